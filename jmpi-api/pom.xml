@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.jmpi</groupId>
+    <artifactId>jmpi-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>jmpi-api</artifactId>
+  <description>What a program sees: interfaces and values</description>
+</project>

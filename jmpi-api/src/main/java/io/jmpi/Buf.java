@@ -1,0 +1,116 @@
+package io.jmpi;
+
+import io.jmpi.spi.BufView;
+import io.jmpi.spi.Primitive;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+
+/**
+ * An immutable, typed view of the data that an operation reads or writes. It copies nothing.
+ *
+ * <p>A view of a NIO buffer covers its position to its limit at the time of the call, and moves neither. Values are
+ * read and written in that buffer's byte order.
+ *
+ * @param <A> the array type of the elements, also over native memory, so that mismatched buffers do not compile
+ */
+public sealed interface Buf<A> permits BufView {
+    /** The whole array. */
+    static Buf<byte[]> of(byte[] array) {
+        return BufView.ofArray(array, array.length, Primitive.BYTE);
+    }
+
+    /** The whole array. */
+    static Buf<boolean[]> of(boolean[] array) {
+        return BufView.ofArray(array, array.length, Primitive.BOOLEAN);
+    }
+
+    /** The whole array. */
+    static Buf<char[]> of(char[] array) {
+        return BufView.ofArray(array, array.length, Primitive.CHAR);
+    }
+
+    /** The whole array. */
+    static Buf<short[]> of(short[] array) {
+        return BufView.ofArray(array, array.length, Primitive.SHORT);
+    }
+
+    /** The whole array. */
+    static Buf<int[]> of(int[] array) {
+        return BufView.ofArray(array, array.length, Primitive.INT);
+    }
+
+    /** The whole array. */
+    static Buf<long[]> of(long[] array) {
+        return BufView.ofArray(array, array.length, Primitive.LONG);
+    }
+
+    /** The whole array. */
+    static Buf<float[]> of(float[] array) {
+        return BufView.ofArray(array, array.length, Primitive.FLOAT);
+    }
+
+    /** The whole array. */
+    static Buf<double[]> of(double[] array) {
+        return BufView.ofArray(array, array.length, Primitive.DOUBLE);
+    }
+
+    /** The buffer's remaining elements. */
+    static Buf<byte[]> of(ByteBuffer buffer) {
+        return BufView.ofBuffer(buffer, ByteOrder.nativeOrder(), Primitive.BYTE);
+    }
+
+    /** The buffer's remaining elements. */
+    static Buf<char[]> of(CharBuffer buffer) {
+        return BufView.ofBuffer(buffer, buffer.order(), Primitive.CHAR);
+    }
+
+    /** The buffer's remaining elements. */
+    static Buf<short[]> of(ShortBuffer buffer) {
+        return BufView.ofBuffer(buffer, buffer.order(), Primitive.SHORT);
+    }
+
+    /** The buffer's remaining elements. */
+    static Buf<int[]> of(IntBuffer buffer) {
+        return BufView.ofBuffer(buffer, buffer.order(), Primitive.INT);
+    }
+
+    /** The buffer's remaining elements. */
+    static Buf<long[]> of(LongBuffer buffer) {
+        return BufView.ofBuffer(buffer, buffer.order(), Primitive.LONG);
+    }
+
+    /** The buffer's remaining elements. */
+    static Buf<float[]> of(FloatBuffer buffer) {
+        return BufView.ofBuffer(buffer, buffer.order(), Primitive.FLOAT);
+    }
+
+    /** The buffer's remaining elements. */
+    static Buf<double[]> of(DoubleBuffer buffer) {
+        return BufView.ofBuffer(buffer, buffer.order(), Primitive.DOUBLE);
+    }
+
+    /**
+     * The whole segment, as elements in native byte order. If its arena is closed during an operation, the operation
+     * fails and no memory is damaged. A confined segment is refused by non-blocking and persistent operations. Large
+     * messages move fastest from {@link Comm#newArena()}.
+     */
+    static <A> Buf<A> of(MemorySegment segment, Datatype<A> type) {
+        return BufView.ofSegment(segment, (Primitive<A>) type);
+    }
+
+    /** The {@code count} elements that start at element {@code offset} of this view. */
+    Buf<A> slice(long offset, long count);
+
+    /** The number of elements. */
+    long count();
+
+    /** The type of the elements. */
+    Datatype<A> type();
+}

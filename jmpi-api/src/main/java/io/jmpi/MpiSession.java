@@ -1,0 +1,14 @@
+package io.jmpi;
+
+/** This process's membership of its job, from {@link Mpi#init()}. */
+public interface MpiSession extends AutoCloseable {
+    /** All ranks of the job. */
+    Comm world();
+
+    /**
+     * Leaves the job once completed sends are safely on their way. Unmatched operations are cancelled. It is no
+     * barrier, so closing while an exception unwinds cannot hang the job. A second call does nothing.
+     */
+    @Override
+    void close();
+}

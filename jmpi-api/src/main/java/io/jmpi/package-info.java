@@ -1,0 +1,13 @@
+/**
+ * Message passing between ranks, with the semantics of MPI 4.1.
+ *
+ * <p>Arguments run in one order: data, operator, peer or root, tag. One buffer where two could stand means in place.
+ * Any thread may call at any time. A bad argument throws {@link io.jmpi.MpiException} before anything is sent, and the
+ * communicator stays usable.
+ *
+ * <p>Apart from {@link io.jmpi.RankBody}, the interfaces here are not for implementing: later releases add methods.
+ */
+@NullMarked
+package io.jmpi;
+
+import org.jspecify.annotations.NullMarked;

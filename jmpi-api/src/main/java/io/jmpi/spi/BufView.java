@@ -1,0 +1,75 @@
+package io.jmpi.spi;
+
+import io.jmpi.Buf;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+
+/**
+ * The one implementation of {@link Buf}. The runtime takes it apart at once, so that the JIT can drop the allocation.
+ *
+ * @param base a primitive array, a {@link MemorySegment} or a {@link Packer}
+ * @param offset in bytes from the start of the base
+ */
+public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type) implements Buf<A> {
+    public static <A> BufView<A> ofArray(A array, int length, Primitive<A> type) {
+        return new BufView<>(array, 0, (long) length << type.shift(), type);
+    }
+
+    public static <A> BufView<A> ofBuffer(Buffer buffer, ByteOrder order, Primitive<A> type) {
+        long bytes = (long) buffer.remaining() << type.shift();
+        if (buffer.hasArray()) {
+            long first = (long) buffer.arrayOffset() + buffer.position();
+            return new BufView<>(buffer.array(), first << type.shift(), bytes, type);
+        }
+        MemorySegment segment = segmentOf(buffer);
+        return new BufView<>(
+                order == ByteOrder.nativeOrder() ? segment : new SwappingPacker(segment, type), 0, bytes, type);
+    }
+
+    private static MemorySegment segmentOf(Buffer buffer) {
+        try {
+            return MemorySegment.ofBuffer(buffer);
+        } catch (IllegalArgumentException e) {
+            String hint = buffer instanceof CharBuffer ? "; for text, use toCharArray()" : "";
+            throw new MpiException(ErrorClass.BUFFER, "the buffer has neither an array nor native memory" + hint, e);
+        }
+    }
+
+    public static <A> BufView<A> ofSegment(MemorySegment segment, Primitive<A> type) {
+        if (segment.byteSize() % type.size() != 0) {
+            throw new MpiException(
+                    ErrorClass.COUNT,
+                    "a segment of " + segment.byteSize() + " bytes holds no whole number of " + type + " elements");
+        }
+        return new BufView<>(segment, 0, segment.byteSize(), type);
+    }
+
+    @Override
+    public BufView<A> slice(long first, long count) {
+        int shift = type.shift();
+        if ((first | count) < 0 || count > (bytes >> shift) - first) {
+            throw outside(first, count, bytes >> shift);
+        }
+        return new BufView<>(base, offset + (first << shift), count << shift, type);
+    }
+
+    private static MpiException outside(long first, long count, long available) {
+        return new MpiException(
+                ErrorClass.COUNT,
+                "offset " + first + " and count " + count + " do not fit a buffer of " + available + " elements");
+    }
+
+    @Override
+    public long count() {
+        return bytes >> type.shift();
+    }
+
+    @Override
+    public String toString() {
+        return "Buf of " + count() + " " + type;
+    }
+}

@@ -1,0 +1,16 @@
+package io.jmpi.spi;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Data whose bytes in memory are not its bytes in a message. Positions and lengths count message bytes, and any range
+ * may be asked for, in any order.
+ */
+public abstract class Packer {
+    public abstract void pack(long position, MemorySegment to, long toOffset, long bytes);
+
+    public abstract void unpack(MemorySegment from, long fromOffset, long position, long bytes);
+
+    /** The memory underneath: a primitive array or a segment. */
+    public abstract Object storage();
+}

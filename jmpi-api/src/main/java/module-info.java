@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The programming interface of jmpi. Start at {@link io.jmpi.Mpi}. */
+@NullMarked
+@SuppressWarnings("module") // io.jmpi.core is built later
+module io.jmpi {
+    requires static org.jspecify;
+
+    exports io.jmpi;
+    exports io.jmpi.spi to
+            io.jmpi.core,
+            io.jmpi.bench;
+
+    uses io.jmpi.spi.MpiProvider;
+}

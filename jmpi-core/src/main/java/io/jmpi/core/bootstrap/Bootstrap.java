@@ -1,0 +1,29 @@
+package io.jmpi.core.bootstrap;
+
+/**
+ * A rank's line to whatever started it: its place in the job, and a store through which ranks find each other. Any
+ * thread may call. Failures are {@link io.jmpi.MpiException}s.
+ */
+public interface Bootstrap {
+    int rank();
+
+    int size();
+
+    /** Whether a launcher started this process. If not, the job has one rank. */
+    boolean launched();
+
+    /** Publishes a value of any length. The name is at most 24 letters and digits, and each rank uses it once. */
+    void put(String name, byte[] value);
+
+    /** Waits for all ranks. What they put before it can be read after it. */
+    void fence();
+
+    /** What a rank put under the name before an earlier fence. May be called at any time until {@link #finish}. */
+    byte[] get(int rank, String name);
+
+    /** Tells the launcher that this rank is done with the job. Waits for no other rank. */
+    void finish();
+
+    /** Asks the launcher to end the job, even while another thread is in a call here. The caller then halts. */
+    void abort(int exitCode);
+}

@@ -1,0 +1,143 @@
+package io.jmpi.core.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import io.jmpi.spi.Packer;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Copies to and from a <em>base</em>: a primitive array, a {@link MemorySegment} or a {@link Packer}. The runtime passes
+ * a base with a byte offset instead of a view object, so that a message allocates nothing. All copies are checked: a
+ * closed arena throws {@link IllegalStateException}.
+ */
+public final class Memory {
+    /** The base of a frame with no payload. */
+    public static final Object NOTHING = new byte[0];
+
+    private static final int BOUNCE_BYTES = 8192;
+
+    private Memory() {}
+
+    public static void read(Object base, long offset, MemorySegment to, long toOffset, long bytes) {
+        long misfit = offset | bytes;
+        if (base instanceof double[] array && (misfit & 7) == 0) {
+            MemorySegment.copy(array, (int) (offset >> 3), to, JAVA_DOUBLE_UNALIGNED, toOffset, (int) (bytes >> 3));
+        } else if (base instanceof int[] array && (misfit & 3) == 0) {
+            MemorySegment.copy(array, (int) (offset >> 2), to, JAVA_INT_UNALIGNED, toOffset, (int) (bytes >> 2));
+        } else if (base instanceof byte[] array) {
+            MemorySegment.copy(array, (int) offset, to, JAVA_BYTE, toOffset, (int) bytes);
+        } else if (base instanceof long[] array && (misfit & 7) == 0) {
+            MemorySegment.copy(array, (int) (offset >> 3), to, JAVA_LONG_UNALIGNED, toOffset, (int) (bytes >> 3));
+        } else if (base instanceof float[] array && (misfit & 3) == 0) {
+            MemorySegment.copy(array, (int) (offset >> 2), to, JAVA_FLOAT_UNALIGNED, toOffset, (int) (bytes >> 2));
+        } else if (base instanceof short[] array && (misfit & 1) == 0) {
+            MemorySegment.copy(array, (int) (offset >> 1), to, JAVA_SHORT_UNALIGNED, toOffset, (int) (bytes >> 1));
+        } else if (base instanceof char[] array && (misfit & 1) == 0) {
+            MemorySegment.copy(array, (int) (offset >> 1), to, JAVA_CHAR_UNALIGNED, toOffset, (int) (bytes >> 1));
+        } else {
+            readOther(base, offset, to, toOffset, bytes);
+        }
+    }
+
+    public static void write(MemorySegment from, long fromOffset, Object base, long offset, long bytes) {
+        long misfit = offset | bytes;
+        if (base instanceof double[] array && (misfit & 7) == 0) {
+            MemorySegment.copy(from, JAVA_DOUBLE_UNALIGNED, fromOffset, array, (int) (offset >> 3), (int) (bytes >> 3));
+        } else if (base instanceof int[] array && (misfit & 3) == 0) {
+            MemorySegment.copy(from, JAVA_INT_UNALIGNED, fromOffset, array, (int) (offset >> 2), (int) (bytes >> 2));
+        } else if (base instanceof byte[] array) {
+            MemorySegment.copy(from, JAVA_BYTE, fromOffset, array, (int) offset, (int) bytes);
+        } else if (base instanceof long[] array && (misfit & 7) == 0) {
+            MemorySegment.copy(from, JAVA_LONG_UNALIGNED, fromOffset, array, (int) (offset >> 3), (int) (bytes >> 3));
+        } else if (base instanceof float[] array && (misfit & 3) == 0) {
+            MemorySegment.copy(from, JAVA_FLOAT_UNALIGNED, fromOffset, array, (int) (offset >> 2), (int) (bytes >> 2));
+        } else if (base instanceof short[] array && (misfit & 1) == 0) {
+            MemorySegment.copy(from, JAVA_SHORT_UNALIGNED, fromOffset, array, (int) (offset >> 1), (int) (bytes >> 1));
+        } else if (base instanceof char[] array && (misfit & 1) == 0) {
+            MemorySegment.copy(from, JAVA_CHAR_UNALIGNED, fromOffset, array, (int) (offset >> 1), (int) (bytes >> 1));
+        } else {
+            writeOther(from, fromOffset, base, offset, bytes);
+        }
+    }
+
+    private static void readOther(Object base, long offset, MemorySegment to, long toOffset, long bytes) {
+        if (base instanceof Packer packer) {
+            packer.pack(offset, to, toOffset, bytes);
+        } else if (base instanceof boolean[] array) {
+            for (int i = 0; i < bytes; i++) {
+                to.set(JAVA_BYTE, toOffset + i, (byte) (array[(int) offset + i] ? 1 : 0));
+            }
+        } else {
+            MemorySegment.copy(segmentOf(base), offset, to, toOffset, bytes);
+        }
+    }
+
+    private static void writeOther(MemorySegment from, long fromOffset, Object base, long offset, long bytes) {
+        if (base instanceof Packer packer) {
+            packer.unpack(from, fromOffset, offset, bytes);
+        } else if (base instanceof boolean[] array) {
+            for (int i = 0; i < bytes; i++) {
+                array[(int) offset + i] = from.get(JAVA_BYTE, fromOffset + i) != 0;
+            }
+        } else {
+            MemorySegment.copy(from, fromOffset, segmentOf(base), offset, bytes);
+        }
+    }
+
+    /** Copies between any two bases. The ranges must not overlap. */
+    @SuppressWarnings("SuspiciousSystemArraycopy") // both are arrays of one class
+    public static void copy(Object from, long fromOffset, Object to, long toOffset, long bytes) {
+        int shift = elementShift(from);
+        long misfit = fromOffset | toOffset | bytes;
+        if (shift >= 0 && from.getClass() == to.getClass() && (misfit & ((1 << shift) - 1)) == 0) {
+            System.arraycopy(from, (int) (fromOffset >> shift), to, (int) (toOffset >> shift), (int) (bytes >> shift));
+        } else if (isPlain(from)) {
+            write(segmentOf(from), fromOffset, to, toOffset, bytes);
+        } else if (isPlain(to)) {
+            read(from, fromOffset, segmentOf(to), toOffset, bytes);
+        } else {
+            MemorySegment bounce = MemorySegment.ofArray(new byte[(int) Math.min(bytes, BOUNCE_BYTES)]);
+            for (long done = 0; done < bytes; done += BOUNCE_BYTES) {
+                long piece = Math.min(BOUNCE_BYTES, bytes - done);
+                read(from, fromOffset + done, bounce, 0, piece);
+                write(bounce, 0, to, toOffset + done, piece);
+            }
+        }
+    }
+
+    /** Whether {@link #segmentOf} takes the base. */
+    public static boolean isPlain(Object base) {
+        return !(base instanceof Packer || base instanceof boolean[]);
+    }
+
+    public static MemorySegment segmentOf(Object base) {
+        return switch (base) {
+            case double[] array -> MemorySegment.ofArray(array);
+            case int[] array -> MemorySegment.ofArray(array);
+            case byte[] array -> MemorySegment.ofArray(array);
+            case long[] array -> MemorySegment.ofArray(array);
+            case float[] array -> MemorySegment.ofArray(array);
+            case short[] array -> MemorySegment.ofArray(array);
+            case char[] array -> MemorySegment.ofArray(array);
+            default -> (MemorySegment) base;
+        };
+    }
+
+    /** The base-2 logarithm of an array's element size, or -1 if the base is no array. */
+    private static int elementShift(Object base) {
+        if (base instanceof double[] || base instanceof long[]) {
+            return 3;
+        } else if (base instanceof int[] || base instanceof float[]) {
+            return 2;
+        } else if (base instanceof short[] || base instanceof char[]) {
+            return 1;
+        }
+        return base instanceof byte[] || base instanceof boolean[] ? 0 : -1;
+    }
+}

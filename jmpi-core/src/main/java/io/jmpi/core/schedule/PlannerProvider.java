@@ -1,0 +1,22 @@
+package io.jmpi.core.schedule;
+
+import io.jmpi.core.settings.Setting;
+import io.jmpi.core.settings.Settings;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** The service through which the core finds the collective algorithms. */
+public interface PlannerProvider {
+    List<Setting<?>> settings();
+
+    Planner planner(Settings settings);
+
+    static @Nullable PlannerProvider installed() {
+        for (PlannerProvider provider :
+                ServiceLoader.load(PlannerProvider.class, PlannerProvider.class.getClassLoader())) {
+            return provider;
+        }
+        return null;
+    }
+}

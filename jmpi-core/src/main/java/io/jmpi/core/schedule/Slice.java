@@ -1,0 +1,31 @@
+package io.jmpi.core.schedule;
+
+/** A range of elements in one of a schedule's three areas. */
+public record Slice(Area area, long offset, long count) {
+    /** For messages that only signal. */
+    public static final Slice EMPTY = new Slice(Area.SCRATCH, 0, 0);
+
+    public enum Area {
+        /** The caller's data. Never written, though it may be the same memory as OUTPUT. */
+        INPUT,
+        OUTPUT,
+        /** Temporary memory, undefined at the start. */
+        SCRATCH
+    }
+
+    public static Slice input(long offset, long count) {
+        return new Slice(Area.INPUT, offset, count);
+    }
+
+    public static Slice output(long offset, long count) {
+        return new Slice(Area.OUTPUT, offset, count);
+    }
+
+    /** The part that starts {@code first} elements into this slice. */
+    public Slice part(long first, long elements) {
+        if ((first | elements) < 0 || first + elements > count) {
+            throw new IndexOutOfBoundsException(first + " + " + elements + " is outside " + this);
+        }
+        return new Slice(area, offset + first, elements);
+    }
+}

@@ -1,0 +1,23 @@
+package io.jmpi.core.schedule;
+
+/**
+ * One instruction of a schedule. Sends and receives only start; the others finish before the next step. Peers are ranks
+ * of the communicator, never the rank itself, and messages between two ranks match in order.
+ */
+public sealed interface Step {
+    record Send(int peer, Slice from) implements Step {}
+
+    record Receive(int peer, Slice into) implements Step {}
+
+    /** The slices are disjoint or the same memory; then nothing is copied. */
+    record Copy(Slice from, Slice into) implements Step {}
+
+    /** {@code into = left op right}. {@code into} is the same memory as an operand or disjoint from it. */
+    record Reduce(Slice left, Slice right, Slice into) implements Step {}
+
+    /** Waits for the send or receive that is step number {@code transfer}. */
+    record Await(int transfer) implements Step {}
+
+    /** Waits for every send and receive so far. The end of a schedule does so too. */
+    record AwaitAll() implements Step {}
+}

@@ -1,0 +1,66 @@
+package io.jmpi.core.settings;
+
+import io.jmpi.core.schedule.PlannerProvider;
+import io.jmpi.core.transport.FabricProvider;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The settings of the core runtime. */
+public final class CoreSettings {
+    public static final Setting<String> TRANSPORT = Setting.choice(
+            "jmpi.transport",
+            List.of("auto", "shm", "fabric"),
+            "How ranks talk. auto uses shared memory inside a host and libfabric between hosts.");
+
+    public static final Setting<Long> UNEXPECTED_BUDGET = Setting.number(
+            "jmpi.unexpected-budget",
+            "32m",
+            0,
+            1L << 40,
+            "Bytes that a rank keeps of messages that it has not yet asked for. Past it, senders wait for the match.");
+
+    public static final Setting<String> SHM_DIRECTORY = Setting.text(
+            "jmpi.shm.directory",
+            "auto",
+            "a folder",
+            "Where shared memory is created. auto is /dev/shm, or the temporary folder where there is none.");
+
+    public static final Setting<Long> SHM_EAGER_LIMIT = Setting.number(
+            "jmpi.shm.eager-limit",
+            "64k",
+            0,
+            1 << 30,
+            "The longest message, in bytes, that goes through shared memory before its receive is posted.");
+
+    public static final Setting<Long> SHM_PIECE = Setting.number(
+            "jmpi.shm.piece",
+            "16k",
+            64,
+            32 << 10,
+            "The longest piece, in bytes, into which a message is cut so that the two copies overlap.");
+
+    public static final Setting<Long> SHM_LANES = Setting.number(
+            "jmpi.shm.lanes", "8", 0, 64, "How many of a rank's peers get a ring of their own. The rest share one.");
+
+    public static final Setting<String> SHM_SINGLE_COPY = Setting.choice(
+            "jmpi.shm.single-copy",
+            List.of("auto", "on", "off"),
+            "Whether large messages are copied straight between processes. With on, the job fails if they cannot be.");
+
+    private CoreSettings() {}
+
+    /** Every setting of the runtime, with those of the fabric and the collectives where they are installed. */
+    public static List<Setting<?>> all() {
+        List<Setting<?>> all = new ArrayList<>(List.of(
+                TRANSPORT, UNEXPECTED_BUDGET, SHM_DIRECTORY, SHM_EAGER_LIMIT, SHM_PIECE, SHM_LANES, SHM_SINGLE_COPY));
+        FabricProvider fabric = FabricProvider.installed();
+        if (fabric != null) {
+            all.addAll(fabric.settings());
+        }
+        PlannerProvider planners = PlannerProvider.installed();
+        if (planners != null) {
+            all.addAll(planners.settings());
+        }
+        return all;
+    }
+}

@@ -1,0 +1,16 @@
+package io.jmpi.core.transport;
+
+import java.lang.foreign.MemorySegment;
+
+/** Takes what a transport delivers, during {@link Transport#poll} only. It may call back to send, expose and pull. */
+public interface FrameSink {
+    /**
+     * Consumes one frame. The payload is valid only during the call.
+     *
+     * @return false if the caller has what it waits for, so that later frames are better left for the next poll
+     */
+    boolean onFrame(int peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes);
+
+    /** The peer is unreachable though it has not left. The transport will not touch memory on its behalf again. */
+    void onPeerLost(int peer, String cause);
+}

@@ -1,0 +1,73 @@
+package io.jmpi.core.transport;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Delivers frames reliably and in order per peer, and moves bulk data. It knows nothing of matching.
+ *
+ * <p>Peers are ranks of the world. Every method but {@link #block} and {@link #wake} is called under the engine's lock,
+ * from any thread, and must not wait.
+ */
+public interface Transport {
+    /** Set in a frame's kind if a peer that is computing should be disturbed for it. It arrives with the frame. */
+    int URGENT = 1 << 15;
+
+    /** Every transport takes a payload of this many bytes. */
+    int MIN_PAYLOAD = 64;
+
+    /** Called once, before any other method. */
+    void attach(FrameSink sink);
+
+    /** The payload size into which a message of this length is best cut: a multiple of 8, and a legal frame. */
+    int pieceBytes(long messageBytes);
+
+    /** The longest message that is worth sending before its receive is posted. */
+    long eagerLimit();
+
+    /**
+     * Sends a frame, or returns false if there is no room now. The payload is copied with {@link
+     * io.jmpi.core.memory.Memory#read} before this returns. If that throws, nothing is sent and the transport stays
+     * usable. It never calls the sink. A frame that was accepted needs no further call to leave, or else {@link #watch}
+     * arranges for one.
+     *
+     * @param kind 1 to 65535; like the two words, it is opaque to the transport
+     */
+    boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes);
+
+    /** Hands a bounded number of frames to the sink, advances transfers, and returns how many things it did. */
+    int poll(Effort effort);
+
+    /** How large messages move between this rank and the peer without frames, if they can. */
+    @Nullable
+    BulkMover bulk(int peer);
+
+    /**
+     * Says what should end a {@link #block}, present or future, from now on. Once that has happened, the engine calls
+     * this again. It also does so after any send or poll, unless the interest stays {@code NONE} or {@code POLLING}.
+     *
+     * @return false if such work is there already, so that the caller must poll instead
+     */
+    boolean watch(Interest interest);
+
+    /** Without the lock, on one helper thread: sleeps until what is watched happens, a wake, or the time-out. */
+    void block(long nanos);
+
+    /** From any thread: ends the present {@link #block}, or else the next. */
+    void wake();
+
+    /** Whether the peer has left the job in good order. All that it sent can be polled, and it takes no more frames. */
+    boolean hasLeft(int peer);
+
+    /**
+     * Leaves the job. The engine sends nothing more, and calls this between polls until it returns true: then all that
+     * was sent will arrive, even if the process exits. It may wait for peers to poll, but not for them to leave.
+     */
+    boolean leave();
+
+    /** Adds this transport's counters, such as {@code shm.frames.sent}. */
+    void addCounters(Map<String, Long> counters);
+
+    /** Frees everything. No thread is in {@link #block}. */
+    void close();
+}

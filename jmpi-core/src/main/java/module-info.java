@@ -1,0 +1,28 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The jmpi runtime. It exports nothing to programs. */
+@NullMarked
+@SuppressWarnings("module") // the modules named here are built later
+module io.jmpi.core {
+    requires static org.jspecify;
+    requires transitive io.jmpi;
+
+    exports io.jmpi.core.bootstrap to
+            io.jmpi.fabric,
+            io.jmpi.launch;
+    exports io.jmpi.core.memory to
+            io.jmpi.fabric,
+            io.jmpi.bench;
+    exports io.jmpi.core.schedule to
+            io.jmpi.collectives;
+    exports io.jmpi.core.settings to
+            io.jmpi.collectives,
+            io.jmpi.fabric,
+            io.jmpi.launch,
+            io.jmpi.cli;
+    exports io.jmpi.core.transport to
+            io.jmpi.fabric;
+
+    uses io.jmpi.core.schedule.PlannerProvider;
+    uses io.jmpi.core.transport.FabricProvider;
+}
