@@ -1,0 +1,82 @@
+package io.jmpi.launch;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How to start a JVM so that it runs a rank at full speed. */
+public final class RankJvm {
+    /** The rest is left for native memory, shared memory and the system. */
+    private static final int HEAP_PERCENT_OF_HOST = 75;
+
+    private static final List<String> COLLECTORS = List.of("G1", "Serial", "Parallel", "Z", "Shenandoah", "Epsilon");
+    private static final List<String> OPTION_VARIABLES =
+            List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+    private RankJvm() {}
+
+    /** The {@code java} of the JDK that runs this code. */
+    public static String java() {
+        return System.getProperty("java.home") + "/bin/java";
+    }
+
+    /** The options for one of so many ranks on this host. */
+    public static List<String> options(int ranksOnHost) {
+        return options(ranksOnHost, List.of());
+    }
+
+    /** The same, followed by the user's own, which therefore win. */
+    public static List<String> options(int ranksOnHost, List<String> userOptions) {
+        List<String> options = hostIndependentOptions(userOptions);
+        options.add("-XX:MaxRAMPercentage=" + Math.max(1, HEAP_PERCENT_OF_HOST * 100 / ranksOnHost) / 100.0);
+        options.add(
+                "-XX:ActiveProcessorCount=" + Math.max(1, Runtime.getRuntime().availableProcessors() / ranksOnHost));
+        options.addAll(userOptions);
+        return options;
+    }
+
+    /** The options without a share of memory and cores, for when another launcher divides the host. */
+    public static List<String> optionsWithoutShare() {
+        return hostIndependentOptions(List.of());
+    }
+
+    private static List<String> hostIndependentOptions(List<String> userOptions) {
+        List<String> options = new ArrayList<>();
+        // G1 can pin arrays, and a JVM with one core would pick Serial. Naming two collectors is an error.
+        if (!namesCollector(userOptions)) {
+            options.add("-XX:+UseG1GC");
+        }
+        options.add("--enable-native-access=ALL-UNNAMED");
+        if (hasHugePages()) {
+            options.add("-XX:+UseTransparentHugePages");
+        }
+        return options;
+    }
+
+    private static boolean namesCollector(List<String> userOptions) {
+        StringBuilder given = new StringBuilder(String.join(" ", userOptions));
+        for (String variable : OPTION_VARIABLES) {
+            given.append(' ').append(System.getenv().getOrDefault(variable, ""));
+        }
+        for (String collector : COLLECTORS) {
+            if (given.indexOf("-XX:+Use" + collector + "GC") >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Asked for huge pages where there are none, a JVM writes a warning into the program's output. */
+    private static boolean hasHugePages() {
+        try (InputStream in = new FileInputStream("/sys/kernel/mm/transparent_hugepage/enabled")) {
+            byte[] modes = new byte[128];
+            int length = Math.max(0, in.read(modes));
+            return !new String(modes, 0, length, StandardCharsets.US_ASCII).contains("[never]");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package io.jmpi.launch.pmi;
+
+/** What ranks tell the PMI server. Each event is reported before the rank gets its reply. */
+public interface PmiEvents {
+    void initialized(int rank);
+
+    void enteredBarrier(int rank);
+
+    void finalized(int rank);
+
+    void aborted(int rank, int code);
+
+    /** A rank broke the protocol, or the server cannot go on. */
+    void failed(String cause);
+}

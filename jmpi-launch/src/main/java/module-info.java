@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Starts and supervises ranks. It exports nothing to programs. */
+@NullMarked
+@SuppressWarnings("module") // the modules named here are built later
+module io.jmpi.launch {
+    requires static org.jspecify;
+    requires io.jmpi.core;
+
+    exports io.jmpi.launch to
+            io.jmpi.cli,
+            io.jmpi.junit;
+}
