@@ -1,0 +1,85 @@
+package io.jmpi.core.reduce;
+
+import static java.lang.Double.longBitsToDouble;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import io.jmpi.spi.PredefinedOp;
+import io.jmpi.spi.Primitive;
+import java.lang.foreign.MemorySegment;
+
+/** The loops over {@code double} elements. */
+final class DoubleKernels extends Kernels {
+    static final Kernels INSTANCE = new DoubleKernels();
+
+    @Override
+    void arrays(PredefinedOp op, Object left, Object right, Object into, int from, int to) {
+        double[] a = (double[]) left;
+        double[] b = (double[]) right;
+        double[] c = (double[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = from; i < to; i++) c[i] = a[i] + b[i];
+            }
+            case PROD -> {
+                for (int i = from; i < to; i++) c[i] = a[i] * b[i];
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
+            }
+            default -> throw noLoop(op);
+        }
+    }
+
+    @Override
+    Primitive<?> bitsType() {
+        return Primitive.LONG;
+    }
+
+    @Override
+    void withBits(PredefinedOp op, Object bits, Object array, Object into, int at, int count) {
+        double[] a = (double[]) array;
+        long[] b = (long[]) bits;
+        double[] c = (double[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] + longBitsToDouble(b[i]);
+            }
+            case PROD -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] * longBitsToDouble(b[i]);
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.min(a[at + i], longBitsToDouble(b[i]));
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.max(a[at + i], longBitsToDouble(b[i]));
+            }
+            default -> throw noLoop(op);
+        }
+    }
+
+    @Override
+    void few(
+            PredefinedOp op,
+            MemorySegment segment,
+            long offset,
+            Object array,
+            int first,
+            Object into,
+            int at,
+            int count) {
+        for (int i = 0; i < count; i++) {
+            double a = ((double[]) array)[first + i];
+            double b = segment.get(JAVA_DOUBLE_UNALIGNED, offset + (long) i * Double.BYTES);
+            ((double[]) into)[at + i] = switch (op) {
+                case SUM -> a + b;
+                case PROD -> a * b;
+                case MIN -> Math.min(a, b);
+                case MAX -> Math.max(a, b);
+                default -> throw noLoop(op);
+            };
+        }
+    }
+}

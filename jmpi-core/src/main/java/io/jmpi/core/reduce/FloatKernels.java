@@ -1,0 +1,85 @@
+package io.jmpi.core.reduce;
+
+import static java.lang.Float.intBitsToFloat;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+
+import io.jmpi.spi.PredefinedOp;
+import io.jmpi.spi.Primitive;
+import java.lang.foreign.MemorySegment;
+
+/** The loops over {@code float} elements. */
+final class FloatKernels extends Kernels {
+    static final Kernels INSTANCE = new FloatKernels();
+
+    @Override
+    void arrays(PredefinedOp op, Object left, Object right, Object into, int from, int to) {
+        float[] a = (float[]) left;
+        float[] b = (float[]) right;
+        float[] c = (float[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = from; i < to; i++) c[i] = a[i] + b[i];
+            }
+            case PROD -> {
+                for (int i = from; i < to; i++) c[i] = a[i] * b[i];
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
+            }
+            default -> throw noLoop(op);
+        }
+    }
+
+    @Override
+    Primitive<?> bitsType() {
+        return Primitive.INT;
+    }
+
+    @Override
+    void withBits(PredefinedOp op, Object bits, Object array, Object into, int at, int count) {
+        float[] a = (float[]) array;
+        int[] b = (int[]) bits;
+        float[] c = (float[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] + intBitsToFloat(b[i]);
+            }
+            case PROD -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] * intBitsToFloat(b[i]);
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.min(a[at + i], intBitsToFloat(b[i]));
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.max(a[at + i], intBitsToFloat(b[i]));
+            }
+            default -> throw noLoop(op);
+        }
+    }
+
+    @Override
+    void few(
+            PredefinedOp op,
+            MemorySegment segment,
+            long offset,
+            Object array,
+            int first,
+            Object into,
+            int at,
+            int count) {
+        for (int i = 0; i < count; i++) {
+            float a = ((float[]) array)[first + i];
+            float b = segment.get(JAVA_FLOAT_UNALIGNED, offset + (long) i * Float.BYTES);
+            ((float[]) into)[at + i] = switch (op) {
+                case SUM -> a + b;
+                case PROD -> a * b;
+                case MIN -> Math.min(a, b);
+                case MAX -> Math.max(a, b);
+                default -> throw noLoop(op);
+            };
+        }
+    }
+}

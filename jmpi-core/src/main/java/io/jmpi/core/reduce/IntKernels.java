@@ -1,0 +1,107 @@
+package io.jmpi.core.reduce;
+
+import static java.lang.Float.floatToRawIntBits;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import io.jmpi.spi.PredefinedOp;
+import io.jmpi.spi.Primitive;
+import java.lang.foreign.MemorySegment;
+
+/** The loops over {@code int} elements. */
+final class IntKernels extends Kernels {
+    static final Kernels INSTANCE = new IntKernels();
+
+    @Override
+    void arrays(PredefinedOp op, Object left, Object right, Object into, int from, int to) {
+        int[] a = (int[]) left;
+        int[] b = (int[]) right;
+        int[] c = (int[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = from; i < to; i++) c[i] = a[i] + b[i];
+            }
+            case PROD -> {
+                for (int i = from; i < to; i++) c[i] = a[i] * b[i];
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
+            }
+            case LAND -> {
+                for (int i = from; i < to; i++) c[i] = truth(a[i]) & truth(b[i]);
+            }
+            case LOR -> {
+                for (int i = from; i < to; i++) c[i] = truth(a[i] | b[i]);
+            }
+            case LXOR -> {
+                for (int i = from; i < to; i++) c[i] = truth(a[i]) ^ truth(b[i]);
+            }
+            case BAND -> {
+                for (int i = from; i < to; i++) c[i] = a[i] & b[i];
+            }
+            case BOR -> {
+                for (int i = from; i < to; i++) c[i] = a[i] | b[i];
+            }
+            case BXOR -> {
+                for (int i = from; i < to; i++) c[i] = a[i] ^ b[i];
+            }
+        }
+    }
+
+    @Override
+    Primitive<?> bitsType() {
+        return Primitive.FLOAT;
+    }
+
+    @Override
+    void withBits(PredefinedOp op, Object bits, Object array, Object into, int at, int count) {
+        int[] a = (int[]) array;
+        float[] b = (float[]) bits;
+        int[] c = (int[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] + floatToRawIntBits(b[i]);
+            }
+            case PROD -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] * floatToRawIntBits(b[i]);
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.min(a[at + i], floatToRawIntBits(b[i]));
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.max(a[at + i], floatToRawIntBits(b[i]));
+            }
+            default -> throw noLoop(op);
+        }
+    }
+
+    @Override
+    void few(
+            PredefinedOp op,
+            MemorySegment segment,
+            long offset,
+            Object array,
+            int first,
+            Object into,
+            int at,
+            int count) {
+        for (int i = 0; i < count; i++) {
+            int a = ((int[]) array)[first + i];
+            int b = segment.get(JAVA_INT_UNALIGNED, offset + (long) i * Integer.BYTES);
+            ((int[]) into)[at + i] = switch (op) {
+                case SUM -> a + b;
+                case PROD -> a * b;
+                case MIN -> Math.min(a, b);
+                case MAX -> Math.max(a, b);
+                default -> throw noLoop(op);
+            };
+        }
+    }
+
+    /** 1 for any value but 0, without a branch. */
+    private static int truth(int value) {
+        return (value | -value) >>> (Integer.SIZE - 1);
+    }
+}

@@ -1,0 +1,107 @@
+package io.jmpi.core.reduce;
+
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import io.jmpi.spi.PredefinedOp;
+import io.jmpi.spi.Primitive;
+import java.lang.foreign.MemorySegment;
+
+/** The loops over {@code long} elements. */
+final class LongKernels extends Kernels {
+    static final Kernels INSTANCE = new LongKernels();
+
+    @Override
+    void arrays(PredefinedOp op, Object left, Object right, Object into, int from, int to) {
+        long[] a = (long[]) left;
+        long[] b = (long[]) right;
+        long[] c = (long[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = from; i < to; i++) c[i] = a[i] + b[i];
+            }
+            case PROD -> {
+                for (int i = from; i < to; i++) c[i] = a[i] * b[i];
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
+            }
+            case LAND -> {
+                for (int i = from; i < to; i++) c[i] = truth(a[i]) & truth(b[i]);
+            }
+            case LOR -> {
+                for (int i = from; i < to; i++) c[i] = truth(a[i] | b[i]);
+            }
+            case LXOR -> {
+                for (int i = from; i < to; i++) c[i] = truth(a[i]) ^ truth(b[i]);
+            }
+            case BAND -> {
+                for (int i = from; i < to; i++) c[i] = a[i] & b[i];
+            }
+            case BOR -> {
+                for (int i = from; i < to; i++) c[i] = a[i] | b[i];
+            }
+            case BXOR -> {
+                for (int i = from; i < to; i++) c[i] = a[i] ^ b[i];
+            }
+        }
+    }
+
+    @Override
+    Primitive<?> bitsType() {
+        return Primitive.DOUBLE;
+    }
+
+    @Override
+    void withBits(PredefinedOp op, Object bits, Object array, Object into, int at, int count) {
+        long[] a = (long[]) array;
+        double[] b = (double[]) bits;
+        long[] c = (long[]) into;
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] + doubleToRawLongBits(b[i]);
+            }
+            case PROD -> {
+                for (int i = 0; i < count; i++) c[at + i] = a[at + i] * doubleToRawLongBits(b[i]);
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.min(a[at + i], doubleToRawLongBits(b[i]));
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) c[at + i] = Math.max(a[at + i], doubleToRawLongBits(b[i]));
+            }
+            default -> throw noLoop(op);
+        }
+    }
+
+    @Override
+    void few(
+            PredefinedOp op,
+            MemorySegment segment,
+            long offset,
+            Object array,
+            int first,
+            Object into,
+            int at,
+            int count) {
+        for (int i = 0; i < count; i++) {
+            long a = ((long[]) array)[first + i];
+            long b = segment.get(JAVA_LONG_UNALIGNED, offset + (long) i * Long.BYTES);
+            ((long[]) into)[at + i] = switch (op) {
+                case SUM -> a + b;
+                case PROD -> a * b;
+                case MIN -> Math.min(a, b);
+                case MAX -> Math.max(a, b);
+                default -> throw noLoop(op);
+            };
+        }
+    }
+
+    /** 1 for any value but 0, without a branch. */
+    private static long truth(long value) {
+        return (value | -value) >>> (Long.SIZE - 1);
+    }
+}

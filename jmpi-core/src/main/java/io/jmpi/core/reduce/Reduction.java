@@ -1,0 +1,25 @@
+package io.jmpi.core.reduce;
+
+import io.jmpi.spi.PredefinedOp;
+import io.jmpi.spi.Primitive;
+import org.jspecify.annotations.Nullable;
+
+/** An operator on one element type, applied to ranges of memory. Any thread may use it. */
+public abstract class Reduction {
+    /** The reduction, or null if the operator is not defined on the type. Allocates nothing. */
+    public static @Nullable Reduction of(PredefinedOp op, Primitive<?> type) {
+        return PredefinedReduction.find(op, type);
+    }
+
+    /**
+     * Computes {@code into = left op right}, element by element. The three are bases, as in {@link
+     * io.jmpi.core.memory.Memory}, with byte offsets; {@code into} is the same memory as an operand or disjoint from it.
+     */
+    public abstract void apply(
+            Object left, long leftOffset, Object right, long rightOffset, Object into, long intoOffset, long bytes);
+
+    /** If not, ranks' operands must combine in ascending rank order. */
+    public boolean commutative() {
+        return true;
+    }
+}
