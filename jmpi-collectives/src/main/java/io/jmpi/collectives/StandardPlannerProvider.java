@@ -1,0 +1,24 @@
+package io.jmpi.collectives;
+
+import io.jmpi.core.schedule.Planner;
+import io.jmpi.core.schedule.PlannerProvider;
+
+import io.jmpi.core.settings.Setting;
+import io.jmpi.core.settings.Settings;
+import java.util.List;
+
+/** Offers this module's algorithms to the runtime. */
+public final class StandardPlannerProvider implements PlannerProvider {
+    /** For the service loader. */
+    public StandardPlannerProvider() {}
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of();
+    }
+
+    @Override
+    public Planner planner(Settings settings) {
+        return new StandardPlanner();
+    }
+}
