@@ -32,7 +32,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <junit.version>5.14.5</junit.version>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(generated-sources|generated-test-sources|bindings)/.*</errorprone>
+    <!-- IfChainToSwitch: a switch on types is linked at run time, which costs start-up time. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -XepExcludedPaths:.*/(generated-sources|generated-test-sources|bindings)/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.jmpi -XepOpt:NullAway:JSpecifyMode=true</nullaway>
   </properties>
 
