@@ -3,35 +3,48 @@ package io.jmpi.launch;
 import io.jmpi.launch.pmi.PmiServer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /** A running job: it ties the ranks' processes, their PMI server and their output to one {@link Supervisor}. */
 public final class Job {
     private final JobSpec spec;
     private final Supervisor supervisor;
 
-    public Job(JobSpec spec) {
+    private Job(JobSpec spec) {
         this.spec = spec;
         this.supervisor = new Supervisor(spec.ranks());
     }
 
-    /** Runs a new job to its end; see {@link #run()}. */
+    /**
+     * Runs a job to its end. On return its ranks are gone, their output is delivered and its files are removed. A
+     * failure is returned, not printed. Interrupting the thread or shutting down this JVM ends the job.
+     */
     public static Outcome run(JobSpec spec) {
-        return new Job(spec).run();
+        return run(spec, cause -> {});
     }
 
-    /**
-     * Runs the job, once. On return its ranks are gone, their output is delivered and its files are removed. A failure
-     * is returned, not printed. Interrupting the thread or shutting down this JVM ends the job.
-     */
-    public Outcome run() {
-        ShutdownGuard guard = new ShutdownGuard(supervisor);
+    /** The same, and hands the cause of a failure to the reporter while a JVM that is shutting down still runs. */
+    public static Outcome run(JobSpec spec, Consumer<String> reporter) {
+        Job job = new Job(spec);
+        ShutdownGuard guard = new ShutdownGuard(job.supervisor);
+        try {
+            Outcome outcome = job.runWithServer();
+            String failure = outcome.failure();
+            if (failure != null) {
+                reporter.accept(failure);
+            }
+            return outcome;
+        } finally {
+            guard.release();
+        }
+    }
+
+    private Outcome runWithServer() {
         try (JobFiles files = JobFiles.create(spec);
                 PmiServer server = PmiServer.listen(files.socket(), files.jobId(), spec.ranks(), supervisor)) {
             return supervise(new LocalRanks(spec, files, server, supervisor));
         } catch (IOException e) {
             return new Outcome(1, "cannot create the job's private folder and socket: " + e);
-        } finally {
-            guard.release();
         }
     }
 

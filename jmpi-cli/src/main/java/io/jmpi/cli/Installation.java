@@ -1,0 +1,40 @@
+package io.jmpi.cli;
+
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The files that came with the commands: {@code jmpi-cli.jar}, and the folder {@code lib} beside it. */
+final class Installation {
+    private static final List<String> RANK_ARTIFACTS =
+            List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native");
+
+    private Installation() {}
+
+    /** The jars that a rank needs, and none of the tools'. The API comes first. */
+    static List<String> rankClassPath() {
+        Path lib = cliJar().resolveSibling("lib");
+        List<String> jars = new ArrayList<>();
+        for (String artifact : RANK_ARTIFACTS) {
+            jars.add(lib.resolve(artifact + ".jar").toString());
+        }
+        return jars;
+    }
+
+    static String version() {
+        return "jmpi " + Installation.class.getPackage().getImplementationVersion();
+    }
+
+    private static Path cliJar() {
+        try {
+            return Path.of(Installation.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.jmpi.cli;
+
+import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.Setting;
+import io.jmpi.core.settings.Settings;
+import io.jmpi.launch.JobSpec;
+import io.jmpi.launch.RankJvm;
+import java.io.File;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code jmpi} command. */
+@Command(
+        name = "jmpi",
+        description = "Tools around jmpi. Jobs are started with jmpiexec.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Jmpi.Version.class,
+        scope = ScopeType.INHERIT)
+final class Jmpi {
+    private Jmpi() {}
+
+    static void main(String[] args) {
+        System.exit(new CommandLine(new Jmpi()).setExpandAtFiles(false).execute(args));
+    }
+
+    @Command(name = "classpath", description = "Print the jars that a program needs, for javac and for java.")
+    void classPath() {
+        System.out.println(String.join(File.pathSeparator, Installation.rankClassPath()));
+    }
+
+    @Command(name = "jvm-options", description = "Print the options that make a rank fast under another launcher.")
+    int jvmOptions(
+            @Option(names = "-n", paramLabel = "N", description = "Divide this host's memory and cores among N ranks.")
+                    @Nullable
+                    String ranks) {
+        try {
+            System.out.println(String.join(
+                    " ",
+                    ranks == null
+                            ? RankJvm.optionsWithoutShare()
+                            : RankJvm.options(ExecOptions.wholeNumber("-n", ranks, JobSpec.MAX_RANKS))));
+            return 0;
+        } catch (Refusal e) {
+            System.err.println("jmpi: " + e.getMessage());
+            return e.exitCode();
+        }
+    }
+
+    @Command(name = "settings", description = "List every setting with its values, its default and its help.")
+    void settings() {
+        Settings current = Settings.ofProcess(Map.of());
+        for (Setting<?> setting : CoreSettings.all()) {
+            String given = current.given(setting);
+            System.out.printf(
+                    "%s (%s)%n    %s%n    takes: %s%n    default: %s%n%s%n",
+                    setting.name(),
+                    setting.variable(),
+                    setting.help(),
+                    setting.expected(),
+                    setting.defaultText(),
+                    given == null ? "" : "    now: " + given + "\n");
+        }
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {Installation.version()};
+        }
+    }
+}

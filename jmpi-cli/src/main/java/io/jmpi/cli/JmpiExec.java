@@ -1,0 +1,85 @@
+package io.jmpi.cli;
+
+import io.jmpi.MpiException;
+import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.Settings;
+import io.jmpi.launch.Job;
+import io.jmpi.launch.JobSpec;
+import io.jmpi.launch.Outcome;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code jmpiexec} command. */
+final class JmpiExec {
+    private JmpiExec() {}
+
+    static void main(String[] args) {
+        int exitCode;
+        try {
+            exitCode = run(new ExecOptions(args));
+        } catch (Refusal e) {
+            report(e.getMessage());
+            exitCode = e.exitCode();
+        } catch (IOException e) {
+            report(e);
+            exitCode = 1;
+        }
+        System.exit(exitCode);
+    }
+
+    private static int run(ExecOptions options) throws Refusal, IOException {
+        if (options.wantsHelp() || options.wantsVersion()) {
+            System.out.print(options.wantsHelp() ? options.help() : Installation.version() + "\n");
+            return 0;
+        }
+        int ranks = options.ranks();
+        Duration timeout = options.timeout();
+        checkSettings(options.jvmOptions());
+        try (ProgramCache cache = new ProgramCache()) {
+            List<String> command =
+                    new RankCommand(ranks, options.jvmOptions(), options.classPath(), cache).of(options.program());
+            JobSpec spec = new JobSpec(
+                    command,
+                    ranks,
+                    Map.of(),
+                    new FileOutputStream(FileDescriptor.out),
+                    new FileOutputStream(FileDescriptor.err),
+                    true,
+                    timeout);
+            Outcome outcome = Job.run(spec, new Consumer<>() {
+                @Override
+                public void accept(String cause) {
+                    report(cause);
+                }
+            });
+            return outcome.exitCode();
+        }
+    }
+
+    /** Finds a mistyped setting once, before every rank would. Warnings are left to the ranks. */
+    private static void checkSettings(List<String> jvmOptions) throws Refusal {
+        Map<String, String> properties = new HashMap<>();
+        for (String option : jvmOptions) {
+            int equals = option.indexOf('=');
+            if (option.startsWith("-Djmpi.") && equals > 0) {
+                properties.put(option.substring(2, equals), option.substring(equals + 1));
+            }
+        }
+        try {
+            new Settings(properties, System.getenv()).check(CoreSettings.all());
+        } catch (MpiException e) {
+            throw Refusal.usage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void report(@Nullable Object message) {
+        System.err.println("jmpiexec: " + message);
+    }
+}

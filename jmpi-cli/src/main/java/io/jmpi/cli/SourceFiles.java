@@ -1,0 +1,110 @@
+package io.jmpi.cli;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.ForwardingJavaFileObject;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the compiler its source files, in whatever encoding an editor saved them, and remembers what it read. */
+final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
+    private final Map<String, byte[]> read = new LinkedHashMap<>();
+
+    SourceFiles(StandardJavaFileManager standard) {
+        super(standard);
+    }
+
+    /** The file that was named on the command line. Its public class may have any name. */
+    JavaFileObject program(Path path) {
+        return new Source(fileManager.getJavaFileObjects(path).iterator().next()) {
+            @Override
+            public boolean isNameCompatible(String simpleName, Kind kind) {
+                return kind == Kind.SOURCE && !simpleName.endsWith("-info");
+            }
+        };
+    }
+
+    Map<String, byte[]> read() {
+        return read;
+    }
+
+    @Override
+    public Iterable<JavaFileObject> list(
+            Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse) throws IOException {
+        List<JavaFileObject> files = new ArrayList<>();
+        for (JavaFileObject file : super.list(location, packageName, kinds, recurse)) {
+            files.add(file.getKind() == JavaFileObject.Kind.SOURCE ? new Source(file) : file);
+        }
+        return files;
+    }
+
+    /** The program runs on the class path, so a module declaration in its tree is passed over. */
+    @Override
+    public @Nullable JavaFileObject getJavaFileForInput(Location location, String className, JavaFileObject.Kind kind)
+            throws IOException {
+        return location == StandardLocation.SOURCE_PATH && className.equals("module-info")
+                ? null
+                : super.getJavaFileForInput(location, className, kind);
+    }
+
+    @Override
+    public String inferBinaryName(Location location, JavaFileObject file) {
+        return super.inferBinaryName(location, file instanceof Source source ? source.file() : file);
+    }
+
+    @Override
+    public boolean isSameFile(FileObject a, FileObject b) {
+        return a.toUri().equals(b.toUri());
+    }
+
+    private static String decode(byte[] bytes) {
+        if (bytes.length >= 2 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1))) {
+            return new String(bytes, StandardCharsets.UTF_16);
+        }
+        try {
+            String text = StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (CharacterCodingException e) {
+            return new String(bytes, Charset.forName("windows-1252"));
+        }
+    }
+
+    private class Source extends ForwardingJavaFileObject<JavaFileObject> {
+        Source(JavaFileObject file) {
+            super(file);
+        }
+
+        JavaFileObject file() {
+            return fileObject;
+        }
+
+        /** Reads the file once, so that the cache is keyed by the very text that was compiled. */
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
+            Path path = fileManager.asPath(fileObject).toAbsolutePath();
+            byte[] bytes = read.get(path.toString());
+            if (bytes == null) {
+                bytes = Files.readAllBytes(path);
+                read.put(path.toString(), bytes);
+            }
+            return decode(bytes);
+        }
+    }
+}

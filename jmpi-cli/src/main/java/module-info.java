@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The command lines of jmpiexec and jmpi. It exports nothing. */
+@NullMarked
+module io.jmpi.cli {
+    requires static org.jspecify;
+    requires info.picocli;
+    requires io.jmpi.core;
+    requires io.jmpi.launch;
+    requires java.compiler;
+    requires jdk.compiler;
+
+    opens io.jmpi.cli to
+            info.picocli;
+}
