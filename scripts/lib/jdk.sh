@@ -2,7 +2,8 @@
 # Finds a JDK and Maven. Every job passes through here, so the usual case starts no process.
 
 jdk_version=25
-tools=${XDG_CACHE_HOME:-${HOME:-}/.cache}/jmpi/tools # what the scripts install from conda-forge
+# What the scripts install from conda-forge.
+tools=${XDG_CACHE_HOME:-${HOME:-}/.cache}/jmpi/tools
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 die() { say "$@"; exit 1; }
