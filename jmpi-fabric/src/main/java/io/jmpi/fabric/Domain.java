@@ -1,0 +1,193 @@
+package io.jmpi.fabric;
+
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.fabric.bindings.C;
+import io.jmpi.fabric.bindings.fi_av_attr;
+import io.jmpi.fabric.bindings.fi_cq_attr;
+import io.jmpi.fabric.bindings.fi_domain_attr;
+import io.jmpi.fabric.bindings.fi_ep_attr;
+import io.jmpi.fabric.bindings.fi_info;
+import io.jmpi.fabric.bindings.fi_ops_av;
+import io.jmpi.fabric.bindings.fi_ops_domain;
+import io.jmpi.fabric.bindings.fi_ops_fabric;
+import io.jmpi.fabric.bindings.fi_ops_mr;
+import io.jmpi.fabric.bindings.fi_tx_attr;
+import io.jmpi.fabric.bindings.fid_av;
+import io.jmpi.fabric.bindings.fid_domain;
+import io.jmpi.fabric.bindings.fid_fabric;
+import io.jmpi.fabric.bindings.fid_mr;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One interface of one provider. It makes and owns the libfabric objects and the native memory that they use. */
+final class Domain {
+    private static final int PAGE_BYTES = 4096;
+
+    final Libfabric library;
+    final String provider;
+
+    private final MemorySegment info;
+    private final int registrationMode;
+    private final List<MemorySegment> objects = new ArrayList<>();
+    private final List<MemorySegment> allocations = new ArrayList<>();
+    private final MemorySegment result = allocate(Long.BYTES);
+    private MemorySegment fabric = NULL;
+    private MemorySegment domain = NULL;
+    private MemorySegment addresses = NULL;
+    private MemorySegment endpoint = NULL;
+    private long lastKey;
+
+    /** Takes over the {@code fi_info}. Memory keys follow from the seed, so that strangers cannot count up to them. */
+    Domain(Libfabric library, MemorySegment info, long keySeed) {
+        this.library = library;
+        this.info = info;
+        provider = Discovery.nameOf(info);
+        registrationMode = fi_domain_attr.mr_mode(fi_info.domain_attr(info));
+        lastKey = keySeed;
+    }
+
+    void open(int ranks) {
+        fabric = opened(library.fabric(fi_info.fabric_attr(info), result), "fi_fabric");
+        MemorySegment openDomain = fi_ops_fabric.domain(fid_fabric.ops(fabric));
+        domain = opened(fi_ops_fabric.domain.invoke(openDomain, fabric, info, result, NULL), "fi_domain");
+
+        MemorySegment attributes = allocate(fi_av_attr.sizeof());
+        fi_av_attr.type(attributes, C.FI_AV_TABLE());
+        fi_av_attr.count(attributes, ranks);
+        MemorySegment openTable = fi_ops_domain.av_open(fid_domain.ops(domain));
+        addresses = opened(fi_ops_domain.av_open.invoke(openTable, domain, attributes, result, NULL), "fi_av_open");
+    }
+
+    /** Opens a completion queue, with a descriptor to wait on if the provider has such. */
+    MemorySegment openQueue(int entries) {
+        MemorySegment attributes = allocate(fi_cq_attr.sizeof());
+        fi_cq_attr.size(attributes, entries);
+        fi_cq_attr.format(attributes, C.FI_CQ_FORMAT_MSG());
+        fi_cq_attr.wait_obj(attributes, C.FI_WAIT_FD());
+        MemorySegment open = fi_ops_domain.cq_open(fid_domain.ops(domain));
+        int status = fi_ops_domain.cq_open.invoke(open, domain, attributes, result, NULL);
+        if (status < 0) {
+            fi_cq_attr.wait_obj(attributes, C.FI_WAIT_NONE());
+            status = fi_ops_domain.cq_open.invoke(open, domain, attributes, result, NULL);
+        }
+        return opened(status, "fi_cq_open");
+    }
+
+    MemorySegment openEndpoint(MemorySegment queue) {
+        MemorySegment open = fi_ops_domain.endpoint(fid_domain.ops(domain));
+        library.check(fi_ops_domain.endpoint.invoke(open, domain, info, result, NULL), "fi_endpoint on " + provider);
+        endpoint = result.get(C.C_POINTER, 0);
+        library.check(Libfabric.bind(endpoint, addresses, 0), "fi_ep_bind on " + provider);
+        library.check(Libfabric.bind(endpoint, queue, C.FI_TRANSMIT() | C.FI_RECV()), "fi_ep_bind on " + provider);
+        library.check(Libfabric.control(endpoint, C.FI_ENABLE(), NULL), "fi_enable on " + provider);
+        return endpoint;
+    }
+
+    MemorySegment fabric() {
+        return fabric;
+    }
+
+    /** Ranks can talk only if these are equal. */
+    int protocol() {
+        return fi_ep_attr.protocol(fi_info.ep_attr(info));
+    }
+
+    long injectBytes() {
+        return fi_tx_attr.inject_size(fi_info.tx_attr(info));
+    }
+
+    long largestTransferBytes() {
+        long bytes = fi_ep_attr.max_msg_size(fi_info.ep_attr(info));
+        return bytes < 0 ? Long.MAX_VALUE : bytes;
+    }
+
+    /** Whether a peer names registered memory by its address, not by the offset into it. */
+    boolean usesVirtualAddresses() {
+        return (registrationMode & C.FI_MR_VIRT_ADDR()) != 0;
+    }
+
+    /** Whether the buffers of local operations must be registered too. */
+    boolean registersLocalBuffers() {
+        return (registrationMode & C.FI_MR_LOCAL()) != 0;
+    }
+
+    /** Adds an endpoint's name to the address table. Returns its handle, or {@code FI_ADDR_UNSPEC} if it is bad. */
+    long insert(byte[] name) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment insert = fi_ops_av.insert(fid_av.ops(addresses));
+            MemorySegment copy = arena.allocateFrom(JAVA_BYTE, name);
+            int inserted = fi_ops_av.insert.invoke(insert, addresses, copy, 1, result, 0, NULL);
+            return inserted == 1 ? result.get(C.C_LONG, 0) : C.FI_ADDR_UNSPEC();
+        }
+    }
+
+    /** Returns a region that the caller closes, or {@code NULL} if the provider refuses. */
+    MemorySegment register(long address, long bytes, long access) {
+        return tryRegister(address, bytes, access) < 0 ? NULL : result.get(C.C_POINTER, 0);
+    }
+
+    /** Registers a pool of packets until {@link #close}, if the provider needs that, and returns its descriptor. */
+    MemorySegment registerPool(MemorySegment pool) {
+        if (!registersLocalBuffers()) {
+            return NULL;
+        }
+        int status = tryRegister(pool.address(), pool.byteSize(), C.FI_SEND() | C.FI_RECV());
+        return fid_mr.mem_desc(opened(status, "fi_mr_reg (is ulimit -l too low?)"));
+    }
+
+    private int tryRegister(long address, long bytes, long access) {
+        // A generator of full period in its low bits too, so keys do not repeat however short they are cut.
+        lastKey = lastKey * 6364136223846793005L + 1;
+        long keyBytes = fi_domain_attr.mr_key_size(fi_info.domain_attr(info));
+        long key = lastKey & (keyBytes > 0 && keyBytes < Long.BYTES ? (1L << 8 * keyBytes) - 1 : Long.MAX_VALUE);
+        MemorySegment register = fi_ops_mr.reg(fid_domain.mr(domain));
+        MemorySegment start = MemorySegment.ofAddress(address);
+        return fi_ops_mr.reg.invoke(register, domain, start, bytes, access, 0, key, 0, result, NULL);
+    }
+
+    /**
+     * Zeroed memory that lasts until {@link #close}. Unlike an arena's, it is touched only as it is used, and a
+     * downcall need not count references to it.
+     */
+    MemorySegment allocate(long bytes) {
+        long alignment = bytes < PAGE_BYTES ? Long.BYTES : PAGE_BYTES;
+        MemorySegment block = C.calloc(1, bytes + alignment);
+        if (block.address() == 0) {
+            throw new MpiException(ErrorClass.NO_MEM, "no native memory for " + bytes + " bytes of fabric buffers");
+        }
+        allocations.add(block);
+        return block.asSlice(-block.address() & (alignment - 1), bytes);
+    }
+
+    private MemorySegment opened(int status, String call) {
+        library.check(status, call + " on " + provider);
+        MemorySegment object = result.get(C.C_POINTER, 0);
+        objects.add(object);
+        return object;
+    }
+
+    /** Ends all operations in flight: the provider touches no buffer after this. */
+    void closeEndpoint() {
+        if (endpoint.address() != 0) {
+            Libfabric.close(endpoint);
+            endpoint = NULL;
+        }
+    }
+
+    void close() {
+        closeEndpoint();
+        for (MemorySegment object : objects.reversed()) {
+            Libfabric.close(object);
+        }
+        library.freeinfo(info);
+        for (MemorySegment block : allocations) {
+            C.free(block);
+        }
+    }
+}

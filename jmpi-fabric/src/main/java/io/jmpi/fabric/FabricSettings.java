@@ -1,0 +1,42 @@
+package io.jmpi.fabric;
+
+import io.jmpi.core.settings.Setting;
+import java.util.List;
+
+/** The settings of the libfabric transport. */
+final class FabricSettings {
+    static final Setting<String> PROVIDER = Setting.text(
+            "jmpi.fabric.provider",
+            "auto",
+            "auto, verbs, tcp, sockets, or any libfabric name",
+            "The libfabric provider. auto is verbs if the job spans hosts and an RDMA device is up, or else tcp.");
+
+    static final Setting<String> LIBRARY = Setting.text(
+            "jmpi.fabric.library",
+            "libfabric.so.1",
+            "a file",
+            "The libfabric library, version 1.17 or later. A bare name is looked for where the system's loader looks.");
+
+    static final Setting<Long> EAGER_LIMIT = Setting.number(
+            "jmpi.fabric.eager-limit",
+            "64k",
+            0,
+            1 << 30,
+            "The longest message, in bytes, that goes through libfabric before its receive is posted.");
+
+    static final Setting<String> COALESCE = Setting.choice(
+            "jmpi.fabric.coalesce",
+            List.of("on", "off"),
+            "Whether a quick run of small messages shares packets. Its end may wait 2 ms if the sender then computes.");
+
+    static final Setting<Long> CONNECT_TIMEOUT = Setting.number(
+            "jmpi.fabric.connect-timeout",
+            "60",
+            1,
+            1_000_000,
+            "Seconds for which a peer may fail to take a connection before it counts as lost.");
+
+    static final List<Setting<?>> ALL = List.of(PROVIDER, LIBRARY, EAGER_LIMIT, COALESCE, CONNECT_TIMEOUT);
+
+    private FabricSettings() {}
+}

@@ -1,0 +1,189 @@
+package io.jmpi.fabric;
+
+import io.jmpi.core.transport.FrameSink;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps receives posted, checks what arrives, puts it in order, and hands its frames to the sink. */
+final class Inbox {
+    static final int SLOTS = 2 * Packet.WINDOW;
+
+    /** More than the sequence numbers that can be open at once: a window of data and a goodbye. */
+    private static final int REORDER_SPAN = 2 * Packet.WINDOW;
+
+    private static final int FRAMES_PER_POLL = 256;
+
+    private final Domain domain;
+    private final Endpoint endpoint;
+    private final Peers peers;
+    private final Outbox outbox;
+    private final long jobKey;
+    private final MemorySegment descriptor;
+    private final ArrayDeque<Slot> arrived = new ArrayDeque<>(SLOTS);
+    private final ArrayDeque<Slot> ready = new ArrayDeque<>(SLOTS);
+    private final ArrayDeque<Slot> unposted = new ArrayDeque<>(SLOTS);
+    private long packetsDropped;
+
+    Inbox(Domain domain, Endpoint endpoint, Peers peers, Outbox outbox, long jobKey, int packetBytes) {
+        this.domain = domain;
+        this.endpoint = endpoint;
+        this.peers = peers;
+        this.outbox = outbox;
+        this.jobKey = jobKey;
+        MemorySegment pool = domain.allocate((long) SLOTS * packetBytes);
+        descriptor = domain.registerPool(pool);
+        for (long i = 0; i < SLOTS; i++) {
+            Slot slot = new Slot(pool.asSlice(i * packetBytes, packetBytes));
+            endpoint.enrol(slot);
+            unposted.addLast(slot);
+        }
+        postReceives();
+    }
+
+    /** Called before the queue is read, not as each packet is consumed: by then the answer to it is on its way. */
+    void postReceives() {
+        while (!unposted.isEmpty()) {
+            Slot slot = unposted.getFirst();
+            long result = endpoint.receive(slot.buffer, descriptor, slot);
+            if (result == Endpoint.AGAIN) {
+                return;
+            }
+            domain.library.check(result, "fi_trecv");
+            unposted.removeFirst();
+        }
+    }
+
+    boolean hasPackets() {
+        return !ready.isEmpty() || !arrived.isEmpty();
+    }
+
+    long packetsDropped() {
+        return packetsDropped;
+    }
+
+    /** Returns the number of frames and goodbyes delivered. */
+    int deliver(FrameSink sink) {
+        while (!arrived.isEmpty()) {
+            admit(arrived.removeFirst());
+        }
+        int delivered = 0;
+        boolean wanted = true;
+        while (wanted && delivered < FRAMES_PER_POLL && !ready.isEmpty()) {
+            Slot slot = ready.getFirst();
+            Peer peer = Objects.requireNonNull(slot.peer);
+            MemorySegment packet = slot.buffer;
+            int frame = slot.nextFrame;
+            delivered++;
+            if (frame == slot.length) {
+                onGoodbye(peer);
+                unposted.addLast(ready.removeFirst());
+                continue;
+            }
+            // Move on first, in case the sink throws. The buffer stays as it is until the next poll posts it.
+            int bytes = Packet.payloadBytes(packet, frame);
+            slot.nextFrame += Packet.frameBytes(bytes);
+            if (slot.nextFrame == slot.length) {
+                unposted.addLast(ready.removeFirst());
+                if (++peer.owed >= Packet.WINDOW / 2) {
+                    outbox.post(peer);
+                }
+            }
+            wanted = sink.onFrame(
+                    peer.rank,
+                    Packet.kind(packet, frame),
+                    Packet.first(packet, frame),
+                    Packet.second(packet, frame),
+                    packet,
+                    (long) frame + Packet.FRAME_BYTES,
+                    bytes);
+        }
+        return delivered;
+    }
+
+    private void onGoodbye(Peer peer) {
+        peer.left = true;
+        peer.leftAt = System.nanoTime();
+        peer.goodbyeDue = true;
+        outbox.post(peer);
+    }
+
+    private void admit(Slot slot) {
+        MemorySegment packet = slot.buffer;
+        if (!Packet.isValid(packet, slot.length, jobKey, peers.size())) {
+            drop(slot);
+            return;
+        }
+        Peer peer = peers.get(Packet.source(packet));
+        peer.heardFrom = true;
+        peer.credits += Packet.credits(packet);
+        if (Packet.type(packet) == Packet.CREDIT) {
+            unposted.addLast(slot);
+            return;
+        }
+        slot.peer = peer;
+        slot.nextFrame = Packet.HEADER_BYTES;
+        int ahead = Packet.aheadOf(packet, peer.receiveSequence);
+        if (ahead == 0) {
+            for (Slot next = slot; next != null; next = takeEarly(peer)) {
+                ready.addLast(next);
+                peer.receiveSequence++;
+            }
+        } else {
+            keepEarly(peer, slot, ahead);
+        }
+    }
+
+    /** Receives are matched in order, so the packets before this one have their slots, and are sure to complete. */
+    private void keepEarly(Peer peer, Slot slot, int ahead) {
+        if (peer.early == null) {
+            peer.early = new Slot[REORDER_SPAN];
+        }
+        int index = (peer.receiveSequence + ahead) & (REORDER_SPAN - 1);
+        if (ahead < REORDER_SPAN && peer.early[index] == null) {
+            peer.early[index] = slot;
+        } else {
+            drop(slot);
+        }
+    }
+
+    private static @Nullable Slot takeEarly(Peer peer) {
+        if (peer.early == null) {
+            return null;
+        }
+        int index = peer.receiveSequence & (REORDER_SPAN - 1);
+        Slot slot = peer.early[index];
+        peer.early[index] = null;
+        return slot;
+    }
+
+    private void drop(Slot slot) {
+        packetsDropped++;
+        unposted.addLast(slot);
+    }
+
+    /** The buffer of one incoming packet. */
+    final class Slot extends Operation {
+        private final MemorySegment buffer;
+        private long length;
+        private int nextFrame;
+        private @Nullable Peer peer;
+
+        private Slot(MemorySegment buffer) {
+            this.buffer = buffer;
+        }
+
+        @Override
+        void onComplete(long length) {
+            this.length = length;
+            arrived.addLast(this);
+        }
+
+        /** A stranger's overlong packet, or a connection that broke. Neither says whose it was. */
+        @Override
+        void onError(int error) {
+            drop(this);
+        }
+    }
+}

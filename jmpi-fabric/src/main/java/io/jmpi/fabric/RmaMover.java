@@ -1,0 +1,243 @@
+package io.jmpi.fabric;
+
+import static java.lang.foreign.MemorySegment.NULL;
+
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.fabric.bindings.C;
+import io.jmpi.fabric.bindings.fid_mr;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Moves large messages: the sender registers its buffer, and the receiver reads it. */
+final class RmaMover implements BulkMover {
+    /** The reads in flight at once. Further pulls wait their turn. */
+    static final int READS = 32;
+
+    /** Providers that claim no limit still count in an int here and there. */
+    private static final long LARGEST_READ_BYTES = 1 << 30;
+
+    private final Domain domain;
+    private final Endpoint endpoint;
+    private final Peers peers;
+    private final long readBytes;
+    private final boolean takesHeap;
+    private final ArrayDeque<Read> idle = new ArrayDeque<>(READS);
+    private final ArrayDeque<Pull> waiting = new ArrayDeque<>();
+    private final ArrayDeque<Pull> ended = new ArrayDeque<>();
+    private final Set<Region> regions = new HashSet<>();
+    private long bytesPulled;
+
+    RmaMover(Domain domain, Endpoint endpoint, Peers peers) {
+        this.domain = domain;
+        this.endpoint = endpoint;
+        this.peers = peers;
+        readBytes = Math.min(LARGEST_READ_BYTES, domain.largestTransferBytes());
+        takesHeap = Discovery.runsOnSockets(domain.provider);
+        for (int i = 0; i < READS; i++) {
+            Read read = new Read();
+            endpoint.enrol(read);
+            idle.addLast(read);
+        }
+    }
+
+    @Override
+    public boolean takesHeap() {
+        return takesHeap;
+    }
+
+    @Override
+    public boolean tellsSender() {
+        return false;
+    }
+
+    @Override
+    public @Nullable Exposure expose(int peer, long address, long bytes, Completion done) {
+        return register(address, bytes, C.FI_REMOTE_READ());
+    }
+
+    @Override
+    public boolean pull(int rank, long remoteAddress, long key, long address, long bytes, Completion done) {
+        Peer peer = peers.get(rank);
+        if (!peer.takesFrames()) {
+            return false;
+        }
+        Region local = null;
+        if (domain.registersLocalBuffers()) {
+            local = register(address, bytes, C.FI_READ());
+            if (local == null) {
+                return false;
+            }
+        }
+        peer.openPulls++;
+        waiting.addLast(new Pull(peer, remoteAddress, key, address, bytes, local, done));
+        postReads();
+        return true;
+    }
+
+    private @Nullable Region register(long address, long bytes, long access) {
+        MemorySegment handle = domain.register(address, bytes, access);
+        if (handle.address() == 0) {
+            return null;
+        }
+        Region region = new Region(handle, domain.usesVirtualAddresses() ? address : 0);
+        regions.add(region);
+        return region;
+    }
+
+    /** Posts the reads that wait, and calls the completions that are due. Returns how many of those. */
+    int advance() {
+        postReads();
+        int count = ended.size();
+        for (int i = 0; i < count; i++) {
+            Pull pull = ended.removeFirst();
+            pull.peer.openPulls--;
+            if (pull.local != null) {
+                pull.local.close();
+            }
+            pull.done.onTransferred(pull.failure);
+        }
+        return count;
+    }
+
+    boolean hasCompletions() {
+        return !ended.isEmpty();
+    }
+
+    /** Whether a pull waits for something that no completion may announce. */
+    boolean needsPolling() {
+        return !waiting.isEmpty() && !idle.isEmpty();
+    }
+
+    long bytesPulled() {
+        return bytesPulled;
+    }
+
+    private void postReads() {
+        for (int i = waiting.size(); i > 0 && !idle.isEmpty(); i--) {
+            Pull pull = waiting.removeFirst();
+            if (!pull.peer.takesFrames()) {
+                pull.fail(Objects.requireNonNullElse(pull.peer.lostBecause, "the peer has left the job"));
+                continue;
+            }
+            Read read = idle.getFirst();
+            read.pull = pull;
+            read.bytes = Math.min(readBytes, pull.bytes - pull.moved);
+            long result = endpoint.read(
+                    pull.address + pull.moved,
+                    read.bytes,
+                    pull.local == null ? NULL : fid_mr.mem_desc(pull.local.handle),
+                    pull.peer.address,
+                    pull.remoteAddress + pull.moved,
+                    pull.key,
+                    read);
+            if (result == 0) {
+                idle.removeFirst();
+            } else if (result == Endpoint.AGAIN) {
+                waiting.addLast(pull);
+            } else {
+                pull.fail(domain.library.describe(result, "fi_read"));
+            }
+        }
+    }
+
+    /** Closes the regions of transfers that never ended. The endpoint is closed already. */
+    void close() {
+        for (Region region : Set.copyOf(regions)) {
+            region.close();
+        }
+    }
+
+    private final class Region implements Exposure {
+        private final MemorySegment handle;
+        private final long remoteAddress;
+        private final long key;
+
+        Region(MemorySegment handle, long remoteAddress) {
+            this.handle = handle;
+            this.remoteAddress = remoteAddress;
+            key = fid_mr.key(handle);
+        }
+
+        @Override
+        public long remoteAddress() {
+            return remoteAddress;
+        }
+
+        @Override
+        public long key() {
+            return key;
+        }
+
+        @Override
+        public void close() {
+            if (regions.remove(this)) {
+                Libfabric.close(handle);
+            }
+        }
+    }
+
+    /** One message, fetched by one read after another. */
+    private final class Pull {
+        private final Peer peer;
+        private final long remoteAddress;
+        private final long key;
+        private final long address;
+        private final long bytes;
+        private final @Nullable Region local;
+        private final Completion done;
+        private long moved;
+        private @Nullable String failure;
+
+        Pull(
+                Peer peer,
+                long remoteAddress,
+                long key,
+                long address,
+                long bytes,
+                @Nullable Region local,
+                Completion done) {
+            this.peer = peer;
+            this.remoteAddress = remoteAddress;
+            this.key = key;
+            this.address = address;
+            this.bytes = bytes;
+            this.local = local;
+            this.done = done;
+        }
+
+        void fail(String cause) {
+            failure = cause;
+            peers.lose(peer, cause);
+            ended.addLast(this);
+        }
+    }
+
+    private final class Read extends Operation {
+        private @Nullable Pull pull;
+        private long bytes;
+
+        @Override
+        void onComplete(long unused) {
+            Pull owner = release();
+            owner.moved += bytes;
+            bytesPulled += bytes;
+            (owner.moved < owner.bytes ? waiting : ended).addLast(owner);
+        }
+
+        @Override
+        void onError(int error) {
+            release().fail(domain.library.describe(error, "fi_read"));
+        }
+
+        private Pull release() {
+            Pull owner = Objects.requireNonNull(pull);
+            pull = null;
+            idle.addFirst(this);
+            return owner;
+        }
+    }
+}

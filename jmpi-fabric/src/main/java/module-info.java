@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The libfabric transport. It exports nothing. */
+@NullMarked
+module io.jmpi.fabric {
+    requires static org.jspecify;
+    requires io.jmpi.core;
+
+    provides io.jmpi.core.transport.FabricProvider with
+            io.jmpi.fabric.LibfabricProvider;
+}
