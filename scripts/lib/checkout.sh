@@ -30,8 +30,34 @@ build_if_still_stale() {
   [[ -w $root ]] || die "$root needs a build, but cannot be written to"
   find_maven || die "building takes Maven; $root/scripts/run installs it"
   say "building $root"
-  (cd "$root" && JAVA_HOME=$jdk "$mvn" -B -q -Dquick -Dmaven.test.skip=true package -pl jmpi-cli -am) ||
-    die "the build failed"
+  local log
+  log=$(cd "$root" && JAVA_HOME=$jdk "$mvn" -B -q -Dquick -Dmaven.test.skip=true package -pl jmpi-cli -am 2>&1) ||
+    die "the build failed:"$'\n'"$log"
+}
+
+# Sets caches to the folder of the AOT caches, which hold for one JDK and one build only.
+has_fresh_caches() {
+  caches=$target/aot/${jdk//[!A-Za-z0-9.]/_}
+  [[ $caches/done -nt $cli_jar && $caches/done -nt $jdk/release ]]
+}
+
+# train NAME JAVA_ARGUMENT... records a run and makes $caches/NAME.aot of it. Jobs run without it, only slower.
+train() {
+  local cache=$caches/$1.aot
+  shift
+  rm -f "$cache"
+  "$jdk/bin/java" -XX:AOTMode=record -XX:AOTConfiguration="$cache.record" "$@" &&
+    "$jdk/bin/java" -XX:AOTMode=create -XX:AOTConfiguration="$cache.record" -XX:AOTCache="$cache.new" "$@" &&
+    mv "$cache.new" "$cache"
+  rm -f "$cache.record" "$cache.new"
+}
+
+make_caches_if_still_stale() {
+  has_fresh_caches && return
+  mkdir -p "$caches" || return
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS "${!JMPI_@}"
+  train launcher "${launcher_options[@]}" io.jmpi.cli.JmpiExec -n 2 echo
+  touch "$caches/done"
 }
 
 # start_command MAIN_CLASS ARGUMENT...
@@ -40,5 +66,13 @@ start_command() {
   if is_stale; then
     with_build_lock build_if_still_stale || exit
   fi
-  exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m -cp "$cli_jar:$target/lib/*" "$@"
+  # The launcher does little work, and the JVM's own warnings must not get into the job's output.
+  launcher_options=(-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m -Xlog:disable -cp "$cli_jar:$target/lib/*")
+  if ! has_fresh_caches && [[ -w $target ]]; then
+    with_build_lock make_caches_if_still_stale 2>/dev/null
+  fi
+  if has_fresh_caches && [[ -f $caches/launcher.aot ]]; then
+    launcher_options+=(-XX:AOTCache="$caches/launcher.aot")
+  fi
+  exec "$jdk/bin/java" "${launcher_options[@]}" "$@"
 }

@@ -43,7 +43,7 @@ final class Jmpi {
                     " ",
                     ranks == null
                             ? RankJvm.optionsWithoutShare()
-                            : RankJvm.options(ExecOptions.wholeNumber("-n", ranks, JobSpec.MAX_RANKS))));
+                            : RankJvm.options(ExecArguments.wholeNumber("-n", ranks, JobSpec.MAX_RANKS))));
             return 0;
         } catch (Refusal e) {
             System.err.println("jmpi: " + e.getMessage());

@@ -23,7 +23,7 @@ final class JmpiExec {
     static void main(String[] args) {
         int exitCode;
         try {
-            exitCode = run(new ExecOptions(args));
+            exitCode = run(new ExecArguments(args));
         } catch (Refusal e) {
             report(e.getMessage());
             exitCode = e.exitCode();
@@ -34,17 +34,17 @@ final class JmpiExec {
         System.exit(exitCode);
     }
 
-    private static int run(ExecOptions options) throws Refusal, IOException {
-        if (options.wantsHelp() || options.wantsVersion()) {
-            System.out.print(options.wantsHelp() ? options.help() : Installation.version() + "\n");
+    private static int run(ExecArguments arguments) throws Refusal, IOException {
+        if (arguments.has(ExecOption.HELP) || arguments.has(ExecOption.VERSION)) {
+            System.out.print(arguments.has(ExecOption.HELP) ? ExecHelp.text() : Installation.version() + "\n");
             return 0;
         }
-        int ranks = options.ranks();
-        Duration timeout = options.timeout();
-        checkSettings(options.jvmOptions());
+        int ranks = arguments.ranks();
+        Duration timeout = arguments.timeout();
+        checkSettings(arguments.jvmOptions());
         try (ProgramCache cache = new ProgramCache()) {
             List<String> command =
-                    new RankCommand(ranks, options.jvmOptions(), options.classPath(), cache).of(options.program());
+                    new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath(), cache).of(arguments.program());
             JobSpec spec = new JobSpec(
                     command,
                     ranks,

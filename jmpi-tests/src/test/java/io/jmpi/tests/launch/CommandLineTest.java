@@ -1,0 +1,84 @@
+package io.jmpi.tests.launch;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Outcome;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandLineTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -n 2                           |   2 | name a program
+            -n                             |   2 | -n needs a value
+            -n 0 true                      |   2 | from 1 to 4096, not "0"
+            -n many true                   |   2 | not "many"
+            -n 99999999999 true            |   2 | not "99999999999"
+            --timeot=3 true                |   2 | --timeout
+            -ea Hello.java                 |   2 | write -J-ea
+            -J -ea Hello.java              |   2 | as one word
+            -Xmx1g true                    |   2 | -Xmx1g is for a JVM
+            -Djmpi.transprot=shm true      |   2 | jmpi.transport
+            -Djmpi.transport=smh true      |   2 | "smh"
+            Absent.java                    |   1 | Absent.java: no such file
+            jmpi-cli/target/lib/jmpi.jar   |   1 | names no Main-Class
+            ./pom.xml                      | 126 | not executable
+            no-such-program                | 127 | not on the PATH
+            """)
+    void refusesWithOneLine(String arguments, int exitCode, String cause) {
+        Outcome outcome = Command.jmpiexec(arguments.split(" ")).run();
+        assertEquals(exitCode, outcome.exitCode(), outcome::toString);
+        assertEquals("", outcome.stdout());
+        assertEquals(1, outcome.stderr().lines().count(), outcome::toString);
+        assertTrue(outcome.stderr().contains(cause), outcome::toString);
+    }
+
+    @Test
+    void helpShowsTheFormsAndOptions() {
+        String help = Command.jmpiexec("--help").run().assertSuccess().stdout();
+        assertTrue(help.contains("FILE.jar") && help.contains("--timeout SECONDS"), help);
+    }
+
+    @Test
+    void classPathHoldsTheRuntimeAndNoTool() {
+        List<Path> jars = Stream.of(jmpi("classpath").strip().split(":")).map(Path::of).toList();
+        assertEquals(
+                List.of("jmpi-api.jar", "jmpi-core.jar", "jmpi-collectives.jar", "jmpi-fabric.jar", "jmpi-native.jar"),
+                jars.stream().map(jar -> jar.getFileName().toString()).toList());
+        assertTrue(jars.stream().allMatch(jar -> jar.isAbsolute() && Files.isRegularFile(jar)));
+    }
+
+    @Test
+    void jvmAcceptsTheJvmOptions() {
+        Outcome outcome = Command.of("-XX:+PrintCommandLineFlags", "--version")
+                .prefix(jmpi("jvm-options", "-n", "3").strip().split(" "))
+                .prefix(Checkout.java())
+                .run();
+        assertEquals("", outcome.assertSuccess().stderr());
+        assertTrue(outcome.stdout().contains("-XX:+UseG1GC"), outcome::toString);
+        assertTrue(outcome.stdout().contains("-XX:MaxRAMPercentage=25"), outcome::toString);
+    }
+
+    @Test
+    void settingsAreListedWithTheirVariables() {
+        String settings = jmpi("settings");
+        assertTrue(settings.contains("jmpi.transport (JMPI_TRANSPORT)"), settings);
+        assertTrue(settings.contains("auto, shm, fabric"), settings);
+    }
+
+    private static String jmpi(String... arguments) {
+        return Command.of(arguments)
+                .prefix(Checkout.file("bin/jmpi"))
+                .run()
+                .assertSuccess()
+                .stdout();
+    }
+}
