@@ -43,8 +43,8 @@ final class JmpiExec {
         Duration timeout = arguments.timeout();
         checkSettings(arguments.jvmOptions());
         try (ProgramCache cache = new ProgramCache()) {
-            List<String> command =
-                    new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath(), cache).of(arguments.program());
+            List<String> command = new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath(), cache)
+                    .of(arguments.program());
             JobSpec spec = new JobSpec(
                     command,
                     ranks,

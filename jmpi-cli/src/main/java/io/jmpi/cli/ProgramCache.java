@@ -36,14 +36,17 @@ final class ProgramCache implements AutoCloseable {
         if (cached != null) {
             return cached;
         }
-        Path classes =
-                cache == null ? Files.createTempDirectory("jmpiexec-classes-") : Files.createTempDirectory(cache, "new");
+        Path classes = cache == null
+                ? Files.createTempDirectory("jmpiexec-classes-")
+                : Files.createTempDirectory(cache, "new");
         scratch = classes;
         SourceCompiler.Result result = new SourceCompiler(classPath, preview).compile(source, classes);
         if (cache != null) {
             removeUnused(cache);
         }
-        return key == null || cache == null ? new Compiled(classes, result.mainClass()) : store(cache, key, classes, result);
+        return key == null || cache == null
+                ? new Compiled(classes, result.mainClass())
+                : store(cache, key, classes, result);
     }
 
     @Override
@@ -89,7 +92,8 @@ final class ProgramCache implements AutoCloseable {
             }
             Path classes = classesOf(cache, key, sources);
             long now = System.currentTimeMillis();
-            boolean present = classes.toFile().setLastModified(now) && index.toFile().setLastModified(now);
+            boolean present =
+                    classes.toFile().setLastModified(now) && index.toFile().setLastModified(now);
             return present ? new Compiled(classes, lines[0]) : null;
         } catch (IOException e) {
             return null;
@@ -108,7 +112,9 @@ final class ProgramCache implements AutoCloseable {
             }
         }
         Path index = Files.createTempFile(cache, "new", ".sources");
-        Files.writeString(index, result.mainClass() + "\n" + String.join("\n", result.sources().keySet()));
+        Files.writeString(
+                index,
+                result.mainClass() + "\n" + String.join("\n", result.sources().keySet()));
         Files.move(index, cache.resolve(key + ".sources"), StandardCopyOption.ATOMIC_MOVE);
         return new Compiled(kept, result.mainClass());
     }

@@ -113,7 +113,8 @@ final class RankCommand {
     }
 
     private static boolean isOnPath(String program) {
-        for (String folder : System.getenv().getOrDefault("PATH", "/bin:/usr/bin").split(File.pathSeparator, -1)) {
+        for (String folder :
+                System.getenv().getOrDefault("PATH", "/bin:/usr/bin").split(File.pathSeparator, -1)) {
             if (isExecutable(new File(folder.isEmpty() ? "." : folder, program))) {
                 return true;
             }

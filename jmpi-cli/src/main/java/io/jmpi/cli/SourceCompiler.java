@@ -67,7 +67,8 @@ final class SourceCompiler {
         }
         Path packageFolder = Path.of(packagePrefix.replace('.', '/'));
         return folder.endsWith(packageFolder)
-                ? List.of(folder.resolve("../".repeat(packageFolder.getNameCount())).normalize())
+                ? List.of(folder.resolve("../".repeat(packageFolder.getNameCount()))
+                        .normalize())
                 : List.of();
     }
 

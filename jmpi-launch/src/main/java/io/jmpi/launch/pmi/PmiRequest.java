@@ -36,6 +36,7 @@ final class PmiRequest {
     }
 
     ProtocolException refused(String reason) {
-        return new ProtocolException("\"" + (line.length() > 80 ? line.substring(0, 80) + "..." : line) + "\" " + reason);
+        return new ProtocolException(
+                "\"" + (line.length() > 80 ? line.substring(0, 80) + "..." : line) + "\" " + reason);
     }
 }

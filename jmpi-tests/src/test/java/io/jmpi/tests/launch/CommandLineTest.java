@@ -49,7 +49,8 @@ class CommandLineTest {
 
     @Test
     void classPathHoldsTheRuntimeAndNoTool() {
-        List<Path> jars = Stream.of(jmpi("classpath").strip().split(":")).map(Path::of).toList();
+        List<Path> jars =
+                Stream.of(jmpi("classpath").strip().split(":")).map(Path::of).toList();
         assertEquals(
                 List.of("jmpi-api.jar", "jmpi-core.jar", "jmpi-collectives.jar", "jmpi-fabric.jar", "jmpi-native.jar"),
                 jars.stream().map(jar -> jar.getFileName().toString()).toList());

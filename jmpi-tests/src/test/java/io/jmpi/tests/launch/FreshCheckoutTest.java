@@ -35,7 +35,13 @@ class FreshCheckoutTest {
                 Command.of("unshare", "-rn", "true").run().exitCode() == 0, "the right to make network namespaces");
         Path source = Files.writeString(folder.resolve("Sum.java"), SUM);
         Outcome outcome = Command.of(Checkout.file("scripts/run"), "-n", "3", source.toString())
-                .prefix("unshare", "-rn", "sh", "-c", "\"$0\" link set lo up && id -u && \"$@\"", Requires.program("ip"))
+                .prefix(
+                        "unshare",
+                        "-rn",
+                        "sh",
+                        "-c",
+                        "\"$0\" link set lo up && id -u && \"$@\"",
+                        Requires.program("ip"))
                 .env("XDG_CACHE_HOME", folder.toString())
                 .run();
         assertEquals("0\n6\n6\n6\n", outcome.assertSuccess().stdout());
@@ -52,7 +58,8 @@ class FreshCheckoutTest {
         Path link = Files.createSymbolicLink(folder.resolve("jmpiexec"), copy.resolve("bin/jmpiexec"));
 
         try (Running first = in(copy, "scripts/run", "-n", "2", "Sum.java").start();
-                Running second = in(copy, link.toString(), "cat").stdin("kept\n").start()) {
+                Running second =
+                        in(copy, link.toString(), "cat").stdin("kept\n").start()) {
             Outcome sum = first.await().assertSuccess();
             Outcome cat = second.await().assertSuccess();
             assertEquals("3\n3\n", sum.stdout());

@@ -40,7 +40,8 @@ class InputOutputTest {
     @Test
     void oneRanksBytesPassUnchanged() {
         assertEquals(
-                "a\r\n\0b", shell(1, "printf 'a\\r\\n\\0b'").run().assertSuccess().stdout());
+                "a\r\n\0b",
+                shell(1, "printf 'a\\r\\n\\0b'").run().assertSuccess().stdout());
     }
 
     @Test
@@ -55,9 +56,8 @@ class InputOutputTest {
 
     @Test
     void onlyRankZeroReadsTheInput() {
-        Outcome outcome = shell(3, "echo $PMI_RANK $(wc -c)")
-                .stdin("x".repeat(1_000_000))
-                .run();
+        Outcome outcome =
+                shell(3, "echo $PMI_RANK $(wc -c)").stdin("x".repeat(1_000_000)).run();
         assertEquals(
                 List.of("0 1000000", "1 0", "2 0"),
                 sorted(outcome.assertSuccess().stdout()));
@@ -73,9 +73,8 @@ class InputOutputTest {
 
     @Test
     void readerThatLeavesEndsTheJob() {
-        Outcome outcome = shell(2, "yes")
-                .prefix("sh", "-c", "\"$@\" | head -n 1", "sh")
-                .run();
+        Outcome outcome =
+                shell(2, "yes").prefix("sh", "-c", "\"$@\" | head -n 1", "sh").run();
         assertEquals("y\n", outcome.stdout());
         assertTrue(outcome.stderr().contains("cannot pass on the job's output"), outcome::toString);
     }

@@ -54,7 +54,10 @@ class JobEndTest {
         Command command = job(PRELUDE + "echo running; wait").prefix("setsid", "env", "--default-signal");
         try (Running job = command.start()) {
             job.awaitOutput("running");
-            Command.of("bash", "-c", "kill -s " + signal + " -- " + group + job.process().pid())
+            Command.of(
+                            "bash",
+                            "-c",
+                            "kill -s " + signal + " -- " + group + job.process().pid())
                     .run()
                     .assertSuccess();
             Outcome outcome = job.await();

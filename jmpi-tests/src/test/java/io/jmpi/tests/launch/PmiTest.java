@@ -84,7 +84,8 @@ class PmiTest {
             for (int round = 0; round < 20; round++) {
                 ask("cmd=put " + space + " key=k" + round + "-" + rank + " value=v=" + rank);
                 assertTrue(ask("cmd=barrier_in").startsWith("cmd=barrier_out"));
-                assertTrue(ask("cmd=get " + space + " key=k" + round + "-" + next).endsWith("value=v=" + next));
+                assertTrue(
+                        ask("cmd=get " + space + " key=k" + round + "-" + next).endsWith("value=v=" + next));
             }
             assertTrue(ask("cmd=get " + space + " key=absent").contains("rc=-1"));
             Thread.sleep(200L * rank);
