@@ -4,6 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.jmpi.junit {
     requires static org.jspecify;
+    requires io.jmpi.launch;
+    requires java.management;
     requires transitive io.jmpi;
     requires transitive org.junit.jupiter.api;
 

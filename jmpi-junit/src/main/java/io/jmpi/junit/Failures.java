@@ -15,6 +15,13 @@ final class Failures {
         return failure;
     }
 
+    /** The text and stack of an exception that cannot be serialized. */
+    static Throwable plainCopy(Throwable failure) {
+        Throwable copy = new AssertionError(failure.toString());
+        copy.setStackTrace(failure.getStackTrace());
+        return copy;
+    }
+
     /** A missed deadline, with the stacks of the ranks that had not ended. */
     static TimeoutException timeout(Duration limit, SortedMap<Integer, StackTraceElement[]> stacks) {
         StringBuilder text = new StringBuilder("the job did not end within " + limit.toSeconds() + " s");

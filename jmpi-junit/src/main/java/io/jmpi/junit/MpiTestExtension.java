@@ -30,9 +30,13 @@ final class MpiTestExtension implements InvocationInterceptor, ParameterResolver
             throws Throwable {
         invocation.skip();
         Method method = call.getExecutable();
-        JobSpec spec = JobSpec.of(
+        JobOptions options = JobOptions.of(
                 AnnotationSupport.findAnnotation(method, MpiTest.class).orElseThrow());
         TestCall test = new TestCall(context.getRequiredTestInstance(), method, call.getArguments());
-        new ThreadJob(spec, test).run();
+        if (options.fork()) {
+            new ForkedJob(options, test).run();
+        } else {
+            new ThreadJob(options, test).run();
+        }
     }
 }

@@ -17,15 +17,15 @@ final class ThreadJob {
     /** How long the ranks of a failed job get to unwind. One that ignores the abort is left behind, as a daemon. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    private final JobSpec spec;
+    private final JobOptions options;
     private final TestCall test;
     private final Map<Integer, Thread> running = new ConcurrentHashMap<>();
 
     /** Completed by the first failure, before the runtime's abort makes the other ranks fail too. */
     private final CompletableFuture<Optional<Throwable>> outcome = new CompletableFuture<>();
 
-    ThreadJob(JobSpec spec, TestCall test) {
-        this.spec = spec;
+    ThreadJob(JobOptions options, TestCall test) {
+        this.options = options;
         this.test = test;
     }
 
@@ -33,9 +33,9 @@ final class ThreadJob {
         Thread job = Thread.ofPlatform().name("jmpi-test").daemon().start(this::runRanks);
         Optional<Throwable> failure;
         try {
-            failure = outcome.get(spec.timeout().toSeconds(), TimeUnit.SECONDS);
+            failure = outcome.get(options.timeout().toSeconds(), TimeUnit.SECONDS);
         } catch (TimeoutException e) {
-            throw Failures.timeout(spec.timeout(), stacks());
+            throw Failures.timeout(options.timeout(), stacks());
         } finally {
             job.interrupt();
             running.values().forEach(Thread::interrupt);
@@ -48,7 +48,7 @@ final class ThreadJob {
 
     private void runRanks() {
         try {
-            Mpi.runThreads(spec.ranks(), spec.settings(), this::runRank);
+            Mpi.runThreads(options.ranks(), options.settings(), this::runRank);
             outcome.complete(Optional.empty());
         } catch (Throwable e) {
             outcome.complete(Optional.of(e));

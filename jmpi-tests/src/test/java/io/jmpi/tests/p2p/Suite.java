@@ -1,5 +1,6 @@
 package io.jmpi.tests.p2p;
 
+import java.util.function.Consumer;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.junit.MpiTest;
@@ -34,7 +35,7 @@ final class Suite {
     }
 
     /** Rank 0 reports each test before it starts, so the last line names one that hangs. */
-    static void run(Comm world, java.util.function.Consumer<String> report) {
+    static void run(Comm world, Consumer<String> report) {
         for (Method test : tests()) {
             if (world.rank() == 0) {
                 report.accept(nameOf(test));

@@ -6,8 +6,8 @@ import java.util.Map;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 
 /** The checked elements of an {@link MpiTest}. */
-record JobSpec(int ranks, boolean fork, Map<String, String> settings, Duration timeout) {
-    static JobSpec of(MpiTest test) {
+record JobOptions(int ranks, boolean fork, Map<String, String> settings, Duration timeout) {
+    static JobOptions of(MpiTest test) {
         requirePositive("ranks", test.ranks());
         requirePositive("timeoutSeconds", test.timeoutSeconds());
         Map<String, String> settings = new HashMap<>();
@@ -21,7 +21,7 @@ record JobSpec(int ranks, boolean fork, Map<String, String> settings, Duration t
                     setting.substring(0, equals).strip(),
                     setting.substring(equals + 1).strip());
         }
-        return new JobSpec(test.ranks(), test.fork(), settings, Duration.ofSeconds(test.timeoutSeconds()));
+        return new JobOptions(test.ranks(), test.fork(), settings, Duration.ofSeconds(test.timeoutSeconds()));
     }
 
     private static void requirePositive(String element, int value) {
