@@ -34,7 +34,8 @@ final class ForkedRank {
             watchDeadline(mailbox, world.rank(), Long.parseLong(args[1]));
             try {
                 Class<?> testClass = Class.forName(args[2], true, ClassLoader.getSystemClassLoader());
-                Method method = ReflectionSupport.findMethod(testClass, args[3], args[4]).orElseThrow();
+                Method method = ReflectionSupport.findMethod(testClass, args[3], args[4])
+                        .orElseThrow();
                 new TestCall(instantiate(testClass), method, mailbox.arguments()).invoke(world);
             } catch (Throwable e) {
                 fail(mailbox, world, e);

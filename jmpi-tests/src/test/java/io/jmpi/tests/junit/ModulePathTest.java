@@ -1,21 +1,20 @@
 package io.jmpi.tests.junit;
 
-import java.util.spi.ToolProvider;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import io.jmpi.Comm;
-import io.jmpi.Op;
-import io.jmpi.junit.MpiTest;
+
+import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Checkout;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+
 /** A user's tests in a module of their own, patched in as Maven does it. */
 class ModulePathTest {
     private static final String TESTS = """
@@ -68,7 +67,14 @@ class ModulePathTest {
         javac("-p", libraries, "-d", main, descriptor.toString(), app.toString());
         javac("-cp", libraries + File.pathSeparator + main, "-d", patch, tests.toString());
 
-        Outcome outcome = Command.of(Checkout.java(), "-p", libraries + File.pathSeparator + main, "--patch-module", "app=" + patch, "-m", "app/app.AppTest")
+        Outcome outcome = Command.of(
+                        Checkout.java(),
+                        "-p",
+                        libraries + File.pathSeparator + main,
+                        "--patch-module",
+                        "app=" + patch,
+                        "-m",
+                        "app/app.AppTest")
                 .run()
                 .assertSuccess();
         assertEquals("2 passed\n", outcome.stdout(), outcome::toString);

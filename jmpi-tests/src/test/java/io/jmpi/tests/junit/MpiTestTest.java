@@ -1,32 +1,33 @@
 package io.jmpi.tests.junit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
-import java.util.List;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeoutException;
-import java.lang.reflect.Method;
-import java.io.IOException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.opentest4j.AssertionFailedError;
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
-import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
+import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
 
 /** The limit is below the samples' deadline, so a failure that waited for the deadline does not pass. */
@@ -42,13 +43,25 @@ class MpiTestTest {
                 }
             }
         };
-        LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request().selectors(selector).filters(EngineFilter.includeEngines("junit-jupiter")).build(), listener);
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(selector)
+                                .filters(EngineFilter.includeEngines("junit-jupiter"))
+                                .build(),
+                        listener);
         return results;
     }
 
     private static Throwable failureOf(String name) {
-        Method method = Stream.of(Samples.Failing.class.getDeclaredMethods()).filter(each -> each.getName().equals(name)).findFirst().orElseThrow();
-        return run(selectMethod(Samples.Failing.class, method)).getFirst().getThrowable().orElseThrow();
+        Method method = Stream.of(Samples.Failing.class.getDeclaredMethods())
+                .filter(each -> each.getName().equals(name))
+                .findFirst()
+                .orElseThrow();
+        return run(selectMethod(Samples.Failing.class, method))
+                .getFirst()
+                .getThrowable()
+                .orElseThrow();
     }
 
     @Test
@@ -71,7 +84,9 @@ class MpiTestTest {
     @ParameterizedTest
     @ValueSource(strings = {"checkedOnThreads", "checkedOnProcesses"})
     void checkedExceptionIsNotWrapped(String sample) {
-        assertEquals("no disk", assertInstanceOf(IOException.class, failureOf(sample)).getMessage());
+        assertEquals(
+                "no disk",
+                assertInstanceOf(IOException.class, failureOf(sample)).getMessage());
     }
 
     @ParameterizedTest
@@ -83,7 +98,8 @@ class MpiTestTest {
     @ParameterizedTest
     @ValueSource(strings = {"deadlockOnThreads", "deadlockOnProcesses"})
     void missedDeadlineShowsEveryRank(String sample) {
-        String message = assertInstanceOf(TimeoutException.class, failureOf(sample)).getMessage();
+        String message =
+                assertInstanceOf(TimeoutException.class, failureOf(sample)).getMessage();
         String[] ranks = message.split("\nrank \\d is", -1);
         assertEquals(3, ranks.length, message);
         assertTrue(ranks[1].contains("waitForEachOther") && ranks[2].contains("waitForEachOther"), message);

@@ -1,21 +1,23 @@
 package io.jmpi.tests.junit;
 
-import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.Assumptions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
+
 import io.jmpi.Comm;
 import io.jmpi.Op;
 import io.jmpi.junit.MpiTest;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
+
 /** Tests that {@link MpiTestTest} runs through JUnit. Many are meant to fail, so the build must not find them. */
 final class Samples {
     private Samples() {}

@@ -1,14 +1,15 @@
 package io.jmpi.tests.p2p;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.sun.management.ThreadMXBean;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.Op;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
-import io.jmpi.Op;
 import io.jmpi.junit.MpiTest;
 import java.lang.management.ManagementFactory;
-import com.sun.management.ThreadMXBean;
 
 /** Forked, so that the compiler has seen no other test's buffers and transports. */
 class AllocationTest {

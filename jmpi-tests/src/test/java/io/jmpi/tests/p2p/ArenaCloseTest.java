@@ -1,16 +1,17 @@
 package io.jmpi.tests.p2p;
 
+import static io.jmpi.tests.p2p.Checks.LARGE;
+import static io.jmpi.tests.p2p.Checks.SIZES;
+import static io.jmpi.tests.p2p.Checks.assertFails;
+import static io.jmpi.tests.p2p.Checks.awaitSignal;
+import static io.jmpi.tests.p2p.Checks.inThread;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.signal;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static io.jmpi.tests.p2p.Checks.SIZES;
-import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.assertFails;
-import static io.jmpi.tests.p2p.Checks.inThread;
-import static io.jmpi.tests.p2p.Checks.signal;
-import static io.jmpi.tests.p2p.Checks.awaitSignal;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
@@ -18,13 +19,14 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
-import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.Future;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
 class ArenaCloseTest {
     private static final int SIZE = 4 << 20;
 

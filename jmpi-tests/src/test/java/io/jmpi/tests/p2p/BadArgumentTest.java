@@ -1,24 +1,26 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.assertFails;
+import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.inThread;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.junit.MpiTest;
-import java.util.List;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
+
 /** A bad argument throws before anything is sent, names the value, and leaves the communicator usable. */
 class BadArgumentTest {
     private final Buf<int[]> data = Buf.of(new int[4]);
@@ -94,7 +96,10 @@ class BadArgumentTest {
             assertFails(ErrorClass.BUFFER, () -> world.recv(buf, peer, ANY_TAG), "read-only");
             assertFails(ErrorClass.BUFFER, () -> world.sendrecv(buf, peer, 0, peer, 0), "read-only");
         }
-        assertFails(ErrorClass.BUFFER, () -> world.sendrecv(data.slice(0, 3), peer, 0, data.slice(2, 2), peer, 0), "overlap");
+        assertFails(
+                ErrorClass.BUFFER,
+                () -> world.sendrecv(data.slice(0, 3), peer, 0, data.slice(2, 2), peer, 0),
+                "overlap");
         assertUsableAndQuiet(world);
     }
 
@@ -112,7 +117,8 @@ class BadArgumentTest {
             assertFails(ErrorClass.BUFFER, () -> world.isend(confined, peer, 0), "confined");
             assertFails(ErrorClass.BUFFER, () -> world.irecv(confined, peer, ANY_TAG), "confined");
             assertFails(ErrorClass.BUFFER, () -> world.persistent().send(confined, peer, 0), "confined");
-            inThread(() -> assertFails(ErrorClass.BUFFER, () -> world.send(confined, peer, 0), "confined")).get();
+            inThread(() -> assertFails(ErrorClass.BUFFER, () -> world.send(confined, peer, 0), "confined"))
+                    .get();
         }
         assertUsableAndQuiet(world);
     }

@@ -1,21 +1,22 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
 import static io.jmpi.Comm.PROC_NULL;
-import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.assertStatus;
+import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.assertFails;
-import static io.jmpi.tests.p2p.Checks.inThread;
-import static io.jmpi.tests.p2p.Checks.signal;
+import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.awaitSignal;
+import static io.jmpi.tests.p2p.Checks.inThread;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.signal;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -23,21 +24,23 @@ import io.jmpi.MpiException;
 import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.junit.MpiTest;
-import java.util.List;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+
 class BlockingTest {
     @MpiTest
     void everySizeArrivesWhole(Comm world) {
         int[] aroundPowersOfTwo = IntStream.rangeClosed(8, 20)
                 .flatMap(shift -> IntStream.of(-1, 0, 1).map(step -> (1 << shift) + step))
                 .toArray();
-        int[] sizes = IntStream.concat(IntStream.range(0, 140), IntStream.of(aroundPowersOfTwo)).toArray();
+        int[] sizes = IntStream.concat(IntStream.range(0, 140), IntStream.of(aroundPowersOfTwo))
+                .toArray();
         for (int size : sizes) {
             if (world.rank() == 0) {
                 world.send(pattern(size, size), 1, size);
@@ -56,7 +59,11 @@ class BlockingTest {
                 world.send(Buf.of(pattern(1, size + 10)).slice(3, size), 1, Integer.MAX_VALUE);
             } else {
                 byte[] received = pattern(2, size + 100);
-                assertStatus(0, Integer.MAX_VALUE, size, world.recv(Buf.of(received).slice(5, size + 90), 0, Integer.MAX_VALUE));
+                assertStatus(
+                        0,
+                        Integer.MAX_VALUE,
+                        size,
+                        world.recv(Buf.of(received).slice(5, size + 90), 0, Integer.MAX_VALUE));
                 byte[] expected = pattern(2, size + 100);
                 System.arraycopy(pattern(1, size + 10), 3, expected, 5, size);
                 assertArrayEquals(expected, received);
@@ -124,7 +131,10 @@ class BlockingTest {
             world.send(new int[] {1, 2, 3}, 1, 0);
         } else {
             int[] received = new int[2];
-            assertEquals(Optional.of("recv"), assertFails(ErrorClass.TRUNCATE, () -> world.recv(received, 0, 0)).operation());
+            assertEquals(
+                    Optional.of("recv"),
+                    assertFails(ErrorClass.TRUNCATE, () -> world.recv(received, 0, 0))
+                            .operation());
             assertArrayEquals(new int[] {1, 2}, received);
         }
     }
@@ -158,17 +168,33 @@ class BlockingTest {
         int left = (world.rank() + 2) % 3;
         for (int size : SIZES) {
             byte[] data = new byte[size];
-            assertStatus(left, 1, size, world.sendrecv(Buf.of(pattern(world.rank(), size)), right, 1, Buf.of(data), ANY_SOURCE, 1));
+            assertStatus(
+                    left,
+                    1,
+                    size,
+                    world.sendrecv(Buf.of(pattern(world.rank(), size)), right, 1, Buf.of(data), ANY_SOURCE, 1));
             assertArrayEquals(pattern(left, size), data);
 
             assertStatus(left, 2, size, world.sendrecv(Buf.of(data), right, 2, left, 2));
             assertArrayEquals(pattern(right, size), data);
 
-            assertStatus(left, 3, size, world.nonblocking().sendrecv(Buf.of(data), right, 3, left, 3).await());
+            assertStatus(
+                    left,
+                    3,
+                    size,
+                    world.nonblocking()
+                            .sendrecv(Buf.of(data), right, 3, left, 3)
+                            .await());
             assertArrayEquals(pattern(world.rank(), size), data);
 
             byte[] other = new byte[size];
-            assertStatus(right, 4, size, world.nonblocking().sendrecv(Buf.of(data), left, 4, Buf.of(other), right, 4).await());
+            assertStatus(
+                    right,
+                    4,
+                    size,
+                    world.nonblocking()
+                            .sendrecv(Buf.of(data), left, 4, Buf.of(other), right, 4)
+                            .await());
             assertArrayEquals(pattern(right, size), other);
         }
     }

@@ -1,27 +1,29 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static io.jmpi.tests.p2p.Checks.SIZES;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.assertFails;
+import static io.jmpi.tests.p2p.Checks.assertStatus;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.Status;
 import io.jmpi.junit.MpiTest;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.CharBuffer;
-import java.nio.ShortBuffer;
-import java.nio.LongBuffer;
-import java.nio.FloatBuffer;
+
 class BufferKindsTest {
     @MpiTest
     void everyStorageReachesEveryOther(Comm world) {
@@ -51,13 +53,16 @@ class BufferKindsTest {
         for (int size : SIZES) {
             for (Storage storage : Storage.values()) {
                 try (Arena arena = storage.newArena(world)) {
-                    int[] mine = new SplittableRandom(world.rank()).ints(size / 4).toArray();
+                    int[] mine =
+                            new SplittableRandom(world.rank()).ints(size / 4).toArray();
                     Storage.Ints ints = storage.allocate(arena, size / 4);
                     ints.set(mine);
                     world.sendrecv(ints.buf(), peer, 0, peer, 0);
                     ints.assertHolds(new SplittableRandom(peer).ints(size / 4).toArray(), storage.name());
                     if (storage != Storage.CONFINED_SEGMENT) {
-                        world.nonblocking().sendrecv(ints.buf(), peer, 0, peer, 0).await();
+                        world.nonblocking()
+                                .sendrecv(ints.buf(), peer, 0, peer, 0)
+                                .await();
                         ints.assertHolds(mine, storage.name());
                     }
                 }
@@ -77,12 +82,46 @@ class BufferKindsTest {
             }
             move(world, pattern(1, count), new byte[count], Buf::of, world::send, world::recv);
             move(world, booleans, new boolean[count], Buf::of, world::send, world::recv);
-            move(world, CharBuffer.allocate(count).put(bits.asCharBuffer().limit(count)).array(), new char[count], Buf::of, world::send, world::recv);
-            move(world, ShortBuffer.allocate(count).put(bits.asShortBuffer().limit(count)).array(), new short[count], Buf::of, world::send, world::recv);
-            move(world, new SplittableRandom(1).ints(count).toArray(), new int[count], Buf::of, world::send, world::recv);
-            move(world, new SplittableRandom(2).longs(count).toArray(), new long[count], Buf::of, world::send, world::recv);
+            move(
+                    world,
+                    CharBuffer.allocate(count)
+                            .put(bits.asCharBuffer().limit(count))
+                            .array(),
+                    new char[count],
+                    Buf::of,
+                    world::send,
+                    world::recv);
+            move(
+                    world,
+                    ShortBuffer.allocate(count)
+                            .put(bits.asShortBuffer().limit(count))
+                            .array(),
+                    new short[count],
+                    Buf::of,
+                    world::send,
+                    world::recv);
+            move(
+                    world,
+                    new SplittableRandom(1).ints(count).toArray(),
+                    new int[count],
+                    Buf::of,
+                    world::send,
+                    world::recv);
+            move(
+                    world,
+                    new SplittableRandom(2).longs(count).toArray(),
+                    new long[count],
+                    Buf::of,
+                    world::send,
+                    world::recv);
             move(world, floats, new float[count], Buf::of, world::send, world::recv);
-            move(world, new SplittableRandom(3).doubles(count).toArray(), new double[count], Buf::of, world::send, world::recv);
+            move(
+                    world,
+                    new SplittableRandom(3).doubles(count).toArray(),
+                    new double[count],
+                    Buf::of,
+                    world::send,
+                    world::recv);
         }
     }
 
@@ -91,7 +130,8 @@ class BufferKindsTest {
     }
 
     /** Rank 1 gets the array through the array overloads, and returns it through slices. */
-    private static <A> void move(Comm world, A values, A blank, Function<A, Buf<A>> view, ArrayCall<A> send, ArrayCall<A> recv) {
+    private static <A> void move(
+            Comm world, A values, A blank, Function<A, Buf<A>> view, ArrayCall<A> send, ArrayCall<A> recv) {
         Buf<A> buf = view.apply(blank);
         if (world.rank() == 0) {
             send.call(values, 1, 0);
@@ -153,7 +193,11 @@ class BufferKindsTest {
                 assertStatus(1, 0, values.length, world.recv(returned, 1, 0));
                 assertArrayEquals(values, returned);
             } else {
-                assertFails(ErrorClass.TYPE, () -> world.recv(new double[values.length], 0, 0), Datatype.LONG, Datatype.DOUBLE);
+                assertFails(
+                        ErrorClass.TYPE,
+                        () -> world.recv(new double[values.length], 0, 0),
+                        Datatype.LONG,
+                        Datatype.DOUBLE);
                 byte[] bytes = new byte[size];
                 assertStatus(0, 0, size, world.recv(bytes, 0, 0));
                 world.send(bytes, 0, 0);

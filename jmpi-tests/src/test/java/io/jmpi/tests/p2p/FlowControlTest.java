@@ -1,23 +1,25 @@
 package io.jmpi.tests.p2p;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Buf;
 import io.jmpi.Mpi;
 import io.jmpi.Request;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Transport;
 import io.jmpi.tests.support.Requires;
-import java.util.Arrays;
+import io.jmpi.tests.support.Transport;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+
 class FlowControlTest {
     /** A million messages hold 128 MB, twice the heap. */
     @ParameterizedTest

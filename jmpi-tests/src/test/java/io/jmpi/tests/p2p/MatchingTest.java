@@ -1,23 +1,25 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
-import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.assertStatus;
-import static io.jmpi.tests.p2p.Checks.signal;
 import static io.jmpi.tests.p2p.Checks.awaitSignal;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.signal;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.Op;
 import io.jmpi.Request;
 import io.jmpi.Status;
-import io.jmpi.Op;
 import io.jmpi.junit.MpiTest;
 import java.util.Arrays;
+
 class MatchingTest {
     private static final int MESSAGES = 12;
 
@@ -59,9 +61,11 @@ class MatchingTest {
 
     private static Request[] sendAll(Comm world) {
         Request[] sends = new Request[MESSAGES];
-        Arrays.setAll(sends, i -> i % 5 == 4
-                ? world.nonblocking().ssend(Buf.of(pattern(i, sizeOf(i))), 1, 9)
-                : world.isend(Buf.of(pattern(i, sizeOf(i))), 1, 9));
+        Arrays.setAll(
+                sends,
+                i -> i % 5 == 4
+                        ? world.nonblocking().ssend(Buf.of(pattern(i, sizeOf(i))), 1, 9)
+                        : world.isend(Buf.of(pattern(i, sizeOf(i))), 1, 9));
         return sends;
     }
 

@@ -1,17 +1,18 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
 import static io.jmpi.tests.p2p.Checks.SIZES;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.assertFails;
-import static io.jmpi.tests.p2p.Checks.signal;
+import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.awaitSignal;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.signal;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -20,6 +21,7 @@ import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.junit.MpiTest;
 import java.util.Optional;
+
 class PersistentTest {
     @MpiTest
     void eachStartMovesThePresentContents(Comm world) {

@@ -1,17 +1,18 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
-import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.assertStatus;
+import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.assertFails;
-import static io.jmpi.tests.p2p.Checks.inThread;
-import static io.jmpi.tests.p2p.Checks.signal;
+import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.awaitSignal;
+import static io.jmpi.tests.p2p.Checks.inThread;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.signal;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -19,15 +20,16 @@ import io.jmpi.Message;
 import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.junit.MpiTest;
+import java.nio.ByteBuffer;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.nio.ByteBuffer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 class ProbeTest {
     @MpiTest
     void probeDescribesAMessageAndLeavesIt(Comm world) {
@@ -104,7 +106,9 @@ class ProbeTest {
             return;
         }
         Message message = world.claim(0, 0);
-        assertFails(ErrorClass.BUFFER, () -> message.recv(Buf.of(ByteBuffer.allocate(LARGE).asReadOnlyBuffer())));
+        assertFails(
+                ErrorClass.BUFFER,
+                () -> message.recv(Buf.of(ByteBuffer.allocate(LARGE).asReadOnlyBuffer())));
         byte[] start = new byte[16];
         assertFails(ErrorClass.TRUNCATE, () -> message.recv(Buf.of(start)));
         assertArrayEquals(pattern(1, 16), start);
@@ -131,7 +135,8 @@ class ProbeTest {
             }
             return true;
         };
-        for (Future<Boolean> done : Stream.generate(() -> inThread(worker)).limit(threads).toList()) {
+        for (Future<Boolean> done :
+                Stream.generate(() -> inThread(worker)).limit(threads).toList()) {
             done.get();
         }
         assertEquals(threads * each, tags.size());

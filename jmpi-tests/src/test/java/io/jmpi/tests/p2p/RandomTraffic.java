@@ -4,13 +4,14 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
 /**
  * Seeded random traffic among any number of ranks, which checks the order and every byte of each message while the
  * collector runs constantly. It needs only jmpi on the class path.
@@ -50,7 +51,9 @@ public final class RandomTraffic {
                 tasks.add(() -> sender.send(plan.outgoing));
                 tasks.add(new TrafficReceiver(comm, random.split(), lane == 0, plan.incoming)::receiveAll);
                 totals[0] += plan.incoming.size();
-                totals[1] += plan.incoming.stream().mapToLong(TrafficPlan.Item::bytes).sum();
+                totals[1] += plan.incoming.stream()
+                        .mapToLong(TrafficPlan.Item::bytes)
+                        .sum();
             }
             runUnderCollection(tasks, seed);
         }
@@ -63,10 +66,13 @@ public final class RandomTraffic {
         CountDownLatch running = new CountDownLatch(tasks.size());
         CompletableFuture<Throwable> failure = new CompletableFuture<>();
         for (Runnable task : tasks) {
-            Thread.ofPlatform().daemon().uncaughtExceptionHandler((_, e) -> failure.complete(e)).start(() -> {
-                task.run();
-                running.countDown();
-            });
+            Thread.ofPlatform()
+                    .daemon()
+                    .uncaughtExceptionHandler((_, e) -> failure.complete(e))
+                    .start(() -> {
+                        task.run();
+                        running.countDown();
+                    });
         }
         long pauseNanos = 0;
         // A full collection moves every array that is not pinned. The gaps leave the traffic most of the time.

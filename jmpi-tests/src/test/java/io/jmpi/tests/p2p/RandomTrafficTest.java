@@ -2,15 +2,17 @@ package io.jmpi.tests.p2p;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Comm;
 import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Transport;
 import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Transport;
 import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+
 class RandomTrafficTest {
     private static final long SEED = Long.getLong("jmpitest.seed", 1);
     private static final int MESSAGES = Requires.ALL ? 3000 : 300;
@@ -33,7 +35,11 @@ class RandomTrafficTest {
     }
 
     private static void assertTraffic(Job job, int largest) {
-        Outcome outcome = job.args(SEED, MESSAGES, largest).command().timeout(Duration.ofSeconds(Requires.ALL ? 600 : 120)).run().assertSuccess();
+        Outcome outcome = job.args(SEED, MESSAGES, largest)
+                .command()
+                .timeout(Duration.ofSeconds(Requires.ALL ? 600 : 120))
+                .run()
+                .assertSuccess();
         assertTrue(outcome.stdout().contains("checked " + 3 * MESSAGES + " messages"), outcome::toString);
     }
 }

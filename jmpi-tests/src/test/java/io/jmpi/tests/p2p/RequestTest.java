@@ -1,24 +1,26 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
-import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.assertStatus;
+import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.assertFails;
+import static io.jmpi.tests.p2p.Checks.assertStatus;
 import static io.jmpi.tests.p2p.Checks.inThread;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
-import java.util.concurrent.Future;
 import java.time.Duration;
+import java.util.concurrent.Future;
+
 /** Waits and tests. Most use a rank's messages to itself, to choose exactly what has completed. */
 class RequestTest {
     private static Request receive(Comm world, int tag) {
@@ -100,7 +102,11 @@ class RequestTest {
         truncate(world, 0);
         complete(world, 1);
         truncate(world, 2);
-        assertEquals(1, assertFails(ErrorClass.TRUNCATE, () -> Request.awaitAll(requests)).getSuppressed().length);
+        assertEquals(
+                1,
+                assertFails(ErrorClass.TRUNCATE, () -> Request.awaitAll(requests))
+                        .getSuppressed()
+                        .length);
         assertStatus(0, 1, 1, requests[1].await());
         assertFails(ErrorClass.TRUNCATE, requests[2]::await);
         assertEquals(-1, Request.awaitAny(requests));

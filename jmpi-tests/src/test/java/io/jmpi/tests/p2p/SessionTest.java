@@ -1,12 +1,13 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
 import static io.jmpi.tests.p2p.Checks.assertFails;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+
 /** How ranks leave a job. */
 class SessionTest {
     @ParameterizedTest
@@ -50,7 +52,8 @@ class SessionTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP", "SOCKETS"})
     void completedSendsArriveAfterTheSenderHasLeft(Transport transport) {
-        Outcome outcome = Job.of(EarlyLeaver.class, 2).transport(transport).run().assertSuccess();
+        Outcome outcome =
+                Job.of(EarlyLeaver.class, 2).transport(transport).run().assertSuccess();
         assertEquals("received all\n", outcome.stdout());
     }
 

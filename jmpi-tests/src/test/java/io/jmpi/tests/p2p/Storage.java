@@ -1,6 +1,7 @@
 package io.jmpi.tests.p2p;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
@@ -10,6 +11,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+
 /** The places where a message of ints can live. Each view starts inside its memory, to expose a lost offset. */
 enum Storage {
     ARRAY,
@@ -56,11 +58,19 @@ enum Storage {
                 yield new Ints(Buf.of(array).slice(MARGIN, count), IntBuffer.wrap(array));
             }
             case HEAP_BUFFER -> ofBuffer(IntBuffer.allocate(all + 5).slice(5, all), count);
-            case DIRECT_BUFFER -> ofBuffer(ByteBuffer.allocateDirect(4 * all).order(ByteOrder.nativeOrder()).asIntBuffer(), count);
+            case DIRECT_BUFFER ->
+                ofBuffer(
+                        ByteBuffer.allocateDirect(4 * all)
+                                .order(ByteOrder.nativeOrder())
+                                .asIntBuffer(),
+                        count);
             case BIG_ENDIAN_HEAP_BUFFER -> ofBuffer(ByteBuffer.allocate(4 * all).asIntBuffer(), count);
-            case BIG_ENDIAN_DIRECT_BUFFER -> ofBuffer(ByteBuffer.allocateDirect(4 * all).asIntBuffer(), count);
-            case HEAP_SEGMENT -> ofSegment(MemorySegment.ofArray(new byte[4 * all + 1]).asSlice(1), count);
-            case CONFINED_SEGMENT, SHARED_SEGMENT, COMM_ARENA -> ofSegment(arena.allocate(ValueLayout.JAVA_INT, all), count);
+            case BIG_ENDIAN_DIRECT_BUFFER ->
+                ofBuffer(ByteBuffer.allocateDirect(4 * all).asIntBuffer(), count);
+            case HEAP_SEGMENT ->
+                ofSegment(MemorySegment.ofArray(new byte[4 * all + 1]).asSlice(1), count);
+            case CONFINED_SEGMENT, SHARED_SEGMENT, COMM_ARENA ->
+                ofSegment(arena.allocate(ValueLayout.JAVA_INT, all), count);
         };
     }
 

@@ -1,14 +1,15 @@
 package io.jmpi.tests.p2p;
 
-import java.util.function.Consumer;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.junit.MpiTest;
-import java.util.List;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import java.lang.reflect.Method;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.platform.commons.support.ReflectionSupport;
+
 /**
  * Runs every {@link MpiTest} of the listed classes in one job, since starting JVMs costs more than the tests. They must
  * hold under any settings, so none may count on a send being buffered.

@@ -2,18 +2,20 @@ package io.jmpi.tests.p2p;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
+
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Transport;
 import io.jmpi.tests.support.Requires;
-import java.util.List;
+import io.jmpi.tests.support.Transport;
 import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** The point-to-point tests again, under other settings and between processes. */
 class SuiteTest {
     @ParameterizedTest

@@ -1,33 +1,37 @@
 package io.jmpi.tests.p2p;
 
+import static io.jmpi.tests.p2p.Checks.LARGE;
+import static io.jmpi.tests.p2p.Checks.assertStatus;
+import static io.jmpi.tests.p2p.Checks.awaitSignal;
+import static io.jmpi.tests.p2p.Checks.inThread;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.signal;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.assertStatus;
-import static io.jmpi.tests.p2p.Checks.inThread;
-import static io.jmpi.tests.p2p.Checks.signal;
-import static io.jmpi.tests.p2p.Checks.awaitSignal;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Requires;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.SplittableRandom;
-import java.util.stream.IntStream;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.Future;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.locks.LockSupport;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+
 class ThreadsTest {
     @MpiTest
     void threadsPlayPingPongSideBySide(Comm world) throws Exception {
-        List<Future<Integer>> games = IntStream.range(0, 4).mapToObj(tag -> inThread(() -> play(world, tag))).toList();
+        List<Future<Integer>> games = IntStream.range(0, 4)
+                .mapToObj(tag -> inThread(() -> play(world, tag)))
+                .toList();
         for (Future<Integer> game : games) {
             assertEquals(100, game.get());
         }
@@ -49,7 +53,9 @@ class ThreadsTest {
     @MpiTest
     void oneThreadStartsAndAnotherFinishes(Comm world) throws Exception {
         byte[] data = world.rank() == 0 ? pattern(1, LARGE) : new byte[LARGE];
-        Request request = inThread(() -> world.rank() == 0 ? world.isend(Buf.of(data), 1, 0) : world.irecv(Buf.of(data), 0, 0)).get();
+        Request request = inThread(
+                        () -> world.rank() == 0 ? world.isend(Buf.of(data), 1, 0) : world.irecv(Buf.of(data), 0, 0))
+                .get();
         inThread(request::await).get();
         assertArrayEquals(pattern(1, LARGE), data);
     }

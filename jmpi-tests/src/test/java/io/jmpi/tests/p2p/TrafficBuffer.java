@@ -3,11 +3,12 @@ package io.jmpi.tests.p2p;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
-import java.util.Optional;
-import java.util.SplittableRandom;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.SplittableRandom;
+
 /** The memory of one message of {@link RandomTraffic}, of a random kind and alignment. */
 record TrafficBuffer(Buf<byte[]> buf, MemorySegment memory, Optional<Arena> arena) {
     static TrafficBuffer allocate(Comm comm, SplittableRandom random, int bytes) {
@@ -21,7 +22,10 @@ record TrafficBuffer(Buf<byte[]> buf, MemorySegment memory, Optional<Arena> aren
             }
             default -> {
                 byte[] array = new byte[offset + bytes];
-                yield new TrafficBuffer(Buf.of(array).slice(offset, bytes), MemorySegment.ofArray(array).asSlice(offset), Optional.empty());
+                yield new TrafficBuffer(
+                        Buf.of(array).slice(offset, bytes),
+                        MemorySegment.ofArray(array).asSlice(offset),
+                        Optional.empty());
             }
         };
     }

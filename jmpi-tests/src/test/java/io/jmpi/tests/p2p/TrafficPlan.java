@@ -1,11 +1,12 @@
 package io.jmpi.tests.p2p;
 
 import io.jmpi.Comm;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.SplittableRandom;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
 /**
  * The messages of one lane of {@link RandomTraffic}. Every rank derives the same sequence from the seed, so a receiver
  * knows what must arrive, and in which order.

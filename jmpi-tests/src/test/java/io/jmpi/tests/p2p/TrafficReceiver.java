@@ -2,16 +2,18 @@ package io.jmpi.tests.p2p;
 
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
+
 import io.jmpi.Comm;
 import io.jmpi.Message;
 import io.jmpi.Request;
 import io.jmpi.Status;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.Iterator;
-import java.util.BitSet;
+
 /**
  * Receives one lane's messages through random patterns, and checks that each is the one that MPI's order demands.
  *
@@ -48,7 +50,8 @@ final class TrafficReceiver {
     private void receiveClaimed() {
         int tag = tagFor(missing.element());
         Message message = comm.claim(ANY_SOURCE, tag);
-        TrafficBuffer buffer = TrafficBuffer.allocate(comm, random, (int) message.status().bytes());
+        TrafficBuffer buffer =
+                TrafficBuffer.allocate(comm, random, (int) message.status().bytes());
         Status status = message.recv(buffer.buf());
         check(takeFirst(status.source(), tag), status, buffer);
     }
@@ -78,7 +81,8 @@ final class TrafficReceiver {
     private int largestCandidate(int tag) {
         BitSet sources = new BitSet();
         int largest = 0;
-        for (Iterator<TrafficPlan.Item> items = missing.iterator(); items.hasNext() && sources.cardinality() < comm.size(); ) {
+        for (Iterator<TrafficPlan.Item> items = missing.iterator();
+                items.hasNext() && sources.cardinality() < comm.size(); ) {
             TrafficPlan.Item item = items.next();
             if ((tag == ANY_TAG || tag == item.tag()) && !sources.get(item.source())) {
                 sources.set(item.source());

@@ -2,10 +2,11 @@ package io.jmpi.tests.p2p;
 
 import io.jmpi.Comm;
 import io.jmpi.Request;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.Deque;
-import java.util.ArrayDeque;
+
 /** Sends one lane's messages in the order of the plan, several at a time, in random modes. */
 final class TrafficSender {
     private static final int WINDOW = 6;
@@ -30,7 +31,8 @@ final class TrafficSender {
                     comm.send(buffer.buf(), item.dest(), item.tag());
                     buffer.release();
                 }
-                case 2 -> inFlight.add(new InFlight(comm.nonblocking().ssend(buffer.buf(), item.dest(), item.tag()), buffer));
+                case 2 ->
+                    inFlight.add(new InFlight(comm.nonblocking().ssend(buffer.buf(), item.dest(), item.tag()), buffer));
                 default -> inFlight.add(new InFlight(comm.isend(buffer.buf(), item.dest(), item.tag()), buffer));
             }
             drainTo(WINDOW);

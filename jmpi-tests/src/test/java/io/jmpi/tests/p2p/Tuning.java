@@ -1,6 +1,7 @@
 package io.jmpi.tests.p2p;
 
 import java.util.Map;
+
 /** Settings that drive the same messages down different paths of the runtime. */
 enum Tuning {
     DEFAULT,

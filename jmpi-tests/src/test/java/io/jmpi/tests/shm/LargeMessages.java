@@ -1,11 +1,13 @@
 package io.jmpi.tests.shm;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import io.jmpi.Buf;
 import io.jmpi.Mpi;
-import io.jmpi.Request;
 import io.jmpi.Op;
+import io.jmpi.Request;
 import java.util.SplittableRandom;
+
 /** Sends large arrays around a ring, checks them, and prints how many bytes the job copied through JNI. */
 final class LargeMessages {
     private static final int DOUBLES = 1 << 20;
@@ -29,7 +31,9 @@ final class LargeMessages {
                 Request.awaitAll(receive, send);
                 assertArrayEquals(values(left, round), received);
             }
-            long[] totals = {world.counters().get("shm.bytes.single-copy"), world.counters().get("shm.bytes.sent")};
+            long[] totals = {
+                world.counters().get("shm.bytes.single-copy"), world.counters().get("shm.bytes.sent")
+            };
             world.allreduce(Buf.of(totals), Op.SUM);
             if (world.rank() == 0) {
                 IO.println(totals[0] + " " + totals[1]);

@@ -2,29 +2,30 @@ package io.jmpi.tests.shm;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Mpi;
-import io.jmpi.Op;
-import io.jmpi.tests.support.Job;
-import io.jmpi.tests.support.Command;
-import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Transport;
-import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Checkout;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Path;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Transport;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SingleCopyTest {
     private static final String NOTICE = "jmpi: large messages take the slower copying path because ";
     private static final int RANKS = 3;
@@ -39,7 +40,8 @@ class SingleCopyTest {
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseShenandoahGC"})
     void jniCarriesEveryByteOnce(String collector) {
-        Requires.that(Command.of(Checkout.java(), collector, "-version").run().exitCode() == 0, "a JDK with " + collector);
+        Requires.that(
+                Command.of(Checkout.java(), collector, "-version").run().exitCode() == 0, "a JDK with " + collector);
         Outcome outcome = job().jvmOptions(collector).run().assertSuccess();
         assertEquals(RANKS * LargeMessages.BYTES, counter(outcome, 0), outcome::toString);
         assertTrue(counter(outcome, 1) < LargeMessages.BYTES / 100, outcome::toString);
@@ -61,7 +63,10 @@ class SingleCopyTest {
 
     @Test
     void smallMessageTakesOneFrameAndGetsNoNotice() {
-        Outcome outcome = Job.of(SmallMessages.class, 2).jvmOptions("-XX:+UseSerialGC").run().assertSuccess();
+        Outcome outcome = Job.of(SmallMessages.class, 2)
+                .jvmOptions("-XX:+UseSerialGC")
+                .run()
+                .assertSuccess();
         assertEquals("", outcome.stderr());
     }
 
@@ -82,7 +87,15 @@ class SingleCopyTest {
     void missingNativeLibraryFallsBack() throws IOException {
         String classPath = classPathWithoutLibrary();
         assertFallsBack(
-                () -> Command.jmpiexec("-n", String.valueOf(RANKS), Checkout.java(), "-XX:+UseG1GC", "--enable-native-access=ALL-UNNAMED", "-cp", classPath, LargeMessages.class.getName()),
+                () -> Command.jmpiexec(
+                        "-n",
+                        String.valueOf(RANKS),
+                        Checkout.java(),
+                        "-XX:+UseG1GC",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        classPath,
+                        LargeMessages.class.getName()),
                 "library");
     }
 
@@ -90,7 +103,12 @@ class SingleCopyTest {
     private String classPathWithoutLibrary() throws IOException {
         Path jar = folder.resolve("without-library.jar");
         List<String> entries = new ArrayList<>(List.of(Job.testClassPath(), jar.toString()));
-        for (String entry : Command.of(Checkout.file("bin/jmpi"), "classpath").run().assertSuccess().stdout().strip().split(File.pathSeparator, -1)) {
+        for (String entry : Command.of(Checkout.file("bin/jmpi"), "classpath")
+                .run()
+                .assertSuccess()
+                .stdout()
+                .strip()
+                .split(File.pathSeparator, -1)) {
             if (Path.of(entry).getFileName().toString().startsWith("jmpi-native")) {
                 Files.copy(Path.of(entry), jar);
             } else {
@@ -99,7 +117,8 @@ class SingleCopyTest {
         }
         try (FileSystem zip = FileSystems.newFileSystem(jar);
                 Stream<Path> files = Files.walk(zip.getPath("/"))) {
-            for (Path library : files.filter(file -> file.toString().endsWith(".so")).toList()) {
+            for (Path library :
+                    files.filter(file -> file.toString().endsWith(".so")).toList()) {
                 Files.delete(library);
             }
         }
@@ -109,7 +128,16 @@ class SingleCopyTest {
     @Test
     void refusedCrossProcessCopyFallsBack() {
         String wrapper = folder.resolve("refuse-copy").toString();
-        Command.of(Requires.program("cc"), "-Wall", "-Wextra", "-Werror", "-o", wrapper, Checkout.file("jmpi-tests/src/test/c/refuse_copy.c")).run().assertSuccess();
+        Command.of(
+                        Requires.program("cc"),
+                        "-Wall",
+                        "-Wextra",
+                        "-Werror",
+                        "-o",
+                        wrapper,
+                        Checkout.file("jmpi-tests/src/test/c/refuse_copy.c"))
+                .run()
+                .assertSuccess();
         assertFallsBack(() -> job().command().prefix(wrapper), "process_vm_");
     }
 
@@ -117,12 +145,16 @@ class SingleCopyTest {
     private static void assertFallsBack(Supplier<Command> job, String hint) {
         Outcome outcome = job.get().run().assertSuccess();
         assertCopied(outcome);
-        List<String> notices = outcome.stderr().lines().filter(line -> line.startsWith(NOTICE)).toList();
+        List<String> notices =
+                outcome.stderr().lines().filter(line -> line.startsWith(NOTICE)).toList();
         assertEquals(1, notices.size(), outcome::toString);
         assertTrue(notices.getFirst().contains(hint), outcome::toString);
 
         Outcome demanded = job.get().env("JMPI_SHM_SINGLE_COPY", "on").run().assertFailure();
-        assertTrue(demanded.stderr().contains("jmpi.shm.single-copy") && demanded.stderr().contains(hint), demanded::toString);
+        assertTrue(
+                demanded.stderr().contains("jmpi.shm.single-copy")
+                        && demanded.stderr().contains(hint),
+                demanded::toString);
     }
 
     private static void assertCopied(Outcome outcome) {

@@ -2,16 +2,18 @@ package io.jmpi.tests.shm;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jmpi.Buf;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
-import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Transport;
 import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Transport;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+
 /** Jobs in a mount namespace with a /dev/shm of their own, as in a container. */
 class SmallDevShmTest {
     /** Runs the job, and then lists what it left behind. */
@@ -36,7 +38,9 @@ class SmallDevShmTest {
     @Test
     void tooLittleSpaceIsAClearError() {
         Outcome outcome = runIn("64k", 2).assertFailure();
-        assertTrue(outcome.stderr().contains("/dev/shm") && outcome.stderr().contains("jmpi.shm.directory"), outcome::toString);
+        assertTrue(
+                outcome.stderr().contains("/dev/shm") && outcome.stderr().contains("jmpi.shm.directory"),
+                outcome::toString);
         assertEquals("", outcome.stdout());
     }
 
@@ -51,7 +55,8 @@ class SmallDevShmTest {
                 for (int distance = 1; distance < world.size(); distance++) {
                     int source = (world.rank() + world.size() - distance) % world.size();
                     Arrays.fill(outgoing, world.rank());
-                    world.sendrecv(Buf.of(outgoing), (world.rank() + distance) % world.size(), 0, Buf.of(incoming), source, 0);
+                    world.sendrecv(
+                            Buf.of(outgoing), (world.rank() + distance) % world.size(), 0, Buf.of(incoming), source, 0);
                     Arrays.fill(outgoing, source);
                     assertEquals(-1, Arrays.mismatch(outgoing, incoming));
                 }
