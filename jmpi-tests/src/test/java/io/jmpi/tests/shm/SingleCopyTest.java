@@ -3,6 +3,7 @@ package io.jmpi.tests.shm;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.Buf;
 import io.jmpi.Mpi;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
