@@ -2,6 +2,7 @@ package io.jmpi.junit;
 
 import io.jmpi.Comm;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
@@ -32,7 +33,8 @@ final class MpiTestExtension implements InvocationInterceptor, ParameterResolver
         Method method = call.getExecutable();
         JobOptions options = JobOptions.of(
                 AnnotationSupport.findAnnotation(method, MpiTest.class).orElseThrow());
-        TestCall test = new TestCall(context.getRequiredTestInstance(), method, call.getArguments());
+        TestCall test = new TestCall(
+                context.getRequiredTestInstance(), method, new ArrayList<@Nullable Object>(call.getArguments()));
         if (options.fork()) {
             new ForkedJob(options, test).run();
         } else {
