@@ -3,7 +3,6 @@ package io.jmpi.collectives;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -41,7 +40,8 @@ final class RabenseifnerAllreduce {
 
             Slice incoming = scratch.part(0, range.count());
             schedule.receive(partner, incoming);
-            schedule.send(partner, partial.part(round.given().offset(), round.given().count()));
+            schedule.send(
+                    partner, partial.part(round.given().offset(), round.given().count()));
             schedule.awaitAll();
             cube.combine(schedule, partner, partial.part(range.offset(), range.count()), incoming, range);
             partial = Slice.output(0, call.count());

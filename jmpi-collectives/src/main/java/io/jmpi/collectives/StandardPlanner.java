@@ -23,7 +23,10 @@ final class StandardPlanner implements Planner {
             case BARRIER -> DisseminationBarrier.plan(call);
             case BCAST -> isLongBcast(call) ? ScatterAllgatherBcast.plan(call) : BinomialBcast.plan(call);
             case REDUCE -> BinomialReduce.plan(call);
-            case ALLREDUCE -> call.bytes() >= LONG_ALLREDUCE_BYTES ? RabenseifnerAllreduce.plan(call) : RecursiveDoublingAllreduce.plan(call);
+            case ALLREDUCE ->
+                call.bytes() >= LONG_ALLREDUCE_BYTES
+                        ? RabenseifnerAllreduce.plan(call)
+                        : RecursiveDoublingAllreduce.plan(call);
             case GATHER -> LinearGather.plan(call);
             case SCATTER -> LinearScatter.plan(call);
             case ALLGATHER -> RingAllgather.plan(call);

@@ -2,7 +2,6 @@ package io.jmpi.collectives;
 
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
-
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import java.util.List;

@@ -6,9 +6,14 @@ import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary array that stays in the first-level cache. It belongs to one thread and means nothing between calls. */
+/** A temporary array. It belongs to one thread and means nothing between calls. */
 final class Block {
+    /** The elements to work on at a time, so that they stay in the first-level cache. */
     static final int ELEMENTS = 1024;
+
+    /** The array is longer than that, so that it can share an index with the start of a caller's array. */
+    static final int CAPACITY = 8 * ELEMENTS;
+
     static final int LEFT = 0;
     static final int RIGHT = 1;
 
@@ -20,7 +25,7 @@ final class Block {
 
     private Block(Primitive<?> type) {
         Class<?> element = type.arrayClass().componentType();
-        array = Array.newInstance(element == boolean.class ? byte.class : element, ELEMENTS);
+        array = Array.newInstance(element == boolean.class ? byte.class : element, CAPACITY);
         segment = Memory.segmentOf(array);
         widened = new int[type.size() < Integer.BYTES ? ELEMENTS : 0];
     }

@@ -1,10 +1,8 @@
 package io.jmpi.core.reduce;
 
-import static java.lang.Double.longBitsToDouble;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import java.lang.foreign.MemorySegment;
 
 /** The loops over {@code double} elements. */
@@ -28,33 +26,6 @@ final class DoubleKernels extends Kernels {
             }
             case MAX -> {
                 for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
-            }
-            default -> throw noLoop(op);
-        }
-    }
-
-    @Override
-    Primitive<?> bitsType() {
-        return Primitive.LONG;
-    }
-
-    @Override
-    void withBits(PredefinedOp op, Object bits, Object array, Object into, int at, int count) {
-        double[] a = (double[]) array;
-        long[] b = (long[]) bits;
-        double[] c = (double[]) into;
-        switch (op) {
-            case SUM -> {
-                for (int i = 0; i < count; i++) c[at + i] = a[at + i] + longBitsToDouble(b[i]);
-            }
-            case PROD -> {
-                for (int i = 0; i < count; i++) c[at + i] = a[at + i] * longBitsToDouble(b[i]);
-            }
-            case MIN -> {
-                for (int i = 0; i < count; i++) c[at + i] = Math.min(a[at + i], longBitsToDouble(b[i]));
-            }
-            case MAX -> {
-                for (int i = 0; i < count; i++) c[at + i] = Math.max(a[at + i], longBitsToDouble(b[i]));
             }
             default -> throw noLoop(op);
         }

@@ -1,10 +1,8 @@
 package io.jmpi.core.reduce;
 
-import static java.lang.Float.intBitsToFloat;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import java.lang.foreign.MemorySegment;
 
 /** The loops over {@code float} elements. */
@@ -28,33 +26,6 @@ final class FloatKernels extends Kernels {
             }
             case MAX -> {
                 for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
-            }
-            default -> throw noLoop(op);
-        }
-    }
-
-    @Override
-    Primitive<?> bitsType() {
-        return Primitive.INT;
-    }
-
-    @Override
-    void withBits(PredefinedOp op, Object bits, Object array, Object into, int at, int count) {
-        float[] a = (float[]) array;
-        int[] b = (int[]) bits;
-        float[] c = (float[]) into;
-        switch (op) {
-            case SUM -> {
-                for (int i = 0; i < count; i++) c[at + i] = a[at + i] + intBitsToFloat(b[i]);
-            }
-            case PROD -> {
-                for (int i = 0; i < count; i++) c[at + i] = a[at + i] * intBitsToFloat(b[i]);
-            }
-            case MIN -> {
-                for (int i = 0; i < count; i++) c[at + i] = Math.min(a[at + i], intBitsToFloat(b[i]));
-            }
-            case MAX -> {
-                for (int i = 0; i < count; i++) c[at + i] = Math.max(a[at + i], intBitsToFloat(b[i]));
             }
             default -> throw noLoop(op);
         }

@@ -1,10 +1,8 @@
 package io.jmpi.core.reduce;
 
-import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import java.lang.foreign.MemorySegment;
 
 /** The loops over {@code long} elements. */
@@ -47,33 +45,6 @@ final class LongKernels extends Kernels {
             case BXOR -> {
                 for (int i = from; i < to; i++) c[i] = a[i] ^ b[i];
             }
-        }
-    }
-
-    @Override
-    Primitive<?> bitsType() {
-        return Primitive.DOUBLE;
-    }
-
-    @Override
-    void withBits(PredefinedOp op, Object bits, Object array, Object into, int at, int count) {
-        long[] a = (long[]) array;
-        double[] b = (double[]) bits;
-        long[] c = (long[]) into;
-        switch (op) {
-            case SUM -> {
-                for (int i = 0; i < count; i++) c[at + i] = a[at + i] + doubleToRawLongBits(b[i]);
-            }
-            case PROD -> {
-                for (int i = 0; i < count; i++) c[at + i] = a[at + i] * doubleToRawLongBits(b[i]);
-            }
-            case MIN -> {
-                for (int i = 0; i < count; i++) c[at + i] = Math.min(a[at + i], doubleToRawLongBits(b[i]));
-            }
-            case MAX -> {
-                for (int i = 0; i < count; i++) c[at + i] = Math.max(a[at + i], doubleToRawLongBits(b[i]));
-            }
-            default -> throw noLoop(op);
         }
     }
 

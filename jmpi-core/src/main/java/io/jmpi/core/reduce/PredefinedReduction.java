@@ -37,53 +37,67 @@ final class PredefinedReduction extends Reduction {
     @Override
     public void apply(
             Object left, long leftOffset, Object right, long rightOffset, Object into, long intoOffset, long bytes) {
-        int count = (int) (bytes >> shift); // used only where an array bounds it
         if (kernels != null && into.getClass() == arrayClass) {
-            boolean leftIsArray = left.getClass() == arrayClass;
-            boolean rightIsArray = right.getClass() == arrayClass;
-            if (arithmetic && leftIsArray && right instanceof MemorySegment segment) {
-                withSegment(kernels, segment, rightOffset, left, element(leftOffset), into, element(intoOffset), count);
-                return;
-            }
-            if (arithmetic && rightIsArray && left instanceof MemorySegment segment) {
-                withSegment(
-                        kernels, segment, leftOffset, right, element(rightOffset), into, element(intoOffset), count);
-                return;
-            }
-            boolean inStep = leftOffset == intoOffset && rightOffset == intoOffset;
-            if (leftIsArray && rightIsArray && inStep && count >= LONG_RUN) {
-                kernels.arrays(op, left, right, into, element(intoOffset), element(intoOffset) + count);
+            // The operators commute, so the operand that suits the loops best can go first.
+            boolean rightFirst = left.getClass() != arrayClass || (isSame(right, into) && rightOffset == intoOffset);
+            boolean done = rightFirst
+                    ? direct(kernels, right, rightOffset, left, leftOffset, into, element(intoOffset), element(bytes))
+                    : direct(kernels, left, leftOffset, right, rightOffset, into, element(intoOffset), element(bytes));
+            if (done) {
                 return;
             }
         }
         staged(left, leftOffset, right, rightOffset, into, intoOffset, bytes);
     }
 
-    /** The operators commute, so it does not matter which operand the segment is. */
-    private void withSegment(
+    /** Reduces into an array with at most one copy, or returns false. Only {@code array} may be the target's memory. */
+    private boolean direct(
             Kernels loops,
-            MemorySegment segment,
-            long offset,
             Object array,
-            int first,
+            long arrayOffset,
+            Object other,
+            long otherOffset,
             Object into,
             int at,
             int count) {
-        if (count < LONG_RUN) {
-            loops.few(op, segment, offset, array, first, into, at, count);
-            return;
+        if (array.getClass() != arrayClass) {
+            return false;
         }
-        Object bits = Block.ofThisThread(loops.bitsType(), Block.LEFT).array();
+        if (count < LONG_RUN) {
+            if (arithmetic && other instanceof MemorySegment segment) {
+                loops.few(op, segment, otherOffset, array, element(arrayOffset), into, at, count);
+                return true;
+            }
+            return false;
+        }
+        if (arrayOffset != bytes(at)) {
+            return false;
+        }
+        if (other.getClass() == arrayClass && otherOffset == arrayOffset) {
+            loops.arrays(op, array, other, into, at, at + count);
+            return true;
+        }
+        // The other operand needs a copy at the same index: in the target itself, unless that holds an operand.
+        boolean inPlace = isSame(array, into);
+        if (inPlace && at + count > Block.CAPACITY) {
+            return false;
+        }
+        Object copy = inPlace ? Block.ofThisThread(type, Block.RIGHT).array() : into;
         for (int done = 0, length; done < count; done += length) {
             length = Math.min(Block.ELEMENTS, count - done);
-            Memory.write(segment, offset + bytes(done), bits, 0, bytes(length));
-            Object other = array;
-            if (first != at) {
-                Memory.copy(array, bytes(first + done), into, bytes(at + done), bytes(length));
-                other = into;
+            if (other instanceof MemorySegment segment) {
+                Memory.write(segment, otherOffset + bytes(done), copy, bytes(at + done), bytes(length));
+            } else {
+                Memory.copy(other, otherOffset + bytes(done), copy, bytes(at + done), bytes(length));
             }
-            loops.withBits(op, bits, other, into, at + done, length);
+            loops.arrays(op, array, copy, into, at + done, at + done + length);
         }
+        return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // one of them is an array
+    private static boolean isSame(Object base, Object array) {
+        return base == array;
     }
 
     private void staged(
