@@ -113,19 +113,19 @@ public interface Comm extends AutoCloseable {
     void alltoall(Buf<?> data);
 
     /** Combines one value from each rank, and returns the result on all. */
-    int allreduce(int value, Op<? super int[]> op);
+    int allreduce(int value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    long allreduce(long value, Op<? super long[]> op);
+    long allreduce(long value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    float allreduce(float value, Op<? super float[]> op);
+    float allreduce(float value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    double allreduce(double value, Op<? super double[]> op);
+    double allreduce(double value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    boolean allreduce(boolean value, Op<? super boolean[]> op);
+    boolean allreduce(boolean value, Op<?> op);
 
     /** Sends the whole array. */
     void send(byte[] data, int dest, int tag);

@@ -3,17 +3,17 @@ package io.jmpi;
 /** Operations that start at once and return without waiting, from {@link Comm#nonblocking()}. */
 public interface Nonblocking extends Operations<Request> {
     /** See {@link Comm#allreduce(int, Op)}. */
-    Pending<Integer> allreduce(int value, Op<? super int[]> op);
+    Pending<Integer> allreduce(int value, Op<?> op);
 
     /** See {@link Comm#allreduce(long, Op)}. */
-    Pending<Long> allreduce(long value, Op<? super long[]> op);
+    Pending<Long> allreduce(long value, Op<?> op);
 
     /** See {@link Comm#allreduce(float, Op)}. */
-    Pending<Float> allreduce(float value, Op<? super float[]> op);
+    Pending<Float> allreduce(float value, Op<?> op);
 
     /** See {@link Comm#allreduce(double, Op)}. */
-    Pending<Double> allreduce(double value, Op<? super double[]> op);
+    Pending<Double> allreduce(double value, Op<?> op);
 
     /** See {@link Comm#allreduce(boolean, Op)}. */
-    Pending<Boolean> allreduce(boolean value, Op<? super boolean[]> op);
+    Pending<Boolean> allreduce(boolean value, Op<?> op);
 }
