@@ -31,6 +31,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <palantir.version>2.103.0</palantir.version>
     <junit.version>5.14.5</junit.version>
     <!-- IfChainToSwitch: a switch on types is linked at run time, which costs start-up time. -->
     <errorprone>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -XepExcludedPaths:.*/(generated-sources|generated-test-sources|bindings)/.*</errorprone>
@@ -85,6 +86,8 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
+            <!-- For tests only, which also run on the class path. -->
+            <useModulePath>false</useModulePath>
             <compilerArgs>
               <!-- Linking an indy concatenation costs milliseconds of every rank's start-up. -->
               <arg>-XDstringConcat=inline</arg>
@@ -170,7 +173,7 @@
                   <exclude>**/bindings/**</exclude>
                 </excludes>
                 <palantirJavaFormat>
-                  <version>2.103.0</version>
+                  <version>${palantir.version}</version>
                 </palantirJavaFormat>
               </java>
             </configuration>
@@ -180,6 +183,35 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+              <!-- The formatter cannot read compact source files, so each example is put in a class while it
+                   is formatted. This id makes spotless:apply use the same steps. -->
+              <execution>
+                <id>default-cli</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+                <configuration>
+                  <java combine.self="override">
+                    <includes>
+                      <include>examples/*.java</include>
+                    </includes>
+                    <replaceRegex>
+                      <name>wrap</name>
+                      <searchRegex>(?s)\A(.*^import [^\n]*\n)(.*)\z</searchRegex>
+                      <replacement>$1class Example {$2}</replacement>
+                    </replaceRegex>
+                    <palantirJavaFormat>
+                      <version>${palantir.version}</version>
+                    </palantirJavaFormat>
+                    <replaceRegex>
+                      <name>unwrap</name>
+                      <searchRegex>^class Example \{\n+ {4}|^\}\n\z|^ {4}</searchRegex>
+                    </replaceRegex>
+                  </java>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -36,6 +36,29 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- The examples run from source. They are compiled here only so that the linters see them. -->
+          <execution>
+            <id>lint-examples</id>
+            <phase>test-compile</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>${quick}</skip>
+              <compileSourceRoots>
+                <root>${project.basedir}/../examples</root>
+              </compileSourceRoots>
+              <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
+              <compilerArgs combine.children="append">
+                <arg>${errorprone} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
