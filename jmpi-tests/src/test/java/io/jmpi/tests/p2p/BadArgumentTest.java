@@ -104,6 +104,7 @@ class BadArgumentTest {
     }
 
     @MpiTest
+    @SuppressWarnings("MustBeClosedChecker") // The loop closes them.
     void closedAndConfinedSegments(Comm world) throws Exception {
         int peer = 1 - world.rank();
         for (Arena arena : List.of(Arena.ofShared(), Arena.ofConfined(), world.newArena())) {

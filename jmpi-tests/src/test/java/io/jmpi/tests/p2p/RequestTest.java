@@ -141,7 +141,7 @@ class RequestTest {
             byte[] data = world.rank() == 0 ? pattern(size, size) : new byte[size];
             Request request = world.rank() == 0 ? world.isend(Buf.of(data), 1, 0) : world.irecv(Buf.of(data), 0, 0);
             while (!request.test()) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
             assertArrayEquals(pattern(size, size), data);
         }

@@ -42,6 +42,7 @@ enum Storage {
         }
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The caller closes it.
     Arena newArena(Comm comm) {
         return switch (this) {
             case SHARED_SEGMENT -> Arena.ofShared();

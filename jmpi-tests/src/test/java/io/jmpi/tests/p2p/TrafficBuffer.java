@@ -11,6 +11,7 @@ import java.util.SplittableRandom;
 
 /** The memory of one message of {@link RandomTraffic}, of a random kind and alignment. */
 record TrafficBuffer(Buf<byte[]> buf, MemorySegment memory, Optional<Arena> arena) {
+    @SuppressWarnings("MustBeClosedChecker") // release closes the arena.
     static TrafficBuffer allocate(Comm comm, SplittableRandom random, int bytes) {
         int offset = random.nextInt(9);
         return switch (random.nextInt(8)) {

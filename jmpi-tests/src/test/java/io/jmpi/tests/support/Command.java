@@ -11,7 +11,7 @@ import java.util.Map;
 /** Runs a command under a deadline and captures its output. It sees the tests' JDK, and none of the caller's settings. */
 public final class Command {
     private final ProcessBuilder builder;
-    private Duration timeout = Duration.ofSeconds(120);
+    private Duration timeout = Duration.ofMinutes(2);
     private String input = "";
 
     private Command(List<String> words) {
