@@ -62,6 +62,8 @@ make_caches_if_still_stale() {
 
 # start_command MAIN_CLASS ARGUMENT...
 start_command() {
+  # In the C locale, a JVM destroys every argument and file name that is not ASCII.
+  case ${LC_CTYPE:-${LANG:-C}} in C | POSIX) export LC_CTYPE=C.UTF-8 ;; esac
   find_jdk || die "found no JDK $jdk_version or later; set JAVA_HOME to one, or let $root/scripts/run install it"
   if is_stale; then
     with_build_lock build_if_still_stale || exit

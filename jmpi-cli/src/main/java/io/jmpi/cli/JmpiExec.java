@@ -42,8 +42,7 @@ final class JmpiExec {
         int ranks = arguments.ranks();
         Duration timeout = arguments.timeout();
         checkSettings(arguments.jvmOptions());
-        try (ProgramCache cache = new ProgramCache()) {
-            List<String> command = new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath(), cache)
+            List<String> command = new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath())
                     .of(arguments.program());
             JobSpec spec = new JobSpec(
                     command,
@@ -60,7 +59,6 @@ final class JmpiExec {
                 }
             });
             return outcome.exitCode();
-        }
     }
 
     /** Finds a mistyped setting once, before every rank would. Warnings are left to the ranks. */

@@ -18,16 +18,15 @@ import org.jspecify.annotations.Nullable;
  * holds the main class and the files that were compiled, and a folder named after those files' contents holds the
  * classes. Both appear by a rename and a folder never changes, so jobs can share the cache without a lock.
  */
-final class ProgramCache implements AutoCloseable {
+final class ProgramCache {
     private static final String FOLDER_WITH_FORMAT = "jmpi/programs-1";
     private static final long KEEP_DAYS = 30;
 
     record Compiled(Path classes, String mainClass) {}
 
-    /** Holds the classes that were not put into the cache, until the job is over. */
-    private @Nullable Path scratch;
+    private ProgramCache() {}
 
-    Compiled compile(Path source, List<String> userPath, boolean preview) throws Refusal, IOException {
+    static Compiled compile(Path source, List<String> userPath, boolean preview) throws Refusal, IOException {
         List<String> classPath = Installation.rankClassPath();
         classPath.addAll(expandWildcards(userPath));
         String key = key(source, classPath, preview);
@@ -39,7 +38,8 @@ final class ProgramCache implements AutoCloseable {
         Path classes = cache == null
                 ? Files.createTempDirectory("jmpiexec-classes-")
                 : Files.createTempDirectory(cache, "new");
-        scratch = classes;
+        // Unless it is renamed into the cache, it goes however the job ends.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> removeTree(classes.toFile())));
         SourceCompiler.Result result = new SourceCompiler(classPath, preview).compile(source, classes);
         if (cache != null) {
             removeUnused(cache);
@@ -47,13 +47,6 @@ final class ProgramCache implements AutoCloseable {
         return key == null || cache == null
                 ? new Compiled(classes, result.mainClass())
                 : store(cache, key, classes, result);
-    }
-
-    @Override
-    public void close() {
-        if (scratch != null) {
-            removeTree(scratch.toFile());
-        }
     }
 
     /** Null where the user has no cache folder that can be written. */

@@ -20,13 +20,11 @@ final class RankCommand {
     private final int ranksOnHost;
     private final List<String> jvmOptions;
     private final List<String> classPath;
-    private final ProgramCache cache;
 
-    RankCommand(int ranksOnHost, List<String> jvmOptions, @Nullable String classPath, ProgramCache cache) {
+    RankCommand(int ranksOnHost, List<String> jvmOptions, @Nullable String classPath) {
         this.ranksOnHost = ranksOnHost;
         this.jvmOptions = jvmOptions;
         this.classPath = classPath == null ? List.of() : List.of(classPath.split(File.pathSeparator, -1));
-        this.cache = cache;
     }
 
     List<String> of(List<String> words) throws Refusal, IOException {
@@ -35,7 +33,7 @@ final class RankCommand {
         List<String> command;
         if (program.endsWith(".java")) {
             ProgramCache.Compiled compiled =
-                    cache.compile(existing(program), classPath, jvmOptions.contains("--enable-preview"));
+                    ProgramCache.compile(existing(program), classPath, jvmOptions.contains("--enable-preview"));
             command = mainClass(List.of(compiled.classes().toString()), compiled.mainClass());
         } else if (program.endsWith(".jar")) {
             command = mainClass(List.of(program), mainClassOf(existing(program)));

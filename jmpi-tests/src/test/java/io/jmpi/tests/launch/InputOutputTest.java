@@ -45,6 +45,14 @@ class InputOutputTest {
     }
 
     @Test
+    void argumentsSurviveAnEnvironmentWithoutALocale() {
+        Outcome outcome = Command.jmpiexec("echo")
+                .prefix("sh", "-c", "unset LANG LC_ALL LC_CTYPE; exec \"$@\" \"$(printf '\\303\\251')\"", "sh")
+                .run();
+        assertEquals("é\n", outcome.assertSuccess().stdout());
+    }
+
+    @Test
     void promptAppearsBeforeItsAnswer(@TempDir Path folder) throws IOException {
         Command command = shell(1, "printf 'name? '; until [ -e answer ]; do sleep 0.02; done; echo thanks");
         try (Running job = command.directory(folder).start()) {

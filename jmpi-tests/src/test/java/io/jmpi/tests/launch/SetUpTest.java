@@ -25,8 +25,8 @@ class SetUpTest {
     @BeforeEach
     void makeBareMachine() throws IOException {
         bin = Files.createDirectory(folder.resolve("bin"));
-        for (String tool : List.of("bash", "env", "find", "flock", "readlink", "mkdir", "ln", "cp", "chmod")) {
-            Files.createSymbolicLink(bin.resolve(tool), Path.of(Requires.program(tool)));
+        for (String tool : List.of("bash", "env", "find", "flock", "readlink", "mkdir", "ln", "cp", "true")) {
+            script(bin.resolve(tool), "exec '" + Requires.program(tool) + "' \"$@\"");
         }
         Path checkout = Files.createDirectories(folder.resolve("checkout/bin")).getParent();
         Command.of("cp", "-r", "scripts", checkout.toString()).run().assertSuccess();
@@ -37,8 +37,7 @@ class SetUpTest {
 
     @Test
     void installsWhatIsMissingAndSaysSo() throws IOException {
-        script(bin.resolve("apt-get"), "[ $1 = update ] || for t in mvn cc; do ln -s sudo \"${0%/*}/$t\"; done");
-        script(bin.resolve("sudo"), "[ \"$1\" = -n ] || exit 0; shift; exec \"$@\"");
+        script(bin.resolve("apt-get"), "[ $1 = update ] || for t in mvn cc; do ln -s true \"${0%/*}/$t\"; done");
         Outcome outcome = run().assertSuccess();
         assertEquals("jmpiexec -n 4 Heat.java\n", outcome.stdout());
         assertTrue(outcome.stderr().contains("installing maven gcc libc6-dev with apt-get"), outcome::toString);
