@@ -42,23 +42,23 @@ final class JmpiExec {
         int ranks = arguments.ranks();
         Duration timeout = arguments.timeout();
         checkSettings(arguments.jvmOptions());
-            List<String> command = new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath())
-                    .of(arguments.program());
-            JobSpec spec = new JobSpec(
-                    command,
-                    ranks,
-                    Map.of(),
-                    new FileOutputStream(FileDescriptor.out),
-                    new FileOutputStream(FileDescriptor.err),
-                    true,
-                    timeout);
-            Outcome outcome = Job.run(spec, new Consumer<>() {
-                @Override
-                public void accept(String cause) {
-                    report(cause);
-                }
-            });
-            return outcome.exitCode();
+        List<String> command =
+                new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath()).of(arguments.program());
+        JobSpec spec = new JobSpec(
+                command,
+                ranks,
+                Map.of(),
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                true,
+                timeout);
+        Outcome outcome = Job.run(spec, new Consumer<>() {
+            @Override
+            public void accept(String cause) {
+                report(cause);
+            }
+        });
+        return outcome.exitCode();
     }
 
     /** Finds a mistyped setting once, before every rank would. Warnings are left to the ranks. */
