@@ -1,5 +1,6 @@
 package io.jmpi.tests.launch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -114,7 +115,7 @@ class ProgramFormsTest {
     void sourceIsReadAsEditorsSaveIt() throws IOException {
         String text = "void main() {\r\n  IO.println((int) '\u00e9');\r\n}\r\n";
         for (byte[] bytes :
-                List.of(("\uFEFF" + text).getBytes(UTF_8), text.getBytes(UTF_16), text.getBytes("windows-1252"))) {
+                List.of(("\uFEFF" + text).getBytes(UTF_8), text.getBytes(UTF_16), text.getBytes(ISO_8859_1))) {
             Files.write(folder.resolve("Saved.java"), bytes);
             assertEquals("233\n", jmpiexec("Saved.java").assertSuccess().stdout());
         }
