@@ -17,7 +17,11 @@ static final long MAX_FILE_BYTES = 1 << 30;
 static final int MAX_ENTRIES = 10_000_000;
 static final int MAX_SIDE = 1000;
 
-record Entry(int row, int column, double value) {}
+record Entry(int row, int column, double value) {
+    Entry mirrored() {
+        return new Entry(/* row= */ column, /* column= */ row, value);
+    }
+}
 
 /** A square sparse matrix, or some rows of one. Indices count from 0. */
 record Matrix(int order, List<Entry> entries) {}
@@ -188,7 +192,7 @@ Matrix read(Path file) throws IOException {
                     new Entry(integer(words[0], 1, order) - 1, integer(words[1], 1, order) - 1, real(words[2]));
             entries.add(entry);
             if (banner.endsWith("symmetric") && entry.row() != entry.column()) {
-                entries.add(new Entry(entry.column(), entry.row(), entry.value()));
+                entries.add(entry.mirrored());
             }
         }
         require(nextLine(lines, "%.*").length == 0, "more than the " + count + " entries that the file declares");
