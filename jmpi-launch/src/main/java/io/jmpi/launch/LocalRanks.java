@@ -53,7 +53,9 @@ final class LocalRanks {
             try {
                 watch(rank, builder.start());
             } catch (IOException e) {
-                supervisor.fail(new Outcome(127, "cannot start rank " + rank + ": " + e.getMessage()));
+                // The JDK follows the cause with lines of guesses about itself.
+                String cause = String.valueOf(e.getMessage()).split("\n", -1)[0].strip();
+                supervisor.fail(new Outcome(127, "cannot start rank " + rank + ": " + cause));
             }
         }
     }
