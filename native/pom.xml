@@ -9,4 +9,56 @@
 
   <artifactId>jmpi-native</artifactId>
   <description>The JNI library that pins arrays and copies between processes</description>
+
+  <properties>
+    <c.warnings>-Wno-error</c.warnings>
+  </properties>
+
+  <profiles>
+    <profile>
+      <id>linux</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>${project.basedir}/build.sh</argument>
+                    <argument>${java.home}</argument>
+                    <argument>${project.build.outputDirectory}/io/jmpi/jni/libjmpi-linux-${os.arch}.so</argument>
+                    <argument>${c.warnings}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <c.warnings>-Werror</c.warnings>
+      </properties>
+    </profile>
+  </profiles>
 </project>

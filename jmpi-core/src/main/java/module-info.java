@@ -6,6 +6,8 @@ import org.jspecify.annotations.NullMarked;
 module io.jmpi.core {
     requires static org.jspecify;
     requires transitive io.jmpi;
+    requires io.jmpi.jni;
+    requires java.management;
 
     exports io.jmpi.core.bootstrap to
             io.jmpi.fabric,
@@ -25,4 +27,7 @@ module io.jmpi.core {
 
     uses io.jmpi.core.schedule.PlannerProvider;
     uses io.jmpi.core.transport.FabricProvider;
+
+    provides io.jmpi.spi.MpiProvider with
+            io.jmpi.core.runtime.CoreProvider;
 }

@@ -9,6 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.jmpi.spi.Packer;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -109,6 +110,14 @@ public final class Memory {
                 write(bounce, 0, to, toOffset + done, piece);
             }
         }
+    }
+
+    /** A base of at least this many bytes, which the collector frees. */
+    public static Object allocate(long bytes) {
+        long words = Math.ceilDiv(bytes, Long.BYTES);
+        return words < Integer.MAX_VALUE - 8
+                ? new long[(int) words]
+                : Arena.ofAuto().allocate(bytes, Long.BYTES);
     }
 
     /** Whether {@link #segmentOf} takes the base. */

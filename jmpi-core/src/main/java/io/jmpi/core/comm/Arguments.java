@@ -1,0 +1,129 @@
+package io.jmpi.core.comm;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.spi.BufView;
+import io.jmpi.spi.Packer;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of one communicator's calls, before anything is sent. */
+final class Arguments {
+    /** Never started, so it owns no confined segment. */
+    private static final Thread STRANGER = new Thread("jmpi-never-started");
+
+    private final int rank;
+    private final int size;
+
+    /** A plain field: a close that races with a call is the program's own fault. */
+    private boolean closed;
+
+    Arguments(int rank, int size) {
+        this.rank = rank;
+        this.size = size;
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    MpiException error(ErrorClass errorClass, String operation, String detail) {
+        return new MpiException(errorClass, operation, rank, -1, detail, null);
+    }
+
+    void open(String operation) {
+        if (closed) {
+            throw error(ErrorClass.COMM, operation, "the communicator is closed");
+        }
+    }
+
+    void destination(String operation, int dest, int tag) {
+        if (closed || (dest | tag) < 0 || dest >= size) {
+            checkAddress(operation, dest, tag, false);
+        }
+    }
+
+    void source(String operation, int source, int tag) {
+        if (closed || source < Comm.PROC_NULL || source >= size || tag < Comm.ANY_TAG) {
+            checkAddress(operation, source, tag, true);
+        }
+    }
+
+    private void checkAddress(String operation, int peer, int tag, boolean wildcards) {
+        open(operation);
+        if (peer >= size || peer < Comm.PROC_NULL || (peer == Comm.ANY_SOURCE && !wildcards)) {
+            throw outside(ErrorClass.RANK, operation, wildcards ? "source" : "destination", peer);
+        }
+        if (tag < (wildcards ? Comm.ANY_TAG : 0)) {
+            throw error(ErrorClass.TAG, operation, "tag " + tag + " is negative");
+        }
+    }
+
+    void root(String operation, int root) {
+        if (root < 0 || root >= size) {
+            throw outside(ErrorClass.ROOT, operation, "root", root);
+        }
+    }
+
+    private MpiException outside(ErrorClass errorClass, String operation, String role, int value) {
+        return error(errorClass, operation, role + " " + value + " is not among the ranks 0 to " + (size - 1));
+    }
+
+    <T> T present(String operation, @Nullable T buffer) {
+        if (buffer == null) {
+            throw error(ErrorClass.BUFFER, operation, "a buffer that this rank needs is null");
+        }
+        return buffer;
+    }
+
+    <A> BufView<A> view(String operation, @Nullable Buf<A> buffer) {
+        return (BufView<A>) present(operation, buffer);
+    }
+
+    /** Checks a base, and tells whether it is confined to this thread. */
+    boolean isConfined(String operation, Object base, boolean written) {
+        return !base.getClass().isArray() && checkSegment(operation, base, written);
+    }
+
+    private boolean checkSegment(String operation, Object base, boolean written) {
+        if (!((base instanceof Packer packer ? packer.storage() : base) instanceof MemorySegment segment)) {
+            return false;
+        }
+        if (!segment.scope().isAlive()) {
+            throw error(ErrorClass.BUFFER, operation, "the buffer's arena is closed");
+        }
+        if (written && segment.isReadOnly()) {
+            throw error(ErrorClass.BUFFER, operation, "the buffer is read-only");
+        }
+        if (!segment.isAccessibleBy(Thread.currentThread())) {
+            throw error(ErrorClass.BUFFER, operation, "the buffer's arena is confined to another thread");
+        }
+        return !segment.isAccessibleBy(STRANGER);
+    }
+
+    /** For an operation that any thread may move along. */
+    void shared(String operation, Object base, boolean written) {
+        if (isConfined(operation, base, written)) {
+            throw error(
+                    ErrorClass.BUFFER,
+                    operation,
+                    "a confined segment works only in blocking calls; use Comm.newArena() or Arena.ofShared()");
+        }
+    }
+
+    <A> BufView<A> sharedView(String operation, @Nullable Buf<A> buffer, boolean written) {
+        BufView<A> view = view(operation, buffer);
+        shared(operation, view.base(), written);
+        return view;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void disjoint(String operation, BufView<?> a, BufView<?> b) {
+        if (a.base() == b.base()
+                && Math.max(a.offset(), b.offset()) < Math.min(a.offset() + a.bytes(), b.offset() + b.bytes())) {
+            throw error(ErrorClass.BUFFER, operation, "the two buffers overlap; pass one buffer to work in place");
+        }
+    }
+}

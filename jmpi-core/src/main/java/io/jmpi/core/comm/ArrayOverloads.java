@@ -1,0 +1,173 @@
+package io.jmpi.core.comm;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.Op;
+import io.jmpi.Status;
+import io.jmpi.spi.Primitive;
+
+/** The forms of a communicator's calls that take whole arrays or single values. */
+abstract class ArrayOverloads implements Comm {
+    abstract void sendArray(Object array, Primitive<?> type, int dest, int tag);
+
+    abstract Status receiveArray(Object array, Primitive<?> type, int source, int tag);
+
+    abstract <A> void bcastArray(A array, Primitive<A> type, int root);
+
+    abstract void allreduceBox(Buf<?> box, Op<?> op);
+
+    @Override
+    public final void send(byte[] data, int dest, int tag) {
+        sendArray(data, Primitive.BYTE, dest, tag);
+    }
+
+    @Override
+    public final void send(boolean[] data, int dest, int tag) {
+        sendArray(data, Primitive.BOOLEAN, dest, tag);
+    }
+
+    @Override
+    public final void send(char[] data, int dest, int tag) {
+        sendArray(data, Primitive.CHAR, dest, tag);
+    }
+
+    @Override
+    public final void send(short[] data, int dest, int tag) {
+        sendArray(data, Primitive.SHORT, dest, tag);
+    }
+
+    @Override
+    public final void send(int[] data, int dest, int tag) {
+        sendArray(data, Primitive.INT, dest, tag);
+    }
+
+    @Override
+    public final void send(long[] data, int dest, int tag) {
+        sendArray(data, Primitive.LONG, dest, tag);
+    }
+
+    @Override
+    public final void send(float[] data, int dest, int tag) {
+        sendArray(data, Primitive.FLOAT, dest, tag);
+    }
+
+    @Override
+    public final void send(double[] data, int dest, int tag) {
+        sendArray(data, Primitive.DOUBLE, dest, tag);
+    }
+
+    @Override
+    public final Status recv(byte[] data, int source, int tag) {
+        return receiveArray(data, Primitive.BYTE, source, tag);
+    }
+
+    @Override
+    public final Status recv(boolean[] data, int source, int tag) {
+        return receiveArray(data, Primitive.BOOLEAN, source, tag);
+    }
+
+    @Override
+    public final Status recv(char[] data, int source, int tag) {
+        return receiveArray(data, Primitive.CHAR, source, tag);
+    }
+
+    @Override
+    public final Status recv(short[] data, int source, int tag) {
+        return receiveArray(data, Primitive.SHORT, source, tag);
+    }
+
+    @Override
+    public final Status recv(int[] data, int source, int tag) {
+        return receiveArray(data, Primitive.INT, source, tag);
+    }
+
+    @Override
+    public final Status recv(long[] data, int source, int tag) {
+        return receiveArray(data, Primitive.LONG, source, tag);
+    }
+
+    @Override
+    public final Status recv(float[] data, int source, int tag) {
+        return receiveArray(data, Primitive.FLOAT, source, tag);
+    }
+
+    @Override
+    public final Status recv(double[] data, int source, int tag) {
+        return receiveArray(data, Primitive.DOUBLE, source, tag);
+    }
+
+    @Override
+    public final void bcast(byte[] data, int root) {
+        bcastArray(data, Primitive.BYTE, root);
+    }
+
+    @Override
+    public final void bcast(boolean[] data, int root) {
+        bcastArray(data, Primitive.BOOLEAN, root);
+    }
+
+    @Override
+    public final void bcast(char[] data, int root) {
+        bcastArray(data, Primitive.CHAR, root);
+    }
+
+    @Override
+    public final void bcast(short[] data, int root) {
+        bcastArray(data, Primitive.SHORT, root);
+    }
+
+    @Override
+    public final void bcast(int[] data, int root) {
+        bcastArray(data, Primitive.INT, root);
+    }
+
+    @Override
+    public final void bcast(long[] data, int root) {
+        bcastArray(data, Primitive.LONG, root);
+    }
+
+    @Override
+    public final void bcast(float[] data, int root) {
+        bcastArray(data, Primitive.FLOAT, root);
+    }
+
+    @Override
+    public final void bcast(double[] data, int root) {
+        bcastArray(data, Primitive.DOUBLE, root);
+    }
+
+    @Override
+    public final int allreduce(int value, Op<?> op) {
+        int[] box = {value};
+        allreduceBox(Buf.of(box), op);
+        return box[0];
+    }
+
+    @Override
+    public final long allreduce(long value, Op<?> op) {
+        long[] box = {value};
+        allreduceBox(Buf.of(box), op);
+        return box[0];
+    }
+
+    @Override
+    public final float allreduce(float value, Op<?> op) {
+        float[] box = {value};
+        allreduceBox(Buf.of(box), op);
+        return box[0];
+    }
+
+    @Override
+    public final double allreduce(double value, Op<?> op) {
+        double[] box = {value};
+        allreduceBox(Buf.of(box), op);
+        return box[0];
+    }
+
+    @Override
+    public final boolean allreduce(boolean value, Op<?> op) {
+        boolean[] box = {value};
+        allreduceBox(Buf.of(box), op);
+        return box[0];
+    }
+}

@@ -1,0 +1,143 @@
+package io.jmpi.core.comm;
+
+import io.jmpi.Buf;
+import io.jmpi.Op;
+import io.jmpi.Operations;
+import io.jmpi.Request;
+import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Messaging;
+import io.jmpi.core.engine.Operation;
+import io.jmpi.spi.BufView;
+import org.jspecify.annotations.Nullable;
+
+/** The operations that return a request: each is prepared here, and a subclass says what becomes of it. */
+abstract class Deferred<R extends Request> implements Operations<R> {
+    final Context context;
+    final Collectives collectives;
+    private final Arguments check;
+    private final Mode mode;
+
+    Deferred(Context context, Arguments check, Collectives collectives, Mode mode) {
+        this.context = context;
+        this.check = check;
+        this.collectives = collectives;
+        this.mode = mode;
+    }
+
+    abstract R issue(Operation prepared);
+
+    private Operation prepareSend(String name, Buf<?> data, int dest, int tag, boolean synchronous) {
+        check.destination(name, dest, tag);
+        return Messaging.prepareSend(context, name, check.sharedView(name, data, false), dest, tag, synchronous);
+    }
+
+    private Operation prepareReceive(String name, Buf<?> data, int source, int tag) {
+        check.source(name, source, tag);
+        return Messaging.prepareReceive(context, name, check.sharedView(name, data, true), source, tag);
+    }
+
+    final Operation prepareExchange(
+            Buf<?> outgoing, int dest, int sendTag, Buf<?> incoming, int source, int recvTag, boolean inPlace) {
+        Operation send = prepareSend("sendrecv", outgoing, dest, sendTag, false);
+        Operation receive = prepareReceive("sendrecv", incoming, source, recvTag);
+        if (!inPlace) {
+            check.disjoint("sendrecv", (BufView<?>) outgoing, (BufView<?>) incoming);
+        }
+        return Messaging.prepareExchange(send, receive, inPlace);
+    }
+
+    @Override
+    public R send(Buf<?> data, int dest, int tag) {
+        return issue(prepareSend("send", data, dest, tag, false));
+    }
+
+    @Override
+    public R ssend(Buf<?> data, int dest, int tag) {
+        return issue(prepareSend("ssend", data, dest, tag, true));
+    }
+
+    @Override
+    public R recv(Buf<?> data, int source, int tag) {
+        return issue(prepareReceive("recv", data, source, tag));
+    }
+
+    @Override
+    public R sendrecv(Buf<?> outgoing, int dest, int sendTag, Buf<?> incoming, int source, int recvTag) {
+        return issue(prepareExchange(outgoing, dest, sendTag, incoming, source, recvTag, false));
+    }
+
+    @Override
+    public R sendrecv(Buf<?> data, int dest, int sendTag, int source, int recvTag) {
+        return issue(prepareExchange(data, dest, sendTag, data, source, recvTag, true));
+    }
+
+    @Override
+    public R barrier() {
+        return issue(collectives.barrier(mode));
+    }
+
+    @Override
+    public R bcast(Buf<?> data, int root) {
+        return issue(collectives.bcast(mode, data, root));
+    }
+
+    @Override
+    public <A> R reduce(Buf<A> data, @Nullable Buf<A> result, Op<? super A> op, int root) {
+        return issue(collectives.reduce(mode, data, result, op, root, false));
+    }
+
+    @Override
+    public <A> R reduce(Buf<A> data, Op<? super A> op, int root) {
+        return issue(collectives.reduce(mode, data, data, op, root, true));
+    }
+
+    @Override
+    public <A> R allreduce(Buf<A> data, Buf<A> result, Op<? super A> op) {
+        return issue(collectives.allreduce(mode, data, result, op, false));
+    }
+
+    @Override
+    public <A> R allreduce(Buf<A> data, Op<? super A> op) {
+        return issue(collectives.allreduce(mode, data, data, op, true));
+    }
+
+    @Override
+    public <A> R gather(Buf<A> block, @Nullable Buf<A> all, int root) {
+        return issue(collectives.gather(mode, block, all, root));
+    }
+
+    @Override
+    public R gather(Buf<?> data, int root) {
+        return issue(collectives.gatherInPlace(mode, data, root));
+    }
+
+    @Override
+    public <A> R scatter(@Nullable Buf<A> all, Buf<A> block, int root) {
+        return issue(collectives.scatter(mode, all, block, root));
+    }
+
+    @Override
+    public R scatter(Buf<?> data, int root) {
+        return issue(collectives.scatterInPlace(mode, data, root));
+    }
+
+    @Override
+    public <A> R allgather(Buf<A> block, Buf<A> all) {
+        return issue(collectives.allgather(mode, block, all));
+    }
+
+    @Override
+    public R allgather(Buf<?> all) {
+        return issue(collectives.allgatherInPlace(mode, all));
+    }
+
+    @Override
+    public <A> R alltoall(Buf<A> outgoing, Buf<A> incoming) {
+        return issue(collectives.alltoall(mode, outgoing, incoming, false));
+    }
+
+    @Override
+    public R alltoall(Buf<?> data) {
+        return issue(collectives.alltoall(mode, data, data, true));
+    }
+}

@@ -1,0 +1,280 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.Status;
+import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.Settings;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.Transport;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's runtime. It owns the parts and their lock; its public methods take that lock. */
+public final class Engine {
+    static final long LONGEST_EAGER_BYTES = 1 << 30;
+
+    final EngineLock lock = new EngineLock();
+    final Addresses addresses;
+    final List<Transport> transports;
+    final @Nullable Peer[] peers;
+    final Matcher matcher;
+    final Outbound outbound;
+    final Inbound inbound;
+    final Progress progress;
+    final Waiter waiter;
+    final ScratchPool scratch = new ScratchPool();
+
+    private final BitSet localPeers;
+    private final long creditPerPeer;
+    private final Context world;
+    private final List<Helper> helpers = new ArrayList<>();
+    private final AtomicInteger lastContextId = new AtomicInteger();
+
+    /** Once set, no operation starts and no wait goes on. */
+    private @Nullable Failure failure;
+
+    /**
+     * How a rank is connected.
+     *
+     * @param localPeers the ranks that {@code local} reaches, this one included; {@code remote} reaches the others
+     * @param crowded whether ranks outnumber cores, so that a wait should yield at once
+     */
+    public record Wiring(
+            int rank,
+            int size,
+            Transport local,
+            BitSet localPeers,
+            @Nullable Transport remote,
+            Addresses addresses,
+            boolean crowded) {}
+
+    public Engine(Wiring wiring, Settings settings) {
+        Transport local = wiring.local();
+        Transport remote = wiring.remote();
+        addresses = wiring.addresses();
+        localPeers = wiring.localPeers();
+        transports = remote == null ? List.of(local) : List.of(local, remote);
+        peers = new Peer[wiring.size()];
+        creditPerPeer = settings.get(CoreSettings.UNEXPECTED_BUDGET) / wiring.size();
+        matcher = new Matcher(transports.getLast().eagerLimit());
+        outbound = new Outbound(this);
+        inbound = new Inbound(this, matcher, outbound, creditPerPeer);
+        progress = new Progress(this, local, remote);
+        waiter = new Waiter(this, lock, progress, wiring.crowded());
+        int[] everyone = new int[wiring.size()];
+        for (int rank = 0; rank < everyone.length; rank++) {
+            everyone[rank] = rank;
+        }
+        world = new Context(this, wiring.rank(), everyone, new int[everyone.length]);
+        for (Transport transport : transports) {
+            transport.attach(inbound);
+            helpers.add(new Helper(this, transport, "jmpi-helper-" + wiring.rank() + "-" + helpers.size()));
+        }
+    }
+
+    public void startHelpers() {
+        for (Helper helper : helpers) {
+            helper.start();
+        }
+    }
+
+    public Context world() {
+        return world;
+    }
+
+    /** An id for a new {@link Context}. Ids are not reused, so a late message cannot reach a later communicator. */
+    public int newContextId() {
+        return lastContextId.addAndGet(2);
+    }
+
+    public Arena newArena() {
+        return addresses.newArena();
+    }
+
+    Peer peer(int rank) {
+        Peer peer = peers[rank];
+        if (peer == null) {
+            peer = new Peer(rank, transportTo(rank), creditPerPeer);
+            peers[rank] = peer;
+        }
+        return peer;
+    }
+
+    Transport transportTo(int rank) {
+        return localPeers.get(rank) ? transports.getFirst() : transports.getLast();
+    }
+
+    /** Ends a call that took the lock. */
+    void exit() {
+        try {
+            if (failure == null) {
+                progress.handOver();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public <T extends Operation> T start(T operation) {
+        lock.lock();
+        try {
+            checkHealthy(operation);
+            operation.begin();
+        } finally {
+            exit();
+        }
+        return operation;
+    }
+
+    /** Starts the operation and waits for it, deferring interrupts. */
+    public Status run(Operation operation) {
+        lock.lock();
+        try {
+            runLocked(operation);
+        } finally {
+            exit();
+        }
+        return operation.status();
+    }
+
+    void runLocked(Operation operation) {
+        checkHealthy(operation);
+        operation.begin();
+        if (!operation.isOver()) {
+            waiter.await(operation, false, Waiter.FOREVER);
+        }
+        operation.report();
+    }
+
+    /** Makes some progress, and tells whether the probe then finds its message. */
+    public boolean tryProbe(Probe probe) {
+        lock.lock();
+        try {
+            checkHealthy(probe);
+            progress.step(Effort.HELPING);
+            return probe.look();
+        } finally {
+            exit();
+        }
+    }
+
+    void awaitInterruptibly(Operation operation, long timeoutNanos) {
+        lock.lock();
+        try {
+            if (!operation.isOver()) {
+                checkHealthy(operation);
+                waiter.await(operation, true, timeoutNanos);
+            }
+        } finally {
+            exit();
+        }
+    }
+
+    void progressOnce(Operation asking) {
+        lock.lock();
+        try {
+            if (!asking.isOver()) {
+                checkHealthy(asking);
+            }
+            if (failure == null) {
+                progress.step(Effort.HELPING);
+            }
+        } finally {
+            exit();
+        }
+    }
+
+    void cancel(Operation operation) {
+        lock.lock();
+        try {
+            if (failure == null && !operation.isOver()) {
+                operation.withdraw();
+            }
+        } finally {
+            exit();
+        }
+    }
+
+    boolean isHealthy() {
+        return failure == null;
+    }
+
+    void checkHealthy(Operation asking) {
+        if (failure != null) {
+            throw asking.exception(failure);
+        }
+    }
+
+    void onProtocolError(int peer, String what) {
+        failLocked(new Failure(ErrorClass.OTHER, -1, "rank " + peer + " of the world sent " + what));
+    }
+
+    /** Ends all present and future calls with an exception. */
+    public void abort(String reason) {
+        fail(new Failure(ErrorClass.PROC_ABORTED, -1, reason));
+    }
+
+    void fail(Failure why) {
+        lock.lock();
+        try {
+            failLocked(why);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Memory that a peer may still touch stays pinned for good. */
+    void failLocked(Failure why) {
+        if (failure == null) {
+            failure = why;
+            for (Thread sleeper : progress.sleepers) {
+                LockSupport.unpark(sleeper);
+            }
+        }
+    }
+
+    public Map<String, Long> counters() {
+        Map<String, Long> counters = new TreeMap<>();
+        lock.lock();
+        try {
+            for (Transport transport : transports) {
+                transport.addCounters(counters);
+            }
+        } finally {
+            lock.unlock();
+        }
+        return Collections.unmodifiableMap(counters);
+    }
+
+    /** Leaves the job, and tells whether that went in good order. Call it once. */
+    public boolean close() {
+        boolean orderly;
+        lock.lock();
+        progress.pollers++; // for good: the helpers have no more part to play
+        try {
+            if (failure == null) {
+                Departures.leave(this);
+            }
+            orderly = failure == null;
+        } finally {
+            failLocked(new Failure(ErrorClass.COMM, -1, "the session is closed"));
+            lock.unlock();
+        }
+        for (Helper helper : helpers) {
+            helper.finish();
+        }
+        for (Transport transport : transports) {
+            transport.close();
+        }
+        return orderly;
+    }
+}

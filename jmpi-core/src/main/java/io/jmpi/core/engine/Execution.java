@@ -1,0 +1,266 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.reduce.Reduction;
+import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Schedule;
+import io.jmpi.core.schedule.Slice;
+import io.jmpi.core.schedule.Step;
+import io.jmpi.spi.Primitive;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a schedule. A blocking call drives it on its own thread; otherwise whoever makes progress resumes it. After a
+ * failure it still runs to the end, so that other ranks do not hang. It can be run any number of times.
+ */
+public final class Execution extends Operation {
+    /** Copies and predefined reductions of more than this run outside the engine's lock. */
+    private static final long LONGEST_LOCKED_BYTES = 32 << 10;
+
+    private static final int UNTYPED = Primitive.BYTE.code();
+
+    private final Call call;
+    private final Step[] steps;
+    private final long scratchBytes;
+
+    /** By step; made on first use, and then reused. */
+    private final @Nullable Transfer[] transfers;
+
+    private Object input = Memory.NOTHING;
+    private long inputOffset;
+    private Object output = Memory.NOTHING;
+    private long outputOffset;
+    private @Nullable Reduction reduction;
+    private @Nullable MemorySegment scratch;
+    private int tag;
+    private int nextStep;
+
+    /** Every transfer before this step has been waited for. */
+    private int firstUnawaited;
+
+    public Execution(Context context, Call call, Schedule schedule) {
+        super(context, call.collective().label());
+        this.call = call;
+        steps = schedule.steps().toArray(new Step[0]);
+        scratchBytes = schedule.scratchCount() * call.elementBytes();
+        transfers = new Transfer[steps.length];
+    }
+
+    /** Sets what the next runs work on. The tag tells this call from the communicator's other collectives. */
+    public void bind(Object in, long inOffset, Object out, long outOffset, @Nullable Reduction operator, int callTag) {
+        input = in;
+        inputOffset = inOffset;
+        output = out;
+        outputOffset = outOffset;
+        reduction = operator;
+        tag = callTag;
+    }
+
+    /** Runs it to the end on this thread, and then forgets the buffers. */
+    @SuppressWarnings("NullAway") // bind comes before any further use, and storing null needs no write barrier
+    public void runBlocking() {
+        Engine engine = context.engine;
+        engine.lock.lock();
+        try {
+            engine.checkHealthy(this);
+            rewind();
+            for (Transfer blocker; (blocker = advance()) != null; ) {
+                engine.waiter.await(blocker, false, Waiter.FOREVER);
+            }
+            finish();
+            input = null;
+            output = null;
+            report();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    void begin() {
+        rewind();
+        context.engine.progress.background++;
+        resume();
+    }
+
+    void resume() {
+        Transfer blocker = advance();
+        if (blocker != null) {
+            blocker.parent = this;
+        } else {
+            context.engine.progress.background--;
+            finish();
+        }
+    }
+
+    /** Not resumed here, since this is called from inside a transport's poll. */
+    @Override
+    void partCompleted() {
+        context.engine.progress.schedule(this);
+    }
+
+    private void rewind() {
+        if (scratchBytes > 0 && scratch == null) {
+            scratch = context.engine.scratch.take(scratchBytes);
+        }
+        reset();
+        nextStep = 0;
+        firstUnawaited = 0;
+    }
+
+    private void finish() {
+        if (scratch != null && scratchBytes > 1024) {
+            context.engine.scratch.giveBack(scratch);
+            scratch = null;
+        }
+        complete();
+    }
+
+    /** Runs steps until one must wait, and returns the transfer that it waits for, or null at the end. */
+    private @Nullable Transfer advance() {
+        for (; nextStep < steps.length; nextStep++) {
+            Step step = steps[nextStep];
+            Transfer blocker = null;
+            if (step instanceof Step.Send send) {
+                startSend(send);
+            } else if (step instanceof Step.Receive receive) {
+                startReceive(receive);
+            } else if (step instanceof Step.AwaitAll) {
+                blocker = awaitAll();
+            } else if (step instanceof Step.Await await) {
+                blocker = awaitOne(await.transfer());
+            } else {
+                compute(step);
+            }
+            if (blocker != null) {
+                return blocker;
+            }
+        }
+        return awaitAll();
+    }
+
+    private void startSend(Step.Send step) {
+        Slice from = step.from();
+        long envelope = context.envelopeFor(step.peer(), tag, true);
+        Engine engine = context.engine;
+        engine.checkHealthy(this);
+        if (engine.outbound.trySendWhole(
+                context.peerOf(step.peer()), envelope, UNTYPED, baseOf(from), offsetOf(from), bytesOf(from))) {
+            return;
+        }
+        if (transfers[nextStep] == null) {
+            transfers[nextStep] = new Send(context, name);
+        }
+        Send send = (Send) Objects.requireNonNull(transfers[nextStep]);
+        send.setBuffer(baseOf(from), offsetOf(from), bytesOf(from), UNTYPED);
+        send.address(step.peer(), tag, true);
+        send.borrowed = true;
+        send.begin();
+    }
+
+    private void startReceive(Step.Receive step) {
+        if (transfers[nextStep] == null) {
+            transfers[nextStep] = new Receive(context, name);
+        }
+        Receive receive = (Receive) Objects.requireNonNull(transfers[nextStep]);
+        Slice into = step.into();
+        receive.setBuffer(baseOf(into), offsetOf(into), bytesOf(into), Primitive.BYTE);
+        receive.address(step.peer(), tag, true);
+        receive.borrowed = true;
+        receive.begin();
+    }
+
+    private @Nullable Transfer awaitAll() {
+        for (; firstUnawaited < nextStep; firstUnawaited++) {
+            Transfer blocker = awaitOne(firstUnawaited);
+            if (blocker != null) {
+                return blocker;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Transfer awaitOne(int step) {
+        Transfer transfer = transfers[step];
+        if (transfer == null || !transfer.borrowed) {
+            return null;
+        }
+        if (!transfer.isOver()) {
+            return transfer;
+        }
+        transfer.borrowed = false;
+        transfer.forgetBuffer();
+        if (transfer.failure != null) {
+            fail(transfer.failure);
+        } else if (transfer instanceof Receive receive && receive.bytes() != transfer.bytes) {
+            fail(new Failure(
+                    ErrorClass.COUNT,
+                    transfer.member,
+                    "the ranks' counts differ: " + receive.bytes() + " bytes came where " + transfer.bytes
+                            + " were due"));
+        }
+        return null;
+    }
+
+    private void compute(Step step) {
+        Slice into = step instanceof Step.Copy copy ? copy.into() : ((Step.Reduce) step).into();
+        boolean unlocked = bytesOf(into) > LONGEST_LOCKED_BYTES;
+        if (unlocked) {
+            context.engine.lock.unlock();
+        }
+        Failure problem = null;
+        try {
+            if (step instanceof Step.Reduce reduce) {
+                Slice left = reduce.left();
+                Slice right = reduce.right();
+                Objects.requireNonNull(reduction)
+                        .apply(
+                                baseOf(left),
+                                offsetOf(left),
+                                baseOf(right),
+                                offsetOf(right),
+                                baseOf(into),
+                                offsetOf(into),
+                                bytesOf(into));
+            } else {
+                copy(((Step.Copy) step).from(), into);
+            }
+        } catch (IllegalStateException e) {
+            problem = Failure.freedMemory(-1, e);
+        } finally {
+            if (unlocked) {
+                context.engine.lock.lock();
+            }
+        }
+        if (problem != null) {
+            fail(problem);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void copy(Slice from, Slice into) {
+        if (baseOf(from) != baseOf(into) || offsetOf(from) != offsetOf(into)) {
+            Memory.copy(baseOf(from), offsetOf(from), baseOf(into), offsetOf(into), bytesOf(into));
+        }
+    }
+
+    private Object baseOf(Slice slice) {
+        if (slice.area() == Slice.Area.SCRATCH) {
+            return scratch == null ? Memory.NOTHING : scratch;
+        }
+        return slice.area() == Slice.Area.INPUT ? input : output;
+    }
+
+    private long offsetOf(Slice slice) {
+        long start =
+                slice.area() == Slice.Area.SCRATCH ? 0 : slice.area() == Slice.Area.INPUT ? inputOffset : outputOffset;
+        return start + slice.offset() * call.elementBytes();
+    }
+
+    private long bytesOf(Slice slice) {
+        return slice.count() * call.elementBytes();
+    }
+}

@@ -1,0 +1,284 @@
+package io.jmpi.core.engine;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The receiver's half of the protocols. {@link Frames} describes what arrives. */
+final class Inbound implements FrameSink {
+    private final Engine engine;
+    private final Matcher matcher;
+    private final Outbound outbound;
+    private final ArrivalPool pool;
+    private final long creditBatch;
+
+    /** The probes that wait for a message, oldest first. */
+    final List<Probe> probes = new ArrayList<>();
+
+    private int openRendezvous;
+
+    Inbound(Engine engine, Matcher matcher, Outbound outbound, long creditPerPeer) {
+        this.engine = engine;
+        this.matcher = matcher;
+        this.outbound = outbound;
+        pool = new ArrivalPool(engine);
+        creditBatch = creditPerPeer / 4;
+    }
+
+    boolean hasOpenRendezvous() {
+        return openRendezvous > 0;
+    }
+
+    void post(Receive receive) {
+        Arrival arrival = matcher.findArrival(receive.envelope, receive.peer);
+        if (arrival == null) {
+            matcher.post(receive);
+        } else {
+            matcher.remove(arrival);
+            deliver(arrival, receive);
+        }
+    }
+
+    /** Gives a message that is out of matching to its receive. */
+    void deliver(Arrival arrival, Receive receive) {
+        Peer peer = engine.peer(arrival.peer);
+        receive.match(arrival.peer, arrival.envelope, arrival.bytes, arrival.elementCode);
+        if (arrival.announced) {
+            startRendezvous(peer, arrival, receive);
+        } else {
+            returnCredit(peer, arrival.bytes);
+            if (arrival.broken) {
+                failBroken(receive);
+            } else if (receive.store(arrival.storage, 0, arrival.position)) {
+                receive.complete();
+            } else {
+                peer.filling = receive;
+            }
+        }
+        pool.giveBack(arrival);
+    }
+
+    @Override
+    public boolean onFrame(int rank, int kind, long first, long second, MemorySegment payload, long offset, int bytes) {
+        Peer peer = engine.peer(rank);
+        if (Frames.frameType(kind) != Frames.EAGER) {
+            return onOtherFrame(peer, kind, first, second, payload, offset, bytes);
+        }
+        Receive receive = matcher.takeReceive(first, rank);
+        if (receive == null) {
+            keepEager(peer, kind, first, second, payload, offset, bytes);
+            return true;
+        }
+        receive.match(rank, first, second, Frames.elementCode(kind));
+        returnCredit(peer, second);
+        if (!receive.store(payload, offset, bytes)) {
+            peer.filling = receive;
+            return true;
+        }
+        receive.complete();
+        // With no receive left, a further message would be copied twice. The program may be about to ask for it.
+        return matcher.hasPosted();
+    }
+
+    private void keepEager(Peer peer, int kind, long envelope, long total, MemorySegment payload, long at, int bytes) {
+        if (total < bytes || total > Engine.LONGEST_EAGER_BYTES) {
+            engine.onProtocolError(peer.rank, "an eager message of " + total + " bytes");
+            return;
+        }
+        Arrival arrival = newArrival(peer, kind, envelope, total, total);
+        if (!arrival.store(payload, at, bytes)) {
+            peer.filling = arrival;
+        }
+        keep(arrival);
+    }
+
+    private Arrival newArrival(Peer peer, int kind, long envelope, long total, long capacity) {
+        Arrival arrival = pool.take(capacity);
+        arrival.peer = peer.rank;
+        arrival.envelope = envelope;
+        arrival.bytes = total;
+        arrival.elementCode = Frames.elementCode(kind);
+        return arrival;
+    }
+
+    private void keep(Arrival arrival) {
+        for (int i = 0; i < probes.size(); i++) {
+            Probe probe = probes.get(i);
+            if (Matcher.fits(arrival, probe.envelope, probe.peer)) {
+                probes.remove(i--);
+                probe.found(arrival);
+                if (probe.claims) {
+                    return;
+                }
+            }
+        }
+        matcher.keep(arrival);
+    }
+
+    private boolean onOtherFrame(
+            Peer peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes) {
+        int frameType = Frames.frameType(kind);
+        switch (frameType) {
+            case Frames.MORE -> {
+                return onMore(peer, payload, offset, bytes);
+            }
+            case Frames.DATA -> onData(peer, payload, offset, bytes);
+            case Frames.ANNOUNCE -> onAnnounce(peer, kind, first, second, payload, offset, bytes);
+            case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second != 0);
+            case Frames.CREDIT -> peer.credit += first;
+            case Frames.BROKEN -> onBroken(peer, first == Frames.DATA);
+            case Frames.CANCEL -> onCancel(peer, first);
+            default -> engine.onProtocolError(peer.rank, "a frame of kind " + kind);
+        }
+        return true;
+    }
+
+    private boolean onMore(Peer peer, MemorySegment payload, long offset, int bytes) {
+        if (peer.filling instanceof Receive receive) {
+            if (receive.store(payload, offset, bytes)) {
+                peer.filling = null;
+                receive.complete();
+                return matcher.hasPosted();
+            }
+        } else if (peer.filling instanceof Arrival arrival && bytes <= arrival.bytes - arrival.position) {
+            if (arrival.store(payload, offset, bytes)) {
+                peer.filling = null;
+            }
+        } else {
+            engine.onProtocolError(peer.rank, "a piece of no message");
+        }
+        return true;
+    }
+
+    private void onData(Peer peer, MemorySegment payload, long offset, int bytes) {
+        Receive receive = peer.cleared.peek();
+        if (receive == null) {
+            engine.onProtocolError(peer.rank, "data that was not asked for");
+        } else if (receive.store(payload, offset, bytes)) {
+            peer.cleared.remove();
+            openRendezvous--;
+            receive.complete();
+        }
+    }
+
+    private void onBroken(Peer peer, boolean streamed) {
+        Transfer victim = streamed ? peer.cleared.poll() : peer.filling;
+        if (!streamed) {
+            peer.filling = null;
+        }
+        if (victim instanceof Receive receive) {
+            openRendezvous -= streamed ? 1 : 0;
+            failBroken(receive);
+        } else if (victim instanceof Arrival arrival) {
+            arrival.broken = true;
+        } else {
+            engine.onProtocolError(peer.rank, "the end of no message");
+        }
+    }
+
+    private static void failBroken(Receive receive) {
+        receive.fail(new Failure(ErrorClass.BUFFER, receive.source(), "the sender's arena was closed in mid-message"));
+        receive.complete();
+    }
+
+    private void onAnnounce(Peer peer, int kind, long envelope, long total, MemorySegment payload, long at, int bytes) {
+        boolean exposed = bytes == Frames.EXPOSED_ANNOUNCEMENT_BYTES;
+        if (total < 0 || (!exposed && bytes != Frames.PLAIN_ANNOUNCEMENT_BYTES)) {
+            engine.onProtocolError(peer.rank, "a malformed announcement");
+            return;
+        }
+        Arrival arrival = newArrival(peer, kind, envelope, total, 0);
+        arrival.announced = true;
+        arrival.messageId = payload.get(JAVA_LONG_UNALIGNED, at);
+        arrival.exposed = exposed;
+        if (exposed) {
+            arrival.remoteAddress = payload.get(JAVA_LONG_UNALIGNED, at + 8);
+            arrival.remoteKey = payload.get(JAVA_LONG_UNALIGNED, at + 16);
+        }
+        Receive receive = matcher.takeReceive(envelope, peer.rank);
+        if (receive == null) {
+            keep(arrival);
+        } else {
+            deliver(arrival, receive);
+        }
+    }
+
+    private void startRendezvous(Peer peer, Arrival arrival, Receive receive) {
+        receive.messageId = arrival.messageId;
+        if (receive.bytes() == 0) {
+            outbound.sendControl(peer, Frames.DONE, arrival.messageId, 0);
+            receive.complete();
+            return;
+        }
+        openRendezvous++;
+        if (!arrival.exposed || !pull(peer, arrival, receive)) {
+            peer.cleared.add(receive);
+            outbound.sendControl(peer, Frames.CLEAR | Transport.URGENT, arrival.messageId, 0);
+        }
+    }
+
+    private boolean pull(Peer peer, Arrival arrival, Receive receive) {
+        BulkMover mover = peer.transport.bulk(peer.rank);
+        if (mover == null) {
+            return false;
+        }
+        receive.lease = engine.addresses.lease(receive.base, mover.takesHeap());
+        if (receive.lease == null) {
+            return false;
+        }
+        long address = receive.lease.address(receive.offset);
+        if (mover.pull(peer.rank, arrival.remoteAddress, arrival.remoteKey, address, receive.bytes(), receive)) {
+            return true;
+        }
+        receive.releaseLease();
+        return false;
+    }
+
+    void finishPull(Receive receive, boolean failed) {
+        Peer peer = engine.peer(receive.sourcePeer);
+        BulkMover mover = peer.transport.bulk(peer.rank);
+        if (mover == null || !mover.tellsSender()) {
+            outbound.sendControl(peer, Frames.DONE, receive.messageId, failed ? 1 : 0);
+        }
+        receive.releaseLease();
+        openRendezvous--;
+        receive.complete();
+    }
+
+    private void onCancel(Peer peer, long messageId) {
+        Arrival arrival = matcher.findAnnounced(peer.rank, messageId);
+        if (arrival != null) {
+            matcher.remove(arrival);
+            pool.giveBack(arrival);
+            outbound.sendControl(peer, Frames.CANCELLED, messageId, 0);
+        }
+    }
+
+    private void returnCredit(Peer peer, long messageBytes) {
+        peer.creditOwed += Frames.creditFor(messageBytes);
+        if (peer.creditOwed > creditBatch) {
+            outbound.sendControl(peer, Frames.CREDIT, peer.creditOwed, 0);
+            peer.creditOwed = 0;
+        }
+    }
+
+    /** Fails the matched receives whose data a peer that has left will not send. */
+    void abandon(Peer peer) {
+        for (Receive receive; (receive = peer.cleared.poll()) != null; ) {
+            openRendezvous--;
+            receive.fail(Failure.peerLeft(receive.source()));
+            receive.complete();
+        }
+    }
+
+    @Override
+    public void onPeerLost(int peer, String cause) {
+        engine.failLocked(new Failure(ErrorClass.PROC_ABORTED, -1, "lost rank " + peer + " of the world: " + cause));
+    }
+}

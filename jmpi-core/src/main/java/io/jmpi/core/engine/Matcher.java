@@ -1,0 +1,138 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.Comm;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs messages with receives in MPI's order. A message finds its receive in constant time, wildcards included. A
+ * receive with a wildcard scans the unmatched messages from the oldest.
+ */
+final class Matcher {
+    private final KeyedQueues<Receive> posted = new KeyedQueues<>();
+    private final KeyedQueues<Arrival> unexpected = new KeyedQueues<>();
+    private final long largeBytes;
+    private long nextSequence;
+    private int postedWildcards;
+    private int postedLarge;
+    private @Nullable Arrival oldest;
+    private @Nullable Arrival newest;
+
+    /** Receives above {@code largeBytes} may meet a rendezvous. */
+    Matcher(long largeBytes) {
+        this.largeBytes = largeBytes;
+    }
+
+    boolean hasPosted() {
+        return !posted.isEmpty();
+    }
+
+    boolean hasLargePosted() {
+        return postedLarge > 0;
+    }
+
+    List<Receive> postedReceives() {
+        return posted.snapshot();
+    }
+
+    void post(Receive receive) {
+        receive.sequence = nextSequence++;
+        posted.add(receive.envelope, receive);
+        count(receive, 1);
+    }
+
+    boolean unpost(Receive receive) {
+        boolean wasPosted = posted.remove(receive);
+        if (wasPosted) {
+            count(receive, -1);
+        }
+        return wasPosted;
+    }
+
+    private void count(Receive receive, int change) {
+        if (isWildcard(receive.envelope, receive.peer)) {
+            postedWildcards += change;
+        }
+        if (receive.bytes > largeBytes) {
+            postedLarge += change;
+        }
+    }
+
+    private static boolean isWildcard(long envelope, int peer) {
+        return peer == Comm.ANY_SOURCE || (int) envelope == Comm.ANY_TAG;
+    }
+
+    /** Removes and returns the oldest receive that matches a message. */
+    @Nullable
+    Receive takeReceive(long envelope, int peer) {
+        Receive receive = posted.first(envelope, peer);
+        if (postedWildcards > 0) {
+            receive = older(receive, posted.first(envelope, Comm.ANY_SOURCE));
+            receive = older(receive, posted.first(Frames.withAnyTag(envelope), peer));
+            receive = older(receive, posted.first(Frames.withAnyTag(envelope), Comm.ANY_SOURCE));
+        }
+        if (receive != null) {
+            posted.removeFirst(receive);
+            count(receive, -1);
+        }
+        return receive;
+    }
+
+    private static @Nullable Receive older(@Nullable Receive a, @Nullable Receive b) {
+        return a == null || (b != null && b.sequence < a.sequence) ? b : a;
+    }
+
+    void keep(Arrival arrival) {
+        unexpected.add(arrival.envelope, arrival);
+        arrival.older = newest;
+        if (newest == null) {
+            oldest = arrival;
+        } else {
+            newest.newer = arrival;
+        }
+        newest = arrival;
+    }
+
+    /** The oldest unmatched message that fits the pattern. */
+    @Nullable
+    Arrival findArrival(long pattern, int peer) {
+        Arrival arrival = oldest;
+        if (arrival != null && !isWildcard(pattern, peer)) {
+            return unexpected.first(pattern, peer);
+        }
+        while (arrival != null && !fits(arrival, pattern, peer)) {
+            arrival = arrival.newer;
+        }
+        return arrival;
+    }
+
+    static boolean fits(Arrival arrival, long pattern, int peer) {
+        return (peer == Comm.ANY_SOURCE || peer == arrival.peer)
+                && (pattern == arrival.envelope || pattern == Frames.withAnyTag(arrival.envelope));
+    }
+
+    @Nullable
+    Arrival findAnnounced(int peer, long messageId) {
+        Arrival arrival = oldest;
+        while (arrival != null && !(arrival.announced && arrival.peer == peer && arrival.messageId == messageId)) {
+            arrival = arrival.newer;
+        }
+        return arrival;
+    }
+
+    void remove(Arrival arrival) {
+        unexpected.remove(arrival);
+        if (arrival.older == null) {
+            oldest = arrival.newer;
+        } else {
+            arrival.older.newer = arrival.newer;
+        }
+        if (arrival.newer == null) {
+            newest = arrival.older;
+        } else {
+            arrival.newer.older = arrival.older;
+        }
+        arrival.older = null;
+        arrival.newer = null;
+    }
+}

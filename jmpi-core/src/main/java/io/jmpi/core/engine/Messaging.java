@@ -1,0 +1,159 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.Comm;
+import io.jmpi.Status;
+import io.jmpi.core.memory.Memory;
+import io.jmpi.spi.BufView;
+import io.jmpi.spi.Primitive;
+
+/**
+ * Point-to-point operations on checked arguments. The hot ones take a buffer as its parts, so that the caller's view
+ * object does not escape.
+ */
+public final class Messaging {
+    private Messaging() {}
+
+    public static void send(
+            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+        Engine engine = context.engine;
+        engine.lock.lock();
+        try {
+            if (!trySendWhole(context, base, offset, bytes, type, dest, tag)) {
+                sendAndWait(context, base, offset, bytes, type, dest, tag);
+            }
+        } finally {
+            engine.exit();
+        }
+    }
+
+    private static boolean trySendWhole(
+            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+        Engine engine = context.engine;
+        return dest != Comm.PROC_NULL
+                && engine.isHealthy()
+                && engine.outbound.trySendWhole(
+                        context.peerOf(dest), context.envelopeFor(dest, tag, false), type.code(), base, offset, bytes);
+    }
+
+    private static void sendAndWait(
+            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+        Send send = context.spareSend.borrowed ? new Send(context, "send") : context.spareSend;
+        send.borrowed = true;
+        send.setBuffer(base, offset, bytes, type.code());
+        send.address(dest, tag, false);
+        try {
+            context.engine.runLocked(send);
+        } finally {
+            giveBack(send);
+        }
+    }
+
+    private static void giveBack(Transfer spare) {
+        if (spare.isOver()) {
+            spare.forgetBuffer();
+            spare.borrowed = false;
+        }
+    }
+
+    public static Operation isend(
+            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+        Engine engine = context.engine;
+        engine.lock.lock();
+        try {
+            if (trySendWhole(context, base, offset, bytes, type, dest, tag)) {
+                return new Sent(context);
+            }
+            Send send = new Send(context, "isend");
+            send.setBuffer(base, offset, bytes, type.code());
+            send.address(dest, tag, false);
+            engine.checkHealthy(send);
+            send.begin();
+            return send;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    public static Status receive(
+            Context context, Object base, long offset, long bytes, Primitive<?> type, int source, int tag) {
+        Engine engine = context.engine;
+        engine.lock.lock();
+        try {
+            if (context.spareReceive.borrowed) {
+                Receive own = newReceive(context, "recv", base, offset, bytes, type, source, tag);
+                engine.runLocked(own);
+                return own;
+            }
+            Receive receive = context.spareReceive;
+            receive.borrowed = true;
+            receive.setBuffer(base, offset, bytes, type);
+            receive.address(source, tag, false);
+            try {
+                engine.runLocked(receive);
+                return new MessageStatus(
+                        receive.source(), receive.tag(), receive.count(), receive.bytes(), receive.cancelled);
+            } finally {
+                giveBack(receive);
+            }
+        } finally {
+            engine.exit();
+        }
+    }
+
+    public static Operation irecv(
+            Context context, Object base, long offset, long bytes, Primitive<?> type, int source, int tag) {
+        return context.engine.start(newReceive(context, "irecv", base, offset, bytes, type, source, tag));
+    }
+
+    private static Receive newReceive(
+            Context context, String name, Object base, long offset, long bytes, Primitive<?> type, int from, int tag) {
+        Receive receive = new Receive(context, name);
+        receive.setBuffer(base, offset, bytes, type);
+        receive.address(from, tag, false);
+        return receive;
+    }
+
+    // The rest only prepare an operation: the engine starts or runs it.
+
+    public static Operation prepareSend(
+            Context context, String name, BufView<?> data, int dest, int tag, boolean synchronous) {
+        Send send = new Send(context, name);
+        send.setBuffer(data.base(), data.offset(), data.bytes(), data.type().code());
+        send.address(dest, tag, false);
+        send.synchronous = synchronous;
+        return send;
+    }
+
+    public static Operation prepareReceive(Context context, String name, BufView<?> data, int source, int tag) {
+        return newReceive(context, name, data.base(), data.offset(), data.bytes(), data.type(), source, tag);
+    }
+
+    public static Operation prepareReceive(Probe claim, BufView<?> data) {
+        Receive receive = new ClaimedReceive(claim);
+        receive.setBuffer(data.base(), data.offset(), data.bytes(), data.type());
+        return receive;
+    }
+
+    /** Joins a prepared send and receive. If {@code inPlace}, the send goes out of a copy of the receive's buffer. */
+    public static Operation prepareExchange(Operation send, Operation receive, boolean inPlace) {
+        Send outgoing = (Send) send;
+        if (inPlace) {
+            outgoing.setBuffer(Memory.allocate(outgoing.bytes), 0, outgoing.bytes, outgoing.elementCode);
+        }
+        return new Exchange(outgoing, (Receive) receive, inPlace);
+    }
+
+    /** A send that was over before its request was made. */
+    private static final class Sent extends Operation {
+        Sent(Context context) {
+            super(context, "isend");
+            begin();
+        }
+
+        @Override
+        void begin() {
+            reset();
+            complete();
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.Request;
+import io.jmpi.Status;
+import io.jmpi.spi.RuntimeRequest;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a thread can wait for. Its fields belong to the engine's lock until {@link #complete} publishes them
+ * with a release store; after that, any thread may read the outcome.
+ */
+public abstract class Operation extends RuntimeRequest {
+    private static final VarHandle OVER;
+
+    static {
+        try {
+            OVER = MethodHandles.lookup().findVarHandle(Operation.class, "over", boolean.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    final Context context;
+    final String name;
+
+    /** The operation that this is a part of, and that goes on when this completes. */
+    @Nullable
+    Operation parent;
+
+    @Nullable
+    Sleeper sleepers;
+
+    @Nullable
+    Failure failure;
+
+    boolean cancelled;
+    private boolean active;
+
+    @SuppressWarnings("UnusedVariable") // through OVER
+    private boolean over;
+
+    Operation(Context context, String name) {
+        this.context = context;
+        this.name = name;
+    }
+
+    /** Starts the operation, or starts it again. Under the lock. */
+    abstract void begin();
+
+    /** Under the lock, while the operation is not over. */
+    void withdraw() {
+        throw exception(new Failure(ErrorClass.REQUEST, -1, "it cannot be cancelled"));
+    }
+
+    /** Under the lock, when an operation whose parent this is has completed. */
+    void partCompleted() {}
+
+    Status status() {
+        return cancelled ? MessageStatus.CANCELLED : MessageStatus.EMPTY;
+    }
+
+    final void reset() {
+        failure = null;
+        cancelled = false;
+        active = true;
+        OVER.setOpaque(this, false);
+    }
+
+    /** Keeps the first failure. */
+    final void fail(Failure why) {
+        if (failure == null) {
+            failure = why;
+        }
+    }
+
+    final void complete() {
+        Operation whole = parent;
+        Sleeper woken = sleepers;
+        parent = null;
+        sleepers = null;
+        OVER.setRelease(this, true);
+        if (woken != null) {
+            woken.wakeAll();
+        }
+        if (whole != null) {
+            whole.partCompleted();
+        }
+    }
+
+    /** Registers a thread that is about to sleep until this is over. */
+    void addSleeper(Thread thread, boolean needsThisOne) {
+        sleepers = new Sleeper(thread, needsThisOne, sleepers);
+    }
+
+    void removeSleeper(Thread thread) {
+        sleepers = Sleeper.without(sleepers, thread);
+    }
+
+    @Override
+    public boolean isOver() {
+        return (boolean) OVER.getAcquire(this);
+    }
+
+    @Override
+    public final boolean isActive() {
+        return active;
+    }
+
+    @Override
+    public final boolean hasFailed() {
+        return failure != null;
+    }
+
+    @Override
+    public final Status await() {
+        if (!isOver()) {
+            context.engine.awaitInterruptibly(this, Waiter.FOREVER);
+        }
+        report();
+        return status();
+    }
+
+    @Override
+    public final boolean await(Duration timeout) {
+        if (!isOver()) {
+            context.engine.awaitInterruptibly(this, Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
+        }
+        return reportIfOver();
+    }
+
+    @Override
+    public final boolean test() {
+        if (!isOver()) {
+            progress();
+        }
+        return reportIfOver();
+    }
+
+    @Override
+    public final void progress() {
+        context.engine.progressOnce(this);
+    }
+
+    @Override
+    public final void cancel() {
+        context.engine.cancel(this);
+    }
+
+    @Override
+    public final void awaitOneOf(@Nullable Request[] requests) {
+        AnyOf any = new AnyOf(context, requests);
+        if (!any.isOver()) {
+            context.engine.awaitInterruptibly(any, Waiter.FOREVER);
+        }
+    }
+
+    private boolean reportIfOver() {
+        boolean isOver = isOver();
+        if (isOver) {
+            report();
+        }
+        return isOver;
+    }
+
+    final void report() {
+        active = false;
+        if (failure != null) {
+            throw exception(failure);
+        }
+    }
+
+    final MpiException exception(Failure why) {
+        return new MpiException(why.errorClass(), name, context.rank(), why.peer(), why.detail(), why.cause());
+    }
+}

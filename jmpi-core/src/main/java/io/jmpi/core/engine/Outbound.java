@@ -1,0 +1,266 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.core.transport.Transport;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The sender's half of the protocols. A message goes eagerly if it is short and the receiver has granted credit.
+ * Otherwise it is announced, and moves once it is matched: straight out of its buffer if possible, or else in frames.
+ */
+final class Outbound {
+    /** Bounds one progress step. */
+    private static final int PIECES_PER_TURN = 64;
+
+    private final Engine engine;
+    private final KeyedQueues<Send> announced = new KeyedQueues<>();
+    private final List<Peer> backlogged = new ArrayList<>();
+    private final long[] announcement = new long[Frames.EXPOSED_ANNOUNCEMENT_BYTES / Long.BYTES];
+    private long nextMessageId;
+    private long framesSent;
+
+    Outbound(Engine engine) {
+        this.engine = engine;
+    }
+
+    boolean hasBacklog() {
+        return !backlogged.isEmpty();
+    }
+
+    boolean hasAnnounced() {
+        return !announced.isEmpty();
+    }
+
+    List<Send> announcedSends() {
+        return announced.snapshot();
+    }
+
+    /** The fast path: sends a message as one frame, with no request, or returns false having done nothing. */
+    boolean trySendWhole(int rank, long envelope, int elementCode, Object base, long offset, long bytes) {
+        Peer peer = engine.peer(rank);
+        long cost = Frames.creditFor(bytes);
+        if (peer.backlogged || cost > peer.credit || bytes > peer.eagerLimit) {
+            return false;
+        }
+        Transport transport = peer.transport;
+        int kind = Frames.kind(Frames.EAGER, elementCode);
+        try {
+            if (bytes > transport.pieceBytes(bytes)
+                    || !transport.trySend(rank, kind, envelope, bytes, base, offset, (int) bytes)) {
+                return false;
+            }
+        } catch (IllegalStateException freedMemory) {
+            return false; // the general path meets it too, and has a request to fail
+        }
+        peer.credit -= cost;
+        return true;
+    }
+
+    void post(Send send) {
+        if (send.peer == Comm.PROC_NULL) {
+            send.complete();
+            return;
+        }
+        Peer peer = engine.peer(send.peer);
+        if (!peer.unsent.isEmpty() || !advance(peer, send)) {
+            peer.unsent.add(send);
+            markBacklogged(peer);
+        }
+    }
+
+    /** Sends what can be sent of the peer's next message, and tells whether the one after it may follow. */
+    private boolean advance(Peer peer, Send send) {
+        if (send.position == 0) {
+            long cost = Frames.creditFor(send.bytes);
+            if (send.synchronous || send.bytes > peer.eagerLimit || cost > peer.credit || send.exposure != null) {
+                return announce(peer, send);
+            }
+            int kind = Frames.kind(Frames.EAGER, send.elementCode);
+            if (!sendPiece(peer, send, kind) && send.failure == null) {
+                return false;
+            }
+            if (send.failure != null) {
+                send.complete();
+                return true;
+            }
+            peer.credit -= cost;
+        }
+        return sendRest(peer, send, Frames.MORE);
+    }
+
+    private boolean sendPiece(Peer peer, Send send, int kind) {
+        int piece = (int) Math.min(peer.transport.pieceBytes(send.bytes), send.bytes - send.position);
+        long from = send.offset + send.position;
+        try {
+            if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, send.base, from, piece)) {
+                return false;
+            }
+        } catch (IllegalStateException e) {
+            send.fail(Failure.freedMemory(send.member, e));
+            return false;
+        }
+        send.position += piece;
+        framesSent++;
+        return true;
+    }
+
+    /** Completes the send and returns true once its last frame is out. */
+    private boolean sendRest(Peer peer, Send send, int kind) {
+        for (int pieces = 0; send.position < send.bytes && send.failure == null; pieces++) {
+            if ((pieces == PIECES_PER_TURN || !sendPiece(peer, send, kind)) && send.failure == null) {
+                return false;
+            }
+        }
+        if (send.failure != null && !trySend(peer, Frames.BROKEN | Transport.URGENT, Frames.frameType(kind), 0)) {
+            return false;
+        }
+        send.complete();
+        return true;
+    }
+
+    private boolean announce(Peer peer, Send send) {
+        if (send.exposure == null && send.bytes > peer.eagerLimit) {
+            expose(peer, send);
+        }
+        int length = Frames.PLAIN_ANNOUNCEMENT_BYTES;
+        announcement[0] = nextMessageId;
+        if (send.exposure != null) {
+            announcement[1] = send.exposure.remoteAddress();
+            announcement[2] = send.exposure.key();
+            length = Frames.EXPOSED_ANNOUNCEMENT_BYTES;
+        }
+        int kind = Frames.kind(Frames.ANNOUNCE, send.elementCode) | Transport.URGENT;
+        if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, announcement, 0, length)) {
+            return false;
+        }
+        announced.add(nextMessageId++, send);
+        framesSent++;
+        return true;
+    }
+
+    private void expose(Peer peer, Send send) {
+        BulkMover mover = peer.transport.bulk(peer.rank);
+        if (mover == null) {
+            return;
+        }
+        send.lease = engine.addresses.lease(send.base, mover.takesHeap());
+        if (send.lease != null) {
+            send.exposure = mover.expose(peer.rank, send.lease.address(send.offset), send.bytes, send);
+            if (send.exposure == null) {
+                send.releaseLease();
+            }
+        }
+    }
+
+    /** Handles CLEAR, DONE and CANCELLED. */
+    void onAnswer(Peer peer, int frameType, long messageId, boolean transferFailed) {
+        Send send = announced.first(messageId, peer.rank);
+        if (send == null) {
+            engine.onProtocolError(peer.rank, "an answer to no message");
+        } else if (frameType == Frames.CLEAR) {
+            announced.removeFirst(send);
+            send.endExposure();
+            peer.streams.add(send);
+            markBacklogged(peer);
+        } else {
+            send.cancelled = frameType == Frames.CANCELLED;
+            if (transferFailed) {
+                send.fail(new Failure(ErrorClass.OTHER, send.member, "the receiver could not fetch the data"));
+            }
+            finishAnnounced(send);
+        }
+    }
+
+    void finishAnnounced(Send send) {
+        announced.remove(send);
+        send.endExposure();
+        send.complete();
+    }
+
+    /** Withdraws a send that has not left, or asks the receiver to. Does nothing once its data is moving. */
+    @SuppressWarnings("ReferenceEquality")
+    void withdraw(Send send) {
+        Peer peer = engine.peer(send.peer);
+        if (send.position == 0 && peer.unsent.remove(send)) {
+            send.cancelled = true;
+            send.endExposure();
+            send.complete();
+        } else if (announced.first(send.key, send.peer) == send) {
+            send.cancelRequested = true;
+            sendControl(peer, Frames.CANCEL | Transport.URGENT, send.key, 0);
+        }
+    }
+
+    void sendControl(Peer peer, int kind, long first, long second) {
+        if (!peer.controls.isEmpty() || !trySend(peer, kind, first, second)) {
+            peer.controls.add(new Peer.Control(kind, first, second));
+            markBacklogged(peer);
+        }
+    }
+
+    private boolean trySend(Peer peer, int kind, long first, long second) {
+        boolean sent = peer.transport.trySend(peer.rank, kind, first, second, Memory.NOTHING, 0, 0);
+        framesSent += sent ? 1 : 0;
+        return sent;
+    }
+
+    private void markBacklogged(Peer peer) {
+        if (!peer.backlogged) {
+            peer.backlogged = true;
+            backlogged.add(peer);
+        }
+    }
+
+    /** Sends what waited for room, and returns the number of frames. */
+    int flush() {
+        long before = framesSent;
+        for (int i = backlogged.size() - 1; i >= 0; i--) {
+            Peer peer = backlogged.get(i);
+            if (flush(peer)) {
+                peer.backlogged = false;
+                backlogged.remove(i);
+            }
+        }
+        return (int) (framesSent - before);
+    }
+
+    private boolean flush(Peer peer) {
+        for (Peer.Control next; (next = peer.controls.peek()) != null; peer.controls.remove()) {
+            if (!trySend(peer, next.kind(), next.first(), next.second())) {
+                return false;
+            }
+        }
+        while (!peer.unsent.isEmpty() && advance(peer, peer.unsent.element())) {
+            peer.unsent.remove();
+        }
+        while (!peer.streams.isEmpty() && sendRest(peer, peer.streams.element(), Frames.DATA | Transport.URGENT)) {
+            peer.streams.remove();
+        }
+        return peer.unsent.isEmpty() && peer.streams.isEmpty();
+    }
+
+    /** Ends everything that waits for a peer that has left. */
+    void abandon(Peer peer) {
+        peer.controls.clear();
+        List<Send> stranded = new ArrayList<>(peer.unsent);
+        stranded.addAll(peer.streams);
+        peer.unsent.clear();
+        peer.streams.clear();
+        for (Send send : announced.snapshot()) {
+            if (send.peer == peer.rank) {
+                stranded.add(send);
+            }
+        }
+        for (Send send : stranded) {
+            send.cancelled = send.cancelRequested;
+            if (!send.cancelled) {
+                send.fail(Failure.peerLeft(send.member));
+            }
+            finishAnnounced(send);
+        }
+    }
+}

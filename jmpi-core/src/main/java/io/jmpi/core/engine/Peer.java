@@ -1,0 +1,41 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.core.transport.Transport;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** The state of the protocols with one other rank, made on first use. */
+final class Peer {
+    final int rank;
+    final Transport transport;
+    final long eagerLimit;
+
+    /** What this rank may still send eagerly. */
+    long credit;
+
+    /** Credit that the peer has spent on messages that are now received. */
+    long creditOwed;
+
+    // What waits for room in the transport. Only the order within each queue matters.
+    final ArrayDeque<Control> controls = new ArrayDeque<>(0);
+    final ArrayDeque<Send> unsent = new ArrayDeque<>(0);
+    final ArrayDeque<Send> streams = new ArrayDeque<>(0);
+    boolean backlogged;
+
+    /** The {@link Receive} or {@link Arrival} that the peer's MORE frames fill. */
+    @Nullable
+    Transfer filling;
+
+    /** The receives that the peer's DATA frames fill, in order. */
+    final ArrayDeque<Receive> cleared = new ArrayDeque<>(0);
+
+    /** A frame with no payload. */
+    record Control(int kind, long first, long second) {}
+
+    Peer(int rank, Transport transport, long credit) {
+        this.rank = rank;
+        this.transport = transport;
+        this.credit = credit;
+        eagerLimit = transport.eagerLimit();
+    }
+}

@@ -1,0 +1,123 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.Interest;
+import io.jmpi.core.transport.Transport;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one bounded step that moves everything along, and the rule for who runs it: a caller that polls, or else the
+ * helper threads, which the transports wake for what this rank has an interest in. All under the engine's lock.
+ */
+final class Progress {
+    private final Engine engine;
+    private final Transport local;
+    private final @Nullable Transport remote;
+    private final ArrayDeque<Execution> runnable = new ArrayDeque<>();
+
+    /** The threads that are parked in a wait. */
+    final Set<Thread> sleepers = new HashSet<>();
+
+    /** How many threads are in a wait and awake. */
+    int pollers;
+
+    /** How many operations must go on with no call from the program. */
+    int background;
+
+    /** Whether a helper is retrying the backlog at short intervals. */
+    boolean helperRetries;
+
+    /** The sum of what all steps returned. */
+    long workDone;
+
+    private Interest interest = Interest.NONE;
+
+    Progress(Engine engine, Transport local, @Nullable Transport remote) {
+        this.engine = engine;
+        this.local = local;
+        this.remote = remote;
+    }
+
+    /** Returns how many things it did. It may release the lock meanwhile, to run a reduction. */
+    int step(Effort effort) {
+        int work = local.poll(effort);
+        if (remote != null) {
+            work += remote.poll(effort);
+        }
+        if (engine.outbound.hasBacklog()) {
+            work += engine.outbound.flush();
+        }
+        if (!runnable.isEmpty()) {
+            work += resumeCollectives();
+        }
+        workDone += work;
+        return work;
+    }
+
+    void schedule(Execution execution) {
+        runnable.add(execution);
+    }
+
+    private int resumeCollectives() {
+        int work = 0;
+        for (Execution next; (next = runnable.poll()) != null; work++) {
+            next.resume();
+        }
+        return work;
+    }
+
+    private boolean inRendezvous() {
+        return engine.matcher.hasLargePosted() || engine.outbound.hasAnnounced() || engine.inbound.hasOpenRendezvous();
+    }
+
+    /** Called by a thread that polls: no helper is needed now. */
+    void attend() {
+        Interest wanted = inRendezvous() ? Interest.POLLING : Interest.NONE;
+        if (wanted != interest) {
+            watch(wanted);
+        }
+    }
+
+    /** Called by a thread that is about to stop making progress, so that a helper takes over if need be. */
+    void handOver() {
+        if (pollers > 0) {
+            return;
+        }
+        if (!watchWhileAway()) {
+            step(Effort.PASSING);
+            if (pollers == 0 && !watchWhileAway()) {
+                local.wake();
+            }
+        }
+        if (!helperRetries && engine.outbound.hasBacklog()) {
+            helperRetries = true;
+            local.wake();
+        }
+    }
+
+    /** Returns false if there is work to do first. */
+    boolean watchWhileAway() {
+        Interest wanted;
+        if (background > 0 || !sleepers.isEmpty()) {
+            wanted = Interest.ANYTHING;
+        } else if (inRendezvous() || engine.outbound.hasBacklog()) {
+            wanted = Interest.RENDEZVOUS;
+        } else if (engine.matcher.hasPosted()) {
+            wanted = Interest.SMALL_RECEIVES;
+        } else if (interest == Interest.NONE) {
+            return true;
+        } else {
+            wanted = Interest.NONE;
+        }
+        return watch(wanted) && runnable.isEmpty();
+    }
+
+    private boolean watch(Interest wanted) {
+        interest = wanted;
+        boolean quiet = local.watch(wanted);
+        return (remote == null || remote.watch(wanted)) && quiet;
+    }
+}

@@ -1,0 +1,155 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.Status;
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.spi.Primitive;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The receiving end of a message. It is its own status, so that a small message allocates one object. */
+class Receive extends Transfer implements Status, BulkMover.Completion {
+    /** Orders posted receives across the queues of different wildcards. */
+    long sequence;
+
+    // What matched.
+    int sourcePeer;
+    long messageBytes;
+    long messageId;
+    private int source;
+    private int tag;
+    private long acceptedBytes;
+    private int shift;
+
+    Receive(Context context, String name) {
+        super(context, name);
+    }
+
+    final void address(int from, int wantedTag, boolean collective) {
+        member = from;
+        peer = context.peerOrSpecial(from);
+        envelope = context.ownEnvelope(wantedTag, collective);
+    }
+
+    final void setBuffer(Object newBase, long newOffset, long newBytes, Primitive<?> type) {
+        setBuffer(newBase, newOffset, newBytes, type.code());
+        shift = type.shift();
+    }
+
+    @Override
+    void begin() {
+        clear();
+        if (peer == Comm.PROC_NULL) {
+            complete();
+        } else {
+            context.engine.inbound.post(this);
+        }
+    }
+
+    final void clear() {
+        reset();
+        source = peer == Comm.PROC_NULL ? Comm.PROC_NULL : Comm.ANY_SOURCE;
+        tag = Comm.ANY_TAG;
+        acceptedBytes = 0;
+        position = 0;
+    }
+
+    @Override
+    void withdraw() {
+        if (context.engine.matcher.unpost(this)) {
+            cancelled = true;
+            complete();
+        }
+    }
+
+    /** Takes on a message. One that is too long or of another type is consumed all the same, and the receive fails. */
+    final void match(int from, long messageEnvelope, long length, int messageElementCode) {
+        sourcePeer = from;
+        source = member >= 0 ? member : context.rankOf(from);
+        tag = (int) messageEnvelope;
+        messageBytes = length;
+        acceptedBytes = length;
+        if (length > bytes || messageElementCode != elementCode) {
+            checkMisfit(messageElementCode);
+        }
+    }
+
+    private void checkMisfit(int messageElementCode) {
+        Primitive<?> sent = Primitive.ALL.get(messageElementCode);
+        Primitive<?> wanted = Primitive.ALL.get(elementCode);
+        if (!sent.equals(wanted) && !sent.equals(Primitive.BYTE) && !wanted.equals(Primitive.BYTE)) {
+            acceptedBytes = 0;
+            fail(new Failure(
+                    ErrorClass.TYPE,
+                    source,
+                    "the message with tag " + tag + " holds " + sent + " elements, but the buffer " + wanted));
+        } else if (messageBytes > bytes) {
+            acceptedBytes = bytes;
+            fail(new Failure(
+                    ErrorClass.TRUNCATE,
+                    source,
+                    "a message of " + (messageBytes >> shift) + " " + wanted + " elements (" + messageBytes
+                            + " bytes) does not fit a buffer of " + (bytes >> shift) + " (" + bytes + " bytes)"));
+        }
+    }
+
+    /** Stores the message's next piece, and tells whether it was the last. */
+    final boolean store(MemorySegment from, long fromOffset, long length) {
+        long wanted = Math.min(length, acceptedBytes - position);
+        if (wanted > 0) {
+            try {
+                Memory.write(from, fromOffset, base, offset + position, wanted);
+            } catch (IllegalStateException e) {
+                acceptedBytes = 0;
+                fail(Failure.freedMemory(source, e));
+            }
+        }
+        position += length;
+        return position >= messageBytes;
+    }
+
+    @Override
+    public final void onTransferred(@Nullable String problem) {
+        if (problem != null) {
+            fail(new Failure(ErrorClass.OTHER, source, problem));
+        }
+        context.engine.inbound.finishPull(this, problem != null);
+    }
+
+    @Override
+    final Status status() {
+        return this;
+    }
+
+    @Override
+    public final int source() {
+        return source;
+    }
+
+    @Override
+    public final int tag() {
+        return tag;
+    }
+
+    @Override
+    public final long count() {
+        return acceptedBytes >> shift;
+    }
+
+    @Override
+    public final long bytes() {
+        return acceptedBytes;
+    }
+
+    @Override
+    public final boolean cancelled() {
+        return cancelled;
+    }
+
+    @Override
+    public final String toString() {
+        return isOver() ? MessageStatus.describe(this) : "pending " + name;
+    }
+}

@@ -1,0 +1,63 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.memory.Memory;
+import org.jspecify.annotations.Nullable;
+
+/** One end of one message. */
+abstract class Transfer extends Operation {
+    Object base = Memory.NOTHING;
+    long offset;
+    long bytes;
+    int elementCode;
+
+    /** The other side, as a rank of the communicator and of the world. Negative for ANY_SOURCE and PROC_NULL. */
+    int member;
+
+    int peer;
+    long envelope;
+
+    /** How many of the message's bytes have gone by in frames. */
+    long position;
+
+    Addresses.@Nullable Lease lease;
+
+    /** Whether a reusable transfer is in use. */
+    boolean borrowed;
+
+    // The links of KeyedQueues. An entry is in one at most.
+    long key;
+
+    @Nullable
+    Transfer nextKey;
+
+    @Nullable
+    Transfer next;
+
+    @Nullable
+    Transfer last;
+
+    Transfer(Context context, String name) {
+        super(context, name);
+    }
+
+    final void setBuffer(Object newBase, long newOffset, long newBytes, int newElementCode) {
+        base = newBase;
+        offset = newOffset;
+        bytes = newBytes;
+        elementCode = newElementCode;
+    }
+
+    /** So that a reused transfer does not keep the program's array alive. Storing null needs no write barrier. */
+    @SuppressWarnings("NullAway") // setBuffer comes before any further use
+    final void forgetBuffer() {
+        base = null;
+    }
+
+    final void releaseLease() {
+        if (lease != null) {
+            lease.release();
+            lease = null;
+        }
+    }
+}

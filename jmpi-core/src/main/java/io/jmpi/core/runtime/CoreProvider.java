@@ -1,0 +1,79 @@
+package io.jmpi.core.runtime;
+
+import io.jmpi.MpiException;
+import io.jmpi.MpiSession;
+import io.jmpi.RankBody;
+import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.bootstrap.Bootstraps;
+import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.Settings;
+import io.jmpi.spi.MpiProvider;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Map;
+
+/** The runtime behind {@link io.jmpi.Mpi}. */
+public final class CoreProvider implements MpiProvider {
+    /** For the service loader. */
+    public CoreProvider() {}
+
+    @Override
+    public void run(RankBody body) {
+        Bootstrap bootstrap = Bootstraps.connect(System.getenv());
+        Session session = null;
+        try {
+            session = join(bootstrap);
+            body.run(session.world());
+        } catch (Throwable failure) {
+            if (bootstrap.launched()) {
+                endJob(bootstrap, failure, session == null);
+            }
+            throw ThreadJob.unchecked(failure);
+        } finally {
+            if (session != null) {
+                session.close();
+            }
+        }
+    }
+
+    /** Prints in one write, so that ranks that fail together do not mix their stacks. */
+    private static void endJob(Bootstrap bootstrap, Throwable failure, boolean starting) {
+        try {
+            StringWriter text = new StringWriter();
+            text.append("jmpi: rank ").append(String.valueOf(bootstrap.rank()));
+            if (starting && failure instanceof MpiException) {
+                text.append(" cannot start: ").append(failure.getMessage()).append(System.lineSeparator());
+            } else {
+                failure.printStackTrace(new PrintWriter(text.append(" failed: ")));
+            }
+            System.err.print(text);
+        } finally {
+            Session.halt(bootstrap, 1);
+        }
+    }
+
+    @Override
+    public MpiSession init() {
+        return join(Bootstraps.connect(System.getenv()));
+    }
+
+    private static Session join(Bootstrap bootstrap) {
+        Settings settings = checked(Map.of(), bootstrap.rank() == 0);
+        return new Session(bootstrap, settings, ProcessWiring.connect(bootstrap, settings), null);
+    }
+
+    @Override
+    public void runThreads(int ranks, Map<String, String> overrides, RankBody body) {
+        ThreadJob.run(ranks, checked(overrides, true), body);
+    }
+
+    private static Settings checked(Map<String, String> overrides, boolean warn) {
+        Settings settings = Settings.ofProcess(overrides);
+        for (String warning : settings.check(CoreSettings.all())) {
+            if (warn) {
+                System.err.println("jmpi: " + warning);
+            }
+        }
+        return settings;
+    }
+}

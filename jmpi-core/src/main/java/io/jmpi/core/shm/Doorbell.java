@@ -1,0 +1,105 @@
+package io.jmpi.core.shm;
+
+import io.jmpi.jni.Jni;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handshake by which peers wake a rank's helper thread. It has two levels, each on a cache line of its own.
+ *
+ * <p><b>Urgent frames.</b> The sender publishes and then swaps RUNG into the state; the owner swaps ARMED in. Whichever
+ * comes second sees the other: the sender wakes the helper, or the owner polls.
+ *
+ * <p><b>Any frame.</b> The owner also sets SLEEPING, fences, and looks at its rings; a sender publishes, fences, and
+ * looks at SLEEPING. At least one sees the other. The word changes only when a thread goes to sleep, so in steady
+ * traffic senders read it from their own cache.
+ */
+final class Doorbell {
+    static final long BYTES = 384;
+
+    private static final long SLEEPING = 0;
+    private static final long STATE = 128;
+    private static final long POLLING = 132;
+    private static final long WAKE_COUNT = 256;
+
+    private static final int DISARMED = 0;
+    private static final int ARMED = 1;
+    private static final int RUNG = 2;
+
+    private final MemorySegment words;
+    private volatile @Nullable Thread parkedHelper;
+
+    Doorbell(MemorySegment words) {
+        this.words = words;
+    }
+
+    /** A peer's call after it has published something. Returns whether it must now {@link #wake} the helper. */
+    boolean ring(boolean urgent) {
+        if (!urgent) {
+            VarHandle.fullFence();
+            if ((int) Words.INT.getAcquire(words, SLEEPING) == 0) {
+                return false;
+            }
+        }
+        return (int) Words.INT.getAndSet(words, STATE, RUNG) == ARMED;
+    }
+
+    /** Returns false if an urgent frame came since the last call. If {@code forAnything}, look for frames afterwards. */
+    boolean arm(boolean forAnything) {
+        boolean quiet = (int) Words.INT.getAcquire(words, STATE) == ARMED
+                || (int) Words.INT.getAndSet(words, STATE, ARMED) != RUNG;
+        setSleeping(forAnything);
+        return quiet;
+    }
+
+    void disarm() {
+        setSleeping(false);
+        if ((int) Words.INT.getAcquire(words, STATE) == ARMED) {
+            boolean _ = (boolean) Words.INT.compareAndSet(words, STATE, ARMED, DISARMED); // or else it stays RUNG
+        }
+    }
+
+    private void setSleeping(boolean sleeping) {
+        int value = sleeping ? 1 : 0;
+        if ((int) Words.INT.getOpaque(words, SLEEPING) != value) {
+            Words.INT.setOpaque(words, SLEEPING, value);
+            VarHandle.fullFence();
+        }
+    }
+
+    /** Tells peers whether a thread of the owner is waiting, and so will copy. Volatile, as each side reads the other's. */
+    void setPolling(boolean polling) {
+        Words.INT.setVolatile(words, POLLING, polling ? 1 : 0);
+    }
+
+    boolean isPolling() {
+        return (int) Words.INT.getVolatile(words, POLLING) != 0;
+    }
+
+    void wake(boolean futex) {
+        int _ = (int) Words.INT.getAndAdd(words, WAKE_COUNT, 1);
+        if (futex) {
+            Jni.futexWake(words.address() + WAKE_COUNT);
+        } else {
+            LockSupport.unpark(parkedHelper); // null in another process, whose helper naps instead
+        }
+    }
+
+    int wakeCount() {
+        return (int) Words.INT.getVolatile(words, WAKE_COUNT);
+    }
+
+    /** Sleeps unless the count has passed {@code seen}. It may return early. */
+    void sleep(boolean futex, int seen, long nanos) {
+        if (futex) {
+            Jni.futexWait(words.address() + WAKE_COUNT, seen, nanos);
+        } else {
+            parkedHelper = Thread.currentThread();
+            if (wakeCount() == seen) {
+                LockSupport.parkNanos(nanos);
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.jmpi.core.shm;
+
+import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.memory.NativeSupport;
+import io.jmpi.jni.Jni;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks whose mailboxes this rank has mapped, itself included. */
+public final class Host implements Addresses.Notice {
+    /** How often a helper looks up when some peer has no futex with which to wake it. */
+    private static final long NAP_NANOS = 2_000_000;
+
+    private final int rank;
+    private final @Nullable Mailbox[] mailboxes;
+    private final boolean processes;
+    private final boolean futex;
+    private final BitSet members = new BitSet();
+    private final BitSet processors = new BitSet();
+    private final long longestSleepNanos;
+
+    /** {@code mailboxes} is indexed by rank. Unless they belong to {@code processes}, no native call is made. */
+    public Host(int rank, @Nullable Mailbox[] mailboxes, boolean processes) {
+        this.rank = rank;
+        this.mailboxes = mailboxes;
+        this.processes = processes;
+        futex = processes && NativeSupport.whyNoLibrary() == null;
+        boolean allCanWake = true;
+        for (int peer = 0; peer < mailboxes.length; peer++) {
+            Mailbox mailbox = mailboxes[peer];
+            if (mailbox != null) {
+                members.set(peer);
+                processors.or(mailbox.processors());
+                allCanWake &= !processes || mailbox.pid() != 0;
+            }
+        }
+        longestSleepNanos = allCanWake ? Long.MAX_VALUE : NAP_NANOS;
+    }
+
+    public BitSet members() {
+        return (BitSet) members.clone();
+    }
+
+    /** Whether the ranks outnumber the processors that they may use. */
+    public boolean isCrowded() {
+        int available = processors.isEmpty() ? Runtime.getRuntime().availableProcessors() : processors.cardinality();
+        return members.cardinality() > available;
+    }
+
+    /** Why this rank cannot copy from and to the peer's memory, or null. Tries it. */
+    public @Nullable String whyNoSingleCopy(int peer) {
+        if (!futex) {
+            return processes ? NativeSupport.whyNoLibrary() : "the ranks are not processes that share memory";
+        }
+        Mailbox other = mailbox(peer);
+        if (other.pid() == 0) {
+            return "rank " + peer + " has no JNI library";
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment key = arena.allocate(ValueLayout.JAVA_LONG);
+            int errno = Jni.copy(other.pid(), other.jobKeyAddress(), key.address(), Long.BYTES, false);
+            if (errno == 0 && key.get(ValueLayout.JAVA_LONG, 0) != other.jobKey()) {
+                return "the ranks are in different PID namespaces";
+            }
+            errno = errno != 0 ? errno : Jni.copy(other.pid(), other.jobKeyAddress(), key.address(), Long.BYTES, true);
+            return errno == 0
+                    ? null
+                    : "the system refuses to copy between processes (" + Jni.describe(errno)
+                            + "); see kernel.yama.ptrace_scope, or the container's seccomp profile";
+        }
+    }
+
+    /** Printed by only one rank of the host. */
+    @Override
+    public void give(String reason) {
+        if (processes && mailbox(members.nextSetBit(0)).claimNotice()) {
+            System.err.println("jmpi: large messages take the slower copying path because " + reason);
+        }
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    int jobSize() {
+        return mailboxes.length;
+    }
+
+    Mailbox own() {
+        return mailbox(rank);
+    }
+
+    Mailbox mailbox(int peer) {
+        return Objects.requireNonNull(mailboxes[peer]);
+    }
+
+    /** Called after publishing something for the mailbox's owner. */
+    void signal(Mailbox target, boolean urgent) {
+        if (target.doorbell().ring(urgent)) {
+            wake(target);
+        }
+    }
+
+    void wake(Mailbox target) {
+        target.doorbell().wake(futex);
+    }
+
+    /** Sleeps until the own wake count passes {@code seen} or the time is up, and returns the count. */
+    int sleep(int seen, long nanos) {
+        Doorbell doorbell = own().doorbell();
+        long deadline = System.nanoTime() + nanos;
+        for (long left = nanos; left > 0 && doorbell.wakeCount() == seen; left = deadline - System.nanoTime()) {
+            doorbell.sleep(futex, seen, Math.min(left, longestSleepNanos));
+        }
+        return doorbell.wakeCount();
+    }
+}

@@ -1,0 +1,112 @@
+package io.jmpi.core.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+
+/**
+ * One rank's shared memory, as any rank of the host sees it. Its size does not depend on the number of ranks.
+ *
+ * <pre>| identity | doorbell | processors | transfer cells | inbox | lanes |</pre>
+ */
+public final class Mailbox {
+    static final int CELLS = 256;
+
+    private static final long JOB_KEY = 0;
+    private static final long OWNER_ADDRESS = 8;
+    private static final long PID = 16;
+    private static final long LANES_TAKEN = 20;
+    private static final long LEFT = 24;
+    private static final long NOTICE_GIVEN = 28;
+    private static final long DOORBELL = 128;
+    private static final long PROCESSORS = 512;
+    private static final int PROCESSOR_BYTES = 512;
+    private static final long FIRST_CELL = 1024;
+    private static final long INBOX = FIRST_CELL + (long) CELLS * RingLayout.LINE;
+
+    private final MemorySegment memory;
+    private final Doorbell doorbell;
+
+    Mailbox(MemorySegment memory) {
+        this.memory = memory;
+        doorbell = new Doorbell(memory.asSlice(DOORBELL, Doorbell.BYTES));
+    }
+
+    /** A mailbox that only threads of this JVM reach. It lives as long as the arena. */
+    public static Mailbox inProcess(Arena arena, int lanes) {
+        return new Mailbox(arena.allocate(bytes(lanes), 128));
+    }
+
+    static long bytes(int lanes) {
+        return INBOX + (lanes + 1) * RingLayout.RING_BYTES;
+    }
+
+    /** Called by the owner before any peer looks. The pid is 0 if the owner lacks the JNI library. */
+    void describeOwner(long jobKey, int pid, BitSet processors) {
+        memory.set(JAVA_LONG, JOB_KEY, jobKey);
+        memory.set(JAVA_LONG, OWNER_ADDRESS, memory.address());
+        memory.set(JAVA_INT, PID, pid);
+        byte[] mask = processors.get(0, PROCESSOR_BYTES * 8).toByteArray();
+        MemorySegment.copy(MemorySegment.ofArray(mask), 0, memory, PROCESSORS, mask.length);
+    }
+
+    long jobKey() {
+        return memory.get(JAVA_LONG, JOB_KEY);
+    }
+
+    /** Where the job key is in the owner's address space. */
+    long jobKeyAddress() {
+        return memory.get(JAVA_LONG, OWNER_ADDRESS) + JOB_KEY;
+    }
+
+    int pid() {
+        return memory.get(JAVA_INT, PID);
+    }
+
+    /** The processors on which the owner may run. */
+    BitSet processors() {
+        return BitSet.valueOf(memory.asSlice(PROCESSORS, PROCESSOR_BYTES).toArray(JAVA_LONG));
+    }
+
+    Doorbell doorbell() {
+        return doorbell;
+    }
+
+    int lanes() {
+        return (int) ((memory.byteSize() - INBOX) / RingLayout.RING_BYTES) - 1;
+    }
+
+    MemorySegment inbox() {
+        return memory.asSlice(INBOX, RingLayout.RING_BYTES);
+    }
+
+    MemorySegment lane(int lane) {
+        return memory.asSlice(INBOX + (lane + 1) * RingLayout.RING_BYTES, RingLayout.RING_BYTES);
+    }
+
+    /** Takes a lane for good. Returns -1 if none is left. */
+    int takeLane() {
+        int lane = (int) Words.INT.getAndAdd(memory, LANES_TAKEN, 1);
+        return lane < lanes() ? lane : -1;
+    }
+
+    TransferCell cell(int index) {
+        return new TransferCell(memory.asSlice(FIRST_CELL + (long) index * RingLayout.LINE, RingLayout.LINE));
+    }
+
+    void markLeft() {
+        Words.INT.setVolatile(memory, LEFT, 1);
+    }
+
+    boolean hasLeft() {
+        return (int) Words.INT.getAcquire(memory, LEFT) != 0;
+    }
+
+    /** True for the first caller of all ranks. */
+    boolean claimNotice() {
+        return (int) Words.INT.getAndSet(memory, NOTICE_GIVEN, 1) == 0;
+    }
+}

@@ -1,0 +1,138 @@
+package io.jmpi.core.shm;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.core.memory.NativeSupport;
+import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.Settings;
+import io.jmpi.jni.Jni;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.BitSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files through which the ranks of a host map each other's mailboxes. They exist only during start-up. Two ranks
+ * share a host if they see each other's file: host names and boot ids mislead in containers.
+ */
+public final class MailboxFiles {
+    private final Path folder;
+    private final String prefix;
+    private final long jobKey;
+    private final int rank;
+    private final @Nullable Mailbox[] mailboxes;
+
+    public MailboxFiles(Settings settings, String jobName, long jobKey, int rank, int size) {
+        folder = folder(settings);
+        prefix = "jmpi-" + jobName + "-";
+        this.jobKey = jobKey;
+        this.rank = rank;
+        mailboxes = new Mailbox[size];
+    }
+
+    public static Path folder(Settings settings) {
+        String chosen = settings.get(CoreSettings.SHM_DIRECTORY);
+        if (!chosen.equals("auto")) {
+            return Path.of(chosen);
+        }
+        Path standard = Path.of("/dev/shm");
+        return Files.isDirectory(standard) ? standard : Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    public void createOwn(int lanes) {
+        long bytes = Mailbox.bytes(lanes);
+        try (FileChannel file = FileChannel.open(fileOf(rank), Set.of(CREATE_NEW, READ, WRITE), ownerOnly())) {
+            // Writing reserves the pages. Touching a mapped page that a full file system cannot back is a SIGBUS.
+            ByteBuffer zeros = ByteBuffer.allocateDirect(64 << 10);
+            for (long written = 0; written < bytes; ) {
+                written += file.write(zeros.clear().limit((int) Math.min(zeros.capacity(), bytes - written)));
+            }
+            boolean jni = NativeSupport.whyNoLibrary() == null;
+            if (jni) {
+                Jni.allowCopies();
+            }
+            Mailbox own = map(file);
+            own.describeOwner(jobKey, jni ? (int) ProcessHandle.current().pid() : 0, allowedProcessors());
+            mailboxes[rank] = own;
+        } catch (IOException e) {
+            throw new MpiException(
+                    ErrorClass.NO_MEM,
+                    "rank " + rank + " cannot create " + (bytes >> 10) + " KiB of shared memory in " + folder + " (" + e
+                            + "). Make room there (Docker: --shm-size), lower jmpi.shm.lanes, or set"
+                            + " jmpi.shm.directory",
+                    e);
+        }
+    }
+
+    /** Call once all ranks have created theirs. */
+    public Host mapPeers() {
+        for (int peer = 0; peer < mailboxes.length; peer++) {
+            if (peer != rank && Files.exists(fileOf(peer))) {
+                try (FileChannel file = FileChannel.open(fileOf(peer), READ, WRITE, LinkOption.NOFOLLOW_LINKS)) {
+                    Mailbox mailbox = map(file);
+                    if (mailbox.jobKey() != jobKey) {
+                        throw new IOException("it belongs to another job");
+                    }
+                    mailboxes[peer] = mailbox;
+                } catch (IOException e) {
+                    throw new MpiException(
+                            ErrorClass.OTHER, "rank " + rank + " cannot map " + fileOf(peer) + ": " + e, e);
+                }
+            }
+        }
+        return new Host(rank, mailboxes, true);
+    }
+
+    /** Call once all ranks have mapped their peers, or when start-up fails. */
+    public void deleteOwn() {
+        fileOf(rank).toFile().delete();
+    }
+
+    private Path fileOf(int owner) {
+        return folder.resolve(prefix + owner);
+    }
+
+    /** The mapping lasts while anything refers to it, so no access can outlive it. */
+    private static Mailbox map(FileChannel file) throws IOException {
+        return new Mailbox(file.map(FileChannel.MapMode.READ_WRITE, 0, file.size(), Arena.ofAuto()));
+    }
+
+    private FileAttribute<?>[] ownerOnly() {
+        return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+                }
+                : new FileAttribute<?>[0];
+    }
+
+    /** Empty where the system does not tell. */
+    private static BitSet allowedProcessors() {
+        BitSet allowed = new BitSet();
+        try {
+            for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
+                if (line.startsWith("Cpus_allowed_list:")) {
+                    for (String range :
+                            line.substring(line.indexOf(':') + 1).strip().split(",", -1)) {
+                        String[] ends = range.split("-", 2);
+                        allowed.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
+                    }
+                }
+            }
+        } catch (IOException | NumberFormatException e) {
+            allowed.clear();
+        }
+        return allowed;
+    }
+}

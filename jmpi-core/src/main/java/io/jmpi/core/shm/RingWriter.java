@@ -1,0 +1,72 @@
+package io.jmpi.core.shm;
+
+import static io.jmpi.core.shm.RingLayout.DATA_BYTES;
+import static io.jmpi.core.shm.RingLayout.pair;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import io.jmpi.core.memory.Memory;
+import java.lang.foreign.MemorySegment;
+
+/** One rank's writing end of a ring. */
+final class RingWriter {
+    private final MemorySegment ring;
+    private final int sender;
+    private final boolean shared;
+    private long tail;
+    private long knownHead;
+
+    /** If the ring is {@code shared} with other writers, space is claimed by compare-and-set. */
+    RingWriter(MemorySegment ring, int sender, boolean shared) {
+        this.ring = ring;
+        this.sender = sender;
+        this.shared = shared;
+    }
+
+    boolean tryWrite(int kind, long first, long second, Object base, long offset, int bytes) {
+        int space = RingLayout.dataSpace(bytes);
+        int slot;
+        int data;
+        while (true) {
+            if (shared) {
+                // The head first: other writers may have moved the tail any distance from an older one.
+                knownHead = (long) Words.LONG.getAcquire(ring, RingLayout.HEAD);
+                tail = (long) Words.LONG.getVolatile(ring, RingLayout.TAIL);
+            }
+            long claimed = tail;
+            slot = (int) (claimed >>> 32);
+            data = (int) claimed;
+            if ((data & (DATA_BYTES - 1)) + space > DATA_BYTES) {
+                data = (data + DATA_BYTES) & -DATA_BYTES; // a payload is never split by the end of the area
+            }
+            if (!fits(slot, data + space)) {
+                knownHead = (long) Words.LONG.getAcquire(ring, RingLayout.HEAD);
+                if (!fits(slot, data + space)) {
+                    return false;
+                }
+            }
+            tail = pair(slot + 1, data + space);
+            if (!shared || (boolean) Words.LONG.compareAndSet(ring, RingLayout.TAIL, claimed, tail)) {
+                break;
+            }
+        }
+        long at = RingLayout.slotOffset(slot);
+        int published = 0; // the slot is claimed, so if the copy throws, it is published as padding
+        try {
+            if (bytes > 0) {
+                long to = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset(data);
+                Memory.read(base, offset, ring, to, bytes);
+            }
+            ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.FIRST, first);
+            ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.SECOND, second);
+            published = kind;
+        } finally {
+            ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.ORIGIN, pair(sender, data));
+            Words.LONG.setRelease(ring, at, pair(slot + 1, published << 16 | bytes));
+        }
+        return true;
+    }
+
+    private boolean fits(int slot, int dataEnd) {
+        return slot - (int) (knownHead >>> 32) < RingLayout.SLOTS && dataEnd - (int) knownHead <= DATA_BYTES;
+    }
+}

@@ -1,0 +1,195 @@
+package io.jmpi.core.shm;
+
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.Settings;
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Interest;
+import io.jmpi.core.transport.Transport;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The transport inside a host, and from a rank to itself. */
+public final class ShmTransport implements Transport {
+    /** Where lanes are scarce, they go to the peers that first send this many frames. */
+    private static final int FRAMES_TO_EARN_A_LANE = 256;
+
+    private static final int SHORTEST_PIECE = 4096;
+
+    private final Host host;
+    private final Doorbell doorbell;
+    private final Lanes lanes;
+    private final SingleCopy singleCopy;
+    private final @Nullable Outlet[] outlets;
+    private final int hostSize;
+    private final int longestPiece;
+    private final long eagerLimit;
+    private final boolean singleCopyWanted;
+    private @Nullable FrameSink sink;
+    private boolean polling;
+    private long framesSent;
+    private long bytesSent;
+
+    /** Only the helper thread uses it. */
+    private int wakesSeen;
+
+    public ShmTransport(Host host, Settings settings) {
+        this.host = host;
+        doorbell = host.own().doorbell();
+        lanes = new Lanes(host.own());
+        singleCopy = new SingleCopy(host);
+        outlets = new Outlet[host.jobSize()];
+        hostSize = host.members().cardinality();
+        longestPiece = settings.get(CoreSettings.SHM_PIECE).intValue() & -Long.BYTES;
+        eagerLimit = settings.get(CoreSettings.SHM_EAGER_LIMIT);
+        singleCopyWanted = !settings.get(CoreSettings.SHM_SINGLE_COPY).equals("off");
+    }
+
+    @Override
+    public void attach(FrameSink frameSink) {
+        sink = frameSink;
+    }
+
+    @Override
+    public int pieceBytes(long messageBytes) {
+        return (int) Math.min(longestPiece, Math.max(SHORTEST_PIECE, (messageBytes >> 3) & -RingLayout.LINE));
+    }
+
+    @Override
+    public long eagerLimit() {
+        return eagerLimit;
+    }
+
+    @Override
+    public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
+        Outlet outlet = outlet(peer);
+        if (outlet.framesUntilLane >= 0) {
+            outlet.countTowardsLane();
+        }
+        boolean sent = outlet.writer.tryWrite(kind, first, second, base, offset, bytes);
+        // A full ring is urgent too: the receiver may have posted receives for what fills it.
+        host.signal(outlet.mailbox, !sent || (kind & URGENT) != 0);
+        if (sent) {
+            framesSent++;
+            bytesSent += bytes;
+        }
+        return sent;
+    }
+
+    private Outlet outlet(int peer) {
+        Outlet outlet = outlets[peer];
+        if (outlet == null) {
+            outlet = new Outlet(peer);
+            outlets[peer] = outlet;
+        }
+        return outlet;
+    }
+
+    @Override
+    public int poll(Effort effort) {
+        int work = lanes.poll(Objects.requireNonNull(sink));
+        return singleCopy.isIdle() ? work : work + singleCopy.poll(effort);
+    }
+
+    @Override
+    public @Nullable BulkMover bulk(int peer) {
+        return singleCopyWanted && outlet(peer).canCopy() ? singleCopy : null;
+    }
+
+    @Override
+    public boolean watch(Interest interest) {
+        if (polling != (interest == Interest.POLLING)) {
+            polling = !polling;
+            doorbell.setPolling(polling);
+        }
+        if (interest == Interest.NONE || interest == Interest.POLLING) {
+            doorbell.disarm();
+            return true;
+        }
+        boolean anything = interest == Interest.ANYTHING;
+        boolean quiet = doorbell.arm(anything);
+        return quiet && !(anything && lanes.hasFrame()) && !singleCopy.hasWork(Effort.HELPING, anything);
+    }
+
+    @Override
+    public void block(long nanos) {
+        wakesSeen = host.sleep(wakesSeen, nanos);
+    }
+
+    @Override
+    public void wake() {
+        host.wake(host.own());
+    }
+
+    @Override
+    public boolean hasLeft(int peer) {
+        return host.mailbox(peer).hasLeft();
+    }
+
+    /** What was sent lies in the receivers' mailboxes, which outlive this process. */
+    @Override
+    public boolean leave() {
+        host.own().markLeft();
+        return true;
+    }
+
+    @Override
+    public void addCounters(Map<String, Long> counters) {
+        counters.put("shm.frames.sent", framesSent);
+        counters.put("shm.bytes.sent", bytesSent);
+        counters.put("shm.bytes.single-copy", singleCopy.bytesCopied());
+    }
+
+    /** The mappings go with their last reference. */
+    @Override
+    public void close() {}
+
+    /** The way to one peer: its inbox at first, and then perhaps a lane. */
+    private final class Outlet {
+        final int peer;
+        final Mailbox mailbox;
+        RingWriter writer;
+        /** Negative once the question is settled. */
+        int framesUntilLane;
+
+        int lane = -1;
+        boolean probed;
+        boolean copies;
+
+        Outlet(int peer) {
+            this.peer = peer;
+            mailbox = host.mailbox(peer);
+            writer = new RingWriter(mailbox.inbox(), host.rank(), true);
+            framesUntilLane = peer == host.rank() ? -1 : hostSize - 1 <= mailbox.lanes() ? 0 : FRAMES_TO_EARN_A_LANE;
+        }
+
+        void countTowardsLane() {
+            if (framesUntilLane > 0) {
+                framesUntilLane--;
+                return;
+            }
+            lane = lane >= 0 ? lane : mailbox.takeLane();
+            if (lane < 0) {
+                framesUntilLane = -1;
+            } else if (writer.tryWrite(0, lane, 0, Memory.NOTHING, 0, 0)) {
+                writer = new RingWriter(mailbox.lane(lane), host.rank(), false);
+                framesUntilLane = -1;
+            }
+        }
+
+        boolean canCopy() {
+            if (!probed) {
+                probed = true;
+                String reason = host.whyNoSingleCopy(peer);
+                copies = reason == null;
+                if (reason != null) {
+                    host.give(reason);
+                }
+            }
+            return copies;
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package io.jmpi.core.shm;
+
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.jni.Jni;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Copies large messages straight between processes, in chunks that either side may take. */
+final class SingleCopy implements BulkMover {
+    /** Long enough to hide the system call, and short enough to share the work evenly and to free the lock soon. */
+    private static final long LARGEST_CHUNK = 512 << 10;
+
+    private static final long PAGE = 4096;
+
+    private final Host host;
+    private final List<Side> sides = new ArrayList<>();
+    private int nextCell;
+    private long bytesCopied;
+
+    SingleCopy(Host host) {
+        this.host = host;
+    }
+
+    @Override
+    public boolean takesHeap() {
+        return true;
+    }
+
+    @Override
+    public boolean tellsSender() {
+        return true;
+    }
+
+    @Override
+    public @Nullable Exposure expose(int peer, long address, long bytes, Completion done) {
+        for (int tried = 0; tried < Mailbox.CELLS; tried++) {
+            int index = nextCell;
+            nextCell = (index + 1) % Mailbox.CELLS;
+            TransferCell cell = host.own().cell(index);
+            if (cell.tryReserve()) {
+                Side side = new Side(host.mailbox(peer), cell, index, address, true, done);
+                sides.add(side);
+                return side;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public boolean pull(int peer, long remoteAddress, long key, long address, long bytes, Completion done) {
+        Mailbox sender = host.mailbox(peer);
+        Side side = new Side(sender, sender.cell((int) key), (int) key, address, false, done);
+        side.remoteAddress = remoteAddress;
+        side.bytes = bytes;
+        side.cell.open(address, bytes, (int) Math.ceilDiv(bytes, chunkBytes(bytes)));
+        sides.add(side);
+        host.signal(sender, false);
+        return true;
+    }
+
+    private static long chunkBytes(long bytes) {
+        return Math.min(LARGEST_CHUNK, Math.ceilDiv(bytes, 2 * PAGE) * PAGE);
+    }
+
+    boolean isIdle() {
+        return sides.isEmpty();
+    }
+
+    /** Completes the finished transfers, and copies at most one chunk. */
+    int poll(Effort effort) {
+        int work = 0;
+        boolean copied = false;
+        for (int i = 0; i < sides.size(); i++) {
+            Side side = sides.get(i);
+            if (!side.isOpen()) {
+                continue;
+            }
+            if (!copied && side.shouldCopy(effort) && side.copyChunk()) {
+                copied = true;
+                work++;
+            }
+            if (side.cell.isFinished()) {
+                sides.remove(i--);
+                side.finish();
+                work++;
+            }
+        }
+        return work;
+    }
+
+    /** Whether a poll with this effort would copy, or complete something if {@code completions} count. */
+    boolean hasWork(Effort effort, boolean completions) {
+        for (int i = 0; i < sides.size(); i++) {
+            Side side = sides.get(i);
+            if (side.isOpen()
+                    && ((side.shouldCopy(effort) && side.cell.hasUnclaimed())
+                            || (completions && side.cell.isFinished()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    long bytesCopied() {
+        return bytesCopied;
+    }
+
+    /** This rank's end of one transfer. */
+    private final class Side implements Exposure {
+        final Mailbox peer;
+        final TransferCell cell;
+        final int cellIndex;
+        final long address;
+        final boolean sending;
+        final Completion done;
+        long remoteAddress;
+        long bytes;
+
+        Side(Mailbox peer, TransferCell cell, int cellIndex, long address, boolean sending, Completion done) {
+            this.peer = peer;
+            this.cell = cell;
+            this.cellIndex = cellIndex;
+            this.address = address;
+            this.sending = sending;
+            this.done = done;
+        }
+
+        boolean isOpen() {
+            if (bytes == 0) {
+                bytes = cell.openedBytes();
+                remoteAddress = cell.destination();
+            }
+            return bytes != 0;
+        }
+
+        boolean shouldCopy(Effort effort) {
+            return effort == Effort.WAITING
+                    || (effort == Effort.HELPING && !peer.doorbell().isPolling());
+        }
+
+        boolean copyChunk() {
+            int chunk = cell.claim(!sending);
+            if (chunk < 0) {
+                return false;
+            }
+            long offset = chunk * chunkBytes(bytes);
+            long length = Math.min(chunkBytes(bytes), bytes - offset);
+            int errno = Jni.copy(peer.pid(), remoteAddress + offset, address + offset, length, sending);
+            bytesCopied += errno == 0 ? length : 0;
+            if (cell.finishChunk(errno)) {
+                host.signal(peer, false);
+            }
+            return true;
+        }
+
+        void finish() {
+            int errno = cell.errno();
+            if (!sending) {
+                cell.release();
+            }
+            done.onTransferred(errno == 0 ? null : "copying between the processes failed: " + Jni.describe(errno));
+        }
+
+        @Override
+        public long remoteAddress() {
+            return address;
+        }
+
+        @Override
+        public long key() {
+            return cellIndex;
+        }
+
+        @Override
+        public void close() {
+            sides.remove(this);
+            cell.release();
+        }
+    }
+}

@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The JNI library of jmpi. It exports nothing to programs. */
+@NullMarked
+@SuppressWarnings("module") // io.jmpi.core is built later
+module io.jmpi.jni {
+    requires static org.jspecify;
+
+    exports io.jmpi.jni to
+            io.jmpi.core;
+}
