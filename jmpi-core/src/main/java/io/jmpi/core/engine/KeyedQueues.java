@@ -19,7 +19,7 @@ final class KeyedQueues<T extends Transfer> {
     }
 
     private int bucketOf(long key, int peer) {
-        return (int) ((key + ((long) peer << 20)) * 0x9E37_79B9_7F4A_7C15L >>> 36) & (buckets.length - 1);
+        return (int) (((key + ((long) peer << 20)) * 0x9E37_79B9_7F4A_7C15L) >>> 36) & (buckets.length - 1);
     }
 
     @Nullable
