@@ -31,12 +31,12 @@ class ModulePathTest {
                 @MpiTest
                 void threads(Comm world) {
                     Assertions.assertEquals("app", getClass().getModule().getName());
-                    Assertions.assertEquals(2 * App.VALUE, world.allreduce((double) App.VALUE, Op.SUM));
+                    Assertions.assertEquals(2 * App.VALUE, world.allreduce(App.VALUE, Op.SUM));
                 }
 
                 @MpiTest(fork = true)
                 void processes(Comm world) {
-                    Assertions.assertEquals(2 * App.VALUE, world.allreduce((double) App.VALUE, Op.SUM));
+                    Assertions.assertEquals(2 * App.VALUE, world.allreduce(App.VALUE, Op.SUM));
                 }
 
                 static void main() {

@@ -34,7 +34,7 @@ final class Samples {
 
         @MpiTest(ranks = 4)
         void threads(Comm world) {
-            assertEquals(6, world.allreduce((double) world.rank(), Op.SUM));
+            assertEquals(6, world.allreduce(world.rank(), Op.SUM));
             assertEquals(11, prepared);
             RANKS_SEEN.add(world.rank());
         }
@@ -53,7 +53,7 @@ final class Samples {
         class Inner {
             @MpiTest(fork = true)
             void processes(Comm world) {
-                assertEquals(20, world.allreduce((double) prepared, Op.SUM));
+                assertEquals(20, world.allreduce(prepared, Op.SUM));
             }
         }
     }

@@ -57,7 +57,7 @@ class AllocationTest {
                 round.run();
             }
             perRound = (long)
-                    world.allreduce((double) (threads.getCurrentThreadAllocatedBytes() - before) / ROUNDS, Op.MAX);
+                    world.allreduce((threads.getCurrentThreadAllocatedBytes() - before) / ROUNDS, Op.MAX);
         }
         assertTrue(perRound <= limit, what + " allocates " + perRound + " bytes, not at most " + limit);
     }

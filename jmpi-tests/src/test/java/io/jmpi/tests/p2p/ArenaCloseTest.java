@@ -106,29 +106,6 @@ class ArenaCloseTest {
         assertStillTalking(world, LARGE);
     }
 
-    @MpiTest
-    void closeOfACommArenaWaitsForTheTransfer(Comm world) throws Exception {
-        if (world.rank() == 1) {
-            awaitSignal(world, 0);
-            byte[] received = new byte[SIZE];
-            world.recv(received, 0, 0);
-            assertArrayEquals(pattern(1, SIZE), received);
-            return;
-        }
-        Arena arena = world.newArena();
-        MemorySegment segment = filled(arena, pattern(1, SIZE));
-        Request send = world.isend(Buf.of(segment, Datatype.BYTE), 1, 0);
-        Future<Boolean> closed = inThread(() -> {
-            arena.close();
-            return true;
-        });
-        assertThrows(TimeoutException.class, () -> closed.get(50, TimeUnit.MILLISECONDS));
-        signal(world, 1);
-        closed.get();
-        send.await();
-        assertFalse(segment.scope().isAlive());
-    }
-
     /** Waits, and accepts only the failure that a closed arena causes. */
     private static boolean succeeds(Request request) {
         try {

@@ -125,7 +125,7 @@ class MatchingTest {
             copy.sendrecv(Buf.of(swapped), peer, 0, peer, 0);
             assertEquals(peer, swapped[0]);
         }
-        assertEquals(1, world.allreduce((double) world.rank(), Op.SUM));
+        assertEquals(1, world.allreduce(world.rank(), Op.SUM));
         assertFalse(wildcard.test());
         world.barrier();
         world.send(new int[] {42}, peer, 5);

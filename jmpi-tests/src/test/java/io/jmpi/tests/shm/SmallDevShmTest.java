@@ -60,7 +60,7 @@ class SmallDevShmTest {
                     Arrays.fill(outgoing, source);
                     assertEquals(-1, Arrays.mismatch(outgoing, incoming));
                 }
-                int finished = (int) world.allreduce(1.0, Op.SUM);
+                int finished = world.allreduce(1, Op.SUM);
                 if (world.rank() == 0) {
                     IO.println(finished + " ranks");
                 }
