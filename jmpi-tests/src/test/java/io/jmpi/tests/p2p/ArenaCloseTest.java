@@ -4,12 +4,10 @@ import static io.jmpi.tests.p2p.Checks.LARGE;
 import static io.jmpi.tests.p2p.Checks.SIZES;
 import static io.jmpi.tests.p2p.Checks.assertFails;
 import static io.jmpi.tests.p2p.Checks.awaitSignal;
-import static io.jmpi.tests.p2p.Checks.inThread;
 import static io.jmpi.tests.p2p.Checks.pattern;
 import static io.jmpi.tests.p2p.Checks.signal;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.jmpi.Buf;
@@ -23,9 +21,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.SplittableRandom;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 class ArenaCloseTest {
     private static final int SIZE = 4 << 20;

@@ -1,24 +1,26 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.pattern;
-import static io.jmpi.tests.p2p.Checks.inThread;
-import static io.jmpi.tests.p2p.Checks.signal;
 import static io.jmpi.tests.p2p.Checks.awaitSignal;
+import static io.jmpi.tests.p2p.Checks.inThread;
+import static io.jmpi.tests.p2p.Checks.pattern;
+import static io.jmpi.tests.p2p.Checks.signal;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.Future;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
 /** The close of {@link Comm#newArena()} waits for a pending send, however its bytes move. */
 class CommArenaTest {
     @MpiTest(fork = true)
@@ -52,5 +54,4 @@ class CommArenaTest {
         send.await();
         assertFalse(segment.scope().isAlive());
     }
-
 }

@@ -139,7 +139,7 @@ class SingleCopyTest {
                         Checkout.file("jmpi-tests/src/test/c/refuse_copy.c"))
                 .run()
                 .assertSuccess();
-        assertFallsBack(() -> job().command().prefix(wrapper), "process_vm_");
+        assertFallsBack(() -> job().command().prefix(wrapper), "Operation not permitted");
     }
 
     /** The job copies, and says why exactly once. Told to use a single copy, it fails for the same reason. */

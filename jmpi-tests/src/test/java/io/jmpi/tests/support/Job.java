@@ -1,5 +1,6 @@
 package io.jmpi.tests.support;
 
+import io.jmpi.junit.MpiTest;
 import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -70,9 +71,9 @@ public final class Job {
         return command().run();
     }
 
-    /** The test classes and what JUnit's assertions need, without jmpi. */
+    /** The test classes with what their annotations and assertions need, but not the runtime. */
     public static String testClassPath() {
-        return Stream.of(Job.class, Assertions.class, JUnitException.class, AssertionFailedError.class)
+        return Stream.of(Job.class, MpiTest.class, Assertions.class, JUnitException.class, AssertionFailedError.class)
                 .map(Job::locationOf)
                 .collect(Collectors.joining(File.pathSeparator));
     }
