@@ -12,7 +12,7 @@ is_stale() {
   local module sources=("$root/pom.xml")
   [[ -f $cli_jar ]] || return 0
   for module in "$root"/jmpi "$root"/jmpi-* "$root"/native; do
-    [[ $module == */jmpi-tests || $module == */jmpi-junit ]] || sources+=("$module/pom.xml" "$module/src/main")
+    [[ $module == */jmpi-tests || $module == */jmpi-junit ]] || sources+=("$module"/{pom.xml,build.sh,src/main})
   done
   [[ -n $(find "${sources[@]}" -newer "$cli_jar" ! -name '.*' ! -name '*~' -print -quit 2>/dev/null) ]]
 }
