@@ -17,6 +17,7 @@ import io.jmpi.fabric.bindings.fid_cq;
 import io.jmpi.fabric.bindings.fid_ep;
 import io.jmpi.fabric.bindings.fid_fabric;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /**
  * The endpoint and its completion queue. The calls that post return libfabric's result: zero, {@link #AGAIN} or another
@@ -26,7 +27,9 @@ final class Endpoint {
     static final long AGAIN = -C.FI_EAGAIN();
 
     private static final int BATCH = 32;
-    private static final long ENTRY_BYTES = fi_cq_msg_entry.sizeof();
+    private static final int ENTRY_BYTES = (int) fi_cq_msg_entry.sizeof();
+    private static final int ENTRY_CONTEXT = (int) fi_cq_msg_entry.op_context$offset();
+    private static final int ENTRY_LENGTH = (int) fi_cq_msg_entry.len$offset();
     private static final long CONTEXT_BYTES = fi_context2.sizeof();
 
     /** Later versions add to the error entry. */
@@ -36,6 +39,7 @@ final class Endpoint {
     private final MemorySegment queue;
     private final MemorySegment endpoint;
     private final MemorySegment entries;
+    private final ByteBuffer entryView;
     private final MemorySegment error;
     private final MemorySegment queueList;
     private final MemorySegment contexts;
@@ -54,7 +58,8 @@ final class Endpoint {
         // Twice the operations, since a provider may report an injected packet's failure too.
         queue = domain.openQueue(2 * operationCount);
         endpoint = domain.openEndpoint(queue);
-        entries = domain.allocate(BATCH * ENTRY_BYTES);
+        entries = domain.allocate((long) BATCH * ENTRY_BYTES);
+        entryView = Packet.view(entries);
         error = domain.allocate(ERROR_BYTES);
         queueList = domain.allocate(Long.BYTES);
         queueList.set(JAVA_LONG, 0, queue.address());
@@ -122,10 +127,10 @@ final class Endpoint {
         if (count < 0) {
             return count == AGAIN ? 0 : readError(count);
         }
-        for (long entry = 0; entry < count * ENTRY_BYTES; entry += ENTRY_BYTES) {
-            int index = indexOf(entries.get(JAVA_LONG, entry + fi_cq_msg_entry.op_context$offset()));
+        for (int entry = 0; entry < (int) count * ENTRY_BYTES; entry += ENTRY_BYTES) {
+            int index = indexOf(entryView.getLong(entry + ENTRY_CONTEXT));
             if (index >= 0) {
-                operations[index].onComplete(entries.get(JAVA_LONG, entry + fi_cq_msg_entry.len$offset()));
+                operations[index].onComplete(entryView.getLong(entry + ENTRY_LENGTH));
             }
         }
         return (int) count;

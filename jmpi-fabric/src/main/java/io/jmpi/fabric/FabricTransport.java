@@ -121,15 +121,17 @@ final class FabricTransport implements Transport {
         if (effort != Effort.PASSING) {
             bursts.endRuns();
         }
-        int work = postDeferred();
+        int work = 0;
         if (!inbox.hasPackets()) {
             inbox.postReceives();
             work += endpoint.progress();
         }
-        work += inbox.deliver(sink);
-        // What has just arrived may have brought credits, and the sink's answers must not wait for a burst.
-        work += postDeferred();
+        if (inbox.hasPackets()) {
+            work += inbox.deliver(sink);
+        }
         work += mover.advance();
+        // Last, since what has just arrived may have brought credits, and the sink's answers must not be held.
+        work += postDeferred();
         if (peers.hasLosses()) {
             work += peers.reportLosses(sink);
         }

@@ -2,6 +2,7 @@ package io.jmpi.fabric;
 
 import io.jmpi.core.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +74,7 @@ final class Inbox {
         while (wanted && delivered < FRAMES_PER_POLL && !ready.isEmpty()) {
             Slot slot = ready.getFirst();
             Peer peer = Objects.requireNonNull(slot.peer);
-            MemorySegment packet = slot.buffer;
+            ByteBuffer packet = slot.packet;
             int frame = slot.nextFrame;
             delivered++;
             if (frame == slot.length) {
@@ -95,7 +96,7 @@ final class Inbox {
                     Packet.kind(packet, frame),
                     Packet.first(packet, frame),
                     Packet.second(packet, frame),
-                    packet,
+                    slot.buffer,
                     (long) frame + Packet.FRAME_BYTES,
                     bytes);
         }
@@ -110,7 +111,7 @@ final class Inbox {
     }
 
     private void admit(Slot slot) {
-        MemorySegment packet = slot.buffer;
+        ByteBuffer packet = slot.packet;
         if (!Packet.isValid(packet, slot.length, jobKey, peers.size())) {
             drop(slot);
             return;
@@ -166,12 +167,14 @@ final class Inbox {
     /** The buffer of one incoming packet. */
     final class Slot extends Operation {
         private final MemorySegment buffer;
+        private final ByteBuffer packet;
         private long length;
         private int nextFrame;
         private @Nullable Peer peer;
 
         private Slot(MemorySegment buffer) {
             this.buffer = buffer;
+            packet = Packet.view(buffer);
         }
 
         @Override

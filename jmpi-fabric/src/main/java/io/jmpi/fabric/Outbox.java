@@ -2,6 +2,7 @@ package io.jmpi.fabric;
 
 import io.jmpi.core.memory.Memory;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -67,8 +68,10 @@ final class Outbox {
             }
         }
         // The copy may throw, so nothing changes before it.
-        Memory.read(base, offset, slot.buffer, (long) slot.length + Packet.FRAME_BYTES, bytes);
-        Packet.writeFrame(slot.buffer, slot.length, kind, first, second, bytes);
+        if (bytes > 0) {
+            Memory.read(base, offset, slot.buffer, (long) slot.length + Packet.FRAME_BYTES, bytes);
+        }
+        Packet.writeFrame(slot.packet, slot.length, kind, first, second, bytes);
         slot.length += frameBytes;
         if (fresh) {
             peer.queued.addLast(take(peer));
@@ -152,7 +155,7 @@ final class Outbox {
     }
 
     private boolean transmit(Peer peer, Slot slot, int type) {
-        Packet.writeHeader(slot.buffer, jobKey, rank, peer.sendSequence, peer.owed, type);
+        Packet.writeHeader(slot.packet, jobKey, rank, peer.sendSequence, peer.owed, type);
         // A goodbye needs its completion, since the endpoint may be closed next.
         boolean injected = slot.length <= injectBytes && type != Packet.GOODBYE;
         long result = injected
@@ -193,11 +196,13 @@ final class Outbox {
     /** The buffer of one outgoing packet. */
     final class Slot extends Operation {
         private final MemorySegment buffer;
+        private final ByteBuffer packet;
         private int length = Packet.HEADER_BYTES;
         private @Nullable Peer peer;
 
         private Slot(MemorySegment buffer) {
             this.buffer = buffer;
+            packet = Packet.view(buffer);
         }
 
         @Override

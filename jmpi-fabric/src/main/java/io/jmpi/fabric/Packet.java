@@ -1,11 +1,8 @@
 package io.jmpi.fabric;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * The layout of one libfabric message, in the host's byte order: a header, then frames at multiples of 8.
@@ -39,52 +36,57 @@ final class Packet {
 
     private Packet() {}
 
-    static void writeHeader(MemorySegment packet, long jobKey, int source, int sequence, int credits, int type) {
-        packet.set(JAVA_LONG_UNALIGNED, 0, jobKey);
-        packet.set(JAVA_INT_UNALIGNED, 8, source);
-        packet.set(JAVA_SHORT_UNALIGNED, 12, (short) sequence);
-        packet.set(JAVA_BYTE, 14, (byte) credits);
-        packet.set(JAVA_BYTE, 15, (byte) type);
+    /** A buffer's accessors are as fast as a segment's once compiled, faster until then, and far less work to compile. */
+    static ByteBuffer view(MemorySegment memory) {
+        return memory.asByteBuffer().order(ByteOrder.nativeOrder());
     }
 
-    static int source(MemorySegment packet) {
-        return packet.get(JAVA_INT_UNALIGNED, 8);
+    static void writeHeader(ByteBuffer packet, long jobKey, int source, int sequence, int credits, int type) {
+        packet.putLong(0, jobKey);
+        packet.putInt(8, source);
+        packet.putShort(12, (short) sequence);
+        packet.put(14, (byte) credits);
+        packet.put(15, (byte) type);
+    }
+
+    static int source(ByteBuffer packet) {
+        return packet.getInt(8);
     }
 
     /** How far the packet's sequence number lies past the given one. */
-    static int aheadOf(MemorySegment packet, int sequence) {
-        return (packet.get(JAVA_SHORT_UNALIGNED, 12) - sequence) & 0xFFFF;
+    static int aheadOf(ByteBuffer packet, int sequence) {
+        return (packet.getShort(12) - sequence) & 0xFFFF;
     }
 
-    static int credits(MemorySegment packet) {
-        return packet.get(JAVA_BYTE, 14) & 0xFF;
+    static int credits(ByteBuffer packet) {
+        return packet.get(14) & 0xFF;
     }
 
-    static int type(MemorySegment packet) {
-        return packet.get(JAVA_BYTE, 15);
+    static int type(ByteBuffer packet) {
+        return packet.get(15);
     }
 
-    static void writeFrame(MemorySegment packet, int frame, int kind, long first, long second, int bytes) {
-        packet.set(JAVA_LONG_UNALIGNED, frame, first);
-        packet.set(JAVA_LONG_UNALIGNED, frame + 8L, second);
-        packet.set(JAVA_INT_UNALIGNED, frame + 16L, kind);
-        packet.set(JAVA_INT_UNALIGNED, frame + 20L, bytes);
+    static void writeFrame(ByteBuffer packet, int frame, int kind, long first, long second, int bytes) {
+        packet.putLong(frame, first);
+        packet.putLong(frame + 8, second);
+        packet.putInt(frame + 16, kind);
+        packet.putInt(frame + 20, bytes);
     }
 
-    static long first(MemorySegment packet, int frame) {
-        return packet.get(JAVA_LONG_UNALIGNED, frame);
+    static long first(ByteBuffer packet, int frame) {
+        return packet.getLong(frame);
     }
 
-    static long second(MemorySegment packet, int frame) {
-        return packet.get(JAVA_LONG_UNALIGNED, frame + 8L);
+    static long second(ByteBuffer packet, int frame) {
+        return packet.getLong(frame + 8);
     }
 
-    static int kind(MemorySegment packet, int frame) {
-        return packet.get(JAVA_INT_UNALIGNED, frame + 16L);
+    static int kind(ByteBuffer packet, int frame) {
+        return packet.getInt(frame + 16);
     }
 
-    static int payloadBytes(MemorySegment packet, int frame) {
-        return packet.get(JAVA_INT_UNALIGNED, frame + 20L);
+    static int payloadBytes(ByteBuffer packet, int frame) {
+        return packet.getInt(frame + 20);
     }
 
     /** The room that a frame takes. */
@@ -93,8 +95,8 @@ final class Packet {
     }
 
     /** Whether the bytes are a whole packet of this job. No other method may be given bytes that are not. */
-    static boolean isValid(MemorySegment packet, long length, long jobKey, int ranks) {
-        if (length < HEADER_BYTES || length > packet.byteSize() || packet.get(JAVA_LONG_UNALIGNED, 0) != jobKey) {
+    static boolean isValid(ByteBuffer packet, long length, long jobKey, int ranks) {
+        if (length < HEADER_BYTES || length > packet.capacity() || packet.getLong(0) != jobKey) {
             return false;
         }
         if (source(packet) < 0 || source(packet) >= ranks || credits(packet) > WINDOW) {
