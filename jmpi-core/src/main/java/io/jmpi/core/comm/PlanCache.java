@@ -27,7 +27,7 @@ final class PlanCache {
     }
 
     Plan get(Collective collective, int root, long count, int elementBytes, boolean inPlace, boolean commutative) {
-        long hash = ((count * 31 + root) * 31 + collective.ordinal()) * 0x9E37_79B9_7F4A_7C15L;
+        long hash = ((count * 31 + root) * 31 + collective.hashCode()) * 0x9E37_79B9_7F4A_7C15L;
         int set = 2 * ((int) (hash >>> 40) & (SETS - 1));
         for (int i = set; i < set + 2; i++) {
             Plan plan = plans[i];

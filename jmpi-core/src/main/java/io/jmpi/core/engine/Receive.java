@@ -7,6 +7,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.spi.Primitive;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving end of a message. It is its own status, so that a small message allocates one object. */
@@ -98,7 +99,9 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
     /** Stores the message's next piece, and tells whether it was the last. */
     final boolean store(MemorySegment from, long fromOffset, long length) {
         long wanted = Math.min(length, acceptedBytes - position);
-        if (wanted > 0) {
+        if (Memory.isOneWord(base, offset + position, wanted)) {
+            Memory.writeWord(from.get(ValueLayout.JAVA_LONG_UNALIGNED, fromOffset), base, offset + position);
+        } else if (wanted > 0) {
             try {
                 Memory.write(from, fromOffset, base, offset + position, wanted);
             } catch (IllegalStateException e) {

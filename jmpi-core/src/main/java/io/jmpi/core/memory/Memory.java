@@ -25,6 +25,24 @@ public final class Memory {
 
     private Memory() {}
 
+    /** Whether the range is one double or long: the commonest message, for which a general copy is slow. */
+    public static boolean isOneWord(Object base, long offset, long bytes) {
+        return bytes == Long.BYTES && (offset & 7) == 0 && (base instanceof double[] || base instanceof long[]);
+    }
+
+    public static long readWord(Object base, long offset) {
+        int index = (int) (offset >> 3);
+        return base instanceof double[] array ? Double.doubleToRawLongBits(array[index]) : ((long[]) base)[index];
+    }
+
+    public static void writeWord(long word, Object base, long offset) {
+        if (base instanceof double[] array) {
+            array[(int) (offset >> 3)] = Double.longBitsToDouble(word);
+        } else {
+            ((long[]) base)[(int) (offset >> 3)] = word;
+        }
+    }
+
     public static void read(Object base, long offset, MemorySegment to, long toOffset, long bytes) {
         long misfit = offset | bytes;
         if (base instanceof double[] array && (misfit & 7) == 0) {

@@ -52,7 +52,11 @@ final class RingWriter {
         long at = RingLayout.slotOffset(slot);
         int published = 0; // the slot is claimed, so if the copy throws, it is published as padding
         try {
-            if (bytes > 0) {
+            // The reader polls this line, so it should be written in one go: a copy in between lets it be taken back.
+            if (Memory.isOneWord(base, offset, bytes)) {
+                long word = Memory.readWord(base, offset);
+                ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.INLINE, word);
+            } else if (bytes > 0) {
                 long to = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset(data);
                 Memory.read(base, offset, ring, to, bytes);
             }
