@@ -41,7 +41,7 @@ public class RingBenchmark implements FrameSink {
 
     @Setup
     public void prepare() {
-        Mailbox mailbox = Mailbox.inProcess(Arena.ofAuto(), 0);
+        Mailbox mailbox = Mailbox.inProcess(0);
         writer = new RingWriter(mailbox.inbox(), 0, shared);
         reader = new Lanes(mailbox);
         outgoing = new double[bytes / Double.BYTES];

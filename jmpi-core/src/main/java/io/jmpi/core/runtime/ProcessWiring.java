@@ -17,7 +17,6 @@ import io.jmpi.core.transport.Transport;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.BitSet;
@@ -32,7 +31,7 @@ final class ProcessWiring {
         int size = bootstrap.size();
         String wanted = settings.get(CoreSettings.TRANSPORT);
         if (size == 1 && !(wanted.equals("fabric") && bootstrap.launched())) {
-            return ThreadJob.wiring(0, new Mailbox[] {Mailbox.inProcess(Arena.ofAuto(), 0)}, settings);
+            return ThreadJob.wiring(0, new Mailbox[] {Mailbox.inProcess(0)}, settings);
         }
         if (rank == 0) {
             bootstrap.put("job", randomBytes(2 * Long.BYTES));

@@ -12,7 +12,6 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.Mailbox;
 import io.jmpi.core.shm.ShmTransport;
-import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,13 +43,11 @@ final class ThreadJob {
                     "jmpi.transport=fabric and jmpi.shm.single-copy=on need ranks that are processes, not threads");
         }
         ThreadJob job = new ThreadJob();
-        Arena arena = Arena.ofShared();
-        job.start(ranks, settings, body, arena);
+        job.start(ranks, settings, body);
         job.join();
         for (Session session : job.sessions) {
             session.close();
         }
-        arena.close();
         Throwable failure = job.firstFailure.get();
         if (failure != null) {
             throw unchecked(failure);
@@ -74,10 +71,10 @@ final class ThreadJob {
                 : new MpiException(ErrorClass.OTHER, "a rank failed: " + failure, failure);
     }
 
-    private void start(int ranks, Settings settings, RankBody body, Arena arena) {
+    private void start(int ranks, Settings settings, RankBody body) {
         Mailbox[] mailboxes = new Mailbox[ranks];
         for (int rank = 0; rank < ranks; rank++) {
-            mailboxes[rank] = Mailbox.inProcess(arena, Math.min(MOST_LANES, ProcessWiring.lanes(settings, ranks)));
+            mailboxes[rank] = Mailbox.inProcess(Math.min(MOST_LANES, ProcessWiring.lanes(settings, ranks)));
         }
         for (Bootstrap bootstrap : Bootstraps.forThreads(ranks)) {
             int rank = bootstrap.rank();

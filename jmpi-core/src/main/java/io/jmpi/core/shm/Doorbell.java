@@ -28,75 +28,75 @@ final class Doorbell {
     private static final int ARMED = 1;
     private static final int RUNG = 2;
 
-    private final MemorySegment words;
+    private final Words words;
     private volatile @Nullable Thread parkedHelper;
 
     Doorbell(MemorySegment words) {
-        this.words = words;
+        this.words = new Words(words);
     }
 
     /** A peer's call after it has published something. Returns whether it must now {@link #wake} the helper. */
     boolean ring(boolean urgent) {
         if (!urgent) {
             VarHandle.fullFence();
-            if ((int) Words.INT.getAcquire(words, SLEEPING) == 0) {
+            if (words.acquireInt(SLEEPING) == 0) {
                 return false;
             }
         }
-        return (int) Words.INT.getAndSet(words, STATE, RUNG) == ARMED;
+        return words.getAndSetInt(STATE, RUNG) == ARMED;
     }
 
     /** Returns false if an urgent frame came since the last call. If {@code forAnything}, look for frames afterwards. */
     boolean arm(boolean forAnything) {
-        boolean quiet = (int) Words.INT.getAcquire(words, STATE) == ARMED
-                || (int) Words.INT.getAndSet(words, STATE, ARMED) != RUNG;
+        boolean quiet = words.acquireInt(STATE) == ARMED || words.getAndSetInt(STATE, ARMED) != RUNG;
         setSleeping(forAnything);
         return quiet;
     }
 
     void disarm() {
         setSleeping(false);
-        if ((int) Words.INT.getAcquire(words, STATE) == ARMED) {
-            boolean _ = (boolean) Words.INT.compareAndSet(words, STATE, ARMED, DISARMED); // or else it stays RUNG
+        if (words.acquireInt(STATE) == ARMED) {
+            words.compareAndSetInt(STATE, ARMED, DISARMED); // or else it stays RUNG
         }
     }
 
     private void setSleeping(boolean sleeping) {
         int value = sleeping ? 1 : 0;
-        if ((int) Words.INT.getOpaque(words, SLEEPING) != value) {
-            Words.INT.setOpaque(words, SLEEPING, value);
+        if (words.acquireInt(SLEEPING) != value) {
+            words.releaseInt(SLEEPING, value);
             VarHandle.fullFence();
         }
     }
 
-    /** Tells peers whether a thread of the owner is waiting, and so will copy. Volatile, as each side reads the other's. */
+    /** Tells peers whether a thread of the owner waits, and so will copy. A swap fences: each side reads the other's. */
     void setPolling(boolean polling) {
-        Words.INT.setVolatile(words, POLLING, polling ? 1 : 0);
+        words.getAndSetInt(POLLING, polling ? 1 : 0);
     }
 
     boolean isPolling() {
-        return (int) Words.INT.getVolatile(words, POLLING) != 0;
+        return words.acquireInt(POLLING) != 0;
     }
 
     void wake(boolean futex) {
-        int _ = (int) Words.INT.getAndAdd(words, WAKE_COUNT, 1);
+        words.getAndAddInt(WAKE_COUNT, 1);
         if (futex) {
-            Jni.futexWake(words.address() + WAKE_COUNT);
+            Jni.futexWake(words.address(WAKE_COUNT));
         } else {
             LockSupport.unpark(parkedHelper); // null in another process, whose helper naps instead
         }
     }
 
     int wakeCount() {
-        return (int) Words.INT.getVolatile(words, WAKE_COUNT);
+        return words.acquireInt(WAKE_COUNT);
     }
 
     /** Sleeps unless the count has passed {@code seen}. It may return early. */
     void sleep(boolean futex, int seen, long nanos) {
         if (futex) {
-            Jni.futexWait(words.address() + WAKE_COUNT, seen, nanos);
+            Jni.futexWait(words.address(WAKE_COUNT), seen, nanos);
         } else {
             parkedHelper = Thread.currentThread();
+            VarHandle.fullFence();
             if (wakeCount() == seen) {
                 LockSupport.parkNanos(nanos);
             }

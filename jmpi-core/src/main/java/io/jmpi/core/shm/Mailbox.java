@@ -28,16 +28,18 @@ public final class Mailbox {
     private static final long INBOX = FIRST_CELL + (long) CELLS * RingLayout.LINE;
 
     private final MemorySegment memory;
+    private final Words words;
     private final Doorbell doorbell;
 
     Mailbox(MemorySegment memory) {
         this.memory = memory;
+        words = new Words(memory);
         doorbell = new Doorbell(memory.asSlice(DOORBELL, Doorbell.BYTES));
     }
 
-    /** A mailbox that only threads of this JVM reach. It lives as long as the arena. */
-    public static Mailbox inProcess(Arena arena, int lanes) {
-        return new Mailbox(arena.allocate(bytes(lanes), 128));
+    /** A mailbox that only threads of this JVM reach.  */
+    public static Mailbox inProcess(int lanes) {
+        return new Mailbox(Arena.ofAuto().allocate(bytes(lanes), 128));
     }
 
     static long bytes(int lanes) {
@@ -89,7 +91,7 @@ public final class Mailbox {
 
     /** Takes a lane for good. Returns -1 if none is left. */
     int takeLane() {
-        int lane = (int) Words.INT.getAndAdd(memory, LANES_TAKEN, 1);
+        int lane = words.getAndAddInt(LANES_TAKEN, 1);
         return lane < lanes() ? lane : -1;
     }
 
@@ -98,15 +100,15 @@ public final class Mailbox {
     }
 
     void markLeft() {
-        Words.INT.setVolatile(memory, LEFT, 1);
+        words.getAndSetInt(LEFT, 1);
     }
 
     boolean hasLeft() {
-        return (int) Words.INT.getAcquire(memory, LEFT) != 0;
+        return words.acquireInt(LEFT) != 0;
     }
 
     /** True for the first caller of all ranks. */
     boolean claimNotice() {
-        return (int) Words.INT.getAndSet(memory, NOTICE_GIVEN, 1) == 0;
+        return words.getAndSetInt(NOTICE_GIVEN, 1) == 0;
     }
 }

@@ -2,14 +2,13 @@ package io.jmpi.core.shm;
 
 import static io.jmpi.core.shm.RingLayout.DATA_BYTES;
 import static io.jmpi.core.shm.RingLayout.pair;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.jmpi.core.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /** One rank's writing end of a ring. */
 final class RingWriter {
-    private final MemorySegment ring;
+    private final Words ring;
     private final int sender;
     private final boolean shared;
     private long tail;
@@ -17,7 +16,7 @@ final class RingWriter {
 
     /** If the ring is {@code shared} with other writers, space is claimed by compare-and-set. */
     RingWriter(MemorySegment ring, int sender, boolean shared) {
-        this.ring = ring;
+        this.ring = new Words(ring);
         this.sender = sender;
         this.shared = shared;
     }
@@ -29,8 +28,8 @@ final class RingWriter {
         while (true) {
             if (shared) {
                 // The head first: other writers may have moved the tail any distance from an older one.
-                knownHead = (long) Words.LONG.getAcquire(ring, RingLayout.HEAD);
-                tail = (long) Words.LONG.getVolatile(ring, RingLayout.TAIL);
+                knownHead = ring.acquireLong(RingLayout.HEAD);
+                tail = ring.acquireLong(RingLayout.TAIL);
             }
             long claimed = tail;
             slot = (int) (claimed >>> 32);
@@ -39,13 +38,13 @@ final class RingWriter {
                 data = (data + DATA_BYTES) & -DATA_BYTES; // a payload is never split by the end of the area
             }
             if (!fits(slot, data + space)) {
-                knownHead = (long) Words.LONG.getAcquire(ring, RingLayout.HEAD);
+                knownHead = ring.acquireLong(RingLayout.HEAD);
                 if (!fits(slot, data + space)) {
                     return false;
                 }
             }
             tail = pair(slot + 1, data + space);
-            if (!shared || (boolean) Words.LONG.compareAndSet(ring, RingLayout.TAIL, claimed, tail)) {
+            if (!shared || ring.compareAndSetLong(RingLayout.TAIL, claimed, tail)) {
                 break;
             }
         }
@@ -55,17 +54,17 @@ final class RingWriter {
             // The reader polls this line, so it should be written in one go: a copy in between lets it be taken back.
             if (Memory.isOneWord(base, offset, bytes)) {
                 long word = Memory.readWord(base, offset);
-                ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.INLINE, word);
+                ring.setLong(at + RingLayout.INLINE, word);
             } else if (bytes > 0) {
                 long to = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset(data);
-                Memory.read(base, offset, ring, to, bytes);
+                Memory.read(base, offset, ring.segment(), ring.at(to), bytes);
             }
-            ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.FIRST, first);
-            ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.SECOND, second);
+            ring.setLong(at + RingLayout.FIRST, first);
+            ring.setLong(at + RingLayout.SECOND, second);
             published = kind;
         } finally {
-            ring.set(JAVA_LONG_UNALIGNED, at + RingLayout.ORIGIN, pair(sender, data));
-            Words.LONG.setRelease(ring, at, pair(slot + 1, published << 16 | bytes));
+            ring.setLong(at + RingLayout.ORIGIN, pair(sender, data));
+            ring.releaseLong(at, pair(slot + 1, published << 16 | bytes));
         }
         return true;
     }

@@ -1,7 +1,5 @@
 package io.jmpi.core.shm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -16,55 +14,55 @@ final class TransferCell {
     private static final long USERS = 28;
     private static final long ERRNO = 32;
 
-    private final MemorySegment words;
+    private final Words words;
 
     TransferCell(MemorySegment words) {
-        this.words = words;
+        this.words = new Words(words);
     }
 
     /** The sender's call. Fails while the last receiver still looks at the cell. */
     boolean tryReserve() {
-        if ((int) Words.INT.getAcquire(words, USERS) != 0) {
+        if (words.acquireInt(USERS) != 0) {
             return false;
         }
-        words.fill((byte) 0);
-        Words.INT.setRelease(words, USERS, 1);
+        words.clear();
+        words.releaseInt(USERS, 1);
         return true;
     }
 
     /** The receiver's call. */
     void open(long destination, long bytes, int chunks) {
-        int _ = (int) Words.INT.getAndAdd(words, USERS, 1);
-        words.set(JAVA_LONG, UNCLAIMED, chunks);
-        words.set(JAVA_LONG, DESTINATION, destination);
-        Words.INT.setOpaque(words, UNFINISHED, chunks);
-        Words.LONG.setRelease(words, BYTES, bytes);
+        words.getAndAddInt(USERS, 1);
+        words.setLong(UNCLAIMED, chunks);
+        words.setLong(DESTINATION, destination);
+        words.releaseInt(UNFINISHED, chunks);
+        words.releaseLong(BYTES, bytes);
     }
 
     long openedBytes() {
-        return (long) Words.LONG.getAcquire(words, BYTES);
+        return words.acquireLong(BYTES);
     }
 
     long destination() {
-        return words.get(JAVA_LONG, DESTINATION);
+        return words.getLong(DESTINATION);
     }
 
     boolean hasUnclaimed() {
-        long range = (long) Words.LONG.getAcquire(words, UNCLAIMED);
+        long range = words.acquireLong(UNCLAIMED);
         return (int) (range >>> 32) < (int) range;
     }
 
     /** Returns a chunk's number, or -1. */
     int claim(boolean fromFront) {
         while (true) {
-            long range = (long) Words.LONG.getAcquire(words, UNCLAIMED);
+            long range = words.acquireLong(UNCLAIMED);
             int first = (int) (range >>> 32);
             int end = (int) range;
             if (first >= end) {
                 return -1;
             }
             long rest = fromFront ? range + (1L << 32) : range - 1;
-            if ((boolean) Words.LONG.compareAndSet(words, UNCLAIMED, range, rest)) {
+            if (words.compareAndSetLong(UNCLAIMED, range, rest)) {
                 return fromFront ? first : end - 1;
             }
         }
@@ -73,20 +71,20 @@ final class TransferCell {
     /** Returns whether this was the last chunk. */
     boolean finishChunk(int errno) {
         if (errno != 0) {
-            Words.INT.setRelease(words, ERRNO, errno);
+            words.releaseInt(ERRNO, errno);
         }
-        return (int) Words.INT.getAndAdd(words, UNFINISHED, -1) == 1;
+        return words.getAndAddInt(UNFINISHED, -1) == 1;
     }
 
     boolean isFinished() {
-        return (int) Words.INT.getAcquire(words, UNFINISHED) == 0;
+        return words.acquireInt(UNFINISHED) == 0;
     }
 
     int errno() {
-        return (int) Words.INT.getAcquire(words, ERRNO);
+        return words.acquireInt(ERRNO);
     }
 
     void release() {
-        int _ = (int) Words.INT.getAndAdd(words, USERS, -1);
+        words.getAndAddInt(USERS, -1);
     }
 }
