@@ -19,7 +19,7 @@ final class FabricSettings {
 
     static final Setting<Long> EAGER_LIMIT = Setting.number(
             "jmpi.fabric.eager-limit",
-            "64k",
+            "256k",
             0,
             1 << 30,
             "The longest message, in bytes, that goes through libfabric before its receive is posted.");
