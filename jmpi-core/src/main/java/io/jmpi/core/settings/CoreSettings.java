@@ -27,7 +27,7 @@ public final class CoreSettings {
 
     public static final Setting<Long> SHM_EAGER_LIMIT = Setting.number(
             "jmpi.shm.eager-limit",
-            "64k",
+            "256k",
             0,
             1 << 30,
             "The longest message, in bytes, that goes through shared memory before its receive is posted.");
