@@ -145,7 +145,8 @@ final class Domain {
         // A generator of full period in its low bits too, so keys do not repeat however short they are cut.
         lastKey = lastKey * 6364136223846793005L + 1;
         long keyBytes = fi_domain_attr.mr_key_size(fi_info.domain_attr(info));
-        long key = lastKey & (keyBytes > 0 && keyBytes < Long.BYTES ? (1L << 8 * keyBytes) - 1 : Long.MAX_VALUE);
+        boolean shortKeys = keyBytes > 0 && keyBytes < Long.BYTES;
+        long key = lastKey & (shortKeys ? (1L << (8 * keyBytes)) - 1 : Long.MAX_VALUE);
         MemorySegment register = fi_ops_mr.reg(fid_domain.mr(domain));
         MemorySegment start = MemorySegment.ofAddress(address);
         return fi_ops_mr.reg.invoke(register, domain, start, bytes, access, 0, key, 0, result, NULL);
