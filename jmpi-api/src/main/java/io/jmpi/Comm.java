@@ -212,7 +212,7 @@ public interface Comm extends AutoCloseable {
 
     /**
      * A new arena of native memory that peers and network cards can reach with no copy. Any thread may use it. Its
-     * {@code close} waits for the transfers that are using the memory.
+     * {@code close} waits for the transfers that use the memory. One that stays unmatched for 5 seconds fails instead.
      */
     Arena newArena();
 

@@ -2,7 +2,6 @@ package io.jmpi.core.shm;
 
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.FrameSink;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -121,8 +121,13 @@ final class Arguments {
 
     @SuppressWarnings("ReferenceEquality")
     void disjoint(String operation, BufView<?> a, BufView<?> b) {
-        if (a.base() == b.base()
-                && Math.max(a.offset(), b.offset()) < Math.min(a.offset() + a.bytes(), b.offset() + b.bytes())) {
+        boolean overlap = a.base() instanceof MemorySegment x && b.base() instanceof MemorySegment y
+                ? x.asSlice(a.offset(), a.bytes())
+                        .asOverlappingSlice(y.asSlice(b.offset(), b.bytes()))
+                        .isPresent()
+                : a.base() == b.base()
+                        && Math.max(a.offset(), b.offset()) < Math.min(a.offset() + a.bytes(), b.offset() + b.bytes());
+        if (overlap && a.bytes() > 0 && b.bytes() > 0) {
             throw error(ErrorClass.BUFFER, operation, "the two buffers overlap; pass one buffer to work in place");
         }
     }

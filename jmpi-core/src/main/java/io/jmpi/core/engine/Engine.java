@@ -97,7 +97,7 @@ public final class Engine {
     }
 
     public Arena newArena() {
-        return addresses.newArena();
+        return new CommArena(this);
     }
 
     Peer peer(int rank) {

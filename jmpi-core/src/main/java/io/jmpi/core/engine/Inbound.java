@@ -21,6 +21,9 @@ final class Inbound implements FrameSink {
     /** The probes that wait for a message, oldest first. */
     final List<Probe> probes = new ArrayList<>();
 
+    /** The receives whose data a transport is fetching. */
+    final List<Receive> pulling = new ArrayList<>();
+
     private int openRendezvous;
 
     Inbound(Engine engine, Matcher matcher, Outbound outbound, long creditPerPeer) {
@@ -234,6 +237,7 @@ final class Inbound implements FrameSink {
         }
         long address = receive.lease.address(receive.offset);
         if (mover.pull(peer.rank, arrival.remoteAddress, arrival.remoteKey, address, receive.bytes(), receive)) {
+            pulling.add(receive);
             return true;
         }
         receive.releaseLease();
@@ -246,6 +250,7 @@ final class Inbound implements FrameSink {
         if (mover == null || !mover.tellsSender()) {
             outbound.sendControl(peer, Frames.DONE, receive.messageId, failed ? 1 : 0);
         }
+        pulling.remove(receive);
         receive.releaseLease();
         openRendezvous--;
         receive.complete();

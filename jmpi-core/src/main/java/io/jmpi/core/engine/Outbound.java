@@ -167,8 +167,9 @@ final class Outbound {
             peer.streams.add(send);
             markBacklogged(peer);
         } else {
-            send.cancelled = frameType == Frames.CANCELLED;
-            if (transferFailed) {
+            if (frameType == Frames.CANCELLED) {
+                send.markWithdrawn();
+            } else if (transferFailed) {
                 send.fail(new Failure(ErrorClass.OTHER, send.member, "the receiver could not fetch the data"));
             }
             finishAnnounced(send);
@@ -186,7 +187,7 @@ final class Outbound {
     void withdraw(Send send) {
         Peer peer = engine.peer(send.peer);
         if (send.position == 0 && peer.unsent.remove(send)) {
-            send.cancelled = true;
+            send.markWithdrawn();
             send.endExposure();
             send.complete();
         } else if (announced.first(send.key, send.peer) == send) {
@@ -256,8 +257,9 @@ final class Outbound {
             }
         }
         for (Send send : stranded) {
-            send.cancelled = send.cancelRequested;
-            if (!send.cancelled) {
+            if (send.cancelRequested) {
+                send.markWithdrawn();
+            } else {
                 send.fail(Failure.peerLeft(send.member));
             }
             finishAnnounced(send);

@@ -60,7 +60,7 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
     @Override
     void withdraw() {
         if (context.engine.matcher.unpost(this)) {
-            cancelled = true;
+            markWithdrawn();
             complete();
         }
     }

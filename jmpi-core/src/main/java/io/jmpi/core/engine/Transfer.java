@@ -22,6 +22,10 @@ abstract class Transfer extends Operation {
 
     Addresses.@Nullable Lease lease;
 
+    /** Set if jmpi, not the program, has asked to withdraw the transfer. */
+    @Nullable
+    Failure failureIfWithdrawn;
+
     /** Whether a reusable transfer is in use. */
     boolean borrowed;
 
@@ -42,6 +46,7 @@ abstract class Transfer extends Operation {
     }
 
     final void setBuffer(Object newBase, long newOffset, long newBytes, int newElementCode) {
+        failureIfWithdrawn = null;
         base = newBase;
         offset = newOffset;
         bytes = newBytes;
@@ -52,6 +57,13 @@ abstract class Transfer extends Operation {
     @SuppressWarnings("NullAway") // setBuffer comes before any further use
     final void forgetBuffer() {
         base = null;
+    }
+
+    final void markWithdrawn() {
+        cancelled = failureIfWithdrawn == null;
+        if (failureIfWithdrawn != null) {
+            fail(failureIfWithdrawn);
+        }
     }
 
     final void releaseLease() {

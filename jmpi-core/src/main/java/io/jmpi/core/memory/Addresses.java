@@ -4,13 +4,13 @@ import io.jmpi.jni.Jni;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Gives out the address of a base only if it can be kept valid, since another process will use it unchecked. */
 public final class Addresses {
-    private final Map<MemorySegment.Scope, LeasedArena> arenas = new ConcurrentHashMap<>();
+    private final Set<MemorySegment.Scope> trusted = ConcurrentHashMap.newKeySet();
     private final Notice slowPath;
 
     /** Tells the user, once, why arrays are not pinned. */
@@ -22,12 +22,10 @@ public final class Addresses {
     public static final class Lease {
         private final Object base;
         private final long start;
-        private final @Nullable LeasedArena arena;
 
-        private Lease(Object base, long start, @Nullable LeasedArena arena) {
+        private Lease(Object base, long start) {
             this.base = base;
             this.start = start;
-            this.arena = arena;
         }
 
         public long address(long offset) {
@@ -35,9 +33,7 @@ public final class Addresses {
         }
 
         public void release() {
-            if (arena != null) {
-                arena.endLease();
-            } else if (!(base instanceof MemorySegment)) {
+            if (!(base instanceof MemorySegment)) {
                 Jni.unpin(base, start);
             }
         }
@@ -47,10 +43,13 @@ public final class Addresses {
         this.slowPath = slowPath;
     }
 
-    public Arena newArena() {
-        LeasedArena arena = new LeasedArena(arenas);
-        arenas.put(arena.scope(), arena);
-        return arena;
+    /** Vouches that the scope will not close while one of its addresses is out. */
+    public void trust(MemorySegment.Scope scope) {
+        trusted.add(scope);
+    }
+
+    public void distrust(MemorySegment.Scope scope) {
+        trusted.remove(scope);
     }
 
     /** Returns null if the base must go through checked copies. */
@@ -67,16 +66,13 @@ public final class Addresses {
             return null;
         }
         long start = Jni.pin(base);
-        return start == 0 ? null : new Lease(base, start, null);
+        return start == 0 ? null : new Lease(base, start);
     }
 
     private @Nullable Lease leaseNative(MemorySegment segment) {
         Class<?> kind = segment.scope().getClass();
-        if (kind == Unclosable.GLOBAL || kind == Unclosable.AUTOMATIC || kind == Unclosable.BUFFER) {
-            return new Lease(segment, segment.address(), null);
-        }
-        LeasedArena arena = arenas.get(segment.scope());
-        return arena != null && arena.tryLease() ? new Lease(segment, segment.address(), arena) : null;
+        boolean unclosable = kind == Unclosable.GLOBAL || kind == Unclosable.AUTOMATIC || kind == Unclosable.BUFFER;
+        return unclosable || trusted.contains(segment.scope()) ? new Lease(segment, segment.address()) : null;
     }
 
     /** The kinds of scope whose memory lives as long as it is reachable. No API says so, but their classes do. */
