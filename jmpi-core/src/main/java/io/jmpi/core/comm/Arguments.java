@@ -121,7 +121,7 @@ final class Arguments {
 
     @SuppressWarnings("ReferenceEquality")
     void disjoint(String operation, BufView<?> a, BufView<?> b) {
-        boolean overlap = a.base() instanceof MemorySegment x && b.base() instanceof MemorySegment y
+        boolean overlap = (a.base() instanceof MemorySegment x && b.base() instanceof MemorySegment y)
                 ? x.asSlice(a.offset(), a.bytes())
                         .asOverlappingSlice(y.asSlice(b.offset(), b.bytes()))
                         .isPresent()

@@ -56,7 +56,7 @@ class AllocationTest {
             for (int i = 0; i < ROUNDS; i++) {
                 round.run();
             }
-            perRound = (long) world.allreduce((threads.getCurrentThreadAllocatedBytes() - before) / ROUNDS, Op.MAX);
+            perRound = world.allreduce((threads.getCurrentThreadAllocatedBytes() - before) / ROUNDS, Op.MAX);
         }
         assertTrue(perRound <= limit, what + " allocates " + perRound + " bytes, not at most " + limit);
     }
