@@ -31,6 +31,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 
 /** One of two ranks that drive the transport with no engine, to check the promises that an engine would paper over. */
+@SuppressWarnings({"ArrayRecordComponent", "ThreadPriorityCheck"
+}) // payloads are compared by content; ranks share cores
 final class BareRank implements FrameSink {
     private static final long JOB_KEY = 0x1234_5678_9ABC_DEF0L;
 
@@ -88,10 +90,14 @@ final class BareRank implements FrameSink {
         transport.close();
     }
 
+    private static MemorySegment closedSegment() {
+        try (Arena arena = Arena.ofConfined()) {
+            return arena.allocate(8);
+        }
+    }
+
     private void survivesAFailedCopy() {
-        Arena arena = Arena.ofConfined();
-        MemorySegment closed = arena.allocate(8);
-        arena.close();
+        MemorySegment closed = closedSegment();
         assertThrows(IllegalStateException.class, () -> transport.trySend(other, 1, 0, 0, closed, 0, 8));
     }
 
