@@ -41,6 +41,10 @@ final class Lanes {
         return frames;
     }
 
+    boolean isInboxDrained() {
+        return readers[0].isDrained();
+    }
+
     boolean hasFrame() {
         for (int i = 0; i < open; i++) {
             if (readers[i].hasFrame()) {

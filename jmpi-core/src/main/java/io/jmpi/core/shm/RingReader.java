@@ -17,6 +17,11 @@ final class RingReader {
         return (int) (ring.acquireLong(slotOffset) >>> 32) == slot + 1;
     }
 
+    /** In a ring with several writers: whether every frame that one of them has begun is consumed. */
+    boolean isDrained() {
+        return (int) (ring.acquireLong(RingLayout.TAIL) >>> 32) == slot;
+    }
+
     /** Consumes the frame that {@link #hasFrame} found, and returns whether the sink wants more. */
     boolean deliver(FrameSink sink, Lanes lanes) {
         long at = slotOffset;

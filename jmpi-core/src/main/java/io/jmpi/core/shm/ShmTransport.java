@@ -124,9 +124,10 @@ public final class ShmTransport implements Transport {
         host.wake(host.own());
     }
 
+    /** The peer's last frames may lie in the inbox behind one that another rank is still writing. */
     @Override
     public boolean hasLeft(int peer) {
-        return host.mailbox(peer).hasLeft();
+        return host.mailbox(peer).hasLeft() && lanes.isInboxDrained();
     }
 
     /** What was sent lies in the receivers' mailboxes, which outlive this process. */
