@@ -3,6 +3,7 @@ package io.jmpi.core.engine;
 import io.jmpi.Comm;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.transport.Effort;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Primitive;
 
@@ -11,6 +12,9 @@ import io.jmpi.spi.Primitive;
  * object does not escape.
  */
 public final class Messaging {
+    /** Enough to read through a full ring. */
+    private static final int STEPS_FOR_CREDIT = 10;
+
     private Messaging() {}
 
     public static void send(
@@ -37,6 +41,7 @@ public final class Messaging {
 
     private static void sendAndWait(
             Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+        collectCredit(context, dest, bytes);
         Send send = context.spareSend.borrowed ? new Send(context, "send") : context.spareSend;
         send.borrowed = true;
         send.setBuffer(base, offset, bytes, type.code());
@@ -45,6 +50,17 @@ public final class Messaging {
             context.engine.runLocked(send);
         } finally {
             giveBack(send);
+        }
+    }
+
+    /** A rank that only sends never polls, so the credit that it lacks may be waiting to be read. */
+    private static void collectCredit(Context context, int dest, long bytes) {
+        Engine engine = context.engine;
+        for (int steps = 0; steps < STEPS_FOR_CREDIT && dest != Comm.PROC_NULL && engine.isHealthy(); steps++) {
+            if (!engine.outbound.lacksCredit(context.peerOf(dest), bytes)
+                    || engine.progress.step(Effort.PASSING) == 0) {
+                return;
+            }
         }
     }
 
@@ -63,6 +79,7 @@ public final class Messaging {
             if (trySendWhole(context, base, offset, bytes, type, dest, tag)) {
                 return new Sent(context);
             }
+            collectCredit(context, dest, bytes);
             Send send = new Send(context, "isend");
             send.setBuffer(base, offset, bytes, type.code());
             send.address(dest, tag, false);

@@ -60,6 +60,12 @@ final class Outbound {
         return true;
     }
 
+    /** Whether only the lack of credit keeps a message of this size from going eagerly. */
+    boolean lacksCredit(int rank, long bytes) {
+        Peer peer = engine.peer(rank);
+        return bytes <= peer.eagerLimit && Frames.creditFor(bytes) > peer.credit;
+    }
+
     void post(Send send) {
         if (send.peer == Comm.PROC_NULL) {
             send.complete();
