@@ -21,8 +21,12 @@ final class ClaimedReceive extends Receive {
         Arrival arrival = claim.claimed;
         claim.claimed = null;
         if (arrival == null) {
+            failure = claim.failure;
             complete();
         } else {
+            if (arrival.announced) {
+                context.engine.inbound.claims.remove(claim);
+            }
             context.engine.inbound.deliver(arrival, this);
         }
     }

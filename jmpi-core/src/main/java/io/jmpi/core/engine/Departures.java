@@ -60,16 +60,17 @@ final class Departures {
      */
     static void leave(Engine engine) {
         for (Receive receive : engine.matcher.postedReceives()) {
-            receive.withdraw();
+            withdraw(receive);
         }
         int withdrawn = 0;
         while (engine.isHealthy()
                 && (engine.outbound.hasBacklog()
                         || engine.outbound.hasAnnounced()
                         || engine.inbound.hasOpenRendezvous())) {
+            engine.inbound.refuseClaimed();
             for (Send send : engine.outbound.announcedSends()) {
                 if (!send.cancelRequested) {
-                    send.withdraw();
+                    withdraw(send);
                     withdrawn++;
                 }
             }
@@ -84,6 +85,14 @@ final class Departures {
                 pollPatiently(engine);
             }
         }
+    }
+
+    /** A collective cannot be cancelled, so it must not take a withdrawn part for a finished one. */
+    private static void withdraw(Transfer transfer) {
+        if (transfer.borrowed) {
+            transfer.failureIfWithdrawn = Failure.sessionClosed();
+        }
+        transfer.withdraw();
     }
 
     private static void pollPatiently(Engine engine) {

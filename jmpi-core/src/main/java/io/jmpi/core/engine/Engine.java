@@ -151,6 +151,9 @@ public final class Engine {
         operation.begin();
         if (!operation.isOver()) {
             waiter.await(operation, false, Waiter.FOREVER);
+            if (operation.wasWithdrawn()) {
+                operation.fail(Failure.sessionClosed()); // nothing else can cancel a blocking call
+            }
         }
         operation.report();
     }
@@ -266,7 +269,7 @@ public final class Engine {
             }
             orderly = failure == null;
         } finally {
-            failLocked(new Failure(ErrorClass.COMM, -1, "the session is closed"));
+            failLocked(Failure.sessionClosed());
             lock.unlock();
         }
         for (Helper helper : helpers) {

@@ -54,6 +54,11 @@ final class Exchange extends Operation {
     }
 
     @Override
+    boolean wasWithdrawn() {
+        return send.cancelled || receive.cancelled;
+    }
+
+    @Override
     Status status() {
         return receive;
     }

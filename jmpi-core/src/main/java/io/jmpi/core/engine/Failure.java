@@ -21,6 +21,10 @@ record Failure(
         return new Failure(ErrorClass.BUFFER, peer, "the buffer's arena was closed during the operation", cause);
     }
 
+    static Failure sessionClosed() {
+        return new Failure(ErrorClass.COMM, -1, "the session is closed");
+    }
+
     static Failure peerLeft(int peer) {
         return new Failure(ErrorClass.PROC_ABORTED, peer, "the peer has already finished");
     }

@@ -8,7 +8,10 @@ import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
 /** The receiver's half of the protocols. {@link Frames} describes what arrives. */
 final class Inbound implements FrameSink {
@@ -23,6 +26,9 @@ final class Inbound implements FrameSink {
 
     /** The receives whose data a transport is fetching. */
     final List<Receive> pulling = new ArrayList<>();
+
+    /** The probes that hold an announced message, which its sender can no longer withdraw. */
+    final Set<Probe> claims = new HashSet<>();
 
     private int openRendezvous;
 
@@ -271,6 +277,17 @@ final class Inbound implements FrameSink {
             outbound.sendControl(peer, Frames.CREDIT, peer.creditOwed, 0);
             peer.creditOwed = 0;
         }
+    }
+
+    /** Releases the senders of what was claimed and will never be received. They may be waiting to leave too. */
+    void refuseClaimed() {
+        for (Probe claim : claims) {
+            Arrival arrival = Objects.requireNonNull(claim.claimed);
+            claim.claimed = null;
+            claim.fail(Failure.sessionClosed());
+            outbound.sendControl(engine.peer(arrival.peer), Frames.DONE, arrival.messageId, 1);
+        }
+        claims.clear();
     }
 
     /** Fails the matched receives whose data a peer that has left will not send. */

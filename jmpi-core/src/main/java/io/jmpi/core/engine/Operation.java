@@ -61,6 +61,11 @@ public abstract class Operation extends RuntimeRequest {
     /** Under the lock, when an operation whose parent this is has completed. */
     void partCompleted() {}
 
+    /** Whether it, or a part of it, was cancelled. */
+    boolean wasWithdrawn() {
+        return cancelled;
+    }
+
     Status status() {
         return cancelled ? MessageStatus.CANCELLED : MessageStatus.EMPTY;
     }

@@ -53,6 +53,9 @@ public final class Probe extends Operation {
     void found(Arrival arrival) {
         status = arrival.describe(context);
         claimed = claims ? arrival : null;
+        if (claims && arrival.announced) {
+            context.engine.inbound.claims.add(this);
+        }
         complete();
     }
 

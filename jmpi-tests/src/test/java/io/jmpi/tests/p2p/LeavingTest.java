@@ -1,0 +1,53 @@
+package io.jmpi.tests.p2p;
+
+import static io.jmpi.tests.p2p.Checks.LARGE;
+import static io.jmpi.tests.p2p.Checks.assertFails;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.Mpi;
+import io.jmpi.MpiSession;
+import io.jmpi.junit.MpiTest;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What becomes of the calls and messages that are under way when a rank leaves. */
+class LeavingTest {
+    @MpiTest(timeoutSeconds = 10)
+    void ranksLeaveWithClaimedMessagesUnreceived(Comm world) {
+        int other = 1 - world.rank();
+        world.isend(Buf.of(new byte[LARGE]), other, 0);
+        assertEquals(LARGE, world.claim(other, 0).status().bytes());
+        world.barrier();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"recv", "send", "ssend", "sendrecv"})
+    @Timeout(60)
+    void aBlockedCallFailsWhenAnotherThreadClosesTheSession(String call) throws Exception {
+        MpiSession session = Mpi.init();
+        FutureTask<Boolean> blocked = new FutureTask<>(
+                () -> assertFails(ErrorClass.COMM, () -> block(session.world(), call), "closed"), true);
+        Thread thread = Thread.ofPlatform().daemon().start(blocked);
+        while (LockSupport.getBlocker(thread) == null && thread.isAlive()) {
+            Thread.sleep(1);
+        }
+        session.close();
+        blocked.get();
+    }
+
+    private static void block(Comm world, String call) {
+        Buf<byte[]> data = Buf.of(new byte[LARGE]);
+        switch (call) {
+            case "recv" -> world.recv(data, 0, 0);
+            case "send" -> world.send(data, 0, 0);
+            case "ssend" -> world.ssend(data, 0, 0);
+            default -> world.sendrecv(data, 0, 0, Comm.PROC_NULL, 0);
+        }
+    }
+}
