@@ -3,13 +3,17 @@ package io.jmpi.tests.p2p;
 import static io.jmpi.tests.p2p.Checks.LARGE;
 import static io.jmpi.tests.p2p.Checks.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiSession;
+import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
+import java.time.Duration;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Timeout;
@@ -24,6 +28,17 @@ class LeavingTest {
         world.isend(Buf.of(new byte[LARGE]), other, 0);
         assertEquals(LARGE, world.claim(other, 0).status().bytes());
         world.barrier();
+    }
+
+    @MpiTest
+    void aTimedWaitForARankThatHasLeftTimesOut(Comm world) {
+        if (world.rank() == 0) {
+            Request receive = world.irecv(Buf.of(new int[1]), 1, 0);
+            assertFails(ErrorClass.PROC_ABORTED, () -> world.recv(new int[1], 1, 1), "already finished");
+            assertFalse(receive.await(Duration.ofMillis(200)));
+            receive.cancel();
+            assertTrue(receive.await().cancelled());
+        }
     }
 
     @ParameterizedTest
