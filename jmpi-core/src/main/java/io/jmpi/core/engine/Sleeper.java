@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A list of the threads that sleep until an operation is over.
  *
- * @param needsThisOne false if the thread would be content with some other operation
+ * @param needsThisOne false if the thread would be content with some other operation, or gives up in time
  */
 record Sleeper(
         Thread thread, boolean needsThisOne, @Nullable Sleeper next) {

@@ -86,7 +86,7 @@ final class Waiter {
                 boolean brief = progress.pollers > 1 || thread.isVirtual();
                 if (idle > YIELD_NANOS || (brief && now - start > SPIN_NANOS && !worked)) {
                     interruptDeferred |= !interruptible && Thread.interrupted();
-                    sleep(operation, thread, timeoutNanos - (now - start));
+                    sleep(operation, thread, timeoutNanos == FOREVER ? FOREVER : timeoutNanos - (now - start));
                     lastWork = System.nanoTime();
                 } else if (lock.isWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
                     lock.unlock();
@@ -102,7 +102,7 @@ final class Waiter {
     }
 
     private void sleep(Operation operation, Thread thread, long nanos) {
-        operation.addSleeper(thread, true);
+        operation.addSleeper(thread, nanos == FOREVER);
         progress.sleepers.add(thread);
         progress.pollers--;
         try {
