@@ -12,6 +12,9 @@ public final class Requires {
     /** Whether the long forms of the tests were asked for. */
     public static final boolean ALL = Boolean.getBoolean("jmpitest.all");
 
+    /** Whether the long forms of the cluster tests were asked for. */
+    public static final boolean CLUSTER = ALL || Boolean.getBoolean("jmpitest.cluster");
+
     private Requires() {}
 
     /** Requires a condition; {@code what} completes "this test needs". */
@@ -32,6 +35,18 @@ public final class Requires {
         }
         that(false, name + " on the PATH");
         return name;
+    }
+
+    /** Requires root, and a kernel that lets it make the namespaces of a rig. */
+    public static void rootWithNamespaces() {
+        that("root".equals(System.getProperty("user.name")), "root, to make namespaces");
+        Outcome probe = Command.of(program("unshare"), "-numipf", "--mount-proc", "true").run();
+        that(probe.exitCode() == 0, "the right to make namespaces");
+    }
+
+    /** Skips the test, in CI too, unless the long forms of the cluster tests were asked for. */
+    public static void clusterLongForms() {
+        assumeTrue(CLUSTER, "runs with scripts/test --cluster");
     }
 
     /** Skips the test, in CI too, unless the long forms were asked for. */
