@@ -3,13 +3,20 @@ package io.jmpi.cli;
 import io.jmpi.MpiException;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.launch.Binding;
+import io.jmpi.launch.Forwarding;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
+import io.jmpi.launch.Launcher;
 import io.jmpi.launch.Outcome;
+import io.jmpi.launch.Output;
+import io.jmpi.launch.Program;
+import io.jmpi.launch.RankSpec;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,12 +52,13 @@ final class JmpiExec {
         List<String> command =
                 new RankCommand(ranks, arguments.jvmOptions(), arguments.classPath()).of(arguments.program());
         JobSpec spec = new JobSpec(
-                command,
-                ranks,
-                Map.of(),
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                true,
+                Collections.nCopies(
+                        ranks, new RankSpec(RankSpec.THIS_HOST, 0, new Program.Executable(command), Map.of(), null)),
+                Binding.NONE,
+                Forwarding.ALL,
+                0,
+                Output.plain(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err)),
+                Launcher.AUTO,
                 timeout);
         Outcome outcome = Job.run(spec, new Consumer<>() {
             @Override

@@ -5,13 +5,13 @@ import io.jmpi.MpiException;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Outcome;
+import io.jmpi.launch.Program;
 import io.jmpi.launch.RankJvm;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 
 /** Runs a test on ranks that are processes, each a {@link ForkedRank}. */
@@ -31,10 +31,9 @@ final class ForkedJob {
         Class<?> testClass = test.instance().getClass();
         try (Mailbox mailbox = Mailbox.create(testClass.getClassLoader())) {
             mailbox.putArguments(test.arguments());
-            Outcome outcome = Job.run(new JobSpec(
-                    command(mailbox, testClass),
+            Outcome outcome = Job.run(JobSpec.local(
+                    new Program.Executable(command(mailbox, testClass)),
                     options.ranks(),
-                    Map.of(),
                     System.out,
                     System.err,
                     options.timeout().plus(GRACE)));

@@ -12,7 +12,7 @@ public final class Job {
 
     private Job(JobSpec spec) {
         this.spec = spec;
-        this.supervisor = new Supervisor(spec.ranks());
+        this.supervisor = new Supervisor(spec.size());
     }
 
     /**
@@ -41,7 +41,7 @@ public final class Job {
 
     private Outcome runWithServer() {
         try (JobFiles files = JobFiles.create(spec);
-                PmiServer server = PmiServer.listen(files.socket(), files.jobId(), spec.ranks(), supervisor)) {
+                PmiServer server = PmiServer.listen(files.socket(), files.jobId(), spec.size(), supervisor)) {
             return supervise(new LocalRanks(spec, files, server, supervisor));
         } catch (IOException e) {
             return new Outcome(1, "cannot create the job's private folder and socket: " + e);

@@ -61,7 +61,7 @@ final class JobFiles implements AutoCloseable {
     void removeSharedMemory() {
         for (String directory : sharedMemoryFolders()) {
             try {
-                for (int rank = 0; rank < spec.ranks(); rank++) {
+                for (int rank = 0; rank < spec.size(); rank++) {
                     remove(Path.of(directory.strip(), "jmpi-" + jobId + "-" + rank));
                 }
             } catch (InvalidPathException e) {
@@ -80,8 +80,8 @@ final class JobFiles implements AutoCloseable {
         List<String> folders = new ArrayList<>(List.of("/dev/shm", "/tmp", temporaryFolder()));
         String variable = CoreSettings.SHM_DIRECTORY.variable();
         String inherited = System.getenv().getOrDefault(variable, "/dev/shm");
-        folders.add(spec.environment().getOrDefault(variable, inherited));
-        for (String argument : spec.command()) {
+        folders.add(spec.ranks().getFirst().environment().getOrDefault(variable, inherited));
+        for (String argument : RankJvm.command(spec.ranks().getFirst().program(), 1)) {
             if (argument.startsWith("-D" + CoreSettings.SHM_DIRECTORY.name() + "=")
                     || argument.startsWith("-Djava.io.tmpdir=")) {
                 folders.add(argument.substring(argument.indexOf('=') + 1));

@@ -2,51 +2,59 @@ package io.jmpi.launch;
 
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to run. Ranks start in this process's working folder.
+ * What to run, and where.
  *
- * @param command the executable of every rank, and its arguments
- * @param ranks how many processes to start
- * @param environment variables that the ranks get on top of this process's own
- * @param out receives the ranks' standard output in whole lines, from one thread at a time; it is not closed
- * @param err the same for their standard error; it may be the same stream
- * @param inheritInput whether rank 0 reads this process's standard input; all other input is empty
+ * @param ranks one entry for each rank, in order
+ * @param binding how each host binds its ranks to cores
+ * @param forwarding which of this process's variables the ranks get
+ * @param inputRank the rank that reads this process's standard input, or {@link #NO_INPUT}; all other input is empty
+ * @param output where the ranks' output goes
+ * @param launcher how other hosts are reached
  * @param timeout how long the job may run, or null for no limit
  */
 public record JobSpec(
-        List<String> command,
-        int ranks,
-        Map<String, String> environment,
-        OutputStream out,
-        OutputStream err,
-        boolean inheritInput,
+        List<RankSpec> ranks,
+        Binding binding,
+        Forwarding forwarding,
+        int inputRank,
+        Output output,
+        Launcher launcher,
         @Nullable Duration timeout) {
     /** Far above any one host's cores, yet low enough that a mistyped count is refused instead of tried. */
     public static final int MAX_RANKS = 4096;
 
+    public static final int NO_INPUT = -1;
+
     public JobSpec {
-        if (command.isEmpty()) {
-            throw new IllegalArgumentException("the command is empty");
+        if (ranks.isEmpty() || ranks.size() > MAX_RANKS) {
+            throw new IllegalArgumentException("a job has 1 to " + MAX_RANKS + " ranks, not " + ranks.size());
         }
-        if (ranks < 1 || ranks > MAX_RANKS) {
-            throw new IllegalArgumentException("a job has 1 to " + MAX_RANKS + " ranks, not " + ranks);
+        if (inputRank < NO_INPUT || inputRank >= ranks.size()) {
+            throw new IllegalArgumentException("the job has no rank " + inputRank + " to read the input");
         }
-        command = List.copyOf(command);
-        environment = Map.copyOf(environment);
+        ranks = List.copyOf(ranks);
     }
 
-    /** A job without input. */
-    public JobSpec(
-            List<String> command,
-            int ranks,
-            Map<String, String> environment,
-            OutputStream out,
-            OutputStream err,
-            @Nullable Duration timeout) {
-        this(command, ranks, environment, out, err, false, timeout);
+    /** So many ranks of one program on this host, without input. */
+    public static JobSpec local(
+            Program program, int ranks, OutputStream out, OutputStream err, @Nullable Duration timeout) {
+        return new JobSpec(
+                Collections.nCopies(ranks, new RankSpec(RankSpec.THIS_HOST, 0, program, Map.of(), null)),
+                Binding.NONE,
+                Forwarding.ALL,
+                NO_INPUT,
+                Output.plain(out, err),
+                Launcher.AUTO,
+                timeout);
+    }
+
+    public int size() {
+        return ranks.size();
     }
 }

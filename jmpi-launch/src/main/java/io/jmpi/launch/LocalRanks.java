@@ -30,26 +30,27 @@ final class LocalRanks {
         this.supervisor = supervisor;
         // One lock for both, because they often lead to the same pipe or terminal.
         Object outputLock = new Object();
-        this.out = new LineMerger(spec.out(), outputLock);
-        this.err = new LineMerger(spec.err(), outputLock);
+        this.out = new LineMerger(spec.output().out(), outputLock);
+        this.err = new LineMerger(spec.output().err(), outputLock);
     }
 
     /** Starts ranks until all run or the job has failed. */
     void start() {
-        ProcessBuilder builder = new ProcessBuilder(spec.command());
+        ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> environment = builder.environment();
         removeOuterLauncher(environment);
-        environment.putAll(spec.environment());
         environment.put(JOB_VARIABLE, files.jobId());
         environment.put("JMPIEXEC_PMI_SOCKET", files.socket().toString());
-        environment.put("PMI_SIZE", Integer.toString(spec.ranks()));
-        environment.put("MPI_LOCALNRANKS", Integer.toString(spec.ranks()));
-        for (int rank = 0; rank < spec.ranks() && supervisor.outcome().succeeded(); rank++) {
+        environment.put("PMI_SIZE", Integer.toString(spec.size()));
+        environment.put("MPI_LOCALNRANKS", Integer.toString(spec.size()));
+        for (int rank = 0; rank < spec.size() && supervisor.outcome().succeeded(); rank++) {
+            builder.command(RankJvm.command(spec.ranks().get(rank).program(), spec.size()));
+            environment.putAll(spec.ranks().get(rank).environment());
             environment.put("PMI_ID", Integer.toString(rank));
             environment.put("PMI_RANK", Integer.toString(rank));
             environment.put("MPI_LOCALRANKID", Integer.toString(rank));
             builder.redirectInput(
-                    rank == 0 && spec.inheritInput() ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+                    rank == spec.inputRank() ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
             try {
                 watch(rank, builder.start());
             } catch (IOException e) {

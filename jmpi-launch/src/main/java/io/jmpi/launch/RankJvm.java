@@ -43,6 +43,29 @@ public final class RankJvm {
         return hostIndependentOptions(List.of());
     }
 
+    /** The words that start a program as one of so many ranks on this host. */
+    static List<String> command(Program program, int ranksOnHost) {
+        if (!(program instanceof Program.Java java)) {
+            return ((Program.Executable) program).words();
+        }
+        String mainClass = java.mainClass();
+        // Without a main class the arguments begin with JVM options, which may name a collector too.
+        List<String> given = new ArrayList<>(java.jvmOptions());
+        if (mainClass == null) {
+            given.addAll(java.arguments());
+        }
+        List<String> command = new ArrayList<>(List.of(java()));
+        if (!java.classPath().isEmpty()) {
+            command.addAll(List.of("-cp", String.join(":", java.classPath())));
+        }
+        command.addAll(options(ranksOnHost, given));
+        if (mainClass != null) {
+            command.add(mainClass);
+            command.addAll(java.arguments());
+        }
+        return command;
+    }
+
     private static List<String> hostIndependentOptions(List<String> userOptions) {
         List<String> options = new ArrayList<>();
         // G1 can pin arrays, and a JVM with one core would pick Serial. Naming two collectors is an error.
