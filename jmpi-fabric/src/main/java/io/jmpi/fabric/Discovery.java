@@ -14,87 +14,145 @@ import io.jmpi.fabric.bindings.fi_rx_attr;
 import io.jmpi.fabric.bindings.fi_tx_attr;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import io.jmpi.core.settings.Settings;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Locale;
 
 /** Chooses the provider and the interface. */
 final class Discovery {
-    private static final String VERBS = "verbs;ofi_rxm";
+    /** The bridges of container and guest managers, which have the same address on every host. */
+    private static final List<String> PRIVATE_BRIDGES = List.of("docker", "virbr", "podman", "lxcbr", "lxdbr");
 
-    /** The providers that move data through the kernel's sockets, so that no device ever holds an address. */
-    private static final List<String> ON_SOCKETS = List.of("tcp", "sockets", "net", "udp");
+    /**
+     * A provider on an interface.
+     *
+     * @param info an {@code fi_info}, which the caller frees
+     * @param whyNotVerbs set, with the cure, if the choice was free and fell on TCP beside an RDMA device
+     */
+    record Choice(MemorySegment info, @Nullable String whyNotVerbs) {}
 
-    private Discovery() {}
+    private final Libfabric library;
+    private final String setting;
+    private final String wanted;
+    private final InterfaceFilter filter;
+    private final boolean oneHost;
 
-    /** Returns an {@code fi_info}, which the caller frees. */
-    static MemorySegment choose(Libfabric library, String setting, boolean oneHost) {
-        String wanted = setting.toLowerCase(Locale.ROOT);
-        List<String> names = switch (wanted) {
-            case "auto" -> oneHost ? List.of("tcp") : List.of(VERBS, "tcp");
-            case "verbs" -> List.of(VERBS);
-            default -> List.of(wanted);
-        };
-        for (String name : names) {
-            MemorySegment info = find(library, name, oneHost);
-            if (info.address() != 0) {
-                return info;
-            }
+    /** What the filter refused in the last search. */
+    private final Set<String> refused = new LinkedHashSet<>();
+
+    Discovery(Libfabric library, Settings settings, boolean oneHost) {
+        this.library = library;
+        this.oneHost = oneHost;
+        setting = settings.get(FabricSettings.PROVIDER);
+        wanted = setting.toLowerCase(Locale.ROOT);
+        filter = settings.get(FabricSettings.INTERFACE);
+    }
+
+    static boolean isOffered(Libfabric library, String name) {
+        MemorySegment list = query(library, name, false);
+        library.freeinfo(list);
+        return list.address() != 0;
+    }
+
+    boolean isAutomatic() {
+        return wanted.equals("auto");
+    }
+
+    Choice choose() {
+        if (!isAutomatic()) {
+            return new Choice(require(wanted.equals("verbs") ? Offer.VERBS : wanted), null);
         }
-        String advice = wanted.equals("verbs")
-                ? " Verbs needs an RDMA device that is up, with an IP address on its interface."
-                : wanted.equals("auto") || ON_SOCKETS.contains(wanted)
+        if (oneHost || RdmaHost.devices().isEmpty()) {
+            return new Choice(require("tcp"), null);
+        }
+        MemorySegment verbs = find(Offer.VERBS);
+        return verbs.address() != 0 ? new Choice(verbs, null) : fallBack(whyNot(Offer.VERBS));
+    }
+
+    Choice fallBack(String whyNotVerbs) {
+        return new Choice(require("tcp"), whyNotVerbs);
+    }
+
+    private MemorySegment require(String name) {
+        MemorySegment info = find(name);
+        if (info.address() == 0) {
+            throw new MpiException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    FabricSettings.PROVIDER.name() + " (" + FabricSettings.PROVIDER.variable() + ") is \"" + setting
+                            + "\", but " + name + " cannot be used on " + RdmaHost.name() + ". " + whyNot(name));
+        }
+        return info;
+    }
+
+    /** Explains the search that has just failed, with the cure. */
+    private String whyNot(String name) {
+        if (!refused.isEmpty()) {
+            return FabricSettings.INTERFACE.name() + " (" + FabricSettings.INTERFACE.variable() + ") is \"" + filter
+                    + "\", but " + name + " has only " + String.join(", ", refused) + ". Name one of those.";
+        }
+        if (Offer.isVerbs(name)) {
+            String memlock = RdmaHost.devices().isEmpty() ? null : RdmaHost.whyMemlockIsTooLow();
+            return memlock != null ? memlock : RdmaHost.whyNoVerbs();
+        }
+        return "libfabric has no such provider with reliable messages and RMA."
+                + (Offer.runsOnSockets(name)
                         ? " Is a network interface up, and do FI_PROVIDER and FI_*_IFACE allow it?"
-                        : Suggestions.didYouMean(wanted, List.of("auto", "verbs", "tcp", "sockets"));
-        throw new MpiException(
-                ErrorClass.UNSUPPORTED_OPERATION,
-                FabricSettings.PROVIDER.name() + " (" + FabricSettings.PROVIDER.variable() + ") is \"" + setting
-                        + "\", but libfabric has no such provider with reliable messages and RMA on this host."
-                        + advice);
+                        : Suggestions.didYouMean(name, List.of("auto", "verbs", "tcp", "sockets")));
     }
 
-    /** The provider's name with its layers, such as {@code tcp;ofi_rxm}. */
-    static String nameOf(MemorySegment info) {
-        return fi_fabric_attr.prov_name(fi_info.fabric_attr(info)).getString(0);
+    /** The best {@code fi_info} of a provider, or {@code NULL}. */
+    private MemorySegment find(String name) {
+        refused.clear();
+        boolean verbs = Offer.isVerbs(name);
+        if (verbs && RdmaHost.whyMemlockIsTooLow() != null) {
+            return NULL;
+        }
+        MemorySegment list = query(library, name, oneHost && filter.isAny() && Offer.runsOnSockets(name));
+        try {
+            MemorySegment best = NULL;
+            int bestMerit = -1;
+            for (MemorySegment info = list; info.address() != 0; info = fi_info.next(info)) {
+                Offer offer = Offer.of(info);
+                // Verbs lists devices that have no address too, but connects by address.
+                if (verbs && !offer.reachesOut()) {
+                    continue;
+                }
+                if (!filter.accepts(offer)) {
+                    refused.add(offer.place());
+                } else if (merit(offer, name) > bestMerit) {
+                    best = info;
+                    bestMerit = merit(offer, name);
+                }
+            }
+            return best.address() == 0 ? NULL : library.dupinfo(best);
+        } finally {
+            library.freeinfo(list);
+        }
     }
 
-    /** A provider's name without its layers, such as {@code tcp}. */
-    static String coreOf(String name) {
-        int end = name.indexOf(';');
-        return end < 0 ? name : name.substring(0, end);
+    /** Prefers an interface that reaches other hosts, then IPv4, then a provider with no layer that was not asked for. */
+    private static int merit(Offer offer, String name) {
+        boolean bridge = false;
+        for (String prefix : PRIVATE_BRIDGES) {
+            bridge |= offer.device().startsWith(prefix);
+        }
+        return (offer.reachesOut() ? 8 : 0)
+                + (bridge ? 0 : 4)
+                + (offer.isIpv4() ? 2 : 0)
+                + (offer.provider().equals(name) ? 1 : 0);
     }
 
-    static boolean runsOnSockets(String name) {
-        return ON_SOCKETS.contains(coreOf(name));
-    }
-
-    private static MemorySegment find(Libfabric library, String name, boolean oneHost) {
+    private static MemorySegment query(Libfabric library, String name, boolean loopback) {
         MemorySegment hints = library.dupinfo(NULL);
         try (Arena arena = Arena.ofConfined()) {
             describeNeeds(hints, name, arena);
-            MemorySegment source = oneHost && runsOnSockets(name) ? arena.allocateFrom("127.0.0.1") : NULL;
-            MemorySegment list = library.getinfo(source, hints, arena);
-            if (list.address() == 0) {
-                return NULL;
-            }
-            MemorySegment best = list;
-            for (MemorySegment info = list; info.address() != 0; info = fi_info.next(info)) {
-                if (merit(info, name) > merit(best, name)) {
-                    best = info;
-                }
-            }
-            MemorySegment chosen = library.dupinfo(best);
-            library.freeinfo(list);
-            return chosen;
+            return library.getinfo(loopback ? arena.allocateFrom("127.0.0.1") : NULL, hints, arena);
         } finally {
             library.freeinfo(hints);
         }
-    }
-
-    /** Prefers an interface that reaches other hosts, and then a provider with no layer that was not asked for. */
-    private static int merit(MemorySegment info, String name) {
-        MemorySegment domain = fi_domain_attr.name(fi_info.domain_attr(info));
-        boolean loopback = domain.address() != 0 && domain.getString(0).equals("lo");
-        return (loopback ? 0 : 2) + (nameOf(info).equals(name) ? 1 : 0);
     }
 
     private static void describeNeeds(MemorySegment hints, String name, Arena arena) {

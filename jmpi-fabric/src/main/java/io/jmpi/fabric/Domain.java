@@ -30,6 +30,7 @@ final class Domain {
     private static final int PAGE_BYTES = 4096;
 
     final Libfabric library;
+    final Offer offer;
     final String provider;
 
     private final MemorySegment info;
@@ -47,7 +48,8 @@ final class Domain {
     Domain(Libfabric library, MemorySegment info, long keySeed) {
         this.library = library;
         this.info = info;
-        provider = Discovery.nameOf(info);
+        offer = Offer.of(info);
+        provider = offer.provider();
         registrationMode = fi_domain_attr.mr_mode(fi_info.domain_attr(info));
         lastKey = keySeed;
     }
@@ -138,7 +140,7 @@ final class Domain {
             return NULL;
         }
         int status = tryRegister(pool.address(), pool.byteSize(), C.FI_SEND() | C.FI_RECV());
-        return fid_mr.mem_desc(opened(status, "fi_mr_reg (is ulimit -l too low?)"));
+        return fid_mr.mem_desc(opened(status, "fi_mr_reg"));
     }
 
     private int tryRegister(long address, long bytes, long access) {

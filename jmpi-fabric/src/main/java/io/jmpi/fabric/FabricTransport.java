@@ -1,5 +1,7 @@
 package io.jmpi.fabric;
 
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.BulkMover;
@@ -8,7 +10,6 @@ import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -31,6 +32,7 @@ final class FabricTransport implements Transport {
     private final long eagerLimit;
     private final long connectSeconds;
     private final boolean coalesce;
+    private final @Nullable String whyNotVerbs;
     private @Nullable FrameSink sink;
     private boolean leaving;
     private long leavingSince;
@@ -40,44 +42,69 @@ final class FabricTransport implements Transport {
     static Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
         try (Arena arena = Arena.ofConfined()) {
             SignalHandlers handlers = new SignalHandlers(arena);
-            Domain domain = null;
             try {
                 Libfabric library = Libfabric.load(settings.get(FabricSettings.LIBRARY), bootstrap.size());
                 handlers.restore();
-                MemorySegment info = Discovery.choose(library, settings.get(FabricSettings.PROVIDER), oneHost);
-                domain = new Domain(library, info, jobKey);
-                domain.open(bootstrap.size());
-                return new FabricTransport(domain, settings, bootstrap, jobKey);
-            } catch (RuntimeException e) {
-                if (domain != null) {
-                    domain.close();
+                Discovery discovery = new Discovery(library, settings, oneHost);
+                Discovery.Choice choice = discovery.choose();
+                boolean verbs = Offer.isVerbs(Offer.of(choice.info()).provider());
+                try {
+                    return open(library, choice, settings, bootstrap, jobKey);
+                } catch (MpiException e) {
+                    if (!verbs) {
+                        throw e;
+                    }
+                    String cause = e.getMessage() + ". "
+                            + Objects.requireNonNullElse(RdmaHost.memlockAdvice(), "FI_LOG_LEVEL=warn shows why.");
+                    if (!discovery.isAutomatic()) {
+                        throw new MpiException(ErrorClass.OTHER, cause, e);
+                    }
+                    return open(library, discovery.fallBack(cause), settings, bootstrap, jobKey);
                 }
-                throw e;
             } finally {
                 handlers.restore();
             }
         }
     }
 
-    private FabricTransport(Domain domain, Settings settings, Bootstrap bootstrap, long jobKey) {
+    private static Transport open(
+            Libfabric library, Discovery.Choice choice, Settings settings, Bootstrap bootstrap, long jobKey) {
+        Domain domain = new Domain(library, choice.info(), jobKey);
+        try {
+            domain.open(bootstrap.size());
+            return new FabricTransport(domain, choice.whyNotVerbs(), settings, bootstrap, jobKey);
+        } catch (RuntimeException e) {
+            domain.close();
+            throw e;
+        }
+    }
+
+    private FabricTransport(
+            Domain domain, @Nullable String whyNotVerbs, Settings settings, Bootstrap bootstrap, long jobKey) {
+        this.whyNotVerbs = whyNotVerbs;
         this.domain = domain;
         eagerLimit = settings.get(FabricSettings.EAGER_LIMIT);
         connectSeconds = settings.get(FabricSettings.CONNECT_TIMEOUT);
         coalesce = settings.get(FabricSettings.COALESCE).equals("on");
-        int packetBytes = Discovery.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
+        int packetBytes = Offer.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
         pieceBytes = packetBytes - 64;
         endpoint = new Endpoint(domain, Outbox.SLOTS + Inbox.SLOTS + RmaMover.READS);
-        peers = new Peers(bootstrap, domain);
+        peers = new Peers(bootstrap, domain, endpoint.name(), whyNotVerbs != null);
         outbox = new Outbox(domain, endpoint, peers, jobKey, bootstrap.rank(), packetBytes, connectSeconds);
         inbox = new Inbox(domain, endpoint, peers, outbox, jobKey, packetBytes);
         mover = new RmaMover(domain, endpoint, peers);
-        peers.publish(endpoint.name());
         sleeper = new Sleeper(domain, endpoint.waitDescriptor());
+        // Last, since a rank can publish only once, and a failure above may lead to another provider.
+        peers.publish();
     }
 
     @Override
     public void attach(FrameSink sink) {
         this.sink = sink;
+        if (whyNotVerbs != null && peers.isFirstToFallBack()) {
+            System.err.println("jmpi: using TCP although " + RdmaHost.name() + " has an RDMA device. " + whyNotVerbs
+                    + " To choose TCP without this notice, set " + FabricSettings.PROVIDER.variable() + "=tcp.");
+        }
     }
 
     @Override
@@ -205,7 +232,7 @@ final class FabricTransport implements Transport {
                         || now - peer.leftAt > GOODBYE_GRACE_NANOS;
             } else if (!peer.heardFrom && now - leavingSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
                 // It may have left before it learnt of this rank, and then it never answers.
-                peers.lose(peer, "no answer in " + connectSeconds + " s; it has finished, or cannot be reached");
+                peers.loseContact(peer, "no answer in " + connectSeconds + " s; it has finished, or cannot be reached");
             } else {
                 done &= peer.lostBecause != null;
             }
@@ -216,7 +243,7 @@ final class FabricTransport implements Transport {
 
     @Override
     public void addCounters(Map<String, Long> counters) {
-        counters.put("fabric.provider." + Discovery.coreOf(domain.provider), 1L);
+        counters.put("fabric.provider." + Offer.coreOf(domain.provider), 1L);
         counters.put("fabric.frames.sent", framesSent);
         counters.put("fabric.bytes.sent", bytesSent);
         counters.put("fabric.bytes.pulled", mover.bytesPulled());

@@ -11,6 +11,7 @@ import io.jmpi.fabric.bindings.fi_freeinfo_fn;
 import io.jmpi.fabric.bindings.fi_getinfo_fn;
 import io.jmpi.fabric.bindings.fi_ops;
 import io.jmpi.fabric.bindings.fi_strerror_fn;
+import io.jmpi.fabric.bindings.fi_version_fn;
 import io.jmpi.fabric.bindings.fid;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -65,6 +66,12 @@ final class Libfabric {
         try (Arena arena = Arena.ofConfined()) {
             C.setenv(arena.allocateFrom(name), arena.allocateFrom(value), 0);
         }
+    }
+
+    /** Such as {@code 1.17}. */
+    String version() {
+        int version = fi_version_fn.invoke(symbol("fi_version"));
+        return (version >> 16) + "." + (version & 0xffff);
     }
 
     /** Copies one {@code fi_info}, or makes an empty one from {@code NULL}. */

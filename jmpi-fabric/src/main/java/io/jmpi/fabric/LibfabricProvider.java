@@ -21,4 +21,9 @@ public final class LibfabricProvider implements FabricProvider {
     public Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
         return FabricTransport.open(settings, bootstrap, jobKey, oneHost);
     }
+
+    @Override
+    public Report inspect(Settings settings) {
+        return Inspection.run(settings);
+    }
 }

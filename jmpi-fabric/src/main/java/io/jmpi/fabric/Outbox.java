@@ -181,12 +181,12 @@ final class Outbox {
 
     private void onRefusal(Peer peer, long result) {
         if (result != Endpoint.AGAIN) {
-            peers.lose(peer, domain.library.describe(result, "fi_tsend"));
+            peers.loseContact(peer, domain.library.describe(result, "fi_tsend"));
         } else if (!peer.refused) {
             peer.refused = true;
             peer.refusedSince = System.nanoTime();
         } else if (System.nanoTime() - peer.refusedSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
-            peers.lose(
+            peers.loseContact(
                     peer,
                     "no connection over " + domain.provider + " for " + connectSeconds + " s ("
                             + FabricSettings.CONNECT_TIMEOUT.name() + "); it has finished, or cannot be reached");
@@ -213,7 +213,7 @@ final class Outbox {
 
         @Override
         void onError(int error) {
-            peers.lose(Objects.requireNonNull(peer), domain.library.describe(error, "fi_tsend"));
+            peers.loseContact(Objects.requireNonNull(peer), domain.library.describe(error, "fi_tsend"));
             onComplete(0);
         }
 

@@ -10,6 +10,9 @@ final class Peer {
     /** Its handle in the address table. */
     final long address;
 
+    /** Its host, interface and IP address, for messages. */
+    final String place;
+
     /** Packets that libfabric has not been given yet. Frames are added to the last. */
     final ArrayDeque<Outbox.Slot> queued = new ArrayDeque<>(4);
 
@@ -56,7 +59,8 @@ final class Peer {
     @Nullable
     String lostBecause;
 
-    Peer(int rank, long address) {
+    Peer(int rank, long address, String place) {
+        this.place = place;
         this.rank = rank;
         this.address = address;
     }

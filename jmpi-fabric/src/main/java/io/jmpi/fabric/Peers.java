@@ -3,9 +3,7 @@ package io.jmpi.fabric;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.fabric.bindings.C;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +14,34 @@ final class Peers {
 
     private final Bootstrap bootstrap;
     private final Domain domain;
+    private final Card own;
     private final @Nullable Peer[] byRank;
     private final List<Peer> known = new ArrayList<>();
     private final List<Peer> unreported = new ArrayList<>();
 
-    Peers(Bootstrap bootstrap, Domain domain) {
+    Peers(Bootstrap bootstrap, Domain domain, byte[] endpointName, boolean fellBack) {
         this.bootstrap = bootstrap;
         this.domain = domain;
         byRank = new Peer[bootstrap.size()];
+        own = new Card(domain.provider, domain.protocol(), RdmaHost.name() + ", " + domain.offer.place(), fellBack, endpointName);
     }
 
-    void publish(byte[] name) {
-        ByteBuffer value = ByteBuffer.allocate(Integer.BYTES + name.length);
-        bootstrap.put(ADDRESS_KEY, value.putInt(domain.protocol()).put(name).array());
+    void publish() {
+        bootstrap.put(ADDRESS_KEY, own.encode());
+    }
+
+    /** Whether no lower rank fell back to TCP, so that one rank speaks for the job. Valid after the fence. */
+    boolean isFirstToFallBack() {
+        for (int rank = 0; rank < bootstrap.rank(); rank++) {
+            if (cardOf(rank).fellBack()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Card cardOf(int rank) {
+        return Card.decode(bootstrap.get(rank, ADDRESS_KEY));
     }
 
     int size() {
@@ -50,27 +63,38 @@ final class Peers {
     }
 
     private Peer resolve(int rank) {
-        byte[] value = bootstrap.get(rank, ADDRESS_KEY);
-        boolean compatible =
-                value.length > Integer.BYTES && ByteBuffer.wrap(value).getInt() == domain.protocol();
-        long address =
-                compatible ? domain.insert(Arrays.copyOfRange(value, Integer.BYTES, value.length)) : C.FI_ADDR_UNSPEC();
-        Peer peer = new Peer(rank, address);
+        Card card = cardOf(rank);
+        boolean compatible = own.canTalkTo(card);
+        // libfabric reads as many bytes as its own names have.
+        boolean sameFormat = compatible && card.name().length == own.name().length;
+        Peer peer = new Peer(rank, sameFormat ? domain.insert(card.name()) : C.FI_ADDR_UNSPEC(), card.place());
         byRank[rank] = peer;
         known.add(peer);
-        if (address == C.FI_ADDR_UNSPEC()) {
+        if (!compatible) {
             lose(
                     peer,
-                    "its address is not one for " + domain.provider
-                            + "; all ranks need the same provider, and libfabric versions that agree on its protocol");
+                    "it uses " + card.provider() + ", but this rank uses " + own.provider() + ". Set "
+                            + FabricSettings.PROVIDER.variable() + " to a provider that all hosts have, with libfabric"
+                            + " versions that agree on its protocol");
+        } else if (peer.address == C.FI_ADDR_UNSPEC()) {
+            loseContact(peer, "its address is of another kind");
         }
         return peer;
+    }
+
+    /** Gives up a peer that cannot be sent to, and adds the likely cures. */
+    void loseContact(Peer peer, String cause) {
+        String memlock = Offer.isVerbs(own.provider()) ? RdmaHost.memlockAdvice() : null;
+        String network = peer.heardFrom
+                ? ""
+                : ". Set " + FabricSettings.INTERFACE.variable() + " to a network that all hosts share";
+        lose(peer, cause + network + (memlock == null ? "" : ". " + memlock));
     }
 
     /** Gives the peer up. Errors after its goodbye only show that it has exited. */
     void lose(Peer peer, String cause) {
         if (peer.lostBecause == null) {
-            peer.lostBecause = cause;
+            peer.lostBecause = "from " + own.place() + " to " + peer.place + ": " + cause;
             if (!peer.left) {
                 unreported.add(peer);
             }

@@ -36,7 +36,7 @@ final class RmaMover implements BulkMover {
         this.endpoint = endpoint;
         this.peers = peers;
         readBytes = Math.min(LARGEST_READ_BYTES, domain.largestTransferBytes());
-        takesHeap = Discovery.runsOnSockets(domain.provider);
+        takesHeap = Offer.runsOnSockets(domain.provider);
         for (int i = 0; i < READS; i++) {
             Read read = new Read();
             endpoint.enrol(read);

@@ -20,6 +20,27 @@ public interface FabricProvider {
      */
     Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost);
 
+    /** Loads the library and looks at this host, sending nothing. What is wrong is reported, not thrown. */
+    Report inspect(Settings settings);
+
+    /**
+     * What the fabric offers on this host.
+     *
+     * @param whyUnavailable why the library cannot be used, with the cure; then the next three are empty
+     * @param version the library's, such as {@code 1.17}
+     * @param providers those that have what jmpi needs
+     * @param choiceBetweenHosts what a job that spans hosts would use, such as {@code tcp;ofi_rxm on eth0 (10.1.0.4)},
+     *     or {@code none}
+     * @param problems sentences, each with its cure
+     */
+    record Report(
+            @Nullable String whyUnavailable,
+            String version,
+            List<String> providers,
+            String choiceBetweenHosts,
+            List<String> rdmaDevices,
+            List<String> problems) {}
+
     static @Nullable FabricProvider installed() {
         for (FabricProvider provider :
                 ServiceLoader.load(FabricProvider.class, FabricProvider.class.getClassLoader())) {

@@ -1,0 +1,88 @@
+package io.jmpi.fabric;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import io.jmpi.fabric.bindings.fi_domain_attr;
+import io.jmpi.fabric.bindings.fi_fabric_attr;
+import io.jmpi.fabric.bindings.fi_info;
+import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one {@code fi_info} offers.
+ *
+ * @param provider its name with its layers, such as {@code tcp;ofi_rxm}
+ * @param device a network interface, or on verbs an RDMA device
+ * @param address null if the provider's addresses are not IP's
+ */
+record Offer(String provider, String device, @Nullable InetAddress address) {
+    static final String VERBS = "verbs;ofi_rxm";
+
+    /** The providers that move data through the kernel's sockets, so that no device ever holds an address. */
+    private static final List<String> ON_SOCKETS = List.of("tcp", "sockets", "net", "udp");
+
+    private static final int AF_INET = 2;
+    private static final int AF_INET6 = 10;
+
+    static Offer of(MemorySegment info) {
+        MemorySegment device = fi_domain_attr.name(fi_info.domain_attr(info));
+        return new Offer(
+                fi_fabric_attr.prov_name(fi_info.fabric_attr(info)).getString(0),
+                device.address() == 0 ? "" : device.getString(0),
+                addressIn(fi_info.src_addr(info), fi_info.src_addrlen(info)));
+    }
+
+    /** Reads a {@code sockaddr_in} or a {@code sockaddr_in6}. */
+    private static @Nullable InetAddress addressIn(MemorySegment socket, long bytes) {
+        int family = socket.address() == 0 || bytes < 16 ? 0 : socket.get(JAVA_SHORT_UNALIGNED, 0);
+        if (family != AF_INET && (family != AF_INET6 || bytes < 24)) {
+            return null;
+        }
+        try {
+            MemorySegment address = family == AF_INET ? socket.asSlice(4, 4) : socket.asSlice(8, 16);
+            return InetAddress.getByAddress(address.toArray(JAVA_BYTE));
+        } catch (UnknownHostException e) {
+            throw new IllegalStateException("an address of 4 or 16 bytes was refused", e);
+        }
+    }
+
+    /** A provider's name without its layers, such as {@code tcp}. */
+    static String coreOf(String provider) {
+        int end = provider.indexOf(';');
+        return end < 0 ? provider : provider.substring(0, end);
+    }
+
+    static boolean runsOnSockets(String provider) {
+        return ON_SOCKETS.contains(coreOf(provider));
+    }
+
+    static boolean isVerbs(String provider) {
+        return coreOf(provider).equals("verbs");
+    }
+
+    /** Whether the address can mean something to another host. An IPv6 link-local one holds this host's scope. */
+    boolean reachesOut() {
+        return address != null
+                && !address.isLoopbackAddress()
+                && !address.isAnyLocalAddress()
+                && !(address.isLinkLocalAddress() && !isIpv4());
+    }
+
+    boolean isIpv4() {
+        return address != null && address.getAddress().length == 4;
+    }
+
+    /** Such as {@code eth0 (10.1.0.4)}. */
+    String place() {
+        return address == null ? device : device + " (" + address.getHostAddress() + ")";
+    }
+
+    @Override
+    public String toString() {
+        return provider + " on " + place();
+    }
+}
