@@ -4,6 +4,7 @@ import static java.lang.foreign.MemorySegment.NULL;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Suggestions;
 import io.jmpi.fabric.bindings.C;
 import io.jmpi.fabric.bindings.fi_domain_attr;
@@ -14,12 +15,11 @@ import io.jmpi.fabric.bindings.fi_rx_attr;
 import io.jmpi.fabric.bindings.fi_tx_attr;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import io.jmpi.core.settings.Settings;
 import java.util.LinkedHashSet;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the provider and the interface. */
 final class Discovery {

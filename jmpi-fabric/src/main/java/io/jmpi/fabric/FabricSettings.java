@@ -11,20 +11,21 @@ final class FabricSettings {
             "auto, verbs, tcp, sockets, or any libfabric name",
             "The libfabric provider. auto is verbs if the job spans hosts and an RDMA device is up, or else tcp.");
 
-    static final Setting<InterfaceFilter> INTERFACE = new Setting<>(
-            "jmpi.fabric.interface",
-            "auto",
-            "The network between hosts. It is used or the job fails. auto is libfabric's first that leaves the host.") {
-        @Override
-        public String expected() {
-            return "auto, an interface such as ib0, or a subnet such as 10.1.0.0/16";
-        }
+    static final Setting<InterfaceFilter> INTERFACE =
+            new Setting<>(
+                    "jmpi.fabric.interface",
+                    "auto",
+                    "The network between hosts. It is used or the job fails. auto is libfabric's first that leaves the host.") {
+                @Override
+                public String expected() {
+                    return "auto, an interface such as ib0, or a subnet such as 10.1.0.0/16";
+                }
 
-        @Override
-        protected InterfaceFilter parse(String text) {
-            return InterfaceFilter.parse(text);
-        }
-    };
+                @Override
+                protected InterfaceFilter parse(String text) {
+                    return InterfaceFilter.parse(text);
+                }
+            };
 
     static final Setting<String> LIBRARY = Setting.text(
             "jmpi.fabric.library",

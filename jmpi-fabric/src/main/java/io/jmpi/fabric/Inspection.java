@@ -57,6 +57,7 @@ final class Inspection {
         } catch (MpiException e) {
             problems.add(String.valueOf(e.getMessage()));
         }
-        return new Report(null, library.version(), List.copyOf(providers), chosen, RdmaHost.devices(), List.copyOf(problems));
+        return new Report(
+                null, library.version(), List.copyOf(providers), chosen, RdmaHost.devices(), List.copyOf(problems));
     }
 }

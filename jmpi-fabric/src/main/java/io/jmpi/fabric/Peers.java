@@ -23,7 +23,12 @@ final class Peers {
         this.bootstrap = bootstrap;
         this.domain = domain;
         byRank = new Peer[bootstrap.size()];
-        own = new Card(domain.provider, domain.protocol(), RdmaHost.name() + ", " + domain.offer.place(), fellBack, endpointName);
+        own = new Card(
+                domain.provider,
+                domain.protocol(),
+                RdmaHost.name() + ", " + domain.offer.place(),
+                fellBack,
+                endpointName);
     }
 
     void publish() {
