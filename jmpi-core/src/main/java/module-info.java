@@ -13,6 +13,7 @@ module io.jmpi.core {
             io.jmpi.fabric,
             io.jmpi.launch;
     exports io.jmpi.core.memory to
+            io.jmpi.cli,
             io.jmpi.fabric,
             io.jmpi.bench;
     exports io.jmpi.core.schedule to
@@ -22,7 +23,10 @@ module io.jmpi.core {
             io.jmpi.fabric,
             io.jmpi.launch,
             io.jmpi.cli;
+    exports io.jmpi.core.shm to
+            io.jmpi.cli;
     exports io.jmpi.core.transport to
+            io.jmpi.cli,
             io.jmpi.fabric;
 
     uses io.jmpi.core.schedule.PlannerProvider;

@@ -26,7 +26,7 @@ final class Installation {
         return "jmpi " + Installation.class.getPackage().getImplementationVersion();
     }
 
-    private static Path cliJar() {
+    static Path cliJar() {
         try {
             return Path.of(Installation.class
                     .getProtectionDomain()

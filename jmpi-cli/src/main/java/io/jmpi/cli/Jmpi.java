@@ -1,11 +1,13 @@
 package io.jmpi.cli;
 
+import io.jmpi.cli.doctor.Doctor;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.RankJvm;
 import java.io.File;
+import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -65,6 +67,11 @@ final class Jmpi {
                     setting.defaultText(),
                     given == null ? "" : "    now: " + given + "\n");
         }
+    }
+
+    @Command(name = "doctor", description = "Try a job on this host: what it uses, and how to fix what is slow.")
+    int doctor() throws IOException, InterruptedException {
+        return new Doctor(System.out).examine(Installation.cliJar().toString());
     }
 
     static final class Version implements IVersionProvider {

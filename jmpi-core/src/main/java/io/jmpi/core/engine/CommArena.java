@@ -1,6 +1,7 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.Effort;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -45,8 +46,12 @@ final class CommArena implements Arena {
         engine.lock.lock();
         try {
             List<Transfer> users = users();
-            for (; !users.isEmpty() && engine.isHealthy(); users = users()) {
-                if (System.nanoTime() - start > PATIENCE_NANOS) {
+            for (; engine.isHealthy(); users = users()) {
+                boolean patient = System.nanoTime() - start < PATIENCE_NANOS;
+                if (users.isEmpty() && !(patient && isInCollective())) {
+                    break;
+                }
+                if (!patient) {
                     users.forEach(CommArena::giveUp);
                 }
                 if (engine.progress.step(Effort.WAITING) == 0) {
@@ -59,6 +64,10 @@ final class CommArena implements Arena {
         } finally {
             engine.exit();
         }
+    }
+
+    private boolean isInCollective() {
+        return engine.progress.collectives.stream().anyMatch(execution -> execution.uses(scope()));
     }
 
     private static void giveUp(Transfer transfer) {
@@ -83,8 +92,7 @@ final class CommArena implements Arena {
                 }
             }
         }
-        all.removeIf(each ->
-                !(each.base instanceof MemorySegment segment && segment.scope().equals(scope())));
+        all.removeIf(each -> !Memory.isIn(each.base, scope()));
         return all;
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a schedule. A blocking call drives it on its own thread; otherwise whoever makes progress resumes it. After a
- * failure it still runs to the end, so that other ranks do not hang. It can be run any number of times.
+ * failure it still runs to the end, sending notices in place of data, so that other ranks neither hang nor go on with junk. It can be run any number of times.
  */
 public final class Execution extends Operation {
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
@@ -82,7 +82,7 @@ public final class Execution extends Operation {
     @Override
     void begin() {
         rewind();
-        context.engine.progress.background++;
+        context.engine.progress.collectives.add(this);
         resume();
     }
 
@@ -91,7 +91,7 @@ public final class Execution extends Operation {
         if (blocker != null) {
             blocker.parent = this;
         } else {
-            context.engine.progress.background--;
+            context.engine.progress.collectives.remove(this);
             finish();
         }
     }
@@ -100,6 +100,11 @@ public final class Execution extends Operation {
     @Override
     void partCompleted() {
         context.engine.progress.schedule(this);
+    }
+
+    /** Whether a run may still touch memory of the scope. */
+    boolean uses(MemorySegment.Scope scope) {
+        return Memory.isIn(input, scope) || Memory.isIn(output, scope);
     }
 
     private void rewind() {
@@ -147,15 +152,20 @@ public final class Execution extends Operation {
         long envelope = context.envelopeFor(step.peer(), tag, true);
         Engine engine = context.engine;
         engine.checkHealthy(this);
-        if (engine.outbound.trySendWhole(
-                context.peerOf(step.peer()), envelope, UNTYPED, baseOf(from), offsetOf(from), bytesOf(from))) {
+        if (failure == null
+                && engine.outbound.trySendWhole(
+                        context.peerOf(step.peer()), envelope, UNTYPED, baseOf(from), offsetOf(from), bytesOf(from))) {
             return;
         }
         if (transfers[nextStep] == null) {
             transfers[nextStep] = new Send(context, name);
         }
         Send send = (Send) Objects.requireNonNull(transfers[nextStep]);
-        send.setBuffer(baseOf(from), offsetOf(from), bytesOf(from), UNTYPED);
+        if (failure == null) {
+            send.setBuffer(baseOf(from), offsetOf(from), bytesOf(from), UNTYPED);
+        } else {
+            send.setBuffer(Memory.NOTHING, 0, 0, Frames.COLLECTIVE_FAILED);
+        }
         send.address(step.peer(), tag, true);
         send.borrowed = true;
         send.begin();

@@ -28,6 +28,9 @@ final class Frames {
     /** The message with this id was withdrawn. */
     static final int CANCELLED = 10;
 
+    /** Collectives send untyped bytes. An empty message with this element code says that the sender's part failed. */
+    static final int COLLECTIVE_FAILED = 1;
+
     static final int PLAIN_ANNOUNCEMENT_BYTES = 8;
     static final int EXPOSED_ANNOUNCEMENT_BYTES = 24;
 
@@ -50,6 +53,10 @@ final class Frames {
 
     static long envelope(int context, int tag) {
         return (long) context << 32 | Integer.toUnsignedLong(tag);
+    }
+
+    static boolean isCollective(long envelope) {
+        return (envelope & (1L << 32)) != 0;
     }
 
     static long withAnyTag(long envelope) {

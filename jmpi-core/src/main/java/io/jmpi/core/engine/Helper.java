@@ -59,6 +59,7 @@ final class Helper extends Thread {
             }
             progress.helperRetries = progress.pollers == 0 && engine.outbound.hasBacklog();
             if (!progress.helperRetries) {
+                retryNanos = FIRST_RETRY_NANOS;
                 return TICK_NANOS;
             }
             retryNanos = Math.min(TICK_NANOS, retryNanos + retryNanos / 4);

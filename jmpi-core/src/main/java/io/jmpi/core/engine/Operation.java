@@ -134,7 +134,7 @@ public abstract class Operation extends RuntimeRequest {
     @Override
     public final boolean await(Duration timeout) {
         if (!isOver()) {
-            context.engine.awaitInterruptibly(new TimedWait(this), Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
+            context.engine.awaitInterruptibly(this, Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
         }
         return reportIfOver();
     }

@@ -90,6 +90,13 @@ final class Outbound {
                 return false;
             }
             if (send.failure != null) {
+                int notice = Frames.kind(Frames.EAGER, Frames.COLLECTIVE_FAILED);
+                if (Frames.isCollective(send.envelope)) {
+                    if (!trySend(peer, notice, send.envelope, 0)) {
+                        return false;
+                    }
+                    peer.credit -= Frames.creditFor(0);
+                }
                 send.complete();
                 return true;
             }

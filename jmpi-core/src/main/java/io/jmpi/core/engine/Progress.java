@@ -4,7 +4,9 @@ import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +26,8 @@ final class Progress {
     /** How many threads are in a wait and awake. */
     int pollers;
 
-    /** How many operations must go on with no call from the program. */
-    int background;
+    /** The collectives that must go on with no call from the program. */
+    final List<Execution> collectives = new ArrayList<>();
 
     /** Whether a helper is retrying the backlog at short intervals. */
     boolean helperRetries;
@@ -101,7 +103,7 @@ final class Progress {
     /** Returns false if there is work to do first. */
     boolean watchWhileAway() {
         Interest wanted;
-        if (background > 0 || !sleepers.isEmpty()) {
+        if (!collectives.isEmpty() || !sleepers.isEmpty()) {
             wanted = Interest.ANYTHING;
         } else if (inRendezvous() || engine.outbound.hasBacklog()) {
             wanted = Interest.RENDEZVOUS;

@@ -80,7 +80,9 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
     private void checkMisfit(int messageElementCode) {
         Primitive<?> sent = Primitive.ALL.get(messageElementCode);
         Primitive<?> wanted = Primitive.ALL.get(elementCode);
-        if (!sent.equals(wanted) && !sent.equals(Primitive.BYTE) && !wanted.equals(Primitive.BYTE)) {
+        if (Frames.isCollective(envelope) && messageElementCode == Frames.COLLECTIVE_FAILED) {
+            fail(new Failure(ErrorClass.OTHER, source, "the operation has failed on the peer"));
+        } else if (!sent.equals(wanted) && !sent.equals(Primitive.BYTE) && !wanted.equals(Primitive.BYTE)) {
             acceptedBytes = 0;
             fail(new Failure(
                     ErrorClass.TYPE,

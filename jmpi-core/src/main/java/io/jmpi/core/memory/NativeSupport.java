@@ -23,6 +23,15 @@ public final class NativeSupport {
         return Probe.WHY_NO_PINNING;
     }
 
+    /** The name by which users know the garbage collector. */
+    public static String collector() {
+        for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+            String name = bean.getName();
+            return name.equals("Copy") ? "Serial" : name.startsWith("PS ") ? "Parallel" : name.split(" ", 2)[0];
+        }
+        return "unknown";
+    }
+
     private static final class Probe {
         static final @Nullable String WHY_NO_PINNING = run();
 
@@ -36,14 +45,6 @@ public final class NativeSupport {
                 return "the garbage collector (" + collector + ") cannot pin arrays; use -XX:+UseG1GC";
             }
             return Jni.pinsInPlace(new long[1]) ? null : "-Xcheck:jni copies arrays instead of pinning them";
-        }
-
-        private static String collector() {
-            for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
-                String name = bean.getName();
-                return name.equals("Copy") ? "Serial" : name.startsWith("PS ") ? "Parallel" : name.split(" ", 2)[0];
-            }
-            return "unknown";
         }
     }
 }

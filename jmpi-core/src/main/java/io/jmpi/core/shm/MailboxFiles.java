@@ -51,6 +51,10 @@ public final class MailboxFiles {
         return Files.isDirectory(standard) ? standard : Path.of(System.getProperty("java.io.tmpdir"));
     }
 
+    public static long mostBytesPerRank(Settings settings) {
+        return Mailbox.bytes(settings.get(CoreSettings.SHM_LANES).intValue());
+    }
+
     public void createOwn(int lanes) {
         long bytes = Mailbox.bytes(lanes);
         try (FileChannel file = FileChannel.open(fileOf(rank), Set.of(CREATE_NEW, READ, WRITE), ownerOnly())) {

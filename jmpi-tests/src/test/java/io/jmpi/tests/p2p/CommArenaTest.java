@@ -8,10 +8,12 @@ import static io.jmpi.tests.p2p.Checks.signal;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
+import io.jmpi.Op;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
 import java.lang.foreign.Arena;
@@ -31,6 +33,19 @@ class CommArenaTest {
     @MpiTest
     void closeWaitsOnTheCopyingPath(Comm world) throws Exception {
         assertCloseWaits(world);
+    }
+
+    @MpiTest
+    void closeWaitsForACollective(Comm world) throws Exception {
+        if (world.rank() == 1) {
+            Thread.sleep(100);
+        }
+        Request sum;
+        try (Arena arena = world.newArena()) {
+            MemorySegment segment = arena.allocateFrom(ValueLayout.JAVA_INT, 20 + world.rank());
+            sum = world.nonblocking().allreduce(Buf.of(segment, Datatype.INT), Op.SUM);
+        }
+        assertTrue(sum.test());
     }
 
     private static void assertCloseWaits(Comm world) throws Exception {

@@ -40,7 +40,8 @@ public final class Requires {
     /** Requires root, and a kernel that lets it make the namespaces of a rig. */
     public static void rootWithNamespaces() {
         that("root".equals(System.getProperty("user.name")), "root, to make namespaces");
-        Outcome probe = Command.of(program("unshare"), "-numipf", "--mount-proc", "true").run();
+        Outcome probe = Command.of(program("unshare"), "-numipf", "--mount-proc", "true")
+                .run();
         that(probe.exitCode() == 0, "the right to make namespaces");
     }
 

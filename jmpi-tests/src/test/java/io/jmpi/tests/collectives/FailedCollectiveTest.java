@@ -1,0 +1,20 @@
+package io.jmpi.tests.collectives;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.MpiException;
+import io.jmpi.Op;
+import io.jmpi.junit.MpiTest;
+
+class FailedCollectiveTest {
+    /** Some ranks never exchange a message with rank 0, and must still not return a sum. */
+    @MpiTest(ranks = 8)
+    void aWrongCountOnOneRankFailsTheAllreduceOnAll(Comm world) {
+        Buf<int[]> data = Buf.of(new int[world.rank() == 0 ? 3 : 4]);
+        assertThrows(MpiException.class, () -> world.allreduce(data, Op.SUM));
+        assertEquals(8, world.allreduce(1, Op.SUM));
+    }
+}

@@ -1,0 +1,48 @@
+package io.jmpi.tests.launch;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Outcome;
+import org.junit.jupiter.api.Test;
+
+class DoctorTest {
+    private static Command doctor() {
+        return Command.of(Checkout.file("bin/jmpi"), "doctor");
+    }
+
+    private static void assertSays(Outcome outcome, String... phrases) {
+        String text = outcome.stdout().replaceAll(" +", " ");
+        for (String phrase : phrases) {
+            assertTrue(text.contains(phrase), () -> "missing \"" + phrase + "\" in " + outcome);
+        }
+    }
+
+    @Test
+    void reportsTheFastPaths() {
+        assertSays(
+                doctor().run().assertSuccess(),
+                "Collector G1",
+                "Pinning works",
+                "Cross-process copy works",
+                "On one host shared memory, with one copy",
+                "Locked memory",
+                "tcp");
+    }
+
+    @Test
+    void givesTheCureForASlowPathAndAMissingLibrary() {
+        Outcome outcome = doctor().env("JDK_JAVA_OPTIONS", "-XX:+UseSerialGC")
+                .env("JMPI_FABRIC_LIBRARY", "/no/such/libfabric.so")
+                .run()
+                .assertSuccess();
+        assertSays(outcome, "Collector Serial", "two copies", "To fix:", "-XX:+UseG1GC", "/no/such/libfabric.so");
+    }
+
+    @Test
+    void failsWhenNoJobCanRun() {
+        Outcome outcome = doctor().env("JMPI_SHM_DIRECTORY", "/no/such/folder").run();
+        assertSays(outcome.assertFailure(), "jobs fail", "/no/such/folder");
+    }
+}
