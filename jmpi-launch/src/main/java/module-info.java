@@ -10,4 +10,6 @@ module io.jmpi.launch {
     exports io.jmpi.launch to
             io.jmpi.cli,
             io.jmpi.junit;
+    exports io.jmpi.launch.placement to
+            io.jmpi.cli;
 }

@@ -1,113 +1,73 @@
 package io.jmpi.cli;
 
-import io.jmpi.core.settings.Suggestions;
-import io.jmpi.launch.JobSpec;
-import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A command line of jmpiexec: options up to the first word that is none, then the program. It is not read by picocli,
- * whose class files are too old for the JVM's AOT cache, so that loading them would double the launcher's start-up.
- */
+/** A command line of jmpiexec: programs between colons or in a configfile, and the options of the whole job. */
 final class ExecArguments {
-    private static final String SEE_HELP = " See jmpiexec --help.";
-
-    private final Map<ExecOption, String> values = new EnumMap<>(ExecOption.class);
-    private final List<String> jvmOptions = new ArrayList<>();
-    private final Deque<String> words;
+    private final Options job = new Options();
+    private final List<String> notices = new ArrayList<>();
+    private final List<Section> programs = new ArrayList<>();
 
     ExecArguments(String[] args) throws Refusal {
-        words = new ArrayDeque<>(List.of(args));
-        while (!words.isEmpty() && words.getFirst().startsWith("-")) {
-            String word = words.removeFirst();
-            if (word.equals("--")) {
-                break;
+        List<String> words = List.of(args);
+        int start = 0;
+        for (int i = 0; i <= args.length; i++) {
+            if (i == args.length || args[i].equals(":")) {
+                programs.add(new OptionReader("", words.subList(start, i), job, notices).read());
+                start = i + 1;
             }
-            ExecOption prefix = word.length() < 2 ? null : ExecOption.named(word.substring(0, 2));
-            if (prefix != null && prefix.isForJvm()) {
-                readJvmOption(word, prefix == ExecOption.JVM ? word.substring(2) : word);
+        }
+        if (job.has(ExecOption.HELP) || job.has(ExecOption.VERSION)) {
+            return;
+        }
+        String configFile = job.value(ExecOption.CONFIG_FILE);
+        if (configFile != null) {
+            readConfigFile(configFile);
+        }
+        for (Section program : programs) {
+            if (program.words().isEmpty()) {
+                throw Refusal.usage(program.where()
+                        + (programs.size() > 1 && configFile == null
+                                ? "a program must stand on each side of a colon."
+                                : "name a program, as in: jmpiexec -n 4 Hello.java.")
+                        + OptionReader.SEE_HELP);
+            }
+        }
+    }
+
+    Options job() {
+        return job;
+    }
+
+    List<Section> programs() {
+        return programs;
+    }
+
+    /** What the user is told before the job starts, such as options without effect. Later steps add to it. */
+    List<String> notices() {
+        return notices;
+    }
+
+    /** Options on the command line, and on lines without a program, hold for the programs after them. */
+    private void readConfigFile(String name) throws Refusal {
+        if (programs.size() > 1 || !programs.getFirst().words().isEmpty()) {
+            throw Refusal.usage("name the programs in " + name + " or on the command line, not in both");
+        }
+        Options common = programs.removeFirst().options();
+        for (ConfigFile.Line text : ConfigFile.read(name)) {
+            Section line = new OptionReader(text.where(), text.words(), job, notices).read();
+            if (line.words().isEmpty() && !line.options().has(ExecOption.RANKS)) {
+                common = common.followedBy(line.options());
             } else {
-                readOption(word);
+                programs.add(new Section(line.where(), common.followedBy(line.options()), line.words()));
             }
         }
-    }
-
-    boolean has(ExecOption option) {
-        return values.containsKey(option);
-    }
-
-    int ranks() throws Refusal {
-        return wholeNumber("-n", values.getOrDefault(ExecOption.RANKS, "1"), JobSpec.MAX_RANKS);
-    }
-
-    @Nullable
-    Duration timeout() throws Refusal {
-        String seconds = values.get(ExecOption.TIMEOUT);
-        return seconds == null ? null : Duration.ofSeconds(wholeNumber("--timeout", seconds, Integer.MAX_VALUE));
-    }
-
-    @Nullable
-    String classPath() {
-        return values.get(ExecOption.CLASS_PATH);
-    }
-
-    /** The -D, -X and -J options as the JVM takes them, in the order given. */
-    List<String> jvmOptions() {
-        return jvmOptions;
-    }
-
-    /** The program and its arguments. */
-    List<String> program() throws Refusal {
-        if (words.isEmpty()) {
-            throw Refusal.usage("name a program, as in: jmpiexec -n 4 Hello.java." + SEE_HELP);
+        if (job.all(ExecOption.CONFIG_FILE).size() > 1) {
+            throw Refusal.usage("a job has one configfile, which cannot name another");
         }
-        return List.copyOf(words);
-    }
-
-    static int wholeNumber(String option, String text, int most) throws Refusal {
-        int number;
-        try {
-            number = Integer.parseInt(text.strip());
-        } catch (NumberFormatException e) {
-            number = 0;
-        }
-        if (number < 1 || number > most) {
-            throw Refusal.usage(option + " takes a whole number from 1 to " + most + ", not \"" + text + "\"");
-        }
-        return number;
-    }
-
-    private void readJvmOption(String word, String jvmOption) throws Refusal {
-        if (word.length() == 2 || !jvmOption.startsWith("-")) {
-            throw Refusal.usage(word + " is no JVM option. Write each as one word: -Dname=value, -Xmx2g,"
-                    + " -J--add-opens=java.base/java.nio=ALL-UNNAMED.");
-        }
-        jvmOptions.add(jvmOption);
-    }
-
-    private void readOption(String word) throws Refusal {
-        int equals = word.indexOf('=');
-        String name = equals < 0 ? word : word.substring(0, equals);
-        ExecOption option = ExecOption.named(name);
-        if (option == null) {
-            String suggestion = Suggestions.didYouMean(name, ExecOption.allNames());
-            throw Refusal.usage("unknown option " + name + "." + suggestion + " If it is for the JVM, write -J" + word
-                    + "." + SEE_HELP);
-        }
-        if (option.label().isEmpty()) {
-            values.put(option, "");
-        } else if (equals >= 0) {
-            values.put(option, word.substring(equals + 1));
-        } else if (words.isEmpty()) {
-            throw Refusal.usage(name + " needs a value: " + name + " " + option.label() + "." + SEE_HELP);
-        } else {
-            values.put(option, words.removeFirst());
+        if (programs.isEmpty()) {
+            throw Refusal.usage(name + " names no program");
         }
     }
 }

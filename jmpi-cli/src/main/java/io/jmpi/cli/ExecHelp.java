@@ -18,8 +18,11 @@ final class ExecHelp {
                         "jmpiexec [OPTION]... FILE.java [ARG]...",
                         "   or: jmpiexec [OPTION]... FILE.jar [ARG]...",
                         "   or: jmpiexec [OPTION]... -cp PATH CLASS [ARG]...",
-                        "   or: jmpiexec [OPTION]... EXECUTABLE [ARG]...")
-                .description("Runs a program as the ranks of one MPI job on this host.");
+                        "   or: jmpiexec [OPTION]... EXECUTABLE [ARG]...",
+                        "   or: jmpiexec [OPTION]... -configfile FILE")
+                .description(
+                        "Runs programs as the ranks of one MPI job. A colon stands between programs.",
+                        "The options up to -J hold for one program. Names take one dash or two.");
         for (ExecOption option : ExecOption.values()) {
             boolean bare = option.isForJvm() || option.label().isEmpty();
             String[] names = option.isForJvm()
@@ -28,7 +31,7 @@ final class ExecHelp {
             spec.addOption(OptionSpec.builder(names)
                     .type(bare ? boolean.class : String.class)
                     .paramLabel(option.label())
-                    .description(option.help())
+                    .description(option.help().replace("%", "%%"))
                     .build());
         }
         return new CommandLine(spec).setSeparator(" ").getUsageMessage();

@@ -45,7 +45,7 @@ final class Jmpi {
                     " ",
                     ranks == null
                             ? RankJvm.optionsWithoutShare()
-                            : RankJvm.options(ExecArguments.wholeNumber("-n", ranks, JobSpec.MAX_RANKS))));
+                            : RankJvm.options(Options.wholeNumber("-n", ranks, 1, JobSpec.MAX_RANKS))));
             return 0;
         } catch (Refusal e) {
             System.err.println("jmpi: " + e.getMessage());

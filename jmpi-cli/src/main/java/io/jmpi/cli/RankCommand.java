@@ -1,6 +1,6 @@
 package io.jmpi.cli;
 
-import io.jmpi.launch.RankJvm;
+import io.jmpi.launch.Program;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,61 +12,52 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a program in any of jmpiexec's four forms into the command that each rank runs. */
+/** Turns a program in any of jmpiexec's four forms into what its ranks run. */
 final class RankCommand {
     private static final int NOT_EXECUTABLE = 126;
     private static final int NOT_FOUND = 127;
 
-    private final int ranksOnHost;
-    private final List<String> jvmOptions;
+    private final Section section;
+    private final boolean local;
+    private final List<String> jvmOptions = new ArrayList<>();
     private final List<String> classPath;
 
-    RankCommand(int ranksOnHost, List<String> jvmOptions, @Nullable String classPath) {
-        this.ranksOnHost = ranksOnHost;
-        this.jvmOptions = jvmOptions;
-        this.classPath = classPath == null ? List.of() : List.of(classPath.split(File.pathSeparator, -1));
-    }
-
-    List<String> of(List<String> words) throws Refusal, IOException {
-        String program = words.getFirst();
-        List<String> arguments = words.subList(1, words.size());
-        List<String> command;
-        if (program.endsWith(".java")) {
-            ProgramCache.Compiled compiled =
-                    ProgramCache.compile(existing(program), classPath, jvmOptions.contains("--enable-preview"));
-            command = mainClass(List.of(compiled.classes().toString()), compiled.mainClass());
-        } else if (program.endsWith(".jar")) {
-            command = mainClass(List.of(program), mainClassOf(existing(program)));
-        } else if (!classPath.isEmpty()) {
-            command = mainClass(List.of(), program);
-        } else if (program.equals("java")) {
-            // The java on the PATH may be too old for jmpi. A path to one is taken as it is.
-            command = java(arguments);
-        } else {
-            checkExecutable(program);
-            command = new ArrayList<>(List.of(program));
+    /** @param local whether all its ranks run on this host; another host may have files that this one lacks */
+    RankCommand(Section section, Options job, boolean local) {
+        this.section = section;
+        this.local = local;
+        for (Options.Given option : job.followedBy(section.options()).all(ExecOption.JVM)) {
+            jvmOptions.add(option.value());
         }
-        command.addAll(arguments);
-        return command;
+        String path = section.options().value(ExecOption.CLASS_PATH);
+        classPath = path == null ? List.of() : List.of(path.split(File.pathSeparator, -1));
     }
 
-    private List<String> mainClass(List<String> programPath, String name) {
+    Program program() throws Refusal, IOException {
+        String name = section.words().getFirst();
+        List<String> arguments = section.words().subList(1, section.words().size());
+        if (name.endsWith(".java")) {
+            ProgramCache.Compiled compiled =
+                    ProgramCache.compile(existing(name), classPath, jvmOptions.contains("--enable-preview"));
+            return mainClass(List.of(compiled.classes().toString()), compiled.mainClass(), arguments);
+        } else if (name.endsWith(".jar")) {
+            return mainClass(List.of(name), mainClassOf(existing(name)), arguments);
+        } else if (!classPath.isEmpty()) {
+            return mainClass(List.of(), name, arguments);
+        } else if (name.equals("java")) {
+            // The java on the PATH may be too old for jmpi. A path to one is taken as it is.
+            return new Program.Java(jvmOptions, List.of(), null, arguments);
+        }
+        List<String> words = new ArrayList<>(List.of(executable(name)));
+        words.addAll(arguments);
+        return new Program.Executable(words);
+    }
+
+    private Program mainClass(List<String> programPath, String name, List<String> arguments) {
         List<String> path = Installation.rankClassPath();
         path.addAll(programPath);
         path.addAll(classPath);
-        List<String> command = java(List.of());
-        command.addAll(List.of("-cp", String.join(File.pathSeparator, path), name));
-        return command;
-    }
-
-    /** A JVM and its options, which give way to a collector that is named in the words to follow. */
-    private List<String> java(List<String> following) {
-        List<String> given = new ArrayList<>(jvmOptions);
-        given.addAll(following);
-        List<String> options = RankJvm.options(ranksOnHost, given);
-        List<String> command = new ArrayList<>(List.of(RankJvm.java()));
-        command.addAll(options.subList(0, options.size() - following.size()));
-        return command;
+        return new Program.Java(jvmOptions, path, name, arguments);
     }
 
     private static Path existing(String name) throws Refusal {
@@ -90,34 +81,50 @@ final class RankCommand {
         }
     }
 
-    private void checkExecutable(String program) throws Refusal {
-        if (program.contains("/")) {
-            File file = new File(program);
-            if (!isExecutable(file)) {
-                throw file.exists()
-                        ? new Refusal(NOT_EXECUTABLE, program + " is not executable")
-                        : new Refusal(NOT_FOUND, program + ": no such file");
-            }
-        } else if (!isOnPath(program)) {
-            String hint = isExecutable(new File(program))
-                    ? "For the one in this folder, write ./" + program
-                    : "For a main class, give its class path: jmpiexec -cp FOLDER " + program;
-            throw new Refusal(NOT_FOUND, program + " is not on the PATH. " + hint);
+    private String executable(String name) throws Refusal {
+        if (name.contains("/")) {
+            return executableAt(name);
         }
-        if (!jvmOptions.isEmpty()) {
-            throw Refusal.usage(jvmOptions.getFirst() + " is for a JVM, but " + program + " is started as it is."
-                    + " Settings can be given as environment variables; see jmpi settings.");
+        String searchPath = section.options().value(ExecOption.SEARCH_PATH);
+        File found = searchPath == null ? null : search(searchPath, name);
+        if (found != null) {
+            return found.getAbsolutePath();
         }
+        if (local && search(System.getenv().getOrDefault("PATH", "/bin:/usr/bin"), name) == null) {
+            String hint = isExecutable(new File(name))
+                    ? "For the one in this folder, write ./" + name
+                    : "For a main class, give its class path: jmpiexec -cp FOLDER " + name;
+            throw new Refusal(NOT_FOUND, name + " is not on the PATH. " + hint);
+        }
+        return name;
     }
 
-    private static boolean isOnPath(String program) {
-        for (String folder :
-                System.getenv().getOrDefault("PATH", "/bin:/usr/bin").split(File.pathSeparator, -1)) {
-            if (isExecutable(new File(folder.isEmpty() ? "." : folder, program))) {
-                return true;
+    /** A relative path starts from the ranks' folder, or else from the launcher's. */
+    private String executableAt(String path) throws Refusal {
+        String folder = section.options().value(ExecOption.FOLDER);
+        File file = new File(path);
+        if (folder != null && !file.isAbsolute()) {
+            if (isExecutable(file) && !new File(folder, path).exists()) {
+                return file.getAbsolutePath();
+            }
+            file = new File(folder, path);
+        }
+        if (local && !isExecutable(file)) {
+            throw file.exists()
+                    ? new Refusal(NOT_EXECUTABLE, path + " is not executable")
+                    : new Refusal(NOT_FOUND, path + ": no such file");
+        }
+        return path;
+    }
+
+    private static @Nullable File search(String folders, String name) {
+        for (String folder : folders.split(File.pathSeparator, -1)) {
+            File file = new File(folder.isEmpty() ? "." : folder, name);
+            if (isExecutable(file)) {
+                return file;
             }
         }
-        return false;
+        return null;
     }
 
     private static boolean isExecutable(File file) {

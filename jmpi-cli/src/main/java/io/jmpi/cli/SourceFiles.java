@@ -1,10 +1,6 @@
 package io.jmpi.cli;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,21 +67,6 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
         return a.toUri().equals(b.toUri());
     }
 
-    private static String decode(byte[] bytes) {
-        if (bytes.length >= 2 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1))) {
-            return new String(bytes, StandardCharsets.UTF_16);
-        }
-        try {
-            String text = StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
-        } catch (CharacterCodingException e) {
-            return new String(bytes, Charset.forName("windows-1252"));
-        }
-    }
-
     private class Source extends ForwardingJavaFileObject<JavaFileObject> {
         Source(JavaFileObject file) {
             super(file);
@@ -104,7 +85,7 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
                 bytes = Files.readAllBytes(path);
                 read.put(path.toString(), bytes);
             }
-            return decode(bytes);
+            return TextFile.decode(bytes);
         }
     }
 }

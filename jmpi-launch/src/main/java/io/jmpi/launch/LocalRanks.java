@@ -49,8 +49,7 @@ final class LocalRanks {
             environment.put("PMI_ID", Integer.toString(rank));
             environment.put("PMI_RANK", Integer.toString(rank));
             environment.put("MPI_LOCALRANKID", Integer.toString(rank));
-            builder.redirectInput(
-                    rank == spec.inputRank() ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+            builder.redirectInput(rank == spec.inputRank() ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
             try {
                 watch(rank, builder.start());
             } catch (IOException e) {

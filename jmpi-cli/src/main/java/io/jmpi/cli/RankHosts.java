@@ -1,0 +1,93 @@
+package io.jmpi.cli;
+
+import io.jmpi.launch.JobSpec;
+import io.jmpi.launch.RankSpec;
+import io.jmpi.launch.placement.Host;
+import io.jmpi.launch.placement.HostLists;
+import io.jmpi.launch.placement.PlacementException;
+import io.jmpi.launch.placement.Placer;
+import io.jmpi.launch.placement.SlurmAllocation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds how many ranks each program has, and the host of each. */
+final class RankHosts {
+    private final List<Section> programs;
+    private final Mapping mapping;
+    /** By the options that name the hosts, so that programs with the same hosts do not both start at the first. */
+    private final Map<String, Placer> placers = new HashMap<>();
+
+    private boolean thisHostOnly;
+
+    private RankHosts(List<Section> programs, Mapping mapping) {
+        this.programs = programs;
+        this.mapping = mapping;
+    }
+
+    /** For each program, the hosts of its ranks. */
+    static List<List<String>> of(List<Section> programs, Mapping mapping) throws Refusal {
+        RankHosts hosts = new RankHosts(programs, mapping);
+        List<List<String>> placed = new ArrayList<>();
+        int size = 0;
+        for (Section program : programs) {
+            try {
+                Placer placer = hosts.placer(program.options());
+                long ranks = hosts.ranks(program, placer);
+                if (size + ranks > JobSpec.MAX_RANKS) {
+                    throw Refusal.usage("a job has at most " + JobSpec.MAX_RANKS + " ranks, not " + (size + ranks)
+                            + ". Ask for fewer with -n.");
+                }
+                placed.add(placer.place((int) ranks));
+                size += (int) ranks;
+            } catch (PlacementException e) {
+                throw Refusal.usage(program.where() + e.getMessage());
+            }
+        }
+        return placed;
+    }
+
+    private long ranks(Section program, Placer placer) throws Refusal {
+        Options.Given count = program.options().last(ExecOption.RANKS);
+        if (count != null) {
+            return count.number(1, JobSpec.MAX_RANKS);
+        }
+        boolean fillsHosts = programs.size() == 1
+                ? !thisHostOnly || mapping.hasRanksPerHost()
+                : program.options().has(ExecOption.HOSTS);
+        return fillsHosts ? Math.max(1, placer.capacity()) : 1;
+    }
+
+    /** A program without hosts of its own has the first program's. */
+    private Placer placer(Options own) throws Refusal, PlacementException {
+        Options first = programs.getFirst().options();
+        String file = (own.has(ExecOption.HOSTFILE) ? own : first).value(ExecOption.HOSTFILE);
+        List<String> lists = new ArrayList<>();
+        boolean hasOwnHosts = own.has(ExecOption.HOSTS) || own.has(ExecOption.HOSTFILE);
+        for (Options.Given list : (hasOwnHosts ? own : first).all(ExecOption.HOSTS)) {
+            lists.add(list.value());
+        }
+        String key = file + "\0" + lists;
+        Placer placer = placers.get(key);
+        if (placer == null) {
+            List<Host> hosts = lists.isEmpty() ? List.of() : HostLists.ofList(String.join(",", lists));
+            if (file != null) {
+                List<Host> listed = HostLists.ofFile(file, TextFile.lines(file));
+                hosts = hosts.isEmpty() ? listed : HostLists.select(hosts, listed);
+            }
+            placer = mapping.placer(hosts.isEmpty() ? unnamedHosts() : hosts);
+            placers.put(key, placer);
+        }
+        return placer;
+    }
+
+    private List<Host> unnamedHosts() throws PlacementException {
+        List<Host> allocation = SlurmAllocation.hosts(System.getenv());
+        thisHostOnly = allocation.isEmpty();
+        return thisHostOnly
+                ? List.of(
+                        Host.withSlots(RankSpec.THIS_HOST, Runtime.getRuntime().availableProcessors()))
+                : allocation;
+    }
+}
