@@ -21,5 +21,11 @@
       <artifactId>jmpi-native</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Loaded only under a launcher that speaks PMIx. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+      <version>5.17.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module io.jmpi.core {
     requires static org.jspecify;
     requires transitive io.jmpi;
+    requires com.sun.jna;
     requires io.jmpi.jni;
     requires java.management;
 

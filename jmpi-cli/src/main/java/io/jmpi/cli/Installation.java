@@ -8,7 +8,7 @@ import java.util.List;
 /** The files that came with the commands: {@code jmpi-cli.jar}, and the folder {@code lib} beside it. */
 final class Installation {
     private static final List<String> RANK_ARTIFACTS =
-            List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native");
+            List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jna-jpms");
 
     private Installation() {}
 

@@ -47,12 +47,18 @@ public final class CoreSettings {
             List.of("auto", "on", "off"),
             "Whether large messages are copied straight between processes. With on, the job fails if they cannot be.");
 
+    public static final Setting<String> PMIX_LIBRARY = Setting.text(
+            "jmpi.pmix.library",
+            "auto",
+            "a file",
+            "The libpmix for Open MPI's mpirun and srun --mpi=pmix. auto is the launcher's own, or else the system's.");
+
     private CoreSettings() {}
 
     /** Every setting of the runtime, with those of the fabric and the collectives where they are installed. */
     public static List<Setting<?>> all() {
         List<Setting<?>> all = new ArrayList<>(List.of(
-                TRANSPORT, UNEXPECTED_BUDGET, SHM_DIRECTORY, SHM_EAGER_LIMIT, SHM_PIECE, SHM_LANES, SHM_SINGLE_COPY));
+                TRANSPORT, UNEXPECTED_BUDGET, SHM_DIRECTORY, SHM_EAGER_LIMIT, SHM_PIECE, SHM_LANES, SHM_SINGLE_COPY, PMIX_LIBRARY));
         FabricProvider fabric = FabricProvider.installed();
         if (fabric != null) {
             all.addAll(fabric.settings());

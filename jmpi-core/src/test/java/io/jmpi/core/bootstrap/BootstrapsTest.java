@@ -53,7 +53,13 @@ class BootstrapsTest {
         assertRefused(Map.of("PMI_FD", "5", "PMI_RANK", "first"), "PMI_RANK");
         assertRefused(Map.of("PMI_PORT", "nonsense", "PMI_ID", "0"), "host:port");
         assertRefused(Map.of("JMPIEXEC_PMI_SOCKET", folder + "/absent", "PMI_ID", "0"), "absent");
-        assertRefused(Map.of("PMIX_NAMESPACE", "job"), "PMIx");
+    }
+
+    @Test
+    void severalTasksWithoutPmiAreRefused() {
+        assertRefused(Map.of("SLURM_STEP_NUM_TASKS", "4"), "--mpi=pmi2");
+        assertRefused(Map.of("OMPI_COMM_WORLD_SIZE", "2"), "PMIX_");
+        assertRefused(Map.of("PMI_SIZE", "2", "PMI_RANK", "0"), "PMI_FD");
     }
 
     @Test

@@ -1,0 +1,49 @@
+package io.jmpi.core.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the libpmix that belongs to the launcher: a host often has several, and their versions need not agree. */
+final class PmixLocator {
+    private static final String SYSTEM_LIBRARY = "libpmix.so.2";
+
+    private PmixLocator() {}
+
+    /**
+     * The library that the nearest ancestor has loaded, since scripts may stand between the launcher and the rank.
+     * Slurm's daemon is root's and cannot be looked into; then the dynamic linker chooses.
+     */
+    static String find() {
+        Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+        for (; ancestor.isPresent(); ancestor = ancestor.get().parent()) {
+            String library = loadedBy(ancestor.get().pid());
+            if (library != null) {
+                return library;
+            }
+        }
+        return SYSTEM_LIBRARY;
+    }
+
+    private static @Nullable String loadedBy(long process) {
+        String maps;
+        try {
+            maps = new String(Files.readAllBytes(Path.of("/proc/" + process + "/maps")), UTF_8);
+        } catch (IOException e) {
+            return null;
+        }
+        int name = maps.indexOf("/libpmix.so");
+        if (name < 0) {
+            return null;
+        }
+        int line = maps.lastIndexOf('\n', name) + 1;
+        String file = maps.substring(maps.indexOf('/', line), maps.indexOf('\n', name));
+        // The file may have been replaced since, or lie outside this rank's container.
+        return new File(file).isFile() ? file : null;
+    }
+}
