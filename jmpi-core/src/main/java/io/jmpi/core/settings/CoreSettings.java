@@ -58,7 +58,14 @@ public final class CoreSettings {
     /** Every setting of the runtime, with those of the fabric and the collectives where they are installed. */
     public static List<Setting<?>> all() {
         List<Setting<?>> all = new ArrayList<>(List.of(
-                TRANSPORT, UNEXPECTED_BUDGET, SHM_DIRECTORY, SHM_EAGER_LIMIT, SHM_PIECE, SHM_LANES, SHM_SINGLE_COPY, PMIX_LIBRARY));
+                TRANSPORT,
+                UNEXPECTED_BUDGET,
+                SHM_DIRECTORY,
+                SHM_EAGER_LIMIT,
+                SHM_PIECE,
+                SHM_LANES,
+                SHM_SINGLE_COPY,
+                PMIX_LIBRARY));
         FabricProvider fabric = FabricProvider.installed();
         if (fabric != null) {
             all.addAll(fabric.settings());

@@ -54,7 +54,10 @@ enum Launchers {
     static Command inSlurm(List<String> words, String... before) {
         Requires.rootWithNamespaces();
         List.of("munged", "slurmctld", "slurmd", "srun").forEach(Requires::program);
-        return Command.of(words).prefix(before).prefix(Checkout.file("scripts/rigs/slurm")).timeout(DEADLINE);
+        return Command.of(words)
+                .prefix(before)
+                .prefix(Checkout.file("scripts/rigs/slurm"))
+                .timeout(DEADLINE);
     }
 
     /** {@code java} with the class path of {@code jmpi classpath} and the tests, and no other option. */

@@ -135,7 +135,8 @@ class LaunchersTest {
     /** The shell in between also hides the launcher, whose libpmix must still be found. */
     @Test
     void ranksBoundToOneCoreGetSerialGcAndAreRight() {
-        String bound = "core=$(grep Cpus_allowed_list /proc/self/status | grep -o '[0-9]*$') && taskset -c $core \"$@\"";
+        String bound =
+                "core=$(grep Cpus_allowed_list /proc/self/status | grep -o '[0-9]*$') && taskset -c $core \"$@\"";
         List<String> program = new ArrayList<>(List.of("sh", "-c", bound, "sh"));
         program.addAll(java("-Xlog:gc:stderr", RandomTraffic.class, 5, MESSAGES, LARGEST_BYTES));
         Outcome outcome = Launchers.OPEN_MPI_4.start(2, program).run();

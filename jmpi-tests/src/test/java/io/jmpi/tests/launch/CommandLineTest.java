@@ -52,7 +52,13 @@ class CommandLineTest {
         List<Path> jars =
                 Stream.of(jmpi("classpath").strip().split(":")).map(Path::of).toList();
         assertEquals(
-                List.of("jmpi-api.jar", "jmpi-core.jar", "jmpi-collectives.jar", "jmpi-fabric.jar", "jmpi-native.jar", "jna-jpms.jar"),
+                List.of(
+                        "jmpi-api.jar",
+                        "jmpi-core.jar",
+                        "jmpi-collectives.jar",
+                        "jmpi-fabric.jar",
+                        "jmpi-native.jar",
+                        "jna-jpms.jar"),
                 jars.stream().map(jar -> jar.getFileName().toString()).toList());
         assertTrue(jars.stream().allMatch(jar -> jar.isAbsolute() && Files.isRegularFile(jar)));
     }
