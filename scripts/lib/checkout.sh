@@ -76,5 +76,7 @@ start_command() {
   if has_fresh_caches && [[ -f $caches/launcher.aot ]]; then
     launcher_options+=(-XX:AOTCache="$caches/launcher.aot")
   fi
+  # jmpi doctor loads libfabric.
+  [[ $1 != io.jmpi.cli.Jmpi ]] || launcher_options+=(--enable-native-access=ALL-UNNAMED)
   exec "$jdk/bin/java" "${launcher_options[@]}" "$@"
 }

@@ -68,9 +68,14 @@ public final class RankJvm {
 
     private static List<String> hostIndependentOptions(List<String> userOptions) {
         List<String> options = new ArrayList<>();
+        String given = allGiven(userOptions);
         // G1 can pin arrays, and a JVM with one core would pick Serial. Naming two collectors is an error.
-        if (!namesCollector(userOptions)) {
+        if (!namesCollector(given)) {
             options.add("-XX:+UseG1GC");
+        }
+        // A young generation that is small at first is soon reused. A large one costs page faults for seconds.
+        if (!given.contains("-Xm") && !given.contains("Heap") && !given.contains("-XX:InitialRAM")) {
+            options.add("-Xms48m");
         }
         options.add("--enable-native-access=ALL-UNNAMED");
         if (hasHugePages()) {
@@ -79,13 +84,17 @@ public final class RankJvm {
         return options;
     }
 
-    private static boolean namesCollector(List<String> userOptions) {
+    private static String allGiven(List<String> userOptions) {
         StringBuilder given = new StringBuilder(String.join(" ", userOptions));
         for (String variable : OPTION_VARIABLES) {
             given.append(' ').append(System.getenv().getOrDefault(variable, ""));
         }
+        return given.toString();
+    }
+
+    private static boolean namesCollector(String given) {
         for (String collector : COLLECTORS) {
-            if (given.indexOf("-XX:+Use" + collector + "GC") >= 0) {
+            if (given.contains("-XX:+Use" + collector + "GC")) {
                 return true;
             }
         }

@@ -13,19 +13,26 @@ final class Waiter {
 
     private static final long SPIN_NANOS = 20_000;
 
+    /** A yield that takes longer has let another thread run. */
+    private static final long LONELY_YIELD_NANOS = 2_000;
+
     /** Long against the cost of being woken, so that sleeping adds only a few percent to any wait. */
     private static final long YIELD_NANOS = 2_000_000;
 
     private final Engine engine;
     private final EngineLock lock;
     private final Progress progress;
-    private final boolean crowded;
+    private final boolean alwaysCrowded;
+
+    /** Whether another thread wants this core, so that spinning would only delay it. Perhaps it is the peer. */
+    private boolean crowded;
 
     Waiter(Engine engine, EngineLock lock, Progress progress, boolean crowded) {
         this.engine = engine;
         this.lock = lock;
         this.progress = progress;
         this.crowded = crowded;
+        alwaysCrowded = crowded;
     }
 
     /** Called with the lock, and returns with it when the operation is over or the time is up. */
@@ -92,6 +99,7 @@ final class Waiter {
                     lock.unlock();
                     Thread.yield();
                     lock.lockAfterOthers();
+                    crowded = alwaysCrowded || System.nanoTime() - now > LONELY_YIELD_NANOS;
                 }
             }
         } finally {
