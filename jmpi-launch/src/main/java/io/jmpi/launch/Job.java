@@ -1,14 +1,24 @@
 package io.jmpi.launch;
 
-import io.jmpi.launch.pmi.PmiServer;
+import io.jmpi.launch.host.Entropy;
+import io.jmpi.launch.host.HostPlan;
+import io.jmpi.launch.host.LocalRanks;
+import io.jmpi.launch.pmi.PmiService;
+import io.jmpi.launch.remote.RemoteHost;
 import java.io.IOException;
-import java.time.Duration;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.util.function.Consumer;
 
 /** A running job: it ties the ranks' processes, their PMI server and their output to one {@link Supervisor}. */
 public final class Job {
     private final JobSpec spec;
     private final Supervisor supervisor;
+    private final List<RemoteHost> remoteHosts = new ArrayList<>();
+    private @Nullable LocalRanks localRanks;
 
     private Job(JobSpec spec) {
         this.spec = spec;
@@ -28,7 +38,7 @@ public final class Job {
         Job job = new Job(spec);
         ShutdownGuard guard = new ShutdownGuard(job.supervisor);
         try {
-            Outcome outcome = job.runWithServer();
+            Outcome outcome = job.runWithOutput();
             String failure = outcome.failure();
             if (failure != null) {
                 reporter.accept(failure);
@@ -39,36 +49,85 @@ public final class Job {
         }
     }
 
-    private Outcome runWithServer() {
-        try (JobFiles files = JobFiles.create(spec);
-                PmiServer server = PmiServer.listen(files.socket(), files.jobId(), spec.size(), supervisor)) {
-            return supervise(new LocalRanks(spec, files, server, supervisor));
+    private Outcome runWithOutput() {
+        try (JobOutput output = new JobOutput(spec)) {
+            output.open();
+            Outcome outcome = supervise(output);
+            if (!outcome.succeeded()) {
+                output.finishErrorLine();
+            }
+            return outcome;
         } catch (IOException e) {
-            return new Outcome(1, "cannot create the job's private folder and socket: " + e);
+            return new Outcome(1, "cannot write the job's output: " + e.getMessage());
         }
     }
 
-    private Outcome supervise(LocalRanks ranks) {
-        Duration timeout = spec.timeout();
+    private Outcome supervise(JobOutput output) {
         long started = System.nanoTime();
         Outcome outcome;
         boolean succeeded = false;
         try {
-            ranks.start();
-            outcome = supervisor.awaitOutcome(started, timeout);
+            start(output);
+            outcome = supervisor.awaitOutcome(started, spec.timeout());
             succeeded = outcome.succeeded();
         } finally {
             // An interrupt has been turned into the outcome, and must not cut the cleaning short.
             boolean interrupted = Thread.interrupted();
-            if (!succeeded) {
-                ranks.end();
-            }
-            ranks.drainOutput();
+            finish(succeeded);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
         // The last of the output may have failed to be written.
         return succeeded ? supervisor.outcome() : outcome;
+    }
+
+    private void start(JobOutput output) {
+        try {
+            String jobId = Entropy.name();
+            Map<String, HostPlan> plans = HostPlans.of(spec, jobId);
+            PmiService pmi = newService(jobId, plans);
+            HostPlan local = plans.remove(RankSpec.THIS_HOST);
+            if (!plans.isEmpty()) {
+                remoteHosts.addAll(RemoteHost.startAll(
+                        plans, spec.launcher(), Variables.forOtherHosts(spec.forwarding()), pmi, supervisor, output));
+            }
+            if (local != null) {
+                localRanks = new LocalRanks(local, pmi, supervisor, output);
+                localRanks.start(Variables.forThisHost(spec.forwarding()), Redirect.INHERIT);
+            }
+        } catch (IOException e) {
+            supervisor.failed("cannot prepare the job's files and socket: " + e);
+        }
+    }
+
+    private PmiService newService(String jobId, Map<String, HostPlan> plans) {
+        int[] hostOfRank = new int[spec.size()];
+        int[] applicationOfRank = new int[spec.size()];
+        int host = 0;
+        for (HostPlan plan : plans.values()) {
+            for (int rank : plan.ranks().keySet()) {
+                hostOfRank[rank] = host;
+                applicationOfRank[rank] = spec.ranks().get(rank).application();
+            }
+            host++;
+        }
+        return new PmiService(jobId, hostOfRank, applicationOfRank, supervisor);
+    }
+
+    private void finish(boolean succeeded) {
+        for (RemoteHost host : remoteHosts) {
+            host.beginEnd(succeeded);
+        }
+        if (localRanks != null) {
+            if (!succeeded) {
+                localRanks.end();
+            }
+            localRanks.drainOutput();
+            localRanks.close();
+        }
+        for (RemoteHost host : remoteHosts) {
+            host.awaitEnd();
+        }
     }
 }

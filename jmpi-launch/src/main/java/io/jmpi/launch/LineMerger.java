@@ -1,5 +1,7 @@
 package io.jmpi.launch;
 
+import io.jmpi.launch.host.OutputSink;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +19,7 @@ final class LineMerger {
 
     private final OutputStream sink;
     private final Object lock;
-    private @Nullable OutputPump lineOwner;
+    private @Nullable OutputSink lineOwner;
     private long turnEnds;
 
     LineMerger(OutputStream sink, Object lock) {
@@ -26,7 +28,7 @@ final class LineMerger {
     }
 
     /** Writes the first {@code length} bytes, of which there is at least one. */
-    void write(OutputPump writer, byte[] bytes, int length) throws IOException, InterruptedException {
+    void write(OutputSink writer, byte[] label, byte[] bytes, int length) throws IOException, InterruptedException {
         synchronized (lock) {
             while (isAnothersLine(writer) && turnEnds - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(lock, turnEnds - System.nanoTime());
@@ -34,7 +36,11 @@ final class LineMerger {
             if (isAnothersLine(writer)) {
                 sink.write('\n');
             }
-            sink.write(bytes, 0, length);
+            if (label.length == 0) {
+                sink.write(bytes, 0, length);
+            } else {
+                labelled(label, bytes, length, !writer.equals(lineOwner)).writeTo(sink);
+            }
             sink.flush();
             if (bytes[length - 1] == '\n') {
                 lineOwner = null;
@@ -47,7 +53,7 @@ final class LineMerger {
     }
 
     /** The writer has no more, so nobody need wait for the rest of its line. */
-    void ended(OutputPump writer) {
+    void ended(OutputSink writer) {
         synchronized (lock) {
             if (writer.equals(lineOwner)) {
                 turnEnds = System.nanoTime();
@@ -70,7 +76,22 @@ final class LineMerger {
         }
     }
 
-    private boolean isAnothersLine(OutputPump writer) {
+    private static ByteArrayOutputStream labelled(byte[] label, byte[] bytes, int length, boolean startsLine) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream(length + label.length);
+        int start = 0;
+        for (int end = 1; end <= length; end++) {
+            if (end == length || bytes[end - 1] == '\n') {
+                if (start > 0 || startsLine) {
+                    text.writeBytes(label);
+                }
+                text.write(bytes, start, end - start);
+                start = end;
+            }
+        }
+        return text;
+    }
+
+    private boolean isAnothersLine(OutputSink writer) {
         return lineOwner != null && !writer.equals(lineOwner);
     }
 }

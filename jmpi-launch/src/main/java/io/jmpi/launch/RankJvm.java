@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** How to start a JVM so that it runs a rank at full speed. */
 public final class RankJvm {
@@ -30,24 +31,23 @@ public final class RankJvm {
 
     /** The same, followed by the user's own, which therefore win. */
     public static List<String> options(int ranksOnHost, List<String> userOptions) {
-        List<String> options = hostIndependentOptions(userOptions);
-        options.add("-XX:MaxRAMPercentage=" + Math.max(1, HEAP_PERCENT_OF_HOST * 100 / ranksOnHost) / 100.0);
-        options.add(
-                "-XX:ActiveProcessorCount=" + Math.max(1, Runtime.getRuntime().availableProcessors() / ranksOnHost));
+        List<String> options = sharedOptions(ranksOnHost, 0, userOptions, System.getenv());
         options.addAll(userOptions);
         return options;
     }
 
     /** The options without a share of memory and cores, for when another launcher divides the host. */
     public static List<String> optionsWithoutShare() {
-        return hostIndependentOptions(List.of());
+        return hostIndependentOptions(List.of(), System.getenv());
     }
 
-    /** The words that start a program as one of so many ranks on this host. */
-    static List<String> command(Program program, int ranksOnHost) {
-        if (!(program instanceof Program.Java java)) {
-            return ((Program.Executable) program).words();
-        }
+    /**
+     * The words that start a program as one of so many ranks on this host.
+     *
+     * @param ownProcessors how many the rank is bound to, or 0 if it shares them
+     */
+    public static List<String> command(
+            Program.Java java, int ranksOnHost, int ownProcessors, Map<String, String> environment) {
         String mainClass = java.mainClass();
         // Without a main class the arguments begin with JVM options, which may name a collector too.
         List<String> given = new ArrayList<>(java.jvmOptions());
@@ -55,20 +55,30 @@ public final class RankJvm {
             given.addAll(java.arguments());
         }
         List<String> command = new ArrayList<>(List.of(java()));
+        command.addAll(sharedOptions(ranksOnHost, ownProcessors, given, environment));
+        command.addAll(java.jvmOptions());
         if (!java.classPath().isEmpty()) {
             command.addAll(List.of("-cp", String.join(":", java.classPath())));
         }
-        command.addAll(options(ranksOnHost, given));
         if (mainClass != null) {
             command.add(mainClass);
-            command.addAll(java.arguments());
         }
+        command.addAll(java.arguments());
         return command;
     }
 
-    private static List<String> hostIndependentOptions(List<String> userOptions) {
+    private static List<String> sharedOptions(
+            int ranksOnHost, int ownProcessors, List<String> userOptions, Map<String, String> environment) {
+        List<String> options = hostIndependentOptions(userOptions, environment);
+        int share = Math.max(1, Runtime.getRuntime().availableProcessors() / ranksOnHost);
+        options.add("-XX:MaxRAMPercentage=" + Math.max(1, HEAP_PERCENT_OF_HOST * 100 / ranksOnHost) / 100.0);
+        options.add("-XX:ActiveProcessorCount=" + (ownProcessors > 0 ? ownProcessors : share));
+        return options;
+    }
+
+    private static List<String> hostIndependentOptions(List<String> userOptions, Map<String, String> environment) {
         List<String> options = new ArrayList<>();
-        String given = allGiven(userOptions);
+        String given = allGiven(userOptions, environment);
         // G1 can pin arrays, and a JVM with one core would pick Serial. Naming two collectors is an error.
         if (!namesCollector(given)) {
             options.add("-XX:+UseG1GC");
@@ -84,10 +94,10 @@ public final class RankJvm {
         return options;
     }
 
-    private static String allGiven(List<String> userOptions) {
+    private static String allGiven(List<String> userOptions, Map<String, String> environment) {
         StringBuilder given = new StringBuilder(String.join(" ", userOptions));
         for (String variable : OPTION_VARIABLES) {
-            given.append(' ').append(System.getenv().getOrDefault(variable, ""));
+            given.append(' ').append(environment.getOrDefault(variable, ""));
         }
         return given.toString();
     }

@@ -1,5 +1,6 @@
 package io.jmpi.launch;
 
+import io.jmpi.launch.host.RankEvents;
 import io.jmpi.launch.pmi.PmiEvents;
 import java.time.Duration;
 import java.util.BitSet;
@@ -7,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how a job ends, from events that any thread may report. It knows nothing of where the ranks run. */
-final class Supervisor implements PmiEvents {
+final class Supervisor implements PmiEvents, RankEvents {
     /** Ranks finalize at different times, and one that fails afterwards must not cut off another's last words. */
     private static final long AFTER_FINALIZE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
@@ -57,8 +58,8 @@ final class Supervisor implements PmiEvents {
         fail(new Outcome(1, cause));
     }
 
-    /** To be called after everything that the rank sent through PMI has been reported. */
-    synchronized void exited(int rank, int code) {
+    @Override
+    public synchronized void exited(int rank, int code) {
         exited.set(rank);
         if (code == Outcome.INTERRUPTED) {
             failAfter(Outcome.exited(rank, code), AFTER_SIGINT_NANOS);
@@ -79,7 +80,13 @@ final class Supervisor implements PmiEvents {
         fail(new Outcome(Outcome.INTERRUPTED, "interrupted"));
     }
 
-    void fail(Outcome failure) {
+    @Override
+    public synchronized boolean hasFailed() {
+        return firstFailure != null;
+    }
+
+    @Override
+    public void fail(Outcome failure) {
         failAfter(failure, 0);
     }
 

@@ -5,10 +5,11 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of one rank's socket. One thread reads, and any may reply. */
-final class PmiConnection implements AutoCloseable {
+final class PmiConnection implements Consumer<String>, AutoCloseable {
     /** Room for the longest name, key and value together. */
     private static final int MAX_LINE = 4096;
 
@@ -21,13 +22,13 @@ final class PmiConnection implements AutoCloseable {
 
     /** The next request, or null when the rank has gone. */
     @Nullable
-    PmiRequest read() throws ProtocolException {
+    String read() throws ProtocolException {
         do {
             for (int end = input.position(); end < input.limit(); end++) {
                 if (input.get(end) == '\n') {
                     int start = input.position();
                     input.position(end + 1);
-                    return new PmiRequest(new String(input.array(), start, end - start, StandardCharsets.ISO_8859_1));
+                    return new String(input.array(), start, end - start, StandardCharsets.ISO_8859_1);
                 }
             }
             if (input.remaining() == MAX_LINE) {
@@ -37,7 +38,9 @@ final class PmiConnection implements AutoCloseable {
         return null;
     }
 
-    synchronized void reply(String line) {
+    /** Sends a reply. */
+    @Override
+    public synchronized void accept(String line) {
         ByteBuffer bytes = ByteBuffer.wrap((line + "\n").getBytes(StandardCharsets.ISO_8859_1));
         try {
             while (bytes.hasRemaining()) {

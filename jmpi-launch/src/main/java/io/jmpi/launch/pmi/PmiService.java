@@ -3,40 +3,60 @@ package io.jmpi.launch.pmi;
 import java.net.ProtocolException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Answers the PMI-1 requests of one job: its key-value space and its barrier. */
-final class PmiService {
+public final class PmiService implements PmiHandler {
     private final String name;
     private final int size;
+    private final int[] applicationOfRank;
     private final PmiEvents events;
     private final Map<String, String> values = new HashMap<>();
-    private final Map<Integer, PmiConnection> inBarrier = new HashMap<>();
+    private final Map<Integer, Consumer<String>> inBarrier = new HashMap<>();
 
-    PmiService(String name, int size, PmiEvents events) {
-        this.name = name;
-        this.size = size;
+    /** Hosts are numbered from 0, in the order of their first ranks. */
+    public PmiService(String jobId, int[] hostOfRank, int[] applicationOfRank, PmiEvents events) {
+        this.name = "jmpi_" + jobId;
+        this.size = hostOfRank.length;
+        this.applicationOfRank = applicationOfRank.clone();
         this.events = events;
-        values.put("PMI_process_mapping", "(vector,(0,1," + size + "))");
+        String mapping = ProcessMapping.of(hostOfRank);
+        if (!mapping.isEmpty()) {
+            values.put("PMI_process_mapping", mapping);
+        }
     }
 
-    /** Never waits for another rank, so that an abort is heard while a barrier is outstanding. */
-    void answer(int rank, PmiRequest request, PmiConnection connection) throws ProtocolException {
+    @Override
+    public void request(int rank, String line, Consumer<String> reply) {
+        try {
+            answer(rank, new PmiRequest(line), reply);
+        } catch (ProtocolException e) {
+            failed("rank " + rank + " broke the PMI protocol: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void failed(String cause) {
+        events.failed(cause);
+    }
+
+    private void answer(int rank, PmiRequest request, Consumer<String> reply) throws ProtocolException {
         switch (request.text("cmd")) {
             case "init" -> {
                 int rc = request.number("pmi_version") == 1 ? 0 : -1;
                 events.initialized(rank);
-                connection.reply("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=" + rc);
+                reply.accept("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=" + rc);
             }
-            case "get_maxes" -> connection.reply("cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024 rc=0");
-            case "get_my_kvsname" -> connection.reply("cmd=my_kvsname kvsname=" + name + " rc=0");
-            case "get_appnum" -> connection.reply("cmd=appnum appnum=0 rc=0");
-            case "get_universe_size" -> connection.reply("cmd=universe_size size=" + size + " rc=0");
-            case "put" -> connection.reply(put(request.text("key"), request.text("value")));
-            case "get" -> connection.reply(get(request.text("key")));
-            case "barrier_in" -> enterBarrier(rank, connection);
+            case "get_maxes" -> reply.accept("cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024 rc=0");
+            case "get_my_kvsname" -> reply.accept("cmd=my_kvsname kvsname=" + name + " rc=0");
+            case "get_appnum" -> reply.accept("cmd=appnum appnum=" + applicationOfRank[rank] + " rc=0");
+            case "get_universe_size" -> reply.accept("cmd=universe_size size=" + size + " rc=0");
+            case "put" -> reply.accept(put(request.text("key"), request.text("value")));
+            case "get" -> reply.accept(get(request.text("key")));
+            case "barrier_in" -> enterBarrier(rank, reply);
             case "finalize" -> {
                 events.finalized(rank);
-                connection.reply("cmd=finalize_ack rc=0");
+                reply.accept("cmd=finalize_ack rc=0");
             }
             case "abort" -> events.aborted(rank, request.number("exitcode"));
             default -> throw request.refused("is not a request that jmpiexec knows");
@@ -55,12 +75,12 @@ final class PmiService {
                 : "cmd=get_result rc=0 msg=success value=" + value;
     }
 
-    private synchronized void enterBarrier(int rank, PmiConnection connection) {
+    private synchronized void enterBarrier(int rank, Consumer<String> reply) {
         events.enteredBarrier(rank);
-        inBarrier.put(rank, connection);
+        inBarrier.put(rank, reply);
         if (inBarrier.size() == size) {
-            for (PmiConnection waiting : inBarrier.values()) {
-                waiting.reply("cmd=barrier_out rc=0");
+            for (Consumer<String> waiting : inBarrier.values()) {
+                waiting.accept("cmd=barrier_out rc=0");
             }
             inBarrier.clear();
         }

@@ -1,4 +1,4 @@
-package io.jmpi.launch;
+package io.jmpi.launch.host;
 
 import io.jmpi.core.settings.CoreSettings;
 import java.io.FileInputStream;
@@ -13,32 +13,24 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 
-/** A job's random name, and the files that must not outlive it. */
+/** The files of a job on this host, which must not outlive it. */
 final class JobFiles implements AutoCloseable {
     /** A socket's address holds 108 bytes with its terminator, and the JDK keeps one more to spare. */
     private static final int MAX_SOCKET_PATH = 106;
 
-    private static final int ID_BYTES = 8;
     private static final String SOCKET_NAME = "pmi";
 
-    private final JobSpec spec;
-    private final String jobId;
+    private final HostPlan plan;
     private final Path folder;
 
-    private JobFiles(JobSpec spec, String jobId, Path folder) {
-        this.spec = spec;
-        this.jobId = jobId;
+    private JobFiles(HostPlan plan, Path folder) {
+        this.plan = plan;
         this.folder = folder;
     }
 
-    static JobFiles create(JobSpec spec) throws IOException {
-        byte[] random = new byte[2 * ID_BYTES];
-        // SecureRandom reads the same device, after loading the security providers.
-        try (InputStream in = new FileInputStream("/dev/urandom")) {
-            in.readNBytes(random, 0, random.length);
-        }
+    static JobFiles create(HostPlan plan) throws IOException {
         // The folder's name is public, so it must not give away the names of shared files yet to be created.
-        String name = "jmpiexec-" + HexFormat.of().formatHex(random, ID_BYTES, random.length);
+        String name = "jmpiexec-" + Entropy.name();
         Path folder = Path.of(temporaryFolder(), name).toAbsolutePath();
         if (folder.resolve(SOCKET_NAME).toString().getBytes(StandardCharsets.UTF_8).length > MAX_SOCKET_PATH
                 || !Files.isWritable(folder.resolveSibling("."))) {
@@ -46,11 +38,7 @@ final class JobFiles implements AutoCloseable {
         }
         Files.createDirectory(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        return new JobFiles(spec, HexFormat.of().formatHex(random, 0, ID_BYTES), folder);
-    }
-
-    String jobId() {
-        return jobId;
+        return new JobFiles(plan, folder);
     }
 
     Path socket() {
@@ -61,8 +49,8 @@ final class JobFiles implements AutoCloseable {
     void removeSharedMemory() {
         for (String directory : sharedMemoryFolders()) {
             try {
-                for (int rank = 0; rank < spec.size(); rank++) {
-                    remove(Path.of(directory.strip(), "jmpi-" + jobId + "-" + rank));
+                for (int rank : plan.ranks().keySet()) {
+                    remove(Path.of(directory.strip(), "jmpi-" + plan.jobId() + "-" + rank));
                 }
             } catch (InvalidPathException e) {
                 // No rank can have created a file there either.
@@ -78,15 +66,7 @@ final class JobFiles implements AutoCloseable {
 
     private List<String> sharedMemoryFolders() {
         List<String> folders = new ArrayList<>(List.of("/dev/shm", "/tmp", temporaryFolder()));
-        String variable = CoreSettings.SHM_DIRECTORY.variable();
-        String inherited = System.getenv().getOrDefault(variable, "/dev/shm");
-        folders.add(spec.ranks().getFirst().environment().getOrDefault(variable, inherited));
-        for (String argument : RankJvm.command(spec.ranks().getFirst().program(), 1)) {
-            if (argument.startsWith("-D" + CoreSettings.SHM_DIRECTORY.name() + "=")
-                    || argument.startsWith("-Djava.io.tmpdir=")) {
-                folders.add(argument.substring(argument.indexOf('=') + 1));
-            }
-        }
+        folders.addAll(plan.sharedMemoryFolders());
         return folders;
     }
 

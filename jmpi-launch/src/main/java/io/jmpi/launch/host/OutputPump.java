@@ -1,5 +1,6 @@
-package io.jmpi.launch;
+package io.jmpi.launch.host;
 
+import io.jmpi.launch.Outcome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -7,7 +8,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Carries one stream of one rank to a {@link LineMerger}, holding an unfinished line back for a moment. */
+/** Carries one stream of one rank to its sink, holding an unfinished line back for a moment. */
 final class OutputPump implements Runnable {
     private static final int FIRST_CAPACITY = 16 << 10;
 
@@ -22,8 +23,8 @@ final class OutputPump implements Runnable {
 
     private final Process process;
     private final InputStream source;
-    private final LineMerger merger;
-    private final Supervisor supervisor;
+    private final OutputSink sink;
+    private final RankEvents events;
     private final CountDownLatch done = new CountDownLatch(1);
     private byte[] buffer = new byte[FIRST_CAPACITY];
     private int held;
@@ -33,11 +34,11 @@ final class OutputPump implements Runnable {
     private volatile boolean reading;
     private volatile long readingSince;
 
-    OutputPump(Process process, InputStream source, LineMerger merger, Supervisor supervisor) {
+    OutputPump(Process process, InputStream source, OutputSink sink, RankEvents events) {
         this.process = process;
         this.source = source;
-        this.merger = merger;
-        this.supervisor = supervisor;
+        this.sink = sink;
+        this.events = events;
     }
 
     @Override
@@ -51,11 +52,11 @@ final class OutputPump implements Runnable {
             }
             pass(held);
         } catch (IOException e) {
-            supervisor.failed("cannot pass on the job's output: " + e.getMessage());
+            events.fail(new Outcome(1, "cannot pass on the job's output: " + e.getMessage()));
         } catch (InterruptedException e) {
-            supervisor.interrupted();
+            events.fail(new Outcome(1, "interrupted while passing on the job's output"));
         } finally {
-            merger.ended(this);
+            sink.ended();
             done.countDown();
         }
     }
@@ -96,7 +97,7 @@ final class OutputPump implements Runnable {
 
     private void pass(int length) throws IOException, InterruptedException {
         if (length > 0) {
-            merger.write(this, buffer, length);
+            sink.write(buffer, length);
             held -= length;
             System.arraycopy(buffer, length, buffer, 0, held);
             heldSince = System.nanoTime();

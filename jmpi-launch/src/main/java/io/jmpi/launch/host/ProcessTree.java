@@ -1,4 +1,4 @@
-package io.jmpi.launch;
+package io.jmpi.launch.host;
 
 import java.io.File;
 import java.io.FileInputStream;

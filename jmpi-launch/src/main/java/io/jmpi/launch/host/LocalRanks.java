@@ -1,0 +1,133 @@
+package io.jmpi.launch.host;
+
+import io.jmpi.launch.Binding;
+import io.jmpi.launch.Outcome;
+import io.jmpi.launch.Program;
+import io.jmpi.launch.RankSpec;
+import io.jmpi.launch.pmi.PmiHandler;
+import io.jmpi.launch.pmi.PmiServer;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The processes of this host's ranks. Each is watched by threads that sleep until it writes or exits. */
+public final class LocalRanks implements AutoCloseable {
+    private static final int CANNOT_START = 127;
+
+    private final HostPlan plan;
+    private final JobFiles files;
+    private final PmiServer server;
+    private final RankEvents events;
+    private final OutputSink.Streams streams;
+    private final List<ProcessHandle> processes = new ArrayList<>();
+    private final List<OutputPump> pumps = new ArrayList<>();
+    private OutputStream input = OutputStream.nullOutputStream();
+
+    /** Makes the job's private folder and its PMI server, and starts nothing yet. */
+    public LocalRanks(HostPlan plan, PmiHandler pmi, RankEvents events, OutputSink.Streams streams) throws IOException {
+        this.plan = plan;
+        this.events = events;
+        this.streams = streams;
+        this.files = JobFiles.create(plan);
+        try {
+            this.server = PmiServer.listen(files.socket(), plan.ranks().keySet(), plan.jobSize(), pmi);
+        } catch (IOException e) {
+            files.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Starts ranks until all run or the job has failed.
+     *
+     * @param inherited the variables of every rank, to which its own are added
+     * @param inputSource of the rank that reads the job's input
+     */
+    public synchronized void start(Map<String, String> inherited, Redirect inputSource) {
+        int rank = plan.ranks().firstKey();
+        try {
+            Processors processors = plan.binding().unit() == Binding.Unit.NONE ? null : new Processors(plan.binding());
+            for (Map.Entry<Integer, RankSpec> entry : plan.ranks().entrySet()) {
+                if (events.hasFailed()) {
+                    return;
+                }
+                rank = entry.getKey();
+                RankProcess process = new RankProcess(plan, rank, processes.size(), inherited);
+                process.set("JMPIEXEC_PMI_SOCKET", files.socket().toString());
+                process.set("PMI_ID", server.idOf(rank));
+                if (entry.getValue().program() instanceof Program.Executable) {
+                    process.set("PMI_PORT", server.loopbackPort());
+                }
+                boolean reads = rank == plan.inputRank();
+                watch(rank, process.start(processors, reads ? inputSource : Redirect.from(new File("/dev/null"))));
+            }
+        } catch (IOException e) {
+            // The JDK follows the cause with lines of guesses about itself.
+            String cause = String.valueOf(e.getMessage()).split("\n", -1)[0].strip();
+            events.fail(new Outcome(CANNOT_START, "cannot start rank " + rank + ": " + cause));
+        }
+    }
+
+    /** Leads to the rank that reads the job's input, if that was started with a pipe. */
+    public synchronized OutputStream input() {
+        return input;
+    }
+
+    public void reply(int rank, String pmiLine) {
+        server.reply(rank, pmiLine);
+    }
+
+    /** Ends the ranks and whatever they started, and removes what they had no time to remove. */
+    public synchronized void end() {
+        new ProcessTree(processes, RankProcess.JOB_VARIABLE + "=" + plan.jobId()).end();
+        // Before the output is drained, which a stalled reader can hold up.
+        files.removeSharedMemory();
+        files.close();
+    }
+
+    /** To be called when the ranks have exited. */
+    public void drainOutput() {
+        long since = System.nanoTime();
+        for (OutputPump pump : pumps) {
+            pump.drain(since);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        files.close();
+    }
+
+    private void watch(int rank, Process process) {
+        processes.add(process.toHandle());
+        if (rank == plan.inputRank()) {
+            input = process.getOutputStream();
+        }
+        pump(2 * rank, process, process.getInputStream());
+        pump(2 * rank + 1, process, process.getErrorStream());
+        Thread.ofPlatform().daemon().name("jmpiexec-exit").start(new Runnable() {
+            @Override
+            public void run() {
+                try {
+                    int code = process.waitFor();
+                    server.awaitDisconnect(rank);
+                    events.exited(rank, code);
+                } catch (InterruptedException e) {
+                    events.fail(new Outcome(1, "interrupted while watching rank " + rank));
+                }
+            }
+        });
+    }
+
+    private void pump(int stream, Process process, InputStream source) {
+        OutputPump pump = new OutputPump(process, source, streams.sink(stream), events);
+        pumps.add(pump);
+        Thread.ofPlatform().daemon().name("jmpiexec-output").start(pump);
+    }
+}

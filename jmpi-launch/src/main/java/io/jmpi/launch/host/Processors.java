@@ -1,0 +1,72 @@
+package io.jmpi.launch.host;
+
+import io.jmpi.launch.Binding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The processors that this process may use, grouped into the cores or packages that ranks are bound to. */
+final class Processors {
+    private static final String ALLOWED = "Cpus_allowed_list:";
+
+    private final List<List<Integer>> units;
+    private final int unitsPerRank;
+
+    Processors(Binding binding) throws IOException {
+        SortedMap<Long, List<Integer>> byPlace = new TreeMap<>();
+        for (int processor : allowed()) {
+            long place = topology(processor, "physical_package_id", 0) << 32;
+            if (binding.unit() == Binding.Unit.CORE) {
+                // Core ids may repeat within a package; the first of a core's threads is unique.
+                place += topology(processor, "thread_siblings_list", processor);
+            }
+            byPlace.computeIfAbsent(place, _ -> new ArrayList<>()).add(processor);
+        }
+        units = List.copyOf(byPlace.values());
+        unitsPerRank = binding.coresPerRank();
+        if (unitsPerRank > units.size()) {
+            throw new IOException(unitsPerRank + " cores for each rank were asked for, of " + units.size());
+        }
+    }
+
+    /** Ranks take the units in turn, and start over when there are more ranks than units. */
+    SortedSet<Integer> of(int localRank) {
+        SortedSet<Integer> processors = new TreeSet<>();
+        for (int unit = 0; unit < unitsPerRank; unit++) {
+            processors.addAll(units.get((localRank * unitsPerRank + unit) % units.size()));
+        }
+        return processors;
+    }
+
+    private static List<Integer> allowed() throws IOException {
+        List<Integer> processors = new ArrayList<>();
+        for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
+            if (line.startsWith(ALLOWED)) {
+                for (String range : line.substring(ALLOWED.length()).strip().split(",", -1)) {
+                    String[] ends = range.split("-", -1);
+                    int last = Integer.parseInt(ends[ends.length - 1]);
+                    for (int processor = Integer.parseInt(ends[0]); processor <= last; processor++) {
+                        processors.add(processor);
+                    }
+                }
+            }
+        }
+        return processors;
+    }
+
+    /** The first number in a file of the kernel's, which some containers and virtual machines lack. */
+    private static long topology(int processor, String name, int otherwise) {
+        try {
+            String text = Files.readString(Path.of("/sys/devices/system/cpu/cpu" + processor, "topology", name));
+            return Long.parseLong(text.strip().replace('-', ',').split(",", -1)[0]);
+        } catch (IOException | NumberFormatException e) {
+            return otherwise;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.jmpi.launch.remote;
+
+import java.nio.charset.StandardCharsets;
+
+/** One message between the launcher and an agent. Both run the same jar, so the format needs no version. */
+@SuppressWarnings("ArrayRecordComponent") // frames are never compared
+record Frame(Kind kind, int number, byte[] bytes) {
+    enum Kind {
+        /** To the agent: its {@link Assignment}. */
+        ASSIGN,
+        /** To the launcher: the bits of the parcels that the host lacks. */
+        NEED,
+        /** To the agent: begins the file of this absolute name; a number of 1 makes it executable. */
+        FILE,
+        /** To the agent: the next bytes of that file. */
+        CONTENT,
+        START,
+        /** A request or a reply of the rank with this number. */
+        PMI,
+        /** Bytes of the stream with this number, or none at its end. The next wait for {@link #TAKEN}. */
+        DATA,
+        TAKEN,
+        /** To the launcher: the rank, and its exit code as text. */
+        EXITED,
+        /** To the launcher: an exit code and a cause. */
+        FAILED,
+        /** To the agent: every rank of the job has exited with 0. */
+        FINISH,
+        /** To the agent: the job has failed. */
+        KILL,
+        /** To the launcher: the ranks are gone and their output is delivered. */
+        DONE
+    }
+
+    /** The number of the stream that is the job's standard input. */
+    static final int INPUT = -1;
+
+    Frame(Kind kind, int number) {
+        this(kind, number, new byte[0]);
+    }
+
+    Frame(Kind kind, int number, String text) {
+        this(kind, number, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    String text() {
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,77 @@
+package io.jmpi.launch.remote;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file or folder of the launcher's that ranks need.
+ *
+ * @param path absolute and normal
+ * @param stamp sums up names, sizes and times; empty if whatever a host has under that path will do
+ */
+record Parcel(String path, String stamp) {
+    static final String LIMITS = "1 GiB or 100,000 files";
+    private static final long MAX_BYTES = 1L << 30;
+    private static final int MAX_FILES = 100_000;
+
+    /** A host must have the same, unless it is too large to copy. */
+    static Parcel exact(Path path) throws IOException {
+        SortedMap<Path, BasicFileAttributes> files = files(path);
+        if (files == null) {
+            return new Parcel(path.toString(), "");
+        }
+        CRC32C sum = new CRC32C();
+        files.forEach((file, attributes) -> {
+            String entry = file + "\0" + attributes.size() + " " + attributes.lastModifiedTime().toMillis();
+            sum.update(entry.getBytes(StandardCharsets.UTF_8));
+        });
+        return new Parcel(path.toString(), files.size() + "-" + sum.getValue());
+    }
+
+    boolean isOnThisHost() throws IOException {
+        Path here = Path.of(path);
+        return Files.exists(here) && (stamp.isEmpty() || exact(here).stamp().equals(stamp));
+    }
+
+    /** The regular files at or below a path, or null if they pass the {@link #LIMITS}. */
+    static @Nullable SortedMap<Path, BasicFileAttributes> files(Path root) throws IOException {
+        Walk walk = new Walk();
+        Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
+        return walk.isTooLarge() ? null : walk.files;
+    }
+
+    private static final class Walk extends SimpleFileVisitor<Path> {
+        private final SortedMap<Path, BasicFileAttributes> files = new TreeMap<>();
+        private long bytes;
+
+        @Override
+        public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (attributes.isRegularFile() && Files.isReadable(file)) {
+                files.put(file, attributes);
+                bytes += attributes.size();
+            }
+            return isTooLarge() ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
+        }
+
+        /** What cannot be read here could not be loaded by a rank here either. */
+        @Override
+        public FileVisitResult visitFileFailed(Path file, IOException e) {
+            return FileVisitResult.CONTINUE;
+        }
+
+        boolean isTooLarge() {
+            return bytes > MAX_BYTES || files.size() > MAX_FILES;
+        }
+    }
+}

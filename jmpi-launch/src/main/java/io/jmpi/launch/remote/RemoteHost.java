@@ -1,0 +1,238 @@
+package io.jmpi.launch.remote;
+
+import io.jmpi.launch.Launcher;
+import io.jmpi.launch.Outcome;
+import io.jmpi.launch.host.HostPlan;
+import io.jmpi.launch.host.OutputSink;
+import io.jmpi.launch.host.RankEvents;
+import io.jmpi.launch.pmi.PmiHandler;
+import io.jmpi.launch.remote.Frame.Kind;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The launcher's side of one agent. A thread of its own starts the agent, and then hears all that it reports. */
+public final class RemoteHost {
+    private static final long START_SECONDS = 120;
+
+    /** How long an agent may be silent once it has been told to kill its ranks, or to finish. */
+    private static final long KILL_NANOS = TimeUnit.SECONDS.toNanos(4);
+
+    private static final long FINISH_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+    /** What the hosts of a job have in common. */
+    private record Shared(
+            AgentStarter starter,
+            Shipment shipment,
+            Map<String, String> variables,
+            PmiHandler pmi,
+            RankEvents events,
+            OutputSink.Streams streams) {}
+
+    private final String host;
+    private final HostPlan plan;
+    private final Shared job;
+    private final Process process;
+    private final Link link;
+    private final LastWords lastWords;
+    private final CountDownLatch answered = new CountDownLatch(1);
+    private final AtomicInteger deliveries = new AtomicInteger();
+    private volatile long lastActive;
+    private long patienceNanos;
+
+    // Guarded by this.
+    private boolean running;
+    private boolean ending;
+
+    private RemoteHost(String host, HostPlan plan, Shared job) throws IOException {
+        this.host = host;
+        this.plan = plan;
+        this.job = job;
+        this.process = job.starter().startShell(host);
+        this.link = new Link(process.getInputStream(), process.getOutputStream());
+        this.lastWords = new LastWords(process.getErrorStream());
+    }
+
+    /** Starts an agent on each host, without waiting for any. A failure is reported as an event. */
+    public static List<RemoteHost> startAll(
+            Map<String, HostPlan> plans,
+            Launcher launcher,
+            Map<String, String> variables,
+            PmiHandler pmi,
+            RankEvents events,
+            OutputSink.Streams streams)
+            throws IOException {
+        Shared job = new Shared(new AgentStarter(launcher), new Shipment(), variables, pmi, events, streams);
+        List<RemoteHost> hosts = new ArrayList<>();
+        for (Map.Entry<String, HostPlan> entry : plans.entrySet()) {
+            try {
+                RemoteHost host = new RemoteHost(entry.getKey(), entry.getValue(), job);
+                hosts.add(host);
+                Thread.ofPlatform().daemon().name("jmpiexec-host").start(host::serve);
+                Thread.startVirtualThread(host::limitStart);
+            } catch (IOException e) {
+                events.fail(new Outcome(1, "host " + entry.getKey() + ": " + e.getMessage()));
+                break;
+            }
+        }
+        return hosts;
+    }
+
+    /** Tells the agent that the job is over. It never blocks, whatever has become of the host. */
+    public synchronized void beginEnd(boolean succeeded) {
+        ending = true;
+        lastActive = System.nanoTime();
+        patienceNanos = succeeded ? FINISH_NANOS : KILL_NANOS;
+        if (running) {
+            inBackground(() -> link.send(new Frame(succeeded ? Kind.FINISH : Kind.KILL, 0)));
+        } else {
+            // No rank runs there, and the shell cleans up when its input ends.
+            process.toHandle().destroy();
+        }
+    }
+
+    /** Waits until the host has cleaned up and its output is delivered, however slow the reader of that. */
+    public void awaitEnd() {
+        try {
+            while (!process.waitFor(20, TimeUnit.MILLISECONDS) || deliveries.get() > 0) {
+                if (deliveries.get() == 0 && System.nanoTime() - lastActive > patienceNanos) {
+                    fail(1, "it has stopped answering");
+                    process.toHandle().destroyForcibly();
+                    return;
+                }
+            }
+        } catch (InterruptedException e) {
+            process.toHandle().destroyForcibly();
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void limitStart() {
+        try {
+            if (!answered.await(START_SECONDS, TimeUnit.SECONDS)) {
+                fail(1, "no answer through " + job.starter().name() + " in " + START_SECONDS + " s");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void serve() {
+        try {
+            job.starter().startAgent(link);
+            answered.countDown();
+            stage();
+            if (startRanks()) {
+                relay();
+            }
+        } catch (EOFException e) {
+            fail(1, whyGone());
+        } catch (IOException | IllegalArgumentException e) {
+            fail(1, String.valueOf(e.getMessage()));
+        } finally {
+            answered.countDown();
+            try {
+                process.getOutputStream().close();
+            } catch (IOException e) {
+                // The other end has closed it first.
+            }
+        }
+    }
+
+    private void stage() throws IOException {
+        String folder = System.getProperty("user.dir");
+        List<Parcel> parcels = job.shipment().parcelsOf(plan, folder);
+        link.send(new Frame(Kind.ASSIGN, 0, new Assignment(plan, job.variables(), folder, parcels).encode()));
+        for (int index : BitSet.valueOf(link.receive().bytes()).stream().toArray()) {
+            Shipment.send(parcels.get(index), link);
+        }
+    }
+
+    private boolean startRanks() {
+        // A KILL must follow the START, and a host that is slow to take the START must not hold up the job's end.
+        link.send(new Frame(Kind.START, 0));
+        synchronized (this) {
+            running = !ending;
+            if (running && plan.ranks().containsKey(plan.inputRank())) {
+                inBackground(this::sendInput);
+            }
+            return running;
+        }
+    }
+
+    private void relay() throws IOException {
+        for (Frame frame = link.receive(); frame.kind() != Kind.DONE; frame = link.receive()) {
+            int number = frame.number();
+            lastActive = System.nanoTime();
+            switch (frame.kind()) {
+                case PMI -> job.pmi().request(number, frame.text(), line -> link.send(new Frame(Kind.PMI, number, line)));
+                case DATA -> deliver(number, frame.bytes());
+                case EXITED -> job.events().exited(number, Integer.parseInt(frame.text()));
+                case FAILED -> fail(number, frame.text());
+                default -> throw new IOException("unexpected " + frame.kind());
+            }
+        }
+    }
+
+    /** On another thread, because a sink may wait for its reader or for the rest of another rank's line. */
+    private void deliver(int stream, byte[] bytes) {
+        deliveries.incrementAndGet();
+        inBackground(() -> {
+            try {
+                if (bytes.length == 0) {
+                    job.streams().sink(stream).ended();
+                } else {
+                    job.streams().sink(stream).write(bytes, bytes.length);
+                }
+            } catch (IOException | InterruptedException e) {
+                job.events().fail(new Outcome(1, "cannot pass on the job's output: " + e.getMessage()));
+            } finally {
+                lastActive = System.nanoTime();
+                deliveries.decrementAndGet();
+                link.send(new Frame(Kind.TAKEN, stream));
+            }
+        });
+    }
+
+    private void sendInput() {
+        OutputSink sink = link.sink(Frame.INPUT);
+        byte[] bytes = new byte[1 << 16];
+        try {
+            for (int count = System.in.read(bytes); count > 0; count = System.in.read(bytes)) {
+                sink.write(bytes, count);
+            }
+        } catch (IOException | InterruptedException e) {
+            // To the rank, input that cannot be read has ended.
+        }
+        sink.ended();
+    }
+
+    private String whyGone() {
+        try {
+            String name = job.starter().name();
+            String end = process.waitFor(2, TimeUnit.SECONDS)
+                    ? name + " exited with code " + process.exitValue()
+                    : name + " closed the connection";
+            String words = lastWords.await();
+            return words.isEmpty() ? end : end + ": " + words;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return "the connection is lost";
+        }
+    }
+
+    private void fail(int exitCode, String cause) {
+        job.events().fail(new Outcome(exitCode, "host " + host + ": " + cause));
+    }
+
+    /** A platform thread, since a pipe that blocks would hold the carrier of a virtual one. */
+    private static void inBackground(Runnable work) {
+        Thread.ofPlatform().daemon().name("jmpiexec-link").start(work);
+    }
+}

@@ -1,0 +1,105 @@
+package io.jmpi.launch.remote;
+
+import io.jmpi.launch.Program;
+import io.jmpi.launch.RankSpec;
+import io.jmpi.launch.host.HostPlan;
+import io.jmpi.launch.remote.Frame.Kind;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+
+/** The launcher's half of staging: it finds the files of a host's programs, and sends those that the host lacks. */
+final class Shipment {
+    private static final int CHUNK_BYTES = 1 << 16;
+
+    /** By class path entry, so that a job of many ranks and hosts looks at each file once. */
+    private final Map<String, Set<Parcel>> known = new HashMap<>();
+
+    synchronized List<Parcel> parcelsOf(HostPlan plan, String launchersFolder) throws IOException {
+        Set<Parcel> parcels = new LinkedHashSet<>();
+        for (RankSpec rank : plan.ranks().values()) {
+            if (rank.program() instanceof Program.Java java) {
+                for (String entry : java.classPath()) {
+                    parcels.addAll(parcelsOf(entry));
+                }
+            }
+            Path executable = Depot.executableOf(rank, launchersFolder);
+            if (executable != null && Files.isRegularFile(executable)) {
+                // The host's own may have been built for it.
+                parcels.add(new Parcel(executable.toString(), ""));
+            }
+        }
+        return new ArrayList<>(parcels);
+    }
+
+    static void send(Parcel parcel, Link link) throws IOException {
+        Map<Path, BasicFileAttributes> files = Parcel.files(Path.of(parcel.path()));
+        if (files == null) {
+            throw new IOException("it lacks " + parcel.path() + ", which is too large to copy: over " + Parcel.LIMITS);
+        }
+        for (Path file : files.keySet()) {
+            boolean connected = link.send(new Frame(Kind.FILE, Files.isExecutable(file) ? 1 : 0, file.toString()));
+            try (InputStream in = Files.newInputStream(file)) {
+                byte[] chunk;
+                while (connected && (chunk = in.readNBytes(CHUNK_BYTES)).length > 0) {
+                    connected = link.send(new Frame(Kind.CONTENT, 0, chunk));
+                }
+            }
+        }
+    }
+
+    private Set<Parcel> parcelsOf(String entry) throws IOException {
+        Set<Parcel> parcels = known.get(entry);
+        if (parcels == null) {
+            Set<Path> paths = new LinkedHashSet<>();
+            if (entry.endsWith("/*")) {
+                File[] files = new File(entry.substring(0, entry.length() - 1)).listFiles();
+                for (File file : files == null ? new File[0] : files) {
+                    if (file.getName().endsWith(".jar") || file.getName().endsWith(".JAR")) {
+                        addWithReferences(file.toPath().normalize(), paths);
+                    }
+                }
+            } else {
+                addWithReferences(Path.of(entry).normalize(), paths);
+            }
+            parcels = new LinkedHashSet<>();
+            for (Path path : paths) {
+                parcels.add(Parcel.exact(path));
+            }
+            known.put(entry, parcels);
+        }
+        return parcels;
+    }
+
+    private static void addWithReferences(Path path, Set<Path> paths) {
+        if (!Files.exists(path) || !paths.add(path) || !Files.isRegularFile(path)) {
+            return;
+        }
+        try (JarFile jar = new JarFile(path.toFile(), false)) {
+            Manifest manifest = jar.getManifest();
+            String references =
+                    manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+            for (String reference : references == null ? new String[0] : references.split(" ", -1)) {
+                URI target = path.toUri().resolve(reference);
+                if (!reference.isEmpty() && "file".equals(target.getScheme())) {
+                    addWithReferences(Path.of(target).normalize(), paths);
+                }
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            // The JVM passes over a broken jar too.
+        }
+    }
+}
