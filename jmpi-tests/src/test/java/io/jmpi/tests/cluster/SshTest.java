@@ -1,0 +1,137 @@
+package io.jmpi.tests.cluster;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.tests.p2p.RandomTraffic;
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** jmpiexec across hosts that are network namespaces, through a real sshd. No host can see the checkout. */
+class SshTest {
+    /** Prints what is left on two hosts: files, and processes of the job. */
+    private static final String LEFTOVERS = """
+            for host in h1 h2; do ssh $host 'find /tmp -maxdepth 1 -name "jmpiexec-*"'; done
+            grep -ls JMPIEXEC_JOB= /proc/[0-9]*/environ
+            """;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void requireRig() {
+        Requires.rootWithNamespaces();
+        Requires.that(Files.isExecutable(Path.of("/usr/sbin/sshd")), "sshd");
+    }
+
+    @Test
+    void randomTrafficUsesBothTransports() {
+        String classes = Checkout.file("jmpi-tests/target/test-classes");
+        String messages = Requires.CLUSTER ? "600" : "90";
+        Outcome outcome = onFourHosts("-cp", classes, RandomTraffic.class.getName(), "1", messages, "300000");
+        List<String> counters =
+                outcome.stdout().lines().filter(line -> line.startsWith("rank ")).toList();
+        assertEquals(8, counters.size(), outcome::toString);
+        for (String line : counters) {
+            assertTrue(line.matches(".*fabric\\.bytes\\.sent=[1-9].*shm\\.bytes\\.sent=[1-9].*"), line);
+        }
+    }
+
+    @Test
+    void theSolverConverges() {
+        int side = Requires.CLUSTER ? 60 : 12;
+        String report = onFourHosts("examples/ConjugateGradient.java", "" + side).stdout().strip();
+        assertTrue(report.startsWith(side * side + " unknowns"), report);
+        assertTrue(Double.parseDouble(report.substring(report.lastIndexOf(' '))) < 1e-6, report);
+    }
+
+    @Test
+    void wordsAndInputReachACopiedScriptUnchanged() throws IOException {
+        Path script = Files.writeString(folder.resolve("a $script"), """
+                #!/bin/sh
+                printf '<%s>' "$(hostname)" "$OMPI_COMM_WORLD_RANK" "$TEXT" "$@" "$(cksum)"
+                test -x "$JAVA_HOME/bin/java" && echo
+                """);
+        assertTrue(script.toFile().setExecutable(true));
+        String text = "a  b 'c' \"d\" $HOME `id` $(id) \\ ; * é";
+        String input = "line\n".repeat(100_000);
+        Outcome outcome = inRig(Command.jmpiexec("-hosts", "h1,h2", "-l", "--stdin", "1", "" + script, text, ""), 2)
+                .env("TEXT", text)
+                .stdin(input)
+                .run()
+                .assertSuccess();
+        String words = "<" + text + "><" + text + "><><";
+        assertEquals(
+                List.of("[0] <h1><0>" + words + checksum("") + ">", "[1] <h2><1>" + words + checksum(input) + ">"),
+                outcome.stdout().lines().sorted().toList());
+    }
+
+    @Test
+    void theFirstFailureEndsTheJobEverywhere() {
+        Outcome outcome = script("""
+                bin/jmpiexec -hosts h1,head,h2 sh -c 'test $PMI_RANK = 2 && sleep 1 && exit 3; sleep 100 & sleep 100'
+                echo $?
+                """ + LEFTOVERS);
+        assertEquals("3\n", outcome.stdout(), outcome::toString);
+        assertEquals("jmpiexec: rank 2 exited with code 3\n", outcome.stderr());
+    }
+
+    @Test
+    void agentsCleanUpAfterAKilledLauncher() {
+        Outcome outcome = script("""
+                bin/jmpiexec -hosts h1,h2 sh -c 'touch /run/up-$PMI_RANK; sleep 100' &
+                until test -e /run/up-0 -a -e /run/up-1; do sleep 0.1; done
+                leftovers() { %s }
+                test -n "$(leftovers)" && echo running
+                kill -9 $!
+                while test -n "$(leftovers)"; do sleep 0.1; done
+                echo clean
+                """.formatted(LEFTOVERS));
+        assertEquals("running\nclean\n", outcome.stdout(), outcome::toString);
+    }
+
+    @Test
+    void aFailedSshIsNamedWithItsOwnWords() {
+        Outcome outcome = script("bin/jmpiexec -hosts h1,10.77.0.254,10.77.1.1 sleep 100");
+        assertEquals(1, outcome.exitCode(), outcome::toString);
+        assertEquals(1, outcome.stderr().lines().count(), outcome::toString);
+        assertTrue(outcome.stderr().contains("host 10.77.1.1: ssh exited with code 255"), outcome::toString);
+        assertTrue(outcome.stderr().contains("Network is unreachable"), outcome::toString);
+    }
+
+    @Test
+    void aHostWithoutAJdkIsNamed() {
+        Command command = Command.jmpiexec("-hosts", "h1", "true").prefix("1");
+        for (String place : List.of(System.getProperty("java.home"), "/usr/lib/jvm", "/opt")) {
+            command.prefix("--hide", place);
+        }
+        Outcome outcome = command.prefix(Checkout.file("scripts/rigs/hosts")).run().assertFailure();
+        assertTrue(outcome.stderr().matches("jmpiexec: host h1: .*found no JDK .*\n"), outcome::toString);
+    }
+
+    private static String checksum(String input) {
+        return Command.of("cksum").stdin(input).run().stdout().strip();
+    }
+
+    private static Outcome onFourHosts(String... program) {
+        Command command = Command.of(program).prefix("bin/jmpiexec", "-hosts", "h1,h2,h3,h4", "-ppn", "2", "-n", "8");
+        return inRig(command, 4).run().assertSuccess();
+    }
+
+    private static Outcome script(String text) {
+        return inRig(Command.of("sh", "-c", text), 2).run();
+    }
+
+    private static Command inRig(Command command, int hosts) {
+        return command.prefix(Checkout.file("scripts/rigs/hosts"), "--hide", "" + Checkout.root(), "" + hosts);
+    }
+}
