@@ -59,7 +59,10 @@ final class ConfigFile {
             if (words.isEmpty() && word == null) {
                 firstLine = number;
             }
-            if (c == '\\' && quote == 0) {
+            if (Character.isISOControl(c) && !isSpace(c) && quote == 0) {
+                throw Refusal.usage(name + ", line " + number + ": a control character, such as a terminal's colour"
+                        + " code, stands outside quotes");
+            } else if (c == '\\' && quote == 0) {
                 if (++i == end) {
                     return;
                 }

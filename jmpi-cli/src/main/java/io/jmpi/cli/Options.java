@@ -37,9 +37,13 @@ final class Options {
         given.add(option);
     }
 
+    /** Later hosts replace these, instead of adding to them. */
     Options followedBy(Options later) {
         Options both = new Options();
         both.given.addAll(given);
+        if (later.has(ExecOption.HOSTS)) {
+            both.given.removeAll(all(ExecOption.HOSTS));
+        }
         both.given.addAll(later.given);
         return both;
     }

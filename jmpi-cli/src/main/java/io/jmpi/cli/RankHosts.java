@@ -53,9 +53,7 @@ final class RankHosts {
         if (count != null) {
             return count.number(1, JobSpec.MAX_RANKS);
         }
-        boolean fillsHosts = programs.size() == 1
-                ? !thisHostOnly || mapping.hasRanksPerHost()
-                : program.options().has(ExecOption.HOSTS);
+        boolean fillsHosts = programs.size() == 1 && (!thisHostOnly || mapping.hasRanksPerHost());
         return fillsHosts ? Math.max(1, placer.capacity()) : 1;
     }
 
