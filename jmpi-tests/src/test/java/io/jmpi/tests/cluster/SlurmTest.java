@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import java.io.File;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What is peculiar to Slurm: batch scripts, and tasks without PMI. */
+/** What is peculiar to Slurm: batch scripts, allocations, and tasks without PMI. */
 class SlurmTest {
     /** {@code sbatch --wait} would do, but it sleeps for seconds between its looks. */
     private static final String SUBMIT_AND_WAIT = """
@@ -64,6 +65,24 @@ class SlurmTest {
         Files.copy(
                 Checkout.root().resolve("examples/ConjugateGradient.java"), folder.resolve("ConjugateGradient.java"));
         LaunchersTest.assertSolvedOnce(50, submit(List.of(), "job.sh").stdout());
+    }
+
+    /** No sshd runs in the rig, so only srun can have reached the nodes. */
+    @Test
+    void jmpiexecFillsAnAllocationOfTwoNodes() {
+        List<String> job = List.of(
+                Checkout.file("bin/jmpiexec"), "-cp", Job.testClassPath(), LaunchersProbe.class.getName(), "describe");
+        Outcome outcome = inSlurm(job, "salloc", "--nodes=2", "--ntasks-per-node=2")
+                .run()
+                .assertSuccess();
+        assertEquals(
+                List.of("rank 0 of 4 on n1", "rank 1 of 4 on n1", "rank 2 of 4 on n2", "rank 3 of 4 on n2"),
+                outcome.stdout()
+                        .lines()
+                        .map(line -> line.replaceFirst(" pmix=.*", ""))
+                        .sorted()
+                        .toList(),
+                outcome::toString);
     }
 
     private Outcome submit(List<String> scriptArguments, String... sbatchArguments) {
