@@ -10,8 +10,8 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A running job: it ties the ranks' processes, their PMI server and their output to one {@link Supervisor}. */
 public final class Job {

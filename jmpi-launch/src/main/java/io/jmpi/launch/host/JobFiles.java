@@ -1,16 +1,12 @@
 package io.jmpi.launch.host;
 
-import io.jmpi.core.settings.CoreSettings;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 
 /** The files of a job on this host, which must not outlive it. */

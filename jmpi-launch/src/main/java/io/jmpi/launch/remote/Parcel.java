@@ -33,7 +33,8 @@ record Parcel(String path, String stamp) {
         }
         CRC32C sum = new CRC32C();
         files.forEach((file, attributes) -> {
-            String entry = file + "\0" + attributes.size() + " " + attributes.lastModifiedTime().toMillis();
+            String entry = file + "\0" + attributes.size() + " "
+                    + attributes.lastModifiedTime().toMillis();
             sum.update(entry.getBytes(StandardCharsets.UTF_8));
         });
         return new Parcel(path.toString(), files.size() + "-" + sum.getValue());

@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** The launcher's side of one agent. A thread of its own starts the agent, and then hears all that it reports. */
 public final class RemoteHost {
     private static final long START_SECONDS = 120;
+    private static final long POLL_MILLIS = 10;
 
     /** How long an agent may be silent once it has been told to kill its ranks, or to finish. */
     private static final long KILL_NANOS = TimeUnit.SECONDS.toNanos(4);
@@ -42,6 +43,7 @@ public final class RemoteHost {
     private final Link link;
     private final LastWords lastWords;
     private final CountDownLatch answered = new CountDownLatch(1);
+    private final CountDownLatch served = new CountDownLatch(1);
     private final AtomicInteger deliveries = new AtomicInteger();
     private volatile long lastActive;
     private long patienceNanos;
@@ -100,7 +102,7 @@ public final class RemoteHost {
     /** Waits until the host has cleaned up and its output is delivered, however slow the reader of that. */
     public void awaitEnd() {
         try {
-            while (!process.waitFor(20, TimeUnit.MILLISECONDS) || deliveries.get() > 0) {
+            while (!isOver()) {
                 if (deliveries.get() == 0 && System.nanoTime() - lastActive > patienceNanos) {
                     fail(1, "it has stopped answering");
                     process.toHandle().destroyForcibly();
@@ -111,6 +113,17 @@ public final class RemoteHost {
             process.toHandle().destroyForcibly();
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Waits a moment for that. */
+    private boolean isOver() throws InterruptedException {
+        if (deliveries.get() > 0) {
+            Thread.sleep(POLL_MILLIS);
+            return false;
+        }
+        return served.await(POLL_MILLIS, TimeUnit.MILLISECONDS)
+                && process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)
+                && deliveries.get() == 0;
     }
 
     private void limitStart() {
@@ -137,6 +150,7 @@ public final class RemoteHost {
             fail(1, String.valueOf(e.getMessage()));
         } finally {
             answered.countDown();
+            served.countDown();
             try {
                 process.getOutputStream().close();
             } catch (IOException e) {
@@ -171,7 +185,8 @@ public final class RemoteHost {
             int number = frame.number();
             lastActive = System.nanoTime();
             switch (frame.kind()) {
-                case PMI -> job.pmi().request(number, frame.text(), line -> link.send(new Frame(Kind.PMI, number, line)));
+                case PMI ->
+                    job.pmi().request(number, frame.text(), line -> link.send(new Frame(Kind.PMI, number, line)));
                 case DATA -> deliver(number, frame.bytes());
                 case EXITED -> job.events().exited(number, Integer.parseInt(frame.text()));
                 case FAILED -> fail(number, frame.text());

@@ -53,9 +53,10 @@ final class Shipment {
         for (Path file : files.keySet()) {
             boolean connected = link.send(new Frame(Kind.FILE, Files.isExecutable(file) ? 1 : 0, file.toString()));
             try (InputStream in = Files.newInputStream(file)) {
-                byte[] chunk;
-                while (connected && (chunk = in.readNBytes(CHUNK_BYTES)).length > 0) {
+                byte[] chunk = in.readNBytes(CHUNK_BYTES);
+                while (connected && chunk.length > 0) {
                     connected = link.send(new Frame(Kind.CONTENT, 0, chunk));
+                    chunk = in.readNBytes(CHUNK_BYTES);
                 }
             }
         }

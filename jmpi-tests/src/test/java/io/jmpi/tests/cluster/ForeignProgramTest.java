@@ -19,7 +19,9 @@ class ForeignProgramTest {
     @Test
     void hostnameRunsOncePerRank() {
         String name = Command.of("hostname").run().assertSuccess().stdout();
-        assertEquals(name + name, Command.jmpiexec("-n", "2", "hostname").run().assertSuccess().stdout());
+        assertEquals(
+                name + name,
+                Command.jmpiexec("-n", "2", "hostname").run().assertSuccess().stdout());
     }
 
     @Test

@@ -38,8 +38,10 @@ class SshTest {
         String classes = Checkout.file("jmpi-tests/target/test-classes");
         String messages = Requires.CLUSTER ? "600" : "90";
         Outcome outcome = onFourHosts("-cp", classes, RandomTraffic.class.getName(), "1", messages, "300000");
-        List<String> counters =
-                outcome.stdout().lines().filter(line -> line.startsWith("rank ")).toList();
+        List<String> counters = outcome.stdout()
+                .lines()
+                .filter(line -> line.startsWith("rank "))
+                .toList();
         assertEquals(8, counters.size(), outcome::toString);
         for (String line : counters) {
             assertTrue(line.matches(".*fabric\\.bytes\\.sent=[1-9].*shm\\.bytes\\.sent=[1-9].*"), line);
@@ -49,7 +51,9 @@ class SshTest {
     @Test
     void theSolverConverges() {
         int side = Requires.CLUSTER ? 60 : 12;
-        String report = onFourHosts("examples/ConjugateGradient.java", "" + side).stdout().strip();
+        String report = onFourHosts("examples/ConjugateGradient.java", "" + side)
+                .stdout()
+                .strip();
         assertTrue(report.startsWith(side * side + " unknowns"), report);
         assertTrue(Double.parseDouble(report.substring(report.lastIndexOf(' '))) < 1e-6, report);
     }
@@ -114,7 +118,8 @@ class SshTest {
         for (String place : List.of(System.getProperty("java.home"), "/usr/lib/jvm", "/opt")) {
             command.prefix("--hide", place);
         }
-        Outcome outcome = command.prefix(Checkout.file("scripts/rigs/hosts")).run().assertFailure();
+        Outcome outcome =
+                command.prefix(Checkout.file("scripts/rigs/hosts")).run().assertFailure();
         assertTrue(outcome.stderr().matches("jmpiexec: host h1: .*found no JDK .*\n"), outcome::toString);
     }
 
