@@ -79,9 +79,10 @@ final class Link {
     /** The next frame other than {@link Kind#TAKEN}; an {@link EOFException} when the other end has gone. */
     Frame receive() throws IOException {
         try {
-            Frame frame;
-            while ((frame = read()).kind() == Kind.TAKEN) {
+            Frame frame = read();
+            while (frame.kind() == Kind.TAKEN) {
                 taken(frame.number());
+                frame = read();
             }
             return frame;
         } catch (IOException e) {
