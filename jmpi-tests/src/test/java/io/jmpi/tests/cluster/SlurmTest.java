@@ -72,9 +72,8 @@ class SlurmTest {
     void jmpiexecFillsAnAllocationOfTwoNodes() {
         List<String> job = List.of(
                 Checkout.file("bin/jmpiexec"), "-cp", Job.testClassPath(), LaunchersProbe.class.getName(), "describe");
-        Outcome outcome = inSlurm(job, "salloc", "--nodes=2", "--ntasks-per-node=2")
-                .run()
-                .assertSuccess();
+        Outcome outcome =
+                inSlurm(job, "salloc", "--nodes=2", "--ntasks-per-node=2").run().assertSuccess();
         assertEquals(
                 List.of("rank 0 of 4 on n1", "rank 1 of 4 on n1", "rank 2 of 4 on n2", "rank 3 of 4 on n2"),
                 outcome.stdout()
