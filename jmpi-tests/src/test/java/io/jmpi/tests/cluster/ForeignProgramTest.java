@@ -42,7 +42,7 @@ class ForeignProgramTest {
                         "0 of 3: sum 3, 2 here, program 0",
                         "1 of 3: sum 3, 2 here, program 0",
                         "2 of 3: sum 3, 1 here, program 0"),
-                linesInRig("-hosts", "h1:2,h2:1", compile()));
+                linesInRig("-launcher", "fork", "-hosts", "h1:2,h2:1", compile()));
     }
 
     private String compile() {
@@ -54,13 +54,13 @@ class ForeignProgramTest {
         return program;
     }
 
-    /** In the rig even on one host, so that MPICH finds no real network. */
+    /** In the rig, so that MPICH finds no real network. Over TCP it has hung in MPI_Finalize. */
     private static List<String> linesInRig(String... arguments) {
         Requires.rootWithNamespaces();
         Requires.that(Files.isExecutable(Path.of("/usr/sbin/sshd")), "sshd");
         return Command.jmpiexec(arguments)
                 .prefix(Checkout.file("scripts/rigs/hosts"), "2")
-                .env("UCX_TLS", "self,tcp")
+                .env("UCX_TLS", "self,sm")
                 .run()
                 .assertSuccess()
                 .stdout()
