@@ -20,17 +20,21 @@ final class StandardPlanner implements Planner {
     @Override
     public Schedule plan(Call call) {
         return switch (call.collective()) {
-            case BARRIER -> DisseminationBarrier.plan(call);
-            case BCAST -> isLongBcast(call) ? ScatterAllgatherBcast.plan(call) : BinomialBcast.plan(call);
+            case BARRIER -> DisseminationBarrier.plan(call).preferringBoard();
+            case BCAST ->
+                isLongBcast(call)
+                        ? ScatterAllgatherBcast.plan(call)
+                        : BinomialBcast.plan(call).preferringBoard();
             case REDUCE -> BinomialReduce.plan(call);
             case ALLREDUCE ->
                 call.bytes() >= LONG_ALLREDUCE_BYTES
                         ? RabenseifnerAllreduce.plan(call)
-                        : RecursiveDoublingAllreduce.plan(call);
+                        : RecursiveDoublingAllreduce.plan(call).preferringBoard();
             case GATHER -> LinearGather.plan(call);
             case SCATTER -> LinearScatter.plan(call);
             case ALLGATHER -> RingAllgather.plan(call);
             case ALLTOALL -> PairwiseAlltoall.plan(call);
+            default -> throw new UnsupportedOperationException(call.collective().label());
         };
     }
 

@@ -9,6 +9,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
+import io.jmpi.core.shm.Board;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.PredefinedOp;
 import io.jmpi.spi.Primitive;
@@ -27,15 +28,18 @@ final class Collectives {
     private final Context context;
     private final Arguments check;
     private final PlanCache plans;
+    private final @Nullable BoardCollectives board;
     private final int rank;
     private final int size;
     private int nonblockingCalls;
     private int persistentCalls;
 
-    Collectives(Context context, Arguments check, Planner planner) {
-        this.context = context;
+    Collectives(Membership membership, Arguments check, Planner planner) {
+        context = membership.context();
+        Board shared = membership.board();
+        board = shared == null ? null : new BoardCollectives(context, check, shared);
         this.check = check;
-        plans = new PlanCache(context, planner);
+        plans = new PlanCache(membership, planner);
         rank = context.rank();
         size = context.size();
     }
@@ -192,6 +196,8 @@ final class Collectives {
             if (writes) {
                 Staging.copy(staged, out);
             }
+        } else if (board != null && plan.onBoard()) {
+            board.run(plan.call(), plan.signature(), in.base(), in.offset(), out.base(), out.offset(), reduction);
         } else {
             plan.blocking().bind(in.base(), in.offset(), out.base(), out.offset(), reduction, 0);
             plan.blocking().runBlocking();

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
 public final class Communicator extends ArrayOverloads {
     private final Job job;
+    private final Membership membership;
     private final Context context;
     private final Engine engine;
     private final Arguments check;
@@ -32,12 +33,13 @@ public final class Communicator extends ArrayOverloads {
     private final NonblockingOperations nonblocking;
     private final PersistentOperations persistent;
 
-    public Communicator(Job job, Context context) {
+    public Communicator(Job job, Membership membership) {
         this.job = job;
-        this.context = context;
+        this.membership = membership;
+        context = membership.context();
         engine = context.engine();
         check = new Arguments(context.rank(), context.size());
-        collectives = new Collectives(context, check, job.planner());
+        collectives = new Collectives(membership, check, job.planner());
         nonblocking = new NonblockingOperations(context, check, collectives);
         persistent = new PersistentOperations(context, check, collectives);
     }
@@ -252,7 +254,8 @@ public final class Communicator extends ArrayOverloads {
 
     @Override
     public Comm dup() {
-        return new Communicator(job, Splitting.split(this, context, 0, 0).orElseThrow());
+        return new Communicator(
+                job, Splitting.split(this, membership, job.host(), 0, 0).orElseThrow());
     }
 
     @Override
@@ -260,7 +263,7 @@ public final class Communicator extends ArrayOverloads {
         if (color < 0 && color != UNDEFINED) {
             throw check.error(ErrorClass.ARG, "split", "colour " + color + " is negative and not UNDEFINED");
         }
-        Optional<Context> part = Splitting.split(this, context, color, key);
+        Optional<Membership> part = Splitting.split(this, membership, job.host(), color, key);
         return part.isPresent() ? new Communicator(job, part.get()) : null;
     }
 

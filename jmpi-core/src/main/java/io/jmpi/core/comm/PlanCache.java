@@ -4,6 +4,7 @@ import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Execution;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.Schedule;
 import org.jspecify.annotations.Nullable;
@@ -13,16 +14,18 @@ final class PlanCache {
     private static final int SETS = 32;
 
     private final Context context;
+    private final Hosts hosts;
     private final Planner planner;
 
     /** Two entries in each set, the newer first. */
     private final @Nullable Plan[] plans = new Plan[2 * SETS];
 
     /** {@code blocking} can be shared, because a communicator runs one blocking collective at a time. */
-    record Plan(Call call, Schedule schedule, Execution blocking) {}
+    record Plan(Call call, Schedule schedule, Execution blocking, boolean onBoard, int signature) {}
 
-    PlanCache(Context context, Planner planner) {
-        this.context = context;
+    PlanCache(Membership membership, Planner planner) {
+        context = membership.context();
+        hosts = membership.hosts();
         this.planner = planner;
     }
 
@@ -43,10 +46,12 @@ final class PlanCache {
                 }
             }
         }
-        Call call =
-                new Call(collective, context.rank(), context.size(), root, count, elementBytes, inPlace, commutative);
+        Call call = new Call(
+                collective, context.rank(), hosts, root, count, elementBytes, inPlace, commutative, null, null);
         Schedule schedule = planner.plan(call);
-        Plan plan = new Plan(call, schedule, new Execution(context, call, schedule));
+        boolean onBoard = schedule.prefersBoard() && BoardCollectives.serves(call);
+        Plan plan = new Plan(
+                call, schedule, new Execution(context, call, schedule), onBoard, BoardCollectives.signature(call));
         plans[set + 1] = plans[set];
         plans[set] = plan;
         return plan;

@@ -10,6 +10,9 @@ final class Arrival extends Transfer {
     /** Holds an eager message's first {@code position} bytes. Kept when the object is reused. */
     final MemorySegment storage;
 
+    /** Whether it cost its sender no credit. */
+    boolean free;
+
     boolean announced;
     boolean broken;
     long messageId;

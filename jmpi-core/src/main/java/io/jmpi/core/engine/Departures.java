@@ -35,6 +35,13 @@ final class Departures {
                 receive.complete();
             }
         }
+        for (BoardWait wait : List.copyOf(engine.progress.boardWaits)) {
+            if (left.get(wait.context.peerOf(wait.member))) {
+                engine.progress.boardWaits.remove(wait);
+                wait.fail(Failure.peerLeft(wait.member));
+                wait.complete();
+            }
+        }
         for (Probe probe : List.copyOf(engine.inbound.probes)) {
             if (probe.peer >= 0 && left.get(probe.peer)) {
                 engine.inbound.probes.remove(probe);

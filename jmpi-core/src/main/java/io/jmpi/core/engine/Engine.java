@@ -3,8 +3,10 @@ package io.jmpi.core.engine;
 import io.jmpi.ErrorClass;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.shm.Host;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.Arena;
@@ -46,7 +48,6 @@ public final class Engine {
      * How a rank is connected.
      *
      * @param localPeers the ranks that {@code local} reaches, this one included; {@code remote} reaches the others
-     * @param crowded whether ranks outnumber cores, so that a wait should yield at once
      */
     public record Wiring(
             int rank,
@@ -54,13 +55,13 @@ public final class Engine {
             Transport local,
             BitSet localPeers,
             @Nullable Transport remote,
-            Addresses addresses,
-            boolean crowded) {}
+            Host host,
+            Hosts hosts) {}
 
     public Engine(Wiring wiring, Settings settings) {
         Transport local = wiring.local();
         Transport remote = wiring.remote();
-        addresses = wiring.addresses();
+        addresses = new Addresses(wiring.host());
         localPeers = wiring.localPeers();
         transports = remote == null ? List.of(local) : List.of(local, remote);
         peers = new Peer[wiring.size()];
@@ -69,7 +70,7 @@ public final class Engine {
         outbound = new Outbound(this);
         inbound = new Inbound(this, matcher, outbound, creditPerPeer);
         progress = new Progress(this, local, remote);
-        waiter = new Waiter(this, lock, progress, wiring.crowded());
+        waiter = new Waiter(this, lock, progress, wiring.host().isCrowded());
         int[] everyone = new int[wiring.size()];
         for (int rank = 0; rank < everyone.length; rank++) {
             everyone[rank] = rank;
@@ -252,6 +253,7 @@ public final class Engine {
             for (Transport transport : transports) {
                 transport.addCounters(counters);
             }
+            counters.put("handshakes", outbound.announcements());
         } finally {
             lock.unlock();
         }

@@ -29,6 +29,8 @@ public final class Execution extends Operation {
     /** By step; made on first use, and then reused. */
     private final @Nullable Transfer[] transfers;
 
+    private final @Nullable Reducer[] reducers;
+
     private Object input = Memory.NOTHING;
     private long inputOffset;
     private Object output = Memory.NOTHING;
@@ -47,6 +49,7 @@ public final class Execution extends Operation {
         steps = schedule.steps().toArray(new Step[0]);
         scratchBytes = schedule.scratchCount() * call.elementBytes();
         transfers = new Transfer[steps.length];
+        reducers = new Reducer[steps.length];
     }
 
     /** Sets what the next runs work on. The tag tells this call from the communicator's other collectives. */
@@ -132,13 +135,19 @@ public final class Execution extends Operation {
             if (step instanceof Step.Send send) {
                 startSend(send);
             } else if (step instanceof Step.Receive receive) {
-                startReceive(receive);
+                startReceive(receive.peer(), baseOf(receive.into()), offsetOf(receive.into()), bytesOf(receive.into()));
+            } else if (step instanceof Step.ReceiveReduce receive) {
+                startReceiveReduce(receive);
             } else if (step instanceof Step.AwaitAll) {
                 blocker = awaitAll();
             } else if (step instanceof Step.Await await) {
                 blocker = awaitOne(await.transfer());
+            } else if (step instanceof Step.Copy copy) {
+                compute(baseOf(copy.from()), offsetOf(copy.from()), null, 0, copy.into());
             } else {
-                compute(step);
+                Step.Reduce reduce = (Step.Reduce) step;
+                Slice left = reduce.left();
+                compute(baseOf(left), offsetOf(left), baseOf(reduce.right()), offsetOf(reduce.right()), reduce.into());
             }
             if (blocker != null) {
                 return blocker;
@@ -153,6 +162,7 @@ public final class Execution extends Operation {
         Engine engine = context.engine;
         engine.checkHealthy(this);
         if (failure == null
+                && step.protocol() == Step.Protocol.STANDARD
                 && engine.outbound.trySendWhole(
                         context.peerOf(step.peer()), envelope, UNTYPED, baseOf(from), offsetOf(from), bytesOf(from))) {
             return;
@@ -167,18 +177,51 @@ public final class Execution extends Operation {
             send.setBuffer(Memory.NOTHING, 0, 0, Frames.COLLECTIVE_FAILED);
         }
         send.address(step.peer(), tag, true);
+        send.protocol = step.protocol();
         send.borrowed = true;
         send.begin();
     }
 
-    private void startReceive(Step.Receive step) {
+    /** The program's own operator must not run under the lock, so its operand goes through temporary memory. */
+    private void startReceiveReduce(Step.ReceiveReduce step) {
+        Reduction operator = Objects.requireNonNull(reduction);
+        Slice into = step.into();
+        if (!operator.predefined()) {
+            startReceive(step.peer(), context.engine.scratch.take(bytesOf(into)), 0, bytesOf(into));
+            return;
+        }
+        Reducer reducer = reducers[nextStep];
+        if (reducer == null) {
+            reducer = new Reducer();
+            reducers[nextStep] = reducer;
+        }
+        reducer.aim(
+                operator, baseOf(step.own()), offsetOf(step.own()), baseOf(into), offsetOf(into), step.messageIsLeft());
+        startReceive(step.peer(), reducer, 0, bytesOf(into));
+    }
+
+    private void finishReceiveReduce(Step.ReceiveReduce step, Object received) {
+        if (received instanceof Reducer reducer) {
+            reducer.forgetBuffers();
+            return;
+        }
+        Object own = baseOf(step.own());
+        long ownOffset = offsetOf(step.own());
+        if (step.messageIsLeft()) {
+            compute(received, 0, own, ownOffset, step.into());
+        } else {
+            compute(own, ownOffset, received, 0, step.into());
+        }
+        context.engine.scratch.giveBack((MemorySegment) received);
+    }
+
+    private void startReceive(int peer, Object base, long offset, long bytes) {
         if (transfers[nextStep] == null) {
             transfers[nextStep] = new Receive(context, name);
         }
         Receive receive = (Receive) Objects.requireNonNull(transfers[nextStep]);
-        Slice into = step.into();
-        receive.setBuffer(baseOf(into), offsetOf(into), bytesOf(into), Primitive.BYTE);
-        receive.address(step.peer(), tag, true);
+        receive.setBuffer(base, offset, bytes, Primitive.BYTE);
+        receive.address(peer, tag, true);
         receive.borrowed = true;
         receive.begin();
     }
@@ -202,6 +245,7 @@ public final class Execution extends Operation {
             return transfer;
         }
         transfer.borrowed = false;
+        Object base = transfer.base;
         transfer.forgetBuffer();
         if (transfer.failure != null) {
             fail(transfer.failure);
@@ -212,34 +256,35 @@ public final class Execution extends Operation {
                     "the ranks' counts differ: " + receive.bytes() + " bytes came where " + transfer.bytes
                             + " were due"));
         }
+        if (steps[step] instanceof Step.ReceiveReduce receive) {
+            finishReceiveReduce(receive, base);
+        }
         return null;
     }
 
-    private void compute(Step step) {
-        Slice into = step instanceof Step.Copy copy ? copy.into() : ((Step.Reduce) step).into();
-        boolean unlocked = bytesOf(into) > LONGEST_LOCKED_BYTES;
+    /** Reduces, or copies if there is no right operand. After a failure the operands may be junk, so it does nothing. */
+    @SuppressWarnings("ReferenceEquality")
+    private void compute(Object left, long leftOffset, @Nullable Object right, long rightOffset, Slice into) {
+        if (failure != null || (right == null && left == baseOf(into) && leftOffset == offsetOf(into))) {
+            return;
+        }
+        boolean programs = right != null && !Objects.requireNonNull(reduction).predefined();
+        boolean unlocked = programs || bytesOf(into) > LONGEST_LOCKED_BYTES;
         if (unlocked) {
             context.engine.lock.unlock();
         }
         Failure problem = null;
         try {
-            if (step instanceof Step.Reduce reduce) {
-                Slice left = reduce.left();
-                Slice right = reduce.right();
-                Objects.requireNonNull(reduction)
-                        .apply(
-                                baseOf(left),
-                                offsetOf(left),
-                                baseOf(right),
-                                offsetOf(right),
-                                baseOf(into),
-                                offsetOf(into),
-                                bytesOf(into));
+            if (right == null) {
+                Memory.copy(left, leftOffset, baseOf(into), offsetOf(into), bytesOf(into));
             } else {
-                copy(((Step.Copy) step).from(), into);
+                Objects.requireNonNull(reduction)
+                        .apply(left, leftOffset, right, rightOffset, baseOf(into), offsetOf(into), bytesOf(into));
             }
-        } catch (IllegalStateException e) {
-            problem = Failure.freedMemory(-1, e);
+        } catch (RuntimeException | AssertionError e) {
+            problem = !programs && e instanceof IllegalStateException freed
+                    ? Failure.freedMemory(-1, freed)
+                    : new Failure(ErrorClass.OP, -1, "the operator threw " + e, e);
         } finally {
             if (unlocked) {
                 context.engine.lock.lock();
@@ -247,13 +292,6 @@ public final class Execution extends Operation {
         }
         if (problem != null) {
             fail(problem);
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private void copy(Slice from, Slice into) {
-        if (baseOf(from) != baseOf(into) || offsetOf(from) != offsetOf(into)) {
-            Memory.copy(baseOf(from), offsetOf(from), baseOf(into), offsetOf(into), bytesOf(into));
         }
     }
 

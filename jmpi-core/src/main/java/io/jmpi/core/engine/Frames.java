@@ -4,7 +4,7 @@ import io.jmpi.core.transport.Transport;
 
 /**
  * The frames that engines exchange. A kind holds the frame type in bits 0 to 3, the code of the element type in bits 4
- * to 6, and {@link Transport#URGENT}. An envelope is the receiver's context in the upper half and the tag in the lower.
+ * to 6, {@link #READY} and {@link Transport#URGENT}. An envelope is the receiver's context in the upper half and the tag in the lower.
  */
 final class Frames {
     /** A message that does not wait for its receive: envelope, total bytes; the first piece. Costs credit. */
@@ -27,6 +27,9 @@ final class Frames {
     static final int CANCEL = 9;
     /** The message with this id was withdrawn. */
     static final int CANCELLED = 10;
+
+    /** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
+    static final int READY = 1 << 7;
 
     /** Collectives send untyped bytes. An empty message with this element code says that the sender's part failed. */
     static final int COLLECTIVE_FAILED = 1;

@@ -61,7 +61,9 @@ final class Inbound implements FrameSink {
         if (arrival.announced) {
             startRendezvous(peer, arrival, receive);
         } else {
-            returnCredit(peer, arrival.bytes);
+            if (!arrival.free) {
+                returnCredit(peer, arrival.bytes);
+            }
             if (arrival.broken) {
                 failBroken(receive);
             } else if (receive.store(arrival.storage, 0, arrival.position)) {
@@ -85,7 +87,9 @@ final class Inbound implements FrameSink {
             return true;
         }
         receive.match(rank, first, second, Frames.elementCode(kind));
-        returnCredit(peer, second);
+        if ((kind & Frames.READY) == 0) {
+            returnCredit(peer, second);
+        }
         if (!receive.store(payload, offset, bytes)) {
             peer.filling = receive;
             return true;
@@ -113,6 +117,7 @@ final class Inbound implements FrameSink {
         arrival.envelope = envelope;
         arrival.bytes = total;
         arrival.elementCode = Frames.elementCode(kind);
+        arrival.free = (kind & Frames.READY) != 0;
         return arrival;
     }
 

@@ -3,6 +3,7 @@ package io.jmpi.core.engine;
 import io.jmpi.Comm;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.schedule.Step;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Primitive;
@@ -137,7 +138,7 @@ public final class Messaging {
         Send send = new Send(context, name);
         send.setBuffer(data.base(), data.offset(), data.bytes(), data.type().code());
         send.address(dest, tag, false);
-        send.synchronous = synchronous;
+        send.protocol = synchronous ? Step.Protocol.SYNCHRONOUS : Step.Protocol.STANDARD;
         return send;
     }
 

@@ -3,6 +3,7 @@ package io.jmpi.core.engine;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.schedule.Step;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
 import java.util.ArrayList;
@@ -33,6 +34,10 @@ final class Outbound {
 
     boolean hasAnnounced() {
         return !announced.isEmpty();
+    }
+
+    long announcements() {
+        return nextMessageId;
     }
 
     List<Send> announcedSends() {
@@ -81,11 +86,15 @@ final class Outbound {
     /** Sends what can be sent of the peer's next message, and tells whether the one after it may follow. */
     private boolean advance(Peer peer, Send send) {
         if (send.position == 0) {
-            long cost = Frames.creditFor(send.bytes);
-            if (send.synchronous || send.bytes > peer.eagerLimit || cost > peer.credit || send.exposure != null) {
+            boolean ready = send.protocol == Step.Protocol.READY;
+            long cost = ready ? 0 : Frames.creditFor(send.bytes);
+            if (!ready
+                    && (send.protocol == Step.Protocol.SYNCHRONOUS
+                            || send.bytes > peer.eagerLimit
+                            || cost > peer.credit)) {
                 return announce(peer, send);
             }
-            int kind = Frames.kind(Frames.EAGER, send.elementCode);
+            int kind = Frames.kind(Frames.EAGER, send.elementCode) | (ready ? Frames.READY : 0);
             if (!sendPiece(peer, send, kind) && send.failure == null) {
                 return false;
             }

@@ -29,6 +29,8 @@ final class Progress {
     /** The collectives that must go on with no call from the program. */
     final List<Execution> collectives = new ArrayList<>();
 
+    final List<BoardWait> boardWaits = new ArrayList<>();
+
     /** Whether a helper is retrying the backlog at short intervals. */
     boolean helperRetries;
 
@@ -52,6 +54,9 @@ final class Progress {
         if (engine.outbound.hasBacklog()) {
             work += engine.outbound.flush();
         }
+        if (!boardWaits.isEmpty()) {
+            work += completeBoardWaits();
+        }
         if (!runnable.isEmpty()) {
             work += resumeCollectives();
         }
@@ -69,6 +74,17 @@ final class Progress {
             next.resume();
         }
         return work;
+    }
+
+    private int completeBoardWaits() {
+        int completed = 0;
+        for (int i = boardWaits.size() - 1; i >= 0; i--) {
+            if (boardWaits.get(i).isDue()) {
+                boardWaits.remove(i).complete();
+                completed++;
+            }
+        }
+        return completed;
     }
 
     private boolean inRendezvous() {
@@ -114,7 +130,7 @@ final class Progress {
         } else {
             wanted = Interest.NONE;
         }
-        return watch(wanted) && runnable.isEmpty();
+        return watch(wanted) && runnable.isEmpty() && (boardWaits.isEmpty() || completeBoardWaits() == 0);
     }
 
     private boolean watch(Interest wanted) {

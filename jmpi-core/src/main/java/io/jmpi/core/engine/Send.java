@@ -1,12 +1,13 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
+import io.jmpi.core.schedule.Step;
 import io.jmpi.core.transport.BulkMover;
 import org.jspecify.annotations.Nullable;
 
 /** The sending end of a message. {@link Outbound} moves it along. */
 final class Send extends Transfer implements BulkMover.Completion {
-    boolean synchronous;
+    Step.Protocol protocol = Step.Protocol.STANDARD;
     boolean cancelRequested;
 
     /** Not null while the receiver may read the buffer. */

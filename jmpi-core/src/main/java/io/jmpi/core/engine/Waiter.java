@@ -35,6 +35,11 @@ final class Waiter {
         alwaysCrowded = crowded;
     }
 
+    /** Only a hint, so it may be read without the lock. */
+    boolean isCrowded() {
+        return crowded;
+    }
+
     /** Called with the lock, and returns with it when the operation is over or the time is up. */
     void await(Operation operation, boolean interruptible, long timeoutNanos) {
         progress.pollers++;

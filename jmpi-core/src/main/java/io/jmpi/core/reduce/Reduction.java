@@ -18,6 +18,11 @@ public abstract class Reduction {
     public abstract void apply(
             Object left, long leftOffset, Object right, long rightOffset, Object into, long intoOffset, long bytes);
 
+    /** If not, it is the program's code, which may be slow or throw, and must run outside the engine's lock. */
+    public boolean predefined() {
+        return true;
+    }
+
     /** If not, ranks' operands must combine in ascending rank order. */
     public boolean commutative() {
         return true;

@@ -4,8 +4,8 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.engine.Engine;
-import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.memory.NativeSupport;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.Host;
@@ -63,9 +63,10 @@ final class ProcessWiring {
                 requireSingleCopy(host);
             }
             Transport remote = fabricOnly || !oneHost ? fabric().open(settings, bootstrap, jobKey, oneHost) : null;
+            HostMap.publish(bootstrap, host);
             bootstrap.fence();
-            return new Engine.Wiring(
-                    rank, size, new ShmTransport(host, settings), local, remote, new Addresses(host), host.isCrowded());
+            Hosts hosts = HostMap.read(bootstrap, host, fabricOnly);
+            return new Engine.Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
         } finally {
             files.deleteOwn();
         }

@@ -7,10 +7,12 @@ import io.jmpi.MpiSession;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
+import io.jmpi.core.comm.Membership;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.shm.Host;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ final class Session implements MpiSession, Job {
     private final Bootstrap bootstrap;
     private final Engine engine;
     private final Planner planner;
+    private final Host host;
     private final Comm world;
     private final @Nullable IntConsumer threadAbort;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -34,7 +37,8 @@ final class Session implements MpiSession, Job {
         this.threadAbort = threadAbort;
         planner = planners.planner(settings);
         engine = new Engine(wiring, settings);
-        world = new Communicator(this, engine.world());
+        host = wiring.host();
+        world = new Communicator(this, Membership.of(engine.world(), wiring.hosts(), host, new int[wiring.size()]));
         engine.startHelpers();
     }
 
@@ -50,6 +54,11 @@ final class Session implements MpiSession, Job {
     @Override
     public Planner planner() {
         return planner;
+    }
+
+    @Override
+    public Host host() {
+        return host;
     }
 
     @Override

@@ -6,7 +6,7 @@ import io.jmpi.RankBody;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
 import io.jmpi.core.engine.Engine;
-import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.Host;
@@ -57,8 +57,8 @@ final class ThreadJob {
     static Engine.Wiring wiring(int rank, Mailbox[] mailboxes, Settings settings) {
         Host host = new Host(rank, mailboxes, false);
         ShmTransport transport = new ShmTransport(host, settings);
-        return new Engine.Wiring(
-                rank, mailboxes.length, transport, host.members(), null, new Addresses(host), host.isCrowded());
+        Hosts hosts = new Hosts(new int[mailboxes.length], host.isCrowded());
+        return new Engine.Wiring(rank, mailboxes.length, transport, host.members(), null, host, hosts);
     }
 
     /** Returns what to throw for a body's failure, unless that is an error, which it throws itself. */

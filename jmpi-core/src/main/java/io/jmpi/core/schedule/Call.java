@@ -1,5 +1,7 @@
 package io.jmpi.core.schedule;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that a schedule may depend on. Ranks can differ in {@code inPlace}, so it must not change their messages.
  *
@@ -7,18 +9,40 @@ package io.jmpi.core.schedule;
  * @param count in elements; {@link Collective} says of what
  * @param elementBytes 1 unless the operation reduces, since ranks may then describe the same bytes by different types
  * @param commutative if not, operands must combine in ascending rank order
+ * @param inputBlocks where INPUT has uneven blocks, as {@link Collective} says
+ * @param outputBlocks the same for OUTPUT
  */
 public record Call(
         Collective collective,
         int rank,
-        int size,
+        Hosts hosts,
         int root,
         long count,
         int elementBytes,
         boolean inPlace,
-        boolean commutative) {
+        boolean commutative,
+        @Nullable Extents inputBlocks,
+        @Nullable Extents outputBlocks) {
+    public int size() {
+        return hosts.ranks();
+    }
+
     /** The bytes of {@code count} elements. */
     public long bytes() {
         return count * elementBytes;
+    }
+
+    /** A rank's block in an INPUT that has one for each rank, even or not. */
+    public Slice inputBlock(int owner) {
+        return inputBlocks == null
+                ? Slice.input(owner * count, count)
+                : Slice.input(inputBlocks.offset(owner), inputBlocks.count(owner));
+    }
+
+    /** A rank's block in an OUTPUT that has one for each rank, even or not. */
+    public Slice outputBlock(int owner) {
+        return outputBlocks == null
+                ? Slice.output(owner * count, count)
+                : Slice.output(outputBlocks.offset(owner), outputBlocks.count(owner));
     }
 }

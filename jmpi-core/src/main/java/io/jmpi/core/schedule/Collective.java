@@ -19,9 +19,26 @@ public enum Collective {
     /** INPUT is a block of count elements; OUTPUT has all. In place, INPUT is this rank's block there. */
     ALLGATHER,
     /** INPUT and OUTPUT have a block of count elements for each rank. In place, they are the same memory. */
-    ALLTOALL;
+    ALLTOALL,
+    /** As GATHER, with this rank's own count. Only the root has output blocks. */
+    GATHERV,
+    /** As SCATTER, with this rank's own count. Only the root has input blocks. */
+    SCATTERV,
+    /** As ALLGATHER, with this rank's own count, and output blocks whose counts are the same on all ranks. */
+    ALLGATHERV,
+    /** As ALLTOALL, with input and output blocks, and a count of 0. In place, the two are equal. */
+    ALLTOALLV,
+    /**
+     * INPUT has packed blocks, the same on all ranks, and OUTPUT is this rank's reduced block. Even blocks have count
+     * elements; else there are input blocks and count is 0. In place, OUTPUT is this rank's block of INPUT.
+     */
+    REDUCE_SCATTER,
+    /** INPUT and OUTPUT hold count elements. In place, they are the same memory. */
+    SCAN,
+    /** As SCAN, but without the rank's own data. Rank 0's OUTPUT is left as it is. */
+    EXSCAN;
 
-    private final String label = name().toLowerCase(Locale.ROOT);
+    private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
     /** The name in settings and messages. */
     public String label() {

@@ -8,8 +8,14 @@ import java.util.List;
  * slice of an unfinished transfer must be left alone, except that sends may share one.
  *
  * @param scratchCount the elements in the SCRATCH area
+ * @param prefersBoard whether a blocking call should skip the steps and use the communicator's shared-memory board, if
+ *     there is one and it serves the call: a barrier, or a bcast, allreduce or allgather of up to 248 bytes a rank
  */
-public record Schedule(String algorithm, List<Step> steps, long scratchCount) {
+public record Schedule(String algorithm, List<Step> steps, long scratchCount, boolean prefersBoard) {
+    public Schedule preferringBoard() {
+        return new Schedule(algorithm, steps, scratchCount, true);
+    }
+
     /** Collects steps in order. */
     public static final class Builder {
         private final List<Step> steps = new ArrayList<>();
@@ -23,7 +29,15 @@ public record Schedule(String algorithm, List<Step> steps, long scratchCount) {
 
         /** Returns a handle for {@link #await}. */
         public int send(int peer, Slice from) {
-            return add(new Step.Send(peer, from));
+            return send(peer, from, Step.Protocol.STANDARD);
+        }
+
+        public int send(int peer, Slice from, Step.Protocol protocol) {
+            return add(new Step.Send(peer, from, protocol));
+        }
+
+        public int receiveReduce(int peer, Slice own, Slice into, boolean messageIsLeft) {
+            return add(new Step.ReceiveReduce(peer, own, into, messageIsLeft));
         }
 
         /** Returns a handle for {@link #await}. */
@@ -52,7 +66,7 @@ public record Schedule(String algorithm, List<Step> steps, long scratchCount) {
         }
 
         public Schedule build(String algorithm) {
-            return new Schedule(algorithm, List.copyOf(steps), scratchCount);
+            return new Schedule(algorithm, List.copyOf(steps), scratchCount, false);
         }
 
         private int add(Step step) {

@@ -5,9 +5,24 @@ package io.jmpi.core.schedule;
  * of the communicator, never the rank itself, and messages between two ranks match in order.
  */
 public sealed interface Step {
-    record Send(int peer, Slice from) implements Step {}
+    record Send(int peer, Slice from, Protocol protocol) implements Step {}
+
+    enum Protocol {
+        /** As the engine sees fit. */
+        STANDARD,
+        /** With a handshake: it finishes only once its receive has started. */
+        SYNCHRONOUS,
+        /** With no handshake and no credit, whatever its size. The schedule must ensure that the receive has started. */
+        READY
+    }
 
     record Receive(int peer, Slice into) implements Step {}
+
+    /**
+     * A receive that combines the message with {@code own} straight from the transport's memory: {@code into = message op
+     * own}, or the other way round. Both slices are in use until it is awaited; they are the same memory or disjoint.
+     */
+    record ReceiveReduce(int peer, Slice own, Slice into, boolean messageIsLeft) implements Step {}
 
     /** The slices are disjoint or the same memory; then nothing is copied. */
     record Copy(Slice from, Slice into) implements Step {}

@@ -39,11 +39,16 @@ final class Doorbell {
     boolean ring(boolean urgent) {
         if (!urgent) {
             VarHandle.fullFence();
-            if (words.acquireInt(SLEEPING) == 0) {
+            if (!isSleeping()) {
                 return false;
             }
         }
         return words.getAndSetInt(STATE, RUNG) == ARMED;
+    }
+
+    /** The caller fences first. */
+    boolean isSleeping() {
+        return words.acquireInt(SLEEPING) != 0;
     }
 
     /** Returns false if an urgent frame came since the last call. If {@code forAnything}, look for frames afterwards. */

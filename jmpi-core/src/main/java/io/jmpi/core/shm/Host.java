@@ -6,8 +6,10 @@ import io.jmpi.jni.Jni;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks whose mailboxes this rank has mapped, itself included. */
@@ -22,6 +24,7 @@ public final class Host implements Addresses.Notice {
     private final BitSet members = new BitSet();
     private final BitSet processors = new BitSet();
     private final long longestSleepNanos;
+    private final AtomicInteger lastSheet = new AtomicInteger();
 
     /** {@code mailboxes} is indexed by rank. Unless they belong to {@code processes}, no native call is made. */
     public Host(int rank, @Nullable Mailbox[] mailboxes, boolean processes) {
@@ -82,6 +85,15 @@ public final class Host implements Addresses.Notice {
         }
     }
 
+    /**
+     * The number of a board sheet for a new communicator, or -1. Sheet 0 is the world's. None is reused, since closing a
+     * communicator does not wait for its readers.
+     */
+    public int takeSheet() {
+        int sheet = lastSheet.incrementAndGet();
+        return sheet < Mailbox.SHEETS ? sheet : -1;
+    }
+
     int rank() {
         return rank;
     }
@@ -102,6 +114,16 @@ public final class Host implements Addresses.Notice {
     void signal(Mailbox target, boolean urgent) {
         if (target.doorbell().ring(urgent)) {
             wake(target);
+        }
+    }
+
+    /** As {@link #signal} for each, with one fence. */
+    void signalSleepers(Mailbox[] targets) {
+        VarHandle.fullFence();
+        for (Mailbox target : targets) {
+            if (target.doorbell().isSleeping()) {
+                signal(target, true);
+            }
         }
     }
 

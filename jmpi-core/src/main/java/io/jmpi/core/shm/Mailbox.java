@@ -10,10 +10,11 @@ import java.util.BitSet;
 /**
  * One rank's shared memory, as any rank of the host sees it. Its size does not depend on the number of ranks.
  *
- * <pre>| identity | doorbell | processors | transfer cells | inbox | lanes |</pre>
+ * <pre>| identity | doorbell | processors | transfer cells | board sheets | inbox | lanes |</pre>
  */
 public final class Mailbox {
     static final int CELLS = 256;
+    static final int SHEETS = 16;
 
     private static final long JOB_KEY = 0;
     private static final long OWNER_ADDRESS = 8;
@@ -25,7 +26,8 @@ public final class Mailbox {
     private static final long PROCESSORS = 512;
     private static final int PROCESSOR_BYTES = 512;
     private static final long FIRST_CELL = 1024;
-    private static final long INBOX = FIRST_CELL + (long) CELLS * RingLayout.LINE;
+    private static final long FIRST_SHEET = FIRST_CELL + (long) CELLS * RingLayout.LINE;
+    private static final long INBOX = FIRST_SHEET + SHEETS * Board.SHEET_BYTES;
 
     private final MemorySegment memory;
     private final Words words;
@@ -97,6 +99,10 @@ public final class Mailbox {
 
     TransferCell cell(int index) {
         return new TransferCell(memory.asSlice(FIRST_CELL + (long) index * RingLayout.LINE, RingLayout.LINE));
+    }
+
+    MemorySegment sheet(int number) {
+        return memory.asSlice(FIRST_SHEET + number * Board.SHEET_BYTES, Board.SHEET_BYTES);
     }
 
     void markLeft() {
