@@ -108,6 +108,18 @@ public sealed interface Buf<A> permits BufView {
     /** The {@code count} elements that start at element {@code offset} of this view. */
     Buf<A> slice(long offset, long count);
 
+    /** This view as blocks of these lengths, one for each rank, that follow each other from its start. */
+    Blocks<A> blocks(long[] counts);
+
+    /** As {@link #blocks(long[])}. */
+    Blocks<A> blocks(int[] counts);
+
+    /** This view as blocks of these lengths at these offsets, in elements. Blocks that are written must not overlap. */
+    Blocks<A> blocks(long[] counts, long[] offsets);
+
+    /** As {@link #blocks(long[], long[])}. */
+    Blocks<A> blocks(int[] counts, int[] offsets);
+
     /** The number of elements. */
     long count();
 

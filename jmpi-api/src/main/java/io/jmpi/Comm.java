@@ -112,6 +112,78 @@ public interface Comm extends AutoCloseable {
     /** Exchanges blocks in place, at the price of a temporary copy. */
     void alltoall(Buf<?> data);
 
+    /** As {@code gather}, with blocks of different lengths. */
+    <A> void gatherv(Buf<A> block, @Nullable Blocks<A> all, int root);
+
+    /** Gathers in place: each rank's data is its own block. Ranks other than the root may use the other form. */
+    void gatherv(Blocks<?> all, int root);
+
+    /** As {@code scatter}, with blocks of different lengths. */
+    <A> void scatterv(@Nullable Blocks<A> all, Buf<A> block, int root);
+
+    /** Scatters in place: each rank receives into its own block. Ranks other than the root may use the other form. */
+    void scatterv(Blocks<?> all, int root);
+
+    /** As {@code allgather}, with blocks of different lengths. */
+    <A> void allgatherv(Buf<A> block, Blocks<A> all);
+
+    /** Gathers on every rank in place: each has filled in its own block. */
+    void allgatherv(Blocks<?> all);
+
+    /** As {@code alltoall}, with blocks of different lengths. */
+    <A> void alltoallv(Blocks<A> outgoing, Blocks<A> incoming);
+
+    /** Exchanges blocks in place, at the price of a temporary copy. */
+    void alltoallv(Blocks<?> data);
+
+    /** Combines all ranks' data, and hands block i of it, of equal blocks, to rank i. */
+    <A> void reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op);
+
+    /** Reduces and scatters in place: a rank's result replaces its own block, not the start of the data as in C. */
+    <A> void reduceScatter(Buf<A> data, Op<? super A> op);
+
+    /** As {@code reduceScatter}, with blocks of different lengths, the same on all ranks and with no gaps. */
+    <A> void reduceScatterv(Blocks<A> data, Buf<A> result, Op<? super A> op);
+
+    /** Reduces and scatters in place: a rank's result replaces its own block. */
+    <A> void reduceScatterv(Blocks<A> data, Op<? super A> op);
+
+    /** Gives rank i the combined data of ranks 0 to i. */
+    <A> void scan(Buf<A> data, Buf<A> result, Op<? super A> op);
+
+    /** Scans in place. */
+    <A> void scan(Buf<A> data, Op<? super A> op);
+
+    /** Gives rank i the combined data of ranks 0 to i - 1. Rank 0's result is left as it is. */
+    <A> void exscan(Buf<A> data, Buf<A> result, Op<? super A> op);
+
+    /** Scans exclusively in place. */
+    <A> void exscan(Buf<A> data, Op<? super A> op);
+
+    /** Gathers blocks of any length into a new array, which is empty except at the root. Costs a gather of the counts. */
+    <A> Gathered<A> gathered(Buf<A> block, int root);
+
+    /** Gathers blocks of any length into a new array on every rank. Costs an allgather of the counts. */
+    <A> Gathered<A> allgathered(Buf<A> block);
+
+    /** As {@code alltoallv}, into a new array. Costs an alltoall of the counts. */
+    <A> Gathered<A> exchanged(Blocks<A> outgoing);
+
+    /** Returns this rank's block of the root's {@code all} in a new array. Costs a scatter of the counts. */
+    <A> A scattered(@Nullable Blocks<A> all, Datatype<A> type, int root);
+
+    /** Returns the root's data, of any length, in a new array on every rank. Costs a broadcast of the count. */
+    <A> A broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root);
+
+    /** Returns the root's value on every rank. */
+    int bcastInt(int value, int root);
+
+    /** Returns the root's value on every rank. */
+    long bcastLong(long value, int root);
+
+    /** Returns the root's value on every rank. */
+    double bcastDouble(double value, int root);
+
     /** Combines one value from each rank, and returns the result on all. */
     int allreduce(int value, Op<?> op);
 

@@ -1,13 +1,18 @@
 package io.jmpi;
 
 import io.jmpi.spi.PredefinedOp;
+import io.jmpi.spi.Primitive;
+import io.jmpi.spi.UserOp;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
 
 /**
  * An operator that a reduction applies element by element. {@code char} counts as an unsigned integer.
  *
  * @param <A> the array type that it works on; the predefined operators check the type when they are used
  */
-public sealed interface Op<A> permits PredefinedOp {
+public sealed interface Op<A> permits PredefinedOp, UserOp {
     /** The sum of numbers; integers wrap round. */
     Op<Object> SUM = PredefinedOp.SUM;
 
@@ -37,4 +42,39 @@ public sealed interface Op<A> permits PredefinedOp {
 
     /** Bitwise exclusive or, of integers. */
     Op<Object> BXOR = PredefinedOp.BXOR;
+
+    /** A program's own operator. Operands combine in ascending rank order, unless it is made {@link #commutative}. */
+    static <A> Op<A> of(Datatype<A> type, Combiner<A> combiner) {
+        return new UserOp<>((Primitive<A>) type, combiner, false);
+    }
+
+    /** As {@link #of}, from a function of two ints. */
+    static Op<int[]> ofInts(IntBinaryOperator function) {
+        return of(Datatype.INT, (left, right, count) -> {
+            for (int i = 0; i < count; i++) {
+                right[i] = function.applyAsInt(left[i], right[i]);
+            }
+        });
+    }
+
+    /** As {@link #of}, from a function of two longs. */
+    static Op<long[]> ofLongs(LongBinaryOperator function) {
+        return of(Datatype.LONG, (left, right, count) -> {
+            for (int i = 0; i < count; i++) {
+                right[i] = function.applyAsLong(left[i], right[i]);
+            }
+        });
+    }
+
+    /** As {@link #of}, from a function of two doubles. */
+    static Op<double[]> ofDoubles(DoubleBinaryOperator function) {
+        return of(Datatype.DOUBLE, (left, right, count) -> {
+            for (int i = 0; i < count; i++) {
+                right[i] = function.applyAsDouble(left[i], right[i]);
+            }
+        });
+    }
+
+    /** This operator, with the promise that the order of its operands does not matter. That allows faster algorithms. */
+    Op<A> commutative();
 }

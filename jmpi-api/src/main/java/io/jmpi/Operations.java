@@ -65,4 +65,52 @@ public interface Operations<R extends Request> {
 
     /** See {@link Comm#alltoall(Buf)}. */
     R alltoall(Buf<?> data);
+
+    /** See {@link Comm#gatherv(Buf, Blocks, int)}. */
+    <A> R gatherv(Buf<A> block, @Nullable Blocks<A> all, int root);
+
+    /** See {@link Comm#gatherv(Blocks, int)}. */
+    R gatherv(Blocks<?> all, int root);
+
+    /** See {@link Comm#scatterv(Blocks, Buf, int)}. */
+    <A> R scatterv(@Nullable Blocks<A> all, Buf<A> block, int root);
+
+    /** See {@link Comm#scatterv(Blocks, int)}. */
+    R scatterv(Blocks<?> all, int root);
+
+    /** See {@link Comm#allgatherv(Buf, Blocks)}. */
+    <A> R allgatherv(Buf<A> block, Blocks<A> all);
+
+    /** See {@link Comm#allgatherv(Blocks)}. */
+    R allgatherv(Blocks<?> all);
+
+    /** See {@link Comm#alltoallv(Blocks, Blocks)}. */
+    <A> R alltoallv(Blocks<A> outgoing, Blocks<A> incoming);
+
+    /** See {@link Comm#alltoallv(Blocks)}. */
+    R alltoallv(Blocks<?> data);
+
+    /** See {@link Comm#reduceScatter(Buf, Buf, Op)}. */
+    <A> R reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op);
+
+    /** See {@link Comm#reduceScatter(Buf, Op)}. */
+    <A> R reduceScatter(Buf<A> data, Op<? super A> op);
+
+    /** See {@link Comm#reduceScatterv(Blocks, Buf, Op)}. */
+    <A> R reduceScatterv(Blocks<A> data, Buf<A> result, Op<? super A> op);
+
+    /** See {@link Comm#reduceScatterv(Blocks, Op)}. */
+    <A> R reduceScatterv(Blocks<A> data, Op<? super A> op);
+
+    /** See {@link Comm#scan(Buf, Buf, Op)}. */
+    <A> R scan(Buf<A> data, Buf<A> result, Op<? super A> op);
+
+    /** See {@link Comm#scan(Buf, Op)}. */
+    <A> R scan(Buf<A> data, Op<? super A> op);
+
+    /** See {@link Comm#exscan(Buf, Buf, Op)}. */
+    <A> R exscan(Buf<A> data, Buf<A> result, Op<? super A> op);
+
+    /** See {@link Comm#exscan(Buf, Op)}. */
+    <A> R exscan(Buf<A> data, Op<? super A> op);
 }

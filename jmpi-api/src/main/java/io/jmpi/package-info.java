@@ -5,7 +5,7 @@
  * Any thread may call at any time. A bad argument throws {@link io.jmpi.MpiException} before anything is sent, and the
  * communicator stays usable.
  *
- * <p>Apart from {@link io.jmpi.RankBody}, the interfaces here are not for implementing: later releases add methods.
+ * <p>Apart from {@link io.jmpi.RankBody} and {@link io.jmpi.Combiner}, the interfaces here are not for implementing: later releases add methods.
  */
 @NullMarked
 package io.jmpi;

@@ -57,6 +57,34 @@ public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type
         return new BufView<>(base, offset + (first << shift), count << shift, type);
     }
 
+    @Override
+    public BlocksView<A> blocks(long[] counts) {
+        return new BlocksView<>(this, counts, null);
+    }
+
+    @Override
+    public BlocksView<A> blocks(int[] counts) {
+        return blocks(widened(counts));
+    }
+
+    @Override
+    public BlocksView<A> blocks(long[] counts, long[] offsets) {
+        return new BlocksView<>(this, counts, offsets);
+    }
+
+    @Override
+    public BlocksView<A> blocks(int[] counts, int[] offsets) {
+        return blocks(widened(counts), widened(offsets));
+    }
+
+    private static long[] widened(int[] values) {
+        long[] wide = new long[values.length];
+        for (int i = 0; i < wide.length; i++) {
+            wide[i] = values[i];
+        }
+        return wide;
+    }
+
     private static MpiException outside(long first, long count, long available) {
         return new MpiException(
                 ErrorClass.COUNT,

@@ -13,5 +13,10 @@ public enum PredefinedOp implements Op<Object> {
     LXOR,
     BAND,
     BOR,
-    BXOR
+    BXOR;
+
+    @Override
+    public Op<Object> commutative() {
+        return this;
+    }
 }

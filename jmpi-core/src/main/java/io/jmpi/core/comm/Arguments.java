@@ -1,9 +1,11 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Packer;
 import java.lang.foreign.MemorySegment;
@@ -116,6 +118,23 @@ final class Arguments {
     <A> BufView<A> sharedView(String operation, @Nullable Buf<A> buffer, boolean written) {
         BufView<A> view = view(operation, buffer);
         shared(operation, view.base(), written);
+        return view;
+    }
+
+    void sameType(String operation, BufView<?> a, BufView<?> b) {
+        if (a.type().code() != b.type().code()) {
+            throw error(ErrorClass.TYPE, operation, "one buffer holds " + a.type() + " and the other " + b.type());
+        }
+    }
+
+    <A> BlocksView<A> blocks(String operation, @Nullable Blocks<A> blocks) {
+        BlocksView<A> view = (BlocksView<A>) present(operation, blocks);
+        if (view.byteCounts().length != size) {
+            throw error(
+                    ErrorClass.COUNT,
+                    operation,
+                    "there are " + view.byteCounts().length + " blocks for " + size + " ranks");
+        }
         return view;
     }
 

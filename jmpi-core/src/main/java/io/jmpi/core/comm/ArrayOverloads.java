@@ -170,4 +170,25 @@ abstract class ArrayOverloads implements Comm {
         allreduceBox(Buf.of(box), op);
         return box[0];
     }
+
+    @Override
+    public final int bcastInt(int value, int root) {
+        int[] box = {value};
+        bcast(box, root);
+        return box[0];
+    }
+
+    @Override
+    public final long bcastLong(long value, int root) {
+        long[] box = {value};
+        bcast(box, root);
+        return box[0];
+    }
+
+    @Override
+    public final double bcastDouble(double value, int root) {
+        double[] box = {value};
+        bcast(box, root);
+        return box[0];
+    }
 }

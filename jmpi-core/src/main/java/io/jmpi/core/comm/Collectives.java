@@ -3,45 +3,30 @@ package io.jmpi.core.comm;
 import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.Op;
-import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Execution;
 import io.jmpi.core.memory.Memory;
-import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
-import io.jmpi.core.shm.Board;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.PredefinedOp;
 import io.jmpi.spi.Primitive;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns the arguments of each collective into an execution of its schedule, once for all modes. A blocking call has run
- * when it returns; the others are only prepared. It needs no lock, since a program orders a communicator's collectives.
- */
+/** Checks the arguments of the collectives with even blocks, once for all modes, and has them dispatched. */
 final class Collectives {
-    private static final BufView<?> NONE = new BufView<>(Memory.NOTHING, 0, 0, Primitive.BYTE);
+    static final BufView<?> NONE = new BufView<>(Memory.NOTHING, 0, 0, Primitive.BYTE);
 
-    /** Blocking calls share tag 0, non-blocking ones count up to this, and persistent ones count above it. */
-    private static final int TAGS_PER_MODE = (1 << 30) - 1;
-
-    private final Context context;
+    final Dispatcher dispatcher;
+    final UnevenCollectives uneven;
     private final Arguments check;
-    private final PlanCache plans;
-    private final @Nullable BoardCollectives board;
     private final int rank;
     private final int size;
-    private int nonblockingCalls;
-    private int persistentCalls;
 
     Collectives(Membership membership, Arguments check, Planner planner) {
-        context = membership.context();
-        Board shared = membership.board();
-        board = shared == null ? null : new BoardCollectives(context, check, shared);
         this.check = check;
-        plans = new PlanCache(membership, planner);
-        rank = context.rank();
-        size = context.size();
+        rank = membership.context().rank();
+        size = membership.context().size();
+        dispatcher = new Dispatcher(membership, check, planner);
+        uneven = new UnevenCollectives(check, dispatcher, rank, size);
     }
 
     Execution barrier(Mode mode) {
@@ -62,9 +47,26 @@ final class Collectives {
     }
 
     Execution allreduce(Mode mode, Buf<?> data, Buf<?> result, Op<?> op, boolean inPlace) {
-        BufView<?> in = check.view("allreduce", data);
-        BufView<?> out = inPlace ? in : other("allreduce", in, result, in.bytes());
-        return combine(mode, Collective.ALLREDUCE, in, out, op, 0, inPlace);
+        return reduceEverywhere(mode, Collective.ALLREDUCE, data, result, op, inPlace);
+    }
+
+    Execution reduceEverywhere(
+            Mode mode, Collective collective, Buf<?> data, Buf<?> result, Op<?> op, boolean inPlace) {
+        BufView<?> in = check.view(collective.label(), data);
+        BufView<?> out = inPlace ? in : other(collective.label(), in, result, in.bytes());
+        return combine(mode, collective, in, out, op, 0, inPlace);
+    }
+
+    Execution reduceScatter(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
+        BufView<?> out = check.view("reduce-scatter", result);
+        BufView<?> in = other("reduce-scatter", out, data, out.bytes() * size);
+        return dispatcher.combine(mode, Collective.REDUCE_SCATTER, in, out, op, 0, out.count(), false, null);
+    }
+
+    Execution reduceScatterInPlace(Mode mode, Buf<?> data, Op<?> op) {
+        BufView<?> all = check.view("reduce-scatter", data);
+        BufView<?> own = ownBlock("reduce-scatter", all);
+        return dispatcher.combine(mode, Collective.REDUCE_SCATTER, all, own, op, 0, own.count(), true, null);
     }
 
     Execution gather(Mode mode, Buf<?> block, @Nullable Buf<?> all, int root) {
@@ -127,10 +129,7 @@ final class Collectives {
     /** Checks a call's second buffer against its first. */
     private BufView<?> other(String operation, BufView<?> first, @Nullable Buf<?> second, long bytes) {
         BufView<?> view = check.view(operation, second);
-        if (view.type().code() != first.type().code()) {
-            throw check.error(
-                    ErrorClass.TYPE, operation, "one buffer holds " + first.type() + " and the other " + view.type());
-        }
+        check.sameType(operation, first, view);
         if (view.bytes() != bytes) {
             throw check.error(
                     ErrorClass.COUNT,
@@ -157,57 +156,11 @@ final class Collectives {
 
     private Execution move(
             Mode mode, Collective collective, BufView<?> in, BufView<?> out, int root, long bytes, boolean inPlace) {
-        return issue(mode, plans.get(collective, root, bytes, 1, inPlace, true), in, out, null);
+        return dispatcher.move(mode, collective, in, out, root, bytes, inPlace, null, null);
     }
 
     private Execution combine(
             Mode mode, Collective collective, BufView<?> in, BufView<?> out, Op<?> op, int root, boolean inPlace) {
-        Reduction reduction = op instanceof PredefinedOp predefined ? Reduction.of(predefined, in.type()) : null;
-        if (reduction == null) {
-            throw check.error(ErrorClass.OP, collective.label(), op + " is not defined on " + in.type() + " elements");
-        }
-        int elementBytes = (int) in.type().size();
-        PlanCache.Plan plan = plans.get(collective, root, in.count(), elementBytes, inPlace, reduction.commutative());
-        return issue(mode, plan, in, out, reduction);
-    }
-
-    private Execution issue(
-            Mode mode, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
-        Collective collective = plan.call().collective();
-        String name = collective.label();
-        check.open(name);
-        boolean sourceOnly = collective == Collective.BCAST
-                || (collective == Collective.SCATTER && plan.call().inPlace());
-        boolean writes = !(sourceOnly && rank == plan.call().root());
-        if (mode != Mode.BLOCKING) {
-            check.shared(name, in.base(), false);
-            check.shared(name, out.base(), writes);
-            Execution execution = new Execution(context, plan.call(), plan.schedule());
-            execution.bind(in.base(), in.offset(), out.base(), out.offset(), reduction, nextTag(mode));
-            return execution;
-        }
-        boolean confinedInput = check.isConfined(name, in.base(), false);
-        if (check.isConfined(name, out.base(), writes) || confinedInput) {
-            BufView<?> staged = Staging.copyOf(out);
-            BufView<?> stagedInput = plan.call().inPlace() && in.bytes() <= out.bytes()
-                    ? new BufView<>(staged.base(), in.offset() - out.offset(), in.bytes(), in.type())
-                    : Staging.copyOf(in);
-            issue(mode, plan, stagedInput, staged, reduction);
-            if (writes) {
-                Staging.copy(staged, out);
-            }
-        } else if (board != null && plan.onBoard()) {
-            board.run(plan.call(), plan.signature(), in.base(), in.offset(), out.base(), out.offset(), reduction);
-        } else {
-            plan.blocking().bind(in.base(), in.offset(), out.base(), out.offset(), reduction, 0);
-            plan.blocking().runBlocking();
-        }
-        return plan.blocking();
-    }
-
-    private int nextTag(Mode mode) {
-        return mode == Mode.NONBLOCKING
-                ? 1 + Math.floorMod(nonblockingCalls++, TAGS_PER_MODE)
-                : 1 + TAGS_PER_MODE + Math.floorMod(persistentCalls++, TAGS_PER_MODE);
+        return dispatcher.combine(mode, collective, in, out, op, root, in.count(), inPlace, null);
     }
 }

@@ -5,7 +5,6 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Message;
 import io.jmpi.Nonblocking;
-import io.jmpi.Op;
 import io.jmpi.Operations;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
@@ -23,23 +22,20 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
-public final class Communicator extends ArrayOverloads {
+public final class Communicator extends BlockingCollectives {
     private final Job job;
     private final Membership membership;
     private final Context context;
     private final Engine engine;
-    private final Arguments check;
-    private final Collectives collectives;
     private final NonblockingOperations nonblocking;
     private final PersistentOperations persistent;
 
     public Communicator(Job job, Membership membership) {
+        super(job, membership);
         this.job = job;
         this.membership = membership;
         context = membership.context();
         engine = context.engine();
-        check = new Arguments(context.rank(), context.size());
-        collectives = new Collectives(membership, check, job.planner());
         nonblocking = new NonblockingOperations(context, check, collectives);
         persistent = new PersistentOperations(context, check, collectives);
     }
@@ -170,86 +166,6 @@ public final class Communicator extends ArrayOverloads {
     private Probe newProbe(String operation, int source, int tag, boolean claims) {
         check.source(operation, source, tag);
         return new Probe(context, operation, source, tag, claims);
-    }
-
-    @Override
-    <A> void bcastArray(A array, Primitive<A> type, int root) {
-        bcast(BufView.ofArray(array, Array.getLength(check.present("bcast", array)), type), root);
-    }
-
-    @Override
-    void allreduceBox(Buf<?> box, Op<?> op) {
-        collectives.allreduce(Mode.BLOCKING, box, box, op, true);
-    }
-
-    @Override
-    public void barrier() {
-        collectives.barrier(Mode.BLOCKING);
-    }
-
-    @Override
-    public void bcast(Buf<?> data, int root) {
-        collectives.bcast(Mode.BLOCKING, data, root);
-    }
-
-    @Override
-    public <A> void reduce(Buf<A> data, @Nullable Buf<A> result, Op<? super A> op, int root) {
-        collectives.reduce(Mode.BLOCKING, data, result, op, root, false);
-    }
-
-    @Override
-    public <A> void reduce(Buf<A> data, Op<? super A> op, int root) {
-        collectives.reduce(Mode.BLOCKING, data, data, op, root, true);
-    }
-
-    @Override
-    public <A> void allreduce(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        collectives.allreduce(Mode.BLOCKING, data, result, op, false);
-    }
-
-    @Override
-    public <A> void allreduce(Buf<A> data, Op<? super A> op) {
-        collectives.allreduce(Mode.BLOCKING, data, data, op, true);
-    }
-
-    @Override
-    public <A> void gather(Buf<A> block, @Nullable Buf<A> all, int root) {
-        collectives.gather(Mode.BLOCKING, block, all, root);
-    }
-
-    @Override
-    public void gather(Buf<?> data, int root) {
-        collectives.gatherInPlace(Mode.BLOCKING, data, root);
-    }
-
-    @Override
-    public <A> void scatter(@Nullable Buf<A> all, Buf<A> block, int root) {
-        collectives.scatter(Mode.BLOCKING, all, block, root);
-    }
-
-    @Override
-    public void scatter(Buf<?> data, int root) {
-        collectives.scatterInPlace(Mode.BLOCKING, data, root);
-    }
-
-    @Override
-    public <A> void allgather(Buf<A> block, Buf<A> all) {
-        collectives.allgather(Mode.BLOCKING, block, all);
-    }
-
-    @Override
-    public void allgather(Buf<?> all) {
-        collectives.allgatherInPlace(Mode.BLOCKING, all);
-    }
-
-    @Override
-    public <A> void alltoall(Buf<A> outgoing, Buf<A> incoming) {
-        collectives.alltoall(Mode.BLOCKING, outgoing, incoming, false);
-    }
-
-    @Override
-    public void alltoall(Buf<?> data) {
-        collectives.alltoall(Mode.BLOCKING, data, data, true);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.Op;
 import io.jmpi.Operations;
@@ -7,6 +8,7 @@ import io.jmpi.Request;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Messaging;
 import io.jmpi.core.engine.Operation;
+import io.jmpi.core.schedule.Collective;
 import io.jmpi.spi.BufView;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Deferred<R extends Request> implements Operations<R> {
     final Context context;
     final Collectives collectives;
+    final UnevenCollectives uneven;
     private final Arguments check;
     private final Mode mode;
 
@@ -22,6 +25,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
         this.check = check;
         this.collectives = collectives;
         this.mode = mode;
+        uneven = collectives.uneven;
     }
 
     abstract R issue(Operation prepared);
@@ -139,5 +143,85 @@ abstract class Deferred<R extends Request> implements Operations<R> {
     @Override
     public R alltoall(Buf<?> data) {
         return issue(collectives.alltoall(mode, data, data, true));
+    }
+
+    @Override
+    public <A> R gatherv(Buf<A> block, @Nullable Blocks<A> all, int root) {
+        return issue(uneven.gather(mode, block, all, root));
+    }
+
+    @Override
+    public R gatherv(Blocks<?> all, int root) {
+        return issue(uneven.gatherInPlace(mode, all, root));
+    }
+
+    @Override
+    public <A> R scatterv(@Nullable Blocks<A> all, Buf<A> block, int root) {
+        return issue(uneven.scatter(mode, all, block, root));
+    }
+
+    @Override
+    public R scatterv(Blocks<?> all, int root) {
+        return issue(uneven.scatterInPlace(mode, all, root));
+    }
+
+    @Override
+    public <A> R allgatherv(Buf<A> block, Blocks<A> all) {
+        return issue(uneven.allgather(mode, block, all, false));
+    }
+
+    @Override
+    public R allgatherv(Blocks<?> all) {
+        return issue(uneven.allgatherInPlace(mode, all));
+    }
+
+    @Override
+    public <A> R alltoallv(Blocks<A> outgoing, Blocks<A> incoming) {
+        return issue(uneven.alltoall(mode, outgoing, incoming, false));
+    }
+
+    @Override
+    public R alltoallv(Blocks<?> data) {
+        return issue(uneven.alltoall(mode, data, data, true));
+    }
+
+    @Override
+    public <A> R reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op) {
+        return issue(collectives.reduceScatter(mode, data, result, op));
+    }
+
+    @Override
+    public <A> R reduceScatter(Buf<A> data, Op<? super A> op) {
+        return issue(collectives.reduceScatterInPlace(mode, data, op));
+    }
+
+    @Override
+    public <A> R reduceScatterv(Blocks<A> data, Buf<A> result, Op<? super A> op) {
+        return issue(uneven.reduceScatter(mode, data, result, op, false));
+    }
+
+    @Override
+    public <A> R reduceScatterv(Blocks<A> data, Op<? super A> op) {
+        return issue(uneven.reduceScatterInPlace(mode, data, op));
+    }
+
+    @Override
+    public <A> R scan(Buf<A> data, Buf<A> result, Op<? super A> op) {
+        return issue(collectives.reduceEverywhere(mode, Collective.SCAN, data, result, op, false));
+    }
+
+    @Override
+    public <A> R scan(Buf<A> data, Op<? super A> op) {
+        return issue(collectives.reduceEverywhere(mode, Collective.SCAN, data, data, op, true));
+    }
+
+    @Override
+    public <A> R exscan(Buf<A> data, Buf<A> result, Op<? super A> op) {
+        return issue(collectives.reduceEverywhere(mode, Collective.EXSCAN, data, result, op, false));
+    }
+
+    @Override
+    public <A> R exscan(Buf<A> data, Op<? super A> op) {
+        return issue(collectives.reduceEverywhere(mode, Collective.EXSCAN, data, data, op, true));
     }
 }

@@ -1,8 +1,10 @@
 package io.jmpi.core.comm;
 
-/** The three ways to call a collective. */
+/** The ways to call a collective. */
 enum Mode {
     BLOCKING,
     NONBLOCKING,
-    PERSISTENT
+    PERSISTENT,
+    /** The second half of a non-blocking call, prepared on whichever thread completes the first. */
+    SEQUEL
 }

@@ -1,6 +1,9 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.Blocks;
 import io.jmpi.Buf;
+import io.jmpi.Datatype;
+import io.jmpi.Gathered;
 import io.jmpi.Nonblocking;
 import io.jmpi.Op;
 import io.jmpi.Pending;
@@ -9,11 +12,15 @@ import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.core.engine.PendingValue;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Starts each operation at once. */
 final class NonblockingOperations extends Deferred<Request> implements Nonblocking {
+    private final Inferring inferring;
+
     NonblockingOperations(Context context, Arguments check, Collectives collectives) {
         super(context, check, collectives, Mode.NONBLOCKING);
+        inferring = new Inferring(context, check, collectives, false);
     }
 
     @Override
@@ -53,5 +60,48 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
 
     private <T> Pending<T> reduced(Buf<?> box, Op<?> op, Supplier<T> result) {
         return new PendingValue<>(issue(collectives.allreduce(Mode.NONBLOCKING, box, box, op, true)), result);
+    }
+
+    @Override
+    public <A> Pending<Gathered<A>> gathered(Buf<A> block, int root) {
+        return inferring.gathered(block, root).start();
+    }
+
+    @Override
+    public <A> Pending<Gathered<A>> allgathered(Buf<A> block) {
+        return inferring.allgathered(block).start();
+    }
+
+    @Override
+    public <A> Pending<Gathered<A>> exchanged(Blocks<A> outgoing) {
+        return inferring.exchanged(outgoing).start();
+    }
+
+    @Override
+    public <A> Pending<A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
+        return inferring.scattered(all, type, root).start();
+    }
+
+    @Override
+    public <A> Pending<A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
+        return inferring.broadcasted(data, type, root).start();
+    }
+
+    @Override
+    public Pending<Integer> bcastInt(int value, int root) {
+        int[] box = {value};
+        return new PendingValue<>(issue(collectives.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
+    }
+
+    @Override
+    public Pending<Long> bcastLong(long value, int root) {
+        long[] box = {value};
+        return new PendingValue<>(issue(collectives.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
+    }
+
+    @Override
+    public Pending<Double> bcastDouble(double value, int root) {
+        double[] box = {value};
+        return new PendingValue<>(issue(collectives.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
     }
 }

@@ -4,24 +4,32 @@ import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Execution;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Extents;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.Schedule;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's recent schedules, so that a repeated call plans and allocates nothing. */
 final class PlanCache {
     private static final int SETS = 32;
+    private static final int WAYS = 4;
 
     private final Context context;
     private final Hosts hosts;
     private final Planner planner;
 
-    /** Two entries in each set, the newer first. */
-    private final @Nullable Plan[] plans = new Plan[2 * SETS];
+    /** In each set, the newest first. */
+    private final @Nullable Plan[] plans = new Plan[WAYS * SETS];
 
-    /** {@code blocking} can be shared, because a communicator runs one blocking collective at a time. */
-    record Plan(Call call, Schedule schedule, Execution blocking, boolean onBoard, int signature) {}
+    /**
+     * All that can be worked out once for a call.
+     *
+     * @param execution for blocking calls, of which a communicator runs one at a time
+     * @param writes whether the call changes its output buffer on this rank
+     */
+    record Plan(Call call, Schedule schedule, Execution execution, boolean writes, boolean onBoard, int signature) {}
 
     PlanCache(Membership membership, Planner planner) {
         context = membership.context();
@@ -29,10 +37,18 @@ final class PlanCache {
         this.planner = planner;
     }
 
-    Plan get(Collective collective, int root, long count, int elementBytes, boolean inPlace, boolean commutative) {
+    Plan get(
+            Collective collective,
+            int root,
+            long count,
+            int elementBytes,
+            boolean inPlace,
+            boolean commutative,
+            @Nullable Extents inputBlocks,
+            @Nullable Extents outputBlocks) {
         long hash = ((count * 31 + root) * 31 + collective.hashCode()) * 0x9E37_79B9_7F4A_7C15L;
-        int set = 2 * ((int) (hash >>> 40) & (SETS - 1));
-        for (int i = set; i < set + 2; i++) {
+        int set = WAYS * ((int) (hash >>> 40) & (SETS - 1));
+        for (int i = set; i < set + WAYS; i++) {
             Plan plan = plans[i];
             if (plan != null) {
                 Call call = plan.call();
@@ -41,19 +57,41 @@ final class PlanCache {
                         && call.root() == root
                         && call.elementBytes() == elementBytes
                         && call.inPlace() == inPlace
-                        && call.commutative() == commutative) {
+                        && call.commutative() == commutative
+                        && Objects.equals(call.inputBlocks(), inputBlocks)
+                        && Objects.equals(call.outputBlocks(), outputBlocks)) {
                     return plan;
                 }
             }
         }
-        Call call = new Call(
-                collective, context.rank(), hosts, root, count, elementBytes, inPlace, commutative, null, null);
-        Schedule schedule = planner.plan(call);
-        boolean onBoard = schedule.prefersBoard() && BoardCollectives.serves(call);
-        Plan plan = new Plan(
-                call, schedule, new Execution(context, call, schedule), onBoard, BoardCollectives.signature(call));
-        plans[set + 1] = plans[set];
+        Plan plan = make(collective, root, count, elementBytes, inPlace, commutative, inputBlocks, outputBlocks);
+        System.arraycopy(plans, set, plans, set + 1, WAYS - 1);
         plans[set] = plan;
         return plan;
+    }
+
+    /** Plans without the cache, and so from any thread. */
+    Plan make(
+            Collective collective,
+            int root,
+            long count,
+            int elementBytes,
+            boolean inPlace,
+            boolean commutative,
+            @Nullable Extents inputBlocks,
+            @Nullable Extents outputBlocks) {
+        int rank = context.rank();
+        Call call = new Call(
+                collective, rank, hosts, root, count, elementBytes, inPlace, commutative, inputBlocks, outputBlocks);
+        Schedule schedule = planner.plan(call);
+        boolean onlySends = collective == Collective.BCAST
+                || (inPlace && (collective == Collective.SCATTER || collective == Collective.SCATTERV));
+        return new Plan(
+                call,
+                schedule,
+                new Execution(context, call, schedule),
+                !(onlySends && rank == root),
+                schedule.prefersBoard() && BoardCollectives.serves(call),
+                BoardCollectives.signature(call));
     }
 }

@@ -52,13 +52,17 @@ public final class Execution extends Operation {
         reducers = new Reducer[steps.length];
     }
 
-    /** Sets what the next runs work on. The tag tells this call from the communicator's other collectives. */
-    public void bind(Object in, long inOffset, Object out, long outOffset, @Nullable Reduction operator, int callTag) {
+    /** Sets what the next runs work on. */
+    public void bind(Object in, long inOffset, Object out, long outOffset, @Nullable Reduction operator) {
         input = in;
         inputOffset = inOffset;
         output = out;
         outputOffset = outOffset;
         reduction = operator;
+    }
+
+    /** The tag tells this call from the communicator's other collectives. */
+    public void setTag(int callTag) {
         tag = callTag;
     }
 

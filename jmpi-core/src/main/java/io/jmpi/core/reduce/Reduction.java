@@ -1,14 +1,19 @@
 package io.jmpi.core.reduce;
 
+import io.jmpi.Op;
 import io.jmpi.spi.PredefinedOp;
 import io.jmpi.spi.Primitive;
+import io.jmpi.spi.UserOp;
 import org.jspecify.annotations.Nullable;
 
-/** An operator on one element type, applied to ranges of memory. Any thread may use it. */
+/** An operator on one element type, applied to ranges of memory. Any thread may use it, one at a time. */
 public abstract class Reduction {
-    /** The reduction, or null if the operator is not defined on the type. Allocates nothing. */
-    public static @Nullable Reduction of(PredefinedOp op, Primitive<?> type) {
-        return PredefinedReduction.find(op, type);
+    /** The reduction, or null if the operator is not defined on the type. A predefined one allocates nothing. */
+    public static @Nullable Reduction of(Op<?> op, Primitive<?> type) {
+        if (op instanceof PredefinedOp predefined) {
+            return PredefinedReduction.find(predefined, type);
+        }
+        return op instanceof UserOp<?> own && own.type().equals(type) ? new UserReduction<>(own) : null;
     }
 
     /**

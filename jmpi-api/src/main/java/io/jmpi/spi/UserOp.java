@@ -1,0 +1,17 @@
+package io.jmpi.spi;
+
+import io.jmpi.Combiner;
+import io.jmpi.Op;
+
+/** An operator that a program has defined. */
+public record UserOp<A>(Primitive<A> type, Combiner<A> combiner, boolean commutes) implements Op<A> {
+    @Override
+    public Op<A> commutative() {
+        return new UserOp<>(type, combiner, true);
+    }
+
+    @Override
+    public String toString() {
+        return "an operator on " + type;
+    }
+}

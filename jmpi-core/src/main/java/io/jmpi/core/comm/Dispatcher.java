@@ -1,0 +1,126 @@
+package io.jmpi.core.comm;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.Op;
+import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Execution;
+import io.jmpi.core.reduce.Reduction;
+import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Extents;
+import io.jmpi.core.schedule.Planner;
+import io.jmpi.core.shm.Board;
+import io.jmpi.spi.BufView;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the plan for a checked collective call. A blocking call has run when it returns; the others are only prepared.
+ * It needs no lock, since a program orders a communicator's collectives, and a sequel touches nothing that changes.
+ */
+final class Dispatcher {
+    /** Blocking calls share tag 0, non-blocking ones count up to this, and persistent ones count above it. */
+    private static final int TAGS_PER_MODE = (1 << 30) - 1;
+
+    private final Context context;
+    private final Arguments check;
+    private final PlanCache plans;
+    private final @Nullable BoardCollectives board;
+    private int nonblockingCalls;
+    private int persistentCalls;
+
+    Dispatcher(Membership membership, Arguments check, Planner planner) {
+        context = membership.context();
+        this.check = check;
+        plans = new PlanCache(membership, planner);
+        Board shared = membership.board();
+        board = shared == null ? null : new BoardCollectives(context, check, shared);
+    }
+
+    Execution move(
+            Mode mode,
+            Collective collective,
+            BufView<?> in,
+            BufView<?> out,
+            int root,
+            long bytes,
+            boolean inPlace,
+            @Nullable Extents inputBlocks,
+            @Nullable Extents outputBlocks) {
+        PlanCache.Plan plan = mode == Mode.SEQUEL
+                ? plans.make(collective, root, bytes, 1, inPlace, true, inputBlocks, outputBlocks)
+                : plans.get(collective, root, bytes, 1, inPlace, true, inputBlocks, outputBlocks);
+        return issue(mode, plan, in, out, null);
+    }
+
+    Execution combine(
+            Mode mode,
+            Collective collective,
+            BufView<?> in,
+            BufView<?> out,
+            Op<?> op,
+            int root,
+            long count,
+            boolean inPlace,
+            @Nullable Extents inputBlocks) {
+        Reduction reduction = Reduction.of(op, in.type());
+        if (reduction == null) {
+            throw check.error(ErrorClass.OP, collective.label(), op + " is not defined on " + in.type() + " elements");
+        }
+        int elementBytes = (int) in.type().size();
+        PlanCache.Plan plan =
+                plans.get(collective, root, count, elementBytes, inPlace, reduction.commutative(), inputBlocks, null);
+        return issue(mode, plan, in, out, reduction);
+    }
+
+    private Execution issue(
+            Mode mode, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        if (mode != Mode.BLOCKING) {
+            return prepare(mode, plan, in, out, reduction);
+        }
+        Call call = plan.call();
+        String name = call.collective().label();
+        check.open(name);
+        boolean confinedInput = check.isConfined(name, in.base(), false);
+        if (check.isConfined(name, out.base(), plan.writes()) || confinedInput) {
+            runStaged(plan, in, out, reduction);
+        } else if (board != null && plan.onBoard()) {
+            board.run(call, plan.signature(), in.base(), in.offset(), out.base(), out.offset(), reduction);
+        } else {
+            plan.execution().bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
+            plan.execution().runBlocking();
+        }
+        return plan.execution();
+    }
+
+    private void runStaged(PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        BufView<?> staged = Staging.copyOf(out);
+        BufView<?> stagedInput = plan.call().inPlace() && in.bytes() <= out.bytes()
+                ? new BufView<>(staged.base(), in.offset() - out.offset(), in.bytes(), in.type())
+                : Staging.copyOf(in);
+        issue(Mode.BLOCKING, plan, stagedInput, staged, reduction);
+        if (plan.writes()) {
+            Staging.copy(staged, out);
+        }
+    }
+
+    private Execution prepare(
+            Mode mode, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        Execution execution = plan.execution();
+        if (mode != Mode.SEQUEL) {
+            String name = plan.call().collective().label();
+            check.open(name);
+            check.shared(name, in.base(), false);
+            check.shared(name, out.base(), plan.writes());
+            execution = new Execution(context, plan.call(), plan.schedule());
+            execution.setTag(nextTag(mode));
+        }
+        execution.bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
+        return execution;
+    }
+
+    int nextTag(Mode mode) {
+        return mode == Mode.PERSISTENT
+                ? 1 + TAGS_PER_MODE + Math.floorMod(persistentCalls++, TAGS_PER_MODE)
+                : 1 + Math.floorMod(nonblockingCalls++, TAGS_PER_MODE);
+    }
+}
