@@ -3,42 +3,23 @@ package io.jmpi.collectives;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.Schedule;
+import java.util.List;
 
-/**
- * Chooses an algorithm from what all ranks of a call agree on.
- *
- * <p>Each algorithm states its cost for p ranks and n bytes (in one block, where there are blocks): α is the time to
- * start a message, β to move a byte and γ to combine one, and lg is the base-2 logarithm, rounded up.
- */
+/** Plans with the algorithm that the settings force, or else with the one that {@link Selection} names. */
 final class StandardPlanner implements Planner {
-    private static final long LONG_ALLREDUCE_BYTES = 16 * 1024;
-    private static final long LONG_BCAST_BYTES_PER_RANK = 32 * 1024;
+    private final List<String> algorithms;
+    private final Tuning tuning;
 
-    /** With fewer ranks, a binomial tree's root sends hardly more than a scatter and a ring do. */
-    private static final int LONG_BCAST_RANKS = 5;
-
-    @Override
-    public Schedule plan(Call call) {
-        return switch (call.collective()) {
-            case BARRIER -> DisseminationBarrier.plan(call).preferringBoard();
-            case BCAST ->
-                isLongBcast(call)
-                        ? ScatterAllgatherBcast.plan(call)
-                        : BinomialBcast.plan(call).preferringBoard();
-            case REDUCE -> BinomialReduce.plan(call);
-            case ALLREDUCE ->
-                call.bytes() >= LONG_ALLREDUCE_BYTES
-                        ? RabenseifnerAllreduce.plan(call)
-                        : RecursiveDoublingAllreduce.plan(call).preferringBoard();
-            case GATHER -> LinearGather.plan(call);
-            case SCATTER -> LinearScatter.plan(call);
-            case ALLGATHER -> RingAllgather.plan(call);
-            case ALLTOALL -> PairwiseAlltoall.plan(call);
-            default -> throw new UnsupportedOperationException(call.collective().label());
-        };
+    /** The algorithms are names or auto, by the operation's ordinal. */
+    StandardPlanner(List<String> algorithms, Tuning tuning) {
+        this.algorithms = List.copyOf(algorithms);
+        this.tuning = tuning;
     }
 
-    private static boolean isLongBcast(Call call) {
-        return call.size() >= LONG_BCAST_RANKS && call.bytes() / call.size() >= LONG_BCAST_BYTES_PER_RANK;
+    @Override
+    @SuppressWarnings("EnumOrdinal")
+    public Schedule plan(Call call) {
+        String name = algorithms.get(call.collective().ordinal());
+        return Catalogue.plan(name.equals(CollectiveSettings.AUTO) ? Selection.choose(call) : name, call, tuning);
     }
 }

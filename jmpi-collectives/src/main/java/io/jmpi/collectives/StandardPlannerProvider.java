@@ -8,16 +8,18 @@ import java.util.List;
 
 /** Offers this module's algorithms to the runtime. */
 public final class StandardPlannerProvider implements PlannerProvider {
+    private final CollectiveSettings declared = new CollectiveSettings();
+
     /** For the service loader. */
     public StandardPlannerProvider() {}
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of();
+        return declared.all();
     }
 
     @Override
     public Planner planner(Settings settings) {
-        return new StandardPlanner();
+        return new StandardPlanner(declared.algorithms(settings), declared.tuning(settings));
     }
 }

@@ -1,4 +1,4 @@
-package io.jmpi.collectives;
+package io.jmpi.collectives.moving;
 
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;

@@ -1,5 +1,6 @@
-package io.jmpi.collectives;
+package io.jmpi.collectives.reducing;
 
+import io.jmpi.collectives.shape.BinomialTree;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
