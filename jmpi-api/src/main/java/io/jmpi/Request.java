@@ -2,6 +2,7 @@ package io.jmpi;
 
 import io.jmpi.spi.RequestSets;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,13 @@ public interface Request {
      * withdrawn, or had been matched or delivered and so completed. Collectives cannot be cancelled.
      */
     void cancel();
+
+    /**
+     * A future that completes, with no further call from the program, as {@link #await()} would return or throw. It
+     * counts as a wait, and so ends the request's being active. Its dependent actions run on a virtual thread and may
+     * call jmpi. Cancelling the future does not cancel the operation.
+     */
+    CompletableFuture<Status> toFuture();
 
     /** Waits for all. If some fail, the first failure is thrown once all are over, with the others suppressed. */
     static void awaitAll(@Nullable Request... requests) {

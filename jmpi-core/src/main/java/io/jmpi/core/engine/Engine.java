@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,7 +39,7 @@ public final class Engine {
     private final BitSet localPeers;
     private final long creditPerPeer;
     private final Context world;
-    private final List<Helper> helpers = new ArrayList<>();
+    private final List<ProgressThread> helpers = new ArrayList<>();
     private final AtomicInteger lastContextId = new AtomicInteger();
 
     /** Once set, no operation starts and no wait goes on. */
@@ -69,7 +70,9 @@ public final class Engine {
         matcher = new Matcher(transports.getLast().eagerLimit());
         outbound = new Outbound(this);
         inbound = new Inbound(this, matcher, outbound, creditPerPeer);
-        progress = new Progress(this, local, remote);
+        String mode =
+                settings.get(CoreSettings.PROGRESS).toUpperCase(Locale.ROOT).replace('-', '_');
+        progress = new Progress(this, Progress.Mode.valueOf(mode), local, remote);
         waiter = new Waiter(this, lock, progress, wiring.host().isCrowded());
         int[] everyone = new int[wiring.size()];
         for (int rank = 0; rank < everyone.length; rank++) {
@@ -78,12 +81,17 @@ public final class Engine {
         world = new Context(this, wiring.rank(), everyone, new int[everyone.length]);
         for (Transport transport : transports) {
             transport.attach(inbound);
-            helpers.add(new Helper(this, transport, "jmpi-helper-" + wiring.rank() + "-" + helpers.size()));
+            if (progress.mode != Progress.Mode.DEDICATED) {
+                helpers.add(new Helper(this, transport, "jmpi-helper-" + wiring.rank() + "-" + helpers.size()));
+            }
+        }
+        if (progress.mode == Progress.Mode.DEDICATED) {
+            helpers.add(new Poller(this, "jmpi-poller-" + wiring.rank()));
         }
     }
 
     public void startHelpers() {
-        for (Helper helper : helpers) {
+        for (ProgressThread helper : helpers) {
             helper.start();
         }
     }
@@ -274,7 +282,7 @@ public final class Engine {
             failLocked(Failure.sessionClosed());
             lock.unlock();
         }
-        for (Helper helper : helpers) {
+        for (ProgressThread helper : helpers) {
             helper.finish();
         }
         for (Transport transport : transports) {

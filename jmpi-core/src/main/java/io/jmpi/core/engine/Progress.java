@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * helper threads, which the transports wake for what this rank has an interest in. All under the engine's lock.
  */
 final class Progress {
+    final Mode mode;
     private final Engine engine;
     private final Transport local;
     private final @Nullable Transport remote;
@@ -39,7 +40,16 @@ final class Progress {
 
     private Interest interest = Interest.NONE;
 
-    Progress(Engine engine, Transport local, @Nullable Transport remote) {
+    /** Who makes progress between the program's calls. */
+    enum Mode {
+        ON_DEMAND,
+        DEDICATED,
+        /** Nobody. Helpers serve only threads that sleep in a wait. */
+        NONE
+    }
+
+    Progress(Engine engine, Mode mode, Transport local, @Nullable Transport remote) {
+        this.mode = mode;
         this.engine = engine;
         this.local = local;
         this.remote = remote;
@@ -99,9 +109,16 @@ final class Progress {
         }
     }
 
+    boolean needsHelper() {
+        return pollers == 0 && (mode == Mode.ON_DEMAND || (mode == Mode.NONE && !sleepers.isEmpty()));
+    }
+
     /** Called by a thread that is about to stop making progress, so that a helper takes over if need be. */
     void handOver() {
-        if (pollers > 0) {
+        if (!needsHelper()) {
+            if (pollers == 0 && mode == Mode.NONE && interest != Interest.NONE) {
+                watch(Interest.NONE);
+            }
             return;
         }
         if (!watchWhileAway()) {

@@ -12,6 +12,11 @@ public final class CoreSettings {
             List.of("auto", "shm", "fabric"),
             "How ranks talk. auto uses shared memory inside a host and libfabric between hosts.");
 
+    public static final Setting<String> PROGRESS = Setting.choice(
+            "jmpi.progress",
+            List.of("on-demand", "dedicated", "none"),
+            "Who moves messages while the program computes: a thread that is woken when needed, one that polls on a spare core, or nobody.");
+
     public static final Setting<Long> UNEXPECTED_BUDGET = Setting.number(
             "jmpi.unexpected-budget",
             "32m",
@@ -59,6 +64,7 @@ public final class CoreSettings {
     public static List<Setting<?>> all() {
         List<Setting<?>> all = new ArrayList<>(List.of(
                 TRANSPORT,
+                PROGRESS,
                 UNEXPECTED_BUDGET,
                 SHM_DIRECTORY,
                 SHM_EAGER_LIMIT,
