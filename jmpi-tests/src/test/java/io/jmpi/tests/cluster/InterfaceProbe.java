@@ -19,17 +19,17 @@ final class InterfaceProbe {
     }
 
     static void run(Comm world) {
-            byte[] expected = new byte[BYTES];
-            new Random(1).nextBytes(expected);
-            try (Arena arena = world.newArena()) {
-                MemorySegment memory = arena.allocate(BYTES);
-                if (world.rank() == 0) {
-                    world.send(expected, 1, 0);
-                    world.send(Buf.of(memory.copyFrom(MemorySegment.ofArray(expected)), Datatype.BYTE), 1, 0);
-                } else if (world.rank() == 1) {
-                    receive(world, MemorySegment.ofArray(expected), memory);
-                }
+        byte[] expected = new byte[BYTES];
+        new Random(1).nextBytes(expected);
+        try (Arena arena = world.newArena()) {
+            MemorySegment memory = arena.allocate(BYTES);
+            if (world.rank() == 0) {
+                world.send(expected, 1, 0);
+                world.send(Buf.of(memory.copyFrom(MemorySegment.ofArray(expected)), Datatype.BYTE), 1, 0);
+            } else if (world.rank() == 1) {
+                receive(world, MemorySegment.ofArray(expected), memory);
             }
+        }
     }
 
     private static void receive(Comm world, MemorySegment expected, MemorySegment memory) {
