@@ -1,76 +1,88 @@
 package io.jmpi.collectives.reducing;
 
-import io.jmpi.core.schedule.Call;
-import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Fits an allreduce on any number of ranks to a power of two. The first ranks pair up, and the even one of each pair
- * acts for both, at the price of two more messages of n bytes. Corners keep the order of their ranks.
+ * Fits any number of members to a power of two. The first members pair up, and one of each pair acts for both: the root, or
+ * else the lower. That costs one more message of n bytes each way. Corners keep the order of their ranks.
  */
 final class Hypercube {
-    private final Call call;
+    private final Draft draft;
+    private final Members members;
     private final int corners;
     private final int pairs;
+    private final int self;
 
-    Hypercube(Call call) {
-        this.call = call;
-        corners = Integer.highestOneBit(call.size());
-        pairs = call.size() - corners;
+    Hypercube(Draft draft, Members members) {
+        this.draft = draft;
+        this.members = members;
+        corners = Integer.highestOneBit(members.size());
+        pairs = members.size() - corners;
+        self = members.member(draft.call.rank());
     }
 
     int corners() {
         return corners;
     }
 
-    boolean isPaired() {
-        return call.rank() < 2 * pairs;
+    /** This rank's corner, or that of the rank that acts for it. */
+    int corner() {
+        return cornerOf(draft.call.rank());
     }
 
-    boolean sitsOut() {
-        return isPaired() && call.rank() % 2 == 1;
+    int cornerOf(int rank) {
+        int member = members.member(rank);
+        return member < 2 * pairs ? member / 2 : member - pairs;
+    }
+
+    /** The corner stands for the members from this one up to the next corner's first. */
+    int firstMember(int corner) {
+        return corner < pairs ? 2 * corner : corner + pairs;
+    }
+
+    int rankAt(int corner) {
+        int first = firstMember(corner);
+        boolean secondIsRoot = corner < pairs && members.rank(first + 1) == draft.call.root();
+        return members.rank(secondIsRoot ? first + 1 : first);
     }
 
     /** The rank at the corner that differs from this one in the bit. */
     int partner(int bit) {
-        int corner = (isPaired() ? call.rank() / 2 : call.rank() - pairs) ^ bit;
-        return corner < pairs ? 2 * corner : corner + pairs;
+        return rankAt(corner() ^ bit);
     }
 
-    /** All that a rank does if it sits out. */
-    void delegate(Schedule.Builder schedule) {
-        schedule.await(schedule.send(call.rank() - 1, Slice.input(0, call.count())));
-        schedule.receive(call.rank() - 1, Slice.output(0, call.count()));
+    boolean sitsOut() {
+        return rankAt(corner()) != draft.call.rank();
+    }
+
+    /** What a rank that sits out does first. */
+    void delegate(Slice own) {
+        draft.steps.await(draft.steps.send(mate(), own));
     }
 
     /** Takes in the data of the rank that sits out, if any, and returns where this corner's data is. */
-    Slice enter(Schedule.Builder schedule, Slice incoming) {
-        Slice input = Slice.input(0, call.count());
+    Slice enter(Slice own, Slice workspace) {
         if (!isPaired()) {
-            return input;
+            return own;
         }
-        Slice output = Slice.output(0, call.count());
-        schedule.await(schedule.receive(call.rank() + 1, incoming));
-        schedule.reduce(input, incoming, output);
-        return output;
+        draft.steps.await(draft.steps.receiveReduce(mate(), own, workspace, mate() < draft.call.rank()));
+        return workspace;
     }
 
-    /** Puts the lower rank's operand on the left, so that order is kept and both partners compute the same bits. */
-    void combine(Schedule.Builder schedule, int partner, Slice mine, Slice theirs, Slice into) {
-        if (call.rank() < partner) {
-            schedule.reduce(mine, theirs, into);
-        } else {
-            schedule.reduce(theirs, mine, into);
+    /** Hands OUTPUT to the rank that sat out, if any. Both call it. */
+    void shareResult() {
+        if (sitsOut()) {
+            draft.steps.await(draft.steps.receive(mate(), draft.output()));
+        } else if (isPaired()) {
+            draft.steps.send(mate(), draft.output());
         }
     }
 
-    /** Hands the result to the rank that sat out, if any. A lone rank's result is its input. */
-    void leave(Schedule.Builder schedule) {
-        Slice output = Slice.output(0, call.count());
-        if (isPaired()) {
-            schedule.send(call.rank() + 1, output);
-        } else if (call.size() == 1 && !call.inPlace()) {
-            schedule.copy(Slice.input(0, call.count()), output);
-        }
+    private boolean isPaired() {
+        return self < 2 * pairs;
+    }
+
+    private int mate() {
+        return members.rank(self ^ 1);
     }
 }
