@@ -1,6 +1,7 @@
 package io.jmpi.collectives.moving;
 
-import io.jmpi.collectives.shape.BinomialTree;
+import io.jmpi.collectives.shape.KnomialTree;
+import io.jmpi.collectives.shape.Team;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
@@ -11,14 +12,11 @@ final class BinomialBcast {
 
     static Schedule plan(Call call) {
         Schedule.Builder schedule = new Schedule.Builder();
-        BinomialTree tree = BinomialTree.of(call, call.root());
-        Slice data = Slice.output(0, call.count());
-        if (!tree.isRoot()) {
-            schedule.await(schedule.receive(tree.parent(), data));
-        }
-        for (int distance = tree.farthestChild(); distance > 0; distance /= 2) {
-            schedule.send(tree.rankAt(distance), data);
-        }
+        spread(schedule, Team.all(call), Slice.output(0, call.count()));
         return schedule.build("binomial");
+    }
+
+    static void spread(Schedule.Builder schedule, Team team, Slice data) {
+        KnomialBcast.spread(schedule, new KnomialTree(team, 2), data);
     }
 }

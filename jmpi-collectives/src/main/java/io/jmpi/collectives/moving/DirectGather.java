@@ -4,22 +4,22 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
-/** Cost: (p - 1)(α + nβ) at the root. Every block goes straight to its place, with no temporary memory. */
+/** Cost: (p - 1)(α + nβ) at the root. Every block, even or not, goes straight to its place. */
 final class DirectGather {
     private DirectGather() {}
 
     static Schedule plan(Call call) {
         Schedule.Builder schedule = new Schedule.Builder();
-        long count = call.count();
+        Slice own = Slice.input(0, call.count());
         if (call.rank() != call.root()) {
-            schedule.send(call.root(), Slice.input(0, count));
+            schedule.send(call.root(), own);
         } else {
             for (int distance = 1; distance < call.size(); distance++) {
                 int peer = (call.root() + distance) % call.size();
-                schedule.receive(peer, Slice.output(peer * count, count));
+                schedule.receive(peer, call.outputBlock(peer));
             }
             if (!call.inPlace()) {
-                schedule.copy(Slice.input(0, count), Slice.output(call.root() * count, count));
+                schedule.copy(own, call.outputBlock(call.root()));
             }
         }
         return schedule.build("direct");

@@ -4,22 +4,22 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
-/** Cost: (p - 1)(α + nβ) at the root. Every block goes straight to its rank, with no temporary memory. */
+/** Cost: (p - 1)(α + nβ) at the root. Every block, even or not, goes straight to its rank. */
 final class DirectScatter {
     private DirectScatter() {}
 
     static Schedule plan(Call call) {
         Schedule.Builder schedule = new Schedule.Builder();
-        long count = call.count();
+        Slice own = Slice.output(0, call.count());
         if (call.rank() != call.root()) {
-            schedule.receive(call.root(), Slice.output(0, count));
+            schedule.receive(call.root(), own);
         } else {
             for (int distance = 1; distance < call.size(); distance++) {
                 int peer = (call.root() + distance) % call.size();
-                schedule.send(peer, Slice.input(peer * count, count));
+                schedule.send(peer, call.inputBlock(peer));
             }
             if (!call.inPlace()) {
-                schedule.copy(Slice.input(call.root() * count, count), Slice.output(0, count));
+                schedule.copy(call.inputBlock(call.root()), own);
             }
         }
         return schedule.build("direct");

@@ -1,5 +1,6 @@
 package io.jmpi.collectives.moving;
 
+import io.jmpi.collectives.shape.Team;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
@@ -10,10 +11,15 @@ final class DisseminationBarrier {
 
     static Schedule plan(Call call) {
         Schedule.Builder schedule = new Schedule.Builder();
-        for (int distance = 1; distance < call.size(); distance *= 2) {
-            schedule.send((call.rank() + distance) % call.size(), Slice.EMPTY);
-            schedule.await(schedule.receive(Math.floorMod(call.rank() - distance, call.size()), Slice.EMPTY));
-        }
+        synchronize(schedule, Team.all(call));
         return schedule.build("dissemination");
+    }
+
+    static void synchronize(Schedule.Builder schedule, Team team) {
+        for (int distance = 1; distance < team.size(); distance *= 2) {
+            int signal = schedule.receive(team.ahead(-distance), Slice.EMPTY);
+            schedule.send(team.ahead(distance), Slice.EMPTY);
+            schedule.await(signal);
+        }
     }
 }

@@ -10,34 +10,20 @@ import io.jmpi.core.schedule.Slice;
  */
 final class PairwiseAlltoall {
     /** Rounds overlap to hide latency, but not so many that receivers drown in unexpected messages. */
-    private static final int ROUNDS_IN_FLIGHT = 16;
+    private static final int ROUNDS_IN_FLIGHT = 4;
 
     private PairwiseAlltoall() {}
 
     static Schedule plan(Call call) {
         Schedule.Builder schedule = new Schedule.Builder();
-        long count = call.count();
-        Slice[] outgoing = new Slice[call.size()];
-        for (int peer = 0; peer < call.size(); peer++) {
-            outgoing[peer] = Slice.input(peer * count, count);
-            if (call.inPlace() && peer != call.rank()) {
-                Slice saved = schedule.scratch(count);
-                schedule.copy(outgoing[peer], saved);
-                outgoing[peer] = saved;
-            }
-        }
-        for (int round = 1; round < call.size(); round++) {
-            int target = (call.rank() + round) % call.size();
-            int source = Math.floorMod(call.rank() - round, call.size());
-            schedule.receive(source, Slice.output(source * count, count));
-            schedule.send(target, outgoing[target]);
-            if (round % ROUNDS_IN_FLIGHT == 0) {
+        Slice[] outgoing = DirectAlltoall.outgoing(schedule, call);
+        for (int round = 1; round < call.size(); round += ROUNDS_IN_FLIGHT) {
+            if (round > 1) {
                 schedule.awaitAll();
             }
+            DirectAlltoall.exchange(schedule, call, round, Math.min(round + ROUNDS_IN_FLIGHT, call.size()), outgoing);
         }
-        if (!call.inPlace()) {
-            schedule.copy(outgoing[call.rank()], Slice.output(call.rank() * count, count));
-        }
+        DirectAlltoall.keepOwnBlock(schedule, call);
         return schedule.build("pairwise");
     }
 }

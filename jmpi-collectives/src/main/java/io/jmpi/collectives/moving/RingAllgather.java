@@ -1,28 +1,35 @@
 package io.jmpi.collectives.moving;
 
+import io.jmpi.collectives.shape.Team;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
-/** Cost: (p - 1)(α + nβ). Each rank passes on to the next the block that it has just received. */
+/**
+ * Cost: (p - 1)(α + nβ). Each rank passes on to the next the block that it has just received. The ring visits each host
+ * once.
+ */
 final class RingAllgather {
     private RingAllgather() {}
 
     static Schedule plan(Call call) {
         Schedule.Builder schedule = new Schedule.Builder();
-        int next = (call.rank() + 1) % call.size();
-        int previous = Math.floorMod(call.rank() - 1, call.size());
-        if (!call.inPlace()) {
-            schedule.copy(Slice.input(0, call.count()), blockBehind(call, 0));
+        Team ring = Team.hostByHost(call);
+        int[] receives = new int[ring.size() - 1];
+        for (int round = 0; round < receives.length; round++) {
+            receives[round] = schedule.receive(ring.ahead(-1), call.outputBlock(ring.ahead(-1 - round)));
         }
-        for (int round = 0; round < call.size() - 1; round++) {
-            schedule.send(next, blockBehind(call, round));
-            schedule.await(schedule.receive(previous, blockBehind(call, round + 1)));
+        Slice own = Slice.input(0, call.count());
+        if (ring.size() > 1) {
+            schedule.send(ring.ahead(1), own);
+        }
+        if (!call.inPlace()) {
+            schedule.copy(own, call.outputBlock(call.rank()));
+        }
+        for (int round = 1; round < receives.length; round++) {
+            schedule.await(receives[round - 1]);
+            schedule.send(ring.ahead(1), call.outputBlock(ring.ahead(-round)));
         }
         return schedule.build("ring");
-    }
-
-    private static Slice blockBehind(Call call, int distance) {
-        return Slice.output(Math.floorMod(call.rank() - distance, call.size()) * call.count(), call.count());
     }
 }

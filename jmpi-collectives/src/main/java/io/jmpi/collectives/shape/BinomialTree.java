@@ -29,6 +29,11 @@ public record BinomialTree(int position, int size, int root) {
         return Integer.highestOneBit(span() - 1);
     }
 
+    /** The subtree of the child that lies this many positions on. */
+    public BinomialTree child(int distance) {
+        return new BinomialTree(position + distance, size, root);
+    }
+
     /** The rank that lies this many positions on. */
     public int rankAt(int distance) {
         return Math.floorMod(root + position + distance, size);
