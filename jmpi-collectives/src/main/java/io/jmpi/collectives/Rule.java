@@ -1,0 +1,103 @@
+package io.jmpi.collectives;
+
+import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Extents;
+
+/**
+ * A row of {@link Selection}: an algorithm, and the calls that it suits. A new rule suits every call of its operation, and
+ * each condition narrows it. Ranges include both ends. Conditions look only at what all ranks of a call agree on.
+ */
+final class Rule {
+    static final int ANY = Integer.MAX_VALUE;
+
+    private final Collective collective;
+    private final String algorithm;
+    private int leastRanks;
+    private int mostRanks = ANY;
+    private int leastHosts;
+    private int mostHosts = ANY;
+    private long leastBytes;
+    private long mostBytes = Long.MAX_VALUE;
+    private boolean onlyCrowded;
+    private boolean onlyTwoLevels;
+    private boolean onlyCommutative;
+
+    Rule(Collective collective, String algorithm) {
+        this.collective = collective;
+        this.algorithm = algorithm;
+    }
+
+    String algorithm() {
+        return algorithm;
+    }
+
+    Rule ranks(int least, int most) {
+        leastRanks = least;
+        mostRanks = most;
+        return this;
+    }
+
+    Rule hosts(int least, int most) {
+        leastHosts = least;
+        mostHosts = most;
+        return this;
+    }
+
+    Rule oneHost() {
+        return hosts(1, 1);
+    }
+
+    /** There are several hosts, and some host has several ranks. */
+    Rule twoLevels() {
+        onlyTwoLevels = true;
+        return this;
+    }
+
+    /** Ranks outnumber cores. */
+    Rule crowded() {
+        onlyCrowded = true;
+        return this;
+    }
+
+    Rule commutative() {
+        onlyCommutative = true;
+        return this;
+    }
+
+    Rule from(long bytes) {
+        leastBytes = bytes;
+        return this;
+    }
+
+    Rule upTo(long bytes) {
+        mostBytes = bytes;
+        return this;
+    }
+
+    boolean suits(Call call) {
+        if (call.collective() != collective) {
+            return false;
+        }
+        int ranks = call.size();
+        int hosts = call.hosts().count();
+        long bytes = agreedBytes(call);
+        return (ranks >= leastRanks && ranks <= mostRanks)
+                && (hosts >= leastHosts && hosts <= mostHosts)
+                && (bytes >= leastBytes && bytes <= mostBytes)
+                && (!onlyCrowded || call.hosts().crowded())
+                && (!onlyTwoLevels || (hosts > 1 && hosts < ranks))
+                && (!onlyCommutative || call.commutative());
+    }
+
+    /** The bytes of one block, or of the mean block if they are uneven, or 0 if some ranks know only their own. */
+    private static long agreedBytes(Call call) {
+        return switch (call.collective()) {
+            case GATHERV, SCATTERV, ALLTOALLV -> 0;
+            default -> {
+                Extents blocks = call.inputBlocks() != null ? call.inputBlocks() : call.outputBlocks();
+                yield blocks == null ? call.bytes() : blocks.total() * call.elementBytes() / call.size();
+            }
+        };
+    }
+}
