@@ -91,6 +91,7 @@ final class Selection {
                 return rule.algorithm();
             }
         }
-        throw new IllegalStateException("no rule chooses an algorithm for " + call.collective().label());
+        throw new IllegalStateException(
+                "no rule chooses an algorithm for " + call.collective().label());
     }
 }

@@ -27,7 +27,9 @@ final class BinomialGather {
         }
         Split blocks = new Split(schedule.scratch(tree.span() * count), tree.span());
         for (int distance = 1; distance < tree.span(); distance *= 2) {
-            schedule.receive(tree.rankAt(distance), blocks.range(distance, tree.child(distance).span()));
+            schedule.receive(
+                    tree.rankAt(distance),
+                    blocks.range(distance, tree.child(distance).span()));
         }
         schedule.copy(Slice.input(0, count), blocks.part(0));
         schedule.awaitAll();

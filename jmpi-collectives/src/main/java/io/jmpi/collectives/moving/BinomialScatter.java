@@ -17,7 +17,9 @@ final class BinomialScatter {
         if (tree.isRoot()) {
             for (int distance = tree.farthestChild(); distance > 0; distance /= 2) {
                 int child = tree.rankAt(distance);
-                schedule.send(child, inputBlocks(schedule, call, child, tree.child(distance).span()));
+                schedule.send(
+                        child,
+                        inputBlocks(schedule, call, child, tree.child(distance).span()));
             }
             if (!call.inPlace()) {
                 schedule.copy(call.inputBlock(call.root()), own);
@@ -28,7 +30,9 @@ final class BinomialScatter {
             Split blocks = new Split(schedule.scratch(tree.span() * call.count()), tree.span());
             schedule.await(schedule.receive(tree.parent(), blocks.whole()));
             for (int distance = tree.farthestChild(); distance > 0; distance /= 2) {
-                schedule.send(tree.rankAt(distance), blocks.range(distance, tree.child(distance).span()));
+                schedule.send(
+                        tree.rankAt(distance),
+                        blocks.range(distance, tree.child(distance).span()));
             }
             schedule.copy(blocks.part(0), own);
         }

@@ -60,7 +60,8 @@ final class Lineup {
         while (first < owners.length) {
             long offset = call.outputBlock(owners[first]).offset();
             int end = first + 1;
-            while (end < owners.length && call.outputBlock(owners[end]).offset() == offset + starts[end] - starts[first]) {
+            while (end < owners.length
+                    && call.outputBlock(owners[end]).offset() == offset + starts[end] - starts[first]) {
                 end++;
             }
             Slice run = range(first, end - first);

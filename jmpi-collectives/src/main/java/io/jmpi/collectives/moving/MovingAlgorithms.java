@@ -13,7 +13,16 @@ public final class MovingAlgorithms {
     public static List<String> names(Collective collective) {
         return switch (collective) {
             case BARRIER -> List.of("dissemination", "k-nomial", "two-level", "direct");
-            case BCAST -> List.of("binomial", "k-nomial", "scatter-allgather", "circulant", "two-level", "direct", "chain", "circuit");
+            case BCAST ->
+                List.of(
+                        "binomial",
+                        "k-nomial",
+                        "scatter-allgather",
+                        "circulant",
+                        "two-level",
+                        "direct",
+                        "chain",
+                        "circuit");
             case GATHER, SCATTER -> List.of("binomial", "direct");
             case GATHERV, SCATTERV -> List.of("direct");
             case ALLGATHER, ALLGATHERV -> List.of("ring", "recursive-doubling", "bruck", "two-level", "direct");
