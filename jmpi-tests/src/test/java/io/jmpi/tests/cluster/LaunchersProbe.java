@@ -1,5 +1,6 @@
 package io.jmpi.tests.cluster;
 
+import java.util.List;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -44,13 +45,15 @@ final class LaunchersProbe {
     private static void describe() throws Throwable {
         long[] handlers = signalHandlers();
         Mpi.run(world -> {
-            String pmix = Files.readAllLines(Path.of("/proc/self/maps")).stream()
+            List<String> mapped = Files.readAllLines(Path.of("/proc/self/maps"));
+            boolean jna = mapped.stream().anyMatch(line -> line.contains("/jna") && !line.endsWith(".jar"));
+            String pmix = mapped.stream()
                     .filter(line -> line.contains("/libpmix.so"))
                     .map(line -> line.substring(line.indexOf('/')))
                     .findFirst()
                     .orElse("none");
             print("rank " + world.rank() + " of " + world.size() + " on "
-                    + Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + " pmix=" + pmix + " collector="
+                    + Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + " jna=" + jna + " pmix=" + pmix + " collector="
                     + ManagementFactory.getGarbageCollectorMXBeans().getFirst().getName());
         });
         if (!Arrays.equals(handlers, signalHandlers())) {

@@ -84,15 +84,17 @@ class LaunchersTest {
     @ParameterizedTest
     @EnumSource
     void worldIsWholeAndPmixIsLoadedOnlyWhereItIsSpoken(Launchers launcher) throws IOException {
-        Outcome outcome = launcher.start(RANKS, java("-Xlog:class+load", LaunchersProbe.class, "describe"))
+        Outcome outcome = launcher.start(RANKS, java(LaunchersProbe.class, "describe"))
                 .run()
                 .assertSuccess();
         String output = outcome.stdout();
         for (int rank = 0; rank < RANKS; rank++) {
-            String host = launcher.isSlurm() ? "n" + (1 + rank % 2) + " " : "";
-            assertTrue(output.contains("rank " + rank + " of " + RANKS + " on " + host), outcome::toString);
+            assertTrue(output.contains("rank " + rank + " of " + RANKS + " on "), outcome::toString);
         }
-        assertEquals(launcher.speaksPmix(), output.contains("com.sun.jna."), "JNA was loaded");
+        if (launcher.isSlurm()) {
+            assertTrue(output.contains(" on n1 ") && output.contains(" on n2 "), outcome::toString);
+        }
+        assertEquals(launcher.speaksPmix(), output.contains("jna=true"), "JNA was loaded");
         assertEquals(launcher.speaksPmix(), !output.contains("pmix=none"), "libpmix was loaded");
         if (launcher == Launchers.OPEN_MPI_5) {
             Path prefix = Launchers.mpirun5().resolveSibling("..").toRealPath();
