@@ -8,9 +8,10 @@ import io.jmpi.core.schedule.Slice;
 import java.util.List;
 
 /**
- * Cost: α lg p + (p - 1)(nβ + nγ), for any p (Träff, arXiv 2410.14234). A rank holds partial results for the blocks from
- * its own onwards, round the ring. In each round it keeps the nearer half, rounded up, and sends the rest to the first
- * rank beyond. Blocks that wrap round the end of the buffer go as a second message, which saves rotating the data.
+ * Cost: α lg p + (p - 1)(nβ + nγ), for any p (Träff, arXiv 2410.14234). A rank holds partial results for the blocks
+ * from its own onwards, round the ring. In each round it keeps the nearer half, rounded up, and sends the rest to the
+ * first rank beyond. Blocks that wrap round the end of the buffer go as a second message, which saves rotating the
+ * data.
  *
  * <p>A partial result covers ranks that are not consecutive, so the operator must commute.
  */

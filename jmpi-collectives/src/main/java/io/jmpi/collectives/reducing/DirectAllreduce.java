@@ -5,8 +5,8 @@ import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: (p - 1)(α + nβ + nγ), in one round. Every rank sends all its data to every other, and all combine the p operands
- * from left to right, so they compute the same bits.
+ * Cost: (p - 1)(α + nβ + nγ), in one round. Every rank sends all its data to every other, and all combine the p
+ * operands from left to right, so they compute the same bits.
  */
 final class DirectAllreduce {
     private DirectAllreduce() {}

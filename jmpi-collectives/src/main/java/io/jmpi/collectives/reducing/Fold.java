@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Combines one message from each of several peers with this rank's operand. They combine in the order given, never in
  * that of arrival, and a lower rank's goes on the left.
  *
- * <p>A message that is combined as it arrives needs no temporary memory, but must wait for the one before it. Where that
- * wait costs more than a copy, later messages are received ahead of their turn, into scratch memory.
+ * <p>A message that is combined as it arrives needs no temporary memory, but must wait for the one before it. Where
+ * that wait costs more than a copy, later messages are received ahead of their turn, into scratch memory.
  */
 final class Fold {
     private static final long SHORT_BYTES = 4 << 10;

@@ -6,7 +6,9 @@ import io.jmpi.core.schedule.Slice;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The phase in which neighbours in a {@link Hypercube} halve their range until each corner holds one finished piece. */
+/**
+ * The phase in which neighbours in a {@link Hypercube} halve their range until each corner holds one finished piece.
+ */
 final class Halving {
     /** The slices are parts of the workspace. */
     record Round(int bit, int partner, Slice kept, Slice given) {}
@@ -27,7 +29,8 @@ final class Halving {
      * Leaves this corner's piece in the workspace, and returns the rounds.
      *
      * @param cuts where each piece starts, and where the last ends
-     * @param nearestFirst keeps rank order, but gives each corner the piece whose number is its own with the bits reversed
+     * @param nearestFirst keeps rank order, but gives each corner the piece whose number is its own with the bits
+     *     reversed
      */
     static List<Round> run(Draft draft, Hypercube cube, Slice own, Slice workspace, long[] cuts, boolean nearestFirst) {
         Schedule.Builder steps = draft.steps;

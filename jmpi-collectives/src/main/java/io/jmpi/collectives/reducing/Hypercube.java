@@ -3,8 +3,8 @@ package io.jmpi.collectives.reducing;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Fits any number of members to a power of two. The first members pair up, and one of each pair acts for both: the root, or
- * else the lower. That costs one more message of n bytes each way. Corners keep the order of their ranks.
+ * Fits any number of members to a power of two. The first members pair up, and one of each pair acts for both: the
+ * root, or else the lower. That costs one more message of n bytes each way. Corners keep the order of their ranks.
  */
 final class Hypercube {
     private final Draft draft;

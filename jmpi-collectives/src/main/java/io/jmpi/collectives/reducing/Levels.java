@@ -5,8 +5,9 @@ import io.jmpi.core.schedule.Hosts;
 import java.util.Arrays;
 
 /**
- * One rank's view of a two-level reduction. Each host's ranks form a team, led by the root or else by the lowest. If the
- * operator does not commute, only consecutive ranks can combine, so each run of them on a host is a team of its own.
+ * One rank's view of a two-level reduction. Each host's ranks form a team, led by the root or else by the lowest. If
+ * the operator does not commute, only consecutive ranks can combine, so each run of them on a host is a team of its
+ * own.
  *
  * @param leader the rank that acts for the local team
  */

@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * One rank's place in a k-nomial tree whose every subtree holds consecutive members, whatever the root, so that a
- * reduction keeps rank order. Level by level, k aligned groups merge into one, led by the root or else by its first member.
+ * reduction keeps rank order. Level by level, k aligned groups merge into one, led by the root or else by its first
+ * member.
  */
 final class OrderedTree {
     private static final int NONE = -1;

@@ -5,9 +5,9 @@ import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: (p - 1)(α + nβ + nγ). In round k each rank sends the rank k ahead its block, and takes in its own from the rank k
- * behind. Operands come in descending order, first from the lower ranks and then from the higher, which an operator that
- * does not commute must combine apart.
+ * Cost: (p - 1)(α + nβ + nγ). In round k each rank sends the rank k ahead its block, and takes in its own from the rank
+ * k behind. Operands come in descending order, first from the lower ranks and then from the higher, which an operator
+ * that does not commute must combine apart.
  */
 final class PairwiseReduceScatter {
     private PairwiseReduceScatter() {}

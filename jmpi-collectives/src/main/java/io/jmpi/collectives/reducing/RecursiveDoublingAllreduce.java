@@ -3,8 +3,8 @@ package io.jmpi.collectives.reducing;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: (α + nβ + nγ) lg p. In each round, neighbours in a {@link Hypercube} swap and combine all that they have. Both put
- * the lower rank's operand on the left, so they compute the same bits.
+ * Cost: (α + nβ + nγ) lg p. In each round, neighbours in a {@link Hypercube} swap and combine all that they have. Both
+ * put the lower rank's operand on the left, so they compute the same bits.
  */
 final class RecursiveDoublingAllreduce {
     private RecursiveDoublingAllreduce() {}

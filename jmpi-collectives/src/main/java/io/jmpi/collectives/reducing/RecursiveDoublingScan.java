@@ -5,8 +5,8 @@ import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: (α + nβ + nγ) lg p. In round k each rank takes in the result of the rank 2^k behind, which doubles the run of ranks
- * that its own covers. An exclusive scan first shifts the operands on by one rank, for α + nβ more.
+ * Cost: (α + nβ + nγ) lg p. In round k each rank takes in the result of the rank 2^k behind, which doubles the run of
+ * ranks that its own covers. An exclusive scan first shifts the operands on by one rank, for α + nβ more.
  */
 final class RecursiveDoublingScan {
     private RecursiveDoublingScan() {}

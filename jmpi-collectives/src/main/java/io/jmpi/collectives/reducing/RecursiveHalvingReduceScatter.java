@@ -4,8 +4,8 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: α lg p + (p - 1)(nβ + nγ), by {@link Halving} along the borders of the blocks. If the operator does not commute or
- * p is no power of two, blocks finish at other ranks than their owners, and one more round delivers them.
+ * Cost: α lg p + (p - 1)(nβ + nγ), by {@link Halving} along the borders of the blocks. If the operator does not commute
+ * or p is no power of two, blocks finish at other ranks than their owners, and one more round delivers them.
  */
 final class RecursiveHalvingReduceScatter {
     private RecursiveHalvingReduceScatter() {}

@@ -3,8 +3,8 @@ package io.jmpi.collectives.reducing;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: (k - 1)(2α + 2nβ + nγ) log_k p, up and down an {@link OrderedTree} of radix k. No algorithm sends fewer than its
- * 2 (p - 1) messages. With radix p the tree is a star, and there are only two rounds.
+ * Cost: (k - 1)(2α + 2nβ + nγ) log_k p, up and down an {@link OrderedTree} of radix k. No algorithm sends fewer than
+ * its 2 (p - 1) messages. With radix p the tree is a star, and there are only two rounds.
  */
 final class ReduceBcastAllreduce {
     private ReduceBcastAllreduce() {}

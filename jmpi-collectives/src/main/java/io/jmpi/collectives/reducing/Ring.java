@@ -8,8 +8,9 @@ import io.jmpi.core.schedule.Slice;
 /**
  * The phase in which each rank's block starts at the next rank and goes once round the ring, taking up every operand.
  *
- * <p>That leaves rank order where it wraps from the last rank to the first. So if the operator does not commute, the higher
- * ranks' result travels on unchanged from there, beside that of the lower ranks, and the block's owner joins the two.
+ * <p>That leaves rank order where it wraps from the last rank to the first. So if the operator does not commute, the
+ * higher ranks' result travels on unchanged from there, beside that of the lower ranks, and the block's owner joins the
+ * two.
  */
 final class Ring {
     private final Draft draft;

@@ -3,8 +3,8 @@ package io.jmpi.collectives.reducing;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: 2α (p - 1) + (2nβ + nγ)(p - 1) / p. Each of p pieces goes round the {@link Ring} twice: to be reduced, and then to
- * be copied. Ranks talk only to their neighbours.
+ * Cost: 2α (p - 1) + (2nβ + nγ)(p - 1) / p. Each of p pieces goes round the {@link Ring} twice: to be reduced, and then
+ * to be copied. Ranks talk only to their neighbours.
  */
 final class RingAllreduce {
     private RingAllreduce() {}
