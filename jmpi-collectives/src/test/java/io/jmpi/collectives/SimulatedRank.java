@@ -1,145 +1,235 @@
 package io.jmpi.collectives;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static io.jmpi.collectives.Region.require;
 
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 import io.jmpi.core.schedule.Step;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 
 /**
- * Runs a schedule on strings, which the operator concatenates, under the strictest rules: no send is buffered, and
- * touching the memory of a transfer that has not been waited for fails the test.
+ * Runs one rank's schedule on symbols. No send is buffered, so a run that ends shows freedom from deadlock. Matching is
+ * fixed by the schedules and memory is held until it is awaited, so the result is that of every interleaving.
+ *
+ * <p>What a rank knows of the others' progress is kept in a vector clock, under the opposite assumption: only a message
+ * received, or a synchronous send, tells it anything.
  */
 final class SimulatedRank {
-    /** A range of cells. The input and output of a call in place are ranges of one array. */
-    @SuppressWarnings({"ArrayRecordComponent", "ReferenceEquality"}) // the identity of the array is what matters
-    record Range(String[] cells, int first, int count) {
-        static Range of(int count) {
-            return new Range(new String[count], 0, count);
-        }
-
-        List<String> values() {
-            return Arrays.asList(cells).subList(first, first + count);
-        }
-
-        Range part(long offset, long length) {
-            assertTrue(offset >= 0 && offset + length <= count, "a slice lies outside its area");
-            return new Range(cells, first + (int) offset, (int) length);
-        }
-
-        boolean overlaps(Range other) {
-            return cells == other.cells
-                    && Math.max(first, other.first) < Math.min(first + count, other.first + other.count);
-        }
-    }
-
     private static final class Transfer {
-        final int step;
-        final boolean sends;
-        final int peer;
-        final Range range;
-        boolean done;
+        final int rank;
+        final int index;
+        final Step step;
+        final Region data;
+        final int[] clock;
 
-        Transfer(int step, boolean sends, int peer, Range range) {
+        /** The other operand of a receive that reduces. */
+        Region own;
+
+        Transfer match;
+
+        Transfer(int rank, int index, Step step, Region data, int[] clock) {
+            this.rank = rank;
+            this.index = index;
             this.step = step;
-            this.sends = sends;
-            this.peer = peer;
-            this.range = range;
+            this.data = data;
+            this.clock = clock;
         }
     }
 
     private final int rank;
     private final List<Step> steps;
-    private final Range input;
-    private final Range output;
-    private final Range scratch;
-    private final List<Transfer> unawaited = new ArrayList<>();
-    private int next;
+    private final Region input;
+    private final Region output;
+    private final Region scratch;
+    private final Transfer[] unawaited;
 
-    SimulatedRank(int rank, Schedule schedule, Range input, Range output) {
+    /** By peer: the sends or the receives that have no match yet. */
+    private final Map<Integer, Queue<Transfer>> sends = new HashMap<>();
+
+    private final Map<Integer, Queue<Transfer>> receives = new HashMap<>();
+
+    /** How many steps each other rank is known to have started. Never changed in place; empty if not needed. */
+    private int[] clock;
+
+    private int next;
+    private int awaitedBelow;
+
+    SimulatedRank(int rank, Schedule schedule, Region input, Region output, int clockLength) {
         this.rank = rank;
         this.input = input;
         this.output = output;
-        steps = new ArrayList<>(schedule.steps());
-        steps.add(new Step.AwaitAll());
-        scratch = Range.of((int) schedule.scratchCount());
+        steps = schedule.steps();
+        scratch = new Region(schedule.scratchCount()).allowWrites();
+        unawaited = new Transfer[steps.size()];
+        clock = new int[clockLength];
     }
 
     static void runAll(List<SimulatedRank> ranks) {
         for (boolean moved = true; moved; ) {
             moved = false;
             for (SimulatedRank rank : ranks) {
-                for (; rank.next < rank.steps.size() && rank.step(ranks); rank.next++) {
-                    moved = true;
-                }
+                moved |= rank.advance(ranks);
             }
         }
-        ranks.forEach(rank -> assertEquals(rank.steps.size(), rank.next, "rank " + rank.rank + " is stuck"));
+        for (SimulatedRank rank : ranks) {
+            if (rank.next <= rank.steps.size()) {
+                throw new AssertionError("deadlock: " + rank.position());
+            }
+        }
+    }
+
+    boolean hasHeardFrom(int other) {
+        return other == rank || clock[other] > 0;
+    }
+
+    private boolean advance(List<SimulatedRank> ranks) {
+        int start = next;
+        try {
+            while (next <= steps.size() && step(ranks)) {
+                next++;
+            }
+        } catch (AssertionError fault) {
+            throw new AssertionError(position() + ": " + fault.getMessage(), fault);
+        }
+        return next > start;
+    }
+
+    private String position() {
+        return "rank " + rank + " at step " + next + ", " + current();
+    }
+
+    private Step current() {
+        return next < steps.size() ? steps.get(next) : new Step.AwaitAll();
     }
 
     private boolean step(List<SimulatedRank> ranks) {
-        switch (steps.get(next)) {
-            case Step.Send(int peer, Slice from) ->
-                start(new Transfer(next, true, peer, use(from, false)), ranks.get(peer));
-            case Step.Receive(int peer, Slice into) ->
-                start(new Transfer(next, false, peer, use(into, true)), ranks.get(peer));
-            case Step.Copy(Slice from, Slice into) -> copy(use(from, false), use(into, true));
-            case Step.Reduce(Slice left, Slice right, Slice into) ->
-                reduce(use(left, false), use(right, false), use(into, true));
-            case Step.Await(int step) -> {
-                unawaited.removeIf(transfer -> transfer.step == step && transfer.done);
-                return unawaited.stream().noneMatch(transfer -> transfer.step == step);
+        switch (current()) {
+            case Step.Send send -> start(transfer(read(send.from())), ranks.get(send.peer()));
+            case Step.Receive receive -> start(transfer(write(receive.into())), ranks.get(receive.peer()));
+            case Step.ReceiveReduce receive -> {
+                Transfer transfer = transfer(write(receive.into()));
+                transfer.own = read(receive.own());
+                if (!transfer.own.coincides(transfer.data)) {
+                    transfer.own.hold(false);
+                }
+                start(transfer, ranks.get(receive.peer()));
+            }
+            case Step.Copy(Slice from, Slice into) -> {
+                if (!region(from).coincides(region(into))) {
+                    write(into).copy(read(from));
+                }
+            }
+            case Step.Reduce(Slice left, Slice right, Slice into) -> {
+                region(into).coincides(region(left));
+                region(into).coincides(region(right));
+                write(into).combine(read(left), read(right));
+            }
+            case Step.Await(int index) -> {
+                require(index >= 0 && index < next && isTransfer(steps.get(index)), "awaits what is no transfer");
+                return await(index);
             }
             case Step.AwaitAll() -> {
-                unawaited.removeIf(transfer -> transfer.done);
-                return unawaited.isEmpty();
+                while (awaitedBelow < next && await(awaitedBelow)) {
+                    awaitedBelow++;
+                }
+                return awaitedBelow == next;
             }
         }
         return true;
     }
 
-    private void start(Transfer mine, SimulatedRank peer) {
-        assertNotEquals(rank, peer.rank, "a message to oneself");
-        unawaited.add(mine);
-        for (Transfer theirs : peer.unawaited) {
-            if (!theirs.done && theirs.peer == rank && theirs.sends != mine.sends) {
-                copy(mine.sends ? mine.range : theirs.range, mine.sends ? theirs.range : mine.range);
-                mine.done = true;
-                theirs.done = true;
-                return;
-            }
-        }
+    private static boolean isTransfer(Step step) {
+        return step instanceof Step.Send || step instanceof Step.Receive || step instanceof Step.ReceiveReduce;
     }
 
-    private Range use(Slice slice, boolean writes) {
-        assertFalse(writes && slice.area() == Slice.Area.INPUT, "the input is written");
-        Range area = switch (slice.area()) {
+    private Transfer transfer(Region data) {
+        return new Transfer(rank, next, current(), data, clock);
+    }
+
+    private void start(Transfer mine, SimulatedRank peer) {
+        require(peer.rank != rank, "a message to oneself");
+        boolean sending = mine.step instanceof Step.Send;
+        mine.data.hold(!sending);
+        unawaited[next] = mine;
+        Map<Integer, Queue<Transfer>> waiting = sending ? peer.receives : peer.sends;
+        Queue<Transfer> candidates = waiting.get(rank);
+        if (candidates == null) {
+            (sending ? sends : receives)
+                    .computeIfAbsent(peer.rank, _ -> new ArrayDeque<>(1))
+                    .add(mine);
+            return;
+        }
+        Transfer theirs = candidates.remove();
+        if (candidates.isEmpty()) {
+            waiting.remove(rank);
+        }
+        deliver(sending ? mine : theirs, sending ? theirs : mine);
+    }
+
+    private static void deliver(Transfer send, Transfer receive) {
+        require(send.data.count == receive.data.count, "a message and its receive differ in length");
+        require(
+                !uses(send.step, Step.Protocol.READY) || send.clock[receive.rank] > receive.index,
+                "a ready send can start before its receive");
+        if (receive.step instanceof Step.ReceiveReduce step) {
+            boolean left = step.messageIsLeft();
+            receive.data.combine(left ? send.data : receive.own, left ? receive.own : send.data);
+        } else {
+            receive.data.copy(send.data);
+        }
+        send.match = receive;
+        receive.match = send;
+    }
+
+    static boolean uses(Step step, Step.Protocol protocol) {
+        return step instanceof Step.Send send && send.protocol() == protocol;
+    }
+
+    private boolean await(int index) {
+        Transfer transfer = unawaited[index];
+        if (transfer == null || transfer.match == null) {
+            return transfer == null;
+        }
+        unawaited[index] = null;
+        transfer.data.release();
+        if (transfer.own != null && !transfer.own.coincides(transfer.data)) {
+            transfer.own.release();
+        }
+        boolean informs = !(transfer.step instanceof Step.Send) || uses(transfer.step, Step.Protocol.SYNCHRONOUS);
+        if (informs && clock.length > 0) {
+            learn(transfer.match);
+        }
+        return true;
+    }
+
+    private void learn(Transfer theirs) {
+        int[] merged = theirs.clock.clone();
+        merged[theirs.rank] = theirs.index + 1;
+        for (int i = 0; i < merged.length; i++) {
+            merged[i] = Math.max(merged[i], clock[i]);
+        }
+        clock = merged;
+    }
+
+    private Region read(Slice slice) {
+        return region(slice).checkRead();
+    }
+
+    private Region write(Slice slice) {
+        require(slice.count() == 0 || slice.area() != Slice.Area.INPUT, "writes the input");
+        return region(slice).checkWrite();
+    }
+
+    private Region region(Slice slice) {
+        Region area = switch (slice.area()) {
             case INPUT -> input;
             case OUTPUT -> output;
             case SCRATCH -> scratch;
         };
-        Range range = area.part(slice.offset(), slice.count());
-        for (Transfer transfer : unawaited) {
-            assertFalse((writes || !transfer.sends) && range.overlaps(transfer.range), "memory in flight is touched");
-        }
-        return range;
-    }
-
-    private static void copy(Range from, Range into) {
-        assertEquals(from.count, into.count);
-        System.arraycopy(from.cells, from.first, into.cells, into.first, into.count);
-    }
-
-    private static void reduce(Range left, Range right, Range into) {
-        assertEquals(List.of(into.count, into.count), List.of(left.count, right.count));
-        for (int i = 0; i < into.count; i++) {
-            into.cells[into.first + i] = "(" + left.cells[left.first + i] + " " + right.cells[right.first + i] + ")";
-        }
+        return area.part(slice.offset(), slice.count());
     }
 }
