@@ -34,7 +34,8 @@ final class Proof {
         try {
             proof.run(schedules);
         } catch (AssertionError fault) {
-            throw new AssertionError(schedules.getFirst().algorithm() + ": " + fault.getMessage() + " in " + problem, fault);
+            throw new AssertionError(
+                    schedules.getFirst().algorithm() + ": " + fault.getMessage() + " in " + problem, fault);
         }
         return schedules;
     }
@@ -111,7 +112,8 @@ final class Proof {
             case REDUCE -> isRoot ? List.of(Slice.output(0, call.count())) : List.of();
             case GATHER, GATHERV -> isRoot ? each(call, call::outputBlock) : List.of();
             case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV -> each(call, call::outputBlock);
-            case REDUCE_SCATTER -> List.of(Slice.output(0, call.inputBlock(call.rank()).count()));
+            case REDUCE_SCATTER ->
+                List.of(Slice.output(0, call.inputBlock(call.rank()).count()));
             default -> List.of(Slice.output(0, call.count()));
         };
     }
@@ -127,7 +129,8 @@ final class Proof {
                 Term expected = expected(call, block, i);
                 Term actual = values.get(i);
                 if (actual == null || !actual.means(expected, problem.commutative())) {
-                    throw new AssertionError("wrong result: rank " + call.rank() + " has " + actual + ", not " + expected);
+                    throw new AssertionError(
+                            "wrong result: rank " + call.rank() + " has " + actual + ", not " + expected);
                 }
                 require(
                         call.collective() != Collective.ALLREDUCE
@@ -145,7 +148,8 @@ final class Proof {
             case SCATTER, SCATTERV -> addressed(call.root(), rank, index);
             case ALLTOALL, ALLTOALLV -> addressed(block, rank, index);
             case REDUCE, ALLREDUCE -> combined(call.size(), index);
-            case REDUCE_SCATTER -> combined(call.size(), (int) call.inputBlock(rank).offset() + index);
+            case REDUCE_SCATTER ->
+                combined(call.size(), (int) call.inputBlock(rank).offset() + index);
             case SCAN -> combined(rank + 1, index);
             case EXSCAN -> combined(rank, index);
         };
@@ -173,7 +177,10 @@ final class Proof {
     }
 
     private static long end(List<Slice> blocks) {
-        return blocks.stream().mapToLong(block -> block.offset() + block.count()).max().orElse(0);
+        return blocks.stream()
+                .mapToLong(block -> block.offset() + block.count())
+                .max()
+                .orElse(0);
     }
 
     private static Region part(Region region, Slice slice) {

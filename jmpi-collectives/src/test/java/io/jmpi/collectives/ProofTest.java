@@ -127,7 +127,8 @@ class ProofTest {
     }
 
     private static void assertRejected(String reason, Problem problem, BiConsumer<Call, Schedule.Builder> algorithm) {
-        String message = assertThrows(AssertionError.class, () -> check(problem, algorithm)).getMessage();
+        String message = assertThrows(AssertionError.class, () -> check(problem, algorithm))
+                .getMessage();
         assertTrue(message.contains(reason), message);
     }
 }

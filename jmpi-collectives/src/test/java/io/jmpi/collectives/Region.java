@@ -29,7 +29,9 @@ final class Region {
     }
 
     Region part(long offset, long length) {
-        require(length == 0 || (offset >= 0 && length > 0 && offset + length <= count), "a slice lies outside its area");
+        require(
+                length == 0 || (offset >= 0 && length > 0 && offset + length <= count),
+                "a slice lies outside its area");
         return new Region(cells, holds, writable, length == 0 ? 0 : first + (int) offset, (int) length);
     }
 

@@ -47,6 +47,8 @@ record Term(long element, int first, int operands, boolean ascending, long owner
     @Override
     public String toString() {
         return "element " + element + " of "
-                + (operands == 1 ? "rank " + first : operands + " ranks from " + first + (ascending ? "" : ", unordered"));
+                + (operands == 1
+                        ? "rank " + first
+                        : operands + " ranks from " + first + (ascending ? "" : ", unordered"));
     }
 }

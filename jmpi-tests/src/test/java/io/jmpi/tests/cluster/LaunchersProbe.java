@@ -1,6 +1,5 @@
 package io.jmpi.tests.cluster;
 
-import java.util.List;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -19,6 +18,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 
@@ -53,7 +53,8 @@ final class LaunchersProbe {
                     .findFirst()
                     .orElse("none");
             print("rank " + world.rank() + " of " + world.size() + " on "
-                    + Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + " jna=" + jna + " pmix=" + pmix + " collector="
+                    + Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + " jna=" + jna + " pmix=" + pmix
+                    + " collector="
                     + ManagementFactory.getGarbageCollectorMXBeans().getFirst().getName());
         });
         if (!Arrays.equals(handlers, signalHandlers())) {
