@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.jmpi.tests.progress.OneRankAway;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
@@ -59,6 +60,15 @@ class VerbsTest {
     }
 
     @TestFactory
+    List<DynamicTest> progressOnSoftRoce() throws IOException {
+        Requires.clusterLongForms();
+        VerbsGuest guest = new VerbsGuest("rxe", folder);
+        addAbsence(guest, "on-demand", "progress", " progressed", OneRankAway.SCENARIOS);
+        addAbsence(guest, "none", "stall", " stalled", 3);
+        return guest.boot();
+    }
+
+    @TestFactory
     List<DynamicTest> troubleIsExplained() throws IOException {
         Requires.clusterLongForms();
         VerbsGuest guest = new VerbsGuest("rxe", folder);
@@ -96,7 +106,8 @@ class VerbsTest {
     /** The provider is left to jmpi. The low eager limit makes a rendezvous of many messages, so that some are pulled. */
     private static void addWorkload(VerbsGuest guest, int ranks, String shell) {
         String settings = shell + "\nexport JMPI_FABRIC_EAGER_LIMIT=256";
-        guest.add(ranks + " ranks", ranks, settings, List.of(VerbsWorkload.class.getName()), outcome -> {
+        List<String> workload = List.of(VerbsWorkload.class.getName(), "/dev/shm/away-" + ranks);
+        guest.add(ranks + " ranks", ranks, settings, workload, outcome -> {
             String pulled = "pulled 0 of the array and " + InterfaceProbe.BYTES + " of native memory";
             assertHolds(outcome.assertSuccess(), outcome.stdout(), pulled);
 
@@ -109,7 +120,20 @@ class VerbsTest {
             Matcher solution = find(outcome, "400 unknowns, .* residual (\\S+), largest error (\\S+)");
             assertTrue(Double.parseDouble(solution.group(1)) <= 1e-10, outcome::toString);
             assertTrue(Double.parseDouble(solution.group(2)) < 1e-6, outcome::toString);
+
+            assertLines(OneRankAway.SCENARIOS, " progressed", outcome);
+            assertTrue(Long.parseLong(find(outcome, "one rank away" + carried).group(2)) > 0, outcome::toString);
         });
+    }
+
+    private static void addAbsence(VerbsGuest guest, String mode, String expectation, String ending, int lines) {
+        List<String> main = List.of(OneRankAway.class.getName(), "/dev/shm/" + mode, String.valueOf(64 << 20), expectation);
+        String shell = VERBS + "export JMPI_PROGRESS=" + mode;
+        guest.add("progress " + mode, 4, shell, main, outcome -> assertLines(lines, ending, outcome.assertSuccess()));
+    }
+
+    private static void assertLines(int expected, String ending, Outcome outcome) {
+        assertEquals(expected, outcome.stdout().lines().filter(line -> line.endsWith(ending)).count(), outcome::toString);
     }
 
     private static Matcher find(Outcome outcome, String pattern) {

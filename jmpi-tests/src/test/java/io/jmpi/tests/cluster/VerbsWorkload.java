@@ -4,12 +4,16 @@ import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
 import io.jmpi.tests.p2p.RandomTraffic;
+import io.jmpi.tests.progress.OneRankAway;
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.nio.file.Path;
 
 /**
- * The probe, random traffic and the solver in one job, since starting a JVM is most of what a job costs in the guest.
- * After each, rank 0 prints what the fabric carried for all ranks. The compiled solver must be on the class path.
+ * The probe, random traffic, the solver and {@link OneRankAway} in one job, since starting a JVM is most of what a job
+ * costs in the guest. After each, rank 0 prints what the fabric carried for all ranks. The compiled solver must be on
+ * the class path, and the argument is a new folder.
  */
 final class VerbsWorkload {
     static final int MESSAGES = 120;
@@ -22,11 +26,11 @@ final class VerbsWorkload {
         this.world = world;
     }
 
-    static void main() {
-        Mpi.run(world -> new VerbsWorkload(world).run());
+    static void main(String[] args) {
+        Mpi.run(world -> new VerbsWorkload(world).run(Path.of(args[0])));
     }
 
-    private void run() throws ReflectiveOperationException {
+    private void run(Path folder) throws ReflectiveOperationException, IOException, InterruptedException {
         InterfaceProbe.run(world);
         report("probe");
 
@@ -40,6 +44,9 @@ final class VerbsWorkload {
         Object whole = method(type, "laplacian").invoke(solver, 20);
         method(type, "solve").invoke(solver, world, method(type, "distribute").invoke(solver, world, whole));
         report("solver");
+
+        OneRankAway.run(world, folder, 1 << 19, false);
+        report("one rank away");
     }
 
     private void report(String phase) {
