@@ -27,6 +27,13 @@
       <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- So is jcstress. -->
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>0.16</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
