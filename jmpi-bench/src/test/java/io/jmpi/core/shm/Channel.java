@@ -75,7 +75,11 @@ final class Channel implements FrameSink {
 
     @Override
     public boolean onFrame(int peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes) {
-        boolean whole = received == NOTHING && peer == SENDER && kind == KIND && first == serial && second == ~serial
+        boolean whole = received == NOTHING
+                && peer == SENDER
+                && kind == KIND
+                && first == serial
+                && second == ~serial
                 && bytes == incoming.length * Long.BYTES;
         if (whole) {
             Memory.write(payload, offset, incoming, 0, bytes);

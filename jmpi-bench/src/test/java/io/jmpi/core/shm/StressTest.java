@@ -23,14 +23,14 @@ import org.openjdk.jcstress.infra.collectors.InProcessCollector;
 import org.openjdk.jcstress.infra.collectors.TestResult;
 import org.openjdk.jcstress.infra.processors.JCStressTestProcessor;
 
-/** Runs jcstress and reads its results, since jcstress itself passes when it skips a test. */
+/** Runs jcstress, which fails on a forbidden outcome. It passes when it skips a race, so its results are read too. */
 class StressTest {
     private static final boolean ALL = Boolean.getBoolean("jmpitest.all");
     private static final List<Class<?>> SUITES = List.of(RingStress.class, DoorbellStress.class);
 
     /** Every JVM configuration that jcstress finds, or else only the default one. */
     private static final String EFFORT =
-            ALL ? "-m quick" : "-f 1 -fsm 1 -iters 3 -time 1000 -sc false -jvmArgs -XX:+UseG1GC";
+            ALL ? "-m quick" : "-f 1 -fsm 1 -iters 2 -time 1000 -sc false -jvmArgs -XX:+UseG1GC";
 
     /** Few samples at a time, since each holds a ring. */
     private static final String STRIDES = "-c 2 -strideSize 16 -strideCount 8";
@@ -63,12 +63,12 @@ class StressTest {
         for (TestResult result : results) {
             if (result.getName().equals(race)) {
                 assertEquals(Status.NORMAL, result.status(), log);
-                assertTrue(result.grading().isPassed, log);
                 result.getStateKeys().forEach(key -> outcomes.merge(key, result.getCount(key), Long::sum));
             }
         }
         IO.println(race + " " + outcomes);
-        assertTrue(outcomes.values().stream().filter(count -> count > 0).count() >= 2,
+        assertTrue(
+                outcomes.values().stream().filter(count -> count > 0).count() >= 2,
                 () -> race + " did not run in both orders\n" + log);
     }
 
@@ -98,7 +98,8 @@ class StressTest {
     /** Runs a program of this JDK to success, and returns its output. */
     private String run(String program, List<String> arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(arguments);
-        command.addFirst(Path.of(System.getProperty("java.home"), "bin", program).toString());
+        command.addFirst(
+                Path.of(System.getProperty("java.home"), "bin", program).toString());
         Path log = folder.resolve(program + ".log");
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())

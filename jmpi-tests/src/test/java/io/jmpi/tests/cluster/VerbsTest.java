@@ -127,13 +127,17 @@ class VerbsTest {
     }
 
     private static void addAbsence(VerbsGuest guest, String mode, String expectation, String ending, int lines) {
-        List<String> main = List.of(OneRankAway.class.getName(), "/dev/shm/" + mode, String.valueOf(64 << 20), expectation);
+        List<String> main =
+                List.of(OneRankAway.class.getName(), "/dev/shm/" + mode, String.valueOf(64 << 20), expectation);
         String shell = VERBS + "export JMPI_PROGRESS=" + mode;
         guest.add("progress " + mode, 4, shell, main, outcome -> assertLines(lines, ending, outcome.assertSuccess()));
     }
 
     private static void assertLines(int expected, String ending, Outcome outcome) {
-        assertEquals(expected, outcome.stdout().lines().filter(line -> line.endsWith(ending)).count(), outcome::toString);
+        assertEquals(
+                expected,
+                outcome.stdout().lines().filter(line -> line.endsWith(ending)).count(),
+                outcome::toString);
     }
 
     private static Matcher find(Outcome outcome, String pattern) {

@@ -64,7 +64,9 @@ final class Futures {
             assertArrayEquals(numbers(count), data);
             return;
         }
-        assertFalse(goAndGet(world.nonblocking().ssend(Buf.of(numbers(count)), 0, 0).toFuture()).cancelled());
+        assertFalse(
+                goAndGet(world.nonblocking().ssend(Buf.of(numbers(count)), 0, 0).toFuture())
+                        .cancelled());
     }
 
     private void collectiveCompletes(int count) throws Exception {
@@ -84,9 +86,12 @@ final class Futures {
             world.send(numbers(count + 1), 1, 0);
             return;
         }
-        CompletableFuture<Status> future = world.irecv(Buf.of(new int[count]), 0, 0).toFuture();
-        Throwable cause = assertThrows(ExecutionException.class, () -> goAndGet(future)).getCause();
-        assertEquals(ErrorClass.TRUNCATE, assertInstanceOf(MpiException.class, cause).errorClass());
+        CompletableFuture<Status> future =
+                world.irecv(Buf.of(new int[count]), 0, 0).toFuture();
+        Throwable cause =
+                assertThrows(ExecutionException.class, () -> goAndGet(future)).getCause();
+        assertEquals(
+                ErrorClass.TRUNCATE, assertInstanceOf(MpiException.class, cause).errorClass());
     }
 
     private void callbackMayBlockInACall() throws Exception {
@@ -98,12 +103,14 @@ final class Futures {
             world.send(new int[] {10 * ball[0]}, 1, 0);
             return;
         }
-        CompletableFuture<Integer> reply = world.irecv(Buf.of(ball), 0, 0).toFuture().thenApply(_ -> {
-            assertTrue(Thread.currentThread().isVirtual());
-            world.send(new int[] {ball[0] + 1}, 0, 0);
-            world.recv(ball, 0, 0);
-            return ball[0];
-        });
+        CompletableFuture<Integer> reply = world.irecv(Buf.of(ball), 0, 0)
+                .toFuture()
+                .thenApply(_ -> {
+                    assertTrue(Thread.currentThread().isVirtual());
+                    world.send(new int[] {ball[0] + 1}, 0, 0);
+                    world.recv(ball, 0, 0);
+                    return ball[0];
+                });
         // A thread that waits on a future may run its callbacks itself.
         go();
         while (!reply.isDone()) {

@@ -21,9 +21,15 @@ class IdleTest {
     @ParameterizedTest
     @CsvSource({"SHM", "TCP"})
     void blockedRankUsesUnderTwoPercentOfACore(Transport transport) {
-        Outcome outcome = Job.of(Blocked.class, 2).transport(transport).args(Requires.ALL ? 10 : 2).run().assertSuccess();
-        double[] shares = outcome.stdout().lines().mapToDouble(Double::parseDouble).toArray();
-        IO.println("shares of a core on " + transport + ": " + outcome.stdout().lines().toList());
+        Outcome outcome = Job.of(Blocked.class, 2)
+                .transport(transport)
+                .args(Requires.ALL ? 10 : 2)
+                .run()
+                .assertSuccess();
+        double[] shares =
+                outcome.stdout().lines().mapToDouble(Double::parseDouble).toArray();
+        IO.println("shares of a core on " + transport + ": "
+                + outcome.stdout().lines().toList());
         assertEquals(2, shares.length, outcome::toString);
         assertTrue(shares[0] < LIMIT && shares[1] < LIMIT, outcome::toString);
     }

@@ -136,7 +136,10 @@ public final class OneRankAway {
     private void allreduce(String name, Order order, long[] sums, Supplier<Request> start)
             throws IOException, InterruptedException {
         Arrays.fill(sums, 0);
-        List<Integer> peers = IntStream.range(0, world.size()).filter(rank -> rank != AWAY).boxed().toList();
+        List<Integer> peers = IntStream.range(0, world.size())
+                .filter(rank -> rank != AWAY)
+                .boxed()
+                .toList();
         absence(name, order).run(start, peers, () -> start.get().await());
         long factor = (1L << world.size()) - 1;
         for (int i = 0; i < sums.length; i++) {

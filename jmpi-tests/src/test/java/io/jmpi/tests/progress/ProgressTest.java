@@ -37,7 +37,10 @@ class ProgressTest {
     @ParameterizedTest
     @CsvSource({"SHM", "TCP"})
     void withoutProgressTheyStallUntilTheRankCalls(Transport transport) {
-        assertLines(3, " stalled", job(transport, "auto", "none").args(folder, BYTES, "stall").run());
+        assertLines(
+                3,
+                " stalled",
+                job(transport, "auto", "none").args(folder, BYTES, "stall").run());
     }
 
     private static Job job(Transport transport, String singleCopy, String mode) {
@@ -48,7 +51,11 @@ class ProgressTest {
     }
 
     private static void assertLines(int expected, String ending, Outcome outcome) {
-        long lines = outcome.assertSuccess().stdout().lines().filter(line -> line.endsWith(ending)).count();
+        long lines = outcome.assertSuccess()
+                .stdout()
+                .lines()
+                .filter(line -> line.endsWith(ending))
+                .count();
         assertEquals(expected, lines, outcome::toString);
     }
 }

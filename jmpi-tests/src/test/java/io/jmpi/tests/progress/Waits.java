@@ -111,7 +111,9 @@ final class Waits {
                 List.of(request::await, () -> request.await(Duration.ofHours(1)), () -> Request.awaitAny(request));
         for (Runnable wait : waits) {
             Task<Boolean> waiter = Task.start(kind, () -> {
-                assertEquals(ErrorClass.INTERRUPTED, assertThrows(MpiException.class, wait::run).errorClass());
+                assertEquals(
+                        ErrorClass.INTERRUPTED,
+                        assertThrows(MpiException.class, wait::run).errorClass());
                 return Thread.interrupted();
             });
             waiter.awaitSleep();
