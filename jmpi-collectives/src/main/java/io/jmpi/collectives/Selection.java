@@ -35,6 +35,8 @@ final class Selection {
         new Rule(BARRIER, "dissemination"),
         new Rule(BCAST, "direct").oneHost().ranks(1, 64).upTo(BOARD_BYTES),
         new Rule(BCAST, "direct").oneHost().ranks(1, 8),
+        new Rule(BCAST, "direct").crowded().ranks(1, 8).upTo(32 * KIB),
+        new Rule(BCAST, "binomial").crowded(),
         new Rule(BCAST, "circuit").hosts(3, ANY).ranks(3, 32).from(4 * MIB),
         new Rule(BCAST, "two-level").twoLevels(),
         new Rule(BCAST, "k-nomial").upTo(8 * KIB),
