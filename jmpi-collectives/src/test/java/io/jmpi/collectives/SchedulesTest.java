@@ -58,7 +58,8 @@ class SchedulesTest {
         Planner planner = choice.planner(SMALL_PIECE_BYTES);
         boolean quadratic = switch (choice.collective()) {
             case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, REDUCE_SCATTER -> true;
-            case ALLREDUCE, REDUCE, BCAST -> choice.algorithm().matches(".*(ring|scatter|circulant).*");
+            case BARRIER, ALLREDUCE -> choice.algorithm().matches("ring|direct.*");
+            case BCAST -> choice.algorithm().equals("scatter-allgather");
             default -> false;
         };
         List<Integer> sizes = ALL || !quadratic ? List.of(33, 100, 255, 1000, 1024) : List.of(33, 100, 128);
