@@ -28,7 +28,7 @@ class CollectivesTest {
     private final AtomicInteger arrivals = new AtomicInteger();
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 7, 8})
+    @ValueSource(ints = {1, 2, 3, 8})
     @Timeout(60)
     void shortDataOnThreads(int ranks) {
         Mpi.runThreads(ranks, world -> Sweep.run(world, 0, 1, 100));

@@ -1,187 +1,68 @@
 package io.jmpi.tests.collectives;
 
-import static io.jmpi.tests.collectives.Ints.BLANK;
-
-import io.jmpi.Buf;
 import io.jmpi.Comm;
-import io.jmpi.Op;
-import io.jmpi.Operations;
-import io.jmpi.Request;
-import java.util.List;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.tests.collectives.Reductions.Operator;
+import java.util.Map;
 import java.util.Random;
-import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
-/**
- * Checks every collective that moves data, in every mode, with two buffers and in place, from every root. Each rank
- * draws its own kinds of memory and offsets, from a fixed seed.
- */
+/** Checks collectives in every mode, with two buffers and in place, from every root. */
 final class Sweep {
-    /** A buffer with its contents before and after a call. */
-    private record Use(Ints ints, IntUnaryOperator before, IntUnaryOperator after) {
-        Buf<int[]> buf() {
-            return ints.buf;
-        }
-    }
+    private Sweep() {}
 
-    private static final List<Ints.Storage> STORAGES = List.of(Ints.Storage.values());
-
-    private final Comm comm;
-    private final int rank;
-    private final int size;
-    private final Mode mode;
-    private final int count;
-    private final Random random;
-
-    /** Grows with each fill, so that data left from an earlier call or start cannot pass. */
-    private int generation;
-
-    private Sweep(Comm comm, Mode mode, int count, Random random) {
-        this.comm = comm;
-        this.rank = comm.rank();
-        this.size = comm.size();
-        this.mode = mode;
-        this.count = count;
-        this.random = random;
-    }
-
-    /** The counts are those of one rank's block. */
+    /** Every collective with every count, which is that of one rank's block. */
     static void run(Comm comm, int... counts) {
-        Random random = new Random(comm.rank());
+        Random shared = new Random(comm.size());
         for (int count : counts) {
-            for (Mode mode : Mode.values()) {
-                Sweep sweep = new Sweep(comm, mode, count, random);
-                for (int root = 0; root < comm.size(); root++) {
-                    sweep.bcast(root);
-                    sweep.reduce(root);
-                    sweep.gather(root);
-                    sweep.scatter(root);
+            for (Operation operation : Operation.values()) {
+                for (Mode mode : Mode.values()) {
+                    for (int root = 0; root < (operation.isRooted() ? comm.size() : 1); root++) {
+                        operation.check(new Trial(comm, mode, count, root, shared.nextInt()), draw(shared));
+                    }
                 }
-                sweep.allreduce();
-                sweep.allgather();
-                sweep.alltoall();
             }
         }
     }
 
-    private void bcast(int root) {
-        Use data = use("bcast", 1, rank == root ? this::mine : BLANK, i -> value(root, i));
-        check(() -> comm.bcast(data.buf(), root), ops -> ops.bcast(data.buf(), root), data);
-    }
-
-    private void reduce(int root) {
-        Use data = unchanged("reduce", 1);
-        Use sums = use("reduce", 1, BLANK, rank == root ? this::sum : BLANK);
-        Buf<int[]> result = orNull(sums, root);
-        check(
-                () -> comm.reduce(data.buf(), result, Op.SUM, root),
-                ops -> ops.reduce(data.buf(), result, Op.SUM, root),
-                data,
-                sums);
-
-        Use both = rank == root ? use("reduce in place", 1, this::mine, this::sum) : data;
-        check(() -> comm.reduce(both.buf(), Op.SUM, root), ops -> ops.reduce(both.buf(), Op.SUM, root), both);
-    }
-
-    private void gather(int root) {
-        Use block = unchanged("gather", 1);
-        Use blocks = use("gather", size, BLANK, rank == root ? this::gathered : BLANK);
-        Buf<int[]> all = orNull(blocks, root);
-        check(() -> comm.gather(block.buf(), all, root), ops -> ops.gather(block.buf(), all, root), block, blocks);
-
-        Use both = rank == root ? use("gather in place", size, this::ownBlockOnly, this::gathered) : block;
-        check(() -> comm.gather(both.buf(), root), ops -> ops.gather(both.buf(), root), both);
-    }
-
-    private void scatter(int root) {
-        Use blocks = unchanged("scatter", size);
-        Use block = use("scatter", 1, BLANK, i -> value(root, rank * count + i));
-        Buf<int[]> all = orNull(blocks, root);
-        check(() -> comm.scatter(all, block.buf(), root), ops -> ops.scatter(all, block.buf(), root), blocks, block);
-
-        Use both = rank == root ? blocks : block;
-        check(() -> comm.scatter(both.buf(), root), ops -> ops.scatter(both.buf(), root), both);
-    }
-
-    private void allreduce() {
-        Use data = unchanged("allreduce", 1);
-        Use sums = use("allreduce", 1, BLANK, this::sum);
-        check(
-                () -> comm.allreduce(data.buf(), sums.buf(), Op.SUM),
-                ops -> ops.allreduce(data.buf(), sums.buf(), Op.SUM),
-                data,
-                sums);
-
-        Use both = use("allreduce in place", 1, this::mine, this::sum);
-        check(() -> comm.allreduce(both.buf(), Op.SUM), ops -> ops.allreduce(both.buf(), Op.SUM), both);
-    }
-
-    private void allgather() {
-        Use block = unchanged("allgather", 1);
-        Use all = use("allgather", size, BLANK, this::gathered);
-        check(() -> comm.allgather(block.buf(), all.buf()), ops -> ops.allgather(block.buf(), all.buf()), block, all);
-
-        Use both = use("allgather in place", size, this::ownBlockOnly, this::gathered);
-        check(() -> comm.allgather(both.buf()), ops -> ops.allgather(both.buf()), both);
-    }
-
-    private void alltoall() {
-        IntUnaryOperator transposed = i -> value(i / count, rank * count + i % count);
-        Use out = unchanged("alltoall", size);
-        Use in = use("alltoall", size, BLANK, transposed);
-        check(() -> comm.alltoall(out.buf(), in.buf()), ops -> ops.alltoall(out.buf(), in.buf()), out, in);
-
-        Use both = use("alltoall in place", size, this::mine, transposed);
-        check(() -> comm.alltoall(both.buf()), ops -> ops.alltoall(both.buf()), both);
-    }
-
-    private void check(Runnable blocking, Function<Operations<?>, Request> request, Use... uses) {
-        Runnable fill = () -> {
-            generation++;
-            for (Use use : uses) {
-                use.ints().fill(use.before());
+    /**
+     * The operations that the job's settings name, with counts drawn from the seed. Each meets every operator, and an
+     * empty count. A forced algorithm may refuse an operator that is not commutative.
+     */
+    static void runForced(Comm comm, Map<String, String> settings, long seed) {
+        Random shared = new Random(seed);
+        for (Operation operation : Operation.values()) {
+            String algorithm = settings.get(operation.setting());
+            if (algorithm == null) {
+                continue;
             }
-        };
-        mode.run(comm, fill, blocking, request, () -> {
-            for (Use use : uses) {
-                use.ints().expect(use.after());
+            int turn = shared.nextInt(Operator.values().length);
+            for (int root = 0; root < (operation.isRooted() ? comm.size() : 1); root++) {
+                for (Mode mode : Mode.values()) {
+                    int count = 1 + shared.nextInt(shared.nextBoolean() ? comm.size() : 150);
+                    Operator operator = Operator.values()[turn++ % Operator.values().length];
+                    check(operation, algorithm, new Trial(comm, mode, count, root, shared.nextInt()), operator);
+                }
+                turn++;
+                if (root == 0 || shared.nextInt(4) == 0) {
+                    Mode mode = Mode.values()[shared.nextInt(Mode.values().length)];
+                    check(operation, algorithm, new Trial(comm, mode, 0, root, 0), draw(shared));
+                }
             }
-        });
+        }
     }
 
-    private Use use(String operation, int blocks, IntUnaryOperator before, IntUnaryOperator after) {
-        Ints.Storage storage = STORAGES.get(random.nextInt(STORAGES.size()));
-        String description = mode + " " + operation + " on rank " + rank + " of " + size;
-        return new Use(new Ints(storage, 3 * random.nextInt(2), blocks * count, description), before, after);
+    private static void check(Operation operation, String algorithm, Trial trial, Operator operator) {
+        try {
+            operation.check(trial, operator);
+        } catch (MpiException e) {
+            if (e.errorClass() != ErrorClass.OP || operator != Operator.ORDERED_LAMBDA || algorithm.equals("auto")) {
+                throw e;
+            }
+        }
     }
 
-    private Use unchanged(String operation, int blocks) {
-        return use(operation + "'s input", blocks, this::mine, this::mine);
-    }
-
-    /** Away from the root, a buffer that only the root needs is either absent or left alone. */
-    private Buf<int[]> orNull(Use use, int root) {
-        return rank == root || random.nextBoolean() ? use.buf() : null;
-    }
-
-    private int value(int owner, int index) {
-        return (owner + 1) * 1_000_003 + index * (2 * owner + 1) + generation * 7919;
-    }
-
-    private int mine(int index) {
-        return value(rank, index);
-    }
-
-    private int sum(int index) {
-        return IntStream.range(0, size).map(owner -> value(owner, index)).sum();
-    }
-
-    private int gathered(int index) {
-        return value(index / count, index % count);
-    }
-
-    private int ownBlockOnly(int index) {
-        return index / count == rank ? gathered(index) : BLANK.applyAsInt(index);
+    private static Operator draw(Random shared) {
+        return Operator.values()[shared.nextInt(Operator.values().length)];
     }
 }
