@@ -6,6 +6,7 @@
 //
 // Limits: a file of 1 GiB with 10 million entries, or a side of 1,000.
 
+import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
@@ -44,10 +45,12 @@ void main(String[] args) {
 void solve(Comm world, Matrix a) {
     int block = Math.ceilDiv(a.order(), world.size());
     int first = world.rank() * block;
-    int rows = Math.clamp(a.order() - first, 0, block); // the last blocks end in padding, which stays 0
+    int[] rowsOfRank = new int[world.size()];
+    Arrays.setAll(rowsOfRank, rank -> Math.clamp(a.order() - rank * block, 0, block));
+    int rows = rowsOfRank[world.rank()];
 
-    double[] b = new double[block];
-    double[] diagonal = new double[block];
+    double[] b = new double[rows];
+    double[] diagonal = new double[rows];
     for (Entry entry : a.entries()) {
         b[entry.row()] += entry.value();
         diagonal[entry.row()] += entry.column() == first + entry.row() ? entry.value() : 0;
@@ -61,12 +64,13 @@ void solve(Comm world, Matrix a) {
         }
     }
 
-    double[] x = new double[block];
+    double[] x = new double[rows];
     double[] r = b.clone(); // the residual, b - A x
-    double[] z = new double[block]; // the preconditioned residual
-    double[] p = new double[block]; // the search direction
-    double[] ap = new double[block];
-    double[] wholeP = new double[block * world.size()];
+    double[] z = new double[rows]; // the preconditioned residual
+    double[] p = new double[rows]; // the search direction
+    double[] ap = new double[rows];
+    double[] wholeP = new double[a.order()];
+    Blocks<double[]> partsOfP = Buf.of(wholeP).blocks(rowsOfRank);
     double normB = Math.sqrt(dot(world, b, b));
     double lastRz = 1;
     double residual = 1;
@@ -81,7 +85,7 @@ void solve(Comm world, Matrix a) {
         }
         lastRz = rz;
 
-        world.allgather(Buf.of(p), Buf.of(wholeP));
+        world.allgatherv(Buf.of(p), partsOfP);
         Arrays.fill(ap, 0);
         for (Entry entry : a.entries()) {
             ap[entry.row()] += entry.value() * wholeP[entry.column()];
@@ -96,7 +100,7 @@ void solve(Comm world, Matrix a) {
         iterations++;
     }
 
-    double myError = Arrays.stream(x, 0, rows)
+    double myError = Arrays.stream(x)
             .map(value -> Math.abs(value - 1))
             .max()
             .orElse(0);
