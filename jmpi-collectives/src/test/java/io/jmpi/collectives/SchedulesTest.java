@@ -51,7 +51,7 @@ class SchedulesTest {
         }
     }
 
-    /** Where every rank has a block for every rank, the work grows with the square, so the largest is a long form. */
+    /** Where the work grows with the square of the ranks, the largest sizes are a long form. */
     @ParameterizedTest
     @MethodSource("choices")
     void onUpTo1024Ranks(Choice choice) {
@@ -66,7 +66,8 @@ class SchedulesTest {
         for (int size : sizes) {
             Hosts hosts = pick(Layout.values()).of(size);
             int root = Problem.isRooted(choice.collective()) ? random.nextInt(size) : 0;
-            check(choice, planner, hosts, root, hasBlocks(choice.collective()) ? 2 : Math.min(size + 3, 131));
+            boolean isShort = hasBlocks(choice.collective()) || choice.algorithm().equals("direct");
+            check(choice, planner, hosts, root, isShort ? 2 : Math.min(size + 3, 131));
         }
     }
 
