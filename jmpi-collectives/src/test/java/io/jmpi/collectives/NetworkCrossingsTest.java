@@ -20,7 +20,8 @@ class NetworkCrossingsTest {
     private static final int COUNT = 40;
 
     static Stream<Choice> hostAware() {
-        return Choice.all().filter(choice -> Set.of("two-level", "chain", "circuit").contains(choice.algorithm()));
+        return Choice.all()
+                .filter(choice -> Set.of("two-level", "chain", "circuit").contains(choice.algorithm()));
     }
 
     @ParameterizedTest
@@ -71,7 +72,9 @@ class NetworkCrossingsTest {
     private static long foreignElements(Problem problem, int host) {
         long elements = 0;
         for (int rank = 0; rank < problem.size(); rank++) {
-            elements += problem.hosts().hostOf(rank) == host ? 0 : problem.call(rank).count();
+            elements += problem.hosts().hostOf(rank) == host
+                    ? 0
+                    : problem.call(rank).count();
         }
         return elements;
     }

@@ -66,7 +66,8 @@ class SchedulesTest {
         for (int size : sizes) {
             Hosts hosts = pick(Layout.values()).of(size);
             int root = Problem.isRooted(choice.collective()) ? random.nextInt(size) : 0;
-            boolean isShort = hasBlocks(choice.collective()) || choice.algorithm().equals("direct");
+            boolean isShort =
+                    hasBlocks(choice.collective()) || choice.algorithm().equals("direct");
             check(choice, planner, hosts, root, isShort ? 2 : Math.min(size + 3, 131));
         }
     }

@@ -47,7 +47,8 @@ public final class ChainBroadcastBenchmark {
         if (world.rank() == 0) {
             Arrays.sort(nanos, 1, nanos.length);
             String name = bcast ? System.getProperty("jmpi.collective.bcast", "auto") : "point-to-point";
-            System.out.printf(Locale.ROOT, "%-14s %8.1f ms %6d handshakes%n", name, nanos[1 + repeats / 2] / 1e6, handshakes);
+            System.out.printf(
+                    Locale.ROOT, "%-14s %8.1f ms %6d handshakes%n", name, nanos[1 + repeats / 2] / 1e6, handshakes);
         }
     }
 

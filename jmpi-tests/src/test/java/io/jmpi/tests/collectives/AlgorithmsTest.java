@@ -57,7 +57,11 @@ class AlgorithmsTest {
     @MethodSource("jobs")
     void overTheFabric(Map<String, String> settings) {
         Requires.longForms();
-        Job.of(ForcedJob.class, 5).transport(Transport.TCP).settings(settings).run().assertSuccess();
+        Job.of(ForcedJob.class, 5)
+                .transport(Transport.TCP)
+                .settings(settings)
+                .run()
+                .assertSuccess();
     }
 
     static final class ForcedJob {

@@ -73,15 +73,21 @@ class InferredCountsTest {
 
     private static long[] block(int from, int to) {
         long first = (from * 100L + to) << 32;
-        return LongStream.range(first, first + LENGTHS[(from + 3 * to + 1) % LENGTHS.length]).toArray();
+        return LongStream.range(first, first + LENGTHS[(from + 3 * to + 1) % LENGTHS.length])
+                .toArray();
     }
 
     private static long[] joined(Comm comm, IntFunction<long[]> block) {
-        return IntStream.range(0, comm.size()).mapToObj(block).flatMapToLong(LongStream::of).toArray();
+        return IntStream.range(0, comm.size())
+                .mapToObj(block)
+                .flatMapToLong(LongStream::of)
+                .toArray();
     }
 
     private static Blocks<long[]> outgoing(Comm comm) {
-        int[] counts = IntStream.range(0, comm.size()).map(to -> block(comm.rank(), to).length).toArray();
+        int[] counts = IntStream.range(0, comm.size())
+                .map(to -> block(comm.rank(), to).length)
+                .toArray();
         return Buf.of(joined(comm, to -> block(comm.rank(), to))).blocks(counts);
     }
 

@@ -108,7 +108,11 @@ final class Reductions {
         Use in = t.unchanged("reduceScatterv", total);
         Use out = t.use("reduceScatterv", counts[t.rank], BLANK, i -> combined(t.size, first + i));
         Blocks<int[]> data = in.buf().blocks(counts);
-        t.check(() -> comm.reduceScatterv(data, out.buf(), op), ops -> ops.reduceScatterv(data, out.buf(), op), in, out);
+        t.check(
+                () -> comm.reduceScatterv(data, out.buf(), op),
+                ops -> ops.reduceScatterv(data, out.buf(), op),
+                in,
+                out);
 
         Use both = t.use("reduceScatterv in place", total, t::mine, replaced(first, counts[t.rank]));
         Blocks<int[]> inPlace = both.buf().blocks(counts);

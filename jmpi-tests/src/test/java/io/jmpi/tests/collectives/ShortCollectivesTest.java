@@ -62,16 +62,18 @@ class ShortCollectivesTest {
     @ValueSource(strings = {"barrier", "allreduce", "bcast from it", "bcasts to it"})
     @Timeout(30)
     void waitingForARankThatHasLeftFails(String call) {
-        MpiException failure = assertThrows(MpiException.class, () -> Mpi.runThreads(3, world -> {
-            if (world.rank() != 2) {
-                switch (call) {
-                    case "barrier" -> world.barrier();
-                    case "allreduce" -> world.allreduce(1, Op.SUM);
-                    case "bcast from it" -> world.bcastInt(1, 2);
-                    default -> IntStream.range(0, 1_000_000).forEach(value -> world.bcastInt(value, 0));
-                }
-            }
-        }));
+        MpiException failure = assertThrows(
+                MpiException.class,
+                () -> Mpi.runThreads(3, world -> {
+                    if (world.rank() != 2) {
+                        switch (call) {
+                            case "barrier" -> world.barrier();
+                            case "allreduce" -> world.allreduce(1, Op.SUM);
+                            case "bcast from it" -> world.bcastInt(1, 2);
+                            default -> IntStream.range(0, 1_000_000).forEach(value -> world.bcastInt(value, 0));
+                        }
+                    }
+                }));
         assertEquals(ErrorClass.PROC_ABORTED, failure.errorClass(), failure::getMessage);
     }
 

@@ -65,7 +65,8 @@ class UnevenArgumentsTest {
             assertHolds(memory, rank == 0 ? new int[] {22, -2, 20, 30} : new int[] {22, -1, 40, 61});
             world.scan(data, Op.SUM);
             assertHolds(memory, rank == 0 ? new int[] {22, -2, 20, 30} : new int[] {44, -3, 60, 91});
-            assertArrayEquals(new int[] {30, 91}, world.allgathered(data.slice(3, 1)).array());
+            assertArrayEquals(
+                    new int[] {30, 91}, world.allgathered(data.slice(3, 1)).array());
 
             assertRefused(ErrorClass.BUFFER, () -> world.nonblocking().allgatherv(backwards));
             assertRefused(ErrorClass.BUFFER, () -> world.nonblocking().allgathered(data));

@@ -30,7 +30,11 @@ final class UnevenMoves {
         Use blocks = t.use("scatterv's input", spread.length, full, full);
         Use own = t.use("scatterv", t.unevenLength(t.rank), BLANK, t::mine);
         Blocks<int[]> all = t.orNull(spread.blocks(blocks));
-        t.check(() -> t.comm.scatterv(all, own.buf(), t.root), ops -> ops.scatterv(all, own.buf(), t.root), blocks, own);
+        t.check(
+                () -> t.comm.scatterv(all, own.buf(), t.root),
+                ops -> ops.scatterv(all, own.buf(), t.root),
+                blocks,
+                own);
 
         Use both = t.isRoot() ? blocks : t.use("scatterv in place", spread.length, BLANK, ownBlockOnly(t, spread));
         Blocks<int[]> inPlace = spread.blocks(both);

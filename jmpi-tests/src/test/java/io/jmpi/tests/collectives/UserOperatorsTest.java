@@ -55,7 +55,11 @@ class UserOperatorsTest {
             Throwable failure = assertThrows(
                     RuntimeException.class,
                     () -> mode.run(
-                            world, () -> {}, () -> world.allreduce(data, op), ops -> ops.allreduce(data, op), () -> {}));
+                            world,
+                            () -> {},
+                            () -> world.allreduce(data, op),
+                            ops -> ops.allreduce(data, op),
+                            () -> {}));
             boolean namesCause = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                     .anyMatch(thrown::equals);
             assertTrue(world.allreduce(namesCause, Op.LOR), failure::toString);
