@@ -100,10 +100,8 @@ void solve(Comm world, Matrix a) {
         iterations++;
     }
 
-    double myError = Arrays.stream(x)
-            .map(value -> Math.abs(value - 1))
-            .max()
-            .orElse(0);
+    double myError =
+            Arrays.stream(x).map(value -> Math.abs(value - 1)).max().orElse(0);
     double error = world.allreduce(myError, Op.MAX);
     if (world.rank() == 0) {
         System.out.printf(
