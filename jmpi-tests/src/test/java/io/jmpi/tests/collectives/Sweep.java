@@ -4,11 +4,15 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.tests.collectives.Reductions.Operator;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
 /** Checks collectives in every mode, with two buffers and in place, from every root. */
 final class Sweep {
+    private static final List<Operator> OPERATORS = List.of(Operator.values());
+    private static final List<Mode> MODES = List.of(Mode.values());
+
     private Sweep() {}
 
     /** Every collective with every count, which is that of one rank's block. */
@@ -36,16 +40,16 @@ final class Sweep {
             if (algorithm == null) {
                 continue;
             }
-            int turn = shared.nextInt(Operator.values().length);
+            int turn = shared.nextInt(OPERATORS.size());
             for (int root = 0; root < (operation.isRooted() ? comm.size() : 1); root++) {
                 for (Mode mode : Mode.values()) {
                     int count = 1 + shared.nextInt(shared.nextBoolean() ? comm.size() : 150);
-                    Operator operator = Operator.values()[turn++ % Operator.values().length];
+                    Operator operator = OPERATORS.get(turn++ % OPERATORS.size());
                     check(operation, algorithm, new Trial(comm, mode, count, root, shared.nextInt()), operator);
                 }
                 turn++;
                 if (root == 0 || shared.nextInt(4) == 0) {
-                    Mode mode = Mode.values()[shared.nextInt(Mode.values().length)];
+                    Mode mode = MODES.get(shared.nextInt(MODES.size()));
                     check(operation, algorithm, new Trial(comm, mode, 0, root, 0), draw(shared));
                 }
             }
@@ -63,6 +67,6 @@ final class Sweep {
     }
 
     private static Operator draw(Random shared) {
-        return Operator.values()[shared.nextInt(Operator.values().length)];
+        return OPERATORS.get(shared.nextInt(OPERATORS.size()));
     }
 }
