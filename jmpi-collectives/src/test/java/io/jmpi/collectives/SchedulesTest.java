@@ -51,21 +51,24 @@ class SchedulesTest {
         }
     }
 
-    /** Where every rank has a block for every rank, the work grows with the square, so the largest is a long form. */
+    /** Where the work grows with the square of the ranks, the largest sizes are a long form. */
     @ParameterizedTest
     @MethodSource("choices")
     void onUpTo1024Ranks(Choice choice) {
         Planner planner = choice.planner(SMALL_PIECE_BYTES);
         boolean quadratic = switch (choice.collective()) {
             case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, REDUCE_SCATTER -> true;
-            case ALLREDUCE, REDUCE, BCAST -> choice.algorithm().matches(".*(ring|scatter|circulant).*");
+            case BARRIER, ALLREDUCE -> choice.algorithm().matches("ring|direct.*");
+            case BCAST -> choice.algorithm().equals("scatter-allgather");
             default -> false;
         };
         List<Integer> sizes = ALL || !quadratic ? List.of(33, 100, 255, 1000, 1024) : List.of(33, 100, 128);
         for (int size : sizes) {
             Hosts hosts = pick(Layout.values()).of(size);
             int root = Problem.isRooted(choice.collective()) ? random.nextInt(size) : 0;
-            check(choice, planner, hosts, root, hasBlocks(choice.collective()) ? 2 : Math.min(size + 3, 131));
+            boolean isShort =
+                    hasBlocks(choice.collective()) || choice.algorithm().equals("direct");
+            check(choice, planner, hosts, root, isShort ? 2 : Math.min(size + 3, 131));
         }
     }
 
