@@ -31,10 +31,11 @@ final class Selection {
     private static final Rule[] RULES = {
         new Rule(BARRIER, "direct").oneHost().ranks(1, 64),
         new Rule(BARRIER, "two-level").twoLevels(),
-        new Rule(BARRIER, "k-nomial").crowded().ranks(5, ANY),
+        new Rule(BARRIER, "k-nomial").crowded().ranks(3, ANY),
         new Rule(BARRIER, "dissemination"),
         new Rule(BCAST, "direct").oneHost().ranks(1, 64).upTo(BOARD_BYTES),
         new Rule(BCAST, "direct").oneHost().ranks(1, 8),
+        new Rule(BCAST, "two-level").twoLevels().crowded(),
         new Rule(BCAST, "direct").crowded().ranks(1, 8).upTo(32 * KIB),
         new Rule(BCAST, "binomial").crowded(),
         new Rule(BCAST, "circuit").hosts(3, ANY).ranks(3, 32).from(4 * MIB),
