@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <jni.h>
 #include <linux/futex.h>
+#include <sched.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -45,6 +46,21 @@ NATIVE(jint, copy, jint pid, jlong remote, jlong local, jlong bytes, jboolean to
 }
 
 NATIVE(void, allowCopies) { prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY, 0, 0, 0); }
+
+NATIVE(void, shortenSlice, jlong nanos) {
+  /* The kernel's struct sched_attr, for which the C library has no header. */
+  struct {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t nice;
+    uint32_t priority;
+    uint64_t runtime, deadline, period;
+  } attributes = {0};
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 && attributes.policy == SCHED_OTHER) {
+    attributes.runtime = (uint64_t)nanos;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+  }
+}
 
 NATIVE(jstring, describe, jint error) { return (*env)->NewStringUTF(env, strerror(error)); }
 

@@ -31,6 +31,9 @@ public final class Jni {
     /** Lets the user's other processes copy from and to this one where Yama would forbid it. */
     public static native void allowCopies();
 
+    /** Asks for short time slices for this thread, so that on waking it preempts a busy one. Linux 6.12 and later. */
+    public static native void shortenSlice(long nanos);
+
     public static native String describe(int errno);
 
     /** Sleeps while the shared int has the expected value, at most for the time. It may return early. */

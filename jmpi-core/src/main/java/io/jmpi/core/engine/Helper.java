@@ -1,5 +1,6 @@
 package io.jmpi.core.engine;
 
+import io.jmpi.core.shm.Host;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Transport;
 
@@ -12,15 +13,18 @@ final class Helper extends ProgressThread {
     private static final long FIRST_RETRY_NANOS = 20_000;
 
     private final Transport transport;
+    private final Host host;
     private long retryNanos = FIRST_RETRY_NANOS;
 
-    Helper(Engine engine, Transport transport, String name) {
+    Helper(Engine engine, Transport transport, Host host, String name) {
         super(engine, name);
         this.transport = transport;
+        this.host = host;
     }
 
     @Override
     void work() {
+        host.makeThreadPrompt();
         for (long sleepNanos = TICK_NANOS; !stopped; sleepNanos = help()) {
             transport.block(sleepNanos);
         }

@@ -17,6 +17,9 @@ public final class Host implements Addresses.Notice {
     /** How often a helper looks up when some peer has no futex with which to wake it. */
     private static final long NAP_NANOS = 2_000_000;
 
+    /** The shortest that Linux grants. */
+    private static final long HELPER_SLICE_NANOS = 100_000;
+
     private final int rank;
     private final @Nullable Mailbox[] mailboxes;
     private final boolean processes;
@@ -92,6 +95,13 @@ public final class Host implements Addresses.Notice {
     public int takeSheet() {
         int sheet = lastSheet.incrementAndGet();
         return sheet < Mailbox.SHEETS ? sheet : -1;
+    }
+
+    /** Called by a helper thread, so that it gets a core at once when it is woken and not when a time slice ends. */
+    public void makeThreadPrompt() {
+        if (futex) {
+            Jni.shortenSlice(HELPER_SLICE_NANOS);
+        }
     }
 
     int rank() {

@@ -12,6 +12,7 @@ final class SingleCopy implements BulkMover {
     /** Long enough to hide the system call, and short enough to share the work evenly and to free the lock soon. */
     private static final long LARGEST_CHUNK = 512 << 10;
 
+    private static final long GRACE_NANOS = 30_000;
     private static final long PAGE = 4096;
 
     private final Host host;
@@ -77,7 +78,7 @@ final class SingleCopy implements BulkMover {
             if (!side.isOpen()) {
                 continue;
             }
-            if (!copied && side.shouldCopy(effort) && side.copyChunk()) {
+            if (!copied && side.shouldCopy(effort) && !side.peerTakesOver(effort) && side.copyChunk()) {
                 copied = true;
                 work++;
             }
@@ -115,6 +116,7 @@ final class SingleCopy implements BulkMover {
         final long address;
         final boolean sending;
         final Completion done;
+        boolean graceGiven;
         long remoteAddress;
         long bytes;
 
@@ -138,6 +140,20 @@ final class SingleCopy implements BulkMover {
         boolean shouldCopy(Effort effort) {
             return effort == Effort.WAITING
                     || (effort == Effort.HELPING && !peer.doorbell().isPolling());
+        }
+
+        /** A peer that has just started the transfer is often about to wait for it, so a helper gives it a moment. */
+        @SuppressWarnings("ThreadPriorityCheck") // the helper may have taken the peer's own core
+        boolean peerTakesOver(Effort effort) {
+            if (effort != Effort.HELPING || graceGiven) {
+                return false;
+            }
+            graceGiven = true;
+            long start = System.nanoTime();
+            while (shouldCopy(effort) && System.nanoTime() - start < GRACE_NANOS) {
+                Thread.yield();
+            }
+            return !shouldCopy(effort);
         }
 
         boolean copyChunk() {
