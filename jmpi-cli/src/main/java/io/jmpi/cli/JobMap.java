@@ -33,7 +33,7 @@ final class JobMap {
 
     private static String binding(Binding binding) {
         int count = binding.coresPerRank();
-        return binding.unit() == Binding.Unit.NONE
+        return binding.unit() == Binding.Unit.NONE || binding.unit() == Binding.Unit.SHARE
                 ? ""
                 : " bound to " + count + " " + binding.unit().name().toLowerCase(Locale.ROOT) + (count > 1 ? "s" : "");
     }

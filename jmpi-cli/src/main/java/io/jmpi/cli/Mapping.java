@@ -51,7 +51,7 @@ final class Mapping {
     Binding binding() throws Refusal {
         Options.Given given = job.last(ExecOption.BIND_TO);
         if (given == null) {
-            return coresPerRank > 0 ? Binding.cores(coresPerRank) : Binding.NONE;
+            return coresPerRank > 0 ? Binding.cores(coresPerRank) : Binding.SHARE;
         }
         String[] parts = parts(given);
         boolean cores = parts[0].equals("core");

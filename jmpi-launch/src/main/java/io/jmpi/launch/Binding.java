@@ -7,10 +7,13 @@ package io.jmpi.launch;
  */
 public record Binding(Unit unit, int coresPerRank) {
     public static final Binding NONE = new Binding(Unit.NONE, 1);
+    public static final Binding SHARE = new Binding(Unit.SHARE, 1);
     public static final Binding PACKAGE = new Binding(Unit.PACKAGE, 1);
 
     public enum Unit {
         NONE,
+        /** An equal share of the cores, if each rank can have one. Otherwise none. */
+        SHARE,
         CORE,
         PACKAGE
     }

@@ -51,7 +51,7 @@ public final class LocalRanks implements AutoCloseable {
     public synchronized void start(Map<String, String> inherited, Redirect inputSource) {
         int rank = plan.ranks().firstKey();
         try {
-            Processors processors = plan.binding().unit() == Binding.Unit.NONE ? null : new Processors(plan.binding());
+            Processors processors = Processors.forRanks(plan.binding(), plan.ranks().size());
             for (Map.Entry<Integer, RankSpec> entry : plan.ranks().entrySet()) {
                 if (events.hasFailed()) {
                     return;

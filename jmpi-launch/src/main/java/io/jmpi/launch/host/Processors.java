@@ -1,5 +1,6 @@
 package io.jmpi.launch.host;
 
+import org.jspecify.annotations.Nullable;
 import io.jmpi.launch.Binding;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +19,24 @@ final class Processors {
     private final List<List<Integer>> units;
     private final int unitsPerRank;
 
-    Processors(Binding binding) throws IOException {
+    /** If not 0, all units are divided among so many ranks. */
+    private final int sharers;
+
+    /** Null if the ranks are not to be bound. */
+    static @Nullable Processors forRanks(Binding binding, int ranks) throws IOException {
+        if (binding.unit() != Binding.Unit.SHARE) {
+            return binding.unit() == Binding.Unit.NONE ? null : new Processors(binding, 0);
+        }
+        // Nobody asked for it, so it is no error where it cannot be done.
+        if (ranks < 2 || !Files.isExecutable(Path.of("/usr/bin/taskset")) || !Files.exists(Path.of("/proc/self"))) {
+            return null;
+        }
+        Processors shares = new Processors(Binding.cores(1), ranks);
+        return ranks <= shares.units.size() ? shares : null;
+    }
+
+    private Processors(Binding binding, int sharers) throws IOException {
+        this.sharers = sharers;
         SortedMap<Long, List<Integer>> byPlace = new TreeMap<>();
         for (int processor : allowed()) {
             long place = topology(processor, "physical_package_id", 0) << 32;
@@ -38,8 +56,10 @@ final class Processors {
     /** Ranks take the units in turn, and start over when there are more ranks than units. */
     SortedSet<Integer> of(int localRank) {
         SortedSet<Integer> processors = new TreeSet<>();
-        for (int unit = 0; unit < unitsPerRank; unit++) {
-            processors.addAll(units.get((localRank * unitsPerRank + unit) % units.size()));
+        int first = sharers == 0 ? localRank * unitsPerRank : localRank * units.size() / sharers;
+        int end = sharers == 0 ? first + unitsPerRank : (localRank + 1) * units.size() / sharers;
+        for (int unit = first; unit < end; unit++) {
+            processors.addAll(units.get(unit % units.size()));
         }
         return processors;
     }
