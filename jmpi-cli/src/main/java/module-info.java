@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module io.jmpi.cli {
     requires static org.jspecify;
     requires info.picocli;
+    requires io.jmpi.bench;
     requires io.jmpi.core;
     requires io.jmpi.launch;
     requires java.compiler;

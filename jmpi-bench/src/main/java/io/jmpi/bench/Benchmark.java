@@ -1,0 +1,7 @@
+package io.jmpi.bench;
+
+/** What {@code jmpi bench} can measure. */
+public enum Benchmark {
+    OVERLAP,
+    PROGRESS
+}

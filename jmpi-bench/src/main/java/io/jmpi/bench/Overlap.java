@@ -1,0 +1,55 @@
+package io.jmpi.bench;
+
+import io.jmpi.bench.Trials.Computing;
+import java.util.function.DoubleUnaryOperator;
+
+/**
+ * How much of a transfer computation can hide without making it longer. The method is reconstructed from the abstract
+ * of Rashti and Afsahi (2007).
+ *
+ * @param transferNanos start plus wait, with no computation
+ * @param percent when only the timed rank computes
+ * @param percentAllComputing when every rank does, which may leave no core for the copy
+ */
+public record Overlap(double transferNanos, double percent, double percentAllComputing) {
+    /** The total, as a multiple of the bare transfer, at which the computation stops growing. */
+    private static final double LIMIT = 1.1;
+
+    private static final int STEPS_PER_TRANSFER = 10;
+
+    static Overlap measure(Trials trials) {
+        double transfer = trials.time(0, Computing.TIMED_RANK).totalNanos();
+        return new Overlap(
+                transfer,
+                search(
+                        transfer,
+                        nanos -> trials.time(nanos, Computing.TIMED_RANK).totalNanos()),
+                search(
+                        transfer,
+                        nanos -> trials.time(nanos, Computing.ALL_RANKS).totalNanos()));
+    }
+
+    /**
+     * Grows the computation until the total passes the limit, and gives the overlap of the last one below it.
+     *
+     * @param totalWith measures start, computation and wait for a computation of some length
+     */
+    public static double search(double transfer, DoubleUnaryOperator totalWith) {
+        double percent = 0;
+        // Any longer computation reaches the limit by itself.
+        for (int step = 1; step <= STEPS_PER_TRANSFER; step++) {
+            double computation = transfer * step / STEPS_PER_TRANSFER;
+            double total = totalWith.applyAsDouble(computation);
+            if (total > LIMIT * transfer) {
+                break;
+            }
+            percent = percent(transfer, computation, total);
+        }
+        return percent;
+    }
+
+    /** The computation, less what it added to the total, as a share of the transfer. Noise is cut off at 0 and 100. */
+    public static double percent(double transfer, double computation, double total) {
+        return Math.clamp(100 * (computation - (total - transfer)) / transfer, 0, 100);
+    }
+}

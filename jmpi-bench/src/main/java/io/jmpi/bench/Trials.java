@@ -1,0 +1,143 @@
+package io.jmpi.bench;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.Op;
+import io.jmpi.Request;
+import java.util.Arrays;
+
+/**
+ * Times start, computation and wait in one scenario. All ranks call each method together, and get the same answer.
+ *
+ * <p>The arrival order comes from a head start that each rank counts on its own clock, from a barrier. The early side
+ * starts the operation at once, and the late side when the head start is over. The early side's stopwatch stands still
+ * in between, so waiting for the late side is not counted as transfer, beyond the barrier's own skew.
+ */
+final class Trials {
+    /** Long against a barrier's skew and the flight of a first message. */
+    private static final long LEAST_HEAD_START_NANOS = 150_000;
+
+    /** A median takes about so long, within the limits on its runs. */
+    private static final double MEDIAN_NANOS = 25e6;
+
+    private static final int LEAST_RUNS = 7;
+    private static final int MOST_RUNS = 51;
+    private static final int WARM_UP_STEPS = 5_000;
+
+    /** Which ranks compute between start and wait. The others wait at once. */
+    enum Computing {
+        TIMED_RANK,
+        ALL_RANKS
+    }
+
+    /**
+     * The timed rank's medians.
+     *
+     * @param totalNanos of start, computation and wait
+     */
+    record Timing(double totalNanos, double waitNanos) {}
+
+    private record Run(long startNanos, long computeNanos, long waitNanos) {
+        long totalNanos() {
+            return startNanos + computeNanos + waitNanos;
+        }
+    }
+
+    private final Comm world;
+    private final Operation operation;
+    private final Computation computation;
+    private final Buf<double[]> outgoing;
+    private final Buf<double[]> incoming;
+    private final boolean timed;
+    private final boolean early;
+    private long headStartNanos;
+    private double slowestTransferNanos;
+    private int runs = LEAST_RUNS;
+
+    Trials(Comm world, Scenario scenario, Computation computation) {
+        this.world = world;
+        this.computation = computation;
+        operation = scenario.operation();
+        double[] data = new double[Math.multiplyExact(scenario.bytes() / Double.BYTES, operation.blocks(world))];
+        Arrays.fill(data, 1);
+        outgoing = Buf.of(data);
+        incoming = Buf.of(new double[data.length]);
+        timed = world.rank() == Operation.TIMED_RANK;
+        early = timed == scenario.timedRankFirst();
+    }
+
+    /** Runs for about so long, with and without computation, to give the JIT the paths of both. */
+    void warmUp(long nanos) {
+        long start = System.nanoTime();
+        do {
+            run(0);
+            run(timed ? WARM_UP_STEPS : 0);
+        } while (world.allreduce(System.nanoTime() - start, Op.MAX) < nanos);
+    }
+
+    /** Fits the head start and the number of runs to the operation, and calibrates the computation. */
+    void prepare() {
+        headStartNanos = LEAST_HEAD_START_NANOS;
+        double[] starts = new double[LEAST_RUNS];
+        double[] totals = new double[LEAST_RUNS];
+        for (int i = 0; i < LEAST_RUNS; i++) {
+            Run run = run(0);
+            starts[i] = early ? (double) run.startNanos() : 0;
+            totals[i] = (double) run.totalNanos();
+        }
+        headStartNanos += Math.round(2 * world.allreduce(Median.of(starts), Op.MAX));
+        slowestTransferNanos = world.allreduce(Median.of(totals), Op.MAX);
+        runs = Math.clamp(Math.round(MEDIAN_NANOS / (headStartNanos + slowestTransferNanos)), LEAST_RUNS, MOST_RUNS);
+        computation.calibrate();
+    }
+
+    /** Start plus wait on the rank where they take longest, as {@link #prepare} found it. */
+    double slowestTransferNanos() {
+        return slowestTransferNanos;
+    }
+
+    /** @param computeNanos how long the computation takes when nothing disturbs it */
+    Timing time(double computeNanos, Computing computing) {
+        long steps = timed || computing == Computing.ALL_RANKS ? computation.stepsFor(computeNanos) : 0;
+        double[] totals = new double[runs];
+        double[] waits = new double[runs];
+        for (int i = 0; i < runs; i++) {
+            Run run = run(steps);
+            totals[i] = (double) run.totalNanos();
+            waits[i] = (double) run.waitNanos();
+        }
+        double[] medians = {Median.of(totals), Median.of(waits)};
+        world.bcast(medians, Operation.TIMED_RANK);
+        return new Timing(medians[0], medians[1]);
+    }
+
+    private Run run(long steps) {
+        // A rank that fell asleep in the first barrier leaves it late. All are awake for the second.
+        world.barrier();
+        world.barrier();
+        long lateArrival = System.nanoTime() + headStartNanos;
+        long beforeStart = early ? System.nanoTime() : idleUntil(lateArrival);
+        Request request = operation.start(world, outgoing, incoming);
+        long afterStart = System.nanoTime();
+        long beforeComputation = afterStart;
+        if (early && afterStart - lateArrival < 0) {
+            idleUntil(lateArrival);
+            // Not the present time: a helper thread that took this core meanwhile was already transferring.
+            beforeComputation = lateArrival;
+        }
+        computation.run(steps);
+        long beforeWait = System.nanoTime();
+        request.await();
+        long end = System.nanoTime();
+        return new Run(afterStart - beforeStart, beforeWait - beforeComputation, end - beforeWait);
+    }
+
+    /** Returns the time at which it ends. */
+    private static long idleUntil(long deadline) {
+        long now;
+        do {
+            now = System.nanoTime();
+        } while (now - deadline < 0);
+        return now;
+    }
+}
