@@ -1,7 +1,7 @@
 package io.jmpi.bench;
 
 import io.jmpi.bench.Trials.Computing;
-import java.util.function.DoubleUnaryOperator;
+import java.util.function.DoubleFunction;
 
 /**
  * How much of a transfer computation can hide without making it longer. The method is reconstructed from the abstract
@@ -17,33 +17,39 @@ public record Overlap(double transferNanos, double percent, double percentAllCom
 
     private static final int STEPS_PER_TRANSFER = 10;
 
+    /** Start plus wait without and with a computation between them, measured side by side. */
+    public record Sample(double transfer, double total) {}
+
     static Overlap measure(Trials trials) {
-        double transfer = trials.time(0, Computing.TIMED_RANK).totalNanos();
+        double transfer = sample(trials, 0, Computing.TIMED_RANK).transfer();
         return new Overlap(
                 transfer,
-                search(
-                        transfer,
-                        nanos -> trials.time(nanos, Computing.TIMED_RANK).totalNanos()),
-                search(
-                        transfer,
-                        nanos -> trials.time(nanos, Computing.ALL_RANKS).totalNanos()));
+                search(transfer, nanos -> sample(trials, nanos, Computing.TIMED_RANK)),
+                search(transfer, nanos -> sample(trials, nanos, Computing.ALL_RANKS)));
+    }
+
+    private static Sample sample(Trials trials, double computeNanos, Computing computing) {
+        Trials.Comparison times = trials.compare(computeNanos, computing);
+        return new Sample(times.bare().totalNanos(), times.withComputation().totalNanos());
     }
 
     /**
      * Grows the computation until the total passes the limit, and gives the overlap of the last one below it.
      *
-     * @param totalWith measures start, computation and wait for a computation of some length
+     * @param sampleWith measures with a computation of some length
      */
-    public static double search(double transfer, DoubleUnaryOperator totalWith) {
+    public static double search(double expectedTransfer, DoubleFunction<Sample> sampleWith) {
+        double transfer = expectedTransfer;
         double percent = 0;
         // Any longer computation reaches the limit by itself.
         for (int step = 1; step <= STEPS_PER_TRANSFER; step++) {
             double computation = transfer * step / STEPS_PER_TRANSFER;
-            double total = totalWith.applyAsDouble(computation);
-            if (total > LIMIT * transfer) {
+            Sample sample = sampleWith.apply(computation);
+            transfer = sample.transfer();
+            if (sample.total() > LIMIT * transfer) {
                 break;
             }
-            percent = percent(transfer, computation, total);
+            percent = percent(transfer, computation, sample.total());
         }
         return percent;
     }

@@ -18,13 +18,13 @@ public record Progress(double waitNanos, double delayNanos, double waitAfterDela
     private static final double LEAST_DELAY_NANOS = 200_000;
 
     /** A shorter wait found the operation complete. */
-    private static final double LEAST_WAIT_NANOS = 500;
+    private static final double LEAST_WAIT_NANOS = 1_000;
 
     static Progress measure(Trials trials) {
-        double wait = trials.time(0, Computing.TIMED_RANK).waitNanos();
         double delay = Math.max(LEAST_DELAY_NANOS, TRANSFERS_PER_DELAY * trials.slowestTransferNanos());
+        Trials.Comparison times = trials.compare(delay, Computing.TIMED_RANK);
         return new Progress(
-                wait, delay, trials.time(delay, Computing.TIMED_RANK).waitNanos());
+                times.bare().waitNanos(), delay, times.withComputation().waitNanos());
     }
 
     /** The share of the wait that the delay removed, or nothing if there was no wait to remove. */

@@ -17,11 +17,11 @@ final class Trials {
     /** Long against a barrier's skew and the flight of a first message. */
     private static final long LEAST_HEAD_START_NANOS = 150_000;
 
-    /** A median takes about so long, within the limits on its runs. */
-    private static final double MEDIAN_NANOS = 25e6;
+    /** The runs behind a median add up to about so much, within the limits on their number. */
+    private static final double MEDIAN_NANOS = 8e6;
 
     private static final int LEAST_RUNS = 7;
-    private static final int MOST_RUNS = 51;
+    private static final int MOST_RUNS = 31;
     private static final int WARM_UP_STEPS = 5_000;
 
     /** Which ranks compute between start and wait. The others wait at once. */
@@ -36,6 +36,8 @@ final class Trials {
      * @param totalNanos of start, computation and wait
      */
     record Timing(double totalNanos, double waitNanos) {}
+
+    record Comparison(Timing bare, Timing withComputation) {}
 
     private record Run(long startNanos, long computeNanos, long waitNanos) {
         long totalNanos() {
@@ -96,15 +98,35 @@ final class Trials {
         return slowestTransferNanos;
     }
 
-    /** @param computeNanos how long the computation takes when nothing disturbs it */
-    Timing time(double computeNanos, Computing computing) {
+    /**
+     * Times the operation without and with computation. The two take turns, because a host's speed can change
+     * severalfold within a second.
+     *
+     * @param computeNanos how long the computation takes when nothing disturbs it
+     */
+    Comparison compare(double computeNanos, Computing computing) {
         long steps = timed || computing == Computing.ALL_RANKS ? computation.stepsFor(computeNanos) : 0;
-        double[] totals = new double[runs];
-        double[] waits = new double[runs];
+        Run[] bare = new Run[runs];
+        Run[] loaded = new Run[runs];
         for (int i = 0; i < runs; i++) {
-            Run run = run(steps);
-            totals[i] = (double) run.totalNanos();
-            waits[i] = (double) run.waitNanos();
+            bare[i] = settledRun(0);
+            loaded[i] = settledRun(steps);
+        }
+        return new Comparison(medians(bare), medians(loaded));
+    }
+
+    /** The first run moves the buffers into the caches of whoever copies them now. */
+    private Run settledRun(long steps) {
+        run(steps);
+        return run(steps);
+    }
+
+    private Timing medians(Run[] all) {
+        double[] totals = new double[all.length];
+        double[] waits = new double[all.length];
+        for (int i = 0; i < all.length; i++) {
+            totals[i] = (double) all[i].totalNanos();
+            waits[i] = (double) all[i].waitNanos();
         }
         double[] medians = {Median.of(totals), Median.of(waits)};
         world.bcast(medians, Operation.TIMED_RANK);

@@ -8,6 +8,8 @@ import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.launch.Job;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,10 +89,18 @@ final class Bench {
                 .resolve("jmpi-bench.jar")
                 .toString();
         String mode = "-D" + CoreSettings.PROGRESS.name() + "=" + plan.progressMode();
-        List<String> words =
-                new ArrayList<>(List.of("--stdin", "none", mode, "-n", "2", "-cp", jar, BenchRank.class.getName()));
+        // Left to the scheduler, two ranks that wake each other often end up taking turns on one core.
+        List<String> words = new ArrayList<>(List.of("-n", "2", "--bind-to", "core:" + coresPerRank()));
+        words.addAll(List.of("--stdin", "none", mode, "-cp", jar, BenchRank.class.getName()));
         words.addAll(plan.toArguments());
         return new ExecArguments(words.toArray(String[]::new));
+    }
+
+    /** A rank gets a second core, for its progress thread, if the host has them. */
+    private static int coresPerRank() throws IOException {
+        Path smt = Path.of("/sys/devices/system/cpu/smt/active");
+        int threadsPerCore = Files.isReadable(smt) && Files.readString(smt).startsWith("1") ? 2 : 1;
+        return Runtime.getRuntime().availableProcessors() / threadsPerCore >= 4 ? 2 : 1;
     }
 
     private static void report(@Nullable String message) {

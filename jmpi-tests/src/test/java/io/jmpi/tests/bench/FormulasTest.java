@@ -5,10 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.bench.Overlap;
 import io.jmpi.bench.Progress;
+import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class FormulasTest {
     private static final double EXACT = 1e-9;
+
+    private static double search(DoubleUnaryOperator totalWith) {
+        return Overlap.search(100, computation -> new Overlap.Sample(100, totalWith.applyAsDouble(computation)));
+    }
 
     @Test
     void overlapIsTheComputationLessWhatItAdded() {
@@ -19,11 +24,11 @@ class FormulasTest {
 
     @Test
     void overlapComesFromTheLastComputationBelowTheLimit() {
-        assertEquals(0, Overlap.search(100, computation -> 100 + computation), EXACT);
-        assertEquals(100, Overlap.search(100, computation -> Math.max(100, computation)), EXACT);
-        assertEquals(65, Overlap.search(100, computation -> 35 + Math.max(65, computation)), EXACT);
+        assertEquals(0, search(computation -> 100 + computation), EXACT);
+        assertEquals(100, search(computation -> Math.max(100, computation)), EXACT);
+        assertEquals(65, search(computation -> 35 + Math.max(65, computation)), EXACT);
         // The total is 108 for a computation of 20, and 112 for one of 30.
-        assertEquals(12, Overlap.search(100, computation -> 100 + 0.4 * computation), EXACT);
+        assertEquals(12, search(computation -> 100 + 0.4 * computation), EXACT);
     }
 
     @Test
