@@ -36,8 +36,8 @@ class IdleTest {
 
     /** Rank 0 blocks in a receive and rank 1 in a barrier. Each prints the share of a core that its process used. */
     static final class Blocked {
-        /** The JIT may still be at work in the first window. A wait that polls is over the limit in all. */
-        private static final int WINDOWS = 3;
+        /** The JIT may still be at work in the first windows. A wait that polls is over the limit in all. */
+        private static final int WINDOWS = 5;
 
         private Blocked() {}
 
