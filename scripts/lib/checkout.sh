@@ -76,7 +76,11 @@ start_command() {
   if has_fresh_caches && [[ -f $caches/launcher.aot ]]; then
     launcher_options+=(-XX:AOTCache="$caches/launcher.aot")
   fi
-  # jmpi doctor loads libfabric.
+  # Under a launcher, jmpi bench is itself a rank, and needs a rank's JVM.
+  if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} == bench ]]; then
+    launcher_options=(-XX:+UseG1GC -XX:+UseTransparentHugePages -Xms48m -Xlog:disable -cp "$cli_jar:$target/lib/*")
+  fi
+  # jmpi doctor and jmpi bench load native libraries.
   [[ $1 != io.jmpi.cli.Jmpi ]] || launcher_options+=(--enable-native-access=ALL-UNNAMED)
   exec "$jdk/bin/java" "${launcher_options[@]}" "$@"
 }

@@ -30,8 +30,8 @@ public interface Request {
 
     /**
      * A future that completes, with no further call from the program, as {@link #await()} would return or throw. It
-     * counts as a wait, and so ends the request's being active. Its dependent actions run on a virtual thread and may
-     * call jmpi. Cancelling the future does not cancel the operation.
+     * counts as a wait, and so ends the request's being active. Its dependent actions never run inside the runtime, and
+     * may call jmpi. Cancelling the future does not cancel the operation.
      */
     CompletableFuture<Status> toFuture();
 
