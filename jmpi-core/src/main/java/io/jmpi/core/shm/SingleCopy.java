@@ -56,7 +56,12 @@ final class SingleCopy implements BulkMover {
         side.remoteAddress = remoteAddress;
         side.bytes = bytes;
         side.cell.open(address, bytes, (int) Math.ceilDiv(bytes, chunkBytes(bytes)));
-        sides.add(side);
+        // Receives go before sends: in an exchange, the data then lands in the cache of the rank that reads it.
+        int place = 0;
+        while (place < sides.size() && !sides.get(place).sending) {
+            place++;
+        }
+        sides.add(place, side);
         host.signal(sender, false);
         return true;
     }
