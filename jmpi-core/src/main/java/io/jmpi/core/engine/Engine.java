@@ -82,7 +82,8 @@ public final class Engine {
         for (Transport transport : transports) {
             transport.attach(inbound);
             if (progress.mode != Progress.Mode.DEDICATED) {
-                helpers.add(new Helper(this, transport, wiring.host(), "jmpi-helper-" + wiring.rank() + "-" + helpers.size()));
+                helpers.add(new Helper(
+                        this, transport, wiring.host(), "jmpi-helper-" + wiring.rank() + "-" + helpers.size()));
             }
         }
         if (progress.mode == Progress.Mode.DEDICATED) {

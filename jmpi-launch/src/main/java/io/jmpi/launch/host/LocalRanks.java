@@ -1,6 +1,5 @@
 package io.jmpi.launch.host;
 
-import io.jmpi.launch.Binding;
 import io.jmpi.launch.Outcome;
 import io.jmpi.launch.Program;
 import io.jmpi.launch.RankSpec;
@@ -51,7 +50,8 @@ public final class LocalRanks implements AutoCloseable {
     public synchronized void start(Map<String, String> inherited, Redirect inputSource) {
         int rank = plan.ranks().firstKey();
         try {
-            Processors processors = Processors.forRanks(plan.binding(), plan.ranks().size());
+            Processors processors =
+                    Processors.forRanks(plan.binding(), plan.ranks().size());
             for (Map.Entry<Integer, RankSpec> entry : plan.ranks().entrySet()) {
                 if (events.hasFailed()) {
                     return;

@@ -1,6 +1,5 @@
 package io.jmpi.launch.host;
 
-import org.jspecify.annotations.Nullable;
 import io.jmpi.launch.Binding;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +10,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The processors that this process may use, grouped into the cores or packages that ranks are bound to. */
 final class Processors {

@@ -55,7 +55,8 @@ final class RankProcess {
         }
         List<String> command = new ArrayList<>();
         int ownProcessors = 0;
-        if (processors != null && (spec.program() instanceof Program.Java || plan.binding().unit() != Binding.Unit.SHARE)) {
+        if (processors != null
+                && (spec.program() instanceof Program.Java || plan.binding().unit() != Binding.Unit.SHARE)) {
             Set<Integer> bound = processors.of(localRank);
             StringJoiner list = new StringJoiner(",");
             bound.forEach(processor -> list.add(processor.toString()));
