@@ -1,6 +1,7 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.engine.BoardWait;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.reduce.Reduction;
@@ -68,8 +69,14 @@ final class BoardCollectives {
             for (int member = 0; member < size; member++) {
                 checkSignature(call, member, signature);
             }
-            if (bytes > 0) {
+            try {
                 collect(out, outOffset, bytes, op);
+            } catch (Throwable e) {
+                if (op == null || op.predefined()) {
+                    throw e;
+                }
+                throw new MpiException(
+                        ErrorClass.OP, call.collective().label(), rank, -1, "the operator threw " + e, e);
             }
         }
     }
@@ -85,6 +92,9 @@ final class BoardCollectives {
 
     /** Every rank combines in rank order, so all get the same bits. */
     private void collect(Object out, long offset, long bytes, @Nullable Reduction op) {
+        if (bytes == 0) {
+            return;
+        }
         board.read(0, round, out, offset, bytes);
         for (int member = 1; member < size; member++) {
             if (op == null) {

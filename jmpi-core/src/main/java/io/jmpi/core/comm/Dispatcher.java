@@ -81,8 +81,10 @@ final class Dispatcher {
         String name = call.collective().label();
         check.open(name);
         boolean confinedInput = check.isConfined(name, in.base(), false);
-        if (check.isConfined(name, out.base(), plan.writes()) || confinedInput) {
+        if (check.isConfined(name, out.base(), plan.writes())) {
             runStaged(plan, in, out, reduction);
+        } else if (confinedInput) {
+            issue(mode, plan, Staging.copyOf(in), out, reduction);
         } else if (board != null && plan.onBoard()) {
             board.run(call, plan.signature(), in.base(), in.offset(), out.base(), out.offset(), reduction);
         } else {

@@ -88,7 +88,9 @@ final class Inferring {
     }
 
     <A> Call<A, A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        BufView<A> source = context.rank() == root ? readable("broadcasted", data) : null;
+        BufView<A> given = context.rank() == root ? readable("broadcasted", data) : null;
+        // The sequel reads it under the engine's lock, where an arena that has closed meanwhile could not be reported.
+        BufView<A> source = given == null || given.base().getClass().isArray() ? given : Staging.copyOf(given);
         long[] count = {source == null ? 0 : source.count()};
         Execution first = collectives.bcast(Mode.NONBLOCKING, Buf.of(count), root);
         return new Call<>(

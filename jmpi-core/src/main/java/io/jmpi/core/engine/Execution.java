@@ -124,7 +124,7 @@ public final class Execution extends Operation {
     }
 
     private void finish() {
-        if (scratch != null && scratchBytes > 1024) {
+        if (scratch != null && scratch.byteSize() > ScratchPool.SMALLEST_BYTES) {
             context.engine.scratch.giveBack(scratch);
             scratch = null;
         }
@@ -285,7 +285,7 @@ public final class Execution extends Operation {
                 Objects.requireNonNull(reduction)
                         .apply(left, leftOffset, right, rightOffset, baseOf(into), offsetOf(into), bytesOf(into));
             }
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Throwable e) {
             problem = !programs && e instanceof IllegalStateException freed
                     ? Failure.freedMemory(-1, freed)
                     : new Failure(ErrorClass.OP, -1, "the operator threw " + e, e);

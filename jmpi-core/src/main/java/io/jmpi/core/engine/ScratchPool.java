@@ -7,6 +7,9 @@ import java.util.List;
 
 /** Temporary native memory for collectives, kept for reuse up to a bound. Under the engine's lock. */
 final class ScratchPool {
+    /** A cached schedule may hold on to a segment of this size. */
+    static final long SMALLEST_BYTES = 4096;
+
     private static final int MOST_KEPT = 8;
     private static final long LARGEST_KEPT_BYTES = 64 << 20;
     private static final long ALIGNMENT = 64;
@@ -22,7 +25,7 @@ final class ScratchPool {
         if (!free.isEmpty()) {
             free.removeFirst(); // the new one serves whatever this one did
         }
-        long rounded = bytes > LARGEST_KEPT_BYTES ? bytes : Long.highestOneBit(Math.max(bytes, 4096) * 2 - 1);
+        long rounded = bytes > LARGEST_KEPT_BYTES ? bytes : Long.highestOneBit(Math.max(bytes, SMALLEST_BYTES) * 2 - 1);
         return Arena.ofAuto().allocate(rounded, ALIGNMENT);
     }
 

@@ -38,7 +38,10 @@ public final class Sequence extends Operation {
         try {
             current = sequel.get();
         } catch (ArithmeticException | OutOfMemoryError e) {
-            fail(new Failure(ErrorClass.NO_MEM, -1, "the result does not fit an array on this heap", e));
+            // The peers have begun the second collective and cannot be told, so this rank cannot go on.
+            Failure tooLarge = new Failure(ErrorClass.NO_MEM, -1, "the result does not fit an array on this heap", e);
+            fail(tooLarge);
+            context.engine.failLocked(tooLarge);
             complete();
             return;
         }

@@ -5,11 +5,23 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
 import io.jmpi.junit.MpiTest;
 
 class FailedCollectiveTest {
+    @MpiTest(ranks = 2)
+    void anErrorInAnOperatorIsReportedAtAnySize(Comm world) {
+        Op<int[]> broken = Op.ofInts((_, _) -> {
+            throw new StackOverflowError();
+        });
+        for (int count : new int[] {1, 1000}) {
+            MpiException e = assertThrows(MpiException.class, () -> world.allreduce(Buf.of(new int[count]), broken));
+            assertEquals(ErrorClass.OP, e.errorClass());
+        }
+    }
+
     /** Some ranks never exchange a message with rank 0, and must still not return a sum. */
     @MpiTest(ranks = 8)
     void aWrongCountOnOneRankFailsTheAllreduceOnAll(Comm world) {
