@@ -78,7 +78,7 @@ class SlurmTest {
                 List.of("rank 0 of 4 on n1", "rank 1 of 4 on n1", "rank 2 of 4 on n2", "rank 3 of 4 on n2"),
                 outcome.stdout()
                         .lines()
-                        .map(line -> line.replaceFirst(" pmix=.*", ""))
+                        .map(line -> line.replaceFirst(" jna=.*", ""))
                         .sorted()
                         .toList(),
                 outcome::toString);
