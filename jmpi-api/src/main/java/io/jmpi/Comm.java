@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * were posted. Tags run from 0 to {@link Integer#MAX_VALUE}. Every rank must start a communicator's collective
  * operations in the same order. Blocking calls defer an interrupt until they return.
  */
-public interface Comm extends AutoCloseable {
+public interface Comm extends AutoCloseable, CommObjects {
     /** As a source: matches any sender. */
     int ANY_SOURCE = -1;
 

@@ -33,5 +33,29 @@ public enum ErrorClass {
     /** jmpi does not implement this, or not on this system. */
     UNSUPPORTED_OPERATION,
     /** Any other failure. */
-    OTHER
+    OTHER,
+    /** A group does not fit the call, as when it is no subset of the communicator. */
+    GROUP,
+    /** A topology is invalid, or the communicator has none. */
+    TOPOLOGY,
+    /** The dimensions of a grid are invalid. */
+    DIMS,
+    /** A window is closed, or is of the wrong kind for the call. */
+    WIN,
+    /** A one-sided call lies outside the target's memory. */
+    RMA_RANGE,
+    /** A one-sided call lies outside its epoch, or epochs are nested wrongly. */
+    RMA_SYNC,
+    /** A parallel file is closed. */
+    FILE,
+    /** The file does not exist. */
+    NO_SUCH_FILE,
+    /** The file exists, and was to be made new. */
+    FILE_EXISTS,
+    /** Permission is denied, or the file was not opened for this kind of access. */
+    ACCESS,
+    /** The file system reported another failure. */
+    IO,
+    /** An object cannot be encoded or decoded. */
+    CONVERSION
 }

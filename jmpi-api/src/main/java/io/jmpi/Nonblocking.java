@@ -3,7 +3,7 @@ package io.jmpi;
 import org.jspecify.annotations.Nullable;
 
 /** Operations that start at once and return without waiting, from {@link Comm#nonblocking()}. */
-public interface Nonblocking extends Operations<Request> {
+public interface Nonblocking extends Operations<Request>, NonblockingObjects {
     /** See {@link Comm#allreduce(int, Op)}. */
     Pending<Integer> allreduce(int value, Op<?> op);
 

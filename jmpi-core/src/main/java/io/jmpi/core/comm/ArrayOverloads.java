@@ -1,13 +1,12 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.Buf;
-import io.jmpi.Comm;
 import io.jmpi.Op;
 import io.jmpi.Status;
 import io.jmpi.spi.Primitive;
 
 /** The forms of a communicator's calls that take whole arrays or single values. */
-abstract class ArrayOverloads implements Comm {
+abstract class ArrayOverloads extends ObjectCalls {
     abstract void sendArray(Object array, Primitive<?> type, int dest, int tag);
 
     abstract Status receiveArray(Object array, Primitive<?> type, int source, int tag);

@@ -13,8 +13,17 @@ import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.Messaging;
 import io.jmpi.core.engine.Probe;
+import io.jmpi.core.file.ParallelFiles;
+import io.jmpi.core.pool.TaskPools;
+import io.jmpi.core.window.Windows;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.FileFactory;
+import io.jmpi.spi.PartitionFactory;
 import io.jmpi.spi.Primitive;
+import io.jmpi.spi.RuntimeComm;
+import io.jmpi.spi.TaskPoolFactory;
+import io.jmpi.spi.TopologyFactory;
+import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
 import java.lang.reflect.Array;
 import java.util.Map;
@@ -22,7 +31,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
-public final class Communicator extends BlockingCollectives {
+public class Communicator extends BlockingCollectives implements RuntimeComm {
     private final Job job;
     private final Membership membership;
     private final Context context;
@@ -38,6 +47,39 @@ public final class Communicator extends BlockingCollectives {
         engine = context.engine();
         nonblocking = new NonblockingOperations(context, check, collectives);
         persistent = new PersistentOperations(context, check, collectives);
+    }
+
+    public final Job job() {
+        return job;
+    }
+
+    public final Membership membership() {
+        return membership;
+    }
+
+    @Override
+    public WindowFactory windows() {
+        return new Windows(this);
+    }
+
+    @Override
+    public FileFactory files() {
+        return new ParallelFiles(this);
+    }
+
+    @Override
+    public TopologyFactory topologies() {
+        return new Topologies(this);
+    }
+
+    @Override
+    public PartitionFactory partitions() {
+        return new Partitions(this);
+    }
+
+    @Override
+    public TaskPoolFactory pools() {
+        return new TaskPools(this);
     }
 
     @Override

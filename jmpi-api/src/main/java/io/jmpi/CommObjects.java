@@ -1,0 +1,4 @@
+package io.jmpi;
+
+/** The calls of {@link Comm} that carry objects. */
+interface CommObjects {}

@@ -1,0 +1,4 @@
+package io.jmpi;
+
+/** The calls of {@link Nonblocking} that carry objects. */
+interface NonblockingObjects {}

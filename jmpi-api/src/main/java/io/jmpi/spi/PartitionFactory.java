@@ -1,0 +1,4 @@
+package io.jmpi.spi;
+
+/** Makes partitioned requests over one communicator. */
+public interface PartitionFactory {}

@@ -1,0 +1,4 @@
+package io.jmpi.spi;
+
+/** Makes task pools over one communicator. */
+public interface TaskPoolFactory {}

@@ -1,0 +1,4 @@
+package io.jmpi.spi;
+
+/** Makes windows over one communicator. */
+public interface WindowFactory {}
