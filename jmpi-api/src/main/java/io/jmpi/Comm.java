@@ -31,6 +31,9 @@ public interface Comm extends AutoCloseable, CommObjects {
     /** The number of ranks. */
     int size();
 
+    /** The ranks as a group. */
+    Group group();
+
     /** The operations in the form that starts at once and returns a request. */
     Nonblocking nonblocking();
 

@@ -3,6 +3,7 @@ package io.jmpi.core.comm;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
+import io.jmpi.Group;
 import io.jmpi.Message;
 import io.jmpi.Nonblocking;
 import io.jmpi.Operations;
@@ -90,6 +91,11 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
     @Override
     public int size() {
         return context.size();
+    }
+
+    @Override
+    public Group group() {
+        return context.group();
     }
 
     @Override
@@ -212,8 +218,12 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
 
     @Override
     public Comm dup() {
-        return new Communicator(
-                job, Splitting.split(this, membership, job.host(), 0, 0).orElseThrow());
+        return duplicateOn(Splitting.split(this, membership, job.host(), 0, 0).orElseThrow());
+    }
+
+    /** Makes the result of every form of {@code dup}. A subclass overrides it to keep its kind and its topology. */
+    protected Communicator duplicateOn(Membership twin) {
+        return new Communicator(job, twin);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.Comm;
+import io.jmpi.spi.GroupView;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,11 @@ public final class Context {
     /** The rank's number in the world. */
     public int peerOf(int member) {
         return peers[member];
+    }
+
+    /** The ranks that this context addresses. */
+    public GroupView group() {
+        return new GroupView(peers, engine.world().rank());
     }
 
     /** As {@link #peerOf}, but wildcards and PROC_NULL stay as they are. */
