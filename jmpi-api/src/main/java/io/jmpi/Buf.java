@@ -2,6 +2,7 @@ package io.jmpi;
 
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Primitive;
+import io.jmpi.spi.Views;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -97,13 +98,52 @@ public sealed interface Buf<A> permits BufView {
     }
 
     /**
-     * The whole segment, as elements in native byte order. If its arena is closed during an operation, the operation
+     * The whole segment, as elements in native byte order, one every extent. If its arena is closed during an operation, the operation
      * fails and no memory is damaged. A confined segment is refused by non-blocking and persistent operations. Large
      * messages move fastest from {@link Comm#newArena()}.
      */
     static <A> Buf<A> of(MemorySegment segment, Datatype<A> type) {
         return BufView.ofSegment(segment, (Primitive<A>) type);
     }
+
+    /** Elements of any type in a segment, the first with its origin at {@code byteOffset}. See {@link #as}. */
+    static <A> Buf<A> of(MemorySegment segment, Datatype<A> type, long byteOffset, long count) {
+        return of(segment, Primitive.BYTE).as(type, byteOffset, count);
+    }
+
+    /** Elements of any type, in the buffer's byte order, the first with its origin {@code byteOffset} past its position. */
+    static <A> Buf<A> of(ByteBuffer buffer, Datatype<A> type, long byteOffset, long count) {
+        return Views.ofBytes(buffer, type, byteOffset, count);
+    }
+
+    /** The whole array of records of primitives. A null element is sent as zeros, and a receive stores new records. */
+    static <R extends Record> Buf<R[]> of(R[] records) {
+        return Views.ofRecords(records);
+    }
+
+    /** The elements of a matrix of primitives, such as a {@code double[][]}, row after row. Rows may differ in length. */
+    static <A> Buf<A> ofRows(A[] rows) {
+        return Views.ofRows(rows);
+    }
+
+    /** The {@code count} elements at {@code offset}, {@code offset + stride} and so on. The stride may be negative. */
+    Buf<A> strided(long offset, long count, long stride);
+
+    /**
+     * Lays {@code count} elements of a type over this view, one every extent, the first with its origin at this view's
+     * element {@code offset}. All their data must lie inside this view, which must hold the primitive that the type is
+     * made of, or bytes. Bytes take any type, in native byte order.
+     */
+    <B> Buf<B> as(Datatype<B> type, long offset, long count);
+
+    /** Copies the elements to the start of {@code into}, as a message would hold them, and returns {@link #bytes()}. */
+    long pack(Buf<byte[]> into);
+
+    /** Fills the elements from the start of {@code from}, and returns {@link #bytes()}. */
+    long unpack(Buf<byte[]> from);
+
+    /** The bytes that the elements take in a message, or when packed. */
+    long bytes();
 
     /** The {@code count} elements that start at element {@code offset} of this view. */
     Buf<A> slice(long offset, long count);

@@ -1,9 +1,15 @@
 package io.jmpi;
 
+import io.jmpi.spi.Constructors;
+import io.jmpi.spi.Layouts;
 import io.jmpi.spi.Primitive;
+import io.jmpi.spi.Views;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
 
 /**
- * The type of a buffer's elements.
+ * The type of a buffer's elements: a primitive, or a pattern of primitives that {@link Buf#as} lays over memory. A type
+ * is immutable and belongs to no rank; it is neither committed nor freed. Types nest at most 64 deep.
  *
  * @param <A> the array type that holds such elements: {@code double[]} for doubles, wherever they are stored. For a
  *     record {@code R} it is {@code R[]}, and for a struct that has no Java class it is {@code MemorySegment}.
@@ -35,4 +41,71 @@ public sealed interface Datatype<A> permits Primitive {
 
     /** The bytes that one element takes in a message. */
     long size();
+
+    /** The bytes from the origin of one element to that of the next. */
+    long extent();
+
+    /** Where the extent starts, in bytes from an element's origin. */
+    long lowerBound();
+
+    /** Where the lowest byte of data lies, whatever {@link #resized} has set. */
+    long trueLowerBound();
+
+    /** The bytes from the lowest byte of data to just past the highest. */
+    long trueExtent();
+
+    /** {@code count} of these, one after another. */
+    Datatype<A> contiguous(long count);
+
+    /** {@code count} blocks of these, whose starts are {@code stride} extents apart. */
+    Datatype<A> vector(long count, long blockLength, long stride);
+
+    /** As {@link #vector}, with the stride in bytes. */
+    Datatype<A> vectorBytes(long count, long blockLength, long strideBytes);
+
+    /** Blocks of these, at offsets that count extents. They are sent in the order given. */
+    Datatype<A> indexed(long[] blockLengths, long[] offsets);
+
+    /** As {@link #indexed(long[], long[])}, with blocks of one length. */
+    Datatype<A> indexed(long blockLength, long[] offsets);
+
+    /** As {@link #indexed(long[], long[])}, with offsets in bytes. */
+    Datatype<A> indexedBytes(long[] blockLengths, long[] byteOffsets);
+
+    /** As {@link #indexed(long, long[])}, with offsets in bytes. */
+    Datatype<A> indexedBytes(long blockLength, long[] byteOffsets);
+
+    /** A box inside a multi-dimensional array of these. Its extent is that of the whole array. */
+    Datatype<A> subarray(long[] sizes, long[] subsizes, long[] starts, Order order);
+
+    /** The same data with other bounds, in bytes. */
+    Datatype<A> resized(long lowerBound, long extent);
+
+    /** Blocks of any types. Unless one was resized, the extent is rounded up to the size of the widest primitive. */
+    static Datatype<MemorySegment> struct(long[] blockLengths, long[] byteOffsets, Datatype<?>... types) {
+        return Constructors.struct(blockLengths, byteOffsets, types);
+    }
+
+    /** Two primitives, laid out as in a C struct, for {@link Op#MINLOC} and {@link Op#MAXLOC}. */
+    static Datatype<MemorySegment> pair(Datatype<?> value, Datatype<?> index) {
+        return Constructors.pair(value, index);
+    }
+
+    /** The values of a layout, without its padding. It may hold no union, address or foreign byte order. */
+    static Datatype<MemorySegment> of(MemoryLayout layout) {
+        return Layouts.typeOf(layout);
+    }
+
+    /** The components of a record of primitives, in order and without padding. */
+    static <R extends Record> Datatype<R[]> of(Class<R> recordClass) {
+        return Views.recordType(recordClass);
+    }
+
+    /** How a multi-dimensional array lies in memory. */
+    enum Order {
+        /** The last index varies fastest, as in C. */
+        ROW_MAJOR,
+        /** The first index varies fastest, as in Fortran. */
+        COLUMN_MAJOR
+    }
 }

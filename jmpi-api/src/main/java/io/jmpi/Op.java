@@ -43,7 +43,19 @@ public sealed interface Op<A> permits PredefinedOp, UserOp {
     /** Bitwise exclusive or, of integers. */
     Op<Object> BXOR = PredefinedOp.BXOR;
 
-    /** A program's own operator. Operands combine in ascending rank order, unless it is made {@link #commutative}. */
+    /**
+     * The least value with its index, and the least index among equal values. The elements are pairs of numbers: a {@link
+     * Datatype#pair}, a record of two components, or a type such as {@code INT.contiguous(2)}.
+     */
+    Op<Object> MINLOC = PredefinedOp.MINLOC;
+
+    /** As {@link #MINLOC}, for the greatest value. */
+    Op<Object> MAXLOC = PredefinedOp.MAXLOC;
+
+    /**
+     * A program's own operator. Operands combine in ascending rank order, unless it is made {@link #commutative}. The
+     * combiner finds elements of a derived type laid out as that type says, one every extent from index 0.
+     */
     static <A> Op<A> of(Datatype<A> type, Combiner<A> combiner) {
         return new UserOp<>((Primitive<A>) type, combiner, false);
     }
@@ -77,4 +89,10 @@ public sealed interface Op<A> permits PredefinedOp, UserOp {
 
     /** This operator, with the promise that the order of its operands does not matter. That allows faster algorithms. */
     Op<A> commutative();
+
+    /** Whether the order of its operands does not matter. */
+    boolean isCommutative();
+
+    /** Sets each element of {@code right} to {@code left op right}, on this thread and without a message. */
+    <B extends A> void reduce(Buf<B> left, Buf<B> right);
 }

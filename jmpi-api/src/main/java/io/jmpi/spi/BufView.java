@@ -1,6 +1,7 @@
 package io.jmpi.spi;
 
 import io.jmpi.Buf;
+import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import java.lang.foreign.MemorySegment;
@@ -13,6 +14,7 @@ import java.nio.CharBuffer;
  *
  * @param base a primitive array, a {@link MemorySegment} or a {@link Packer}
  * @param offset in bytes from the start of the base
+ * @param type its layout has gone into the base: here, elements follow each other as they do in a message
  */
 public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type) implements Buf<A> {
     public static <A> BufView<A> ofArray(A array, int length, Primitive<A> type) {
@@ -40,6 +42,9 @@ public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type
     }
 
     public static <A> BufView<A> ofSegment(MemorySegment segment, Primitive<A> type) {
+        if (type.isDerived()) {
+            return Views.tiled(segment, type);
+        }
         if (segment.byteSize() % type.size() != 0) {
             throw new MpiException(
                     ErrorClass.COUNT,
@@ -50,11 +55,31 @@ public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type
 
     @Override
     public BufView<A> slice(long first, long count) {
-        int shift = type.shift();
-        if ((first | count) < 0 || count > (bytes >> shift) - first) {
-            throw outside(first, count, bytes >> shift);
+        long size = type.size();
+        if ((first | count) < 0 || (count > count() - first && size > 0)) {
+            throw outside(first, count, count());
         }
-        return new BufView<>(base, offset + (first << shift), count << shift, type);
+        return new BufView<>(base, offset + first * size, count * size, type);
+    }
+
+    @Override
+    public BufView<A> strided(long first, long count, long stride) {
+        return Views.strided(this, first, count, stride);
+    }
+
+    @Override
+    public <B> BufView<B> as(Datatype<B> element, long origin, long count) {
+        return Views.laidOver(this, (Primitive<B>) element, origin, count, false);
+    }
+
+    @Override
+    public long pack(Buf<byte[]> into) {
+        return Bases.pack(this, (BufView<byte[]>) into, true);
+    }
+
+    @Override
+    public long unpack(Buf<byte[]> from) {
+        return Bases.pack(this, (BufView<byte[]>) from, false);
     }
 
     @Override
@@ -93,7 +118,7 @@ public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type
 
     @Override
     public long count() {
-        return bytes >> type.shift();
+        return type.countIn(bytes);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jmpi.spi;
 
+import io.jmpi.Buf;
 import io.jmpi.Op;
 
 /** The operators that MPI predefines. All are commutative. */
@@ -13,10 +14,22 @@ public enum PredefinedOp implements Op<Object> {
     LXOR,
     BAND,
     BOR,
-    BXOR;
+    BXOR,
+    MINLOC,
+    MAXLOC;
 
     @Override
     public Op<Object> commutative() {
         return this;
+    }
+
+    @Override
+    public boolean isCommutative() {
+        return true;
+    }
+
+    @Override
+    public <B> void reduce(Buf<B> left, Buf<B> right) {
+        LocalReducer.installed().reduce(this, (BufView<B>) left, (BufView<B>) right);
     }
 }

@@ -4,27 +4,153 @@ import io.jmpi.Datatype;
 import java.util.List;
 
 /**
- * One of the eight primitive element types.
- *
- * @param code its number in a frame's header
- * @param shift the base-2 logarithm of its size
+ * An element type as messages know it: one of the eight primitives, or a {@link Derived} type, which travels as the
+ * primitive that it is made of. {@link #size} is that of a whole element; {@link #basic} gives the primitive alone.
  */
-public record Primitive<A>(int code, int shift, Class<A> arrayClass) implements Datatype<A> {
-    public static final Primitive<byte[]> BYTE = new Primitive<>(0, 0, byte[].class);
-    public static final Primitive<boolean[]> BOOLEAN = new Primitive<>(1, 0, boolean[].class);
-    public static final Primitive<char[]> CHAR = new Primitive<>(2, 1, char[].class);
-    public static final Primitive<short[]> SHORT = new Primitive<>(3, 1, short[].class);
-    public static final Primitive<int[]> INT = new Primitive<>(4, 2, int[].class);
-    public static final Primitive<long[]> LONG = new Primitive<>(5, 3, long[].class);
-    public static final Primitive<float[]> FLOAT = new Primitive<>(6, 2, float[].class);
-    public static final Primitive<double[]> DOUBLE = new Primitive<>(7, 3, double[].class);
+public sealed class Primitive<A> implements Datatype<A> permits Derived {
+    public static final Primitive<byte[]> BYTE = new Primitive<>(0, 0, 1, byte[].class);
+    public static final Primitive<boolean[]> BOOLEAN = new Primitive<>(1, 0, 1, boolean[].class);
+    public static final Primitive<char[]> CHAR = new Primitive<>(2, 1, 2, char[].class);
+    public static final Primitive<short[]> SHORT = new Primitive<>(3, 1, 2, short[].class);
+    public static final Primitive<int[]> INT = new Primitive<>(4, 2, 4, int[].class);
+    public static final Primitive<long[]> LONG = new Primitive<>(5, 3, 8, long[].class);
+    public static final Primitive<float[]> FLOAT = new Primitive<>(6, 2, 4, float[].class);
+    public static final Primitive<double[]> DOUBLE = new Primitive<>(7, 3, 8, double[].class);
 
     /** Indexed by code. */
     public static final List<Primitive<?>> ALL = List.of(BYTE, BOOLEAN, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE);
 
+    private final int code;
+    private final int shift;
+    private final long size;
+    private final Class<A> arrayClass;
+
+    Primitive(int code, int shift, long size, Class<A> arrayClass) {
+        this.code = code;
+        this.shift = shift;
+        this.size = size;
+        this.arrayClass = arrayClass;
+    }
+
+    /** The number of {@link #basic} in a frame's header. */
+    public final int code() {
+        return code;
+    }
+
+    /** The base-2 logarithm of the size of {@link #basic}. */
+    public final int shift() {
+        return shift;
+    }
+
+    public final Class<A> arrayClass() {
+        return arrayClass;
+    }
+
+    /** The one of the eight that this type is made of, or BYTE if it mixes several. */
+    public final Primitive<?> basic() {
+        return ALL.get(code);
+    }
+
+    public boolean isDerived() {
+        return false;
+    }
+
+    /** Whether it holds primitives of several types. */
+    public boolean isMixed() {
+        return false;
+    }
+
+    /** The whole elements in so many bytes of a message. */
+    public final long countIn(long bytes) {
+        return size == 1L << shift ? bytes >> shift : size == 0 ? 0 : bytes / size;
+    }
+
+    /** The whole primitives in so many bytes of a message. */
+    public final long basicCountIn(long bytes) {
+        if (!isMixed()) {
+            return bytes >> shift;
+        }
+        Shape shape = typemap().shape();
+        return bytes / size * shape.primitives() + Shape.primitivesBefore(shape, bytes % size);
+    }
+
+    /** The type of the elements of an {@code A} that jmpi makes: a primitive, a record type or a struct. */
+    public Primitive<A> unit() {
+        return this;
+    }
+
+    Typemap typemap() {
+        return Typemap.of(this);
+    }
+
     @Override
-    public long size() {
-        return 1L << shift;
+    public final long size() {
+        return size;
+    }
+
+    @Override
+    public long extent() {
+        return size;
+    }
+
+    @Override
+    public final long lowerBound() {
+        return typemap().lower();
+    }
+
+    @Override
+    public final long trueLowerBound() {
+        return typemap().trueLower();
+    }
+
+    @Override
+    public final long trueExtent() {
+        return typemap().trueUpper() - typemap().trueLower();
+    }
+
+    @Override
+    public final Datatype<A> contiguous(long count) {
+        return Constructors.contiguous(this, count);
+    }
+
+    @Override
+    public final Datatype<A> vector(long count, long blockLength, long stride) {
+        return Constructors.vector(this, count, blockLength, stride, extent());
+    }
+
+    @Override
+    public final Datatype<A> vectorBytes(long count, long blockLength, long strideBytes) {
+        return Constructors.vector(this, count, blockLength, strideBytes, 1);
+    }
+
+    @Override
+    public final Datatype<A> indexed(long[] blockLengths, long[] offsets) {
+        return Constructors.indexed(this, blockLengths, offsets, extent());
+    }
+
+    @Override
+    public final Datatype<A> indexed(long blockLength, long[] offsets) {
+        return indexed(Constructors.filled(offsets.length, blockLength), offsets);
+    }
+
+    @Override
+    public final Datatype<A> indexedBytes(long[] blockLengths, long[] byteOffsets) {
+        return Constructors.indexed(this, blockLengths, byteOffsets, 1);
+    }
+
+    @Override
+    public final Datatype<A> indexedBytes(long blockLength, long[] byteOffsets) {
+        return indexedBytes(Constructors.filled(byteOffsets.length, blockLength), byteOffsets);
+    }
+
+    @Override
+    public final Datatype<A> subarray(long[] sizes, long[] subsizes, long[] starts, Order order) {
+        return Constructors.subarray(this, sizes, subsizes, starts, order);
+    }
+
+    @Override
+    public final Datatype<A> resized(long lowerBound, long extent) {
+        return Constructors.resized(this, lowerBound, extent);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jmpi.spi;
 
+import io.jmpi.Buf;
 import io.jmpi.Combiner;
 import io.jmpi.Op;
 
@@ -13,5 +14,15 @@ public record UserOp<A>(Primitive<A> type, Combiner<A> combiner, boolean commute
     @Override
     public String toString() {
         return "an operator on " + type;
+    }
+
+    @Override
+    public boolean isCommutative() {
+        return commutes;
+    }
+
+    @Override
+    public <B extends A> void reduce(Buf<B> left, Buf<B> right) {
+        LocalReducer.installed().reduce(this, (BufView<B>) left, (BufView<B>) right);
     }
 }

@@ -60,7 +60,8 @@ final class Collectives {
     Execution reduceScatter(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
         BufView<?> out = check.view("reduce-scatter", result);
         BufView<?> in = other("reduce-scatter", out, data, out.bytes() * size);
-        return dispatcher.combine(mode, Collective.REDUCE_SCATTER, in, out, op, 0, out.count(), false, null);
+        long count = blockCount("reduce-scatter", in);
+        return dispatcher.combine(mode, Collective.REDUCE_SCATTER, in, out, op, 0, count, false, null);
     }
 
     Execution reduceScatterInPlace(Mode mode, Buf<?> data, Op<?> op) {
@@ -135,7 +136,7 @@ final class Collectives {
                     ErrorClass.COUNT,
                     operation,
                     "a buffer has " + view.count() + " elements, but the other's " + first.count() + " on " + size
-                            + " ranks call for " + (bytes >> view.type().shift()));
+                            + " ranks call for " + view.type().countIn(bytes));
         }
         check.disjoint(operation, first, view);
         return view;

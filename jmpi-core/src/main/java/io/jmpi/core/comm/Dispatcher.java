@@ -66,10 +66,31 @@ final class Dispatcher {
         if (reduction == null) {
             throw check.error(ErrorClass.OP, collective.label(), op + " is not defined on " + in.type() + " elements");
         }
-        int elementBytes = (int) in.type().size();
+        int elementBytes = reduction.elementBytes();
+        long operands = elementBytes == in.type().size() ? count : operands(collective, count, in, elementBytes);
+        Extents blocks = inputBlocks;
+        if (inputBlocks != null && elementBytes != in.type().size()) {
+            long[] counts = new long[context.size()];
+            for (int member = 0; member < counts.length; member++) {
+                counts[member] = operands(collective, inputBlocks.count(member), in, elementBytes);
+            }
+            blocks = Extents.packed(counts);
+        }
         PlanCache.Plan plan =
-                plans.get(collective, root, count, elementBytes, inPlace, reduction.commutative(), inputBlocks, null);
+                plans.get(collective, root, operands, elementBytes, inPlace, reduction.commutative(), blocks, null);
         return issue(mode, plan, in, out, reduction);
+    }
+
+    /** Converts a count of the buffer's elements to the operator's, so that ranks plan alike whatever their layouts. */
+    private long operands(Collective collective, long count, BufView<?> in, int operandBytes) {
+        long bytes = count * in.type().size();
+        if (bytes % operandBytes != 0) {
+            throw check.error(
+                    ErrorClass.COUNT,
+                    collective.label(),
+                    count + " " + in.type() + " elements are no whole number of operands of " + operandBytes + " bytes");
+        }
+        return bytes / operandBytes;
     }
 
     private Execution issue(

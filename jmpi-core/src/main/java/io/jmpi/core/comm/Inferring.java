@@ -12,12 +12,12 @@ import io.jmpi.core.engine.Sequence;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Primitive;
-import java.lang.reflect.Array;
+import io.jmpi.spi.Views;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives that return a new array: one collective moves the counts, and a second the data. */
+/** The collectives that return a new array: one collective moves the counts, in bytes, and a second the data. */
 final class Inferring {
     private final Context context;
     private final Arguments check;
@@ -63,7 +63,7 @@ final class Inferring {
         BlocksView<A> blocks = readable("exchanged", outgoing);
         long[] counts = new long[context.size()];
         Execution first = collectives.alltoall(
-                Mode.NONBLOCKING, Buf.of(inElements(blocks.byteCounts(), blocks)), Buf.of(counts), false);
+                Mode.NONBLOCKING, Buf.of(blocks.byteCounts()), Buf.of(counts), false);
         return new Call<>(
                 "exchanged",
                 first,
@@ -76,7 +76,7 @@ final class Inferring {
     <A> Call<A, A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
         BlocksView<A> blocks = context.rank() == root ? readable("scattered", all) : null;
         long[] count = new long[1];
-        Buf<long[]> counts = blocks == null ? null : Buf.of(inElements(blocks.byteCounts(), blocks));
+        Buf<long[]> counts = blocks == null ? null : Buf.of(blocks.byteCounts());
         Execution first = collectives.scatter(Mode.NONBLOCKING, counts, Buf.of(count), root);
         return new Call<>(
                 "scattered",
@@ -91,7 +91,7 @@ final class Inferring {
         BufView<A> given = context.rank() == root ? readable("broadcasted", data) : null;
         // The sequel reads it under the engine's lock, where an arena that has closed meanwhile could not be reported.
         BufView<A> source = given == null || given.base().getClass().isArray() ? given : Staging.copyOf(given);
-        long[] count = {source == null ? 0 : source.count()};
+        long[] count = {source == null ? 0 : source.bytes()};
         Execution first = collectives.bcast(Mode.NONBLOCKING, Buf.of(count), root);
         return new Call<>(
                 "broadcasted",
@@ -121,13 +121,13 @@ final class Inferring {
     }
 
     private static Buf<long[]> countOf(BufView<?> view) {
-        return Buf.of(new long[] {view.count()});
+        return Buf.of(new long[] {view.bytes()});
     }
 
     private static long[] inElements(long[] bytes, BlocksView<?> of) {
         long[] elements = new long[bytes.length];
         for (int i = 0; i < bytes.length; i++) {
-            elements[i] = bytes[i] >> of.all().type().shift();
+            elements[i] = of.all().type().countIn(bytes[i]);
         }
         return elements;
     }
@@ -175,13 +175,17 @@ final class Inferring {
         final BlocksView<A> blocks;
         private final A array;
 
-        NewArray(Primitive<A> type, long[] counts) {
+        NewArray(Primitive<A> type, long[] byteCounts) {
+            Primitive<A> unit = type.unit();
+            long[] counts = new long[byteCounts.length];
             int total = 0;
-            for (long count : counts) {
-                total = Math.addExact(total, Math.toIntExact(count));
+            for (int rank = 0; rank < counts.length; rank++) {
+                counts[rank] = unit.countIn(byteCounts[rank]);
+                total = Math.addExact(total, Math.toIntExact(counts[rank]));
             }
-            array = type.arrayClass().cast(Array.newInstance(type.arrayClass().componentType(), total));
-            blocks = BufView.ofArray(array, total, type).blocks(counts);
+            Views.Allocation<A> memory = Views.allocate(unit, total);
+            array = memory.array();
+            blocks = memory.view().blocks(counts);
         }
 
         @Override
@@ -191,7 +195,7 @@ final class Inferring {
 
         @Override
         public int offset(int rank) {
-            return (int) (blocks.block(rank).offset() >> blocks.all().type().shift());
+            return (int) blocks.all().type().countIn(blocks.byteOffsets()[rank]);
         }
 
         @Override

@@ -89,7 +89,7 @@ final class UnevenCollectives {
                         ErrorClass.COUNT, "reduce-scatter", "block " + member + " does not follow the one before");
             }
             end += in.byteCounts()[member];
-            counts[member] = in.byteCounts()[member] >> own.type().shift();
+            counts[member] = in.all().type().countIn(in.byteCounts()[member]);
         }
         return dispatcher.combine(
                 mode, Collective.REDUCE_SCATTER, in.all(), own, op, 0, 0, inPlace, Extents.packed(counts));

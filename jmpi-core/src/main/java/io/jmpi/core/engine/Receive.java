@@ -23,6 +23,7 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
     private int tag;
     private long acceptedBytes;
     private int shift;
+    private long elementBytes;
 
     Receive(Context context, String name) {
         super(context, name);
@@ -37,6 +38,7 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
     final void setBuffer(Object newBase, long newOffset, long newBytes, Primitive<?> type) {
         setBuffer(newBase, newOffset, newBytes, type.code());
         shift = type.shift();
+        elementBytes = type.size();
     }
 
     @Override
@@ -140,7 +142,10 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
 
     @Override
     public final long count() {
-        return acceptedBytes >> shift;
+        if (elementBytes == 1L << shift || acceptedBytes == 0) {
+            return acceptedBytes >> shift;
+        }
+        return acceptedBytes % elementBytes == 0 ? acceptedBytes / elementBytes : Comm.UNDEFINED;
     }
 
     @Override

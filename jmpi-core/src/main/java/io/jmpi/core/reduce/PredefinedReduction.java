@@ -35,6 +35,11 @@ final class PredefinedReduction extends Reduction {
     }
 
     @Override
+    public int elementBytes() {
+        return 1 << shift;
+    }
+
+    @Override
     public void apply(
             Object left, long leftOffset, Object right, long rightOffset, Object into, long intoOffset, long bytes) {
         if (kernels != null && into.getClass() == arrayClass) {
@@ -146,7 +151,9 @@ final class PredefinedReduction extends Reduction {
     }
 
     private static boolean isDefined(PredefinedOp op, Class<?> arrayClass) {
-        if (arrayClass == boolean[].class) {
+        if (op == PredefinedOp.MINLOC || op == PredefinedOp.MAXLOC) {
+            return false;
+        } else if (arrayClass == boolean[].class) {
             return op == PredefinedOp.LAND || op == PredefinedOp.LOR || op == PredefinedOp.LXOR;
         }
         return isArithmetic(op) || (arrayClass != double[].class && arrayClass != float[].class);

@@ -11,10 +11,16 @@ public abstract class Reduction {
     /** The reduction, or null if the operator is not defined on the type. A predefined one allocates nothing. */
     public static @Nullable Reduction of(Op<?> op, Primitive<?> type) {
         if (op instanceof PredefinedOp predefined) {
-            return PredefinedReduction.find(predefined, type);
+            if (type.isDerived() && (predefined == PredefinedOp.MINLOC || predefined == PredefinedOp.MAXLOC)) {
+                return PairReduction.find(predefined == PredefinedOp.MINLOC, type);
+            }
+            return type.isMixed() ? null : PredefinedReduction.find(predefined, type);
         }
-        return op instanceof UserOp<?> own && own.type().equals(type) ? new UserReduction<>(own) : null;
+        return op instanceof UserOp<?> own && UserReduction.fits(own.type(), type) ? new UserReduction<>(own) : null;
     }
+
+    /** The bytes of one operand. Ranges are whole multiples of it. */
+    public abstract int elementBytes();
 
     /**
      * Computes {@code into = left op right}, element by element. The three are bases, as in {@link
@@ -23,7 +29,10 @@ public abstract class Reduction {
     public abstract void apply(
             Object left, long leftOffset, Object right, long rightOffset, Object into, long intoOffset, long bytes);
 
-    /** If not, it is the program's code, which may be slow or throw, and must run outside the engine's lock. */
+    /**
+     * If so, it may run under the engine's lock on each piece of a message. The program's code may be slow or throw, and
+     * a piece may end inside a pair.
+     */
     public boolean predefined() {
         return true;
     }

@@ -1,43 +1,57 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.spi.BufView;
+import io.jmpi.spi.Primitive;
+import io.jmpi.spi.Runs;
 import io.jmpi.spi.UserOp;
-import java.lang.reflect.Array;
+import io.jmpi.spi.Views;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a program's operator on temporary arrays, so that it sees plain arrays from index 0 wherever the data lies. */
+/** Runs a program's operator on temporary memory, so that it sees elements from index 0 wherever the data lies. */
 final class UserReduction<A> extends Reduction {
+    private static final long BLOCK_BYTES = 32 << 10;
+
     private final UserOp<A> op;
-    private int capacity;
-    private A leftBlock;
-    private A rightBlock;
+    private final long size;
+    private final long mostElements;
+    private Views.@Nullable Allocation<A> leftBlock;
+    private Views.@Nullable Allocation<A> rightBlock;
 
     UserReduction(UserOp<A> op) {
         this.op = op;
-        leftBlock = newBlock();
-        rightBlock = newBlock();
+        Primitive<A> type = op.type();
+        size = type.size();
+        // Elements that interleave cannot lie one every extent in any number, so they go one at a time.
+        mostElements =
+                type.extent() < type.trueExtent() ? 1 : Math.clamp(BLOCK_BYTES / type.extent(), 1, Block.ELEMENTS);
     }
 
-    private A newBlock() {
-        Class<A> arrayClass = op.type().arrayClass();
-        return arrayClass.cast(Array.newInstance(arrayClass.componentType(), capacity));
+    static boolean fits(Primitive<?> operand, Primitive<?> buffer) {
+        return operand.size() > 0 && operand.size() <= Integer.MAX_VALUE && Runs.sameSignature(operand, buffer);
+    }
+
+    @Override
+    public int elementBytes() {
+        return (int) size;
     }
 
     @Override
     public void apply(
             Object left, long leftOffset, Object right, long rightOffset, Object into, long intoOffset, long bytes) {
-        int shift = op.type().shift();
-        int wanted = (int) Math.min(Block.ELEMENTS, bytes >> shift);
-        if (wanted > capacity) {
-            capacity = wanted;
-            leftBlock = newBlock();
-            rightBlock = newBlock();
+        long wanted = Math.min(mostElements, bytes / size);
+        if (leftBlock == null || rightBlock == null || wanted > leftBlock.view().count()) {
+            leftBlock = Views.allocate(op.type(), wanted);
+            rightBlock = Views.allocate(op.type(), wanted);
         }
+        BufView<A> a = leftBlock.view();
+        BufView<A> b = rightBlock.view();
         for (long done = 0, length; done < bytes; done += length) {
-            length = Math.min((long) capacity << shift, bytes - done);
-            Memory.copy(left, leftOffset + done, leftBlock, 0, length);
-            Memory.copy(right, rightOffset + done, rightBlock, 0, length);
-            op.combiner().combine(leftBlock, rightBlock, (int) (length >> shift));
-            Memory.copy(rightBlock, 0, into, intoOffset + done, length);
+            length = Math.min(a.bytes(), bytes - done);
+            Memory.copy(left, leftOffset + done, a.base(), a.offset(), length);
+            Memory.copy(right, rightOffset + done, b.base(), b.offset(), length);
+            op.combiner().combine(leftBlock.array(), rightBlock.array(), (int) (length / size));
+            Memory.copy(b.base(), b.offset(), into, intoOffset + done, length);
         }
     }
 

@@ -1,0 +1,48 @@
+package io.jmpi.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/** A datatype that a program has built. */
+final class Derived<A> extends Primitive<A> {
+    private final Typemap typemap;
+    private final @Nullable Primitive<A> unit;
+    private final String name;
+
+    /** Without a unit, it is its own. */
+    Derived(String name, Typemap typemap, Class<A> arrayClass, @Nullable Primitive<A> unit) {
+        super(typemap.basic().code(), typemap.basic().shift(), typemap.shape().size(), arrayClass);
+        this.name = name;
+        this.typemap = typemap;
+        this.unit = unit;
+    }
+
+    @Override
+    public boolean isDerived() {
+        return true;
+    }
+
+    @Override
+    public boolean isMixed() {
+        return typemap.mixed();
+    }
+
+    @Override
+    public Primitive<A> unit() {
+        return unit == null ? this : unit;
+    }
+
+    @Override
+    Typemap typemap() {
+        return typemap;
+    }
+
+    @Override
+    public long extent() {
+        return typemap.extent();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
