@@ -95,6 +95,30 @@ class NeighborhoodTest {
         }
     }
 
+    @MpiTest(ranks = 3)
+    void exchangesTheGhostColumnsOfOneMatrix(Comm world) {
+        int n = 40;
+        int[] matrix = Checks.pattern(world.rank(), n * n);
+        int[] expected = matrix.clone();
+        int[] left = Checks.pattern((world.rank() + 2) % 3, n * n);
+        int[] right = Checks.pattern((world.rank() + 1) % 3, n * n);
+        for (int row = 0; row < n * n; row += n) {
+            expected[row] = left[row + n - 2];
+            expected[row + n - 1] = right[row + 1];
+        }
+        Buf<int[]> cells = Buf.of(matrix);
+        try (CartComm ring = ring(world);
+                PersistentRequest halo = ring.neighborhood()
+                        .persistent()
+                        .alltoallw(
+                                List.of(cells.strided(1, n, n), cells.strided(n - 2, n, n)),
+                                List.of(cells.strided(0, n, n), cells.strided(n - 1, n, n)))) {
+            halo.start();
+            halo.await();
+        }
+        assertArrayEquals(expected, matrix);
+    }
+
     @MpiTest
     void takesMixedTypesAndConfinedSegments(Comm world) {
         int peer = 1 - world.rank();

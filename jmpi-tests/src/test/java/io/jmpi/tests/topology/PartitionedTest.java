@@ -157,6 +157,33 @@ class PartitionedTest {
         assertArrayEquals(IntStream.rangeClosed(1, 10).toArray(), got);
     }
 
+    /** The receiver looks at its array, and does not call the library, so only its helper thread can fill it. */
+    @MpiTest
+    void aLargePartitionTravelsWhileTheReceiverComputes(Comm world) {
+        int[] expected = pattern(9, 2 * LARGE);
+        if (world.rank() == 0) {
+            world.barrier();
+            PartitionedSend send = PartitionedSend.create(world, Buf.of(expected), 2, 1, 0);
+            send.start();
+            send.ready(1);
+            world.barrier();
+            send.ready(0);
+            send.await();
+            return;
+        }
+        int[] data = new int[expected.length];
+        PartitionedRecv receive = PartitionedRecv.create(world, Buf.of(data), 2, 0, 0);
+        receive.start();
+        world.barrier();
+        while (!Arrays.equals(expected, LARGE, 2 * LARGE, data, LARGE, 2 * LARGE)) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        assertFalse(receive.arrived(0));
+        world.barrier();
+        receive.await();
+        assertArrayEquals(expected, data);
+    }
+
     @MpiTest
     void aSenderThatRunsAheadMixesNoStarts(Comm world) {
         int[] data = new int[8];
@@ -193,6 +220,21 @@ class PartitionedTest {
         assertTrue(send.test());
         assertTrue(receive.arrived(2));
         assertEquals(Comm.PROC_NULL, receive.await().source());
+    }
+
+    record Particle(int id, double mass) {}
+
+    @MpiTest(ranks = 1)
+    void dividesDerivedTypesByTheirElements(Comm world) {
+        int[] spread = new int[12];
+        Buf<int[]> backwards = Buf.of(new int[] {1, 2, 3, 4, 5, 6}).strided(5, 6, -1);
+        toSelf(world, backwards, 3, Buf.of(spread).strided(1, 6, 2), 2).await();
+        assertArrayEquals(new int[] {0, 6, 0, 5, 0, 4, 0, 3, 0, 2, 0, 1}, spread);
+
+        Particle[] sent = IntStream.range(0, 6).mapToObj(i -> new Particle(i, i / 4.0)).toArray(Particle[]::new);
+        Particle[] got = new Particle[6];
+        assertEquals(6, toSelf(world, Buf.of(sent), 2, Buf.of(got), 3).await().count());
+        assertArrayEquals(sent, got);
     }
 
     /** Returns the receive once the send is over. */
