@@ -1,6 +1,7 @@
 package io.jmpi;
 
 import java.lang.foreign.Arena;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,24 @@ public interface Comm extends AutoCloseable, CommObjects {
 
     /** Sends synchronously: returns only once a receive has matched the message. */
     void ssend(Buf<?> data, int dest, int tag);
+
+    /**
+     * Sends out of a copy, and so never waits for the receiver. The message is delivered even if the session closes next.
+     * Throws {@link ErrorClass#BUFFER} if the copy would pass the {@linkplain #setBufferLimit limit}.
+     */
+    void bsend(Buf<?> data, int dest, int tag);
+
+    /** Sends to a receive that is known to be posted. It behaves as {@code send} does, even if none is. */
+    void rsend(Buf<?> data, int dest, int tag);
+
+    /**
+     * Bounds the copies that this rank holds for {@link #bsend}, over all communicators. Each counts for its bytes and 256
+     * more until it has left. The limit starts at 256 MiB, and reserves no memory.
+     */
+    void setBufferLimit(long bytes);
+
+    /** Waits until this rank's buffered messages have left, on all communicators, and throws if one was lost. */
+    void flushBuffered();
 
     /** Receives a message of at most {@code data.count()} elements, of the same type unless one side uses bytes. */
     Status recv(Buf<?> data, int source, int tag);
@@ -138,6 +157,12 @@ public interface Comm extends AutoCloseable, CommObjects {
 
     /** Exchanges blocks in place, at the price of a temporary copy. */
     void alltoallv(Blocks<?> data);
+
+    /** As {@code alltoallv}, with one buffer for each rank each way. The buffers may be of any types, and lie anywhere. */
+    void alltoallw(List<? extends Buf<?>> outgoing, List<? extends Buf<?>> incoming);
+
+    /** Exchanges the buffers' contents in place, at the price of a temporary copy. */
+    void alltoallw(List<? extends Buf<?>> data);
 
     /** Combines all ranks' data, and hands block i of it, of equal blocks, to rank i. */
     <A> void reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op);
@@ -274,8 +299,17 @@ public interface Comm extends AutoCloseable, CommObjects {
     /** Broadcasts the whole array. */
     void bcast(double[] data, int root);
 
-    /** Collective: a communicator with the same ranks, whose messages never match this one's. */
+    /** The communicator of the caller alone. It is always the same one, and closing it does nothing. */
+    Comm self();
+
+    /**
+     * Collective: a communicator with the same ranks and topology, whose messages never match this one's. It gets the
+     * attributes that their keys copy, but neither name nor info.
+     */
     Comm dup();
+
+    /** As {@link #dup()}, with the duplicate's info. */
+    Comm dup(Map<String, String> info);
 
     /**
      * Collective: one communicator for each colour, its ranks ordered by key and then by their rank here.
@@ -284,6 +318,60 @@ public interface Comm extends AutoCloseable, CommObjects {
      */
     @Nullable
     Comm split(int color, int key);
+
+    /** Collective: one communicator for each set of ranks that can share memory, ordered as by {@link #split}. */
+    Comm splitByHost(int key);
+
+    /**
+     * Collective: a communicator of the group, which is a subset of this one's, or null for a rank outside it. All of a
+     * group's members pass that group; other ranks may pass a disjoint one.
+     */
+    @Nullable
+    Comm create(Group group);
+
+    /**
+     * As {@link #create(Group)}, but only the members need to call. The tag tells apart calls that threads make at once,
+     * and does not interfere with the tags of messages.
+     */
+    @Nullable
+    Comm create(Group group, int tag);
+
+    /**
+     * Collective over this communicator and a disjoint one: joins the two through their leaders.
+     *
+     * @param leader a rank of this communicator, the same on all. The other arguments matter only there.
+     * @param via a communicator in which the leaders can reach each other
+     * @param remoteLeader the other leader's rank in {@code via}
+     * @param tag the same on both leaders. It does not interfere with the tags of messages.
+     */
+    Intercomm intercomm(int leader, @Nullable Comm via, int remoteLeader, int tag);
+
+    /** Compares the groups of two communicators: both pairs, if they are intercommunicators. */
+    Similarity compare(Comm other);
+
+    /** The name of the caller's machine. */
+    String hostName();
+
+    /** The name that this rank has given the communicator: at first "MPI_COMM_WORLD", "MPI_COMM_SELF" or empty. */
+    String name();
+
+    /** Names the communicator on this rank. */
+    void setName(String name);
+
+    /** The hints that this rank has set, as an unmodifiable snapshot. jmpi keeps them all, and acts on none. */
+    Map<String, String> info();
+
+    /** Adds or replaces these hints, and keeps the others. */
+    void setInfo(Map<String, String> info);
+
+    /** This rank's value for the key. */
+    <T> Optional<T> attribute(AttributeKey<T> key);
+
+    /** Keeps a value on this rank, after deleting the key's old one. */
+    <T> void setAttribute(AttributeKey<T> key, T value);
+
+    /** Deletes the key's value, if there is one. */
+    void removeAttribute(AttributeKey<?> key);
 
     /**
      * A new arena of native memory that peers and network cards can reach with no copy. Any thread may use it. Its
@@ -297,7 +385,10 @@ public interface Comm extends AutoCloseable, CommObjects {
     /** Ends the whole job with the exit code. Where ranks are threads, it throws instead of ending the JVM. */
     void abort(int exitCode);
 
-    /** Refuses further operations; pending ones complete. It is local, and does nothing on the world. */
+    /**
+     * Deletes the attributes, newest first, and refuses further operations; pending ones complete. It is local. It does
+     * nothing on {@link #self()} and the world, whose attributes are deleted, in that order, when the session closes.
+     */
     @Override
     void close();
 }

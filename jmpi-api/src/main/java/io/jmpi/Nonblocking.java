@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Operations that start at once and return without waiting, from {@link Comm#nonblocking()}. */
@@ -42,4 +43,10 @@ public interface Nonblocking extends Operations<Request>, NonblockingObjects {
 
     /** See {@link Comm#bcastDouble}. */
     Pending<Double> bcastDouble(double value, int root);
+
+    /** See {@link Comm#dup()}. The attributes are copied by this call, and the duplicate is of the same kind. */
+    Pending<Comm> dup();
+
+    /** See {@link Comm#dup(Map)}. */
+    Pending<Comm> dup(Map<String, String> info);
 }

@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,12 @@ public interface Operations<R extends Request> {
 
     /** See {@link Comm#ssend(Buf, int, int)}. */
     R ssend(Buf<?> data, int dest, int tag);
+
+    /** See {@link Comm#bsend}. Each start makes the copy, and the request is then complete. */
+    R bsend(Buf<?> data, int dest, int tag);
+
+    /** See {@link Comm#rsend}. */
+    R rsend(Buf<?> data, int dest, int tag);
 
     /** See {@link Comm#recv(Buf, int, int)}. */
     R recv(Buf<?> data, int source, int tag);
@@ -89,6 +96,12 @@ public interface Operations<R extends Request> {
 
     /** See {@link Comm#alltoallv(Blocks)}. */
     R alltoallv(Blocks<?> data);
+
+    /** See {@link Comm#alltoallw(List, List)}. */
+    R alltoallw(List<? extends Buf<?>> outgoing, List<? extends Buf<?>> incoming);
+
+    /** See {@link Comm#alltoallw(List)}. */
+    R alltoallw(List<? extends Buf<?>> data);
 
     /** See {@link Comm#reduceScatter(Buf, Buf, Op)}. */
     <A> R reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op);

@@ -10,20 +10,21 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Primitive;
 import java.lang.reflect.Array;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The collective half of a communicator. */
 abstract class BlockingCollectives extends ArrayOverloads {
     final Arguments check;
     final Collectives collectives;
-    private final UnevenCollectives uneven;
+    final CollectiveCalls calls;
     private final Inferring inferring;
 
-    BlockingCollectives(Job job, Membership membership) {
+    BlockingCollectives(Job job, Membership membership, InterCollectives.@Nullable Plan inter) {
         Context context = membership.context();
         check = new Arguments(context.rank(), context.size());
         collectives = new Collectives(membership, check, job.planner());
-        uneven = collectives.uneven;
+        calls = inter == null ? new CollectiveCalls(context, check, collectives) : inter.calls(context, check);
         inferring = new Inferring(context, check, collectives, true);
     }
 
@@ -34,181 +35,196 @@ abstract class BlockingCollectives extends ArrayOverloads {
 
     @Override
     void allreduceBox(Buf<?> box, Op<?> op) {
-        collectives.allreduce(Mode.BLOCKING, box, box, op, true);
+        calls.allreduceBox(Mode.BLOCKING, box, op);
     }
 
     @Override
     public void barrier() {
-        collectives.barrier(Mode.BLOCKING);
+        calls.barrier(Mode.BLOCKING);
     }
 
     @Override
     public void bcast(Buf<?> data, int root) {
-        collectives.bcast(Mode.BLOCKING, data, root);
+        calls.bcast(Mode.BLOCKING, data, root);
     }
 
     @Override
     public <A> void reduce(Buf<A> data, @Nullable Buf<A> result, Op<? super A> op, int root) {
-        collectives.reduce(Mode.BLOCKING, data, result, op, root, false);
+        calls.reduce(Mode.BLOCKING, data, result, op, root);
     }
 
     @Override
     public <A> void reduce(Buf<A> data, Op<? super A> op, int root) {
-        collectives.reduce(Mode.BLOCKING, data, data, op, root, true);
+        calls.inPlace("reduce").even.reduce(Mode.BLOCKING, data, data, op, root, true);
     }
 
     @Override
     public <A> void allreduce(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        collectives.allreduce(Mode.BLOCKING, data, result, op, false);
+        calls.allreduce(Mode.BLOCKING, data, result, op);
     }
 
     @Override
     public <A> void allreduce(Buf<A> data, Op<? super A> op) {
-        collectives.allreduce(Mode.BLOCKING, data, data, op, true);
+        calls.inPlace("allreduce").even.allreduce(Mode.BLOCKING, data, data, op, true);
     }
 
     @Override
     public <A> void gather(Buf<A> block, @Nullable Buf<A> all, int root) {
-        collectives.gather(Mode.BLOCKING, block, all, root);
+        calls.gather(Mode.BLOCKING, block, all, root);
     }
 
     @Override
     public void gather(Buf<?> data, int root) {
-        collectives.gatherInPlace(Mode.BLOCKING, data, root);
+        calls.inPlace("gather").even.gatherInPlace(Mode.BLOCKING, data, root);
     }
 
     @Override
     public <A> void scatter(@Nullable Buf<A> all, Buf<A> block, int root) {
-        collectives.scatter(Mode.BLOCKING, all, block, root);
+        calls.scatter(Mode.BLOCKING, all, block, root);
     }
 
     @Override
     public void scatter(Buf<?> data, int root) {
-        collectives.scatterInPlace(Mode.BLOCKING, data, root);
+        calls.inPlace("scatter").even.scatterInPlace(Mode.BLOCKING, data, root);
     }
 
     @Override
     public <A> void allgather(Buf<A> block, Buf<A> all) {
-        collectives.allgather(Mode.BLOCKING, block, all);
+        calls.allgather(Mode.BLOCKING, block, all);
     }
 
     @Override
     public void allgather(Buf<?> all) {
-        collectives.allgatherInPlace(Mode.BLOCKING, all);
+        calls.inPlace("allgather").even.allgatherInPlace(Mode.BLOCKING, all);
     }
 
     @Override
     public <A> void alltoall(Buf<A> outgoing, Buf<A> incoming) {
-        collectives.alltoall(Mode.BLOCKING, outgoing, incoming, false);
+        calls.alltoall(Mode.BLOCKING, outgoing, incoming);
     }
 
     @Override
     public void alltoall(Buf<?> data) {
-        collectives.alltoall(Mode.BLOCKING, data, data, true);
+        calls.inPlace("alltoall").even.alltoall(Mode.BLOCKING, data, data, true);
     }
 
     @Override
     public <A> void gatherv(Buf<A> block, @Nullable Blocks<A> all, int root) {
-        uneven.gather(Mode.BLOCKING, block, all, root);
+        calls.gatherv(Mode.BLOCKING, block, all, root);
     }
 
     @Override
     public void gatherv(Blocks<?> all, int root) {
-        uneven.gatherInPlace(Mode.BLOCKING, all, root);
+        calls.inPlace("gatherv").uneven.gatherInPlace(Mode.BLOCKING, all, root);
     }
 
     @Override
     public <A> void scatterv(@Nullable Blocks<A> all, Buf<A> block, int root) {
-        uneven.scatter(Mode.BLOCKING, all, block, root);
+        calls.scatterv(Mode.BLOCKING, all, block, root);
     }
 
     @Override
     public void scatterv(Blocks<?> all, int root) {
-        uneven.scatterInPlace(Mode.BLOCKING, all, root);
+        calls.inPlace("scatterv").uneven.scatterInPlace(Mode.BLOCKING, all, root);
     }
 
     @Override
     public <A> void allgatherv(Buf<A> block, Blocks<A> all) {
-        uneven.allgather(Mode.BLOCKING, block, all, false);
+        calls.allgatherv(Mode.BLOCKING, block, all);
     }
 
     @Override
     public void allgatherv(Blocks<?> all) {
-        uneven.allgatherInPlace(Mode.BLOCKING, all);
+        calls.inPlace("allgatherv").uneven.allgatherInPlace(Mode.BLOCKING, all);
     }
 
     @Override
     public <A> void alltoallv(Blocks<A> outgoing, Blocks<A> incoming) {
-        uneven.alltoall(Mode.BLOCKING, outgoing, incoming, false);
+        calls.alltoallv(Mode.BLOCKING, outgoing, incoming);
     }
 
     @Override
     public void alltoallv(Blocks<?> data) {
-        uneven.alltoall(Mode.BLOCKING, data, data, true);
+        calls.inPlace("alltoallv").uneven.alltoall(Mode.BLOCKING, data, data, true);
+    }
+
+    @Override
+    public void alltoallw(List<? extends Buf<?>> outgoing, List<? extends Buf<?>> incoming) {
+        calls.alltoallw(Mode.BLOCKING, outgoing, incoming, false);
+    }
+
+    @Override
+    public void alltoallw(List<? extends Buf<?>> data) {
+        calls.inPlace("alltoallw").alltoallw(Mode.BLOCKING, data, data, true);
     }
 
     @Override
     public <A> void reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        collectives.reduceScatter(Mode.BLOCKING, data, result, op);
+        calls.reduceScatter(Mode.BLOCKING, data, result, op);
     }
 
     @Override
     public <A> void reduceScatter(Buf<A> data, Op<? super A> op) {
-        collectives.reduceScatterInPlace(Mode.BLOCKING, data, op);
+        calls.inPlace("reduce-scatter").even.reduceScatterInPlace(Mode.BLOCKING, data, op);
     }
 
     @Override
     public <A> void reduceScatterv(Blocks<A> data, Buf<A> result, Op<? super A> op) {
-        uneven.reduceScatter(Mode.BLOCKING, data, result, op, false);
+        calls.reduceScatterv(Mode.BLOCKING, data, result, op);
     }
 
     @Override
     public <A> void reduceScatterv(Blocks<A> data, Op<? super A> op) {
-        uneven.reduceScatterInPlace(Mode.BLOCKING, data, op);
+        calls.inPlace("reduce-scatter").uneven.reduceScatterInPlace(Mode.BLOCKING, data, op);
     }
 
     @Override
     public <A> void scan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        collectives.reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, result, op, false);
+        calls.scans("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, result, op, false);
     }
 
     @Override
     public <A> void scan(Buf<A> data, Op<? super A> op) {
-        collectives.reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, data, op, true);
+        calls.scans("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, data, op, true);
     }
 
     @Override
     public <A> void exscan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        collectives.reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, result, op, false);
+        calls.scans("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, result, op, false);
     }
 
     @Override
     public <A> void exscan(Buf<A> data, Op<? super A> op) {
-        collectives.reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, data, op, true);
+        calls.scans("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, data, op, true);
     }
 
     @Override
     public <A> Gathered<A> gathered(Buf<A> block, int root) {
-        return inferring.gathered(block, root).run();
+        return inferring("gathered").gathered(block, root).run();
     }
 
     @Override
     public <A> Gathered<A> allgathered(Buf<A> block) {
-        return inferring.allgathered(block).run();
+        return inferring("allgathered").allgathered(block).run();
     }
 
     @Override
     public <A> Gathered<A> exchanged(Blocks<A> outgoing) {
-        return inferring.exchanged(outgoing).run();
+        return inferring("exchanged").exchanged(outgoing).run();
     }
 
     @Override
     public <A> A scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return inferring.scattered(all, type, root).run();
+        return inferring("scattered").scattered(all, type, root).run();
     }
 
     @Override
     public <A> A broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return inferring.broadcasted(data, type, root).run();
+        return inferring("broadcasted").broadcasted(data, type, root).run();
+    }
+
+    private Inferring inferring(String operation) {
+        calls.requireOneGroup(operation);
+        return inferring;
     }
 }

@@ -4,6 +4,7 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
+import io.jmpi.Intercomm;
 import io.jmpi.Message;
 import io.jmpi.Nonblocking;
 import io.jmpi.Operations;
@@ -16,9 +17,11 @@ import io.jmpi.core.engine.Messaging;
 import io.jmpi.core.engine.Probe;
 import io.jmpi.core.file.ParallelFiles;
 import io.jmpi.core.pool.TaskPools;
+import io.jmpi.core.shm.Board;
 import io.jmpi.core.window.Windows;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.FileFactory;
+import io.jmpi.spi.GroupView;
 import io.jmpi.spi.PartitionFactory;
 import io.jmpi.spi.Primitive;
 import io.jmpi.spi.RuntimeComm;
@@ -28,26 +31,40 @@ import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
 import java.lang.reflect.Array;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
-public class Communicator extends BlockingCollectives implements RuntimeComm {
+public class Communicator extends LocalState implements RuntimeComm {
     private final Job job;
     private final Membership membership;
     private final Context context;
     private final Engine engine;
-    private final NonblockingOperations nonblocking;
-    private final PersistentOperations persistent;
+    private boolean permanent;
+
+    // Made on first use. They are immutable, so threads may race to make them.
+    private @Nullable NonblockingOperations nonblocking;
+    private @Nullable Operations<PersistentRequest> persistent;
 
     public Communicator(Job job, Membership membership) {
-        super(job, membership);
+        this(job, membership, null);
+    }
+
+    Communicator(Job job, Membership membership, InterCollectives.@Nullable Plan inter) {
+        super(job, membership, inter);
         this.job = job;
         this.membership = membership;
         context = membership.context();
         engine = context.engine();
-        nonblocking = new NonblockingOperations(context, check, collectives);
-        persistent = new PersistentOperations(context, check, collectives);
+    }
+
+    /** A communicator that lasts as long as its session. */
+    public static Communicator predefined(Job job, Membership membership, String name) {
+        Communicator comm = new Communicator(job, membership);
+        comm.permanent = true;
+        comm.setName(name);
+        return comm;
     }
 
     public final Job job() {
@@ -58,18 +75,27 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
         return membership;
     }
 
+    /** Throws on an intercommunicator, and on a communicator that is closed. */
+    public final void requireOneGroup(String operation) {
+        check.open(operation);
+        calls.requireOneGroup(operation);
+    }
+
     @Override
     public WindowFactory windows() {
+        calls.requireOneGroup("a window");
         return new Windows(this);
     }
 
     @Override
     public FileFactory files() {
+        calls.requireOneGroup("a parallel file");
         return new ParallelFiles(this);
     }
 
     @Override
     public TopologyFactory topologies() {
+        calls.requireOneGroup("a topology");
         return new Topologies(this);
     }
 
@@ -80,6 +106,7 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
 
     @Override
     public TaskPoolFactory pools() {
+        calls.requireOneGroup("a task pool");
         return new TaskPools(this);
     }
 
@@ -100,12 +127,26 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
 
     @Override
     public Nonblocking nonblocking() {
-        return nonblocking;
+        return immediate();
+    }
+
+    private NonblockingOperations immediate() {
+        NonblockingOperations operations = nonblocking;
+        if (operations == null) {
+            operations = new NonblockingOperations(this);
+            nonblocking = operations;
+        }
+        return operations;
     }
 
     @Override
     public Operations<PersistentRequest> persistent() {
-        return persistent;
+        Operations<PersistentRequest> operations = persistent;
+        if (operations == null) {
+            operations = new PersistentOperations(this);
+            persistent = operations;
+        }
+        return operations;
     }
 
     @Override
@@ -167,6 +208,34 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
         engine.run(Messaging.prepareSend(context, "ssend", readable("ssend", data), dest, tag, true));
     }
 
+    @Override
+    public void bsend(Buf<?> data, int dest, int tag) {
+        check.destination("bsend", dest, tag);
+        BufView<?> view = check.view("bsend", data);
+        // A confined segment needs no stand-in, since this thread makes the copy.
+        check.isConfined("bsend", view.base(), false);
+        engine.run(job.sendBuffer().prepare(context, view, dest, tag));
+    }
+
+    @Override
+    public void rsend(Buf<?> data, int dest, int tag) {
+        check.destination("rsend", dest, tag);
+        engine.run(Messaging.prepareSend(context, "rsend", readable("rsend", data), dest, tag, false));
+    }
+
+    @Override
+    public void setBufferLimit(long bytes) {
+        if (bytes < 0) {
+            throw check.error(ErrorClass.ARG, "setBufferLimit", "the limit " + bytes + " is negative");
+        }
+        job.sendBuffer().setLimit(bytes);
+    }
+
+    @Override
+    public void flushBuffered() {
+        job.sendBuffer().flush(false);
+    }
+
     private BufView<?> readable(String operation, Buf<?> data) {
         BufView<?> view = check.view(operation, data);
         return check.isConfined(operation, view.base(), false) ? Staging.copyOf(view) : view;
@@ -179,7 +248,7 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
             return Staging.receive(into, staged -> sendrecv(outgoing, dest, sendTag, staged, source, recvTag));
         }
         BufView<?> from = readable("sendrecv", outgoing);
-        return engine.run(nonblocking.prepareExchange(from, dest, sendTag, into, source, recvTag, false));
+        return engine.run(immediate().prepareExchange(from, dest, sendTag, into, source, recvTag, false));
     }
 
     @Override
@@ -217,8 +286,18 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
     }
 
     @Override
+    public Comm self() {
+        return job.self();
+    }
+
+    @Override
     public Comm dup() {
-        return duplicateOn(Splitting.split(this, membership, job.host(), 0, 0).orElseThrow());
+        return new Duplication(this, Map.of()).run();
+    }
+
+    @Override
+    public Comm dup(Map<String, String> info) {
+        return new Duplication(this, info).run();
     }
 
     /** Makes the result of every form of {@code dup}. A subclass overrides it to keep its kind and its topology. */
@@ -226,13 +305,52 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
         return new Communicator(job, twin);
     }
 
+    /** All ranks that take part in this communicator's collectives, as one group. */
+    Communicator everyone() {
+        return this;
+    }
+
     @Override
     public @Nullable Comm split(int color, int key) {
+        checkColor(color);
+        Optional<Membership> part = Splitting.split(this, color, key);
+        return part.isPresent() ? new Communicator(job, part.get()) : null;
+    }
+
+    final void checkColor(int color) {
+        check.open("split");
         if (color < 0 && color != UNDEFINED) {
             throw check.error(ErrorClass.ARG, "split", "colour " + color + " is negative and not UNDEFINED");
         }
-        Optional<Membership> part = Splitting.split(this, membership, job.host(), color, key);
-        return part.isPresent() ? new Communicator(job, part.get()) : null;
+    }
+
+    @Override
+    public Comm splitByHost(int key) {
+        requireOneGroup("splitByHost");
+        return Objects.requireNonNull(split(job.host().members().nextSetBit(0), key));
+    }
+
+    @Override
+    public @Nullable Comm create(Group group) {
+        GroupView members = Splitting.subset(this, group);
+        Comm made = split(members.rank() == UNDEFINED ? UNDEFINED : members.peerOf(0), members.rank());
+        if (made != null) {
+            Splitting.checkAgreement((Communicator) made, group);
+        }
+        return made;
+    }
+
+    @Override
+    public @Nullable Comm create(Group group, int tag) {
+        requireOneGroup("create with a tag");
+        check.destination("create", PROC_NULL, tag);
+        GroupView members = Splitting.subset(this, group);
+        return members.rank() == UNDEFINED ? null : new Communicator(job, Splitting.among(this, members, tag));
+    }
+
+    @Override
+    public Intercomm intercomm(int leader, @Nullable Comm via, int remoteLeader, int tag) {
+        return Bridging.join(this, leader, via, remoteLeader, tag);
     }
 
     @Override
@@ -251,10 +369,15 @@ public class Communicator extends BlockingCollectives implements RuntimeComm {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
     public void close() {
-        if (context != engine.world()) {
-            check.close();
+        if (permanent) {
+            return;
+        }
+        deleteAttributes();
+        check.close();
+        Board board = membership.board();
+        if (board != null) {
+            job.sheets().close(board);
         }
     }
 

@@ -10,22 +10,23 @@ import io.jmpi.core.engine.Messaging;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.spi.BufView;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that return a request: each is prepared here, and a subclass says what becomes of it. */
 abstract class Deferred<R extends Request> implements Operations<R> {
+    final Communicator comm;
     final Context context;
-    final Collectives collectives;
-    final UnevenCollectives uneven;
+    final CollectiveCalls calls;
     private final Arguments check;
     private final Mode mode;
 
-    Deferred(Context context, Arguments check, Collectives collectives, Mode mode) {
-        this.context = context;
-        this.check = check;
-        this.collectives = collectives;
+    Deferred(Communicator comm, Mode mode) {
+        this.comm = comm;
         this.mode = mode;
-        uneven = collectives.uneven;
+        context = comm.membership().context();
+        check = comm.check;
+        calls = comm.calls;
     }
 
     abstract R issue(Operation prepared);
@@ -61,6 +62,17 @@ abstract class Deferred<R extends Request> implements Operations<R> {
     }
 
     @Override
+    public R bsend(Buf<?> data, int dest, int tag) {
+        check.destination("bsend", dest, tag);
+        return issue(comm.job().sendBuffer().prepare(context, check.sharedView("bsend", data, false), dest, tag));
+    }
+
+    @Override
+    public R rsend(Buf<?> data, int dest, int tag) {
+        return issue(prepareSend("rsend", data, dest, tag, false));
+    }
+
+    @Override
     public R recv(Buf<?> data, int source, int tag) {
         return issue(prepareReceive("recv", data, source, tag));
     }
@@ -77,151 +89,161 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R barrier() {
-        return issue(collectives.barrier(mode));
+        return issue(calls.barrier(mode));
     }
 
     @Override
     public R bcast(Buf<?> data, int root) {
-        return issue(collectives.bcast(mode, data, root));
+        return issue(calls.bcast(mode, data, root));
     }
 
     @Override
     public <A> R reduce(Buf<A> data, @Nullable Buf<A> result, Op<? super A> op, int root) {
-        return issue(collectives.reduce(mode, data, result, op, root, false));
+        return issue(calls.reduce(mode, data, result, op, root));
     }
 
     @Override
     public <A> R reduce(Buf<A> data, Op<? super A> op, int root) {
-        return issue(collectives.reduce(mode, data, data, op, root, true));
+        return issue(calls.inPlace("reduce").even.reduce(mode, data, data, op, root, true));
     }
 
     @Override
     public <A> R allreduce(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        return issue(collectives.allreduce(mode, data, result, op, false));
+        return issue(calls.allreduce(mode, data, result, op));
     }
 
     @Override
     public <A> R allreduce(Buf<A> data, Op<? super A> op) {
-        return issue(collectives.allreduce(mode, data, data, op, true));
+        return issue(calls.inPlace("allreduce").even.allreduce(mode, data, data, op, true));
     }
 
     @Override
     public <A> R gather(Buf<A> block, @Nullable Buf<A> all, int root) {
-        return issue(collectives.gather(mode, block, all, root));
+        return issue(calls.gather(mode, block, all, root));
     }
 
     @Override
     public R gather(Buf<?> data, int root) {
-        return issue(collectives.gatherInPlace(mode, data, root));
+        return issue(calls.inPlace("gather").even.gatherInPlace(mode, data, root));
     }
 
     @Override
     public <A> R scatter(@Nullable Buf<A> all, Buf<A> block, int root) {
-        return issue(collectives.scatter(mode, all, block, root));
+        return issue(calls.scatter(mode, all, block, root));
     }
 
     @Override
     public R scatter(Buf<?> data, int root) {
-        return issue(collectives.scatterInPlace(mode, data, root));
+        return issue(calls.inPlace("scatter").even.scatterInPlace(mode, data, root));
     }
 
     @Override
     public <A> R allgather(Buf<A> block, Buf<A> all) {
-        return issue(collectives.allgather(mode, block, all));
+        return issue(calls.allgather(mode, block, all));
     }
 
     @Override
     public R allgather(Buf<?> all) {
-        return issue(collectives.allgatherInPlace(mode, all));
+        return issue(calls.inPlace("allgather").even.allgatherInPlace(mode, all));
     }
 
     @Override
     public <A> R alltoall(Buf<A> outgoing, Buf<A> incoming) {
-        return issue(collectives.alltoall(mode, outgoing, incoming, false));
+        return issue(calls.alltoall(mode, outgoing, incoming));
     }
 
     @Override
     public R alltoall(Buf<?> data) {
-        return issue(collectives.alltoall(mode, data, data, true));
+        return issue(calls.inPlace("alltoall").even.alltoall(mode, data, data, true));
     }
 
     @Override
     public <A> R gatherv(Buf<A> block, @Nullable Blocks<A> all, int root) {
-        return issue(uneven.gather(mode, block, all, root));
+        return issue(calls.gatherv(mode, block, all, root));
     }
 
     @Override
     public R gatherv(Blocks<?> all, int root) {
-        return issue(uneven.gatherInPlace(mode, all, root));
+        return issue(calls.inPlace("gatherv").uneven.gatherInPlace(mode, all, root));
     }
 
     @Override
     public <A> R scatterv(@Nullable Blocks<A> all, Buf<A> block, int root) {
-        return issue(uneven.scatter(mode, all, block, root));
+        return issue(calls.scatterv(mode, all, block, root));
     }
 
     @Override
     public R scatterv(Blocks<?> all, int root) {
-        return issue(uneven.scatterInPlace(mode, all, root));
+        return issue(calls.inPlace("scatterv").uneven.scatterInPlace(mode, all, root));
     }
 
     @Override
     public <A> R allgatherv(Buf<A> block, Blocks<A> all) {
-        return issue(uneven.allgather(mode, block, all, false));
+        return issue(calls.allgatherv(mode, block, all));
     }
 
     @Override
     public R allgatherv(Blocks<?> all) {
-        return issue(uneven.allgatherInPlace(mode, all));
+        return issue(calls.inPlace("allgatherv").uneven.allgatherInPlace(mode, all));
     }
 
     @Override
     public <A> R alltoallv(Blocks<A> outgoing, Blocks<A> incoming) {
-        return issue(uneven.alltoall(mode, outgoing, incoming, false));
+        return issue(calls.alltoallv(mode, outgoing, incoming));
     }
 
     @Override
     public R alltoallv(Blocks<?> data) {
-        return issue(uneven.alltoall(mode, data, data, true));
+        return issue(calls.inPlace("alltoallv").uneven.alltoall(mode, data, data, true));
+    }
+
+    @Override
+    public R alltoallw(List<? extends Buf<?>> outgoing, List<? extends Buf<?>> incoming) {
+        return issue(calls.alltoallw(mode, outgoing, incoming, false));
+    }
+
+    @Override
+    public R alltoallw(List<? extends Buf<?>> data) {
+        return issue(calls.inPlace("alltoallw").alltoallw(mode, data, data, true));
     }
 
     @Override
     public <A> R reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        return issue(collectives.reduceScatter(mode, data, result, op));
+        return issue(calls.reduceScatter(mode, data, result, op));
     }
 
     @Override
     public <A> R reduceScatter(Buf<A> data, Op<? super A> op) {
-        return issue(collectives.reduceScatterInPlace(mode, data, op));
+        return issue(calls.inPlace("reduce-scatter").even.reduceScatterInPlace(mode, data, op));
     }
 
     @Override
     public <A> R reduceScatterv(Blocks<A> data, Buf<A> result, Op<? super A> op) {
-        return issue(uneven.reduceScatter(mode, data, result, op, false));
+        return issue(calls.reduceScatterv(mode, data, result, op));
     }
 
     @Override
     public <A> R reduceScatterv(Blocks<A> data, Op<? super A> op) {
-        return issue(uneven.reduceScatterInPlace(mode, data, op));
+        return issue(calls.inPlace("reduce-scatter").uneven.reduceScatterInPlace(mode, data, op));
     }
 
     @Override
     public <A> R scan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        return issue(collectives.reduceEverywhere(mode, Collective.SCAN, data, result, op, false));
+        return issue(calls.scans("scan").reduceEverywhere(mode, Collective.SCAN, data, result, op, false));
     }
 
     @Override
     public <A> R scan(Buf<A> data, Op<? super A> op) {
-        return issue(collectives.reduceEverywhere(mode, Collective.SCAN, data, data, op, true));
+        return issue(calls.scans("scan").reduceEverywhere(mode, Collective.SCAN, data, data, op, true));
     }
 
     @Override
     public <A> R exscan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        return issue(collectives.reduceEverywhere(mode, Collective.EXSCAN, data, result, op, false));
+        return issue(calls.scans("exscan").reduceEverywhere(mode, Collective.EXSCAN, data, result, op, false));
     }
 
     @Override
     public <A> R exscan(Buf<A> data, Op<? super A> op) {
-        return issue(collectives.reduceEverywhere(mode, Collective.EXSCAN, data, data, op, true));
+        return issue(calls.scans("exscan").reduceEverywhere(mode, Collective.EXSCAN, data, data, op, true));
     }
 }

@@ -1,5 +1,8 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.Comm;
+import io.jmpi.core.engine.SendBuffer;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Host;
 
@@ -8,6 +11,16 @@ public interface Job {
     Planner planner();
 
     Host host();
+
+    /** Where the world's ranks run. */
+    Hosts hosts();
+
+    Sheets sheets();
+
+    SendBuffer sendBuffer();
+
+    /** The communicator of this rank alone. */
+    Comm self();
 
     /** Does not return normally. */
     void abort(int exitCode);

@@ -2,15 +2,16 @@ package io.jmpi.core.comm;
 
 import io.jmpi.Blocks;
 import io.jmpi.Buf;
+import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.Gathered;
 import io.jmpi.Nonblocking;
 import io.jmpi.Op;
 import io.jmpi.Pending;
 import io.jmpi.Request;
-import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.core.engine.PendingValue;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class NonblockingOperations extends Deferred<Request> implements Nonblocking {
     private final Inferring inferring;
 
-    NonblockingOperations(Context context, Arguments check, Collectives collectives) {
-        super(context, check, collectives, Mode.NONBLOCKING);
-        inferring = new Inferring(context, check, collectives, false);
+    NonblockingOperations(Communicator comm) {
+        super(comm, Mode.NONBLOCKING);
+        inferring = new Inferring(context, comm.check, comm.collectives, false);
     }
 
     @Override
@@ -59,49 +60,64 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
     }
 
     private <T> Pending<T> reduced(Buf<?> box, Op<?> op, Supplier<T> result) {
-        return new PendingValue<>(issue(collectives.allreduce(Mode.NONBLOCKING, box, box, op, true)), result);
+        return new PendingValue<>(issue(calls.allreduceBox(Mode.NONBLOCKING, box, op)), result);
     }
 
     @Override
     public <A> Pending<Gathered<A>> gathered(Buf<A> block, int root) {
-        return inferring.gathered(block, root).start();
+        return inferring("gathered").gathered(block, root).start();
     }
 
     @Override
     public <A> Pending<Gathered<A>> allgathered(Buf<A> block) {
-        return inferring.allgathered(block).start();
+        return inferring("allgathered").allgathered(block).start();
     }
 
     @Override
     public <A> Pending<Gathered<A>> exchanged(Blocks<A> outgoing) {
-        return inferring.exchanged(outgoing).start();
+        return inferring("exchanged").exchanged(outgoing).start();
     }
 
     @Override
     public <A> Pending<A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return inferring.scattered(all, type, root).start();
+        return inferring("scattered").scattered(all, type, root).start();
     }
 
     @Override
     public <A> Pending<A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return inferring.broadcasted(data, type, root).start();
+        return inferring("broadcasted").broadcasted(data, type, root).start();
     }
 
     @Override
     public Pending<Integer> bcastInt(int value, int root) {
         int[] box = {value};
-        return new PendingValue<>(issue(collectives.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
+        return new PendingValue<>(issue(calls.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
     }
 
     @Override
     public Pending<Long> bcastLong(long value, int root) {
         long[] box = {value};
-        return new PendingValue<>(issue(collectives.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
+        return new PendingValue<>(issue(calls.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
     }
 
     @Override
     public Pending<Double> bcastDouble(double value, int root) {
         double[] box = {value};
-        return new PendingValue<>(issue(collectives.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
+        return new PendingValue<>(issue(calls.bcast(Mode.NONBLOCKING, Buf.of(box), root)), () -> box[0]);
+    }
+
+    @Override
+    public Pending<Comm> dup() {
+        return dup(Map.of());
+    }
+
+    @Override
+    public Pending<Comm> dup(Map<String, String> info) {
+        return new Duplication(comm, info).start();
+    }
+
+    private Inferring inferring(String operation) {
+        calls.requireOneGroup(operation);
+        return inferring;
     }
 }

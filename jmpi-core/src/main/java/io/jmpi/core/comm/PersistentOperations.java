@@ -1,14 +1,13 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.PersistentRequest;
-import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.core.engine.Restartable;
 
 /** Keeps each operation, to be started later. */
 final class PersistentOperations extends Deferred<PersistentRequest> {
-    PersistentOperations(Context context, Arguments check, Collectives collectives) {
-        super(context, check, collectives, Mode.PERSISTENT);
+    PersistentOperations(Communicator comm) {
+        super(comm, Mode.PERSISTENT);
     }
 
     @Override

@@ -1,49 +1,74 @@
 package io.jmpi.core.comm;
 
-import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.Group;
 import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Execution;
+import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.shm.Host;
-import java.util.Arrays;
+import io.jmpi.spi.BufView;
+import io.jmpi.spi.GroupView;
 import java.util.Optional;
 
-/** Makes new communicators, with one allgather. */
+/** Makes new communicators of one group, with one allgather. */
 final class Splitting {
-    private static final int FIELDS = 4;
-
     private Splitting() {}
 
     /** Empty if the colour is UNDEFINED. */
+    static Optional<Membership> split(Communicator parent, int color, int key) {
+        Offers offers = gather(parent, color, key, true);
+        return color == Comm.UNDEFINED ? Optional.empty() : Optional.of(offers.join(offers.alike(0, parent.size())));
+    }
+
     static Optional<Membership> split(Comm parent, Membership old, Host host, int color, int key) {
-        Context context = old.context();
-        int sheet = color == Comm.UNDEFINED ? -1 : host.takeSheet();
-        int[] all = new int[FIELDS * parent.size()];
-        parent.allgather(Buf.of(new int[] {color, key, context.engine().newContextId(), sheet}), Buf.of(all));
-        if (color == Comm.UNDEFINED) {
-            return Optional.empty();
+        return split((Communicator) parent, color, key);
+    }
+
+    static Offers gather(Communicator parent, int color, int key, boolean wantsBoard) {
+        Offers offers = new Offers(parent.job(), parent.membership().context(), color, key, wantsBoard);
+        parent.allgather(offers.own(), offers.all());
+        offers.reclaimSheets();
+        return offers;
+    }
+
+    /** Only the members take part, so they talk beside the parent's own collectives. */
+    static Membership among(Communicator parent, GroupView members, int tag) {
+        Job job = parent.job();
+        Context context = parent.membership().context().aside(members);
+        int[] peers = new int[members.size()];
+        for (int member = 0; member < peers.length; member++) {
+            peers[member] = members.peerOf(member);
         }
-        long[] keyThenRank = new long[parent.size()];
-        int size = 0;
-        for (int member = 0; member < parent.size(); member++) {
-            if (all[FIELDS * member] == color) {
-                keyThenRank[size++] = (long) all[FIELDS * member + 1] << 32 | member;
-            }
+        Hosts hosts = job.hosts().select(peers);
+        Offers offers = new Offers(job, context, 0, 0, true);
+        BufView<?> own = (BufView<?>) offers.own();
+        Call call = new Call(Collective.ALLGATHER, context.rank(), hosts, 0, own.bytes(), 1, false, true, null, null);
+        Execution allgather = new Execution(context, call, job.planner().plan(call));
+        allgather.setTag(tag);
+        allgather.bind(own.base(), 0, ((BufView<?>) offers.all()).base(), 0, null);
+        allgather.runBlocking();
+        offers.reclaimSheets();
+        return offers.join(offers.alike(0, peers.length));
+    }
+
+    static GroupView subset(Communicator parent, Group group) {
+        parent.check.open("create");
+        Group strangers = group.difference(parent.group());
+        if (strangers.size() > 0) {
+            throw parent.check.error(
+                    ErrorClass.GROUP, "create", "the group has members outside the communicator: " + strangers);
         }
-        Arrays.sort(keyThenRank, 0, size);
-        int[] peers = new int[size];
-        int[] ids = new int[size];
-        int[] sheets = new int[size];
-        int[] oldRanks = new int[size];
-        int rank = 0;
-        for (int i = 0; i < size; i++) {
-            int member = (int) keyThenRank[i];
-            peers[i] = context.peerOf(member);
-            ids[i] = all[FIELDS * member + 2];
-            sheets[i] = all[FIELDS * member + 3];
-            oldRanks[i] = member;
-            rank = member == parent.rank() ? i : rank;
+        return (GroupView) group;
+    }
+
+    /** Checks that the ranks who named a group are the ones that joined. */
+    static void checkAgreement(Communicator made, Group named) {
+        if (!made.group().equals(named)) {
+            made.close();
+            throw made.check.error(ErrorClass.GROUP, "create", "the members of " + named + " passed different groups");
         }
-        Context part = new Context(context.engine(), rank, peers, ids);
-        return Optional.of(Membership.of(part, old.hosts().select(oldRanks), host, sheets));
     }
 }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * threads can make communicators at once with no agreement. Ids are even; the odd one above is for collectives.
  */
 public final class Context {
+    /** Added to ids for the messages that make communicators. Ordinary ids stay below it. */
+    private static final int ASIDE = 1 << 30;
+
     final Engine engine;
     final int id;
 
@@ -25,11 +28,15 @@ public final class Context {
 
     /** Both arrays are indexed by rank, and are never changed. */
     public Context(Engine engine, int rank, int[] peers, int[] ids) {
+        this(engine, rank, ids[rank], peers, ids);
+    }
+
+    private Context(Engine engine, int rank, int id, int[] peers, int[] ids) {
         this.engine = engine;
         this.rank = rank;
         this.peers = peers;
         this.ids = ids;
-        id = ids[rank];
+        this.id = id;
         spareSend = new Send(this, "send");
         spareReceive = new Receive(this, "recv");
     }
@@ -49,6 +56,40 @@ public final class Context {
     /** The rank's number in the world. */
     public int peerOf(int member) {
         return peers[member];
+    }
+
+    public int idOf(int member) {
+        return ids[member];
+    }
+
+    /** The same space of messages, in which only these ranks are addressed, and this one has a rank in another group. */
+    public Context facing(int ownRank, int[] members) {
+        return select(ownRank, members, 0);
+    }
+
+    /** The same ranks, in a space of messages that no call of the program reaches. */
+    public Context aside() {
+        int[] members = new int[peers.length];
+        Arrays.setAll(members, member -> member);
+        return select(rank, members, ASIDE);
+    }
+
+    /** As {@link #aside()}, for a subset of the ranks that includes this one. */
+    public Context aside(GroupView subset) {
+        GroupView all = group();
+        int[] members = new int[subset.size()];
+        Arrays.setAll(members, member -> subset.translate(member, all));
+        return select(subset.rank(), members, ASIDE);
+    }
+
+    private Context select(int ownRank, int[] members, int idOffset) {
+        int[] newPeers = new int[members.length];
+        int[] newIds = new int[members.length];
+        for (int i = 0; i < members.length; i++) {
+            newPeers[i] = peers[members[i]];
+            newIds[i] = ids[members[i]] + idOffset;
+        }
+        return new Context(engine, ownRank, id + idOffset, newPeers, newIds);
     }
 
     /** The ranks that this context addresses. */

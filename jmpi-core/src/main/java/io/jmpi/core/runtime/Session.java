@@ -8,7 +8,11 @@ import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
+import io.jmpi.core.comm.Sheets;
+import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
+import io.jmpi.core.engine.SendBuffer;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
 import io.jmpi.core.settings.Settings;
@@ -23,9 +27,15 @@ final class Session implements MpiSession, Job {
     private final Engine engine;
     private final Planner planner;
     private final Host host;
-    private final Comm world;
+    private final Hosts hosts;
+    private final Communicator world;
     private final @Nullable IntConsumer threadAbort;
     private final AtomicBoolean closed = new AtomicBoolean();
+
+    // Made on first use, under this object's monitor, so that start-up does not load their classes.
+    private @Nullable Sheets sheets;
+    private @Nullable Communicator self;
+    private volatile @Nullable SendBuffer sendBuffer;
 
     /** {@code threadAbort} ends a job of threads; without one, an abort ends the process. */
     Session(Bootstrap bootstrap, Settings settings, Engine.Wiring wiring, @Nullable IntConsumer threadAbort) {
@@ -38,7 +48,9 @@ final class Session implements MpiSession, Job {
         planner = planners.planner(settings);
         engine = new Engine(wiring, settings);
         host = wiring.host();
-        world = new Communicator(this, Membership.of(engine.world(), wiring.hosts(), host, new int[wiring.size()]));
+        hosts = wiring.hosts();
+        world = Communicator.predefined(
+                this, Membership.of(engine.world(), hosts, host, new int[wiring.size()]), "MPI_COMM_WORLD");
         engine.startHelpers();
     }
 
@@ -59,6 +71,39 @@ final class Session implements MpiSession, Job {
     @Override
     public Host host() {
         return host;
+    }
+
+    @Override
+    public Hosts hosts() {
+        return hosts;
+    }
+
+    @Override
+    public synchronized Sheets sheets() {
+        if (sheets == null) {
+            sheets = new Sheets(host);
+        }
+        return sheets;
+    }
+
+    @Override
+    public synchronized SendBuffer sendBuffer() {
+        SendBuffer buffer = sendBuffer;
+        if (buffer == null) {
+            buffer = new SendBuffer(engine);
+            sendBuffer = buffer;
+        }
+        return buffer;
+    }
+
+    @Override
+    public synchronized Comm self() {
+        if (self == null) {
+            int[] alone = {world.rank()};
+            Context context = new Context(engine, 0, alone, new int[] {engine.newContextId()});
+            self = Communicator.predefined(this, new Membership(context, hosts.select(alone), null), "MPI_COMM_SELF");
+        }
+        return self;
     }
 
     @Override
@@ -83,8 +128,46 @@ final class Session implements MpiSession, Job {
 
     @Override
     public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        try {
+            deleteAttributes();
+        } finally {
+            deliverBuffered();
+            if (engine.close()) {
+                bootstrap.finish();
+            }
+        }
+    }
+
+    /** Leaves a job that has failed: no callback runs and nothing more is delivered. */
+    void abandon() {
         if (!closed.getAndSet(true) && engine.close()) {
             bootstrap.finish();
+        }
+    }
+
+    /** The callbacks may still communicate. */
+    private void deleteAttributes() {
+        Communicator alone;
+        synchronized (this) {
+            alone = self;
+        }
+        if (alone != null) {
+            alone.deleteAttributes();
+        }
+        world.deleteAttributes();
+    }
+
+    private void deliverBuffered() {
+        SendBuffer buffer = sendBuffer;
+        if (buffer != null) {
+            try {
+                buffer.flush(true);
+            } catch (MpiException e) {
+                System.err.println("jmpi: " + e.getMessage());
+            }
         }
     }
 }

@@ -46,7 +46,7 @@ final class ThreadJob {
         job.start(ranks, settings, body);
         job.join();
         for (Session session : job.sessions) {
-            session.close();
+            session.abandon();
         }
         Throwable failure = job.firstFailure.get();
         if (failure != null) {

@@ -1,0 +1,308 @@
+package io.jmpi.core.comm;
+
+import static io.jmpi.core.comm.Collectives.NONE;
+
+import io.jmpi.Blocks;
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.Intercomm;
+import io.jmpi.MpiException;
+import io.jmpi.Op;
+import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Execution;
+import io.jmpi.core.engine.Operation;
+import io.jmpi.core.reduce.Reduction;
+import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Extents;
+import io.jmpi.core.schedule.InterSchedule;
+import io.jmpi.core.schedule.Sides;
+import io.jmpi.core.schedule.Slice;
+import io.jmpi.spi.BlocksView;
+import io.jmpi.spi.BufView;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and plans the collectives of an intercommunicator, once for all modes. */
+final class InterCollectives extends CollectiveCalls {
+    private final Arguments check;
+    private final Membership both;
+    private final Dispatcher tags;
+    private final Sides sides;
+
+    /** What an intercommunicator's constructor knows before it has its {@link Arguments}. */
+    record Plan(Communicator both, Sides sides) {
+        CollectiveCalls calls(Context remote, Arguments check) {
+            return new InterCollectives(remote, check, both, sides);
+        }
+    }
+
+    private InterCollectives(Context remote, Arguments check, Communicator both, Sides sides) {
+        super(remote, check, both.collectives);
+        this.check = check;
+        this.both = both.membership();
+        this.sides = sides;
+        tags = both.collectives.dispatcher;
+    }
+
+    @Override
+    void requireOneGroup(String operation) {
+        throw undefined(operation, "it");
+    }
+
+    @Override
+    CollectiveCalls inPlace(String operation) {
+        throw undefined(operation, "the in-place form");
+    }
+
+    private MpiException undefined(String operation, String what) {
+        return check.error(
+                ErrorClass.COMM, operation, what + " is not defined on an intercommunicator; merge the groups first");
+    }
+
+    @Override
+    Operation barrier(Mode mode) {
+        return move(mode, Collective.BARRIER, steps().combineFor(0, 0).spreadFrom(0, 0), NONE, NONE);
+    }
+
+    @Override
+    Operation bcast(Mode mode, Buf<?> data, int root) {
+        if (isBystander("bcast", root)) {
+            return standBy(mode, Collective.BCAST);
+        }
+        BufView<?> view = check.view("bcast", data);
+        return root == Intercomm.ROOT
+                ? move(mode, Collective.BCAST, steps().send(0, Slice.input(0, view.bytes())), view, NONE)
+                : move(mode, Collective.BCAST, steps().spreadFrom(root, view.bytes()), NONE, view);
+    }
+
+    @Override
+    Operation reduce(Mode mode, Buf<?> data, @Nullable Buf<?> result, Op<?> op, int root) {
+        if (isBystander("reduce", root)) {
+            return standBy(mode, Collective.REDUCE);
+        }
+        if (root == Intercomm.ROOT) {
+            BufView<?> out = check.view("reduce", result);
+            reduction(Collective.REDUCE, op, out);
+            return move(mode, Collective.REDUCE, steps().receive(0, Slice.output(0, out.bytes())), NONE, out);
+        }
+        BufView<?> in = check.view("reduce", data);
+        return combine(mode, Collective.REDUCE, steps().combineFor(root, in.count()), in, NONE, op);
+    }
+
+    @Override
+    Operation allreduce(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
+        BufView<?> in = check.view("allreduce", data);
+        BufView<?> out = result("allreduce", in, result, in.count());
+        InterSchedule steps = steps().combineFor(0, in.count()).spreadFrom(0, in.count());
+        return combine(mode, Collective.ALLREDUCE, steps, in, out, op);
+    }
+
+    @Override
+    Operation allreduceBox(Mode mode, Buf<?> box, Op<?> op) {
+        return allreduce(mode, Staging.copyOf(check.view("allreduce", box)), box, op);
+    }
+
+    @Override
+    Operation reduceScatter(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
+        BufView<?> in = check.view("reduce-scatter", data);
+        return reduceScatter(mode, in, evenCounts("reduce-scatter", in, sides.localSize()), result, op);
+    }
+
+    @Override
+    Operation reduceScatterv(Mode mode, Blocks<?> data, Buf<?> result, Op<?> op) {
+        BlocksView<?> blocks = new Arguments(sides.rank(), sides.localSize()).blocks("reduce-scatter", data);
+        long[] counts = new long[sides.localSize()];
+        long end = 0;
+        for (int member = 0; member < counts.length; member++) {
+            if (blocks.byteOffsets()[member] != end) {
+                throw check.error(
+                        ErrorClass.COUNT, "reduce-scatter", "block " + member + " does not follow the one before");
+            }
+            end += blocks.byteCounts()[member];
+            counts[member] = blocks.block(member).count();
+        }
+        return reduceScatter(mode, blocks.all(), counts, result, op);
+    }
+
+    private Operation reduceScatter(Mode mode, BufView<?> in, long[] counts, Buf<?> result, Op<?> op) {
+        BufView<?> out = result("reduce-scatter", in, result, counts[sides.rank()]);
+        Extents blocks = Extents.packed(counts);
+        InterSchedule steps = steps().combineFor(0, blocks.total()).dealFromRemote(blocks);
+        return combine(mode, Collective.REDUCE_SCATTER, steps, in, out, op);
+    }
+
+    @Override
+    Operation gather(Mode mode, Buf<?> block, @Nullable Buf<?> all, int root) {
+        return collect(mode, Collective.GATHER, block, root == Intercomm.ROOT ? even("gather", all) : null, root);
+    }
+
+    @Override
+    Operation gatherv(Mode mode, Buf<?> block, @Nullable Blocks<?> all, int root) {
+        return collect(mode, Collective.GATHERV, block, all, root);
+    }
+
+    private Operation collect(Mode mode, Collective collective, Buf<?> block, @Nullable Blocks<?> all, int root) {
+        if (isBystander(collective.label(), root)) {
+            return standBy(mode, collective);
+        }
+        if (root == Intercomm.ROOT) {
+            BlocksView<?> out = check.blocks(collective.label(), all);
+            return move(mode, collective, steps().receiveBlocks(inBytes(out)), NONE, out.all());
+        }
+        BufView<?> in = check.view(collective.label(), block);
+        return move(mode, collective, steps().send(root, Slice.input(0, in.bytes())), in, NONE);
+    }
+
+    @Override
+    Operation scatter(Mode mode, @Nullable Buf<?> all, Buf<?> block, int root) {
+        return deal(mode, Collective.SCATTER, root == Intercomm.ROOT ? even("scatter", all) : null, block, root);
+    }
+
+    @Override
+    Operation scatterv(Mode mode, @Nullable Blocks<?> all, Buf<?> block, int root) {
+        return deal(mode, Collective.SCATTERV, all, block, root);
+    }
+
+    private Operation deal(Mode mode, Collective collective, @Nullable Blocks<?> all, Buf<?> block, int root) {
+        if (isBystander(collective.label(), root)) {
+            return standBy(mode, collective);
+        }
+        if (root == Intercomm.ROOT) {
+            BlocksView<?> in = check.blocks(collective.label(), all);
+            return move(mode, collective, steps().sendBlocks(inBytes(in)), in.all(), NONE);
+        }
+        BufView<?> out = check.view(collective.label(), block);
+        return move(mode, collective, steps().receive(root, Slice.output(0, out.bytes())), NONE, out);
+    }
+
+    @Override
+    Operation allgather(Mode mode, Buf<?> block, Buf<?> all) {
+        return share(mode, Collective.ALLGATHER, block, even("allgather", all));
+    }
+
+    @Override
+    Operation allgatherv(Mode mode, Buf<?> block, Blocks<?> all) {
+        return share(mode, Collective.ALLGATHERV, block, all);
+    }
+
+    private Operation share(Mode mode, Collective collective, Buf<?> block, Blocks<?> all) {
+        BufView<?> in = check.view(collective.label(), block);
+        long[] counts = new long[sides.remoteSize()];
+        Arrays.fill(counts, in.count());
+        return exchange(mode, collective, in.blocks(counts, new long[counts.length]), all);
+    }
+
+    @Override
+    Operation alltoall(Mode mode, Buf<?> outgoing, Buf<?> incoming) {
+        return exchange(mode, Collective.ALLTOALL, even("alltoall", outgoing), even("alltoall", incoming));
+    }
+
+    @Override
+    Operation alltoallv(Mode mode, Blocks<?> outgoing, Blocks<?> incoming) {
+        return exchange(mode, Collective.ALLTOALLV, outgoing, incoming);
+    }
+
+    private Operation exchange(Mode mode, Collective collective, Blocks<?> outgoing, Blocks<?> incoming) {
+        BlocksView<?> in = check.blocks(collective.label(), outgoing);
+        BlocksView<?> out = check.blocks(collective.label(), incoming);
+        for (int member = 0; member < sides.remoteSize(); member++) {
+            check.disjoint(collective.label(), in.block(member), out.block(member));
+        }
+        return move(mode, collective, steps().receiveBlocks(inBytes(out)).sendBlocks(inBytes(in)), in.all(), out.all());
+    }
+
+    /** Checks the root, and tells whether this rank has no part in the call. */
+    private boolean isBystander(String operation, int root) {
+        if (root != Intercomm.ROOT && root != Comm.PROC_NULL) {
+            check.root(operation, root);
+        }
+        return root == Comm.PROC_NULL;
+    }
+
+    private BufView<?> result(String operation, BufView<?> in, Buf<?> result, long count) {
+        BufView<?> out = check.view(operation, result);
+        check.sameType(operation, in, out);
+        if (out.count() != count) {
+            throw check.error(
+                    ErrorClass.COUNT, operation, "the result has " + out.count() + " elements, but needs " + count);
+        }
+        check.disjoint(operation, in, out);
+        return out;
+    }
+
+    private Blocks<?> even(String operation, @Nullable Buf<?> all) {
+        BufView<?> view = check.view(operation, all);
+        return view.blocks(evenCounts(operation, view, sides.remoteSize()));
+    }
+
+    private long[] evenCounts(String operation, BufView<?> all, int ranks) {
+        if (all.count() % ranks != 0) {
+            throw check.error(
+                    ErrorClass.COUNT, operation, all.count() + " elements do not divide among " + ranks + " ranks");
+        }
+        long[] counts = new long[ranks];
+        Arrays.fill(counts, all.count() / ranks);
+        return counts;
+    }
+
+    private static Extents inBytes(BlocksView<?> blocks) {
+        return new Extents(blocks.byteOffsets(), blocks.byteCounts());
+    }
+
+    private InterSchedule steps() {
+        return new InterSchedule(sides);
+    }
+
+    private Reduction reduction(Collective collective, Op<?> op, BufView<?> data) {
+        Reduction reduction = Reduction.of(op, data.type());
+        if (reduction == null) {
+            throw check.error(
+                    ErrorClass.OP, collective.label(), op + " is not defined on " + data.type() + " elements");
+        }
+        return reduction;
+    }
+
+    /** A bystander still counts the call, so that the tags of later ones agree. */
+    private Operation standBy(Mode mode, Collective collective) {
+        return move(mode, collective, steps(), NONE, NONE);
+    }
+
+    private Operation move(Mode mode, Collective collective, InterSchedule steps, BufView<?> in, BufView<?> out) {
+        return issue(mode, execution(collective, steps, 1), collective.label(), in, out, null);
+    }
+
+    private Operation combine(
+            Mode mode, Collective collective, InterSchedule steps, BufView<?> in, BufView<?> out, Op<?> op) {
+        Reduction reduction = reduction(collective, op, in);
+        return issue(mode, execution(collective, steps, (int) in.type().size()), collective.label(), in, out, reduction);
+    }
+
+    private Execution execution(Collective collective, InterSchedule steps, int elementBytes) {
+        Context context = both.context();
+        Call call = new Call(collective, context.rank(), both.hosts(), 0, 0, elementBytes, false, false, null, null);
+        return new Execution(context, call, steps.build());
+    }
+
+    private Operation issue(
+            Mode mode, Execution execution, String name, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        check.open(name);
+        if (mode != Mode.BLOCKING) {
+            check.shared(name, in.base(), false);
+            check.shared(name, out.base(), true);
+            execution.setTag(tags.nextTag(mode));
+            execution.bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
+            return execution;
+        }
+        boolean staged = check.isConfined(name, out.base(), true);
+        BufView<?> from = check.isConfined(name, in.base(), false) ? Staging.copyOf(in) : in;
+        BufView<?> into = staged ? Staging.copyOf(out) : out;
+        execution.bind(from.base(), from.offset(), into.base(), into.offset(), reduction);
+        execution.runBlocking();
+        if (staged) {
+            Staging.copy(into, out);
+        }
+        return execution;
+    }
+}

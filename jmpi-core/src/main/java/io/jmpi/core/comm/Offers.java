@@ -1,0 +1,102 @@
+package io.jmpi.core.comm;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.core.engine.Context;
+import java.util.Arrays;
+
+/** What each rank brings to the making of a communicator. An allgather of {@link #own} into {@link #all} fills it in. */
+final class Offers {
+    private static final int COLOR = 0;
+    private static final int KEY = 1;
+    private static final int ID = 2;
+    private static final int SHEET = 3;
+    private static final int OPEN_SHEETS = 4;
+    private static final int FIELDS = 5;
+
+    private final Job job;
+    private final Context among;
+    private final int[] own = new int[FIELDS];
+    private final int[] all;
+
+    Offers(Job job, Context among, int color, int key, boolean wantsBoard) {
+        this.job = job;
+        this.among = among;
+        own[COLOR] = color;
+        own[KEY] = key;
+        // In this order: a report of open sheets then covers every context with a lower id.
+        own[SHEET] = wantsBoard && color != Comm.UNDEFINED ? job.sheets().take() : -1;
+        own[ID] = among.engine().newContextId();
+        own[OPEN_SHEETS] = job.sheets().open();
+        all = new int[FIELDS * among.size()];
+    }
+
+    Buf<int[]> own() {
+        return Buf.of(own);
+    }
+
+    Buf<int[]> all() {
+        return Buf.of(all);
+    }
+
+    /** The ranks from {@code first} on that have this rank's colour, by key and then by rank. */
+    int[] alike(int first, int count) {
+        long[] keyThenRank = new long[count];
+        int size = 0;
+        for (int member = first; member < first + count; member++) {
+            if (own[COLOR] != Comm.UNDEFINED && field(member, COLOR) == own[COLOR]) {
+                keyThenRank[size++] = (long) field(member, KEY) << 32 | member;
+            }
+        }
+        Arrays.sort(keyThenRank, 0, size);
+        int[] members = new int[size];
+        for (int i = 0; i < size; i++) {
+            members[i] = (int) keyThenRank[i];
+        }
+        return members;
+    }
+
+    int[] peersOf(int[] members) {
+        int[] peers = new int[members.length];
+        for (int i = 0; i < members.length; i++) {
+            peers[i] = among.peerOf(members[i]);
+        }
+        return peers;
+    }
+
+    int[] idsOf(int[] members) {
+        return column(members, ID);
+    }
+
+    /** The communicator of these ranks, among which is this one. Call it once. */
+    Membership join(int[] members) {
+        int rank = 0;
+        while (members[rank] != among.rank()) {
+            rank++;
+        }
+        int[] peers = peersOf(members);
+        int[] sheets = column(members, SHEET);
+        Context context = new Context(among.engine(), rank, peers, idsOf(members));
+        Membership membership = Membership.of(context, job.hosts().select(peers), job.host(), sheets);
+        job.sheets().lend(membership, sheets);
+        return membership;
+    }
+
+    void reclaimSheets() {
+        for (int member = 0; member < among.size(); member++) {
+            job.sheets().learn(among.peerOf(member), field(member, ID), field(member, OPEN_SHEETS));
+        }
+    }
+
+    private int[] column(int[] members, int field) {
+        int[] values = new int[members.length];
+        for (int i = 0; i < members.length; i++) {
+            values[i] = field(members[i], field);
+        }
+        return values;
+    }
+
+    private int field(int member, int field) {
+        return all[FIELDS * member + field];
+    }
+}
