@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import java.util.Map;
 import io.jmpi.spi.RuntimeComm;
 import org.jspecify.annotations.Nullable;
 
@@ -61,4 +62,7 @@ public interface CartComm extends TopologyComm {
 
     @Override
     CartComm dup();
+
+    @Override
+    CartComm dup(Map<String, String> info);
 }

@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import java.util.Map;
 import io.jmpi.spi.RuntimeComm;
 
 /**
@@ -43,4 +44,7 @@ public interface DistGraphComm extends TopologyComm {
 
     @Override
     DistGraphComm dup();
+
+    @Override
+    DistGraphComm dup(Map<String, String> info);
 }

@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import java.util.Map;
 import io.jmpi.spi.RuntimeComm;
 import org.jspecify.annotations.Nullable;
 
@@ -28,4 +29,7 @@ public interface GraphComm extends TopologyComm {
 
     @Override
     GraphComm dup();
+
+    @Override
+    GraphComm dup(Map<String, String> info);
 }

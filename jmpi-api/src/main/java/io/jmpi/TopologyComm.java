@@ -1,5 +1,7 @@
 package io.jmpi;
 
+import java.util.Map;
+
 /**
  * A communicator whose ranks have neighbours: a {@link CartComm}, a {@link GraphComm} or a {@link DistGraphComm}.
  * {@code instanceof} does the work of {@code MPI_Topo_test}. Duplicates keep the topology, and other communicators made
@@ -11,4 +13,7 @@ public interface TopologyComm extends Comm {
 
     @Override
     TopologyComm dup();
+
+    @Override
+    TopologyComm dup(Map<String, String> info);
 }

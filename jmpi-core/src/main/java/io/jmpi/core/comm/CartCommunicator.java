@@ -3,6 +3,7 @@ package io.jmpi.core.comm;
 import io.jmpi.CartComm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Neighborhood;
+import java.util.Map;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -91,6 +92,11 @@ final class CartCommunicator extends Communicator implements CartComm {
     @Override
     public CartComm dup() {
         return (CartComm) super.dup();
+    }
+
+    @Override
+    public CartComm dup(Map<String, String> info) {
+        return (CartComm) super.dup(info);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.jmpi.core.comm;
 
 import io.jmpi.DistGraphComm;
 import io.jmpi.Neighborhood;
+import java.util.Map;
 
 /** The one implementation of {@link DistGraphComm}. */
 final class DistGraphCommunicator extends Communicator implements DistGraphComm {
@@ -52,6 +53,11 @@ final class DistGraphCommunicator extends Communicator implements DistGraphComm 
     @Override
     public DistGraphComm dup() {
         return (DistGraphComm) super.dup();
+    }
+
+    @Override
+    public DistGraphComm dup(Map<String, String> info) {
+        return (DistGraphComm) super.dup(info);
     }
 
     @Override

@@ -53,6 +53,11 @@ final class GraphCommunicator extends Communicator implements GraphComm {
     }
 
     @Override
+    public GraphComm dup(Map<String, String> info) {
+        return (GraphComm) super.dup(info);
+    }
+
+    @Override
     protected Communicator duplicateOn(Membership twin) {
         return new GraphCommunicator(job(), twin, graph);
     }

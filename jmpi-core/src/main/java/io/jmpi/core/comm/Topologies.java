@@ -6,6 +6,7 @@ import io.jmpi.Comm;
 import io.jmpi.DistGraphComm;
 import io.jmpi.ErrorClass;
 import io.jmpi.GraphComm;
+import io.jmpi.Intercomm;
 import io.jmpi.Op;
 import io.jmpi.spi.TopologyFactory;
 import java.util.Arrays;
@@ -110,6 +111,9 @@ public record Topologies(Communicator comm) implements TopologyFactory {
 
     static void checkParent(Communicator parent, String operation) {
         parent.check.open(operation);
+        if (parent instanceof Intercomm) {
+            throw parent.check.error(ErrorClass.COMM, operation, "an intercommunicator cannot have a topology");
+        }
     }
 
     static void checkRank(Arguments check, String operation, int rank, int size) {

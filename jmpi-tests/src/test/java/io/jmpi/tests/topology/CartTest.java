@@ -12,6 +12,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.TopologyComm;
 import io.jmpi.junit.MpiTest;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
@@ -89,6 +90,21 @@ class CartTest {
                 assertEquals(0, again.rankAt());
                 assertFalse(plain instanceof TopologyComm);
             }
+        }
+    }
+
+    @MpiTest(ranks = 4)
+    void everyDupKeepsTheGridAndAnIntercommunicatorGetsNone(Comm world) {
+        int[] dims = {2, 2};
+        try (CartComm grid = Objects.requireNonNull(CartComm.create(world, dims, new boolean[2]));
+                CartComm hinted = grid.dup(Map.of("key", "value"));
+                Comm later = grid.nonblocking().dup().get();
+                CartComm row = grid.sub(false, true);
+                Comm rows = row.intercomm(0, world, world.rank() < 2 ? 2 : 0, 0)) {
+            assertArrayEquals(dims, hinted.dims());
+            assertArrayEquals(dims, ((CartComm) later).dims());
+            assertFails(
+                    ErrorClass.COMM, "intercommunicator", () -> CartComm.create(rows, new int[] {2}, new boolean[1]));
         }
     }
 

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -182,6 +183,27 @@ class PartitionedTest {
         world.barrier();
         receive.await();
         assertArrayEquals(expected, data);
+    }
+
+    @MpiTest(ranks = 3)
+    void crossesAnIntercommunicator(Comm world) {
+        boolean alone = world.rank() == 0;
+        try (Comm side = Objects.requireNonNull(world.split(alone ? 0 : 1, 0));
+                Comm bridge = side.intercomm(0, world, alone ? 1 : 0, 0)) {
+            for (int dest = 0; alone && dest < 2; dest++) {
+                PartitionedSend send = PartitionedSend.create(bridge, Buf.of(pattern(dest, 6)), 3, dest, 0);
+                send.start();
+                send.readyRange(0, 3);
+                send.await();
+            }
+            if (!alone) {
+                int[] got = new int[6];
+                PartitionedRecv receive = PartitionedRecv.create(bridge, Buf.of(got), 2, 0, 0);
+                receive.start();
+                receive.await();
+                assertArrayEquals(pattern(bridge.rank(), 6), got);
+            }
+        }
     }
 
     @MpiTest
