@@ -1,7 +1,7 @@
 package io.jmpi;
 
-import java.util.Map;
 import io.jmpi.spi.RuntimeComm;
+import java.util.Map;
 
 /**
  * A communicator whose ranks are the nodes of a directed graph, of which each knows only its own edges: see

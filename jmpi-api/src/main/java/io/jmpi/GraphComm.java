@@ -1,7 +1,7 @@
 package io.jmpi;
 
-import java.util.Map;
 import io.jmpi.spi.RuntimeComm;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,8 +3,8 @@ package io.jmpi.core.comm;
 import io.jmpi.CartComm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Neighborhood;
-import java.util.Map;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 
 /** The one implementation of {@link CartComm}. */
@@ -85,7 +85,9 @@ final class CartCommunicator extends Communicator implements CartComm {
     private void checkOneForEachDimension(String operation, int values) {
         if (values != grid.dims.length) {
             throw check.error(
-                    ErrorClass.DIMS, operation, "there are " + values + " values for " + grid.dims.length + " dimensions");
+                    ErrorClass.DIMS,
+                    operation,
+                    "there are " + values + " values for " + grid.dims.length + " dimensions");
         }
     }
 

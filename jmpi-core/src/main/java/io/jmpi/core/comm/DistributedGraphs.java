@@ -46,7 +46,9 @@ record DistributedGraphs(Communicator comm, String operation) {
     DistGraphComm fromAnyEdges(int[] from, int[] to, int @Nullable [] weights) {
         if (from.length != to.length) {
             throw comm.check.error(
-                    ErrorClass.ARG, operation, "there are " + from.length + " sources but " + to.length + " destinations");
+                    ErrorClass.ARG,
+                    operation,
+                    "there are " + from.length + " sources but " + to.length + " destinations");
         }
         for (int source : from) {
             Topologies.checkRank(comm.check, operation, source, comm.size());
@@ -58,7 +60,9 @@ record DistributedGraphs(Communicator comm, String operation) {
     private Edges checked(int[] peers, int @Nullable [] weights) {
         if (weights != null && weights.length != peers.length) {
             throw comm.check.error(
-                    ErrorClass.ARG, operation, "there are " + weights.length + " weights for " + peers.length + " edges");
+                    ErrorClass.ARG,
+                    operation,
+                    "there are " + weights.length + " weights for " + peers.length + " edges");
         }
         int[] copied = new int[peers.length];
         for (int i = 0; i < peers.length; i++) {

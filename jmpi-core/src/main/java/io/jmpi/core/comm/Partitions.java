@@ -38,7 +38,9 @@ public record Partitions(Communicator comm) implements PartitionFactory {
         BufView<?> view = comm.check.sharedView(operation, data, written);
         if (partitions < 1 || partitions > MOST_PARTITIONS) {
             throw comm.check.error(
-                    ErrorClass.ARG, operation, "there must be 1 to " + MOST_PARTITIONS + " partitions, not " + partitions);
+                    ErrorClass.ARG,
+                    operation,
+                    "there must be 1 to " + MOST_PARTITIONS + " partitions, not " + partitions);
         }
         if (data.count() % partitions != 0) {
             throw comm.check.error(

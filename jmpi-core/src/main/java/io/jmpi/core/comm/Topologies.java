@@ -118,7 +118,8 @@ public record Topologies(Communicator comm) implements TopologyFactory {
 
     static void checkRank(Arguments check, String operation, int rank, int size) {
         if (rank < 0 || rank >= size) {
-            throw check.error(ErrorClass.RANK, operation, "rank " + rank + " is not among the ranks 0 to " + (size - 1));
+            throw check.error(
+                    ErrorClass.RANK, operation, "rank " + rank + " is not among the ranks 0 to " + (size - 1));
         }
     }
 

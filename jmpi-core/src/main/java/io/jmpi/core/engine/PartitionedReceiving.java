@@ -147,7 +147,8 @@ final class PartitionedReceiving extends Operation {
         if (awaitsOffer) {
             return false;
         }
-        // Both sides divide the same bytes evenly, so the sender's partitions that overlap this one follow by proportion.
+        // Both sides divide the same bytes evenly, so the sender's partitions that overlap this one follow by
+        // proportion.
         int first = (int) ((long) partition * receives.length / partitions);
         int end = (int) Math.ceilDiv((partition + 1L) * receives.length, partitions);
         for (int i = first; i < end; i++) {

@@ -98,7 +98,8 @@ final class PartitionedSending extends Operation {
         unready--;
         inFlight++;
         if (offerSend.peer < 0
-                || context.engine.outbound.trySendWhole(offerSend.peer, envelope, UNTYPED, data.base(), offset, bytes)) {
+                || context.engine.outbound.trySendWhole(
+                        offerSend.peer, envelope, UNTYPED, data.base(), offset, bytes)) {
             partCompleted();
             return;
         }

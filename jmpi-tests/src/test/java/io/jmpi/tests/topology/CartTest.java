@@ -66,10 +66,11 @@ class CartTest {
         try (CartComm grid = Objects.requireNonNull(CartComm.create(world, dims, periodic))) {
             int[] own = grid.coordinates();
             for (boolean[] kept : NaiveGrid.choices(3)) {
-                int[] keptDimensions = IntStream.range(0, 3).filter(i -> kept[i]).toArray();
+                int[] keptDimensions =
+                        IntStream.range(0, 3).filter(i -> kept[i]).toArray();
                 int[] expected = IntStream.range(0, 6)
-                        .filter(rank -> IntStream.range(0, 3)
-                                .allMatch(i -> kept[i] || grid.coordinatesOf(rank)[i] == own[i]))
+                        .filter(rank ->
+                                IntStream.range(0, 3).allMatch(i -> kept[i] || grid.coordinatesOf(rank)[i] == own[i]))
                         .toArray();
                 try (CartComm sub = grid.sub(kept)) {
                     int[] members = new int[sub.size()];

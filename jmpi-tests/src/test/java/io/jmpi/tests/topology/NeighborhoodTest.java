@@ -151,8 +151,7 @@ class NeighborhoodTest {
         assertFails(ErrorClass.COUNT, "1 blocks", () -> neighbors.allgatherv(two, four.blocks(new int[] {2})));
         assertFails(ErrorClass.COUNT, "2 destinations", () -> neighbors.alltoallw(List.of(), List.of(four, four)));
         assertFails(ErrorClass.BUFFER, "overlap", () -> neighbors.alltoall(four, four));
-        assertFails(
-                ErrorClass.COUNT, "counts differ", () -> neighbors.allgatherv(two, four.blocks(new int[] {3, 1})));
+        assertFails(ErrorClass.COUNT, "counts differ", () -> neighbors.allgatherv(two, four.blocks(new int[] {3, 1})));
         neighbors.allgather(two, four);
         assertArrayEquals(new int[] {1, 2, 1, 2}, got);
         ring.close();

@@ -63,7 +63,8 @@ class PartitionedTest {
     private static void stepThrough(Comm world, Request request, int[] data, int sendPartitions, int round) {
         int[] expected = pattern(round, data.length);
         boolean[] sent = new boolean[data.length];
-        List<Integer> order = new ArrayList<>(IntStream.range(0, sendPartitions).boxed().toList());
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, sendPartitions).boxed().toList());
         Collections.shuffle(order, new Random(round));
         int length = data.length / sendPartitions;
         for (int partition : order) {
@@ -233,7 +234,11 @@ class PartitionedTest {
         int[] ints = new int[3];
         toSelf(world, Buf.of(bytes), 4, Buf.of(ints), 3).await();
         assertArrayEquals(pattern(1, 3), ints);
-        assertEquals(0, toSelf(world, Buf.of(new int[0]), 3, Buf.of(new int[0]), 2).await().count());
+        assertEquals(
+                0,
+                toSelf(world, Buf.of(new int[0]), 3, Buf.of(new int[0]), 2)
+                        .await()
+                        .count());
 
         PartitionedSend send = PartitionedSend.create(world, Buf.of(ints), 3, Comm.PROC_NULL, 0);
         PartitionedRecv receive = PartitionedRecv.create(world, Buf.of(ints), 3, Comm.PROC_NULL, 0);
@@ -253,7 +258,8 @@ class PartitionedTest {
         toSelf(world, backwards, 3, Buf.of(spread).strided(1, 6, 2), 2).await();
         assertArrayEquals(new int[] {0, 6, 0, 5, 0, 4, 0, 3, 0, 2, 0, 1}, spread);
 
-        Particle[] sent = IntStream.range(0, 6).mapToObj(i -> new Particle(i, i / 4.0)).toArray(Particle[]::new);
+        Particle[] sent =
+                IntStream.range(0, 6).mapToObj(i -> new Particle(i, i / 4.0)).toArray(Particle[]::new);
         Particle[] got = new Particle[6];
         assertEquals(6, toSelf(world, Buf.of(sent), 2, Buf.of(got), 3).await().count());
         assertArrayEquals(sent, got);

@@ -67,7 +67,8 @@ class TopologySuiteTest {
                     report.accept(test.toString());
                 }
                 // Reversed, so that a rank of the communicator is never mistaken for one of the world.
-                boolean member = world.rank() < test.getAnnotation(MpiTest.class).ranks();
+                boolean member =
+                        world.rank() < test.getAnnotation(MpiTest.class).ranks();
                 try (Comm comm = world.split(member ? 0 : Comm.UNDEFINED, -world.rank())) {
                     if (member) {
                         Object instance = ReflectionSupport.newInstance(test.getDeclaringClass());

@@ -140,7 +140,9 @@ record Wiring(List<Wire> incoming, List<Wire> outgoing) {
         }
 
         List<Buf<int[]>> slices(Buf<int[]> all) {
-            return IntStream.range(0, keys.length).mapToObj(i -> all.slice(offsets[i], counts[i])).toList();
+            return IntStream.range(0, keys.length)
+                    .mapToObj(i -> all.slice(offsets[i], counts[i]))
+                    .toList();
         }
     }
 }
