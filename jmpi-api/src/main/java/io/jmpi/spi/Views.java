@@ -115,6 +115,11 @@ public final class Views {
      * overlap. The first has its origin at index 0, unless it reaches below its origin; then its lowest byte is there.
      */
     public static <A> Allocation<A> allocate(Primitive<A> type, long count) {
+        if (!type.isDerived()) {
+            int length = Math.toIntExact(count);
+            A array = type.arrayClass().cast(Array.newInstance(type.arrayClass().componentType(), length));
+            return new Allocation<>(array, BufView.ofArray(array, length, type));
+        }
         long pitch = Math.max(type.extent(), type.trueExtent());
         Typemap element = type.typemap().movedBy(Math.max(0, -type.trueLowerBound()));
         long bytes = Math.max(element.repeated(count, pitch).trueUpper(), Math.multiplyExact(count, pitch));

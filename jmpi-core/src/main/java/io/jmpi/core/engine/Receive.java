@@ -5,6 +5,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.BulkMover;
+import io.jmpi.spi.Packer;
 import io.jmpi.spi.Primitive;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -110,11 +111,17 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
                 Memory.write(from, fromOffset, base, offset + position, wanted);
             } catch (IllegalStateException e) {
                 acceptedBytes = 0;
-                fail(Failure.freedMemory(source, e));
+                fail(unwritable(e));
             }
         }
         position += length;
         return position >= messageBytes;
+    }
+
+    private Failure unwritable(IllegalStateException cause) {
+        return base instanceof Packer packer && packer.storage() instanceof Record[]
+                ? new Failure(ErrorClass.BUFFER, source, String.valueOf(cause.getMessage()), cause)
+                : Failure.freedMemory(source, cause);
     }
 
     @Override
