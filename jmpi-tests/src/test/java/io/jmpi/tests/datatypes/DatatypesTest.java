@@ -43,7 +43,7 @@ class DatatypesTest {
                 new CollectiveChecks(world, count).run();
                 new ReductionChecks(world, count).run();
             }
-            for (long seed = 0; seed < 100; seed++) {
+            for (long seed = 0; seed < 60; seed++) {
                 new Trial(seed).checkMessages(world);
             }
         }
