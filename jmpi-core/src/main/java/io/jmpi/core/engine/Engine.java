@@ -36,6 +36,7 @@ public final class Engine {
     final Waiter waiter;
     final ScratchPool scratch = new ScratchPool();
 
+    private final Settings settings;
     private final BitSet localPeers;
     private final long creditPerPeer;
     private final Context world;
@@ -60,6 +61,7 @@ public final class Engine {
             Hosts hosts) {}
 
     public Engine(Wiring wiring, Settings settings) {
+        this.settings = settings;
         Transport local = wiring.local();
         Transport remote = wiring.remote();
         addresses = new Addresses(wiring.host());
@@ -95,6 +97,10 @@ public final class Engine {
         for (ProgressThread helper : helpers) {
             helper.start();
         }
+    }
+
+    public Settings settings() {
+        return settings;
     }
 
     public Context world() {

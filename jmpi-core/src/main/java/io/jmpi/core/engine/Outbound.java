@@ -117,8 +117,10 @@ final class Outbound {
     private boolean sendPiece(Peer peer, Send send, int kind) {
         int piece = (int) Math.min(peer.transport.pieceBytes(send.bytes), send.bytes - send.position);
         long from = send.offset + send.position;
+        // A service must hear of its requests even while its rank computes.
+        int flagged = send.parent instanceof ServiceCall ? kind | Transport.URGENT : kind;
         try {
-            if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, send.base, from, piece)) {
+            if (!peer.transport.trySend(peer.rank, flagged, send.envelope, send.bytes, send.base, from, piece)) {
                 return false;
             }
         } catch (IllegalStateException e) {

@@ -21,6 +21,12 @@ final class Progress {
     private final @Nullable Transport remote;
     private final ArrayDeque<Execution> runnable = new ArrayDeque<>();
 
+    /** The services whose next request has arrived. */
+    final ArrayDeque<Service> dueServices = new ArrayDeque<>();
+
+    /** How many services must answer with no call from the program. */
+    int services;
+
     /** The threads that are parked in a wait. */
     final Set<Thread> sleepers = new HashSet<>();
 
@@ -70,6 +76,9 @@ final class Progress {
         if (!runnable.isEmpty()) {
             work += resumeCollectives();
         }
+        if (services > 0) {
+            work += resumeServices();
+        }
         workDone += work;
         return work;
     }
@@ -81,6 +90,14 @@ final class Progress {
     private int resumeCollectives() {
         int work = 0;
         for (Execution next; (next = runnable.poll()) != null; work++) {
+            next.resume();
+        }
+        return work;
+    }
+
+    private int resumeServices() {
+        int work = 0;
+        for (Service next; (next = dueServices.poll()) != null; work++) {
             next.resume();
         }
         return work;
@@ -138,7 +155,7 @@ final class Progress {
         Interest wanted;
         if (!collectives.isEmpty() || !sleepers.isEmpty()) {
             wanted = Interest.ANYTHING;
-        } else if (inRendezvous() || engine.outbound.hasBacklog()) {
+        } else if (services > 0 || inRendezvous() || engine.outbound.hasBacklog()) {
             wanted = Interest.RENDEZVOUS;
         } else if (engine.matcher.hasPosted()) {
             wanted = Interest.SMALL_RECEIVES;
@@ -147,7 +164,7 @@ final class Progress {
         } else {
             wanted = Interest.NONE;
         }
-        return watch(wanted) && runnable.isEmpty() && (boardWaits.isEmpty() || completeBoardWaits() == 0);
+        return watch(wanted) && runnable.isEmpty() && dueServices.isEmpty() && (boardWaits.isEmpty() || completeBoardWaits() == 0);
     }
 
     private boolean watch(Interest wanted) {

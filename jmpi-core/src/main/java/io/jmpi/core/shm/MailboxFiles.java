@@ -57,7 +57,7 @@ public final class MailboxFiles {
 
     public void createOwn(int lanes) {
         long bytes = Mailbox.bytes(lanes);
-        try (FileChannel file = FileChannel.open(fileOf(rank), Set.of(CREATE_NEW, READ, WRITE), ownerOnly())) {
+        try (FileChannel file = FileChannel.open(fileOf(rank), Set.of(CREATE_NEW, READ, WRITE), ownerOnly(folder))) {
             // Writing reserves the pages. Touching a mapped page that a full file system cannot back is a SIGBUS.
             ByteBuffer zeros = ByteBuffer.allocateDirect(64 << 10);
             for (long written = 0; written < bytes; ) {
@@ -113,7 +113,7 @@ public final class MailboxFiles {
         return new Mailbox(file.map(FileChannel.MapMode.READ_WRITE, 0, file.size(), Arena.ofAuto()));
     }
 
-    private FileAttribute<?>[] ownerOnly() {
+    public static FileAttribute<?>[] ownerOnly(Path folder) {
         return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))

@@ -1,0 +1,86 @@
+package io.jmpi.core.window;
+
+import io.jmpi.Buf;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.spi.BufView;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of one window's calls, before anything is touched or sent. */
+final class Checks {
+    private final int rank;
+    private final Target[] targets;
+
+    /** A plain field: a close that races with a call is the program's own fault. */
+    boolean closed;
+
+    Checks(int rank, Target[] targets) {
+        this.rank = rank;
+        this.targets = targets;
+    }
+
+    MpiException error(ErrorClass errorClass, String name, int peer, String detail) {
+        return new MpiException(errorClass, name, rank, peer, detail, null);
+    }
+
+    void open(String name) {
+        if (closed) {
+            throw error(ErrorClass.WIN, name, -1, "the window is closed");
+        }
+    }
+
+    Target target(String name, int target) {
+        open(name);
+        if (target < 0 || target >= targets.length) {
+            String detail = "target " + target + " is not among the ranks 0 to " + (targets.length - 1);
+            throw error(ErrorClass.RANK, name, -1, detail);
+        }
+        return targets[target];
+    }
+
+    BufView<?> view(String name, @Nullable Buf<?> buffer, boolean written) {
+        if (buffer == null) {
+            throw error(ErrorClass.BUFFER, name, -1, "a buffer is null");
+        }
+        BufView<?> view = (BufView<?>) buffer;
+        base(name, view.base(), written);
+        return view;
+    }
+
+    void base(String name, Object base, boolean written) {
+        String problem = Buffers.problem(base, written);
+        if (problem != null) {
+            throw error(ErrorClass.BUFFER, name, -1, problem);
+        }
+    }
+
+    /** For memory that other threads will read and write. */
+    BufView<?> exposable(String name, @Nullable Buf<?> memory) {
+        BufView<?> view = view(name, memory, true);
+        if (Buffers.isConfined(view.base())) {
+            String detail = "a confined segment cannot be a window's memory; use Comm.newArena() or Arena.ofShared()";
+            throw error(ErrorClass.BUFFER, name, -1, detail);
+        }
+        return view;
+    }
+
+    /** The byte at which an access starts. It touches from {@code low} to before {@code high}, counted from there. */
+    long start(String name, Target target, long displacement, long low, long high) {
+        long start = displacement * target.unit;
+        boolean overflow = Math.multiplyHigh(displacement, target.unit) != 0;
+        if (overflow || start < 0 || low < -start || high > target.bytes - start) {
+            throw outside(name, target, displacement, high - low);
+        }
+        return start;
+    }
+
+    private MpiException outside(String name, Target target, long displacement, long span) {
+        return error(
+                ErrorClass.RMA_RANGE,
+                name,
+                target.rank,
+                span + " bytes at displacement " + displacement + " (in units of " + target.unit
+                        + " bytes) lie outside the target's "
+                        + (target.bytes == Long.MAX_VALUE ? "memory" : target.bytes + " bytes"));
+    }
+}

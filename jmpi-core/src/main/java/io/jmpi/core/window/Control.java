@@ -1,0 +1,63 @@
+package io.jmpi.core.window;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The locks of one rank's part of a window. They lie beside its memory, so origins on the host and the service that
+ * acts for all others take the same ones. Every access is volatile, and so also orders the window's data.
+ *
+ * <p>The passive lock is a fair reader-writer ticket lock. Each of its two words counts exclusive lockers in its low
+ * half and shared ones in its high half.
+ */
+record Control(MemorySegment words) {
+    static final long BYTES = 256;
+
+    private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
+    private static final long REQUESTS = 0;
+    private static final long RELEASES = 8;
+    private static final long QUEUED = 16;
+    private static final long UPDATING = 128;
+    private static final int SPINS = 100;
+
+    long takeTicket(boolean exclusive) {
+        return (long) WORD.getAndAdd(words, REQUESTS, weight(exclusive));
+    }
+
+    boolean isServed(long ticket, boolean exclusive) {
+        long releases = (long) WORD.getVolatile(words, RELEASES);
+        return exclusive ? releases == ticket : (int) releases == (int) ticket;
+    }
+
+    /** Tells whether the service has lockers queued, and so must be told. */
+    boolean release(boolean exclusive) {
+        long unused = (long) WORD.getAndAdd(words, RELEASES, weight(exclusive));
+        return (long) WORD.getVolatile(words, QUEUED) != 0;
+    }
+
+    /** The service calls this before it looks at the tickets, so that either it or a releaser sees the other. */
+    void setQueued(long lockers) {
+        WORD.setVolatile(words, QUEUED, lockers);
+    }
+
+    private static long weight(boolean exclusive) {
+        return exclusive ? 1 : 1L << 32;
+    }
+
+    /** Excludes other atomic updates. The holder works on one bounded piece and waits for nothing. */
+    @SuppressWarnings("ThreadPriorityCheck") // the holder may be waiting for this core
+    void beginUpdate() {
+        for (long tries = 0; (long) WORD.getOpaque(words, UPDATING) != 0 || !WORD.compareAndSet(words, UPDATING, 0L, 1L); tries++) {
+            if (tries < SPINS) {
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
+        }
+    }
+
+    void endUpdate() {
+        WORD.setRelease(words, UPDATING, 0L);
+    }
+}

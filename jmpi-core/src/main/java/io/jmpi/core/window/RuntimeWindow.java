@@ -1,0 +1,314 @@
+package io.jmpi.core.window;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.Group;
+import io.jmpi.MpiException;
+import io.jmpi.Request;
+import io.jmpi.core.comm.Communicator;
+import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Service;
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.window.Target.Access;
+import io.jmpi.spi.BufView;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of a window: its queries, its synchronization and its end. */
+final class RuntimeWindow extends Accesses {
+    /** The others may never close, as when an exception unwinds here. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final Kind kind;
+    private final Communicator comm;
+    private final Target[] targets;
+    private final Part own;
+    private final @Nullable Service service;
+    private final @Nullable Arena arena;
+    private final Map<String, String> info = new ConcurrentHashMap<>();
+    private volatile String label = "";
+
+    /** It owns the communicator and the arena. It is {@code served} if some rank reaches this one only by messages. */
+    RuntimeWindow(Kind kind, Communicator comm, Target[] targets, boolean served, @Nullable Arena arena) {
+        super(comm, targets);
+        this.kind = kind;
+        this.comm = comm;
+        this.targets = targets;
+        this.arena = arena;
+        own = Objects.requireNonNull(targets[comm.rank()].part);
+        service = served ? serve(comm.membership().context(), new Server(own)) : null;
+    }
+
+    private static Service serve(Context context, Server server) {
+        return context.engine().start(new Service(context, server.inbox.memory, server));
+    }
+
+    @Override
+    public Kind kind() {
+        return kind;
+    }
+
+    @Override
+    public Group group() {
+        check.open("group");
+        return comm.group();
+    }
+
+    @Override
+    public String name() {
+        return label;
+    }
+
+    @Override
+    public void setName(String name) {
+        label = Objects.requireNonNull(name);
+    }
+
+    @Override
+    public Map<String, String> info() {
+        return Map.copyOf(info);
+    }
+
+    @Override
+    public void setInfo(Map<String, String> hints) {
+        info.putAll(hints);
+    }
+
+    @Override
+    public long bytes(int rank) {
+        long bytes = check.target("bytes", rank).bytes;
+        return kind == Kind.DYNAMIC ? 0 : bytes;
+    }
+
+    @Override
+    public int unit(int rank) {
+        return check.target("unit", rank).unit;
+    }
+
+    @Override
+    public MemorySegment memory() {
+        return memory(comm.rank());
+    }
+
+    @Override
+    public MemorySegment memory(int rank) {
+        Part part = check.target("memory", rank).part;
+        if (part == null) {
+            throw check.error(ErrorClass.WIN, "memory", rank, "the rank's part is not in shared memory");
+        }
+        Region region = part.whole;
+        if (region == null) {
+            return MemorySegment.NULL;
+        }
+        if (!Memory.isPlain(region.base())) {
+            throw check.error(ErrorClass.WIN, "memory", -1, "no segment can stand for the window's buffer");
+        }
+        return Memory.segmentOf(region.base()).asSlice(region.offset(), region.bytes());
+    }
+
+    @Override
+    public MemorySegment sharedMemory() {
+        require(Kind.SHARED, "sharedMemory");
+        return (MemorySegment) Objects.requireNonNull(own.whole).base();
+    }
+
+    @Override
+    public long attach(Buf<?> memory) {
+        require(Kind.DYNAMIC, "attach");
+        BufView<?> view = check.exposable("attach", memory);
+        return own.attach(view.base(), view.offset(), view.bytes());
+    }
+
+    @Override
+    public void detach(long displacement) {
+        require(Kind.DYNAMIC, "detach");
+        if (!own.detach(displacement)) {
+            throw check.error(ErrorClass.ARG, "detach", -1, "no memory is attached at " + displacement);
+        }
+    }
+
+    private void require(Kind wanted, String name) {
+        check.open(name);
+        if (kind != wanted) {
+            throw check.error(ErrorClass.WIN, name, -1, "the window is " + kind + ", not " + wanted);
+        }
+    }
+
+    @Override
+    public void fence(Promise... promises) {
+        epochs.fence(has(promises, Promise.NO_SUCCEED));
+    }
+
+    @Override
+    public void post(Group origins, Promise... promises) {
+        epochs.post(origins);
+    }
+
+    @Override
+    public void start(Group group, Promise... promises) {
+        epochs.start(group);
+    }
+
+    @Override
+    public void complete() {
+        epochs.complete();
+    }
+
+    @Override
+    public void await() {
+        epochs.endExposure("await", true);
+    }
+
+    @Override
+    public boolean test() {
+        return epochs.endExposure("test", false);
+    }
+
+    @Override
+    public void lock(int target, Promise... promises) {
+        if (target != Comm.PROC_NULL) {
+            epochs.lock(target, access(Access.EXCLUSIVE, promises));
+        }
+    }
+
+    @Override
+    public void lockShared(int target, Promise... promises) {
+        if (target != Comm.PROC_NULL) {
+            epochs.lock(target, access(Access.SHARED, promises));
+        }
+    }
+
+    @Override
+    public void unlock(int target) {
+        if (target != Comm.PROC_NULL) {
+            epochs.unlock(target);
+        }
+    }
+
+    @Override
+    public void lockAll(Promise... promises) {
+        epochs.lockAll(access(Access.SHARED, promises));
+    }
+
+    @Override
+    public void unlockAll() {
+        epochs.unlockAll();
+    }
+
+    private static Access access(Access wanted, Promise[] promises) {
+        return has(promises, Promise.NO_CHECK) ? Access.UNCHECKED : wanted;
+    }
+
+    private static boolean has(Promise[] promises, Promise wanted) {
+        for (Promise promise : promises) {
+            if (promise == wanted) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void flush(int target) {
+        flush("flush", false, target);
+    }
+
+    @Override
+    public void flushLocal(int target) {
+        flush("flushLocal", true, target);
+    }
+
+    private void flush(String name, boolean local, int rank) {
+        if (rank == Comm.PROC_NULL) {
+            return;
+        }
+        Target target = epochs.locked(name, rank);
+        if (target.part == null) {
+            origin.flush(name, local, target);
+        } else {
+            VarHandle.fullFence();
+        }
+    }
+
+    @Override
+    public void flushAll() {
+        epochs.flushAll("flushAll", false);
+    }
+
+    @Override
+    public void flushLocalAll() {
+        epochs.flushAll("flushLocalAll", true);
+    }
+
+    @Override
+    public void sync() {
+        check.open("sync");
+        VarHandle.fullFence();
+    }
+
+    @Override
+    public void free() {
+        epochs.requireNone("free");
+        check.closed = true;
+        try {
+            origin.flush("free", false, targets);
+        } finally {
+            comm.nonblocking().barrier().await(); // the kind of barrier that matches another rank's close
+            release();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (check.closed) {
+            return;
+        }
+        check.closed = true;
+        epochs.releaseAll();
+        try {
+            origin.flush("close", false, targets);
+        } finally {
+            leave();
+        }
+    }
+
+    private void leave() {
+        try {
+            Request everyone = comm.nonblocking().barrier();
+            if (everyone.await(PATIENCE)) {
+                release();
+                return;
+            }
+            System.err.println("jmpi: rank " + comm.rank() + " has closed a window that other ranks still had open after "
+                    + PATIENCE.toSeconds() + " s. To wait for them, call free().");
+            var unused = everyone.toFuture().thenRun(this::release);
+        } catch (MpiException e) {
+            // The session or a peer has ended first. The memory stays, since others may still be served from it.
+            if (e.errorClass() != ErrorClass.COMM && e.errorClass() != ErrorClass.PROC_ABORTED) {
+                throw e;
+            }
+        }
+    }
+
+    private void release() {
+        if (service != null) {
+            service.cancel();
+        }
+        comm.close();
+        if (arena != null) {
+            arena.close();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "Window[" + (label.isEmpty() ? "" : label + ", ") + kind + ", rank " + comm.rank() + " of " + comm.size() + "]";
+    }
+}

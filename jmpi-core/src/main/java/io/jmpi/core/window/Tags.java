@@ -1,0 +1,19 @@
+package io.jmpi.core.window;
+
+import io.jmpi.core.engine.Service;
+
+/** The messages on a window's private communicator. Replies match their requests by order alone. */
+final class Tags {
+    static final int ORDER = Service.REQUEST_TAG;
+    static final int BODY = ORDER + 1;
+    static final int REPLY = ORDER + 2;
+
+    /** Not a reply, because later orders may be answered before it. */
+    static final int GRANT = ORDER + 3;
+
+    static final int POSTED = ORDER + 4;
+    static final int COMPLETED = ORDER + 5;
+    static final int NEVER_SENT = ORDER + 6;
+
+    private Tags() {}
+}

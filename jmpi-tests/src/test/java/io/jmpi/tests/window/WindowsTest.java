@@ -1,0 +1,185 @@
+package io.jmpi.tests.window;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.Mpi;
+import io.jmpi.MpiException;
+import io.jmpi.Op;
+import io.jmpi.Window;
+import io.jmpi.junit.MpiTest;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Transport;
+import java.io.IOException;
+import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/** The tests of windows again between processes, and those that need a job of their own. */
+class WindowsTest {
+    @ParameterizedTest
+    @EnumSource(names = {"SHM", "TCP"})
+    void holdsBetweenProcesses(Transport transport) {
+        String output = Job.of(Suite.class, 4).transport(transport).run().assertSuccess().stdout();
+        assertEquals(Suite.tests(4).map(Method::getName).toList(), output.lines().toList());
+    }
+
+    @Test
+    @Timeout(120)
+    void holdsWithoutCredit() {
+        Mpi.runThreads(4, Map.of("jmpi.unexpected-budget", "0"), Suite::run);
+    }
+
+    /** Ranks that do not see each other's shared memory count as being on different hosts. */
+    @Test
+    void atomicsHoldAcrossSharedMemoryAndFabric(@TempDir Path folder) throws IOException {
+        List<Path> hosts = List.of(Files.createDirectory(folder.resolve("0")), Files.createDirectory(folder.resolve("1")));
+        Job job = Job.of(TwoHosts.class, 8).transport(Transport.TCP).setting("jmpi.transport", "auto").args(folder);
+        assertEquals("done\n", job.run().assertSuccess().stdout());
+        for (Path host : hosts) {
+            assertEquals(List.of(), List.of(host.toFile().list()));
+        }
+    }
+
+    @Test
+    void aFullDevShmMeansPrivateMemoryOrAnError() {
+        String unshare = Requires.program("unshare");
+        String mount = "mount -t tmpfs -o size=16m tmpfs /dev/shm";
+        Requires.that(Command.of(unshare, "-rm", "sh", "-c", mount).run().exitCode() == 0, "mount namespaces");
+        Command job = Job.of(Large.class, 2)
+                .transport(Transport.SHM)
+                .setting("jmpi.shm.directory", "/dev/shm")
+                .args(32 << 20)
+                .command()
+                .prefix(unshare, "-rm", "sh", "-c", mount + " && \"$@\" && ls -A /dev/shm", "sh");
+        assertEquals("NO_MEM\n", job.run().assertSuccess().stdout());
+    }
+
+    @Test
+    void allocatesMoreThanTwoGibibytes() {
+        Requires.longForms();
+        Job job = Job.of(Large.class, 2).transport(Transport.SHM).args((1L << 31) + 4096);
+        assertTrue(job.run().assertSuccess().stdout().matches("(SHARED|NO_MEM)\n"));
+    }
+
+    @Test
+    @Timeout(60)
+    void anExceptionGetsPastClose() {
+        IllegalStateException thrown = assertThrows(
+                IllegalStateException.class,
+                () -> Mpi.runThreads(2, world -> {
+                    try (Window window = Window.create(world, Buf.of(new int[1]))) {
+                        window.fence();
+                        if (world.rank() == 0) {
+                            throw new IllegalStateException("the program's own");
+                        }
+                        world.barrier();
+                    }
+                }));
+        assertEquals("the program's own", thrown.getMessage());
+    }
+
+    static final class Suite {
+        private Suite() {}
+
+        static void main() {
+            Mpi.run(world -> run(world, true));
+        }
+
+        static void run(Comm world) {
+            run(world, false);
+        }
+
+        private static void run(Comm world, boolean report) {
+            for (Method test : tests(world.size()).toList()) {
+                if (report && world.rank() == 0) {
+                    IO.println(test.getName());
+                }
+                boolean member = world.rank() < test.getAnnotation(MpiTest.class).ranks();
+                try (Comm comm = world.split(member ? 0 : Comm.UNDEFINED, -world.rank())) {
+                    if (member) {
+                        ReflectionSupport.invokeMethod(test, ReflectionSupport.newInstance(test.getDeclaringClass()), comm);
+                    }
+                }
+                world.barrier();
+            }
+        }
+
+        static Stream<Method> tests(int mostRanks) {
+            return Stream.of(AccessTest.class, ContentionTest.class, EpochTest.class, MisuseTest.class)
+                    .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+                    .filter(method -> method.isAnnotationPresent(MpiTest.class))
+                    .filter(method -> method.getAnnotation(MpiTest.class).ranks() <= mostRanks)
+                    .sorted(Comparator.comparing(Method::getName));
+        }
+    }
+
+    static final class TwoHosts {
+        private TwoHosts() {}
+
+        static void main(String[] args) {
+            int host = Integer.parseInt(System.getenv("PMI_RANK")) % 2;
+            System.setProperty("jmpi.shm.directory", args[0] + "/" + host);
+            Mpi.run(world -> {
+                assertEquals(ErrorClass.WIN, assertThrows(MpiException.class, () -> Window.allocateShared(world, 8, 1)).errorClass());
+                try (Window window = Window.allocate(world, 8, 1)) {
+                    assertEquals(8, window.memory(host).byteSize());
+                    assertThrows(MpiException.class, () -> window.memory(1 - host));
+                }
+                ContentionTest tests = new ContentionTest();
+                tests.eightRanksDrawEachNumberOnce(world);
+                tests.exclusiveLocksShutOutWritersAndReaders(world);
+                if (world.rank() == 0) {
+                    IO.println("done");
+                }
+            });
+        }
+    }
+
+    /** Both ranks add to the last long of rank 0's part. Then rank 0 says what comes of a shared window of that size. */
+    static final class Large {
+        private Large() {}
+
+        static void main(String[] args) {
+            long bytes = Long.parseLong(args[0]);
+            Mpi.run(world -> {
+                long mine = world.rank() == 0 ? bytes : 0;
+                try (Window window = Window.allocate(world, mine, 1)) {
+                    window.fence();
+                    window.accumulate(Buf.of(new long[] {21}), Op.SUM, 0, bytes - 8);
+                    window.fence();
+                    if (world.rank() == 0) {
+                        assertEquals(42, window.memory().get(ValueLayout.JAVA_LONG, bytes - 8));
+                    }
+                }
+                Object outcome;
+                try (Window window = Window.allocateShared(world, mine, 1)) {
+                    outcome = window.kind();
+                } catch (MpiException e) {
+                    assertTrue(String.valueOf(e.getMessage()).contains("jmpi.shm.directory"), e::getMessage);
+                    outcome = e.errorClass();
+                }
+                if (world.rank() == 0) {
+                    IO.println(outcome);
+                }
+            });
+        }
+    }
+}
