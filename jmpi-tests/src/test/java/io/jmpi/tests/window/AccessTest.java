@@ -109,8 +109,8 @@ class AccessTest {
             MemorySegment memory = window.memory();
             assertEquals(7, memory.get(JAVA_INT, 4));
             assertEquals(comm.rank() == 0 ? 4.5 : 0, memory.get(JAVA_DOUBLE, 8));
-            assertEquals(3.5, memory.get(JAVA_DOUBLE, 48));
-            assertEquals(12, memory.get(JAVA_INT, 56));
+            assertEquals(3.5, memory.get(JAVA_DOUBLE.withByteAlignment(4), 44));
+            assertEquals(12, memory.get(JAVA_INT, 52));
             Particle[] back = new Particle[1];
             MemorySegment seven = confined.allocate(JAVA_INT);
             Request.awaitAll(window.rget(Buf.of(back), right, 8), window.rget(Buf.of(seven, Datatype.INT), right, 1));
