@@ -1,0 +1,22 @@
+package io.jmpi.core.file;
+
+import io.jmpi.Request;
+import io.jmpi.Status;
+import java.util.function.Supplier;
+
+/** The non-blocking face of a file. */
+final class BackgroundCalls extends FileCalls<Request> {
+    BackgroundCalls(FileState file) {
+        super(file, false);
+    }
+
+    @Override
+    Request independent(String operation, Supplier<Status> work) {
+        return file.independents.start(operation, work);
+    }
+
+    @Override
+    Request collective(String operation, Supplier<Status> work) {
+        return file.collectives.start(operation, work);
+    }
+}

@@ -1,0 +1,49 @@
+package io.jmpi.core.file;
+
+import io.jmpi.Request;
+import io.jmpi.Status;
+import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Errand;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Runs non-blocking calls in order, on a thread that exists only while there is work. */
+final class Lane {
+    private final Context context;
+    private final ThreadPoolExecutor worker;
+    private volatile CompletableFuture<Void> last = CompletableFuture.allOf();
+
+    Lane(Context context) {
+        this.context = context;
+        worker = new ThreadPoolExecutor(
+                0,
+                1,
+                1,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().daemon().name("jmpi-file-" + context.rank()).factory());
+    }
+
+    Request start(String operation, Supplier<Status> work) {
+        Errand errand = context.engine().start(new Errand(context, operation));
+        var unused = submit(() -> errand.perform(work));
+        return errand;
+    }
+
+    synchronized CompletableFuture<Void> submit(Runnable work) {
+        last = CompletableFuture.runAsync(work, worker);
+        return last;
+    }
+
+    /** Waits for all that was started, deferring interrupts. */
+    void drain() {
+        last.join();
+    }
+
+    void close() {
+        worker.shutdown();
+    }
+}
