@@ -1,13 +1,19 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.Buf;
+import io.jmpi.Codec;
 import io.jmpi.Message;
+import io.jmpi.Pending;
 import io.jmpi.Request;
 import io.jmpi.Status;
+import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.Encoded;
+import io.jmpi.core.codec.IncomingObject;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.Messaging;
 import io.jmpi.core.engine.Probe;
 import io.jmpi.spi.BufView;
+import org.jspecify.annotations.Nullable;
 
 /** The message that a probe claimed. */
 record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Message {
@@ -27,5 +33,22 @@ record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Me
     @Override
     public Request irecv(Buf<?> data) {
         return engine.start(Messaging.prepareReceive(claim, check.sharedView("irecv", data, true)));
+    }
+
+    @Override
+    public <T extends @Nullable Object> T recvObject(Codec<T> codec) {
+        return receiveObject(codec).finish();
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<T> irecvObject(Codec<T> codec) {
+        return receiveObject(codec).pending();
+    }
+
+    private <T extends @Nullable Object> IncomingObject<T> receiveObject(Codec<T> codec) {
+        Caller caller = new Caller(claim.context(), "recvObject");
+        caller.require("codec", codec);
+        Encoded bytes = new Encoded();
+        return new IncomingObject<>(caller, bytes, bytes.startReceive(claim), codec);
     }
 }

@@ -26,6 +26,10 @@ public final class Probe extends Operation {
         this.claims = claims;
     }
 
+    public Context context() {
+        return context;
+    }
+
     @Override
     void begin() {
         if (!look()) {

@@ -1,7 +1,31 @@
 package io.jmpi.core.pool;
 
+import io.jmpi.Codec;
+import io.jmpi.TaskPool;
+import io.jmpi.core.codec.Caller;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.spi.TaskPoolFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Makes task pools over one communicator. */
-public record TaskPools(Communicator comm) implements TaskPoolFactory {}
+public record TaskPools(Communicator comm) implements TaskPoolFactory {
+    @Override
+    public <T extends @Nullable Object, R extends @Nullable Object> @Nullable TaskPool<T, R> open(
+            TaskPool.Task<T, R> task, Codec<T> inputs, Codec<R> results) {
+        Caller opener = new Caller(comm.membership().context(), "TaskPool.open");
+        opener.require("task", task);
+        opener.require("codec of the inputs", inputs);
+        opener.require("codec of the results", results);
+        Caller caller;
+        // The pool needs only a private space of messages, which outlives its communicator.
+        try (Communicator own = (Communicator) comm.dup()) {
+            caller = new Caller(own.membership().context(), "TaskPool");
+        }
+        Worker<T, R> worker = new Worker<>(caller, task, inputs, results);
+        if (comm.rank() != Protocol.MANAGER) {
+            worker.serve();
+            return null;
+        }
+        return new Manager<>(caller, worker, inputs, results);
+    }
+}

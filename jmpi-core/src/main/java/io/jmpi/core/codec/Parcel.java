@@ -1,0 +1,58 @@
+package io.jmpi.core.codec;
+
+import io.jmpi.Codec;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.core.engine.Background;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a collective passes on: a value, or a notice of why there is none. Notices take the paths of values, so a failure
+ * reaches the ranks that depend on it and leaves none waiting.
+ *
+ * @param ownFailure set on the rank where the failure happened
+ */
+record Parcel(Encoded bytes, @Nullable MpiException ownFailure) {
+    private static final int VALUE = 0;
+    private static final int NOTICE = 1;
+
+    static <T extends @Nullable Object> Parcel of(Caller caller, T value, Codec<T> codec) {
+        return new Parcel(Encoded.of(caller, VALUE, value, codec), null);
+    }
+
+    static Parcel notice(Caller caller, MpiException failure) {
+        String[] words = {
+            failure.errorClass().name(), "rank " + caller.context().rank() + " failed: " + Background.detailOf(failure)
+        };
+        return new Parcel(Encoded.of(caller, NOTICE, words, Codec.standard(String[].class)), failure);
+    }
+
+    /** The parcel that the work makes, or else a notice of its failure. */
+    static Parcel attempt(Caller caller, Supplier<Parcel> work) {
+        try {
+            return work.get();
+        } catch (MpiException e) {
+            return notice(caller, e);
+        }
+    }
+
+    boolean isNotice() {
+        return bytes.mark() == NOTICE;
+    }
+
+    void throwIfNotice(Caller caller) {
+        if (ownFailure != null) {
+            throw ownFailure;
+        }
+        if (isNotice()) {
+            String[] words = bytes.decode(caller, true, Codec.standard(String[].class));
+            throw caller.error(ErrorClass.valueOf(words[0]), words[1], null);
+        }
+    }
+
+    <T extends @Nullable Object> T open(Caller caller, Codec<T> codec) {
+        throwIfNotice(caller);
+        return bytes.decode(caller, true, codec);
+    }
+}

@@ -1,0 +1,110 @@
+package io.jmpi.core.codec;
+
+import io.jmpi.MpiException;
+import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The paths that the parcels of one collective take. Every rank walks them to the end, whatever has failed. */
+final class Routes {
+    private final Caller caller;
+    private final int tag;
+    private final int rank;
+    private final int size;
+    private final List<Operation> sends = new ArrayList<>();
+
+    /** The tag is this call's alone. */
+    Routes(Caller caller, int tag) {
+        this.caller = caller;
+        this.tag = tag;
+        rank = caller.context().rank();
+        size = caller.context().size();
+    }
+
+    /** Starts a send, which {@link #finishSends} waits for. */
+    void send(Parcel parcel, int dest) {
+        sends.add(parcel.bytes().startSend(caller, dest, tag, true));
+    }
+
+    void finishSends() {
+        MpiException first = null;
+        for (Operation send : sends) {
+            try {
+                ByteMessages.finish(send);
+            } catch (MpiException e) {
+                first = first == null ? e : first;
+            }
+        }
+        sends.clear();
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /** Starts a receive, which the result waits for. */
+    private Supplier<Parcel> expect(int source) {
+        Encoded bytes = new Encoded();
+        Operation receive = bytes.startReceive(caller, source, tag, true);
+        return () -> Parcel.attempt(caller, () -> {
+            ByteMessages.finish(receive);
+            bytes.requireWhole(caller);
+            return new Parcel(bytes, null);
+        });
+    }
+
+    Parcel receive(int source) {
+        return expect(source).get();
+    }
+
+    /** Sends element i to rank i, each rank starting with its neighbour so that no rank is everyone's first. */
+    void sendToEach(List<Parcel> parcels) {
+        for (int step = 1; step < size; step++) {
+            int dest = (rank + step) % size;
+            send(parcels.get(dest), dest);
+        }
+    }
+
+    List<Parcel> receiveFromEach(Parcel own) {
+        List<Supplier<Parcel>> expected = new ArrayList<>(size);
+        for (int source = 0; source < size; source++) {
+            expected.add(source == rank ? () -> own : expect(source));
+        }
+        List<Parcel> parcels = new ArrayList<>(size);
+        for (Supplier<Parcel> each : expected) {
+            parcels.add(each.get());
+        }
+        return parcels;
+    }
+
+    /** Down a binomial tree. {@code own} is null except at the root. */
+    Parcel spread(@Nullable Parcel own, int root) {
+        int place = Math.floorMod(rank - root, size);
+        int span = Integer.lowestOneBit(place);
+        Parcel parcel = own != null ? own : receive((place - span + root) % size);
+        for (int step = own != null ? Integer.highestOneBit(size) : span / 2; step > 0; step /= 2) {
+            if (place + step < size) {
+                send(parcel, (rank + step) % size);
+            }
+        }
+        return parcel;
+    }
+
+    /** Up a binomial tree to rank 0, lower ranks on the left. Returns what this rank's subtree comes to. */
+    Parcel fold(Parcel own, BinaryOperator<Parcel> combine) {
+        Parcel sum = own;
+        for (int step = 1; step < size; step *= 2) {
+            if ((rank & step) != 0) {
+                send(sum, rank - step);
+                break;
+            }
+            if (rank + step < size) {
+                sum = combine.apply(sum, receive(rank + step));
+            }
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,52 @@
+package io.jmpi.core.pool;
+
+import io.jmpi.Codec;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.TaskPool;
+import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.Encoded;
+import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** Runs tasks. */
+record Worker<T extends @Nullable Object, R extends @Nullable Object>(
+        Caller caller, TaskPool.Task<T, R> task, Codec<T> inputs, Codec<R> results) {
+
+    /** Answers the manager until it says to stop. */
+    void serve() {
+        Encoded next = new Encoded();
+        Operation receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, false);
+        while (true) {
+            ByteMessages.finish(receive);
+            Encoded order = next;
+            if (order.mark() == Protocol.STOP) {
+                return;
+            }
+            // Posted before the task runs, so that a manager that closes need not wait for the task.
+            next = new Encoded();
+            receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, false);
+            reply(answer(order));
+        }
+    }
+
+    private void reply(Encoded answer) {
+        try {
+            ByteMessages.finish(answer.startSend(caller, Protocol.MANAGER, Protocol.TAG, false));
+        } catch (MpiException e) {
+            // The manager may have closed the pool and left. If it did not close, the next receive fails.
+            if (e.errorClass() != ErrorClass.PROC_ABORTED) {
+                throw e;
+            }
+        }
+    }
+
+    Encoded answer(Encoded order) {
+        try {
+            return Encoded.of(caller, Protocol.RESULT, task.apply(order.decode(caller, true, inputs)), results);
+        } catch (Throwable e) {
+            return Encoded.of(caller, Protocol.FAILURE, e, new FailureCodec(caller.context().rank()));
+        }
+    }
+}

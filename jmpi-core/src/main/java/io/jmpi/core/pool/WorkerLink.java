@@ -1,0 +1,47 @@
+package io.jmpi.core.pool;
+
+import io.jmpi.Codec;
+import io.jmpi.MpiException;
+import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.Encoded;
+import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.Operation;
+import java.util.concurrent.CancellationException;
+
+/** The manager's end of its talk with one worker. The monitor keeps a task from following the stop. */
+final class WorkerLink {
+    private final Caller caller;
+    private final int rank;
+    private boolean stopped;
+
+    WorkerLink(Caller caller, int rank) {
+        this.caller = caller;
+        this.rank = rank;
+    }
+
+    /** Sends a task, and waits for its answer. */
+    Encoded ask(Encoded order) {
+        Encoded answer = new Encoded();
+        Operation receive;
+        synchronized (this) {
+            if (stopped) {
+                throw new CancellationException("the pool is closed");
+            }
+            ByteMessages.finish(order.startSend(caller, rank, Protocol.TAG, false));
+            receive = answer.startReceive(caller, rank, Protocol.TAG, false);
+        }
+        ByteMessages.finish(receive);
+        return answer;
+    }
+
+    /** Does not wait for a running task, because the worker has posted its next receive. */
+    synchronized void stop() {
+        stopped = true;
+        Encoded order = Encoded.of(caller, Protocol.STOP, "", Codec.standard(String.class));
+        try {
+            ByteMessages.finish(order.startSend(caller, rank, Protocol.TAG, false));
+        } catch (MpiException gone) {
+            // The worker or the whole job has ended, so there is nobody to release.
+        }
+    }
+}
