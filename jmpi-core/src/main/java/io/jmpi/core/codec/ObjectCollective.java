@@ -43,7 +43,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
         return () -> {
             Parcel parcel = routes.spread(own, root);
             routes.finishSends();
-            parcel.throwIfNotice(caller);
+            parcel.throwOwnFailure();
             return rank == root ? value : parcel.open(caller, codec);
         };
     }
@@ -57,7 +57,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
             }
             routes.send(own, root);
             routes.finishSends();
-            own.throwIfNotice(caller);
+            own.throwOwnFailure();
             return new ArrayList<>();
         };
     }
@@ -104,7 +104,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
             }
             Parcel result = rank == root && root != 0 ? routes.receive(0) : sum;
             routes.finishSends();
-            sum.throwIfNotice(caller);
+            sum.throwOwnFailure();
             return rank == root ? result.open(caller, codec) : null;
         };
     }
@@ -117,7 +117,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
             Parcel sum = routes.fold(own, (left, right) -> combine(left, right, op));
             Parcel result = routes.spread(rank == 0 ? sum : null, 0);
             routes.finishSends();
-            sum.throwIfNotice(caller);
+            sum.throwOwnFailure();
             return result.open(caller, codec);
         };
     }
@@ -167,7 +167,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
     }
 
     private List<T> openAll(List<Parcel> parcels) {
-        parcels.get(rank).throwIfNotice(caller);
+        parcels.get(rank).throwOwnFailure();
         List<T> values = new ArrayList<>(size);
         for (Parcel parcel : parcels) {
             values.add(parcel.open(caller, codec));

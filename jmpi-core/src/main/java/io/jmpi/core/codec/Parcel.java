@@ -41,10 +41,14 @@ record Parcel(Encoded bytes, @Nullable MpiException ownFailure) {
         return bytes.mark() == NOTICE;
     }
 
-    void throwIfNotice(Caller caller) {
+    void throwOwnFailure() {
         if (ownFailure != null) {
             throw ownFailure;
         }
+    }
+
+    private void throwIfNotice(Caller caller) {
+        throwOwnFailure();
         if (isNotice()) {
             String[] words = bytes.decode(caller, true, Codec.standard(String[].class));
             throw caller.error(ErrorClass.valueOf(words[0]), words[1], null);
