@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 abstract class ObjectCalls implements Comm {
     /** Made for each call, so that a program that sends no object loads none of it. */
     private ObjectOperations objects() {
-        Communicator comm = (Communicator) this;
-        return new ObjectOperations(comm.membership().context(), comm.check, comm.collectives);
+        return new ObjectOperations((Communicator) this);
     }
 
     @Override

@@ -56,7 +56,7 @@ class ProcessesTest {
         Outcome launched = Command.jmpiexec("-n", "2", source).run().assertSuccess();
         assertEquals("[Point[x=#0], Point[x=#1]]", launched.stdout().strip());
 
-        String classPath = Command.jmpi("classpath").run().assertSuccess().stdout().strip();
+        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath").run().assertSuccess().stdout().strip();
         Outcome plain = Command.of(Checkout.java(), "-cp", classPath, source).run().assertSuccess();
         assertEquals("[Point[x=#0]]", plain.stdout().strip());
     }
