@@ -21,6 +21,7 @@ import io.jmpi.core.schedule.Sides;
 import io.jmpi.core.schedule.Slice;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.Primitive;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -88,15 +89,18 @@ final class InterCollectives extends CollectiveCalls {
             return move(mode, Collective.REDUCE, steps().receive(0, Slice.output(0, out.bytes())), NONE, out);
         }
         BufView<?> in = check.view("reduce", data);
-        return combine(mode, Collective.REDUCE, steps().combineFor(root, in.count()), in, NONE, op);
+        Reduction reduction = reduction(Collective.REDUCE, op, in);
+        InterSchedule steps = steps().combineFor(root, operands(Collective.REDUCE, in.bytes(), reduction));
+        return issue(mode, Collective.REDUCE, steps, in, NONE, reduction);
     }
 
     @Override
     Operation allreduce(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
         BufView<?> in = check.view("allreduce", data);
-        BufView<?> out = result("allreduce", in, result, in.count());
-        InterSchedule steps = steps().combineFor(0, in.count()).spreadFrom(0, in.count());
-        return combine(mode, Collective.ALLREDUCE, steps, in, out, op);
+        BufView<?> out = result("allreduce", in, result, in.bytes());
+        Reduction reduction = reduction(Collective.ALLREDUCE, op, in);
+        long count = operands(Collective.ALLREDUCE, in.bytes(), reduction);
+        return issue(mode, Collective.ALLREDUCE, steps().combineFor(0, count).spreadFrom(0, count), in, out, reduction);
     }
 
     @Override
@@ -107,30 +111,31 @@ final class InterCollectives extends CollectiveCalls {
     @Override
     Operation reduceScatter(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
         BufView<?> in = check.view("reduce-scatter", data);
-        return reduceScatter(mode, in, evenCounts("reduce-scatter", in, sides.localSize()), result, op);
+        return reduceScatter(mode, in, evenBytes("reduce-scatter", in, sides.localSize()), result, op);
     }
 
     @Override
     Operation reduceScatterv(Mode mode, Blocks<?> data, Buf<?> result, Op<?> op) {
         BlocksView<?> blocks = new Arguments(sides.rank(), sides.localSize()).blocks("reduce-scatter", data);
-        long[] counts = new long[sides.localSize()];
         long end = 0;
-        for (int member = 0; member < counts.length; member++) {
+        for (int member = 0; member < sides.localSize(); member++) {
             if (blocks.byteOffsets()[member] != end) {
                 throw check.error(
                         ErrorClass.COUNT, "reduce-scatter", "block " + member + " does not follow the one before");
             }
             end += blocks.byteCounts()[member];
-            counts[member] = blocks.block(member).count();
         }
-        return reduceScatter(mode, blocks.all(), counts, result, op);
+        return reduceScatter(mode, blocks.all(), blocks.byteCounts(), result, op);
     }
 
-    private Operation reduceScatter(Mode mode, BufView<?> in, long[] counts, Buf<?> result, Op<?> op) {
-        BufView<?> out = result("reduce-scatter", in, result, counts[sides.rank()]);
+    private Operation reduceScatter(Mode mode, BufView<?> in, long[] byteCounts, Buf<?> result, Op<?> op) {
+        Collective collective = Collective.REDUCE_SCATTER;
+        BufView<?> out = result("reduce-scatter", in, result, byteCounts[sides.rank()]);
+        Reduction reduction = reduction(collective, op, in);
+        long[] counts = new long[byteCounts.length];
+        Arrays.setAll(counts, member -> operands(collective, byteCounts[member], reduction));
         Extents blocks = Extents.packed(counts);
-        InterSchedule steps = steps().combineFor(0, blocks.total()).dealFromRemote(blocks);
-        return combine(mode, Collective.REDUCE_SCATTER, steps, in, out, op);
+        return issue(mode, collective, steps().combineFor(0, blocks.total()).dealFromRemote(blocks), in, out, reduction);
     }
 
     @Override
@@ -190,8 +195,8 @@ final class InterCollectives extends CollectiveCalls {
     private Operation share(Mode mode, Collective collective, Buf<?> block, Blocks<?> all) {
         BufView<?> in = check.view(collective.label(), block);
         long[] counts = new long[sides.remoteSize()];
-        Arrays.fill(counts, in.count());
-        return exchange(mode, collective, in.blocks(counts, new long[counts.length]), all);
+        Arrays.fill(counts, in.bytes());
+        return exchange(mode, collective, asBytes(in).blocks(counts, new long[counts.length]), all);
     }
 
     @Override
@@ -221,12 +226,11 @@ final class InterCollectives extends CollectiveCalls {
         return root == Comm.PROC_NULL;
     }
 
-    private BufView<?> result(String operation, BufView<?> in, Buf<?> result, long count) {
+    private BufView<?> result(String operation, BufView<?> in, Buf<?> result, long bytes) {
         BufView<?> out = check.view(operation, result);
         check.sameType(operation, in, out);
-        if (out.count() != count) {
-            throw check.error(
-                    ErrorClass.COUNT, operation, "the result has " + out.count() + " elements, but needs " + count);
+        if (out.bytes() != bytes) {
+            throw check.error(ErrorClass.COUNT, operation, "the result has " + out.bytes() + " bytes, but needs " + bytes);
         }
         check.disjoint(operation, in, out);
         return out;
@@ -234,17 +238,32 @@ final class InterCollectives extends CollectiveCalls {
 
     private Blocks<?> even(String operation, @Nullable Buf<?> all) {
         BufView<?> view = check.view(operation, all);
-        return view.blocks(evenCounts(operation, view, sides.remoteSize()));
+        return asBytes(view).blocks(evenBytes(operation, view, sides.remoteSize()));
     }
 
-    private long[] evenCounts(String operation, BufView<?> all, int ranks) {
+    private static BufView<?> asBytes(BufView<?> view) {
+        return new BufView<>(view.base(), view.offset(), view.bytes(), Primitive.BYTE);
+    }
+
+    private long[] evenBytes(String operation, BufView<?> all, int ranks) {
         if (all.count() % ranks != 0) {
             throw check.error(
                     ErrorClass.COUNT, operation, all.count() + " elements do not divide among " + ranks + " ranks");
         }
-        long[] counts = new long[ranks];
-        Arrays.fill(counts, all.count() / ranks);
-        return counts;
+        long[] bytes = new long[ranks];
+        Arrays.fill(bytes, all.bytes() / ranks);
+        return bytes;
+    }
+
+    /** Schedules count the operator's elements, so that ranks plan alike whatever their layouts. */
+    private long operands(Collective collective, long bytes, Reduction reduction) {
+        if (bytes % reduction.elementBytes() != 0) {
+            throw check.error(
+                    ErrorClass.COUNT,
+                    collective.label(),
+                    bytes + " bytes are no whole number of operands of " + reduction.elementBytes());
+        }
+        return bytes / reduction.elementBytes();
     }
 
     private static Extents inBytes(BlocksView<?> blocks) {
@@ -270,24 +289,17 @@ final class InterCollectives extends CollectiveCalls {
     }
 
     private Operation move(Mode mode, Collective collective, InterSchedule steps, BufView<?> in, BufView<?> out) {
-        return issue(mode, execution(collective, steps, 1), collective.label(), in, out, null);
-    }
-
-    private Operation combine(
-            Mode mode, Collective collective, InterSchedule steps, BufView<?> in, BufView<?> out, Op<?> op) {
-        Reduction reduction = reduction(collective, op, in);
-        return issue(mode, execution(collective, steps, (int) in.type().size()), collective.label(), in, out, reduction);
-    }
-
-    private Execution execution(Collective collective, InterSchedule steps, int elementBytes) {
-        Context context = both.context();
-        Call call = new Call(collective, context.rank(), both.hosts(), 0, 0, elementBytes, false, false, null, null);
-        return new Execution(context, call, steps.build());
+        return issue(mode, collective, steps, in, out, null);
     }
 
     private Operation issue(
-            Mode mode, Execution execution, String name, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+            Mode mode, Collective collective, InterSchedule steps, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        String name = collective.label();
         check.open(name);
+        Context context = both.context();
+        int elementBytes = reduction == null ? 1 : reduction.elementBytes();
+        Call call = new Call(collective, context.rank(), both.hosts(), 0, 0, elementBytes, false, false, null, null);
+        Execution execution = new Execution(context, call, steps.build());
         if (mode != Mode.BLOCKING) {
             check.shared(name, in.base(), false);
             check.shared(name, out.base(), true);

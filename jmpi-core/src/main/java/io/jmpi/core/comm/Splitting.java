@@ -8,7 +8,6 @@ import io.jmpi.core.engine.Execution;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Hosts;
-import io.jmpi.core.shm.Host;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.GroupView;
 import java.util.Optional;
@@ -21,10 +20,6 @@ final class Splitting {
     static Optional<Membership> split(Communicator parent, int color, int key) {
         Offers offers = gather(parent, color, key, true);
         return color == Comm.UNDEFINED ? Optional.empty() : Optional.of(offers.join(offers.alike(0, parent.size())));
-    }
-
-    static Optional<Membership> split(Comm parent, Membership old, Host host, int color, int key) {
-        return split((Communicator) parent, color, key);
     }
 
     static Offers gather(Communicator parent, int color, int key, boolean wantsBoard) {

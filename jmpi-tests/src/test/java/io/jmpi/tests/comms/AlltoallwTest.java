@@ -89,4 +89,29 @@ class AlltoallwTest {
         assertFails(ErrorClass.COUNT, "counts differ", () -> world.alltoallw(ones, twos));
         assertFails(ErrorClass.TRUNCATE, "does not fit", () -> world.alltoallw(twos, ones));
     }
+
+    /** Sends the columns of a matrix, and receives them between each other in a second one. */
+    @MpiTest(ranks = 3)
+    void takesDerivedTypes(Comm world) {
+        int rows = 20_000;
+        int[] matrix = pattern(world.rank(), 3 * rows);
+        int[] result = new int[3 * rows];
+        int[] expected = new int[3 * rows];
+        List<Buf<int[]>> outgoing = new ArrayList<>();
+        List<Buf<int[]>> incoming = new ArrayList<>();
+        for (int peer = 0; peer < 3; peer++) {
+            outgoing.add(Buf.of(matrix).strided(peer, rows, 3));
+            incoming.add(Buf.of(result).strided(peer, rows, 3));
+            int[] theirs = pattern(peer, 3 * rows);
+            for (int row = 0; row < rows; row++) {
+                expected[3 * row + peer] = theirs[3 * row + world.rank()];
+            }
+        }
+        inAllModes(
+                world,
+                result,
+                () -> world.alltoallw(outgoing, incoming),
+                in -> in.alltoallw(outgoing, incoming),
+                () -> assertArrayEquals(expected, result));
+    }
 }

@@ -2,17 +2,21 @@ package io.jmpi.tests.comms;
 
 import static io.jmpi.tests.comms.Checks.inAllModes;
 import static io.jmpi.tests.comms.Checks.pattern;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.Datatype;
 import io.jmpi.Intercomm;
 import io.jmpi.Op;
 import io.jmpi.Operations;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +51,28 @@ class InterCollectivesTest {
             }
             barrier.await();
             inter.barrier();
+        }
+    }
+
+    @MpiTest(ranks = 5)
+    void takesDerivedTypesAndConfinedSegments(Comm world) {
+        boolean low = world.rank() < 2;
+        try (Intercomm inter = join(world, 2);
+                Arena arena = Arena.ofConfined()) {
+            int[] sum = {-1, -1, -1};
+            int[] own = {world.rank(), 99, 10 * world.rank()};
+            inter.allreduce(Buf.of(own).strided(0, 2, 2), Buf.of(sum).strided(0, 2, 2), Op.SUM);
+            assertArrayEquals(low ? new int[] {9, -1, 90} : new int[] {1, -1, 10}, sum);
+
+            Datatype<int[]> pair = Datatype.INT.contiguous(2);
+            MemorySegment best = arena.allocate(JAVA_INT, 2);
+            MemorySegment mine = arena.allocateFrom(JAVA_INT, world.rank() % 4, world.rank());
+            inter.allreduce(Buf.of(mine, pair), Buf.of(best, pair), Op.MAXLOC);
+            assertArrayEquals(low ? new int[] {3, 3} : new int[] {1, 1}, best.toArray(JAVA_INT));
+
+            int[] all = new int[2 * inter.remoteSize()];
+            inter.allgather(Buf.of(own).strided(0, 2, 2), Buf.of(all));
+            assertArrayEquals(low ? new int[] {2, 20, 3, 30, 4, 40} : new int[] {0, 0, 1, 10}, all);
         }
     }
 
