@@ -43,7 +43,9 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
     private List<BufView<?>> views(List<? extends Buf<?>> buffers) {
         if (check.present(NAME, buffers).size() != context.size()) {
             throw check.error(
-                    ErrorClass.COUNT, NAME, "there are " + buffers.size() + " buffers for " + context.size() + " ranks");
+                    ErrorClass.COUNT,
+                    NAME,
+                    "there are " + buffers.size() + " buffers for " + context.size() + " ranks");
         }
         List<BufView<?>> views = new ArrayList<>(buffers.size());
         for (Buf<?> buffer : buffers) {

@@ -59,7 +59,9 @@ final class Bridging {
         int[] theirs = new int[2 * bridge.engine().world().size()];
         Operation send = Messaging.prepareSend(bridge, NAME, (BufView<?>) Buf.of(roster), remoteLeader, tag, false);
         Operation receive = Messaging.prepareReceive(bridge, NAME, (BufView<?>) Buf.of(theirs), remoteLeader, tag);
-        long count = bridge.engine().run(Messaging.prepareExchange(send, receive, false)).count();
+        long count = bridge.engine()
+                .run(Messaging.prepareExchange(send, receive, false))
+                .count();
         return Buf.of(theirs).slice(0, count);
     }
 

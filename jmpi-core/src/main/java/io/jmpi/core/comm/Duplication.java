@@ -22,7 +22,8 @@ final class Duplication implements Supplier<Comm> {
         this.original = original;
         this.info = Map.copyOf(info);
         everyone = original.everyone();
-        offers = new Offers(original.job(), everyone.membership().context(), 0, 0, !(original instanceof Intercommunicator));
+        offers = new Offers(
+                original.job(), everyone.membership().context(), 0, 0, !(original instanceof Intercommunicator));
     }
 
     // The callbacks come after this rank's offer, so that one that throws leaves no peer waiting.

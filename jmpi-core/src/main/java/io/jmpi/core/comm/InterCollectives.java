@@ -135,7 +135,8 @@ final class InterCollectives extends CollectiveCalls {
         long[] counts = new long[byteCounts.length];
         Arrays.setAll(counts, member -> operands(collective, byteCounts[member], reduction));
         Extents blocks = Extents.packed(counts);
-        return issue(mode, collective, steps().combineFor(0, blocks.total()).dealFromRemote(blocks), in, out, reduction);
+        return issue(
+                mode, collective, steps().combineFor(0, blocks.total()).dealFromRemote(blocks), in, out, reduction);
     }
 
     @Override
@@ -230,7 +231,8 @@ final class InterCollectives extends CollectiveCalls {
         BufView<?> out = check.view(operation, result);
         check.sameType(operation, in, out);
         if (out.bytes() != bytes) {
-            throw check.error(ErrorClass.COUNT, operation, "the result has " + out.bytes() + " bytes, but needs " + bytes);
+            throw check.error(
+                    ErrorClass.COUNT, operation, "the result has " + out.bytes() + " bytes, but needs " + bytes);
         }
         check.disjoint(operation, in, out);
         return out;
@@ -293,7 +295,12 @@ final class InterCollectives extends CollectiveCalls {
     }
 
     private Operation issue(
-            Mode mode, Collective collective, InterSchedule steps, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+            Mode mode,
+            Collective collective,
+            InterSchedule steps,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Reduction reduction) {
         String name = collective.label();
         check.open(name);
         Context context = both.context();

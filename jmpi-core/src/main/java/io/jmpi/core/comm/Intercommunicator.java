@@ -45,7 +45,8 @@ final class Intercommunicator extends Communicator implements Intercomm {
         int[] remote = new int[sides.remoteSize()];
         Arrays.setAll(remote, sides::remote);
         Membership all = both.membership();
-        return new Membership(all.context().facing(sides.rank(), remote), all.hosts().select(remote), null);
+        return new Membership(
+                all.context().facing(sides.rank(), remote), all.hosts().select(remote), null);
     }
 
     @Override
@@ -83,7 +84,8 @@ final class Intercommunicator extends Communicator implements Intercomm {
         check.open("merge");
         Comm merged = Objects.requireNonNull(both.split(0, high ? 1 : 0));
         Group members = merged.group();
-        if (!members.equals(group().union(remoteGroup())) && !members.equals(remoteGroup().union(group()))) {
+        if (!members.equals(group().union(remoteGroup()))
+                && !members.equals(remoteGroup().union(group()))) {
             merged.close();
             throw check.error(ErrorClass.ARG, "merge", "the ranks of one group passed different values of high");
         }

@@ -2,6 +2,8 @@ package io.jmpi.core.comm;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.engine.Context;
 import java.util.Arrays;
 
@@ -27,6 +29,9 @@ final class Offers {
         // In this order: a report of open sheets then covers every context with a lower id.
         own[SHEET] = wantsBoard && color != Comm.UNDEFINED ? job.sheets().take() : -1;
         own[ID] = among.engine().newContextId();
+        if (own[ID] >= Context.ASIDE) {
+            throw new MpiException(ErrorClass.OTHER, "this rank has used up its 2^29 - 1 communicator ids");
+        }
         own[OPEN_SHEETS] = job.sheets().open();
         all = new int[FIELDS * among.size()];
     }

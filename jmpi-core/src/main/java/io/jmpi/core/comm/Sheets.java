@@ -6,7 +6,6 @@ import io.jmpi.core.shm.Board;
 import io.jmpi.core.shm.Host;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 
 /**
@@ -19,7 +18,7 @@ import java.util.Map;
 public final class Sheets {
     private final Host host;
     private final BitSet free = new BitSet();
-    private final Map<Board, Loan> loans = new IdentityHashMap<>();
+    private final Map<Board, Loan> loans = new HashMap<>();
 
     /** A bit for each sheet that has been taken and not closed. */
     private int open;

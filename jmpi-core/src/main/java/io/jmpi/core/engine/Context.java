@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Context {
     /** Added to ids for the messages that make communicators. Ordinary ids stay below it. */
-    private static final int ASIDE = 1 << 30;
+    public static final int ASIDE = 1 << 30;
 
     final Engine engine;
     final int id;

@@ -45,7 +45,8 @@ class AttributesTest {
     @MpiTest(ranks = 2)
     void aFailingCallbackKeepsItsValueAndBlocksNoPeer(Comm world) {
         boolean[] failing = {world.rank() == 0};
-        AttributeKey<String> key = new AttributeKey<>("k", (_, text) -> check(failing, text), (_, text) -> check(failing, text));
+        AttributeKey<String> key =
+                new AttributeKey<>("k", (_, text) -> check(failing, text), (_, text) -> check(failing, text));
         try (Comm comm = world.dup()) {
             comm.setAttribute(key, "old");
             if (failing[0]) {

@@ -38,8 +38,7 @@ class GroupTest {
             for (int rank = 0; rank < a.size(); rank++) {
                 assertEquals(indexOf(b, a.get(rank)), first.translate(rank, second));
             }
-            Similarity ifDifferent =
-                    a.containsAll(b) && b.containsAll(a) ? Similarity.SIMILAR : Similarity.UNEQUAL;
+            Similarity ifDifferent = a.containsAll(b) && b.containsAll(a) ? Similarity.SIMILAR : Similarity.UNEQUAL;
             assertEquals(a.equals(b) ? Similarity.IDENTICAL : ifDifferent, first.compare(second));
         }
     }

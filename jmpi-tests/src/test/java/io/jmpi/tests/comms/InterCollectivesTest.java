@@ -156,7 +156,11 @@ class InterCollectivesTest {
                     in -> in.gather(unused, Buf.of(all), root));
             int[] ragged = joined(r -> uneven(r, me));
             Blocks<int[]> into = blocks(ragged, r -> uneven(r, me));
-            expect(ragged.clone(), ragged, () -> inter.gatherv(unused, into, root), in -> in.gatherv(unused, into, root));
+            expect(
+                    ragged.clone(),
+                    ragged,
+                    () -> inter.gatherv(unused, into, root),
+                    in -> in.gatherv(unused, into, root));
             Buf<int[]> dealt = Buf.of(joined(r -> even(me, r)));
             expect(none, none, () -> inter.scatter(dealt, unused, root), in -> in.scatter(dealt, unused, root));
             Blocks<int[]> from = blocks(joined(r -> uneven(me, r)), r -> uneven(me, r));
@@ -207,8 +211,13 @@ class InterCollectivesTest {
 
             int[] ordered = new int[total];
             Arrays.setAll(ordered, _ -> Digits.of(remotes()));
-            Buf<int[]> digit = Buf.of(IntStream.generate(() -> me + 1).limit(total).toArray());
-            expect(ordered, out, () -> inter.allreduce(digit, all, Digits.OP), in -> in.allreduce(digit, all, Digits.OP));
+            Buf<int[]> digit =
+                    Buf.of(IntStream.generate(() -> me + 1).limit(total).toArray());
+            expect(
+                    ordered,
+                    out,
+                    () -> inter.allreduce(digit, all, Digits.OP),
+                    in -> in.allreduce(digit, all, Digits.OP));
 
             int each = total / inter.size();
             int[] part = new int[each];
@@ -257,7 +266,9 @@ class InterCollectivesTest {
         }
 
         List<Buf<int[]>> listed(Blocks<int[]> blocks) {
-            return IntStream.range(0, inter.remoteSize()).mapToObj(blocks::block).toList();
+            return IntStream.range(0, inter.remoteSize())
+                    .mapToObj(blocks::block)
+                    .toList();
         }
     }
 

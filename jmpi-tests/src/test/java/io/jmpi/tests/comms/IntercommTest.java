@@ -43,7 +43,8 @@ class IntercommTest {
         for (int i = 0; i < remote.length; i++) {
             int[] message = new int[2];
             Status status = inter.probe(Comm.ANY_SOURCE, Comm.ANY_TAG);
-            assertEquals(status.source(), inter.recv(message, status.source(), 3).source());
+            assertEquals(
+                    status.source(), inter.recv(message, status.source(), 3).source());
             assertArrayEquals(new int[] {remote[status.source()], world.rank()}, message);
         }
         Request.awaitAll(sends);
@@ -112,7 +113,8 @@ class IntercommTest {
             assertFails(ErrorClass.ROOT, "root", () -> inter.bcast(data, inter.remoteSize()));
             assertFails(ErrorClass.RANK, "destination", () -> inter.send(data, inter.remoteSize(), 0));
             assertFails(ErrorClass.ROOT, "root", () -> world.bcast(data, Intercomm.ROOT));
-            assertEquals(inter.remoteSize(), inter.nonblocking().allreduce(1, Op.SUM).get());
+            assertEquals(
+                    inter.remoteSize(), inter.nonblocking().allreduce(1, Op.SUM).get());
         }
         assertFails(ErrorClass.GROUP, "both groups", () -> world.intercomm(0, world, 0, 0));
     }

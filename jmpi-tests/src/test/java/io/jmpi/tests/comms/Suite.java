@@ -34,7 +34,8 @@ final class Suite {
                     IO.println(test.getName());
                 }
                 // Reversed, so that a rank of the communicator is never mistaken for one of the world.
-                boolean member = world.rank() < test.getAnnotation(MpiTest.class).ranks();
+                boolean member =
+                        world.rank() < test.getAnnotation(MpiTest.class).ranks();
                 try (Comm comm = world.split(member ? 0 : Comm.UNDEFINED, -world.rank())) {
                     if (member) {
                         ReflectionSupport.invokeMethod(
