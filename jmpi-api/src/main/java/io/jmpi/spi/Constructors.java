@@ -24,9 +24,13 @@ public final class Constructors {
 
     /** {@code scale} is the bytes in one step of the stride. */
     static <A> Datatype<A> vector(Primitive<A> old, long count, long blockLength, long stride, long scale) {
-        return derive("vector", old, 1, () -> old.typemap()
-                .times(counted("block length", blockLength))
-                .repeated(counted("count", count), multiplyExact(stride, scale)));
+        return derive(
+                "vector",
+                old,
+                1,
+                () -> old.typemap()
+                        .times(counted("block length", blockLength))
+                        .repeated(counted("count", count), multiplyExact(stride, scale)));
     }
 
     static <A> Datatype<A> indexed(Primitive<A> old, long[] blockLengths, long[] offsets, long scale) {
@@ -105,7 +109,8 @@ public final class Constructors {
 
     private static <A> Datatype<A> derive(String kind, Primitive<A> old, int levels, Supplier<Typemap> build) {
         Typemap typemap = checked(old.typemap().depth() + levels, build);
-        return new Derived<>(kind + " of " + old, typemap, old.arrayClass(), old.arrayClass().isArray() ? old.unit() : null);
+        return new Derived<>(
+                kind + " of " + old, typemap, old.arrayClass(), old.arrayClass().isArray() ? old.unit() : null);
     }
 
     private static Typemap checked(int depth, Supplier<Typemap> build) {

@@ -28,7 +28,8 @@ public final class Layouts {
             return Typemap.empty(Primitive.BYTE);
         } else if (layout instanceof SequenceLayout sequence) {
             Typemap element = typemapOf(sequence.elementLayout(), nesting + 1);
-            return element.repeated(sequence.elementCount(), sequence.elementLayout().byteSize())
+            return element.repeated(
+                            sequence.elementCount(), sequence.elementLayout().byteSize())
                     .atDepth(element.depth() + 1);
         } else if (layout instanceof StructLayout struct) {
             List<Typemap> members = new ArrayList<>();

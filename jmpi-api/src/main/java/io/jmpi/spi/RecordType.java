@@ -86,8 +86,7 @@ final class RecordType {
 
     /** Feeds each parameter from its getter, all of which share one segment and offset. */
     private static MethodHandle reading(MethodHandle constructor, MethodHandle[] getters) {
-        MethodHandle handle =
-                MethodHandles.dropArguments(constructor, getters.length, MemorySegment.class, long.class);
+        MethodHandle handle = MethodHandles.dropArguments(constructor, getters.length, MemorySegment.class, long.class);
         for (int i = getters.length - 1; i >= 0; i--) {
             handle = MethodHandles.foldArguments(handle, i, getters[i]);
         }

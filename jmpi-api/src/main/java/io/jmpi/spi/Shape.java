@@ -132,7 +132,9 @@ sealed interface Shape {
         boolean gapless = true;
         for (int i = 0; i < starts.length; i++) {
             starts[i] = size;
-            gapless = gapless && parts.get(i).gapless() && parts.get(i).first() == parts.getFirst().first() + size;
+            gapless = gapless
+                    && parts.get(i).gapless()
+                    && parts.get(i).first() == parts.getFirst().first() + size;
             size = Math.addExact(size, parts.get(i).size());
             primitives += parts.get(i).primitives();
         }

@@ -33,7 +33,8 @@ final class ShapePacker extends Packer {
     }
 
     /** Moves the bytes of a node that follow its first {@code skip}. */
-    private void move(Shape node, long origin, long skip, long bytes, MemorySegment wire, long wireAt, boolean packing) {
+    private void move(
+            Shape node, long origin, long skip, long bytes, MemorySegment wire, long wireAt, boolean packing) {
         if (node instanceof Shape.Run run) {
             moveRun(run, origin + run.at(), skip, bytes, wire, wireAt, packing);
         } else if (node instanceof Shape.Loop loop) {
@@ -75,7 +76,8 @@ final class ShapePacker extends Packer {
         }
     }
 
-    private void moveRun(Shape.Run run, long at, long skip, long bytes, MemorySegment wire, long wireAt, boolean packing) {
+    private void moveRun(
+            Shape.Run run, long at, long skip, long bytes, MemorySegment wire, long wireAt, boolean packing) {
         if (memory == null) {
             Bases.move(base, at + skip, wire, wireAt, bytes, packing);
         } else if (swapped && run.type().shift() > 0) {

@@ -12,7 +12,15 @@ final class Strides {
     private Strides() {}
 
     /** Moves {@code count} runs of {@code width} bytes, or returns false if there is no loop for them. */
-    static boolean tryMove(Object base, long at, long stride, long width, int count, MemorySegment wire, long wireAt, boolean packing) {
+    static boolean tryMove(
+            Object base,
+            long at,
+            long stride,
+            long width,
+            int count,
+            MemorySegment wire,
+            long wireAt,
+            boolean packing) {
         if (base instanceof MemorySegment memory && (width == 8 || width == 4)) {
             if (packing) {
                 copy(memory, at, stride, wire, wireAt, width, width, count);
@@ -35,7 +43,15 @@ final class Strides {
         return true;
     }
 
-    private static void copy(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, long width, int count) {
+    private static void copy(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            long width,
+            int count) {
         if (width == 8) {
             for (int i = 0; i < count; i++) {
                 to.set(JAVA_LONG_UNALIGNED, toAt + i * toStep, from.get(JAVA_LONG_UNALIGNED, fromAt + i * fromStep));
@@ -47,7 +63,8 @@ final class Strides {
         }
     }
 
-    private static void move(double[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
+    private static void move(
+            double[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
         int index = (int) (at >> 3);
         int step = (int) (stride >> 3);
         if (packing) {
@@ -61,7 +78,8 @@ final class Strides {
         }
     }
 
-    private static void move(long[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
+    private static void move(
+            long[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
         int index = (int) (at >> 3);
         int step = (int) (stride >> 3);
         if (packing) {
@@ -75,7 +93,8 @@ final class Strides {
         }
     }
 
-    private static void move(float[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
+    private static void move(
+            float[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
         int index = (int) (at >> 2);
         int step = (int) (stride >> 2);
         if (packing) {
@@ -89,7 +108,8 @@ final class Strides {
         }
     }
 
-    private static void move(int[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
+    private static void move(
+            int[] array, long at, long stride, int count, MemorySegment wire, long wireAt, boolean packing) {
         int index = (int) (at >> 2);
         int step = (int) (stride >> 2);
         if (packing) {

@@ -101,8 +101,8 @@ public final class Views {
     @SuppressWarnings("unchecked") // the array's class names the type
     public static <R> BufView<R[]> ofRecords(R[] records) {
         RecordType type = RecordType.of(records.getClass().componentType());
-        return new BufView<>(
-                new RecordPacker(records, type), 0, records.length * type.datatype.size(), (Primitive<R[]>) type.datatype);
+        return new BufView<>(new RecordPacker(records, type), 0, records.length * type.datatype.size(), (Primitive<R[]>)
+                type.datatype);
     }
 
     @SuppressWarnings("unchecked") // its array class is that of R
@@ -137,6 +137,7 @@ public final class Views {
             array = segment;
             memory = BufView.ofSegment(segment, Primitive.BYTE);
         }
-        return new Allocation<>(type.arrayClass().cast(array), placed(memory, element, count, 0, 1, pitch, type, false));
+        return new Allocation<>(
+                type.arrayClass().cast(array), placed(memory, element, count, 0, 1, pitch, type, false));
     }
 }

@@ -88,7 +88,8 @@ final class Dispatcher {
             throw check.error(
                     ErrorClass.COUNT,
                     collective.label(),
-                    count + " " + in.type() + " elements are no whole number of operands of " + operandBytes + " bytes");
+                    count + " " + in.type() + " elements are no whole number of operands of " + operandBytes
+                            + " bytes");
         }
         return bytes / operandBytes;
     }

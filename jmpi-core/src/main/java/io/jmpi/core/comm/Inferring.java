@@ -62,8 +62,7 @@ final class Inferring {
     <A> Call<A, Gathered<A>> exchanged(Blocks<A> outgoing) {
         BlocksView<A> blocks = readable("exchanged", outgoing);
         long[] counts = new long[context.size()];
-        Execution first = collectives.alltoall(
-                Mode.NONBLOCKING, Buf.of(blocks.byteCounts()), Buf.of(counts), false);
+        Execution first = collectives.alltoall(Mode.NONBLOCKING, Buf.of(blocks.byteCounts()), Buf.of(counts), false);
         return new Call<>(
                 "exchanged",
                 first,

@@ -16,7 +16,8 @@ public final class CoreLocalReducer extends LocalReducer {
     @Override
     public void reduce(Op<?> op, BufView<?> left, BufView<?> right) {
         if (left.type().code() != right.type().code()) {
-            throw new MpiException(ErrorClass.TYPE, "one buffer holds " + left.type() + " and the other " + right.type());
+            throw new MpiException(
+                    ErrorClass.TYPE, "one buffer holds " + left.type() + " and the other " + right.type());
         }
         Reduction reduction = Reduction.of(op, right.type());
         if (reduction == null) {
@@ -25,18 +26,20 @@ public final class CoreLocalReducer extends LocalReducer {
         if (left.bytes() != right.bytes() || right.bytes() % reduction.elementBytes() != 0) {
             throw new MpiException(
                     ErrorClass.COUNT,
-                    "buffers of " + left.bytes() + " and " + right.bytes() + " bytes do not hold one number of operands of "
-                            + reduction.elementBytes() + " bytes");
+                    "buffers of " + left.bytes() + " and " + right.bytes()
+                            + " bytes do not hold one number of operands of " + reduction.elementBytes() + " bytes");
         }
         checkUsable(left.base(), false);
         checkUsable(right.base(), true);
-        reduction.apply(left.base(), left.offset(), right.base(), right.offset(), right.base(), right.offset(), right.bytes());
+        reduction.apply(
+                left.base(), left.offset(), right.base(), right.offset(), right.base(), right.offset(), right.bytes());
     }
 
     private static void checkUsable(Object base, boolean written) {
         if ((base instanceof Packer packer ? packer.storage() : base) instanceof MemorySegment segment) {
             if (!segment.scope().isAlive() || !segment.isAccessibleBy(Thread.currentThread())) {
-                throw new MpiException(ErrorClass.BUFFER, "the buffer's arena is closed, or confined to another thread");
+                throw new MpiException(
+                        ErrorClass.BUFFER, "the buffer's arena is closed, or confined to another thread");
             }
             if (written && segment.isReadOnly()) {
                 throw new MpiException(ErrorClass.BUFFER, "the buffer is read-only");

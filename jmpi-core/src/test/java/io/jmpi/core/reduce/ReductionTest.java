@@ -152,6 +152,7 @@ class ReductionTest {
             case BAND -> a & b;
             case BOR -> a | b;
             case BXOR -> a ^ b;
+            case MINLOC, MAXLOC -> throw new AssertionError(op + " is not defined on a primitive");
         };
     }
 

@@ -101,14 +101,17 @@ final class CollectiveChecks {
         assertEquals(rows, all.count(1));
         assertArrayEquals(columnOf(rank), comm.scattered(columns(whole()).blocks(ints(size, _ -> 1)), INT, 1));
         assertArrayEquals(columnOf(1), comm.broadcasted(own, INT, 1));
-        assertEquals(rows, comm.exchanged(columns(whole()).blocks(ints(size, _ -> 1))).count(0));
+        assertEquals(
+                rows,
+                comm.exchanged(columns(whole()).blocks(ints(size, _ -> 1))).count(0));
 
         Particle[] particles = Particle.many(size * (size - 1) / 2);
         Gathered<Particle[]> records = comm.allgathered(Buf.of(particles).slice(rank * (rank - 1L) / 2, rank));
         assertEquals(Arrays.asList(particles), Arrays.asList(records.array()));
 
         MemorySegment pair = MemorySegment.ofArray(new long[] {10L + rank, 0});
-        MemorySegment pairs = comm.allgathered(Buf.of(pair, Datatype.pair(Datatype.LONG, INT))).array();
+        MemorySegment pairs = comm.allgathered(Buf.of(pair, Datatype.pair(Datatype.LONG, INT)))
+                .array();
         assertEquals(11, pairs.get(ValueLayout.JAVA_LONG, 16));
     }
 }

@@ -52,8 +52,14 @@ class LocalTest {
         assertRefused(ErrorClass.BUFFER, "row 1 is null", () -> Buf.ofRows(new int[][] {{1}, null}));
         assertRefused(ErrorClass.TYPE, "String", () -> Buf.ofRows(new String[1][1]));
         assertRefused(ErrorClass.TRUNCATE, "40 bytes", () -> ten.pack(Buf.of(new byte[39])));
-        assertRefused(ErrorClass.BUFFER, "read-only", () -> ten.pack(Buf.of(ByteBuffer.allocate(40).asReadOnlyBuffer())));
-        assertRefused(ErrorClass.COUNT, "extent is 16", () -> Buf.of(MemorySegment.ofArray(new long[3]), Datatype.pair(DOUBLE, INT)));
+        assertRefused(
+                ErrorClass.BUFFER,
+                "read-only",
+                () -> ten.pack(Buf.of(ByteBuffer.allocate(40).asReadOnlyBuffer())));
+        assertRefused(
+                ErrorClass.COUNT,
+                "extent is 16",
+                () -> Buf.of(MemorySegment.ofArray(new long[3]), Datatype.pair(DOUBLE, INT)));
     }
 
     @Test

@@ -108,10 +108,12 @@ final class MessageChecks {
         assertEquals(6, mixed.basicCount(particle));
         assertEquals(
                 ErrorClass.TRUNCATE,
-                assertThrows(MpiException.class, () -> pass(Buf.of(new double[10]), into)).errorClass());
+                assertThrows(MpiException.class, () -> pass(Buf.of(new double[10]), into))
+                        .errorClass());
         assertEquals(
                 ErrorClass.TYPE,
-                assertThrows(MpiException.class, () -> pass(Buf.of(new long[3]), into)).errorClass());
+                assertThrows(MpiException.class, () -> pass(Buf.of(new long[3]), into))
+                        .errorClass());
     }
 
     private void recordsArriveWhole() {
@@ -139,7 +141,10 @@ final class MessageChecks {
                 MemoryLayout.paddingLayout(3));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment structs = arena.allocate(layout, 4);
-            assertEquals(4, pass(Buf.of(Particle.many(4)), Buf.of(structs, Datatype.of(layout))).count());
+            assertEquals(
+                    4,
+                    pass(Buf.of(Particle.many(4)), Buf.of(structs, Datatype.of(layout)))
+                            .count());
             assertEquals(1.0, structs.get(ValueLayout.JAVA_DOUBLE, 3 * 24 + 8));
             Particle[] back = new Particle[4];
             pass(Buf.of(structs, Datatype.of(MemoryLayout.sequenceLayout(2, layout))), Buf.of(back));
@@ -164,7 +169,9 @@ final class MessageChecks {
         assertArrayEquals(new double[] {2, 4, 6}, column);
 
         boolean[][] flags = new boolean[2][2];
-        pass(Buf.of(new boolean[] {true, false, true}).strided(0, 2, 2), Buf.ofRows(flags).slice(1, 2));
+        pass(
+                Buf.of(new boolean[] {true, false, true}).strided(0, 2, 2),
+                Buf.ofRows(flags).slice(1, 2));
         assertArrayEquals(new boolean[][] {{false, true}, {true, false}}, flags);
     }
 }

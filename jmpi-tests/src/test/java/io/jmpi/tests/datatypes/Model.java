@@ -77,7 +77,8 @@ record Model(Datatype<?> type, List<Entry> entries, long lower, long upper, bool
     private Model subarray(Random random) {
         int dimensions = random.nextInt(1, 4);
         long[] sizes = random.longs(dimensions, 1, 5).toArray();
-        long[] subsizes = LongStream.of(sizes).map(size -> random.nextLong(size) + 1).toArray();
+        long[] subsizes =
+                LongStream.of(sizes).map(size -> random.nextLong(size) + 1).toArray();
         long[] starts = new long[dimensions];
         long cells = 1;
         for (int d = 0; d < dimensions; d++) {
@@ -96,8 +97,8 @@ record Model(Datatype<?> type, List<Entry> entries, long lower, long upper, bool
             }
             addBlock(copies, this, cell * extent(), inside ? 1 : 0);
         }
-        Datatype<?> built =
-                type.subarray(sizes, subsizes, starts, rowMajor ? Datatype.Order.ROW_MAJOR : Datatype.Order.COLUMN_MAJOR);
+        Datatype<?> built = type.subarray(
+                sizes, subsizes, starts, rowMajor ? Datatype.Order.ROW_MAJOR : Datatype.Order.COLUMN_MAJOR);
         return new Model(built, join(built, copies).entries, 0, cells * extent(), true);
     }
 
@@ -116,7 +117,8 @@ record Model(Datatype<?> type, List<Entry> entries, long lower, long upper, bool
             addBlock(copies, member, offsets[i], lengths[i]);
         }
         Model plain = join(Datatype.struct(lengths, offsets, types), copies);
-        long widest = plain.entries.stream().mapToLong(e -> e.primitive.size()).max().orElse(1);
+        long widest =
+                plain.entries.stream().mapToLong(e -> e.primitive.size()).max().orElse(1);
         long upper = plain.upper;
         while (!plain.marked && (upper - plain.lower) % widest != 0) {
             upper++;

@@ -58,17 +58,23 @@ final class ReductionChecks {
         }
         assertEquals(
                 ErrorClass.OP,
-                assertThrows(MpiException.class, () -> comm.allreduce(Buf.of(new Best[1]), Op.SUM)).errorClass());
+                assertThrows(MpiException.class, () -> comm.allreduce(Buf.of(new Best[1]), Op.SUM))
+                        .errorClass());
     }
 
     private void sumsSkipTheGaps() {
         int[] data = IntStream.range(0, 2 * count).toArray();
         Buf<int[]> evens = Buf.of(data).as(INT.vector(count, 1, 2), 0, 1);
         comm.allreduce(evens, Op.SUM);
-        assertArrayEquals(IntStream.range(0, 2 * count).map(i -> i % 2 == 0 ? i * size : i).toArray(), data);
+        assertArrayEquals(
+                IntStream.range(0, 2 * count)
+                        .map(i -> i % 2 == 0 ? i * size : i)
+                        .toArray(),
+                data);
         int[] sums = new int[count];
         comm.scan(evens, Buf.of(sums), Op.ofInts(Integer::sum));
-        assertArrayEquals(IntStream.range(0, count).map(i -> 2 * i * size * (rank + 1)).toArray(), sums);
+        assertArrayEquals(
+                IntStream.range(0, count).map(i -> 2 * i * size * (rank + 1)).toArray(), sums);
     }
 
     private void sumsOfRecords() {
@@ -83,7 +89,8 @@ final class ReductionChecks {
     private void scatteredSums() {
         Datatype<int[]> column = INT.vector(count, 1, size).resized(0, Integer.BYTES);
         Buf<int[]> columns = Buf.of(IntStream.range(0, count * size).toArray()).as(column, 0, size);
-        int[] expected = IntStream.range(0, count).map(i -> (i * size + rank) * size).toArray();
+        int[] expected =
+                IntStream.range(0, count).map(i -> (i * size + rank) * size).toArray();
         int[] even = new int[count];
         comm.reduceScatter(columns, Buf.of(even), Op.SUM);
         assertArrayEquals(expected, even);
@@ -140,11 +147,17 @@ final class ReductionChecks {
 
     /** Indices fall with the rank, so that a tie is not settled by rank order. */
     private int indexOf(int value, int i) {
-        return IntStream.range(0, size).filter(m -> valueOf(m, i) == value).map(m -> size - m).min().orElseThrow();
+        return IntStream.range(0, size)
+                .filter(m -> valueOf(m, i) == value)
+                .map(m -> size - m)
+                .min()
+                .orElseThrow();
     }
 
     private void locationsInIntsAndRecords() {
-        int[] pairs = IntStream.range(0, 2 * count).map(i -> i % 2 == 0 ? valueOf(rank, i / 2) : size - rank).toArray();
+        int[] pairs = IntStream.range(0, 2 * count)
+                .map(i -> i % 2 == 0 ? valueOf(rank, i / 2) : size - rank)
+                .toArray();
         comm.allreduce(Buf.of(pairs).as(INT.contiguous(2), 0, count), Op.MAXLOC);
         Best[] best = new Best[count];
         Arrays.setAll(best, i -> new Best(valueOf(rank, i), size - rank));

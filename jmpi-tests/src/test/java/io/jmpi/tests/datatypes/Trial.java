@@ -42,21 +42,22 @@ final class Trial {
     Trial(long seed) {
         random = new Random(seed * 0x9E37_79B9_7F4A_7C15L);
         kind = Kind.values()[random.nextInt(Kind.values().length)];
-        List<Datatype<?>> leaves =
-                switch (kind) {
-                    case DOUBLES -> List.of(Datatype.DOUBLE);
-                    case LONGS -> List.of(Datatype.LONG);
-                    case FLOATS -> List.of(Datatype.FLOAT);
-                    case INTS -> List.of(Datatype.INT);
-                    default -> Model.PRIMITIVES;
-                };
+        List<Datatype<?>> leaves = switch (kind) {
+            case DOUBLES -> List.of(Datatype.DOUBLE);
+            case LONGS -> List.of(Datatype.LONG);
+            case FLOATS -> List.of(Datatype.FLOAT);
+            case INTS -> List.of(Datatype.INT);
+            default -> Model.PRIMITIVES;
+        };
         model = Model.random(random, random.nextInt(1, 5), leaves);
         // Now and then enough for many pieces, and for a rendezvous.
         count = random.nextInt(12) == 0 ? 1 + 50_000 / (model.entries().size() + 20) : random.nextInt(1, 4);
         entries = model.times(count);
         origin = Math.ceilDiv(Math.max(0, -first(entries)), 8) * 8;
         memoryBytes = (int) Math.ceilDiv(Math.max(0, origin + end(entries)), 8) * 8;
-        messageBytes = entries.stream().mapToInt(entry -> (int) entry.primitive().size()).sum();
+        messageBytes = entries.stream()
+                .mapToInt(entry -> (int) entry.primitive().size())
+                .sum();
     }
 
     private static long first(List<Model.Entry> entries) {
@@ -77,7 +78,9 @@ final class Trial {
         if (messageBytes > 0) {
             long lowest = first(entries);
             int span = (int) (end(entries) - lowest);
-            assertEquals(messageBytes, Buf.of(new byte[span]).as(type, -lowest, count).bytes());
+            assertEquals(
+                    messageBytes,
+                    Buf.of(new byte[span]).as(type, -lowest, count).bytes());
             assertThrows(MpiException.class, () -> Buf.of(new byte[span - 1]).as(type, -lowest, count));
             assertThrows(MpiException.class, () -> Buf.of(new byte[span]).as(type, -lowest - 1, count));
         }
@@ -146,15 +149,14 @@ final class Trial {
 
     /** Runs the action on a copy of the content in this trial's kind of memory, and returns what that holds then. */
     private byte[] use(byte[] content, Consumer<Buf<?>> action) {
-        MemorySegment memory =
-                switch (kind) {
-                    case BYTES, SWAPPED -> MemorySegment.ofArray(new byte[memoryBytes]);
-                    case NATIVE -> Arena.ofAuto().allocate(memoryBytes);
-                    case DOUBLES -> MemorySegment.ofArray(new double[memoryBytes / 8]);
-                    case LONGS -> MemorySegment.ofArray(new long[memoryBytes / 8]);
-                    case FLOATS -> MemorySegment.ofArray(new float[memoryBytes / 4]);
-                    case INTS -> MemorySegment.ofArray(new int[memoryBytes / 4]);
-                };
+        MemorySegment memory = switch (kind) {
+            case BYTES, SWAPPED -> MemorySegment.ofArray(new byte[memoryBytes]);
+            case NATIVE -> Arena.ofAuto().allocate(memoryBytes);
+            case DOUBLES -> MemorySegment.ofArray(new double[memoryBytes / 8]);
+            case LONGS -> MemorySegment.ofArray(new long[memoryBytes / 8]);
+            case FLOATS -> MemorySegment.ofArray(new float[memoryBytes / 4]);
+            case INTS -> MemorySegment.ofArray(new int[memoryBytes / 4]);
+        };
         memory.copyFrom(MemorySegment.ofArray(content));
         Datatype<?> type = model.type();
         ByteOrder foreign =
