@@ -172,7 +172,13 @@ public interface Window extends AutoCloseable {
 
     /** Accumulates and fetches {@code count} elements of {@code type} at the target. */
     <A> void getAccumulate(
-            @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement, long count, Datatype<?> type);
+            @Nullable Buf<A> data,
+            Buf<A> result,
+            Op<? super A> op,
+            int target,
+            long displacement,
+            long count,
+            Datatype<?> type);
 
     /** {@code getAccumulate} of one element. */
     <A> void fetchAndOp(@Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement);
@@ -209,7 +215,13 @@ public interface Window extends AutoCloseable {
 
     /** As {@link #rgetAccumulate(Buf, Buf, Op, int, long)}, with a target type. */
     <A> Request rgetAccumulate(
-            @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement, long count, Datatype<?> type);
+            @Nullable Buf<A> data,
+            Buf<A> result,
+            Op<? super A> op,
+            int target,
+            long displacement,
+            long count,
+            Datatype<?> type);
 
     /** Collective. Completes all ranks' accesses, and begins an epoch in which each may access all. */
     void fence(Promise... promises);

@@ -27,6 +27,9 @@ final class Progress {
     /** How many services must answer with no call from the program. */
     int services;
 
+    /** How many of them are held up by a transfer, whose end must then wake the helper. */
+    int heldServices;
+
     /** The threads that are parked in a wait. */
     final Set<Thread> sleepers = new HashSet<>();
 
@@ -153,7 +156,7 @@ final class Progress {
     /** Returns false if there is work to do first. */
     boolean watchWhileAway() {
         Interest wanted;
-        if (!collectives.isEmpty() || !sleepers.isEmpty()) {
+        if (!collectives.isEmpty() || !sleepers.isEmpty() || heldServices > 0) {
             wanted = Interest.ANYTHING;
         } else if (services > 0 || inRendezvous() || engine.outbound.hasBacklog()) {
             wanted = Interest.RENDEZVOUS;
@@ -164,7 +167,10 @@ final class Progress {
         } else {
             wanted = Interest.NONE;
         }
-        return watch(wanted) && runnable.isEmpty() && dueServices.isEmpty() && (boardWaits.isEmpty() || completeBoardWaits() == 0);
+        return watch(wanted)
+                && runnable.isEmpty()
+                && dueServices.isEmpty()
+                && (boardWaits.isEmpty() || completeBoardWaits() == 0);
     }
 
     private boolean watch(Interest wanted) {

@@ -61,6 +61,7 @@ public final class Service extends Operation {
     void resume() {
         if (awaitsBody) {
             awaitsBody = false;
+            context.engine.progress.heldServices--;
             body.setBuffer(Memory.NOTHING, 0, 0, Primitive.BYTE);
             if (body.hasFailed()) {
                 handler.bodyFailed(body.member);
@@ -71,6 +72,7 @@ public final class Service extends Operation {
             handler.serve(this, request.source());
         }
         if (awaitsBody) {
+            context.engine.progress.heldServices++;
             body.parent = this;
             body.begin();
         } else if (stopping) {

@@ -91,23 +91,32 @@ abstract class Accesses implements Window {
     }
 
     @Override
-    public final <A> void accumulate(Buf<A> data, Op<? super A> op, int target, long displacement, long count, Datatype<?> type) {
+    public final <A> void accumulate(
+            Buf<A> data, Op<? super A> op, int target, long displacement, long count, Datatype<?> type) {
         accumulate("accumulate", data, op, target, displacement, count, type);
     }
 
     @Override
-    public final <A> void getAccumulate(@Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement) {
+    public final <A> void getAccumulate(
+            @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement) {
         fetch("getAccumulate", data, result, op, target, displacement, 0, null);
     }
 
     @Override
     public final <A> void getAccumulate(
-            @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement, long count, Datatype<?> type) {
+            @Nullable Buf<A> data,
+            Buf<A> result,
+            Op<? super A> op,
+            int target,
+            long displacement,
+            long count,
+            Datatype<?> type) {
         fetch("getAccumulate", data, result, op, target, displacement, count, type);
     }
 
     @Override
-    public final <A> void fetchAndOp(@Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement) {
+    public final <A> void fetchAndOp(
+            @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement) {
         single("fetchAndOp", result, true);
         fetch("fetchAndOp", data, result, op, target, displacement, 0, null);
     }
@@ -129,7 +138,16 @@ abstract class Accesses implements Window {
     public final long compareAndSwapLong(long value, long expected, int target, long displacement) {
         String name = "compareAndSwapLong";
         long[] old = new long[1];
-        finish(name, swap(name, Buf.of(new long[] {value}), Buf.of(new long[] {expected}), Buf.of(old), target, displacement), target);
+        finish(
+                name,
+                swap(
+                        name,
+                        Buf.of(new long[] {value}),
+                        Buf.of(new long[] {expected}),
+                        Buf.of(old),
+                        target,
+                        displacement),
+                target);
         return old[0];
     }
 
@@ -159,18 +177,26 @@ abstract class Accesses implements Window {
     }
 
     @Override
-    public final <A> Request raccumulate(Buf<A> data, Op<? super A> op, int target, long displacement, long count, Datatype<?> type) {
+    public final <A> Request raccumulate(
+            Buf<A> data, Op<? super A> op, int target, long displacement, long count, Datatype<?> type) {
         return request("raccumulate", accumulate("raccumulate", data, op, target, displacement, count, type));
     }
 
     @Override
-    public final <A> Request rgetAccumulate(@Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement) {
+    public final <A> Request rgetAccumulate(
+            @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement) {
         return request("rgetAccumulate", fetch("rgetAccumulate", data, result, op, target, displacement, 0, null));
     }
 
     @Override
     public final <A> Request rgetAccumulate(
-            @Nullable Buf<A> data, Buf<A> result, Op<? super A> op, int target, long displacement, long count, Datatype<?> type) {
+            @Nullable Buf<A> data,
+            Buf<A> result,
+            Op<? super A> op,
+            int target,
+            long displacement,
+            long count,
+            Datatype<?> type) {
         return request("rgetAccumulate", fetch("rgetAccumulate", data, result, op, target, displacement, count, type));
     }
 
@@ -186,33 +212,54 @@ abstract class Accesses implements Window {
 
     // Below, a null type stands for the buffer's own count and type, and a null call for one that is over.
 
-    private @Nullable ServiceCall put(String name, Buf<?> data, int target, long displacement, long count, @Nullable Datatype<?> type) {
+    private @Nullable ServiceCall put(
+            String name, Buf<?> data, int target, long displacement, long count, @Nullable Datatype<?> type) {
         BufView<?> from = check.view(name, data, false);
-        return access(name, Order.PUT, Operators.REPLACE, from, null, target, displacement, footprint(name, from, count, type));
+        return access(
+                name,
+                Order.PUT,
+                Operators.REPLACE,
+                from,
+                null,
+                target,
+                displacement,
+                footprint(name, from, count, type));
     }
 
-    private @Nullable ServiceCall get(String name, Buf<?> result, int target, long displacement, long count, @Nullable Datatype<?> type) {
+    private @Nullable ServiceCall get(
+            String name, Buf<?> result, int target, long displacement, long count, @Nullable Datatype<?> type) {
         BufView<?> into = check.view(name, result, true);
-        return access(name, Order.GET, Operators.NO_OP, null, into, target, displacement, footprint(name, into, count, type));
+        return access(
+                name, Order.GET, Operators.NO_OP, null, into, target, displacement, footprint(name, into, count, type));
     }
 
     private @Nullable ServiceCall accumulate(
             String name, Buf<?> data, Op<?> op, int target, long displacement, long count, @Nullable Datatype<?> type) {
         BufView<?> from = check.view(name, data, false);
         Footprint footprint = footprint(name, from, count, type);
-        return access(name, Order.UPDATE, operator(name, op, from, footprint), from, null, target, displacement, footprint);
+        return access(
+                name, Order.UPDATE, operator(name, op, from, footprint), from, null, target, displacement, footprint);
     }
 
     private @Nullable ServiceCall fetch(
-            String name, @Nullable Buf<?> data, Buf<?> result, Op<?> op, int target, long displacement, long count, @Nullable Datatype<?> type) {
+            String name,
+            @Nullable Buf<?> data,
+            Buf<?> result,
+            Op<?> op,
+            int target,
+            long displacement,
+            long count,
+            @Nullable Datatype<?> type) {
         BufView<?> into = check.view(name, result, true);
         BufView<?> from = NO_OP.equals(op) ? null : check.view(name, data, false);
         BufView<?> model = from != null ? from : into;
         Footprint footprint = footprint(name, model, count, type);
-        return access(name, Order.UPDATE, operator(name, op, model, footprint), from, into, target, displacement, footprint);
+        return access(
+                name, Order.UPDATE, operator(name, op, model, footprint), from, into, target, displacement, footprint);
     }
 
-    private @Nullable ServiceCall swap(String name, Buf<?> value, Buf<?> expected, Buf<?> result, int target, long displacement) {
+    private @Nullable ServiceCall swap(
+            String name, Buf<?> value, Buf<?> expected, Buf<?> result, int target, long displacement) {
         BufView<?> into = single(name, result, true);
         long size = into.bytes();
         BufView<?> pair = new BufView<>(new long[2], 0, 2 * size, Primitive.BYTE);
@@ -224,7 +271,8 @@ abstract class Accesses implements Window {
             Memory.copy(each.base(), each.offset(), pair.base(), at, size);
             at += size;
         }
-        return access(name, Order.SWAP, Operators.NO_OP, pair, into, target, displacement, new Footprint(1, into.type()));
+        return access(
+                name, Order.SWAP, Operators.NO_OP, pair, into, target, displacement, new Footprint(1, into.type()));
     }
 
     private BufView<?> single(String name, Buf<?> buffer, boolean written) {
@@ -269,12 +317,20 @@ abstract class Accesses implements Window {
     }
 
     private RuntimeException misfit(String name, BufView<?> buffer, Footprint footprint) {
-        return check.error(ErrorClass.TYPE, name, -1, "the buffer holds " + buffer.type() + ", but the target " + footprint.type);
+        return check.error(
+                ErrorClass.TYPE, name, -1, "the buffer holds " + buffer.type() + ", but the target " + footprint.type);
     }
 
     /** As between a send and a receive, the side that takes the data may have room to spare. */
     private @Nullable ServiceCall access(
-            String name, int kind, int operator, @Nullable BufView<?> data, @Nullable BufView<?> result, int rank, long displacement, Footprint footprint) {
+            String name,
+            int kind,
+            int operator,
+            @Nullable BufView<?> data,
+            @Nullable BufView<?> result,
+            int rank,
+            long displacement,
+            Footprint footprint) {
         check.open(name);
         long bytes = footprint.bytes();
         if (data != null && kind != Order.SWAP) {

@@ -21,7 +21,9 @@ final class Buffers {
         } else if (written && segment.isReadOnly()) {
             return "the buffer is read-only";
         }
-        return segment.isAccessibleBy(Thread.currentThread()) ? null : "the buffer's arena is confined to another thread";
+        return segment.isAccessibleBy(Thread.currentThread())
+                ? null
+                : "the buffer's arena is confined to another thread";
     }
 
     static boolean isConfined(Object base) {

@@ -32,7 +32,7 @@ record Control(MemorySegment words) {
 
     /** Tells whether the service has lockers queued, and so must be told. */
     boolean release(boolean exclusive) {
-        long unused = (long) WORD.getAndAdd(words, RELEASES, weight(exclusive));
+        long _ = (long) WORD.getAndAdd(words, RELEASES, weight(exclusive));
         return (long) WORD.getVolatile(words, QUEUED) != 0;
     }
 
@@ -48,7 +48,9 @@ record Control(MemorySegment words) {
     /** Excludes other atomic updates. The holder works on one bounded piece and waits for nothing. */
     @SuppressWarnings("ThreadPriorityCheck") // the holder may be waiting for this core
     void beginUpdate() {
-        for (long tries = 0; (long) WORD.getOpaque(words, UPDATING) != 0 || !WORD.compareAndSet(words, UPDATING, 0L, 1L); tries++) {
+        for (long tries = 0;
+                (long) WORD.getOpaque(words, UPDATING) != 0 || !WORD.compareAndSet(words, UPDATING, 0L, 1L);
+                tries++) {
             if (tries < SPINS) {
                 Thread.onSpinWait();
             } else {

@@ -74,7 +74,7 @@ final class Footprint {
 
     /** Moves as many runs as fit into the order, and returns their length. It splits no primitive and no operand. */
     long fill(Order order, int operandBytes) {
-        long room = Order.MOST_DATA - Order.MOST_DATA % operandBytes;
+        long room = (long) Order.MOST_DATA - Order.MOST_DATA % operandBytes;
         long taken = 0;
         // An operand is at most a pair, and so two runs.
         for (int count = 0; done < bytes && (count < Order.MOST_RUNS - 1 || taken % operandBytes != 0); count++) {

@@ -111,7 +111,8 @@ final class HostMemory {
         long name = sweptName == null ? randomName() : SWEPT_NAME;
         for (; ; name = randomName()) {
             try {
-                FileChannel.open(path(name), Set.of(CREATE_NEW, WRITE), MailboxFiles.ownerOnly(folder)).close();
+                FileChannel.open(path(name), Set.of(CREATE_NEW, WRITE), MailboxFiles.ownerOnly(folder))
+                        .close();
                 return name;
             } catch (FileAlreadyExistsException e) {
                 // Another thread is making a window too, so try another name.
@@ -127,7 +128,10 @@ final class HostMemory {
     }
 
     private Path path(long name) {
-        return folder.resolve(name == SWEPT_NAME && sweptName != null ? sweptName : "jmpi-window-" + HexFormat.of().toHexDigits(name));
+        return folder.resolve(
+                name == SWEPT_NAME && sweptName != null
+                        ? sweptName
+                        : "jmpi-window-" + HexFormat.of().toHexDigits(name));
     }
 
     /** Writing reserves the pages. Touching a mapped page that a full file system cannot back is a SIGBUS. */

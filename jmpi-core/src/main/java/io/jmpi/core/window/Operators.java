@@ -35,7 +35,9 @@ final class Operators {
             return predefined.ordinal() | type.code() << 8;
         }
         Primitive<?> value = new Runs(type, 0).primitive();
-        return predefined.ordinal() | value.code() << 8 | new Runs(type, value.size()).primitive().code() << 16;
+        return predefined.ordinal()
+                | value.code() << 8
+                | new Runs(type, value.size()).primitive().code() << 16;
     }
 
     static Reduction reduction(int code) {
@@ -46,7 +48,10 @@ final class Operators {
 
     /** The bytes that the operator must get in one piece. */
     static int operandBytes(int code) {
-        return code < 0 ? 1 : (int) (value(code).size() + (takesPairs(PREDEFINED[code & 0xff]) ? index(code).size() : 0));
+        return code < 0
+                ? 1
+                : (int) (value(code).size()
+                        + (takesPairs(PREDEFINED[code & 0xff]) ? index(code).size() : 0));
     }
 
     private static boolean takesPairs(PredefinedOp op) {

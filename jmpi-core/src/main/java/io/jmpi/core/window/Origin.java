@@ -107,7 +107,13 @@ final class Origin {
     }
 
     private void sendPiece(
-            String name, ServiceCall call, long dataBytes, @Nullable BufView<?> result, long done, long bytes, Target target) {
+            String name,
+            ServiceCall call,
+            long dataBytes,
+            @Nullable BufView<?> result,
+            long done,
+            long bytes,
+            Target target) {
         send(name, target, dataBytes);
         if (result == null) {
             target.dirty = true;

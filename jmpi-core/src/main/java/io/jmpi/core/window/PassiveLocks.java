@@ -48,7 +48,7 @@ final class PassiveLocks {
         try {
             for (long start = System.nanoTime(); !control.isServed(ticket, exclusive); ) {
                 // Makes progress, which the holder may need, and throws if the job has failed.
-                var unused = comm.tryProbe(comm.rank(), Tags.NEVER_SENT);
+                var _ = comm.tryProbe(comm.rank(), Tags.NEVER_SENT);
                 if (System.nanoTime() - start < YIELD_NANOS) {
                     Thread.yield();
                 } else {

@@ -260,8 +260,29 @@ final class RuntimeWindow extends Accesses {
         try {
             origin.flush("free", false, targets);
         } finally {
-            comm.nonblocking().barrier().await(); // the kind of barrier that matches another rank's close
+            // This kind of barrier matches another rank's close.
+            awaitDeferringInterrupts(comm.nonblocking().barrier());
             release();
+        }
+    }
+
+    private static void awaitDeferringInterrupts(Request request) {
+        boolean interrupted = false;
+        try {
+            while (!request.test()) {
+                try {
+                    request.await();
+                } catch (MpiException e) {
+                    if (e.errorClass() != ErrorClass.INTERRUPTED) {
+                        throw e;
+                    }
+                    interrupted |= Thread.interrupted();
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
@@ -286,9 +307,10 @@ final class RuntimeWindow extends Accesses {
                 release();
                 return;
             }
-            System.err.println("jmpi: rank " + comm.rank() + " has closed a window that other ranks still had open after "
-                    + PATIENCE.toSeconds() + " s. To wait for them, call free().");
-            var unused = everyone.toFuture().thenRun(this::release);
+            System.err.println(
+                    "jmpi: rank " + comm.rank() + " has closed a window that other ranks still had open after "
+                            + PATIENCE.toSeconds() + " s. To wait for them, call free().");
+            var _ = everyone.toFuture().thenRun(this::release);
         } catch (MpiException e) {
             // The session or a peer has ended first. The memory stays, since others may still be served from it.
             if (e.errorClass() != ErrorClass.COMM && e.errorClass() != ErrorClass.PROC_ABORTED) {
@@ -309,6 +331,7 @@ final class RuntimeWindow extends Accesses {
 
     @Override
     public String toString() {
-        return "Window[" + (label.isEmpty() ? "" : label + ", ") + kind + ", rank " + comm.rank() + " of " + comm.size() + "]";
+        return "Window[" + (label.isEmpty() ? "" : label + ", ") + kind + ", rank " + comm.rank() + " of " + comm.size()
+                + "]";
     }
 }

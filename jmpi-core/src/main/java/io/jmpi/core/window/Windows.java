@@ -57,7 +57,9 @@ public record Windows(Communicator comm) implements WindowFactory {
             if (problem != null && !shared) {
                 // Private memory, reached by messages, is slower but gives the same results.
                 neighbours = new int[] {comm.rank()};
-                problem = map(sizes, neighbours, false, arena, targets) == null ? null : "a rank cannot allocate its part";
+                problem = map(sizes, neighbours, false, arena, targets) == null
+                        ? null
+                        : "a rank cannot allocate its part";
             }
             if (problem != null) {
                 throw checks().error(ErrorClass.NO_MEM, name, -1, problem);
@@ -82,7 +84,11 @@ public record Windows(Communicator comm) implements WindowFactory {
             own = neighbours[i] == comm.rank() ? i : own;
         }
         Context context = comm.membership().context();
-        HostMemory host = new HostMemory(sizes.comm, neighbours, context.peerOf(neighbours[0]), context.engine().settings());
+        HostMemory host = new HostMemory(
+                sizes.comm,
+                neighbours,
+                context.peerOf(neighbours[0]),
+                context.engine().settings());
         MemorySegment all = host.map(starts[neighbours.length], own == 0 ? 0 : starts[own], starts[own + 1], arena);
         if (all == null) {
             return host.problem();
@@ -108,7 +114,11 @@ public record Windows(Communicator comm) implements WindowFactory {
         int[] ranks = new int[comm.size()];
         for (int rank = 0; rank < ranks.length; rank++) {
             if (!host.get(comm.membership().context().peerOf(rank))) {
-                throw checks().error(ErrorClass.WIN, name, rank, "the ranks are on different hosts; split them by host first");
+                throw checks().error(
+                                ErrorClass.WIN,
+                                name,
+                                rank,
+                                "the ranks are on different hosts; split them by host first");
             }
             ranks[rank] = rank;
         }

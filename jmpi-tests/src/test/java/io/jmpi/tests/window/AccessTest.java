@@ -142,7 +142,8 @@ class AccessTest {
     void reachesPastTwoGibibytes(Comm comm) throws IOException {
         long far = (1L << 32) + 8;
         Path path = Files.createTempFile("window", null);
-        try (FileChannel file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+        try (FileChannel file = FileChannel.open(
+                        path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
                 Arena arena = Arena.ofShared()) {
             MemorySegment memory = file.map(FileChannel.MapMode.READ_WRITE, 0, far + 8, arena);
             Window window = Window.create(comm, Buf.of(memory, Datatype.BYTE));

@@ -66,7 +66,6 @@ class ContentionTest {
                 for (int half = 0; half < 2; half++) {
                     window.put(Buf.of(new long[] {pair[half] + 1}), 0, exposed.at(0, half));
                     window.flushAll();
-                    var unused = comm.tryProbe(0, 99);
                 }
                 window.unlock(0);
                 window.lockShared(0);

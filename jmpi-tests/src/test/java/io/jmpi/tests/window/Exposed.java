@@ -33,7 +33,9 @@ final class Exposed {
         long[] array = new long[count];
         switch (way) {
             case ALLOCATED, ALLOCATED_BYTES -> {
-                window = way == Way.ALLOCATED ? Window.allocate(comm, count, Datatype.LONG) : Window.allocate(comm, 8L * count, 1);
+                window = way == Way.ALLOCATED
+                        ? Window.allocate(comm, count, Datatype.LONG)
+                        : Window.allocate(comm, 8L * count, 1);
                 contents = () -> window.memory().toArray(ValueLayout.JAVA_LONG);
             }
             case ARRAY -> {
@@ -46,7 +48,9 @@ final class Exposed {
                 contents = () -> segment.toArray(ValueLayout.JAVA_LONG);
             }
             case SWAPPED_BUFFER -> {
-                LongBuffer buffer = ByteBuffer.allocateDirect(8 * count).order(ByteOrder.BIG_ENDIAN).asLongBuffer();
+                LongBuffer buffer = ByteBuffer.allocateDirect(8 * count)
+                        .order(ByteOrder.BIG_ENDIAN)
+                        .asLongBuffer();
                 window = Window.create(comm, Buf.of(buffer));
                 contents = () -> {
                     buffer.get(0, array);

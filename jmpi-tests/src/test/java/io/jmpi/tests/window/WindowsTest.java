@@ -37,8 +37,13 @@ class WindowsTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void holdsBetweenProcesses(Transport transport) {
-        String output = Job.of(Suite.class, 4).transport(transport).run().assertSuccess().stdout();
-        assertEquals(Suite.tests(4).map(Method::getName).toList(), output.lines().toList());
+        String output = Job.of(Suite.class, 4)
+                .transport(transport)
+                .run()
+                .assertSuccess()
+                .stdout();
+        assertEquals(
+                Suite.tests(4).map(Method::getName).toList(), output.lines().toList());
     }
 
     @Test
@@ -50,8 +55,12 @@ class WindowsTest {
     /** Ranks that do not see each other's shared memory count as being on different hosts. */
     @Test
     void atomicsHoldAcrossSharedMemoryAndFabric(@TempDir Path folder) throws IOException {
-        List<Path> hosts = List.of(Files.createDirectory(folder.resolve("0")), Files.createDirectory(folder.resolve("1")));
-        Job job = Job.of(TwoHosts.class, 8).transport(Transport.TCP).setting("jmpi.transport", "auto").args(folder);
+        List<Path> hosts =
+                List.of(Files.createDirectory(folder.resolve("0")), Files.createDirectory(folder.resolve("1")));
+        Job job = Job.of(TwoHosts.class, 8)
+                .transport(Transport.TCP)
+                .setting("jmpi.transport", "auto")
+                .args(folder);
         assertEquals("done\n", job.run().assertSuccess().stdout());
         for (Path host : hosts) {
             assertEquals(List.of(), List.of(host.toFile().list()));
@@ -112,10 +121,12 @@ class WindowsTest {
                 if (report && world.rank() == 0) {
                     IO.println(test.getName());
                 }
-                boolean member = world.rank() < test.getAnnotation(MpiTest.class).ranks();
+                boolean member =
+                        world.rank() < test.getAnnotation(MpiTest.class).ranks();
                 try (Comm comm = world.split(member ? 0 : Comm.UNDEFINED, -world.rank())) {
                     if (member) {
-                        ReflectionSupport.invokeMethod(test, ReflectionSupport.newInstance(test.getDeclaringClass()), comm);
+                        ReflectionSupport.invokeMethod(
+                                test, ReflectionSupport.newInstance(test.getDeclaringClass()), comm);
                     }
                 }
                 world.barrier();
@@ -138,7 +149,10 @@ class WindowsTest {
             int host = Integer.parseInt(System.getenv("PMI_RANK")) % 2;
             System.setProperty("jmpi.shm.directory", args[0] + "/" + host);
             Mpi.run(world -> {
-                assertEquals(ErrorClass.WIN, assertThrows(MpiException.class, () -> Window.allocateShared(world, 8, 1)).errorClass());
+                assertEquals(
+                        ErrorClass.WIN,
+                        assertThrows(MpiException.class, () -> Window.allocateShared(world, 8, 1))
+                                .errorClass());
                 try (Window window = Window.allocate(world, 8, 1)) {
                     assertEquals(8, window.memory(host).byteSize());
                     assertThrows(MpiException.class, () -> window.memory(1 - host));
