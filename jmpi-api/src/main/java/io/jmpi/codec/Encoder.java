@@ -135,7 +135,8 @@ final class Encoder {
     }
 
     private IOException refusal(Object value, String why) {
-        String place = path.isEmpty() ? "" : ", inside " + path.getLast().getClass().getTypeName() + ",";
+        String place =
+                path.isEmpty() ? "" : ", inside " + path.getLast().getClass().getTypeName() + ",";
         return new IOException(value.getClass().getTypeName() + place + " " + why);
     }
 }

@@ -38,7 +38,8 @@ final class RecordShape {
             boxedTypes[i] = StandardCodec.boxed(types[i]);
             accessors[i] = components[i].getAccessor();
             open &= accessors[i].trySetAccessible();
-            hash = 31 * (31 * hash + components[i].getName().hashCode()) + types[i].getName().hashCode();
+            hash = 31 * (31 * hash + components[i].getName().hashCode())
+                    + types[i].getName().hashCode();
         }
         fingerprint = hash;
         try {

@@ -69,7 +69,8 @@ final class Scalars {
             case TIME -> out.putLong(((LocalTime) value).toNanoOfDay());
             case DATE_TIME -> {
                 LocalDateTime moment = (LocalDateTime) value;
-                writePair(moment.toLocalDate().toEpochDay(), moment.toLocalTime().toNanoOfDay(), out);
+                writePair(
+                        moment.toLocalDate().toEpochDay(), moment.toLocalTime().toNanoOfDay(), out);
             }
             default -> throw new AssertionError(kind);
         }
@@ -99,7 +100,8 @@ final class Scalars {
             case DOUBLE -> in.next(Double.BYTES).getDouble();
             case STRING -> in.getString();
             case PRIMITIVES -> in.getArray(Bulk.ofCode(in.getByte()));
-            case OPTIONAL_INT -> in.getByte() == 0 ? OptionalInt.empty() : OptionalInt.of(Math.toIntExact(in.getLong()));
+            case OPTIONAL_INT ->
+                in.getByte() == 0 ? OptionalInt.empty() : OptionalInt.of(Math.toIntExact(in.getLong()));
             case OPTIONAL_LONG -> in.getByte() == 0 ? OptionalLong.empty() : OptionalLong.of(in.getLong());
             case OPTIONAL_DOUBLE ->
                 in.getByte() == 0 ? OptionalDouble.empty() : OptionalDouble.of(Double.longBitsToDouble(in.getLong()));

@@ -63,7 +63,8 @@ public final class SerializationCodec<T extends @Nullable Object> implements Cod
             ObjectInputFilter.Status status = filter.checkInput(info);
             if (status == ObjectInputFilter.Status.REJECTED) {
                 Class<?> type = info.serialClass();
-                refusal = "the filter does not allow " + (type == null ? "a stream of this size or depth" : type.getTypeName());
+                refusal = "the filter does not allow "
+                        + (type == null ? "a stream of this size or depth" : type.getTypeName());
             }
             return status;
         }

@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
 /** Writes numbers, strings and primitive arrays, little-endian, through a buffer. {@link Source} reads them. */
+@SuppressWarnings("ByteBufferBackingArray") // the buffer is its own whole array
 final class Sink {
     static final int LARGEST_BUFFER = 16 << 10;
 

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /** Reads what a {@link Sink} wrote. It trusts no length that the remaining bytes cannot back. */
+@SuppressWarnings("ByteBufferBackingArray") // the buffer is its own whole array
 final class Source {
     private final InputStream in;
     private final ByteBuffer buffer;

@@ -52,7 +52,8 @@ public final class StandardCodec<T extends @Nullable Object> implements Codec<T>
             throw new IOException(source.remaining() + " bytes follow the value");
         }
         if (value != null && !type.isInstance(value)) {
-            throw new IOException("a " + value.getClass().getTypeName() + " came where a " + type.getTypeName() + " was due");
+            throw new IOException(
+                    "a " + value.getClass().getTypeName() + " came where a " + type.getTypeName() + " was due");
         }
         return (T) value;
     }

@@ -70,7 +70,8 @@ public final class Encoded {
     }
 
     public Operation startSend(Caller caller, int dest, int tag, boolean collective) {
-        return ByteMessages.startSend(caller.context(), caller.name(), bytes.base(), bytes.size(), dest, tag, collective);
+        return ByteMessages.startSend(
+                caller.context(), caller.name(), bytes.base(), bytes.size(), dest, tag, collective);
     }
 
     public Operation startReceive(Caller caller, int source, int tag, boolean collective) {

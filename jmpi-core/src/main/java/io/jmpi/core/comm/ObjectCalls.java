@@ -39,8 +39,12 @@ abstract class ObjectCalls implements Comm {
     }
 
     @Override
-    public final <T extends @Nullable Object> T scatterObjects(@Nullable List<? extends T> values, int root, Codec<T> codec) {
-        return objects().collective("scatterObjects", codec).scatter(values, root).get();
+    public final <T extends @Nullable Object> T scatterObjects(
+            @Nullable List<? extends T> values, int root, Codec<T> codec) {
+        return objects()
+                .collective("scatterObjects", codec)
+                .scatter(values, root)
+                .get();
     }
 
     @Override
@@ -49,12 +53,19 @@ abstract class ObjectCalls implements Comm {
     }
 
     @Override
-    public final <T extends @Nullable Object> @Nullable T reduceObject(T value, BinaryOperator<T> op, int root, Codec<T> codec) {
-        return objects().collective("reduceObject", codec).reduce(value, op, root).get();
+    public final <T extends @Nullable Object> @Nullable T reduceObject(
+            T value, BinaryOperator<T> op, int root, Codec<T> codec) {
+        return objects()
+                .collective("reduceObject", codec)
+                .reduce(value, op, root)
+                .get();
     }
 
     @Override
     public final <T extends @Nullable Object> T allreduceObject(T value, BinaryOperator<T> op, Codec<T> codec) {
-        return objects().collective("allreduceObject", codec).allreduce(value, op).get();
+        return objects()
+                .collective("allreduceObject", codec)
+                .allreduce(value, op)
+                .get();
     }
 }

@@ -34,9 +34,11 @@ record ObjectOperations(Communicator comm) {
     <T extends @Nullable Object> ObjectCollective<T> collective(String name, Codec<T> codec) {
         comm.check.open(name);
         if (comm instanceof Intercomm) {
-            throw comm.check.error(ErrorClass.COMM, name, "it is not offered on an intercommunicator; merge the groups first");
+            throw comm.check.error(
+                    ErrorClass.COMM, name, "it is not offered on an intercommunicator; merge the groups first");
         }
-        return new ObjectCollective<>(caller(name, codec), codec, () -> comm.collectives.dispatcher.nextTag(Mode.NONBLOCKING));
+        return new ObjectCollective<>(
+                caller(name, codec), codec, () -> comm.collectives.dispatcher.nextTag(Mode.NONBLOCKING));
     }
 
     private Caller caller(String name, Codec<?> codec) {

@@ -51,7 +51,8 @@ record FailureCodec(int rank) implements Codec<Throwable> {
     @Override
     public Throwable decode(InputStream in, long length) throws IOException {
         TaskException failure = null;
-        for (List<String> words : Codec.<List<List<String>>>standard().decode(in, length).reversed()) {
+        for (List<String> words :
+                Codec.<List<List<String>>>standard().decode(in, length).reversed()) {
             StackTraceElement[] frames = new StackTraceElement[(words.size() - HEAD) / PER_FRAME];
             for (int i = 0; i < frames.length; i++) {
                 int at = HEAD + i * PER_FRAME;

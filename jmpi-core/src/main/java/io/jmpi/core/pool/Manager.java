@@ -9,7 +9,7 @@ import io.jmpi.core.codec.Encoded;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,12 +24,14 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
     private final Codec<T> inputs;
     private final Codec<R> results;
     private final BlockingQueue<Ticket<R>> queue = new LinkedBlockingQueue<>();
-    private final Set<CompletableFuture<R>> unfinished = ConcurrentHashMap.newKeySet();
+    private final Map<Long, CompletableFuture<R>> unfinished = new ConcurrentHashMap<>();
     private final List<WorkerLink> links = new ArrayList<>();
     private final List<Thread> feeders = new ArrayList<>();
 
     /** Set under this object's monitor, so that no task joins the queue afterwards. */
     private volatile boolean closed;
+
+    private long submitted;
 
     private record Ticket<R extends @Nullable Object>(Encoded order, CompletableFuture<R> future) {}
 
@@ -67,7 +69,6 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
     private void run(Ticket<R> ticket, int rank, UnaryOperator<Encoded> worker) {
         CompletableFuture<R> future = ticket.future();
         if (future.isDone()) {
-            unfinished.remove(future);
             return;
         }
         Runnable outcome;
@@ -77,7 +78,6 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
         } catch (RuntimeException | Error e) {
             outcome = () -> future.completeExceptionally(e);
         }
-        var unused = future.whenComplete((_, _) -> unfinished.remove(future));
         Thread.ofVirtual().name("jmpi-pool-result").start(outcome);
     }
 
@@ -105,7 +105,9 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
             if (closed) {
                 throw caller.error(ErrorClass.COMM, "the pool is closed", null);
             }
-            unfinished.add(ticket.future());
+            long number = submitted++;
+            unfinished.put(number, ticket.future());
+            var _ = ticket.future().whenComplete((_, _) -> unfinished.remove(number));
             queue.add(ticket);
         }
         return ticket.future();
@@ -167,10 +169,9 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
         }
         links.forEach(WorkerLink::stop);
         // Before the interrupt, which a local task would report as its failure.
-        for (CompletableFuture<R> future : unfinished) {
+        for (CompletableFuture<R> future : unfinished.values()) {
             future.cancel(false);
         }
-        unfinished.clear();
         feeders.forEach(Thread::interrupt);
     }
 }

@@ -19,7 +19,8 @@ public record TaskPools(Communicator comm) implements TaskPoolFactory {
         opener.require("codec of the inputs", inputs);
         opener.require("codec of the results", results);
         if (comm instanceof Intercomm) {
-            throw opener.error(ErrorClass.COMM, "an intercommunicator cannot hold a pool; merge the groups first", null);
+            throw opener.error(
+                    ErrorClass.COMM, "an intercommunicator cannot hold a pool; merge the groups first", null);
         }
         Caller caller;
         // The pool needs only a private space of messages, which outlives its communicator.

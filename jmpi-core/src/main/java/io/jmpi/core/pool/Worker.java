@@ -46,7 +46,11 @@ record Worker<T extends @Nullable Object, R extends @Nullable Object>(
         try {
             return Encoded.of(caller, Protocol.RESULT, task.apply(order.decode(caller, true, inputs)), results);
         } catch (Throwable e) {
-            return Encoded.of(caller, Protocol.FAILURE, e, new FailureCodec(caller.context().rank()));
+            return Encoded.of(
+                    caller,
+                    Protocol.FAILURE,
+                    e,
+                    new FailureCodec(caller.context().rank()));
         }
     }
 }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.function.Executable;
 /** What the tests of objects share. */
 final class Checks {
     /** The standard codec does not take it. */
+    @SuppressWarnings("UnnecessaryStringBuilder")
     static final Object UNSUPPORTED = new StringBuilder();
 
     private Checks() {}

@@ -126,7 +126,8 @@ class CodecTest {
     void noOtherClassIsInitialisedByName() throws IOException {
         assertUndecodable(renamed(new Good(1), "$Good", "$Trap"), "Trap is not a record");
         assertUndecodable(renamed(Mood.CALM, "$Mood", "$Trap"), "Trap is not an enum");
-        assertEquals(Trap[].class, decode(renamed(new Good[1], "$Good", "$Trap")).getClass());
+        assertEquals(
+                Trap[].class, decode(renamed(new Good[1], "$Good", "$Trap")).getClass());
         assertFalse(INITIALISED.get());
     }
 
@@ -157,7 +158,9 @@ class CodecTest {
     }
 
     private static byte[] renamed(Object value, String from, String to) throws IOException {
-        return new String(encode(value), StandardCharsets.ISO_8859_1).replace(from, to).getBytes(StandardCharsets.ISO_8859_1);
+        return new String(encode(value), StandardCharsets.ISO_8859_1)
+                .replace(from, to)
+                .getBytes(StandardCharsets.ISO_8859_1);
     }
 
     private static void assertUnencodable(Object value, String words) {

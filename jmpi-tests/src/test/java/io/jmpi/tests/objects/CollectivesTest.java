@@ -71,7 +71,8 @@ class CollectivesTest {
             assertFails(ErrorClass.CONVERSION, () -> world.bcastObject(own, bad), words);
             assertFails(ErrorClass.CONVERSION, () -> world.allgatherObjects(own), words);
             assertFails(ErrorClass.CONVERSION, () -> world.allreduceObject(own, (a, _) -> a), words);
-            assertFails(ErrorClass.CONVERSION, () -> world.scatterObjects(each(world, i -> i == 2 ? own : ""), bad), words);
+            assertFails(
+                    ErrorClass.CONVERSION, () -> world.scatterObjects(each(world, i -> i == 2 ? own : ""), bad), words);
             assertFails(ErrorClass.CONVERSION, () -> world.alltoallObjects(each(world, i -> i == 2 ? own : "")), words);
             if (rank == bad || rank == root) {
                 assertFails(ErrorClass.CONVERSION, () -> world.gatherObjects(own, root), words);

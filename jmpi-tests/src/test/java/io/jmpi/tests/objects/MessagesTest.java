@@ -11,6 +11,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Message;
 import io.jmpi.Pending;
+import io.jmpi.TaskPool;
 import io.jmpi.junit.MpiTest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -62,7 +63,10 @@ class MessagesTest {
     @MpiTest(ranks = 2)
     void failuresLeaveTheCommunicatorUsable(Comm world) {
         if (world.rank() == 0) {
-            assertFails(ErrorClass.CONVERSION, () -> world.sendObject(List.of(1, Checks.UNSUPPORTED), 1, 0), "StringBuilder");
+            assertFails(
+                    ErrorClass.CONVERSION,
+                    () -> world.sendObject(List.of(1, Checks.UNSUPPORTED), 1, 0),
+                    "StringBuilder");
             assertFails(ErrorClass.RANK, () -> world.sendObject("", 2, 0));
             world.send(new int[] {1, 2}, 1, 0);
             world.sendObject(7, 1, 0);
@@ -73,6 +77,21 @@ class MessagesTest {
             assertFails(ErrorClass.CONVERSION, () -> world.recvObject(0, 0, Codec.standard(String.class)), "Integer");
             assertEquals("last", world.<String>recvObject(0, 0));
             assertNull(world.recvObject(Comm.PROC_NULL, 0));
+        }
+    }
+
+    @MpiTest(ranks = 3)
+    void anIntercommunicatorCarriesObjectsPointToPointOnly(Comm world) {
+        boolean alone = world.rank() == 0;
+        try (Comm side = world.split(alone ? 0 : 1, 0);
+                Comm inter = side.intercomm(0, world, alone ? 1 : 0, 5)) {
+            if (alone) {
+                inter.sendObject("across", 1, 0);
+            } else if (side.rank() == 1) {
+                assertEquals("across", inter.<String>recvObject(0, 0));
+            }
+            assertFails(ErrorClass.COMM, () -> inter.allgatherObjects(""), "intercommunicator");
+            assertFails(ErrorClass.COMM, () -> TaskPool.open(inter, input -> input), "intercommunicator");
         }
     }
 

@@ -32,7 +32,9 @@ class ProcessesTest {
     @EnumSource(names = {"SHM", "TCP"})
     void theSuiteHolds(Transport transport) {
         Outcome outcome = Job.of(Suite.class, 3).transport(transport).run().assertSuccess();
-        assertEquals(Suite.tests().stream().map(Method::getName).toList(), outcome.stdout().lines().toList());
+        assertEquals(
+                Suite.tests().stream().map(Method::getName).toList(),
+                outcome.stdout().lines().toList());
     }
 
     @Test
@@ -56,8 +58,13 @@ class ProcessesTest {
         Outcome launched = Command.jmpiexec("-n", "2", source).run().assertSuccess();
         assertEquals("[Point[x=#0], Point[x=#1]]", launched.stdout().strip());
 
-        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath").run().assertSuccess().stdout().strip();
-        Outcome plain = Command.of(Checkout.java(), "-cp", classPath, source).run().assertSuccess();
+        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath")
+                .run()
+                .assertSuccess()
+                .stdout()
+                .strip();
+        Outcome plain =
+                Command.of(Checkout.java(), "-cp", classPath, source).run().assertSuccess();
         assertEquals("[Point[x=#0]]", plain.stdout().strip());
     }
 
@@ -83,7 +90,11 @@ class ProcessesTest {
     @EnumSource(names = {"SHM", "TCP"})
     void anObjectMayExceedTwoGibibytes(Transport transport) {
         Requires.longForms();
-        Outcome outcome = Job.of(Huge.class, 2).transport(transport).jvmOptions("-Xmx6g").run().assertSuccess();
+        Outcome outcome = Job.of(Huge.class, 2)
+                .transport(transport)
+                .jvmOptions("-Xmx6g")
+                .run()
+                .assertSuccess();
         assertTrue(Long.parseLong(outcome.stdout().strip()) > Integer.MAX_VALUE, outcome::toString);
     }
 

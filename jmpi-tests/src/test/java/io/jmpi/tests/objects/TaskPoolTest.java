@@ -42,15 +42,21 @@ class TaskPoolTest {
             assertEquals("no square of -2", failure.originalMessage());
             assertEquals(world.size() == 1, failure.rank() == 0);
             assertEquals("square", failure.getStackTrace()[0].getMethodName());
-            assertTrue(Stream.of(failure.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("map")));
+            assertTrue(Stream.of(failure.getStackTrace())
+                    .anyMatch(frame -> frame.getMethodName().equals("map")));
             assertEquals(Error.class.getName(), ((TaskException) failure.getCause()).className());
 
-            Throwable unsendable = assertThrows(CompletionException.class, pool.submit(1000)::join).getCause();
+            Throwable unsendable = assertThrows(CompletionException.class, pool.submit(1000)::join)
+                    .getCause();
             Checks.assertMentions(assertInstanceOf(TaskException.class, unsendable), "StringBuilder");
 
             List<Integer> inputs = IntStream.range(0, 100).boxed().toList();
             assertEquals(inputs.stream().map(i -> i * i).toList(), pool.map(inputs));
-            assertEquals(81, pool.submit(3).thenApply(nine -> pool.submit((Integer) nine).join()).join());
+            assertEquals(
+                    81,
+                    pool.submit(3)
+                            .thenApply(nine -> pool.submit((Integer) nine).join())
+                            .join());
         }
     }
 
@@ -136,7 +142,7 @@ class TaskPoolTest {
                 return new byte[size];
             })) {
                 if (pool != null) {
-                    var unused = pool.submit(8 << 20);
+                    var _ = pool.submit(8 << 20);
                     started.await();
                 }
             }
