@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.Buf;
+import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.Message;
 import io.jmpi.Mpi;
+import io.jmpi.Request;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
@@ -15,6 +18,8 @@ import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +40,15 @@ class ProcessesTest {
         assertEquals(
                 Suite.tests().stream().map(Method::getName).toList(),
                 outcome.stdout().lines().toList());
+    }
+
+    @Test
+    void theSuiteHoldsWhenNoSendIsBuffered() {
+        Outcome outcome = Job.of(Suite.class, 3)
+                .setting("jmpi.unexpected-budget", "0")
+                .run()
+                .assertSuccess();
+        assertEquals(Suite.tests().size(), outcome.stdout().lines().count());
     }
 
     @Test
@@ -70,7 +84,10 @@ class ProcessesTest {
 
     @Test
     void anObjectTooLargeForTheHeapIsAnError() {
-        Outcome outcome = Job.of(TooLarge.class, 1).jvmOptions("-Xmx64m").run().assertSuccess();
+        Outcome outcome = Job.of(TooLarge.class, 1)
+                .jvmOptions("-Xmx64m", "-XX:MaxDirectMemorySize=1g")
+                .run()
+                .assertSuccess();
         assertEquals("still usable", outcome.stdout().strip());
     }
 
@@ -81,6 +98,10 @@ class ProcessesTest {
             Mpi.run(world -> {
                 List<byte[]> huge = Collections.nCopies(200, new byte[1 << 20]);
                 assertFails(ErrorClass.NO_MEM, () -> world.allgatherObjects(huge), "cannot encode");
+                MemorySegment outsideTheHeap = Arena.global().allocate(200 << 20);
+                Request send = world.isend(Buf.of(outsideTheHeap, Datatype.BYTE), 0, 0);
+                assertFails(ErrorClass.NO_MEM, () -> world.recvObject(0, 0), "dropped");
+                send.await();
                 IO.println(world.allgatherObjects("still usable").getFirst());
             });
         }
