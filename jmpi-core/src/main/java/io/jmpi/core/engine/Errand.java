@@ -23,7 +23,8 @@ public final class Errand extends Operation {
             String detail = e.operation().isPresent() ? message.substring(message.indexOf(": ") + 2) : message;
             fail(new Failure(e.errorClass(), e.peer().orElse(-1), detail, e));
         } catch (RuntimeException | Error e) {
-            fail(new Failure(e instanceof OutOfMemoryError ? ErrorClass.NO_MEM : ErrorClass.OTHER, -1, e.toString(), e));
+            fail(new Failure(
+                    e instanceof OutOfMemoryError ? ErrorClass.NO_MEM : ErrorClass.OTHER, -1, e.toString(), e));
         }
         context.engine.lock.lock();
         try {

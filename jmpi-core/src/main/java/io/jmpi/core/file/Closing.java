@@ -31,7 +31,10 @@ final class Closing {
         file.independents.close();
         CompletableFuture<Void> finished = file.collectives.submit(this::finish);
         file.collectives.close();
-        if (!waitsForEver && !peersCame.completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS).join()) {
+        if (!waitsForEver
+                && !peersCame
+                        .completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                        .join()) {
             leaveEarly();
             return;
         }
@@ -51,7 +54,8 @@ final class Closing {
 
     private void leaveEarly() {
         System.err.println("jmpi: rank " + file.faults.rank() + " has closed " + file.faults.path()
-                + ", which other ranks still had open after " + PATIENCE_SECONDS + " s. To wait for them, call free().");
+                + ", which other ranks still had open after " + PATIENCE_SECONDS
+                + " s. To wait for them, call free().");
         try {
             file.storage.sync();
         } catch (IOException e) {

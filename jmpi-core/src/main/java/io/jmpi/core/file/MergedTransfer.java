@@ -172,7 +172,8 @@ final class MergedTransfer {
             }
         } else {
             Buf<byte[]> answer = Buf.of(theirData).slice(0, gather(theirPieces));
-            int got = (int) comm.sendrecv(answer, from, 0, Buf.of(myData), to, 0).bytes();
+            int got =
+                    (int) comm.sendrecv(answer, from, 0, Buf.of(myData), to, 0).bytes();
             team.attempt(() -> access.data().put(shareStart, myData, got));
             if (got < myBytes) {
                 moved = Math.min(moved, shareStart + got);

@@ -104,6 +104,7 @@ final class Team {
                 ErrorClass.FILE, operation, "the ranks made different collective calls, or one closed the file early");
     }
 
+    @SuppressWarnings("EnumOrdinal") // sent within one job only
     private MpiException shared(String operation, int first, @Nullable Exception mine) {
         int errorClass = comm.bcastInt(mine == null ? 0 : Faults.classOf(mine).ordinal(), first);
         Buf<char[]> text = Buf.of((mine == null ? "" : Faults.describe(mine)).toCharArray());

@@ -88,7 +88,8 @@ record Tiling(FileView view, long meanPieceBytes, boolean overlaps, long reach) 
             return bytes == 0;
         }
         long copies = (position * elementBytes() + bytes) / view.fileType().size();
-        return copies <= (MOST_BYTES - view.displacement() - reach) / view.fileType().extent();
+        return copies
+                <= (MOST_BYTES - view.displacement() - reach) / view.fileType().extent();
     }
 
     long byteOffset(long position) {

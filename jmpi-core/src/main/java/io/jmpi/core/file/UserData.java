@@ -1,9 +1,9 @@
 package io.jmpi.core.file;
 
+import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Status;
-import io.jmpi.Comm;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Runs;
@@ -48,7 +48,9 @@ record UserData(BufView<?> buffer, boolean swapped) {
         for (int at = 0; at < bytes; ) {
             int size = (int) runs.primitive().size();
             // Runs and elements end with a whole value, so the way to either end tells how far into one this is.
-            long toEnd = Math.min(runs.length(), buffer.type().size() - runs.position() % buffer.type().size());
+            long toEnd = Math.min(
+                    runs.length(),
+                    buffer.type().size() - runs.position() % buffer.type().size());
             int inside = (int) (-toEnd & (size - 1));
             int whole = inside == 0 ? (int) Math.min(runs.length(), bytes - at) & -size : 0;
             if (whole == 0) {

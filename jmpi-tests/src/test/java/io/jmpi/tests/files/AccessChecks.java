@@ -1,9 +1,9 @@
 package io.jmpi.tests.files;
 
 import static io.jmpi.tests.files.Fixtures.bytesOf;
-import static io.jmpi.tests.files.Fixtures.create;
 import static io.jmpi.tests.files.Fixtures.everyNth;
 import static io.jmpi.tests.files.Fixtures.intsOf;
+import static io.jmpi.tests.files.Fixtures.openForBoth;
 import static io.jmpi.tests.files.Fixtures.prepare;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
@@ -39,7 +39,7 @@ import java.util.stream.IntStream;
 final class AccessChecks {
     void pointersFollowTheView(Comm world, Path path) throws IOException {
         int rank = world.rank();
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.setView(everyNth(rank, 6));
             file.write(Buf.of(new int[] {rank}));
             Request second = file.nonblocking().write(Buf.of(new int[] {6 + rank}));
@@ -50,7 +50,7 @@ final class AccessChecks {
             file.sync();
             assertEquals(4, file.position());
             assertEquals(5, file.endPosition());
-            assertEquals(4 * (42 + rank), file.byteOffset(7));
+            assertEquals(4L * (42 + rank), file.byteOffset(7));
             int[] back = new int[3];
             file.seek(1);
             assertEquals(3, file.nonblocking().read(Buf.of(back)).await().count());
@@ -83,16 +83,16 @@ final class AccessChecks {
         long far = 5L << 30;
         int rank = world.rank();
         try (ParallelFile file = ParallelFile.open(world, path, CREATE, READ, WRITE, DELETE_ON_CLOSE)) {
-            file.writeAt(Buf.of(new long[] {100 + rank}), (3L << 30) + 8 * rank);
+            file.writeAt(Buf.of(new long[] {100 + rank}), (3L << 30) + 8L * rank);
             file.setView(FileView.of(8L * rank, Datatype.LONG, Datatype.LONG.resized(0, far)));
             file.writeAll(Buf.of(new long[] {rank, 200 + rank}));
             assertEquals(far + 48, file.size());
-            assertEquals(far + 8 * rank, file.byteOffset(1));
+            assertEquals(far + 8L * rank, file.byteOffset(1));
             long[] back = new long[2];
             file.readAtAll(Buf.of(back), 0);
             assertArrayEquals(new long[] {rank, 200 + rank}, back);
-            assertEquals(100 + rank, longAt(path, (3L << 30) + 8 * rank));
-            assertEquals(200 + rank, longAt(path, far + 8 * rank));
+            assertEquals(100 + rank, longAt(path, (3L << 30) + 8L * rank));
+            assertEquals(200 + rank, longAt(path, far + 8L * rank));
         }
     }
 
@@ -117,8 +117,10 @@ final class AccessChecks {
         Sample[] mine = Arrays.copyOfRange(all, 3 * world.rank(), 3 * world.rank() + 3);
         // Stripes of 13 bytes cut values in two.
         for (String merging : List.of("true", "false")) {
-            Map<String, String> hints = Map.of("cb_buffer_size", "13", "cb_nodes", "4", "collective_buffering", merging);
-            try (ParallelFile file = ParallelFile.open(world, path, Set.of(CREATE, READ, WRITE, TRUNCATE_EXISTING), hints)) {
+            Map<String, String> hints =
+                    Map.of("cb_buffer_size", "13", "cb_nodes", "4", "collective_buffering", merging);
+            try (ParallelFile file =
+                    ParallelFile.open(world, path, Set.of(CREATE, READ, WRITE, TRUNCATE_EXISTING), hints)) {
                 file.setView(FileView.of(Datatype.BYTE).withOrder(ByteOrder.BIG_ENDIAN));
                 file.writeAtAll(Buf.of(mine), 42L * world.rank());
                 assertArrayEquals(expected.array(), Files.readAllBytes(path));
@@ -132,7 +134,7 @@ final class AccessChecks {
     void anInterruptLeavesTheFileOpen(Comm world, Path path) throws Exception {
         int[] data = new int[100_000];
         Arrays.fill(data, world.rank());
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.setView(FileView.of(Datatype.INT));
             long position = (long) data.length * world.rank();
             Thread writer = Thread.ofPlatform().start(() -> {
@@ -155,7 +157,7 @@ final class AccessChecks {
 
     void atomicWritesAreSeenWhole(Comm world, Path path) throws IOException {
         prepare(world, path, new byte[8 * 200]);
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.setView(everyNth(0, 2));
             assertFalse(file.isAtomic());
             file.setAtomic(true);
@@ -172,7 +174,7 @@ final class AccessChecks {
     }
 
     void aWaitingCollectiveHoldsUpNothing(Comm world, Path path) throws Exception {
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.setView(FileView.of(Datatype.INT));
             Buf<int[]> mine = Buf.of(new int[] {world.rank()});
             if (world.rank() == 0) {

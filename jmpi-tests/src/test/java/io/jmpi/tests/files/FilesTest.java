@@ -1,7 +1,7 @@
 package io.jmpi.tests.files;
 
-import static io.jmpi.tests.files.Fixtures.create;
 import static io.jmpi.tests.files.Fixtures.intsOf;
+import static io.jmpi.tests.files.Fixtures.openForBoth;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -47,12 +47,17 @@ class FilesTest {
             fail("failed after starting " + started, e);
         }
         assertEquals(names(), started);
+        assertTrue(started.contains("sixRanksWriteAMatrixAndFourReadIt"));
     }
 
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void holdsBetweenProcesses(Transport transport, @TempDir Path folder) {
-        Outcome outcome = Job.of(Ranks.class, RANKS).transport(transport).args(folder).run().assertSuccess();
+        Outcome outcome = Job.of(Ranks.class, RANKS)
+                .transport(transport)
+                .args(folder)
+                .run()
+                .assertSuccess();
         assertEquals(names(), outcome.stdout().lines().toList());
     }
 
@@ -60,16 +65,18 @@ class FilesTest {
     @Timeout(60)
     void closingDoesNotHangAJobThatHasFailed(@TempDir Path folder) throws IOException {
         Path path = folder.resolve("data");
-        MpiException thrown = assertThrows(MpiException.class, () -> Mpi.runThreads(2, world -> {
-            try (ParallelFile file = create(world, path)) {
-                if (world.rank() == 0) {
-                    file.write(Buf.of(new int[] {7}));
-                    throw new IllegalStateException("the program's own fault");
-                }
-                world.recv(new int[1], 0, 0);
-            }
-        }));
-        assertTrue(String.valueOf(thrown.getCause()).contains("own fault"), thrown.toString());
+        IllegalStateException thrown = assertThrows(
+                IllegalStateException.class,
+                () -> Mpi.runThreads(2, world -> {
+                    try (ParallelFile file = openForBoth(world, path)) {
+                        if (world.rank() == 0) {
+                            file.write(Buf.of(new int[] {7}));
+                            throw new IllegalStateException("the program's own fault");
+                        }
+                        world.recv(new int[1], 0, 0);
+                    }
+                }));
+        assertEquals("the program's own fault", thrown.getMessage());
         assertArrayEquals(new int[] {7}, intsOf(path));
     }
 

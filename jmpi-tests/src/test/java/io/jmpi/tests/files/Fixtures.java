@@ -24,7 +24,7 @@ import org.junit.jupiter.api.function.Executable;
 final class Fixtures {
     private Fixtures() {}
 
-    static ParallelFile create(Comm comm, Path path) {
+    static ParallelFile openForBoth(Comm comm, Path path) {
         return ParallelFile.open(comm, path, CREATE, READ, WRITE);
     }
 

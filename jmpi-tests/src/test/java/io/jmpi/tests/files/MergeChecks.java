@@ -2,9 +2,9 @@ package io.jmpi.tests.files;
 
 import static io.jmpi.tests.files.Fixtures.assertFails;
 import static io.jmpi.tests.files.Fixtures.bytesOf;
-import static io.jmpi.tests.files.Fixtures.create;
 import static io.jmpi.tests.files.Fixtures.everyNth;
 import static io.jmpi.tests.files.Fixtures.intsOf;
+import static io.jmpi.tests.files.Fixtures.openForBoth;
 import static io.jmpi.tests.files.Fixtures.prepare;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -62,7 +62,11 @@ final class MergeChecks {
         int width = COLUMNS / across;
         int top = rank / across * height;
         int left = rank % across * width;
-        Datatype<int[]> block = Datatype.INT.subarray(new long[] {ROWS, COLUMNS}, new long[] {height, width}, new long[] {top, left}, Datatype.Order.ROW_MAJOR);
+        Datatype<int[]> block = Datatype.INT.subarray(
+                new long[] {ROWS, COLUMNS},
+                new long[] {height, width},
+                new long[] {top, left},
+                Datatype.Order.ROW_MAJOR);
         file.setView(FileView.of(0, Datatype.INT, block));
         return IntStream.range(0, height * width)
                 .map(i -> (top + i / width) * COLUMNS + left + i % width)
@@ -92,28 +96,42 @@ final class MergeChecks {
         Random random = new Random(6);
         for (int trial = 0; trial < 8; trial++) {
             int[] owners = random.ints(1 + random.nextInt(40), -2, 6).toArray();
-            int[] cells = IntStream.range(0, owners.length * (1 + random.nextInt(6))).toArray();
-            long[] places = IntStream.range(0, owners.length).filter(i -> owners[i] == world.rank()).asLongStream().toArray();
-            int[] mine = IntStream.of(cells).filter(i -> owners[i % owners.length] == world.rank()).toArray();
+            int[] cells =
+                    IntStream.range(0, owners.length * (1 + random.nextInt(6))).toArray();
+            long[] places = IntStream.range(0, owners.length)
+                    .filter(i -> owners[i] == world.rank())
+                    .asLongStream()
+                    .toArray();
+            int[] mine = IntStream.of(cells)
+                    .filter(i -> owners[i % owners.length] == world.rank())
+                    .toArray();
             prepare(world, path, bytesOf(IntStream.of(cells).map(i -> ~i).toArray()));
-            try (ParallelFile file = create(world, path)) {
-                file.setInfo(Map.of("cb_nodes", "" + (1 + random.nextInt(6)), "cb_buffer_size", "" + (21 + random.nextInt(200))));
-                file.setView(FileView.of(0, Datatype.INT, Datatype.INT.indexed(1, places).resized(0, 4L * owners.length)));
+            try (ParallelFile file = openForBoth(world, path)) {
+                file.setInfo(Map.of(
+                        "cb_nodes", "" + (1 + random.nextInt(6)), "cb_buffer_size", "" + (21 + random.nextInt(200))));
+                file.setView(FileView.of(
+                        0, Datatype.INT, Datatype.INT.indexed(1, places).resized(0, 4L * owners.length)));
                 int[] back = new int[mine.length];
-                Request.awaitAll(file.nonblocking().writeAll(Buf.of(mine)), file.nonblocking().readAtAll(Buf.of(back), 0));
+                Request.awaitAll(
+                        file.nonblocking().writeAll(Buf.of(mine)),
+                        file.nonblocking().readAtAll(Buf.of(back), 0));
                 assertArrayEquals(mine, back);
                 Arrays.fill(back, -1);
                 assertEquals(mine.length, file.readAt(Buf.of(back), 0).count());
                 assertArrayEquals(mine, back);
             }
-            assertArrayEquals(IntStream.of(cells).map(i -> owners[i % owners.length] < 0 ? ~i : i).toArray(), intsOf(path));
+            assertArrayEquals(
+                    IntStream.of(cells)
+                            .map(i -> owners[i % owners.length] < 0 ? ~i : i)
+                            .toArray(),
+                    intsOf(path));
         }
     }
 
     void longAndShortPiecesMix(Comm world, Path path) throws IOException {
         int[] whole = IntStream.range(0, 200_005).toArray();
         Buf<int[]> mine = Buf.of(whole).slice(world.rank(), world.rank() == 5 ? 200_000 : 1);
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.writeAtAll(mine, 4L * world.rank());
             int[] back = new int[whole.length + 9];
             assertEquals(whole.length, file.readAll(Buf.of(back)).count());
@@ -124,7 +142,7 @@ final class MergeChecks {
 
     void oneRanksFailureReachesAll(Comm world, Path path) throws IOException {
         prepare(world, path, bytesOf(9, 9, 9, 9, 9, 9));
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             Arena arena = Arena.ofShared();
             Buf<int[]> data = Buf.of(arena.allocateFrom(ValueLayout.JAVA_INT, 9), Datatype.INT);
             // Rank 2 frees its buffer before the peers let the call go on.

@@ -2,8 +2,8 @@ package io.jmpi.tests.files;
 
 import static io.jmpi.tests.files.Fixtures.assertFails;
 import static io.jmpi.tests.files.Fixtures.bytesOf;
-import static io.jmpi.tests.files.Fixtures.create;
 import static io.jmpi.tests.files.Fixtures.intsOf;
+import static io.jmpi.tests.files.Fixtures.openForBoth;
 import static io.jmpi.tests.files.Fixtures.prepare;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -42,7 +42,8 @@ final class OpenChecks {
         prepare(world, path, bytesOf(7));
         assertFails(ErrorClass.FILE_EXISTS, path, () -> ParallelFile.open(world, path, CREATE_NEW, WRITE));
         assertFails(ErrorClass.ARG, "options", () -> ParallelFile.open(world, path, world.rank() == 2 ? WRITE : READ));
-        assertFails(ErrorClass.ARG, "cb_nodes", () -> ParallelFile.open(world, path, Set.of(), Map.of("cb_nodes", "x")));
+        assertFails(
+                ErrorClass.ARG, "cb_nodes", () -> ParallelFile.open(world, path, Set.of(), Map.of("cb_nodes", "x")));
         Path own = world.rank() == 3 ? path.resolveSibling("absent") : path;
         assertFails(ErrorClass.NO_SUCH_FILE, own, () -> ParallelFile.open(world, own, WRITE, TRUNCATE_EXISTING));
         assertArrayEquals(new int[] {7}, intsOf(path));
@@ -68,7 +69,7 @@ final class OpenChecks {
 
     void resizesAndPreallocates(Comm world, Path path) throws IOException {
         prepare(world, path, bytesOf(1, 2, 3));
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.preallocate(4);
             assertEquals(12, file.size());
             file.setSize(8);
@@ -84,7 +85,7 @@ final class OpenChecks {
     }
 
     void takesHints(Comm world, Path path) {
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.setInfo(Map.of("cb_nodes", " 99 ", "collective_buffering", "False", "unknown", "?"));
             assertEquals(
                     Map.of("cb_nodes", "6", "collective_buffering", "false", "cb_buffer_size", "4194304"), file.info());
@@ -119,7 +120,7 @@ final class OpenChecks {
 
     void closingWhileUnwindingEndsThePeersCall(Comm world, Path path) {
         RuntimeException thrown = assertThrows(RuntimeException.class, () -> {
-            try (ParallelFile file = create(world, path)) {
+            try (ParallelFile file = openForBoth(world, path)) {
                 if (world.rank() == 1) {
                     throw new IllegalStateException("the program's own fault");
                 }

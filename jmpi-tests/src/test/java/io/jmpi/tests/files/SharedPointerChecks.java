@@ -1,8 +1,8 @@
 package io.jmpi.tests.files;
 
 import static io.jmpi.tests.files.Fixtures.assertFails;
-import static io.jmpi.tests.files.Fixtures.create;
 import static io.jmpi.tests.files.Fixtures.intsOf;
+import static io.jmpi.tests.files.Fixtures.openForBoth;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 /** The pointer that all ranks share. */
 final class SharedPointerChecks {
     void sharedAccessLosesNothing(Comm world, Path path) throws IOException {
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.setView(FileView.of(Datatype.INT));
             for (int i = 20 * world.rank(); i < 20 * world.rank() + 20; i += 2) {
                 Request first = file.nonblocking().writeShared(Buf.of(new int[] {i}));
@@ -34,7 +34,9 @@ final class SharedPointerChecks {
             file.sync();
             assertEquals(120, file.sharedPosition());
             assertEquals(0, file.position());
-            assertArrayEquals(IntStream.range(0, 120).toArray(), IntStream.of(intsOf(path)).sorted().toArray());
+            assertArrayEquals(
+                    IntStream.range(0, 120).toArray(),
+                    IntStream.of(intsOf(path)).sorted().toArray());
             file.seekShared(0);
             int[] seen = new int[120];
             int[] one = new int[1];
@@ -52,7 +54,7 @@ final class SharedPointerChecks {
         int rank = world.rank();
         int[] mine = new int[rank];
         Arrays.fill(mine, rank);
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             file.setView(FileView.of(Datatype.INT));
             file.seekShared(1);
             Request first = file.nonblocking().writeOrdered(Buf.of(mine));
@@ -65,11 +67,12 @@ final class SharedPointerChecks {
             assertArrayEquals(mine, back);
             assertFails(ErrorClass.ARG, "disagree", () -> file.seekShared(rank));
         }
-        assertArrayEquals(new int[] {0, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 0, -1, -2, -3, -4, -5}, intsOf(path));
+        assertArrayEquals(
+                new int[] {0, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 0, -1, -2, -3, -4, -5}, intsOf(path));
     }
 
     void thePointerMovesWhileItsHolderIsAway(Comm world, Path path) throws Exception {
-        try (ParallelFile file = create(world, path)) {
+        try (ParallelFile file = openForBoth(world, path)) {
             if (world.rank() == 0) {
                 // No call of jmpi until all others have written.
                 while (Files.size(path) < 4 * 5 * 10) {
