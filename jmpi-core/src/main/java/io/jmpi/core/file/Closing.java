@@ -66,21 +66,22 @@ final class Closing {
     private void finish() {
         try {
             team.meet(CLOSE);
-        } catch (MpiException e) {
             peersCame.complete(true);
-            finishAlone();
-            throw e;
-        }
-        peersCame.complete(true);
-        try {
             team.attempt(file.storage::close);
             team.meet(CLOSE);
             if (file.mode.has(StandardOpenOption.DELETE_ON_CLOSE)) {
                 team.delegate(CLOSE, this::delete);
             }
-        } finally {
-            release();
+        } catch (MpiException e) {
+            peersCame.complete(true);
+            finishAlone();
+            // The window would wait in vain for a peer that has finished. It goes with the session.
+            if (e.errorClass() != ErrorClass.PROC_ABORTED) {
+                release();
+            }
+            throw e;
         }
+        release();
     }
 
     private void finishAlone() {
@@ -92,7 +93,6 @@ final class Closing {
         } catch (IOException e) {
             throw file.faults.error(CLOSE, e);
         }
-        release();
     }
 
     private void delete() throws IOException {

@@ -29,7 +29,7 @@ final class Lane {
 
     Request start(String operation, Supplier<Status> work) {
         Errand errand = context.engine().start(new Errand(context, operation));
-        var unused = submit(() -> errand.perform(work));
+        var _ = submit(() -> errand.perform(work));
         return errand;
     }
 

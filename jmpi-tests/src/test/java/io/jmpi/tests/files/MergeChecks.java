@@ -140,6 +140,7 @@ final class MergeChecks {
         assertArrayEquals(whole, intsOf(path));
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // the ranks close the arena at different points
     void oneRanksFailureReachesAll(Comm world, Path path) throws IOException {
         prepare(world, path, bytesOf(9, 9, 9, 9, 9, 9));
         try (ParallelFile file = openForBoth(world, path)) {
