@@ -117,7 +117,9 @@ public final class Constructors {
         checkDepth(depth);
         try {
             Typemap typemap = build.get();
-            long unused = typemap.extent() | Math.subtractExact(typemap.trueUpper(), typemap.trueLower());
+            // Both extents are worked out here, so that a later query cannot overflow.
+            long _ = typemap.extent();
+            long _ = Math.subtractExact(typemap.trueUpper(), typemap.trueLower());
             return typemap.atDepth(depth);
         } catch (ArithmeticException e) {
             throw new MpiException(ErrorClass.COUNT, "the datatype's size or bounds do not fit in 63 bits", e);
