@@ -43,6 +43,7 @@ public record Windows(Communicator comm) implements WindowFactory {
     }
 
     @Override
+    @SuppressWarnings("MustBeClosedChecker") // the window owns the arena
     public Window allocate(long bytes, int unit, boolean shared) {
         String name = shared ? "allocateShared" : "allocate";
         if (bytes > MOST_BYTES) {

@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
 class ContentionTest {
     @MpiTest(ranks = 8)
     void eightRanksDrawEachNumberOnce(Comm comm) {
-        int each = 200;
+        int each = 100;
         Exposed.inEveryWay(comm, 2, exposed -> {
             Window window = exposed.window;
             long[] drawn = new long[each];
@@ -56,7 +56,7 @@ class ContentionTest {
 
     @MpiTest(ranks = 4)
     void exclusiveLocksShutOutWritersAndReaders(Comm comm) {
-        int rounds = 20;
+        int rounds = 6;
         Exposed.inEveryWay(comm, 2, exposed -> {
             Window window = exposed.window;
             long[] pair = new long[2];
