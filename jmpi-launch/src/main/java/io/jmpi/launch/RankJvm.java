@@ -112,7 +112,7 @@ public final class RankJvm {
     }
 
     /** Asked for huge pages where there are none, a JVM writes a warning into the program's output. */
-    private static boolean hasHugePages() {
+    public static boolean hasHugePages() {
         try (InputStream in = new FileInputStream("/sys/kernel/mm/transparent_hugepage/enabled")) {
             byte[] modes = new byte[128];
             int length = Math.max(0, in.read(modes));

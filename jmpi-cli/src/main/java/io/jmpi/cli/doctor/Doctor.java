@@ -5,6 +5,7 @@ import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.MailboxFiles;
 import io.jmpi.core.transport.FabricProvider;
+import io.jmpi.launch.RankJvm;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -100,10 +101,9 @@ public final class Doctor {
     }
 
     private void reportHugePages() {
-        String modes = String.join(" ", linesOf("/sys/kernel/mm/transparent_hugepage/enabled"));
-        boolean available = !modes.isEmpty() && !modes.contains("[never]");
+        boolean available = RankJvm.hasHugePages();
         row("Huge pages", available ? "available" : "off");
-        if (!available && !modes.isEmpty()) {
+        if (!available && Files.isDirectory(Path.of("/sys/kernel/mm/transparent_hugepage"))) {
             advice.add("Large messages are faster on huge pages. As root:"
                     + " echo madvise > /sys/kernel/mm/transparent_hugepage/enabled");
         }
