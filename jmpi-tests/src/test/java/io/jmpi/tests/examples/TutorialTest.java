@@ -29,7 +29,8 @@ class TutorialTest {
         List<String> outputs = blocks(page, "text");
         assertEquals(code.size(), outputs.size(), "every snippet is followed by its output");
         assertTrue(code.getFirst().contains(PLACEHOLDER), code::getFirst);
-        String snippets = code.stream().skip(1).map(body -> "{\n" + body + "}\n").collect(Collectors.joining());
+        String snippets =
+                code.stream().skip(1).map(body -> "{\n" + body + "}\n").collect(Collectors.joining());
         Files.writeString(folder.resolve("Tutorial.java"), code.getFirst().replace(PLACEHOLDER, snippets));
 
         String printed = Command.jmpiexec("-n", "4", "Tutorial.java")
