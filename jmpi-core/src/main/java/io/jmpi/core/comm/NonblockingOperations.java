@@ -5,7 +5,6 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.Gathered;
-import io.jmpi.Nonblocking;
 import io.jmpi.Op;
 import io.jmpi.Pending;
 import io.jmpi.Request;
@@ -16,12 +15,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Starts each operation at once. */
-final class NonblockingOperations extends Deferred<Request> implements Nonblocking {
+final class NonblockingOperations extends Deferred<Request> implements NonblockingObjectCalls {
+    private final Communicator owner;
     private final Inferring inferring;
 
     NonblockingOperations(Communicator comm) {
         super(comm, Mode.NONBLOCKING);
+        owner = comm;
         inferring = new Inferring(context, comm.check, comm.collectives, false);
+    }
+
+    @Override
+    public Communicator owner() {
+        return owner;
     }
 
     @Override

@@ -19,10 +19,12 @@ final class Suite {
                 if (world.rank() == 0) {
                     IO.println(test.getName());
                 }
-                boolean member = world.rank() < test.getAnnotation(MpiTest.class).ranks();
+                boolean member =
+                        world.rank() < test.getAnnotation(MpiTest.class).ranks();
                 try (Comm comm = world.split(member ? 0 : Comm.UNDEFINED, -world.rank())) {
                     if (member) {
-                        ReflectionSupport.invokeMethod(test, ReflectionSupport.newInstance(test.getDeclaringClass()), comm);
+                        ReflectionSupport.invokeMethod(
+                                test, ReflectionSupport.newInstance(test.getDeclaringClass()), comm);
                     }
                 }
                 world.barrier();
@@ -31,7 +33,7 @@ final class Suite {
     }
 
     static List<Method> tests() {
-        return Stream.of(MessagesTest.class, CollectivesTest.class, TaskPoolTest.class)
+        return Stream.of(MessagesTest.class, CollectivesTest.class, NonblockingTest.class, TaskPoolTest.class)
                 .flatMap(type -> Stream.of(type.getDeclaredMethods()).sorted(Comparator.comparing(Method::getName)))
                 .filter(method -> method.isAnnotationPresent(MpiTest.class))
                 .toList();
