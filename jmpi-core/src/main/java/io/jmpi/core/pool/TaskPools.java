@@ -24,7 +24,7 @@ public record TaskPools(Communicator comm) implements TaskPoolFactory {
         }
         Caller caller;
         // The pool needs only a private space of messages, which outlives its communicator.
-        try (Communicator own = (Communicator) comm.dup()) {
+        try (Communicator own = (Communicator) Objects.requireNonNull(comm.split(0, 0))) {
             caller = new Caller(own.membership().context(), "TaskPool");
         }
         Worker<T, R> worker = new Worker<>(caller, task, inputs, results);
