@@ -1,10 +1,10 @@
 package io.jmpi;
 
-import java.util.function.BinaryOperator;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package io.jmpi;
 
 import java.util.List;
-import java.util.function.BinaryOperator;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**

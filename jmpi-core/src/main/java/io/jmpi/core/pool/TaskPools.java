@@ -7,6 +7,7 @@ import io.jmpi.TaskPool;
 import io.jmpi.core.codec.Caller;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.spi.TaskPoolFactory;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes task pools over one communicator. */

@@ -5,18 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
-import io.jmpi.junit.MpiTest;
-import java.lang.reflect.Method;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.platform.commons.support.ReflectionSupport;
+import io.jmpi.tests.support.Batch;
 
-/** Runs every {@link MpiTest} of this package in one job. Rank 0 prints each name first, so the last is one that hangs. */
+/** The tests of this package in one job. */
 final class Suite {
     static final int RANKS = 5;
 
-    private static final List<Class<?>> CLASSES = List.of(
+    static final Batch TESTS = Batch.of(
             GroupTest.class,
             ConstructorsTest.class,
             AttributesTest.class,
@@ -29,21 +24,7 @@ final class Suite {
 
     static void main() {
         Mpi.run(world -> {
-            for (Method test : tests()) {
-                if (world.rank() == 0) {
-                    IO.println(test.getName());
-                }
-                // Reversed, so that a rank of the communicator is never mistaken for one of the world.
-                boolean member =
-                        world.rank() < test.getAnnotation(MpiTest.class).ranks();
-                try (Comm comm = world.split(member ? 0 : Comm.UNDEFINED, -world.rank())) {
-                    if (member) {
-                        ReflectionSupport.invokeMethod(
-                                test, ReflectionSupport.newInstance(test.getDeclaringClass()), comm);
-                    }
-                }
-                world.barrier();
-            }
+            TESTS.run(world, System.out::println);
             sendAndLeave(world);
         });
     }
@@ -59,12 +40,5 @@ final class Suite {
             world.recv(received, 1, 0);
             assertArrayEquals(Checks.pattern(5, Checks.LARGE), received);
         }
-    }
-
-    static List<Method> tests() {
-        return CLASSES.stream()
-                .flatMap(type -> Stream.of(type.getDeclaredMethods()).sorted(Comparator.comparing(Method::getName)))
-                .filter(method -> method.isAnnotationPresent(MpiTest.class))
-                .toList();
     }
 }

@@ -12,7 +12,6 @@ import io.jmpi.Op;
 import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Transport;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +30,7 @@ class WholeJobTest {
                 .run()
                 .assertSuccess()
                 .stdout();
-        assertEquals(
-                Suite.tests().stream().map(Method::getName).toList(),
-                printed.lines().toList());
+        assertEquals(Suite.TESTS.names(), printed.lines().toList());
     }
 
     @MpiTest(ranks = 2)

@@ -20,7 +20,6 @@ import io.jmpi.tests.support.Transport;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -37,9 +36,7 @@ class ProcessesTest {
     @EnumSource(names = {"SHM", "TCP"})
     void theSuiteHolds(Transport transport) {
         Outcome outcome = Job.of(Suite.class, 3).transport(transport).run().assertSuccess();
-        assertEquals(
-                Suite.tests().stream().map(Method::getName).toList(),
-                outcome.stdout().lines().toList());
+        assertEquals(Suite.TESTS.names(), outcome.stdout().lines().toList());
     }
 
     @Test
@@ -48,7 +45,7 @@ class ProcessesTest {
                 .setting("jmpi.unexpected-budget", "0")
                 .run()
                 .assertSuccess();
-        assertEquals(Suite.tests().size(), outcome.stdout().lines().count());
+        assertEquals(Suite.TESTS.names().size(), outcome.stdout().lines().count());
     }
 
     @Test

@@ -24,11 +24,11 @@ class SuiteTest {
     void holdsOnThreads(Tuning tuning) {
         List<String> started = new ArrayList<>();
         try {
-            Mpi.runThreads(Suite.RANKS, tuning.settings(), world -> Suite.run(world, started::add));
+            Mpi.runThreads(Suite.RANKS, tuning.settings(), world -> Suite.TESTS.run(world, started::add));
         } catch (MpiException e) {
             fail("failed after starting " + started, e);
         }
-        assertEquals(Suite.names(), started);
+        assertEquals(Suite.TESTS.names(), started);
     }
 
     @ParameterizedTest
@@ -48,7 +48,7 @@ class SuiteTest {
                 .settings(tuning.settings())
                 .run()
                 .assertSuccess();
-        assertEquals(Suite.names(), outcome.stdout().lines().toList());
+        assertEquals(Suite.TESTS.names(), outcome.stdout().lines().toList());
     }
 
     @ParameterizedTest
