@@ -11,5 +11,6 @@ module io.jmpi {
             io.jmpi.core,
             io.jmpi.bench;
 
+    uses io.jmpi.spi.LocalReducer;
     uses io.jmpi.spi.MpiProvider;
 }

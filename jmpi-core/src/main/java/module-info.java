@@ -33,6 +33,8 @@ module io.jmpi.core {
     uses io.jmpi.core.schedule.PlannerProvider;
     uses io.jmpi.core.transport.FabricProvider;
 
+    provides io.jmpi.spi.LocalReducer with
+            io.jmpi.core.reduce.CoreLocalReducer;
     provides io.jmpi.spi.MpiProvider with
             io.jmpi.core.runtime.CoreProvider;
 }

@@ -1,7 +1,7 @@
 package io.jmpi;
 
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Views;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -24,77 +24,77 @@ import java.nio.ShortBuffer;
 public sealed interface Buf<A> permits BufView {
     /** The whole array. */
     static Buf<byte[]> of(byte[] array) {
-        return BufView.ofArray(array, array.length, Primitive.BYTE);
+        return BufView.ofArray(array, array.length, ElementType.BYTE);
     }
 
     /** The whole array. */
     static Buf<boolean[]> of(boolean[] array) {
-        return BufView.ofArray(array, array.length, Primitive.BOOLEAN);
+        return BufView.ofArray(array, array.length, ElementType.BOOLEAN);
     }
 
     /** The whole array. */
     static Buf<char[]> of(char[] array) {
-        return BufView.ofArray(array, array.length, Primitive.CHAR);
+        return BufView.ofArray(array, array.length, ElementType.CHAR);
     }
 
     /** The whole array. */
     static Buf<short[]> of(short[] array) {
-        return BufView.ofArray(array, array.length, Primitive.SHORT);
+        return BufView.ofArray(array, array.length, ElementType.SHORT);
     }
 
     /** The whole array. */
     static Buf<int[]> of(int[] array) {
-        return BufView.ofArray(array, array.length, Primitive.INT);
+        return BufView.ofArray(array, array.length, ElementType.INT);
     }
 
     /** The whole array. */
     static Buf<long[]> of(long[] array) {
-        return BufView.ofArray(array, array.length, Primitive.LONG);
+        return BufView.ofArray(array, array.length, ElementType.LONG);
     }
 
     /** The whole array. */
     static Buf<float[]> of(float[] array) {
-        return BufView.ofArray(array, array.length, Primitive.FLOAT);
+        return BufView.ofArray(array, array.length, ElementType.FLOAT);
     }
 
     /** The whole array. */
     static Buf<double[]> of(double[] array) {
-        return BufView.ofArray(array, array.length, Primitive.DOUBLE);
+        return BufView.ofArray(array, array.length, ElementType.DOUBLE);
     }
 
     /** The buffer's remaining elements. */
     static Buf<byte[]> of(ByteBuffer buffer) {
-        return BufView.ofBuffer(buffer, ByteOrder.nativeOrder(), Primitive.BYTE);
+        return BufView.ofBuffer(buffer, ByteOrder.nativeOrder(), ElementType.BYTE);
     }
 
     /** The buffer's remaining elements. */
     static Buf<char[]> of(CharBuffer buffer) {
-        return BufView.ofBuffer(buffer, buffer.order(), Primitive.CHAR);
+        return BufView.ofBuffer(buffer, buffer.order(), ElementType.CHAR);
     }
 
     /** The buffer's remaining elements. */
     static Buf<short[]> of(ShortBuffer buffer) {
-        return BufView.ofBuffer(buffer, buffer.order(), Primitive.SHORT);
+        return BufView.ofBuffer(buffer, buffer.order(), ElementType.SHORT);
     }
 
     /** The buffer's remaining elements. */
     static Buf<int[]> of(IntBuffer buffer) {
-        return BufView.ofBuffer(buffer, buffer.order(), Primitive.INT);
+        return BufView.ofBuffer(buffer, buffer.order(), ElementType.INT);
     }
 
     /** The buffer's remaining elements. */
     static Buf<long[]> of(LongBuffer buffer) {
-        return BufView.ofBuffer(buffer, buffer.order(), Primitive.LONG);
+        return BufView.ofBuffer(buffer, buffer.order(), ElementType.LONG);
     }
 
     /** The buffer's remaining elements. */
     static Buf<float[]> of(FloatBuffer buffer) {
-        return BufView.ofBuffer(buffer, buffer.order(), Primitive.FLOAT);
+        return BufView.ofBuffer(buffer, buffer.order(), ElementType.FLOAT);
     }
 
     /** The buffer's remaining elements. */
     static Buf<double[]> of(DoubleBuffer buffer) {
-        return BufView.ofBuffer(buffer, buffer.order(), Primitive.DOUBLE);
+        return BufView.ofBuffer(buffer, buffer.order(), ElementType.DOUBLE);
     }
 
     /**
@@ -103,12 +103,12 @@ public sealed interface Buf<A> permits BufView {
      * messages move fastest from {@link Comm#newArena()}.
      */
     static <A> Buf<A> of(MemorySegment segment, Datatype<A> type) {
-        return BufView.ofSegment(segment, (Primitive<A>) type);
+        return BufView.ofSegment(segment, (ElementType<A>) type);
     }
 
     /** Elements of any type in a segment, the first with its origin at {@code byteOffset}. See {@link #as}. */
     static <A> Buf<A> of(MemorySegment segment, Datatype<A> type, long byteOffset, long count) {
-        return of(segment, Primitive.BYTE).as(type, byteOffset, count);
+        return of(segment, ElementType.BYTE).as(type, byteOffset, count);
     }
 
     /** Elements of any type, in the buffer's byte order, the first with its origin {@code byteOffset} past its position. */

@@ -1,8 +1,8 @@
 package io.jmpi;
 
 import io.jmpi.spi.Constructors;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Layouts;
-import io.jmpi.spi.Primitive;
 import io.jmpi.spi.Views;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
@@ -14,30 +14,30 @@ import java.lang.foreign.MemorySegment;
  * @param <A> the array type that holds such elements: {@code double[]} for doubles, wherever they are stored. For a
  *     record {@code R} it is {@code R[]}, and for a struct that has no Java class it is {@code MemorySegment}.
  */
-public sealed interface Datatype<A> permits Primitive {
+public sealed interface Datatype<A> permits ElementType {
     /** {@code byte} elements. */
-    Datatype<byte[]> BYTE = Primitive.BYTE;
+    Datatype<byte[]> BYTE = ElementType.BYTE;
 
     /** {@code boolean} elements. */
-    Datatype<boolean[]> BOOLEAN = Primitive.BOOLEAN;
+    Datatype<boolean[]> BOOLEAN = ElementType.BOOLEAN;
 
     /** {@code char} elements. */
-    Datatype<char[]> CHAR = Primitive.CHAR;
+    Datatype<char[]> CHAR = ElementType.CHAR;
 
     /** {@code short} elements. */
-    Datatype<short[]> SHORT = Primitive.SHORT;
+    Datatype<short[]> SHORT = ElementType.SHORT;
 
     /** {@code int} elements. */
-    Datatype<int[]> INT = Primitive.INT;
+    Datatype<int[]> INT = ElementType.INT;
 
     /** {@code long} elements. */
-    Datatype<long[]> LONG = Primitive.LONG;
+    Datatype<long[]> LONG = ElementType.LONG;
 
     /** {@code float} elements. */
-    Datatype<float[]> FLOAT = Primitive.FLOAT;
+    Datatype<float[]> FLOAT = ElementType.FLOAT;
 
     /** {@code double} elements. */
-    Datatype<double[]> DOUBLE = Primitive.DOUBLE;
+    Datatype<double[]> DOUBLE = ElementType.DOUBLE;
 
     /** The bytes that one element takes in a message. */
     long size();

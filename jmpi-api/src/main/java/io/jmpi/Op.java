@@ -1,7 +1,7 @@
 package io.jmpi;
 
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import io.jmpi.spi.UserOp;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
@@ -57,7 +57,7 @@ public sealed interface Op<A> permits PredefinedOp, UserOp {
      * combiner finds elements of a derived type laid out as that type says, one every extent from index 0.
      */
     static <A> Op<A> of(Datatype<A> type, Combiner<A> combiner) {
-        return new UserOp<>((Primitive<A>) type, combiner, false);
+        return new UserOp<>((ElementType<A>) type, combiner, false);
     }
 
     /** As {@link #of}, from a function of two ints. */

@@ -1,6 +1,6 @@
 package io.jmpi;
 
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 
 /** Describes a message. The status of a send, a collective or a cancelled operation is empty: wildcards and zeros. */
 public interface Status {
@@ -18,13 +18,13 @@ public interface Status {
 
     /** The number of elements of this type, or {@link Comm#UNDEFINED} if the message ends inside one. */
     default long count(Datatype<?> type) {
-        long count = ((Primitive<?>) type).countIn(bytes());
+        long count = ((ElementType<?>) type).countIn(bytes());
         return count * type.size() == bytes() ? count : Comm.UNDEFINED;
     }
 
     /** The number of whole primitives, if the message is read as elements of this type. */
     default long basicCount(Datatype<?> type) {
-        return ((Primitive<?>) type).basicCountIn(bytes());
+        return ((ElementType<?>) type).basicCountIn(bytes());
     }
 
     /** The number of bytes. */

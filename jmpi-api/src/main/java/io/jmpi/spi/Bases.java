@@ -13,8 +13,8 @@ final class Bases {
 
     private Bases() {}
 
-    static Primitive<?> primitiveOf(Class<?> element) {
-        for (Primitive<?> type : Primitive.ALL) {
+    static ElementType<?> primitiveOf(Class<?> element) {
+        for (ElementType<?> type : ElementType.ALL) {
             if (type.arrayClass().componentType() == element) {
                 return type;
             }

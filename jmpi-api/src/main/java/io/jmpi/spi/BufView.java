@@ -16,12 +16,12 @@ import java.nio.CharBuffer;
  * @param offset in bytes from the start of the base
  * @param type its layout has gone into the base: here, elements follow each other as they do in a message
  */
-public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type) implements Buf<A> {
-    public static <A> BufView<A> ofArray(A array, int length, Primitive<A> type) {
+public record BufView<A>(Object base, long offset, long bytes, ElementType<A> type) implements Buf<A> {
+    public static <A> BufView<A> ofArray(A array, int length, ElementType<A> type) {
         return new BufView<>(array, 0, (long) length << type.shift(), type);
     }
 
-    public static <A> BufView<A> ofBuffer(Buffer buffer, ByteOrder order, Primitive<A> type) {
+    public static <A> BufView<A> ofBuffer(Buffer buffer, ByteOrder order, ElementType<A> type) {
         long bytes = (long) buffer.remaining() << type.shift();
         if (buffer.hasArray()) {
             long first = (long) buffer.arrayOffset() + buffer.position();
@@ -41,7 +41,7 @@ public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type
         }
     }
 
-    public static <A> BufView<A> ofSegment(MemorySegment segment, Primitive<A> type) {
+    public static <A> BufView<A> ofSegment(MemorySegment segment, ElementType<A> type) {
         if (type.isDerived()) {
             return Views.tiled(segment, type);
         }
@@ -69,7 +69,7 @@ public record BufView<A>(Object base, long offset, long bytes, Primitive<A> type
 
     @Override
     public <B> BufView<B> as(Datatype<B> element, long origin, long count) {
-        return Views.laidOver(this, (Primitive<B>) element, origin, count, false);
+        return Views.laidOver(this, (ElementType<B>) element, origin, count, false);
     }
 
     @Override

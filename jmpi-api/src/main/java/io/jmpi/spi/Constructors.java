@@ -18,12 +18,12 @@ public final class Constructors {
 
     private Constructors() {}
 
-    static <A> Datatype<A> contiguous(Primitive<A> old, long count) {
+    static <A> Datatype<A> contiguous(ElementType<A> old, long count) {
         return derive("contiguous", old, 1, () -> old.typemap().times(counted("count", count)));
     }
 
     /** {@code scale} is the bytes in one step of the stride. */
-    static <A> Datatype<A> vector(Primitive<A> old, long count, long blockLength, long stride, long scale) {
+    static <A> Datatype<A> vector(ElementType<A> old, long count, long blockLength, long stride, long scale) {
         return derive(
                 "vector",
                 old,
@@ -33,7 +33,7 @@ public final class Constructors {
                         .repeated(counted("count", count), multiplyExact(stride, scale)));
     }
 
-    static <A> Datatype<A> indexed(Primitive<A> old, long[] blockLengths, long[] offsets, long scale) {
+    static <A> Datatype<A> indexed(ElementType<A> old, long[] blockLengths, long[] offsets, long scale) {
         sameLength("block lengths", blockLengths.length, "offsets", offsets.length);
         return derive("indexed", old, 1, () -> {
             Typemap element = old.typemap();
@@ -46,7 +46,7 @@ public final class Constructors {
     }
 
     static <A> Datatype<A> subarray(
-            Primitive<A> old, long[] sizes, long[] subsizes, long[] starts, Datatype.Order order) {
+            ElementType<A> old, long[] sizes, long[] subsizes, long[] starts, Datatype.Order order) {
         sameLength("sizes", sizes.length, "subsizes", subsizes.length);
         sameLength("sizes", sizes.length, "starts", starts.length);
         if (sizes.length == 0) {
@@ -70,7 +70,7 @@ public final class Constructors {
         });
     }
 
-    static <A> Datatype<A> resized(Primitive<A> old, long lowerBound, long extent) {
+    static <A> Datatype<A> resized(ElementType<A> old, long lowerBound, long extent) {
         return derive("resized", old, 1, () -> old.typemap().resized(lowerBound, extent));
     }
 
@@ -79,14 +79,14 @@ public final class Constructors {
         sameLength("block lengths", blockLengths.length, "types", types.length);
         int depth = 0;
         for (Datatype<?> type : types) {
-            depth = Math.max(depth, ((Primitive<?>) type).typemap().depth());
+            depth = Math.max(depth, ((ElementType<?>) type).typemap().depth());
         }
         return struct(depth + 1, () -> {
             List<Typemap> blocks = new ArrayList<>();
             for (int i = 0; i < types.length; i++) {
-                blocks.add(block(((Primitive<?>) types[i]).typemap(), blockLengths[i], byteOffsets[i]));
+                blocks.add(block(((ElementType<?>) types[i]).typemap(), blockLengths[i], byteOffsets[i]));
             }
-            return Typemap.join(blocks, Primitive.BYTE).padded();
+            return Typemap.join(blocks, ElementType.BYTE).padded();
         });
     }
 
@@ -96,7 +96,7 @@ public final class Constructors {
     }
 
     public static Datatype<MemorySegment> pair(Datatype<?> value, Datatype<?> index) {
-        if (((Primitive<?>) value).isDerived() || ((Primitive<?>) index).isDerived()) {
+        if (((ElementType<?>) value).isDerived() || ((ElementType<?>) index).isDerived()) {
             throw new MpiException(ErrorClass.TYPE, "a pair holds two primitives, not " + value + " and " + index);
         }
         long[] offsets = {0, Math.max(value.size(), index.size())};
@@ -107,7 +107,7 @@ public final class Constructors {
         return element.times(counted("block length", length)).movedBy(byteOffset);
     }
 
-    private static <A> Datatype<A> derive(String kind, Primitive<A> old, int levels, Supplier<Typemap> build) {
+    private static <A> Datatype<A> derive(String kind, ElementType<A> old, int levels, Supplier<Typemap> build) {
         Typemap typemap = checked(old.typemap().depth() + levels, build);
         return new Derived<>(
                 kind + " of " + old, typemap, old.arrayClass(), old.arrayClass().isArray() ? old.unit() : null);

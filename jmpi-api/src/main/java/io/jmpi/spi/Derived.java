@@ -3,13 +3,13 @@ package io.jmpi.spi;
 import org.jspecify.annotations.Nullable;
 
 /** A datatype that a program has built. */
-final class Derived<A> extends Primitive<A> {
+final class Derived<A> extends ElementType<A> {
     private final Typemap typemap;
-    private final @Nullable Primitive<A> unit;
+    private final @Nullable ElementType<A> unit;
     private final String name;
 
     /** Without a unit, it is its own. */
-    Derived(String name, Typemap typemap, Class<A> arrayClass, @Nullable Primitive<A> unit) {
+    Derived(String name, Typemap typemap, Class<A> arrayClass, @Nullable ElementType<A> unit) {
         super(typemap.basic().code(), typemap.basic().shift(), typemap.shape().size(), arrayClass);
         this.name = name;
         this.typemap = typemap;
@@ -27,7 +27,7 @@ final class Derived<A> extends Primitive<A> {
     }
 
     @Override
-    public Primitive<A> unit() {
+    public ElementType<A> unit() {
         return unit == null ? this : unit;
     }
 

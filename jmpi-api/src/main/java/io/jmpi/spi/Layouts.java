@@ -25,7 +25,7 @@ public final class Layouts {
     private static Typemap typemapOf(MemoryLayout layout, int nesting) {
         Constructors.checkDepth(nesting);
         if (layout instanceof PaddingLayout) {
-            return Typemap.empty(Primitive.BYTE);
+            return Typemap.empty(ElementType.BYTE);
         } else if (layout instanceof SequenceLayout sequence) {
             Typemap element = typemapOf(sequence.elementLayout(), nesting + 1);
             return element.repeated(
@@ -40,7 +40,7 @@ public final class Layouts {
                 depth = Math.max(depth, members.getLast().depth());
                 offset += member.byteSize();
             }
-            return Typemap.join(members, Primitive.BYTE).atDepth(depth + 1);
+            return Typemap.join(members, ElementType.BYTE).atDepth(depth + 1);
         } else if (layout instanceof ValueLayout value && value.carrier().isPrimitive()) {
             if (value.byteSize() > 1 && value.order() != ByteOrder.nativeOrder()) {
                 throw new MpiException(ErrorClass.TYPE, "the layout " + value + " is not in native byte order");

@@ -38,7 +38,7 @@ final class RecordType {
             ValueLayout.JAVA_FLOAT_UNALIGNED,
             ValueLayout.JAVA_DOUBLE_UNALIGNED);
 
-    final Primitive<?> datatype;
+    final ElementType<?> datatype;
 
     /** (MemorySegment, long, Object)void, for each component. */
     private final MethodHandle[] writers;
@@ -69,7 +69,7 @@ final class RecordType {
                         ErrorClass.TYPE,
                         "the component " + components[i].getName() + " of " + type.getName() + " is not a primitive");
             }
-            Primitive<?> primitive = Bases.primitiveOf(classes[i]);
+            ElementType<?> primitive = Bases.primitiveOf(classes[i]);
             VarHandle field = MethodHandles.filterCoordinates(
                     LAYOUTS.get(primitive.code()).varHandle(), 1, MethodHandles.insertArguments(plus, 1, size));
             MethodHandle accessor = lookup.unreflect(opened(components[i].getAccessor(), type))
@@ -80,7 +80,7 @@ final class RecordType {
             size += primitive.size();
         }
         reader = reading(lookup.unreflectConstructor(opened(type.getDeclaredConstructor(classes), type)), getters);
-        Typemap typemap = Typemap.join(fields, Primitive.BYTE).atDepth(1);
+        Typemap typemap = Typemap.join(fields, ElementType.BYTE).atDepth(1);
         datatype = new Derived<>(type.getSimpleName(), typemap, type.arrayType(), null);
     }
 

@@ -14,7 +14,7 @@ final class RowsPacker extends Packer {
     /** The position of each row, and then the end. */
     private final long[] starts;
 
-    RowsPacker(Object[] matrix, Primitive<?> type) {
+    RowsPacker(Object[] matrix, ElementType<?> type) {
         Object[] kept = new Object[matrix.length];
         long[] positions = new long[matrix.length + 1];
         int count = 0;

@@ -21,25 +21,25 @@ public final class Runs {
     private long position;
     private long displacement;
     private long length;
-    private Primitive<?> primitive = Primitive.BYTE;
+    private ElementType<?> primitive = ElementType.BYTE;
 
     /** Starts at a position, in bytes of a message. The type must hold data. */
     public Runs(Datatype<?> type, long position) {
         if (type.size() == 0) {
             throw new MpiException(ErrorClass.TYPE, "the datatype " + type + " holds no data");
         }
-        shape = ((Primitive<?>) type).typemap().shape();
+        shape = ((ElementType<?>) type).typemap().shape();
         extent = type.extent();
         seek(position);
     }
 
     /** Whether elements of the type are one run without gaps, which starts at the true lower bound. */
     public static boolean isContiguous(Datatype<?> type) {
-        return ((Primitive<?>) type).typemap().shape() instanceof Shape.Run && type.size() == type.extent();
+        return ((ElementType<?>) type).typemap().shape() instanceof Shape.Run && type.size() == type.extent();
     }
 
     /** Whether two types that hold data, tiled without end, give the same sequence of primitives. */
-    public static boolean sameSignature(Primitive<?> a, Primitive<?> b) {
+    public static boolean sameSignature(ElementType<?> a, ElementType<?> b) {
         if (a.equals(b) || !a.isMixed() || !b.isMixed()) {
             return a.code() == b.code() && a.isMixed() == b.isMixed();
         }
@@ -73,7 +73,7 @@ public final class Runs {
     }
 
     /** Always one of the eight. */
-    public Primitive<?> primitive() {
+    public ElementType<?> primitive() {
         return primitive;
     }
 

@@ -26,7 +26,7 @@ sealed interface Shape {
     Shape movedBy(long bytes);
 
     /** Primitives of one type that follow each other in memory. */
-    record Run(long at, long size, Primitive<?> type) implements Shape {
+    record Run(long at, long size, ElementType<?> type) implements Shape {
         @Override
         public long primitives() {
             return size >> type.shift();
@@ -95,7 +95,7 @@ sealed interface Shape {
     }
 
     static Shape empty() {
-        return new Run(0, 0, Primitive.BYTE);
+        return new Run(0, 0, ElementType.BYTE);
     }
 
     static Shape repeat(Shape body, long count, long stride) {

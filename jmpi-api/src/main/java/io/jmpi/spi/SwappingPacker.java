@@ -14,7 +14,7 @@ final class SwappingPacker extends Packer {
     private final ValueLayout stored;
     private final long lastByte;
 
-    SwappingPacker(MemorySegment storage, Primitive<?> type) {
+    SwappingPacker(MemorySegment storage, ElementType<?> type) {
         this.storage = storage;
         sent = switch (type.shift()) {
             case 1 -> ValueLayout.JAVA_SHORT_UNALIGNED;

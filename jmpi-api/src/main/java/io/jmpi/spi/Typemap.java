@@ -20,16 +20,16 @@ record Typemap(
         long trueUpper,
         boolean marked,
         int alignment,
-        Primitive<?> basic,
+        ElementType<?> basic,
         boolean mixed,
         int depth) {
 
-    static Typemap of(Primitive<?> type) {
+    static Typemap of(ElementType<?> type) {
         long size = type.size();
         return new Typemap(new Shape.Run(0, size, type), 0, size, 0, size, false, (int) size, type, false, 0);
     }
 
-    static Typemap empty(Primitive<?> basic) {
+    static Typemap empty(ElementType<?> basic) {
         return new Typemap(Shape.empty(), 0, 0, 0, 0, false, 1, basic, false, 0);
     }
 
@@ -85,7 +85,7 @@ record Typemap(
     }
 
     /** The parts one after another in a message. {@code ifEmpty} is the primitive of a result without data. */
-    static Typemap join(List<Typemap> parts, Primitive<?> ifEmpty) {
+    static Typemap join(List<Typemap> parts, ElementType<?> ifEmpty) {
         boolean marked = false;
         for (Typemap part : parts) {
             marked |= part.marked;
@@ -96,7 +96,7 @@ record Typemap(
         long first = Long.MAX_VALUE;
         long end = Long.MIN_VALUE;
         int alignment = 1;
-        Primitive<?> basic = ifEmpty;
+        ElementType<?> basic = ifEmpty;
         boolean mixed = false;
         for (Typemap part : parts) {
             if (marked ? part.marked : part.hasData()) {
@@ -105,7 +105,7 @@ record Typemap(
             }
             if (part.hasData()) {
                 mixed |= part.mixed || (!shapes.isEmpty() && part.basic.code() != basic.code());
-                basic = mixed ? Primitive.BYTE : part.basic;
+                basic = mixed ? ElementType.BYTE : part.basic;
                 first = Math.min(first, part.trueLower);
                 end = Math.max(end, part.trueUpper);
                 alignment = Math.max(alignment, part.alignment);

@@ -5,7 +5,7 @@ import io.jmpi.Combiner;
 import io.jmpi.Op;
 
 /** An operator that a program has defined. */
-public record UserOp<A>(Primitive<A> type, Combiner<A> combiner, boolean commutes) implements Op<A> {
+public record UserOp<A>(ElementType<A> type, Combiner<A> combiner, boolean commutes) implements Op<A> {
     @Override
     public Op<A> commutative() {
         return new UserOp<>(type, combiner, true);

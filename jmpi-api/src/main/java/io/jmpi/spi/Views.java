@@ -17,9 +17,9 @@ public final class Views {
     public record Allocation<A>(A array, BufView<A> view) {}
 
     /** Lays elements over the bytes that a view would send. {@code offset} counts that view's elements. */
-    static <B> BufView<B> laidOver(BufView<?> memory, Primitive<B> type, long offset, long count, boolean swapped) {
-        Primitive<?> held = memory.type();
-        if (held.code() != Primitive.BYTE.code() && held.code() != type.code() && type.size() > 0) {
+    static <B> BufView<B> laidOver(BufView<?> memory, ElementType<B> type, long offset, long count, boolean swapped) {
+        ElementType<?> held = memory.type();
+        if (held.code() != ElementType.BYTE.code() && held.code() != type.code() && type.size() > 0) {
             throw new MpiException(ErrorClass.TYPE, "the type " + type + " does not apply to " + held + " elements");
         }
         Constructors.counted("count", count);
@@ -27,7 +27,7 @@ public final class Views {
     }
 
     static <A> BufView<A> strided(BufView<A> memory, long offset, long count, long stride) {
-        Primitive<A> type = memory.type();
+        ElementType<A> type = memory.type();
         Typemap element = Typemap.of(type.basic()).times(type.size() >> type.shift());
         return placed(memory, element, Constructors.counted("count", count), offset, stride, type.size(), type, false);
     }
@@ -39,7 +39,7 @@ public final class Views {
             long offset,
             long stride,
             long scale,
-            Primitive<B> type,
+            ElementType<B> type,
             boolean swapped) {
         Typemap all;
         try {
@@ -65,26 +65,27 @@ public final class Views {
         return new BufView<>(new ShapePacker(base, all.shape().movedBy(memory.offset()), swapped), 0, size, type);
     }
 
-    private static String describe(long count, Primitive<?> type, long offset) {
+    private static String describe(long count, ElementType<?> type, long offset) {
         return count + " elements of " + type + " at offset " + offset;
     }
 
     public static <A> BufView<A> ofBytes(ByteBuffer buffer, Datatype<A> type, long offset, long count) {
-        BufView<byte[]> bytes = BufView.ofBuffer(buffer, ByteOrder.nativeOrder(), Primitive.BYTE);
-        Primitive<A> element = (Primitive<A>) type;
+        BufView<byte[]> bytes = BufView.ofBuffer(buffer, ByteOrder.nativeOrder(), ElementType.BYTE);
+        ElementType<A> element = (ElementType<A>) type;
         boolean swapped = buffer.order() != ByteOrder.nativeOrder() && (element.shift() > 0 || element.isMixed());
         return laidOver(bytes, element, offset, count, swapped);
     }
 
     /** As many elements as there are extents in the segment. */
-    static <A> BufView<A> tiled(MemorySegment segment, Primitive<A> type) {
+    static <A> BufView<A> tiled(MemorySegment segment, ElementType<A> type) {
         if (type.extent() <= 0 || segment.byteSize() % type.extent() != 0) {
             throw new MpiException(
                     ErrorClass.COUNT,
                     "a segment of " + segment.byteSize() + " bytes holds no whole number of " + type
                             + " elements, whose extent is " + type.extent());
         }
-        return laidOver(BufView.ofSegment(segment, Primitive.BYTE), type, 0, segment.byteSize() / type.extent(), false);
+        return laidOver(
+                BufView.ofSegment(segment, ElementType.BYTE), type, 0, segment.byteSize() / type.extent(), false);
     }
 
     @SuppressWarnings("unchecked") // the array's class names the type
@@ -93,7 +94,7 @@ public final class Views {
         if (!row.isArray()) {
             throw new MpiException(ErrorClass.TYPE, "a row must be an array of primitives, not " + row.getTypeName());
         }
-        Primitive<A> type = (Primitive<A>) Bases.primitiveOf(row.componentType());
+        ElementType<A> type = (ElementType<A>) Bases.primitiveOf(row.componentType());
         RowsPacker packer = new RowsPacker(rows, type);
         return new BufView<>(packer, 0, packer.bytes(), type);
     }
@@ -101,8 +102,9 @@ public final class Views {
     @SuppressWarnings("unchecked") // the array's class names the type
     public static <R> BufView<R[]> ofRecords(R[] records) {
         RecordType type = RecordType.of(records.getClass().componentType());
-        return new BufView<>(new RecordPacker(records, type), 0, records.length * type.datatype.size(), (Primitive<R[]>)
-                type.datatype);
+        return new BufView<>(
+                new RecordPacker(records, type), 0, records.length * type.datatype.size(), (ElementType<R[]>)
+                        type.datatype);
     }
 
     @SuppressWarnings("unchecked") // its array class is that of R
@@ -114,7 +116,7 @@ public final class Views {
      * Makes an {@code A} in which elements lie as the type says: one every extent, or every true extent if they would
      * overlap. The first has its origin at index 0, unless it reaches below its origin; then its lowest byte is there.
      */
-    public static <A> Allocation<A> allocate(Primitive<A> type, long count) {
+    public static <A> Allocation<A> allocate(ElementType<A> type, long count) {
         if (!type.isDerived()) {
             int length = Math.toIntExact(count);
             A array = type.arrayClass().cast(Array.newInstance(type.arrayClass().componentType(), length));
@@ -135,7 +137,7 @@ public final class Views {
         } else {
             MemorySegment segment = Arena.ofAuto().allocate(bytes, Long.BYTES);
             array = segment;
-            memory = BufView.ofSegment(segment, Primitive.BYTE);
+            memory = BufView.ofSegment(segment, ElementType.BYTE);
         }
         return new Allocation<>(
                 type.arrayClass().cast(array), placed(memory, element, count, 0, 1, pitch, type, false));

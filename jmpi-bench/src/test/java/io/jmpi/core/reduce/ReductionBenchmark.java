@@ -1,7 +1,7 @@
 package io.jmpi.core.reduce;
 
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
@@ -49,7 +49,7 @@ public class ReductionBenchmark {
 
     @Setup
     public void prepare() {
-        Primitive<?> primitive = Primitive.ALL.stream()
+        ElementType<?> primitive = ElementType.ALL.stream()
                 .filter(candidate -> candidate.toString().equals(type))
                 .findFirst()
                 .orElseThrow();
@@ -84,7 +84,8 @@ public class ReductionBenchmark {
     private static void polluteProfiles() {
         MemorySegment scalar = Arena.ofAuto().allocate(Long.BYTES);
         for (int round = 0; round < POLLUTING_ROUNDS; round++) {
-            for (Primitive<?> type : List.of(Primitive.DOUBLE, Primitive.FLOAT, Primitive.LONG, Primitive.INT)) {
+            for (ElementType<?> type :
+                    List.of(ElementType.DOUBLE, ElementType.FLOAT, ElementType.LONG, ElementType.INT)) {
                 Object value = array(type, Long.BYTES);
                 for (PredefinedOp op : List.of(PredefinedOp.SUM, PredefinedOp.MIN, PredefinedOp.MAX)) {
                     Reduction.of(op, type).apply(value, 0, scalar, 0, value, 0, type.size());
@@ -93,7 +94,7 @@ public class ReductionBenchmark {
         }
     }
 
-    private static Object array(Primitive<?> type, int bytes) {
+    private static Object array(ElementType<?> type, int bytes) {
         return Array.newInstance(type.arrayClass().componentType(), bytes >> type.shift());
     }
 }

@@ -3,136 +3,136 @@ package io.jmpi.core.comm;
 import io.jmpi.Buf;
 import io.jmpi.Op;
 import io.jmpi.Status;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 
 /** The forms of a communicator's calls that take whole arrays or single values. */
 abstract class ArrayOverloads extends ObjectCalls {
-    abstract void sendArray(Object array, Primitive<?> type, int dest, int tag);
+    abstract void sendArray(Object array, ElementType<?> type, int dest, int tag);
 
-    abstract Status receiveArray(Object array, Primitive<?> type, int source, int tag);
+    abstract Status receiveArray(Object array, ElementType<?> type, int source, int tag);
 
-    abstract <A> void bcastArray(A array, Primitive<A> type, int root);
+    abstract <A> void bcastArray(A array, ElementType<A> type, int root);
 
     abstract void allreduceBox(Buf<?> box, Op<?> op);
 
     @Override
     public final void send(byte[] data, int dest, int tag) {
-        sendArray(data, Primitive.BYTE, dest, tag);
+        sendArray(data, ElementType.BYTE, dest, tag);
     }
 
     @Override
     public final void send(boolean[] data, int dest, int tag) {
-        sendArray(data, Primitive.BOOLEAN, dest, tag);
+        sendArray(data, ElementType.BOOLEAN, dest, tag);
     }
 
     @Override
     public final void send(char[] data, int dest, int tag) {
-        sendArray(data, Primitive.CHAR, dest, tag);
+        sendArray(data, ElementType.CHAR, dest, tag);
     }
 
     @Override
     public final void send(short[] data, int dest, int tag) {
-        sendArray(data, Primitive.SHORT, dest, tag);
+        sendArray(data, ElementType.SHORT, dest, tag);
     }
 
     @Override
     public final void send(int[] data, int dest, int tag) {
-        sendArray(data, Primitive.INT, dest, tag);
+        sendArray(data, ElementType.INT, dest, tag);
     }
 
     @Override
     public final void send(long[] data, int dest, int tag) {
-        sendArray(data, Primitive.LONG, dest, tag);
+        sendArray(data, ElementType.LONG, dest, tag);
     }
 
     @Override
     public final void send(float[] data, int dest, int tag) {
-        sendArray(data, Primitive.FLOAT, dest, tag);
+        sendArray(data, ElementType.FLOAT, dest, tag);
     }
 
     @Override
     public final void send(double[] data, int dest, int tag) {
-        sendArray(data, Primitive.DOUBLE, dest, tag);
+        sendArray(data, ElementType.DOUBLE, dest, tag);
     }
 
     @Override
     public final Status recv(byte[] data, int source, int tag) {
-        return receiveArray(data, Primitive.BYTE, source, tag);
+        return receiveArray(data, ElementType.BYTE, source, tag);
     }
 
     @Override
     public final Status recv(boolean[] data, int source, int tag) {
-        return receiveArray(data, Primitive.BOOLEAN, source, tag);
+        return receiveArray(data, ElementType.BOOLEAN, source, tag);
     }
 
     @Override
     public final Status recv(char[] data, int source, int tag) {
-        return receiveArray(data, Primitive.CHAR, source, tag);
+        return receiveArray(data, ElementType.CHAR, source, tag);
     }
 
     @Override
     public final Status recv(short[] data, int source, int tag) {
-        return receiveArray(data, Primitive.SHORT, source, tag);
+        return receiveArray(data, ElementType.SHORT, source, tag);
     }
 
     @Override
     public final Status recv(int[] data, int source, int tag) {
-        return receiveArray(data, Primitive.INT, source, tag);
+        return receiveArray(data, ElementType.INT, source, tag);
     }
 
     @Override
     public final Status recv(long[] data, int source, int tag) {
-        return receiveArray(data, Primitive.LONG, source, tag);
+        return receiveArray(data, ElementType.LONG, source, tag);
     }
 
     @Override
     public final Status recv(float[] data, int source, int tag) {
-        return receiveArray(data, Primitive.FLOAT, source, tag);
+        return receiveArray(data, ElementType.FLOAT, source, tag);
     }
 
     @Override
     public final Status recv(double[] data, int source, int tag) {
-        return receiveArray(data, Primitive.DOUBLE, source, tag);
+        return receiveArray(data, ElementType.DOUBLE, source, tag);
     }
 
     @Override
     public final void bcast(byte[] data, int root) {
-        bcastArray(data, Primitive.BYTE, root);
+        bcastArray(data, ElementType.BYTE, root);
     }
 
     @Override
     public final void bcast(boolean[] data, int root) {
-        bcastArray(data, Primitive.BOOLEAN, root);
+        bcastArray(data, ElementType.BOOLEAN, root);
     }
 
     @Override
     public final void bcast(char[] data, int root) {
-        bcastArray(data, Primitive.CHAR, root);
+        bcastArray(data, ElementType.CHAR, root);
     }
 
     @Override
     public final void bcast(short[] data, int root) {
-        bcastArray(data, Primitive.SHORT, root);
+        bcastArray(data, ElementType.SHORT, root);
     }
 
     @Override
     public final void bcast(int[] data, int root) {
-        bcastArray(data, Primitive.INT, root);
+        bcastArray(data, ElementType.INT, root);
     }
 
     @Override
     public final void bcast(long[] data, int root) {
-        bcastArray(data, Primitive.LONG, root);
+        bcastArray(data, ElementType.LONG, root);
     }
 
     @Override
     public final void bcast(float[] data, int root) {
-        bcastArray(data, Primitive.FLOAT, root);
+        bcastArray(data, ElementType.FLOAT, root);
     }
 
     @Override
     public final void bcast(double[] data, int root) {
-        bcastArray(data, Primitive.DOUBLE, root);
+        bcastArray(data, ElementType.DOUBLE, root);
     }
 
     @Override

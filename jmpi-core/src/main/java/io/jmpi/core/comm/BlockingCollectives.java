@@ -8,7 +8,7 @@ import io.jmpi.Op;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.lang.reflect.Array;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ abstract class BlockingCollectives extends ArrayOverloads {
     }
 
     @Override
-    <A> void bcastArray(A array, Primitive<A> type, int root) {
+    <A> void bcastArray(A array, ElementType<A> type, int root) {
         bcast(BufView.ofArray(array, Array.getLength(check.present("bcast", array)), type), root);
     }
 

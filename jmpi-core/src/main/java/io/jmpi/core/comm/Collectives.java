@@ -8,12 +8,12 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of the collectives with even blocks, once for all modes, and has them dispatched. */
 final class Collectives {
-    static final BufView<?> NONE = new BufView<>(Memory.NOTHING, 0, 0, Primitive.BYTE);
+    static final BufView<?> NONE = new BufView<>(Memory.NOTHING, 0, 0, ElementType.BYTE);
 
     final Dispatcher dispatcher;
     final UnevenCollectives uneven;

@@ -20,10 +20,10 @@ import io.jmpi.core.pool.TaskPools;
 import io.jmpi.core.shm.Board;
 import io.jmpi.core.window.Windows;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.GroupView;
 import io.jmpi.spi.PartitionFactory;
-import io.jmpi.spi.Primitive;
 import io.jmpi.spi.RuntimeComm;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.TopologyFactory;
@@ -156,11 +156,11 @@ public class Communicator extends LocalState implements RuntimeComm {
     }
 
     @Override
-    void sendArray(Object array, Primitive<?> type, int dest, int tag) {
+    void sendArray(Object array, ElementType<?> type, int dest, int tag) {
         send(array, 0, (long) Array.getLength(check.present("send", array)) << type.shift(), type, dest, tag);
     }
 
-    private void send(Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+    private void send(Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         check.destination("send", dest, tag);
         if (check.isConfined("send", base, false)) {
             send(Staging.copyOf(new BufView<>(base, offset, bytes, type)), dest, tag);
@@ -176,11 +176,11 @@ public class Communicator extends LocalState implements RuntimeComm {
     }
 
     @Override
-    Status receiveArray(Object array, Primitive<?> type, int source, int tag) {
+    Status receiveArray(Object array, ElementType<?> type, int source, int tag) {
         return recv(array, 0, (long) Array.getLength(check.present("recv", array)) << type.shift(), type, source, tag);
     }
 
-    private Status recv(Object base, long offset, long bytes, Primitive<?> type, int source, int tag) {
+    private Status recv(Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
         check.source("recv", source, tag);
         if (check.isConfined("recv", base, true)) {
             return Staging.receive(new BufView<>(base, offset, bytes, type), staged -> recv(staged, source, tag));

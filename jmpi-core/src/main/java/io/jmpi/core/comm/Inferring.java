@@ -11,7 +11,7 @@ import io.jmpi.core.engine.PendingValue;
 import io.jmpi.core.engine.Sequence;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Views;
 import java.util.Objects;
 import java.util.function.Function;
@@ -80,7 +80,7 @@ final class Inferring {
         return new Call<>(
                 "scattered",
                 first,
-                (Primitive<A>) type,
+                (ElementType<A>) type,
                 count,
                 own -> uneven.scatter(Mode.SEQUEL, blocks, own.blocks.all(), root),
                 NewArray::array);
@@ -95,7 +95,7 @@ final class Inferring {
         return new Call<>(
                 "broadcasted",
                 first,
-                (Primitive<A>) type,
+                (ElementType<A>) type,
                 count,
                 copy -> {
                     if (source != null) {
@@ -142,7 +142,7 @@ final class Inferring {
         private Call(
                 String name,
                 Execution first,
-                Primitive<A> type,
+                ElementType<A> type,
                 long[] counts,
                 Function<NewArray<A>, Execution> second,
                 Function<NewArray<A>, T> result) {
@@ -174,8 +174,8 @@ final class Inferring {
         final BlocksView<A> blocks;
         private final A array;
 
-        NewArray(Primitive<A> type, long[] byteCounts) {
-            Primitive<A> unit = type.unit();
+        NewArray(ElementType<A> type, long[] byteCounts) {
+            ElementType<A> unit = type.unit();
             long[] counts = new long[byteCounts.length];
             int total = 0;
             for (int rank = 0; rank < counts.length; rank++) {

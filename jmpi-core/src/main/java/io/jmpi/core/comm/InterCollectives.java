@@ -21,7 +21,7 @@ import io.jmpi.core.schedule.Sides;
 import io.jmpi.core.schedule.Slice;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -244,7 +244,7 @@ final class InterCollectives extends CollectiveCalls {
     }
 
     private static BufView<?> asBytes(BufView<?> view) {
-        return new BufView<>(view.base(), view.offset(), view.bytes(), Primitive.BYTE);
+        return new BufView<>(view.base(), view.offset(), view.bytes(), ElementType.BYTE);
     }
 
     private long[] evenBytes(String operation, BufView<?> all, int ranks) {

@@ -3,7 +3,7 @@ package io.jmpi.core.engine;
 import io.jmpi.ErrorClass;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.util.List;
 
 /** An alltoallw: one message to and from every rank of a context, each with a buffer of its own. */
@@ -29,10 +29,10 @@ public final class AllPairs extends Operation {
                     inPlace ? Memory.allocate(from.bytes()) : from.base(),
                     inPlace ? 0 : from.offset(),
                     from.bytes(),
-                    Primitive.BYTE.code());
+                    ElementType.BYTE.code());
             sends[i].address(member, tag, true);
             receives[i] = new Receive(context, name);
-            receives[i].setBuffer(into.base(), into.offset(), into.bytes(), Primitive.BYTE);
+            receives[i].setBuffer(into.base(), into.offset(), into.bytes(), ElementType.BYTE);
             receives[i].address(member, tag, true);
         }
     }

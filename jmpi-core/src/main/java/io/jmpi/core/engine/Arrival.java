@@ -1,7 +1,7 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.Status;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,7 @@ final class Arrival extends Transfer {
     }
 
     Status describe(Context in) {
-        long count = bytes >> Primitive.ALL.get(elementCode).shift();
+        long count = bytes >> ElementType.ALL.get(elementCode).shift();
         return new MessageStatus(in.rankOf(peer), (int) envelope, count, bytes, false);
     }
 }

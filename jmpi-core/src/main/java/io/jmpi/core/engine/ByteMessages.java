@@ -1,7 +1,7 @@
 package io.jmpi.core.engine;
 
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Packer;
-import io.jmpi.spi.Primitive;
 
 /** Messages of plain bytes whose receiver need not know their length. They are matched like any others. */
 public final class ByteMessages {
@@ -10,7 +10,7 @@ public final class ByteMessages {
     public static Operation startSend(
             Context context, String name, Object base, long bytes, int dest, int tag, boolean collective) {
         Send send = new Send(context, name);
-        send.setBuffer(base, 0, bytes, Primitive.BYTE.code());
+        send.setBuffer(base, 0, bytes, ElementType.BYTE.code());
         send.address(dest, tag, collective);
         return context.engine.start(send);
     }
@@ -19,14 +19,14 @@ public final class ByteMessages {
     public static Operation startReceive(
             Context context, String name, Packer storage, int source, int tag, boolean collective) {
         Receive receive = new Receive(context, name);
-        receive.setBuffer(storage, 0, Long.MAX_VALUE, Primitive.BYTE);
+        receive.setBuffer(storage, 0, Long.MAX_VALUE, ElementType.BYTE);
         receive.address(source, tag, collective);
         return context.engine.start(receive);
     }
 
     public static Operation startReceive(Probe claim, Packer storage) {
         Receive receive = new ClaimedReceive(claim);
-        receive.setBuffer(storage, 0, Long.MAX_VALUE, Primitive.BYTE);
+        receive.setBuffer(storage, 0, Long.MAX_VALUE, ElementType.BYTE);
         return claim.context.engine.start(receive);
     }
 

@@ -7,7 +7,7 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 import io.jmpi.core.schedule.Step;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class Execution extends Operation {
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
     private static final long LONGEST_LOCKED_BYTES = 32 << 10;
 
-    private static final int UNTYPED = Primitive.BYTE.code();
+    private static final int UNTYPED = ElementType.BYTE.code();
 
     private final Call call;
     private final Step[] steps;
@@ -224,7 +224,7 @@ public final class Execution extends Operation {
             transfers[nextStep] = new Receive(context, name);
         }
         Receive receive = (Receive) Objects.requireNonNull(transfers[nextStep]);
-        receive.setBuffer(base, offset, bytes, Primitive.BYTE);
+        receive.setBuffer(base, offset, bytes, ElementType.BYTE);
         receive.address(peer, tag, true);
         receive.borrowed = true;
         receive.begin();

@@ -6,7 +6,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.schedule.Step;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 
 /**
  * Point-to-point operations on checked arguments. The hot ones take a buffer as its parts, so that the caller's view
@@ -19,7 +19,7 @@ public final class Messaging {
     private Messaging() {}
 
     public static void send(
-            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         Engine engine = context.engine;
         engine.lock.lock();
         try {
@@ -32,7 +32,7 @@ public final class Messaging {
     }
 
     private static boolean trySendWhole(
-            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         Engine engine = context.engine;
         return dest != Comm.PROC_NULL
                 && engine.isHealthy()
@@ -41,7 +41,7 @@ public final class Messaging {
     }
 
     private static void sendAndWait(
-            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         collectCredit(context, dest, bytes);
         Send send = context.spareSend.borrowed ? new Send(context, "send") : context.spareSend;
         send.borrowed = true;
@@ -73,7 +73,7 @@ public final class Messaging {
     }
 
     public static Operation isend(
-            Context context, Object base, long offset, long bytes, Primitive<?> type, int dest, int tag) {
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         Engine engine = context.engine;
         engine.lock.lock();
         try {
@@ -93,7 +93,7 @@ public final class Messaging {
     }
 
     public static Status receive(
-            Context context, Object base, long offset, long bytes, Primitive<?> type, int source, int tag) {
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
         Engine engine = context.engine;
         engine.lock.lock();
         try {
@@ -119,12 +119,19 @@ public final class Messaging {
     }
 
     public static Operation irecv(
-            Context context, Object base, long offset, long bytes, Primitive<?> type, int source, int tag) {
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
         return context.engine.start(newReceive(context, "irecv", base, offset, bytes, type, source, tag));
     }
 
     private static Receive newReceive(
-            Context context, String name, Object base, long offset, long bytes, Primitive<?> type, int from, int tag) {
+            Context context,
+            String name,
+            Object base,
+            long offset,
+            long bytes,
+            ElementType<?> type,
+            int from,
+            int tag) {
         Receive receive = new Receive(context, name);
         receive.setBuffer(base, offset, bytes, type);
         receive.address(from, tag, false);

@@ -3,7 +3,7 @@ package io.jmpi.core.engine;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +25,7 @@ public final class NeighborExchange extends Operation {
     public void addReceive(BufView<?> block, int source) {
         if (source != Comm.PROC_NULL) {
             Receive receive = new Receive(context, name);
-            receive.setBuffer(block.base(), block.offset(), block.bytes(), Primitive.BYTE);
+            receive.setBuffer(block.base(), block.offset(), block.bytes(), ElementType.BYTE);
             receive.address(source, tag, true);
             receive.borrowed = true;
             receives.add(receive);
@@ -35,7 +35,7 @@ public final class NeighborExchange extends Operation {
     public void addSend(BufView<?> block, int dest) {
         if (dest != Comm.PROC_NULL) {
             Send send = new Send(context, name);
-            send.setBuffer(block.base(), block.offset(), block.bytes(), Primitive.BYTE.code());
+            send.setBuffer(block.base(), block.offset(), block.bytes(), ElementType.BYTE.code());
             send.address(dest, tag, true);
             send.borrowed = true;
             sends.add(send);

@@ -6,6 +6,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.schedule.Step;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
+import io.jmpi.spi.Packer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -115,7 +116,10 @@ final class Outbound {
     }
 
     private boolean sendPiece(Peer peer, Send send, int kind) {
-        int piece = (int) Math.min(peer.transport.pieceBytes(send.bytes), send.bytes - send.position);
+        int longest = send.base instanceof Packer
+                ? peer.transport.packedPieceBytes(send.bytes)
+                : peer.transport.pieceBytes(send.bytes);
+        int piece = (int) Math.min(longest, send.bytes - send.position);
         long from = send.offset + send.position;
         // A service must hear of its requests even while its rank computes.
         int flagged = send.parent instanceof ServiceCall ? kind | Transport.URGENT : kind;

@@ -5,7 +5,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Status;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ final class PartitionedReceiving extends Operation {
                 ? MessageStatus.NOBODY
                 : new MessageStatus(source, tag, data.count(), data.bytes(), false);
         offerReceive = new Receive(context, name);
-        offerReceive.setBuffer(offerWords, 0, PartitionOffer.BYTES, Primitive.BYTE);
+        offerReceive.setBuffer(offerWords, 0, PartitionOffer.BYTES, ElementType.BYTE);
         offerReceive.address(source, tag, false);
         offerReceive.envelope = PartitionOffer.envelopeBeside(offerReceive.envelope);
         offerReceive.borrowed = true;
@@ -83,7 +83,7 @@ final class PartitionedReceiving extends Operation {
         receives = new Receive[offer.partitions()];
         for (int i = 0; i < receives.length; i++) {
             Receive receive = new Receive(context, name);
-            receive.setBuffer(data.base(), data.offset() + i * bytes, bytes, Primitive.BYTE);
+            receive.setBuffer(data.base(), data.offset() + i * bytes, bytes, ElementType.BYTE);
             receive.address(offerReceive.member, 0, false);
             receive.envelope = offer.envelopeOf(i);
             receive.borrowed = true;
@@ -92,9 +92,9 @@ final class PartitionedReceiving extends Operation {
     }
 
     private @Nullable Failure misfitOf(PartitionOffer offer) {
-        Primitive<?> sent = Primitive.ALL.get(offer.elementCode());
-        Primitive<?> wanted = Primitive.ALL.get(data.type().code());
-        if (!sent.equals(wanted) && !sent.equals(Primitive.BYTE) && !wanted.equals(Primitive.BYTE)) {
+        ElementType<?> sent = ElementType.ALL.get(offer.elementCode());
+        ElementType<?> wanted = ElementType.ALL.get(data.type().code());
+        if (!sent.equals(wanted) && !sent.equals(ElementType.BYTE) && !wanted.equals(ElementType.BYTE)) {
             return new Failure(
                     ErrorClass.TYPE, status.source(), "the send holds " + sent + " elements, but the buffer " + wanted);
         }

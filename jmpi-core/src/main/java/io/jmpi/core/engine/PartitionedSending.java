@@ -2,13 +2,13 @@ package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The sending end of a partitioned transfer. {@link PartitionOffer} describes its messages. */
 final class PartitionedSending extends Operation {
-    private static final int UNTYPED = Primitive.BYTE.code();
+    private static final int UNTYPED = ElementType.BYTE.code();
 
     /** Started once, by whoever makes the request. */
     final Send offerSend;

@@ -5,8 +5,8 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.BulkMover;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Packer;
-import io.jmpi.spi.Primitive;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
         envelope = context.ownEnvelope(wantedTag, collective);
     }
 
-    final void setBuffer(Object newBase, long newOffset, long newBytes, Primitive<?> type) {
+    final void setBuffer(Object newBase, long newOffset, long newBytes, ElementType<?> type) {
         setBuffer(newBase, newOffset, newBytes, type.code());
         shift = type.shift();
         elementBytes = type.size();
@@ -81,11 +81,11 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
     }
 
     private void checkMisfit(int messageElementCode) {
-        Primitive<?> sent = Primitive.ALL.get(messageElementCode);
-        Primitive<?> wanted = Primitive.ALL.get(elementCode);
+        ElementType<?> sent = ElementType.ALL.get(messageElementCode);
+        ElementType<?> wanted = ElementType.ALL.get(elementCode);
         if (Frames.isCollective(envelope) && messageElementCode == Frames.COLLECTIVE_FAILED) {
             fail(new Failure(ErrorClass.OTHER, source, "the operation has failed on the peer"));
-        } else if (!sent.equals(wanted) && !sent.equals(Primitive.BYTE) && !wanted.equals(Primitive.BYTE)) {
+        } else if (!sent.equals(wanted) && !sent.equals(ElementType.BYTE) && !wanted.equals(ElementType.BYTE)) {
             acceptedBytes = 0;
             fail(new Failure(
                     ErrorClass.TYPE,

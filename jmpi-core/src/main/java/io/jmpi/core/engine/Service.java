@@ -2,7 +2,7 @@ package io.jmpi.core.engine;
 
 import io.jmpi.Comm;
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -32,7 +32,7 @@ public final class Service extends Operation {
         this.handler = handler;
         body = new Receive(context, name);
         request = new Receive(context, name);
-        request.setBuffer(inbox, 0, inbox.byteSize(), Primitive.BYTE);
+        request.setBuffer(inbox, 0, inbox.byteSize(), ElementType.BYTE);
         request.address(Comm.ANY_SOURCE, REQUEST_TAG, false);
     }
 
@@ -62,7 +62,7 @@ public final class Service extends Operation {
         if (awaitsBody) {
             awaitsBody = false;
             context.engine.progress.heldServices--;
-            body.setBuffer(Memory.NOTHING, 0, 0, Primitive.BYTE);
+            body.setBuffer(Memory.NOTHING, 0, 0, ElementType.BYTE);
             if (body.hasFailed()) {
                 handler.bodyFailed(body.member);
             }
@@ -91,14 +91,14 @@ public final class Service extends Operation {
     /** For the handler. The memory may be read until the caller has received it. */
     public void reply(int dest, int tag, Object base, long offset, long bytes) {
         Send send = new Send(context, name);
-        send.setBuffer(base, offset, bytes, Primitive.BYTE.code());
+        send.setBuffer(base, offset, bytes, ElementType.BYTE.code());
         send.address(dest, tag, false);
         send.begin();
     }
 
     /** For the handler. Receives a further message of the caller straight into place, before any other request. */
     public void receiveBody(int source, int tag, Object base, long offset, long bytes) {
-        body.setBuffer(base, offset, bytes, Primitive.BYTE);
+        body.setBuffer(base, offset, bytes, ElementType.BYTE);
         body.address(source, tag, false);
         awaitsBody = true;
     }

@@ -1,7 +1,7 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,14 +31,14 @@ public final class ServiceCall extends Operation {
 
     public void send(int tag, Object base, long offset, long bytes) {
         Send send = new Send(context, name);
-        send.setBuffer(base, offset, bytes, Primitive.BYTE.code());
+        send.setBuffer(base, offset, bytes, ElementType.BYTE.code());
         send.address(member, tag, false);
         add(send);
     }
 
     public void expectReply(int tag, Object base, long offset, long bytes) {
         Receive receive = new Receive(context, name);
-        receive.setBuffer(base, offset, bytes, Primitive.BYTE);
+        receive.setBuffer(base, offset, bytes, ElementType.BYTE);
         receive.address(member, tag, false);
         add(receive);
     }

@@ -1,7 +1,7 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +23,17 @@ final class Block {
     private final MemorySegment segment;
     private final int[] widened;
 
-    private Block(Primitive<?> type) {
+    private Block(ElementType<?> type) {
         Class<?> element = type.arrayClass().componentType();
         array = Array.newInstance(element == boolean.class ? byte.class : element, CAPACITY);
         segment = Memory.segmentOf(array);
         widened = new int[type.size() < Integer.BYTES ? ELEMENTS : 0];
     }
 
-    static Block ofThisThread(Primitive<?> type, int side) {
+    static Block ofThisThread(ElementType<?> type, int side) {
         @Nullable Block[] blocks = BLOCKS.get();
         if (blocks == null) {
-            blocks = new Block[2 * Primitive.ALL.size()];
+            blocks = new Block[2 * ElementType.ALL.size()];
             BLOCKS.set(blocks);
         }
         int index = 2 * type.code() + side;

@@ -2,7 +2,7 @@ package io.jmpi.core.reduce;
 
 import io.jmpi.Datatype;
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Runs;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** MINLOC and MAXLOC. As with MIN and MAX, NaN wins, and -0.0 is less than 0.0. */
 final class PairReduction extends Reduction {
     private final boolean least;
-    private final Primitive<?> value;
-    private final Primitive<?> index;
+    private final ElementType<?> value;
+    private final ElementType<?> index;
     private final int size;
 
-    private PairReduction(boolean least, Primitive<?> value, Primitive<?> index) {
+    private PairReduction(boolean least, ElementType<?> value, ElementType<?> index) {
         this.least = least;
         this.value = value;
         this.index = index;
@@ -24,15 +24,15 @@ final class PairReduction extends Reduction {
     }
 
     /** Null unless an element of the type is a whole number of equal pairs of numbers. */
-    static @Nullable Reduction find(boolean least, Primitive<?> type) {
+    static @Nullable Reduction find(boolean least, ElementType<?> type) {
         if (type.size() == 0) {
             return null;
         }
-        Primitive<?> value = new Runs(type, 0).primitive();
-        Primitive<?> index = new Runs(type, value.size()).primitive();
+        ElementType<?> value = new Runs(type, 0).primitive();
+        ElementType<?> index = new Runs(type, value.size()).primitive();
         boolean pairs = type.size() % (value.size() + index.size()) == 0
-                && (!type.isMixed() || Runs.sameSignature(type, (Primitive<?>) Datatype.pair(value, index)));
-        boolean numbers = !value.equals(Primitive.BOOLEAN) && !index.equals(Primitive.BOOLEAN);
+                && (!type.isMixed() || Runs.sameSignature(type, (ElementType<?>) Datatype.pair(value, index)));
+        boolean numbers = !value.equals(ElementType.BOOLEAN) && !index.equals(ElementType.BOOLEAN);
         return pairs && numbers ? new PairReduction(least, value, index) : null;
     }
 
@@ -62,20 +62,20 @@ final class PairReduction extends Reduction {
     }
 
     /** Negative if the number in {@code a} wins. */
-    private static int compare(Primitive<?> type, ByteBuffer a, ByteBuffer b, int at, boolean least) {
-        if (type.equals(Primitive.DOUBLE) || type.equals(Primitive.FLOAT)) {
-            double x = type.equals(Primitive.DOUBLE) ? a.getDouble(at) : a.getFloat(at);
-            double y = type.equals(Primitive.DOUBLE) ? b.getDouble(at) : b.getFloat(at);
+    private static int compare(ElementType<?> type, ByteBuffer a, ByteBuffer b, int at, boolean least) {
+        if (type.equals(ElementType.DOUBLE) || type.equals(ElementType.FLOAT)) {
+            double x = type.equals(ElementType.DOUBLE) ? a.getDouble(at) : a.getFloat(at);
+            double y = type.equals(ElementType.DOUBLE) ? b.getDouble(at) : b.getFloat(at);
             return least ? Double.compare(-y, -x) : Double.compare(y, x); // compare puts NaN above all
         }
         int order = Long.compare(integer(type, a, at), integer(type, b, at));
         return least ? order : -order;
     }
 
-    private static long integer(Primitive<?> type, ByteBuffer bytes, int at) {
+    private static long integer(ElementType<?> type, ByteBuffer bytes, int at) {
         return switch (type.shift()) {
             case 0 -> bytes.get(at);
-            case 1 -> type.equals(Primitive.CHAR) ? (int) bytes.getChar(at) : (int) bytes.getShort(at);
+            case 1 -> type.equals(ElementType.CHAR) ? (int) bytes.getChar(at) : (int) bytes.getShort(at);
             case 2 -> bytes.getInt(at);
             default -> bytes.getLong(at);
         };

@@ -1,8 +1,8 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +15,13 @@ final class PredefinedReduction extends Reduction {
     private static final @Nullable Reduction[] TABLE = table();
 
     private final PredefinedOp op;
-    private final Primitive<?> type;
+    private final ElementType<?> type;
     private final Class<?> arrayClass;
     private final int shift;
     private final @Nullable Kernels kernels;
     private final boolean arithmetic;
 
-    private PredefinedReduction(PredefinedOp op, Primitive<?> type) {
+    private PredefinedReduction(PredefinedOp op, ElementType<?> type) {
         this.op = op;
         this.type = type;
         arrayClass = type.arrayClass();
@@ -30,7 +30,7 @@ final class PredefinedReduction extends Reduction {
         arithmetic = isArithmetic(op);
     }
 
-    static @Nullable Reduction find(PredefinedOp op, Primitive<?> type) {
+    static @Nullable Reduction find(PredefinedOp op, ElementType<?> type) {
         return TABLE[index(op, type)];
     }
 
@@ -134,8 +134,8 @@ final class PredefinedReduction extends Reduction {
     }
 
     private static @Nullable Reduction[] table() {
-        @Nullable Reduction[] table = new Reduction[Primitive.ALL.size() * OPS];
-        for (Primitive<?> type : Primitive.ALL) {
+        @Nullable Reduction[] table = new Reduction[ElementType.ALL.size() * OPS];
+        for (ElementType<?> type : ElementType.ALL) {
             for (PredefinedOp op : PredefinedOp.values()) {
                 if (isDefined(op, type.arrayClass())) {
                     table[index(op, type)] = new PredefinedReduction(op, type);
@@ -146,7 +146,7 @@ final class PredefinedReduction extends Reduction {
     }
 
     @SuppressWarnings("EnumOrdinal") // the table lives only in this class
-    private static int index(PredefinedOp op, Primitive<?> type) {
+    private static int index(PredefinedOp op, ElementType<?> type) {
         return type.code() * OPS + op.ordinal();
     }
 

@@ -1,15 +1,15 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.Op;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import io.jmpi.spi.UserOp;
 import org.jspecify.annotations.Nullable;
 
 /** An operator on one element type, applied to ranges of memory. Any thread may use it, one at a time. */
 public abstract class Reduction {
     /** The reduction, or null if the operator is not defined on the type. A predefined one allocates nothing. */
-    public static @Nullable Reduction of(Op<?> op, Primitive<?> type) {
+    public static @Nullable Reduction of(Op<?> op, ElementType<?> type) {
         if (op instanceof PredefinedOp predefined) {
             if (type.isDerived() && (predefined == PredefinedOp.MINLOC || predefined == PredefinedOp.MAXLOC)) {
                 return PairReduction.find(predefined == PredefinedOp.MINLOC, type);

@@ -2,7 +2,7 @@ package io.jmpi.core.reduce;
 
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Runs;
 import io.jmpi.spi.UserOp;
 import io.jmpi.spi.Views;
@@ -20,14 +20,14 @@ final class UserReduction<A> extends Reduction {
 
     UserReduction(UserOp<A> op) {
         this.op = op;
-        Primitive<A> type = op.type();
+        ElementType<A> type = op.type();
         size = type.size();
         // Elements that interleave cannot lie one every extent in any number, so they go one at a time.
         mostElements =
                 type.extent() < type.trueExtent() ? 1 : Math.clamp(BLOCK_BYTES / type.extent(), 1, Block.ELEMENTS);
     }
 
-    static boolean fits(Primitive<?> operand, Primitive<?> buffer) {
+    static boolean fits(ElementType<?> operand, ElementType<?> buffer) {
         return operand.size() > 0 && operand.size() <= Integer.MAX_VALUE && Runs.sameSignature(operand, buffer);
     }
 

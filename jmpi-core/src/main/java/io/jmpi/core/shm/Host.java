@@ -88,10 +88,7 @@ public final class Host implements Addresses.Notice {
         }
     }
 
-    /**
-     * The number of a board sheet for a new communicator, or -1. Sheet 0 is the world's. None is reused, since closing a
-     * communicator does not wait for its readers.
-     */
+    /** The number of a board sheet that has never been used, or -1. Sheet 0 is the world's. */
     public int takeSheet() {
         int sheet = lastSheet.incrementAndGet();
         return sheet < Mailbox.SHEETS ? sheet : -1;

@@ -19,6 +19,9 @@ public final class ShmTransport implements Transport {
 
     private static final int SHORTEST_PIECE = 4096;
 
+    /** Strided data misses the cache at every element, so the receiver should start on it sooner. */
+    private static final int SHORTEST_PACKED_PIECE = 1024;
+
     private final Host host;
     private final Doorbell doorbell;
     private final Lanes lanes;
@@ -56,6 +59,11 @@ public final class ShmTransport implements Transport {
     @Override
     public int pieceBytes(long messageBytes) {
         return (int) Math.min(longestPiece, Math.max(SHORTEST_PIECE, (messageBytes >> 3) & -RingLayout.LINE));
+    }
+
+    @Override
+    public int packedPieceBytes(long messageBytes) {
+        return (int) Math.min(longestPiece, Math.max(SHORTEST_PACKED_PIECE, (messageBytes >> 3) & -RingLayout.LINE));
     }
 
     @Override

@@ -22,6 +22,11 @@ public interface Transport {
     /** The payload size into which a message of this length is best cut: a multiple of 8, and a legal frame. */
     int pieceBytes(long messageBytes);
 
+    /** The same for data that a packer gathers, which takes longer for each byte. */
+    default int packedPieceBytes(long messageBytes) {
+        return pieceBytes(messageBytes);
+    }
+
     /** The longest message that is worth sending before its receive is posted. */
     long eagerLimit();
 

@@ -11,8 +11,8 @@ import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.engine.ServiceCall;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import io.jmpi.spi.Runs;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -262,7 +262,7 @@ abstract class Accesses implements Window {
             String name, Buf<?> value, Buf<?> expected, Buf<?> result, int target, long displacement) {
         BufView<?> into = single(name, result, true);
         long size = into.bytes();
-        BufView<?> pair = new BufView<>(new long[2], 0, 2 * size, Primitive.BYTE);
+        BufView<?> pair = new BufView<>(new long[2], 0, 2 * size, ElementType.BYTE);
         long at = 0;
         for (BufView<?> each : new BufView<?>[] {single(name, value, false), single(name, expected, false)}) {
             if (each.type().isDerived() || !each.type().equals(into.type())) {
@@ -312,8 +312,8 @@ abstract class Accesses implements Window {
         return buffer.bytes() == 0 || footprint.bytes() == 0 || Runs.sameSignature(buffer.type(), footprint.type);
     }
 
-    private static boolean isRaw(Primitive<?> type) {
-        return type.code() == Primitive.BYTE.code() && !type.isMixed();
+    private static boolean isRaw(ElementType<?> type) {
+        return type.code() == ElementType.BYTE.code() && !type.isMixed();
     }
 
     private RuntimeException misfit(String name, BufView<?> buffer, Footprint footprint) {

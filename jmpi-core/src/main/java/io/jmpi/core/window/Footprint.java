@@ -3,14 +3,14 @@ package io.jmpi.core.window;
 import io.jmpi.Datatype;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Primitive;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Runs;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The places in a target's part that one access touches, which it hands out once, in the order of the data. */
 final class Footprint {
-    final Primitive<?> type;
+    final ElementType<?> type;
 
     /** The bounds of what it touches, in bytes from the displacement. */
     final long low;
@@ -26,7 +26,7 @@ final class Footprint {
 
     /** Overflow throws {@link ArithmeticException}. */
     Footprint(long count, Datatype<?> type) {
-        this.type = (Primitive<?>) type;
+        this.type = (ElementType<?>) type;
         bytes = Math.multiplyExact(count, type.size());
         if (this.type.isDerived() && bytes > 0) {
             long last = Math.multiplyExact(count - 1, type.extent());

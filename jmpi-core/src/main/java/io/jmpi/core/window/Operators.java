@@ -3,8 +3,8 @@ package io.jmpi.core.window;
 import io.jmpi.Datatype;
 import io.jmpi.Op;
 import io.jmpi.core.reduce.Reduction;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import io.jmpi.spi.Runs;
 import io.jmpi.spi.WindowOps;
 import java.util.Objects;
@@ -24,7 +24,7 @@ final class Operators {
 
     /** UNDEFINED too for a program's own operator, which the target does not have. */
     @SuppressWarnings("EnumOrdinal") // all ranks run the same jmpi
-    static int code(Op<?> op, Primitive<?> type) {
+    static int code(Op<?> op, ElementType<?> type) {
         if (!(op instanceof PredefinedOp predefined)) {
             return WindowOps.REPLACE.equals(op) ? REPLACE : WindowOps.NO_OP.equals(op) ? NO_OP : UNDEFINED;
         }
@@ -34,7 +34,7 @@ final class Operators {
         if (!takesPairs(predefined)) {
             return predefined.ordinal() | type.code() << 8;
         }
-        Primitive<?> value = new Runs(type, 0).primitive();
+        ElementType<?> value = new Runs(type, 0).primitive();
         return predefined.ordinal()
                 | value.code() << 8
                 | new Runs(type, value.size()).primitive().code() << 16;
@@ -43,7 +43,7 @@ final class Operators {
     static Reduction reduction(int code) {
         PredefinedOp op = PREDEFINED[code & 0xff];
         Datatype<?> type = takesPairs(op) ? Datatype.pair(value(code), index(code)) : value(code);
-        return Objects.requireNonNull(Reduction.of(op, (Primitive<?>) type));
+        return Objects.requireNonNull(Reduction.of(op, (ElementType<?>) type));
     }
 
     /** The bytes that the operator must get in one piece. */
@@ -58,11 +58,11 @@ final class Operators {
         return op == PredefinedOp.MINLOC || op == PredefinedOp.MAXLOC;
     }
 
-    private static Primitive<?> value(int code) {
-        return Primitive.ALL.get((code >> 8) & 0xff);
+    private static ElementType<?> value(int code) {
+        return ElementType.ALL.get((code >> 8) & 0xff);
     }
 
-    private static Primitive<?> index(int code) {
-        return Primitive.ALL.get(code >> 16);
+    private static ElementType<?> index(int code) {
+        return ElementType.ALL.get(code >> 16);
     }
 }

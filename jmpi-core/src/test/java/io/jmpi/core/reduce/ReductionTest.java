@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Packer;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Primitive;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
@@ -32,7 +32,7 @@ class ReductionTest {
 
     @Test
     void operatorsAreDefinedAsInMpi() {
-        for (Primitive<?> type : Primitive.ALL) {
+        for (ElementType<?> type : ElementType.ALL) {
             String expected = switch (type.toString()) {
                 case "boolean" -> "[LAND, LOR, LXOR]";
                 case "float", "double" -> "[SUM, PROD, MIN, MAX]";
@@ -44,7 +44,7 @@ class ReductionTest {
 
     @Test
     void everyMixOfBasesGivesTheSequentialResult() {
-        for (Primitive<?> type : Primitive.ALL) {
+        for (ElementType<?> type : ElementType.ALL) {
             for (PredefinedOp op : operators(type)) {
                 for (int count : COUNTS) {
                     Object left = randomArray(type, count + MARGIN);
@@ -59,9 +59,9 @@ class ReductionTest {
     @Test
     void arraysThatOutgrowTheTemporaryOneAreReducedToo() {
         for (int count = Block.CAPACITY - 1; count <= Block.CAPACITY; count++) {
-            Object left = randomArray(Primitive.DOUBLE, count + MARGIN);
-            Object right = randomArray(Primitive.DOUBLE, count + MARGIN);
-            checkAllBases(PredefinedOp.SUM, Primitive.DOUBLE, count, left, 1, right, 2);
+            Object left = randomArray(ElementType.DOUBLE, count + MARGIN);
+            Object right = randomArray(ElementType.DOUBLE, count + MARGIN);
+            checkAllBases(PredefinedOp.SUM, ElementType.DOUBLE, count, left, 1, right, 2);
         }
     }
 
@@ -70,7 +70,7 @@ class ReductionTest {
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         Object[] bases = new Object[Kind.values().length];
         for (int i = 0; i < bases.length; i++) {
-            bases[i] = base(Kind.values()[i], Primitive.DOUBLE, new byte[Double.BYTES]);
+            bases[i] = base(Kind.values()[i], ElementType.DOUBLE, new byte[Double.BYTES]);
         }
         int rounds = 1000;
         long allocated = 0;
@@ -79,7 +79,7 @@ class ReductionTest {
             for (int round = 0; round < rounds; round++) {
                 for (Object left : bases) {
                     for (Object right : bases) {
-                        Reduction.of(PredefinedOp.SUM, Primitive.DOUBLE)
+                        Reduction.of(PredefinedOp.SUM, ElementType.DOUBLE)
                                 .apply(left, 0, right, 0, left, 0, Double.BYTES);
                     }
                 }
@@ -90,7 +90,7 @@ class ReductionTest {
     }
 
     private static void checkAllBases(
-            PredefinedOp op, Primitive<?> type, int count, Object left, int leftAt, Object right, int rightAt) {
+            PredefinedOp op, ElementType<?> type, int count, Object left, int leftAt, Object right, int rightAt) {
         Object result = Array.newInstance(type.arrayClass().componentType(), count);
         for (int i = 0; i < count; i++) {
             set(result, i, expected(op, Array.get(left, leftAt + i), Array.get(right, rightAt + i)));
@@ -177,7 +177,7 @@ class ReductionTest {
         }
     }
 
-    private Object randomArray(Primitive<?> type, int count) {
+    private Object randomArray(ElementType<?> type, int count) {
         Object array = Array.newInstance(type.arrayClass().componentType(), count);
         for (int i = 0; i < count; i++) {
             set(array, i, random.nextInt(3) == 0 ? 0 : random.nextLong());
@@ -185,7 +185,7 @@ class ReductionTest {
         return array;
     }
 
-    private static List<PredefinedOp> operators(Primitive<?> type) {
+    private static List<PredefinedOp> operators(ElementType<?> type) {
         List<PredefinedOp> operators = new ArrayList<>(List.of(PredefinedOp.values()));
         operators.removeIf(op -> Reduction.of(op, type) == null);
         return operators;
@@ -197,7 +197,7 @@ class ReductionTest {
         return copy.toArray(JAVA_BYTE);
     }
 
-    private static Object base(Kind kind, Primitive<?> type, byte[] content) {
+    private static Object base(Kind kind, ElementType<?> type, byte[] content) {
         Object base = switch (kind) {
             case ARRAY -> Array.newInstance(type.arrayClass().componentType(), content.length >> type.shift());
             case SEGMENT -> Arena.ofAuto().allocate(content.length);

@@ -5,35 +5,34 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
-import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
 import io.jmpi.Window;
-import io.jmpi.junit.MpiTest;
+import io.jmpi.tests.support.Batch;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.io.IOException;
 import java.lang.foreign.ValueLayout;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /** The tests of windows again between processes, and those that need a job of their own. */
 class WindowsTest {
+    private static final Batch TESTS = Batch.of(
+                    AccessTest.class, ContentionTest.class, EpochTest.class, MisuseTest.class)
+            .upTo(4);
+
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void holdsBetweenProcesses(Transport transport) {
@@ -42,14 +41,13 @@ class WindowsTest {
                 .run()
                 .assertSuccess()
                 .stdout();
-        assertEquals(
-                Suite.tests(4).map(Method::getName).toList(), output.lines().toList());
+        assertEquals(TESTS.names(), output.lines().toList());
     }
 
     @Test
     @Timeout(120)
     void holdsWithoutCredit() {
-        Mpi.runThreads(4, Map.of("jmpi.unexpected-budget", "0"), Suite::run);
+        Mpi.runThreads(4, Map.of("jmpi.unexpected-budget", "0"), world -> TESTS.run(world, _ -> {}));
     }
 
     /** Ranks that do not see each other's shared memory count as being on different hosts. */
@@ -109,36 +107,7 @@ class WindowsTest {
         private Suite() {}
 
         static void main() {
-            Mpi.run(world -> run(world, true));
-        }
-
-        static void run(Comm world) {
-            run(world, false);
-        }
-
-        private static void run(Comm world, boolean report) {
-            for (Method test : tests(world.size()).toList()) {
-                if (report && world.rank() == 0) {
-                    IO.println(test.getName());
-                }
-                boolean member =
-                        world.rank() < test.getAnnotation(MpiTest.class).ranks();
-                try (Comm comm = world.split(member ? 0 : Comm.UNDEFINED, -world.rank())) {
-                    if (member) {
-                        ReflectionSupport.invokeMethod(
-                                test, ReflectionSupport.newInstance(test.getDeclaringClass()), comm);
-                    }
-                }
-                world.barrier();
-            }
-        }
-
-        static Stream<Method> tests(int mostRanks) {
-            return Stream.of(AccessTest.class, ContentionTest.class, EpochTest.class, MisuseTest.class)
-                    .flatMap(type -> Stream.of(type.getDeclaredMethods()))
-                    .filter(method -> method.isAnnotationPresent(MpiTest.class))
-                    .filter(method -> method.getAnnotation(MpiTest.class).ranks() <= mostRanks)
-                    .sorted(Comparator.comparing(Method::getName));
+            Mpi.run(world -> TESTS.run(world, System.out::println));
         }
     }
 

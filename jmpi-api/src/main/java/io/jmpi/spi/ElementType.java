@@ -7,25 +7,25 @@ import java.util.List;
  * An element type as messages know it: one of the eight primitives, or a {@link Derived} type, which travels as the
  * primitive that it is made of. {@link #size} is that of a whole element; {@link #basic} gives the primitive alone.
  */
-public sealed class Primitive<A> implements Datatype<A> permits Derived {
-    public static final Primitive<byte[]> BYTE = new Primitive<>(0, 0, 1, byte[].class);
-    public static final Primitive<boolean[]> BOOLEAN = new Primitive<>(1, 0, 1, boolean[].class);
-    public static final Primitive<char[]> CHAR = new Primitive<>(2, 1, 2, char[].class);
-    public static final Primitive<short[]> SHORT = new Primitive<>(3, 1, 2, short[].class);
-    public static final Primitive<int[]> INT = new Primitive<>(4, 2, 4, int[].class);
-    public static final Primitive<long[]> LONG = new Primitive<>(5, 3, 8, long[].class);
-    public static final Primitive<float[]> FLOAT = new Primitive<>(6, 2, 4, float[].class);
-    public static final Primitive<double[]> DOUBLE = new Primitive<>(7, 3, 8, double[].class);
+public sealed class ElementType<A> implements Datatype<A> permits Derived {
+    public static final ElementType<byte[]> BYTE = new ElementType<>(0, 0, 1, byte[].class);
+    public static final ElementType<boolean[]> BOOLEAN = new ElementType<>(1, 0, 1, boolean[].class);
+    public static final ElementType<char[]> CHAR = new ElementType<>(2, 1, 2, char[].class);
+    public static final ElementType<short[]> SHORT = new ElementType<>(3, 1, 2, short[].class);
+    public static final ElementType<int[]> INT = new ElementType<>(4, 2, 4, int[].class);
+    public static final ElementType<long[]> LONG = new ElementType<>(5, 3, 8, long[].class);
+    public static final ElementType<float[]> FLOAT = new ElementType<>(6, 2, 4, float[].class);
+    public static final ElementType<double[]> DOUBLE = new ElementType<>(7, 3, 8, double[].class);
 
     /** Indexed by code. */
-    public static final List<Primitive<?>> ALL = List.of(BYTE, BOOLEAN, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE);
+    public static final List<ElementType<?>> ALL = List.of(BYTE, BOOLEAN, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE);
 
     private final int code;
     private final int shift;
     private final long size;
     private final Class<A> arrayClass;
 
-    Primitive(int code, int shift, long size, Class<A> arrayClass) {
+    ElementType(int code, int shift, long size, Class<A> arrayClass) {
         this.code = code;
         this.shift = shift;
         this.size = size;
@@ -47,7 +47,7 @@ public sealed class Primitive<A> implements Datatype<A> permits Derived {
     }
 
     /** The one of the eight that this type is made of, or BYTE if it mixes several. */
-    public final Primitive<?> basic() {
+    public final ElementType<?> basic() {
         return ALL.get(code);
     }
 
@@ -75,7 +75,7 @@ public sealed class Primitive<A> implements Datatype<A> permits Derived {
     }
 
     /** The type of the elements of an {@code A} that jmpi makes: a primitive, a record type or a struct. */
-    public Primitive<A> unit() {
+    public ElementType<A> unit() {
         return this;
     }
 
