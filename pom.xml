@@ -21,6 +21,8 @@
     <module>jmpi-collectives</module>
     <module>jmpi-fabric</module>
     <module>jmpi</module>
+    <module>jmpi-compat/openmpi</module>
+    <module>jmpi-compat/mpj</module>
     <module>jmpi-launch</module>
     <module>jmpi-junit</module>
     <module>jmpi-bench</module>
@@ -35,7 +37,7 @@
     <junit.version>5.14.5</junit.version>
     <!-- IfChainToSwitch: a switch on types is linked at run time, which costs start-up time. -->
     <errorprone>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -XepExcludedPaths:.*/(generated-sources|generated-test-sources|bindings)/.*</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.jmpi -XepOpt:NullAway:JSpecifyMode=true</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.jmpi,mpi -XepOpt:NullAway:JSpecifyMode=true</nullaway>
   </properties>
 
   <dependencies>

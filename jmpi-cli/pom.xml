@@ -27,6 +27,18 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-compat-openmpi</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-compat-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -60,6 +72,19 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>runtime</includeScope>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+          <!-- These are only files to the commands: the two mpi packages cannot share a class path. -->
+          <execution>
+            <id>compat</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/compat</outputDirectory>
+              <includeArtifactIds>jmpi-compat-openmpi,jmpi-compat-mpj</includeArtifactIds>
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>

@@ -11,7 +11,7 @@ cli_jar=$target/jmpi-cli.jar # written last, by every build that packages the co
 is_stale() {
   local module sources=("$root/pom.xml")
   [[ -f $cli_jar ]] || return 0
-  for module in "$root"/jmpi "$root"/jmpi-* "$root"/native; do
+  for module in "$root"/jmpi "$root"/jmpi-* "$root"/jmpi-compat/* "$root"/native; do
     [[ $module == */jmpi-tests || $module == */jmpi-junit ]] || sources+=("$module"/{pom.xml,build.sh,src/main})
   done
   [[ -n $(find "${sources[@]}" -newer "$cli_jar" ! -name '.*' ! -name '*~' -print -quit 2>/dev/null) ]]

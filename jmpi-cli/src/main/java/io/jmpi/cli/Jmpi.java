@@ -8,6 +8,7 @@ import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.RankJvm;
 import java.io.File;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -32,8 +33,24 @@ final class Jmpi {
     }
 
     @Command(name = "classpath", description = "Print the jars that a program needs, for javac and for java.")
-    void classPath() {
-        System.out.println(String.join(File.pathSeparator, Installation.rankClassPath()));
+    int classPath(
+            @Option(names = "--compat", paramLabel = "API", description = "With the package mpi: openmpi or mpj.")
+                    @Nullable
+                    String api) {
+        try {
+            List<String> jars = api == null
+                    ? Installation.rankClassPath()
+                    : Compat.named(api).classPath();
+            System.out.println(String.join(File.pathSeparator, jars));
+            return 0;
+        } catch (Refusal e) {
+            return refused(e);
+        }
+    }
+
+    private static int refused(Refusal refusal) {
+        System.err.println("jmpi: " + refusal.getMessage());
+        return refusal.exitCode();
     }
 
     @Command(name = "jvm-options", description = "Print the options that make a rank fast under another launcher.")
@@ -49,8 +66,7 @@ final class Jmpi {
                             : RankJvm.options(Options.wholeNumber("-n", ranks, 1, JobSpec.MAX_RANKS))));
             return 0;
         } catch (Refusal e) {
-            System.err.println("jmpi: " + e.getMessage());
-            return e.exitCode();
+            return refused(e);
         }
     }
 

@@ -3,6 +3,7 @@ package io.jmpi.cli;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Outcome;
+import io.jmpi.launch.Program;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,9 @@ final class JmpiExec {
                 report(cause);
             }
         });
+        if (outcome.exitCode() != 0 && spec.ranks().getFirst().program() instanceof Program.Java java) {
+            CompatHint.forProgram(java).ifPresent(JmpiExec::report);
+        }
         return outcome.exitCode();
     }
 

@@ -26,8 +26,9 @@ final class ProgramCache {
 
     private ProgramCache() {}
 
-    static Compiled compile(Path source, List<String> userPath, boolean preview) throws Refusal, IOException {
-        List<String> classPath = Installation.rankClassPath();
+    static Compiled compile(Path source, List<String> libraryPath, List<String> userPath, boolean preview)
+            throws Refusal, IOException {
+        List<String> classPath = new ArrayList<>(libraryPath);
         classPath.addAll(expandWildcards(userPath));
         String key = key(source, classPath, preview);
         Path cache = folder();
@@ -121,7 +122,7 @@ final class ProgramCache {
     }
 
     /** {@code java} reads {@code lib/*} as the jars in {@code lib}, but the compiler's API does not. */
-    private static List<String> expandWildcards(List<String> path) {
+    static List<String> expandWildcards(List<String> path) {
         List<String> expanded = new ArrayList<>();
         for (String entry : path) {
             if (entry.equals("*") || entry.endsWith("/*")) {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -20,30 +21,51 @@ final class RankCommand {
     private final Section section;
     private final boolean local;
     private final List<String> jvmOptions = new ArrayList<>();
-    private final List<String> classPath;
+    private final List<String> classPath = new ArrayList<>();
+    private final @Nullable Compat compat;
 
     /** @param local whether all its ranks run on this host; another host may have files that this one lacks */
-    RankCommand(Section section, Options job, boolean local) {
+    RankCommand(Section section, Options job, boolean local) throws Refusal {
         this.section = section;
         this.local = local;
         for (Options.Given option : job.followedBy(section.options()).all(ExecOption.JVM)) {
             jvmOptions.add(option.value());
         }
-        String path = section.options().value(ExecOption.CLASS_PATH);
-        classPath = path == null ? List.of() : List.of(path.split(File.pathSeparator, -1));
+        addToClassPath(section.options().value(ExecOption.CLASS_PATH));
+        String api = section.options().value(ExecOption.COMPAT);
+        compat = api == null ? null : Compat.named(api);
+    }
+
+    private void addToClassPath(@Nullable String path) {
+        if (path != null) {
+            classPath.addAll(List.of(path.split(File.pathSeparator, -1)));
+        }
     }
 
     Program program() throws Refusal, IOException {
-        String name = section.words().getFirst();
-        List<String> arguments = section.words().subList(1, section.words().size());
+        List<String> words = section.words();
+        if (compat != null && new File(words.getFirst()).getName().equals("java")) {
+            JavaCommand command = JavaCommand.of(words.subList(1, words.size()));
+            if (command == null) {
+                throw Refusal.usage("with --compat, java must be followed by a main class, a jar or a source file");
+            }
+            jvmOptions.addAll(command.options());
+            words = command.program();
+            addToClassPath(words.getFirst().endsWith(".jar") ? null : command.classPath());
+        }
+        return program(words.getFirst(), words.subList(1, words.size()));
+    }
+
+    private Program program(String name, List<String> arguments) throws Refusal, IOException {
         if (name.endsWith(".java")) {
-            ProgramCache.Compiled compiled =
-                    ProgramCache.compile(existing(name), classPath, jvmOptions.contains("--enable-preview"));
+            ProgramCache.Compiled compiled = compile(existing(name));
             return mainClass(List.of(compiled.classes().toString()), compiled.mainClass(), arguments);
         } else if (name.endsWith(".jar")) {
             return mainClass(List.of(name), mainClassOf(existing(name)), arguments);
         } else if (!classPath.isEmpty()) {
             return mainClass(List.of(), name, arguments);
+        } else if (compat != null) {
+            return mainClass(List.of("."), name, arguments);
         } else if (name.equals("java")) {
             // The java on the PATH may be too old for jmpi. A path to one is taken as it is.
             return new Program.Java(jvmOptions, List.of(), null, arguments);
@@ -53,11 +75,30 @@ final class RankCommand {
         return new Program.Executable(words);
     }
 
+    private ProgramCache.Compiled compile(Path source) throws Refusal, IOException {
+        try {
+            return ProgramCache.compile(source, libraryPath(), classPath, jvmOptions.contains("--enable-preview"));
+        } catch (Refusal e) {
+            Optional<String> hint = compat == null ? CompatHint.forSource(source) : Optional.empty();
+            throw hint.isEmpty() ? e : new Refusal(e.exitCode(), e.getMessage() + "; " + hint.get());
+        }
+    }
+
+    /** It goes first, so that the original library does no harm on a program's own class path. */
+    private List<String> libraryPath() {
+        return compat == null ? Installation.rankClassPath() : compat.classPath();
+    }
+
     private Program mainClass(List<String> programPath, String name, List<String> arguments) {
-        List<String> path = Installation.rankClassPath();
+        List<String> path = libraryPath();
         path.addAll(programPath);
         path.addAll(classPath);
-        return new Program.Java(jvmOptions, path, name, arguments);
+        if (compat != Compat.MPJ) {
+            return new Program.Java(jvmOptions, path, name, arguments);
+        }
+        List<String> words = new ArrayList<>(List.of(name));
+        words.addAll(arguments);
+        return new Program.Java(jvmOptions, path, Compat.MPJ_STARTER, words);
     }
 
     private static Path existing(String name) throws Refusal {
