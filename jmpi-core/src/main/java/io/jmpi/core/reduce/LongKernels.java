@@ -45,6 +45,7 @@ final class LongKernels extends Kernels {
             case BXOR -> {
                 for (int i = from; i < to; i++) c[i] = a[i] ^ b[i];
             }
+            default -> throw noLoop(op);
         }
     }
 
