@@ -69,7 +69,15 @@ public record BufView<A>(Object base, long offset, long bytes, ElementType<A> ty
 
     @Override
     public <B> BufView<B> as(Datatype<B> element, long origin, long count) {
-        return Views.laidOver(this, (ElementType<B>) element, origin, count, false);
+        ElementType<B> laid = (ElementType<B>) element;
+        // Primitives over bytes have no shape to work out, and are common enough to be worth the short cut.
+        if (type.equals(ElementType.BYTE)
+                && !laid.isDerived()
+                && (origin | count) >= 0
+                && count <= (bytes - origin) >> laid.shift()) {
+            return new BufView<>(base, offset + origin, count << laid.shift(), laid);
+        }
+        return Views.laidOver(this, laid, origin, count, false);
     }
 
     @Override
