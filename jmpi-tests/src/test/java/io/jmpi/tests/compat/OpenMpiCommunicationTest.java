@@ -1,0 +1,39 @@
+package io.jmpi.tests.compat;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Transport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Communicators, messages, collectives and error handlers of Open MPI's API. */
+class OpenMpiCommunicationTest {
+    private static final String PROGRAM = "io.jmpi.compat.openmpi.programs.Communication";
+    private static final String CLASSES =
+            Checkout.root().resolve("jmpi-compat/openmpi/target/test-classes").toString();
+    private static final int ERR_RANK = 6;
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHM", "TCP"})
+    void everyRankPassesItsChecks(Transport transport) {
+        Outcome outcome = Command.jmpiexec("--compat", "openmpi", "-n", "3", "-cp", CLASSES, PROGRAM)
+                .transport(transport)
+                .run()
+                .assertSuccess();
+        assertEquals("passed\n".repeat(3), outcome.stdout(), outcome::toString);
+    }
+
+    @Test
+    void anErrorEndsTheJobByDefault() {
+        Outcome outcome = Command.jmpiexec("--compat", "openmpi", "-n", "2", "-cp", CLASSES, PROGRAM, "fatal")
+                .run();
+        assertEquals(ERR_RANK, outcome.exitCode(), outcome::toString);
+        assertTrue(outcome.stderr().contains("setErrhandler(MPI.ERRORS_RETURN)"), outcome::toString);
+        assertTrue(outcome.stderr().contains("99"), outcome::toString);
+    }
+}
