@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * A communicator. A buffer is a primitive array or a NIO buffer, whose position and limit are ignored. The shorter form
  * of a collective works in place. A failed call ends the job unless the handler is {@link MPI#ERRORS_RETURN}.
  */
-@SuppressWarnings("ReferenceEquality") // a buffer that is passed twice is told by its identity
 public class Comm implements Freeable, Cloneable {
     /** For {@link Intracomm#splitType}: ranks that can share memory. */
     public static final int TYPE_SHARED = 0;
@@ -125,6 +124,7 @@ public class Comm implements Freeable, Cloneable {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // each predefined communicator is one instance
     public final void free() throws MPIException {
         try {
             if (this == MPI.COMM_WORLD || this == MPI.COMM_SELF) {
@@ -449,7 +449,7 @@ public class Comm implements Freeable, Cloneable {
     /** Sends and receives at once. */
     public final Status sendRecv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int dest, int sendtag, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int source, int recvtag) throws MPIException {
         try {
-            return new Status(peer().sendrecv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf == recvbuf), dest, sendtag, recvtype.view(recvbuf, recvcount), source, recvtag));
+            return new Status(peer().sendrecv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), dest, sendtag, recvtype.view(recvbuf, recvcount), source, recvtag));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -548,7 +548,7 @@ public class Comm implements Freeable, Cloneable {
     /** Collects each rank's block at the root, in rank order. */
     public final void gather(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
         try {
-            peer().gather(Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf == recvbuf), isRoot(root) ? all(recvbuf, recvcount, recvtype) : null, root);
+            peer().gather(Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf, recvbuf), isRoot(root) ? all(recvbuf, recvcount, recvtype) : null, root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -584,7 +584,7 @@ public class Comm implements Freeable, Cloneable {
     /** Gathers blocks of different lengths. */
     public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) throws MPIException {
         try {
-            peer().gatherv(Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf == recvbuf), isRoot(root) ? recvtype.blocks(recvbuf, recvcount, displs, peers()) : null, root);
+            peer().gatherv(Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf, recvbuf), isRoot(root) ? recvtype.blocks(recvbuf, recvcount, displs, peers()) : null, root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -638,7 +638,7 @@ public class Comm implements Freeable, Cloneable {
     /** Hands block i of the root's buffer to rank i. */
     public final void scatter(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
         try {
-            peer().scatter(isRoot(root) ? Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf == recvbuf) : null, memberBlock(recvbuf, recvcount, recvtype, root), root);
+            peer().scatter(isRoot(root) ? Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf, recvbuf) : null, memberBlock(recvbuf, recvcount, recvtype, root), root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -728,7 +728,7 @@ public class Comm implements Freeable, Cloneable {
     /** Collects each rank's block on every rank. */
     public final void allGather(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
         try {
-            peer().allgather(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf == recvbuf), all(recvbuf, recvcount, recvtype));
+            peer().allgather(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), all(recvbuf, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -764,7 +764,7 @@ public class Comm implements Freeable, Cloneable {
     /** Gathers blocks of different lengths on every rank. */
     public final void allGatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
         try {
-            peer().allgatherv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf == recvbuf), recvtype.blocks(recvbuf, recvcount, displs, peers()));
+            peer().allgatherv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), recvtype.blocks(recvbuf, recvcount, displs, peers()));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -800,7 +800,7 @@ public class Comm implements Freeable, Cloneable {
     /** Sends block j of rank i to block i of rank j. */
     public final void allToAll(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
         try {
-            peer().alltoall(Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf == recvbuf), all(recvbuf, recvcount, recvtype));
+            peer().alltoall(Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf, recvbuf), all(recvbuf, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -854,7 +854,7 @@ public class Comm implements Freeable, Cloneable {
     /** Sends one block to all neighbours, and collects theirs. */
     public final void neighborAllGather(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
         try {
-            neighborhood().allgather(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf == recvbuf), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length));
+            neighborhood().allgather(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -872,7 +872,7 @@ public class Comm implements Freeable, Cloneable {
     /** Gathers blocks of different lengths from the neighbours. */
     public final void neighborAllGatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
         try {
-            neighborhood().allgatherv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf == recvbuf), recvtype.blocks(recvbuf, recvcount, displs, neighborhood().sources().length));
+            neighborhood().allgatherv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), recvtype.blocks(recvbuf, recvcount, displs, neighborhood().sources().length));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -890,7 +890,7 @@ public class Comm implements Freeable, Cloneable {
     /** Exchanges one block with each neighbour. */
     public final void neighborAllToAll(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
         try {
-            neighborhood().alltoall(Snapshots.apart(sendtype.view(sendbuf, 0, (long) sendcount * neighborhood().destinations().length), sendbuf == recvbuf), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length));
+            neighborhood().alltoall(Snapshots.apart(sendtype.view(sendbuf, 0, (long) sendcount * neighborhood().destinations().length), sendbuf, recvbuf), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -926,7 +926,7 @@ public class Comm implements Freeable, Cloneable {
     /** Combines all ranks' elements at the root. */
     public final void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) throws MPIException {
         try {
-            peer().reduce(Snapshots.apart(root < 0 ? type.operand(null, 0) : type.operand(sendbuf, count), sendbuf == recvbuf), isRoot(root) ? type.operand(recvbuf, count) : null, op.peer(type), root);
+            peer().reduce(Snapshots.apart(root < 0 ? type.operand(null, 0) : type.operand(sendbuf, count), sendbuf, recvbuf), isRoot(root) ? type.operand(recvbuf, count) : null, op.peer(type), root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -962,7 +962,7 @@ public class Comm implements Freeable, Cloneable {
     /** Combines all ranks' elements on every rank. */
     public final void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            peer().allreduce(Snapshots.apart(type.operand(sendbuf, count), sendbuf == recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().allreduce(Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -998,7 +998,7 @@ public class Comm implements Freeable, Cloneable {
     /** Combines all ranks' elements, and hands {@code counts[i]} of them to rank i. */
     public final void reduceScatter(@Nullable Object sendbuf, @Nullable Object recvbuf, int[] counts, Datatype type, Op op) throws MPIException {
         try {
-            peer().reduceScatterv(shares(sendbuf, counts, type, sendbuf == recvbuf), type.operand(recvbuf, counts[peer().rank()]), op.peer(type));
+            peer().reduceScatterv(shares(sendbuf, counts, type, Snapshots.shareMemory(sendbuf, recvbuf)), type.operand(recvbuf, counts[peer().rank()]), op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1007,7 +1007,7 @@ public class Comm implements Freeable, Cloneable {
     /** The nonblocking form of {@code reduceScatter}. */
     public final Request iReduceScatter(Buffer sendbuf, Buffer recvbuf, int[] counts, Datatype type, Op op) throws MPIException {
         try {
-            return request(peer().nonblocking().reduceScatterv(shares(sendbuf, counts, type, sendbuf == recvbuf), type.operand(recvbuf, counts[peer().rank()]), op.peer(type)));
+            return request(peer().nonblocking().reduceScatterv(shares(sendbuf, counts, type, Snapshots.shareMemory(sendbuf, recvbuf)), type.operand(recvbuf, counts[peer().rank()]), op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1034,7 +1034,7 @@ public class Comm implements Freeable, Cloneable {
     /** Combines all ranks' elements, and hands {@code count} of them to each rank. */
     public final void reduceScatterBlock(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            peer().reduceScatter(Snapshots.apart(type.operand(sendbuf, Layouts.count((long) count * peer().size())), sendbuf == recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().reduceScatter(Snapshots.apart(type.operand(sendbuf, Layouts.count((long) count * peer().size())), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1070,7 +1070,7 @@ public class Comm implements Freeable, Cloneable {
     /** Sets each element of {@code inOutBuf} to {@code inBuf op inOutBuf}, without a message. */
     public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            op.peer(type).reduce(Snapshots.apart(type.operand(inBuf, count), inBuf == inOutBuf), type.operand(inOutBuf, count));
+            op.peer(type).reduce(Snapshots.apart(type.operand(inBuf, count), inBuf, inOutBuf), type.operand(inOutBuf, count));
         } catch (RuntimeException e) {
             throw Errors.fail(e);
         }

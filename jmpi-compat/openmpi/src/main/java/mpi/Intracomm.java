@@ -6,7 +6,6 @@ import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator of one group. Ports join ranks of one job; spawning and published names are unsupported. */
-@SuppressWarnings("ReferenceEquality") // a buffer that is passed twice is told by its identity
 public class Intracomm extends Comm {
     /** A null communicator. */
     protected Intracomm() {}
@@ -129,7 +128,7 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     /** Gives rank i the combined elements of ranks 0 to i. */
     public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            peer().scan(Snapshots.apart(type.operand(sendbuf, count), sendbuf == recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().scan(Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -165,7 +164,7 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     /** Gives rank i the combined elements of ranks 0 to i - 1. */
     public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            peer().exscan(Snapshots.apart(type.operand(sendbuf, count), sendbuf == recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().exscan(Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }

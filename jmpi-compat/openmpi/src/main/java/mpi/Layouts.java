@@ -30,7 +30,8 @@ final class Layouts {
         for (int i = 0; i < ranks; i++) {
             total += count(counts[i]);
         }
-        return Snapshots.apart(type.operand(buffer, count(total)), overwritten).blocks(Arrays.copyOf(counts, ranks));
+        Buf<Object> all = type.operand(buffer, count(total));
+        return (overwritten ? Snapshots.of(all) : all).blocks(Arrays.copyOf(counts, ranks));
     }
 
     static int count(long elements) {

@@ -3,14 +3,25 @@ package mpi;
 import io.jmpi.Buf;
 import java.lang.foreign.Arena;
 import java.lang.reflect.Array;
+import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** Copies of outgoing data. Open MPI's binding copies every array, so its programs may send and receive with one. */
 final class Snapshots {
     private Snapshots() {}
 
-    static Buf<Object> apart(Buf<Object> outgoing, boolean overwritten) {
-        return overwritten ? of(outgoing) : outgoing;
+    /** The outgoing elements of {@code sendbuf}, or a copy if {@code recvbuf} may overwrite them. */
+    static Buf<Object> apart(Buf<Object> outgoing, @Nullable Object sendbuf, @Nullable Object recvbuf) {
+        return shareMemory(sendbuf, recvbuf) ? of(outgoing) : outgoing;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // memory is told by its identity
+    static boolean shareMemory(@Nullable Object a, @Nullable Object b) {
+        return memoryOf(a) == memoryOf(b);
+    }
+
+    private static @Nullable Object memoryOf(@Nullable Object buffer) {
+        return buffer instanceof Buffer slice && slice.hasArray() ? slice.array() : buffer;
     }
 
     /** A private copy of the elements, with the same type. */
@@ -29,15 +40,16 @@ final class Snapshots {
         return copy;
     }
 
-    /** The outgoing buffer, or a copy if it is an array that is also the incoming one. */
-    @SuppressWarnings("ReferenceEquality")
+    /** The outgoing buffer, or a copy of all of it if it lies in the incoming one's array. */
     static @Nullable Object arrayApart(@Nullable Object outgoing, @Nullable Object incoming) {
-        if (outgoing == null || outgoing != incoming || !outgoing.getClass().isArray()) {
+        Object array = memoryOf(outgoing);
+        if (array == null || !array.getClass().isArray() || !shareMemory(outgoing, incoming)) {
             return outgoing;
         }
-        int length = Array.getLength(outgoing);
-        Object copy = Array.newInstance(outgoing.getClass().getComponentType(), length);
-        System.arraycopy(outgoing, 0, copy, 0, length);
+        int first = outgoing instanceof Buffer slice ? slice.arrayOffset() : 0;
+        int length = outgoing instanceof Buffer slice ? slice.capacity() : Array.getLength(array);
+        Object copy = Array.newInstance(array.getClass().getComponentType(), length);
+        System.arraycopy(array, first, copy, 0, length);
         return copy;
     }
 
