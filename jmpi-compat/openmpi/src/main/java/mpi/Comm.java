@@ -842,6 +842,11 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
+    /** The same for NIO buffers, which is the form that classes compiled against Open MPI 4 link to. */
+    public final void allToAllw(Buffer sendbuf, int[] sendcount, int[] sdispls, Datatype[] sendtypes, Buffer recvbuf, int[] recvcount, int[] rdispls, Datatype[] recvtypes) throws MPIException {
+        allToAllw((Object) sendbuf, sendcount, sdispls, sendtypes, recvbuf, recvcount, rdispls, recvtypes);
+    }
+
     /** The nonblocking form of {@code allToAllw}. */
     public final Request iAllToAllw(Buffer sendbuf, int[] sendcount, int[] sdispls, Datatype[] sendtypes, Buffer recvbuf, int[] recvcount, int[] rdispls, Datatype[] recvtypes) throws MPIException {
         try {
