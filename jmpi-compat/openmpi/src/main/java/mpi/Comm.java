@@ -179,7 +179,8 @@ public class Comm implements Freeable, Cloneable {
     /** Keeps a copy of a serializable value. */
     public final void setAttr(int keyval, @Nullable Object value) throws MPIException {
         try {
-            peer(); attributes.set(keyval, value);
+            peer();
+            attributes.set(keyval, value);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -188,7 +189,9 @@ public class Comm implements Freeable, Cloneable {
     /** A copy of the key's value, or null. */
     public final @Nullable Object getAttr(int keyval) throws MPIException {
         try {
-            peer(); Object predefined = Environment.attribute(keyval); return predefined != null ? predefined : attributes.get(keyval);
+            peer();
+            Object predefined = Environment.attribute(keyval);
+            return predefined != null ? predefined : attributes.get(keyval);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -197,7 +200,8 @@ public class Comm implements Freeable, Cloneable {
     /** Deletes the key's value. */
     public final void deleteAttr(int keyval) throws MPIException {
         try {
-            peer(); attributes.delete(keyval);
+            peer();
+            attributes.delete(keyval);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -224,7 +228,12 @@ public class Comm implements Freeable, Cloneable {
     /** One of {@link MPI#IDENT}, {@link MPI#CONGRUENT}, {@link MPI#SIMILAR} and {@link MPI#UNEQUAL}. */
     public static int compare(Comm comm1, Comm comm2) throws MPIException {
         try {
-            return switch (comm1.peer().compare(comm2.peer())) { case IDENTICAL -> MPI.IDENT; case CONGRUENT -> MPI.CONGRUENT; case SIMILAR -> MPI.SIMILAR; case UNEQUAL -> MPI.UNEQUAL; };
+            return switch (comm1.peer().compare(comm2.peer())) {
+                case IDENTICAL -> MPI.IDENT;
+                case CONGRUENT -> MPI.CONGRUENT;
+                case SIMILAR -> MPI.SIMILAR;
+                case UNEQUAL -> MPI.UNEQUAL;
+            };
         } catch (RuntimeException e) {
             throw Errors.fail(e);
         }
@@ -285,9 +294,11 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Collective over two disjoint groups: joins them. Their leaders meet in this communicator. */
-    public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag) throws MPIException {
+    public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
+            throws MPIException {
         try {
-            return new Intercomm(localComm.peer().intercomm(localLeader, isNull() ? null : peer(), remoteLeader, tag), localComm);
+            return new Intercomm(
+                    localComm.peer().intercomm(localLeader, isNull() ? null : peer(), remoteLeader, tag), localComm);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -296,7 +307,12 @@ public class Comm implements Freeable, Cloneable {
     /** One of {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} and {@link MPI#UNDEFINED}. */
     public final int getTopology() throws MPIException {
         try {
-            return switch (peer()) { case io.jmpi.CartComm _ -> MPI.CART; case io.jmpi.GraphComm _ -> MPI.GRAPH; case io.jmpi.DistGraphComm _ -> MPI.DIST_GRAPH; default -> MPI.UNDEFINED; };
+            return switch (peer()) {
+                case io.jmpi.CartComm _ -> MPI.CART;
+                case io.jmpi.GraphComm _ -> MPI.GRAPH;
+                case io.jmpi.DistGraphComm _ -> MPI.DIST_GRAPH;
+                default -> MPI.UNDEFINED;
+            };
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -447,16 +463,35 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Sends and receives at once. */
-    public final Status sendRecv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int dest, int sendtag, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int source, int recvtag) throws MPIException {
+    public final Status sendRecv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            int dest,
+            int sendtag,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int source,
+            int recvtag)
+            throws MPIException {
         try {
-            return new Status(peer().sendrecv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), dest, sendtag, recvtype.view(recvbuf, recvcount), source, recvtag));
+            return new Status(peer().sendrecv(
+                            Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf),
+                            dest,
+                            sendtag,
+                            recvtype.view(recvbuf, recvcount),
+                            source,
+                            recvtag));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Sends the buffer and replaces it with the message received. */
-    public final Status sendRecvReplace(@Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag) throws MPIException {
+    public final Status sendRecvReplace(
+            @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
+            throws MPIException {
         try {
             return new Status(peer().sendrecv(type.view(buf, count), dest, sendtag, source, recvtag));
         } catch (RuntimeException e) {
@@ -476,25 +511,32 @@ public class Comm implements Freeable, Cloneable {
     /** Describes a matching message, or returns null if none has arrived. */
     public final @Nullable Status iProbe(int source, int tag) throws MPIException {
         try {
-            io.jmpi.Status found = peer().tryProbe(source, tag).orElse(null); return found == null ? null : new Status(found);
+            io.jmpi.Status found = peer().tryProbe(source, tag).orElse(null);
+            return found == null ? null : new Status(found);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Packs elements at a position, and returns the position after them. */
-    public final int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position) throws MPIException {
+    public final int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
+            throws MPIException {
         try {
-            return position + (int) type.view(inbuf, incount).pack(Buf.of(outbuf).slice(position, (long) outbuf.length - position));
+            return position
+                    + (int) type.view(inbuf, incount)
+                            .pack(Buf.of(outbuf).slice(position, (long) outbuf.length - position));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Unpacks elements from a position, and returns the position after them. */
-    public final int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type) throws MPIException {
+    public final int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
+            throws MPIException {
         try {
-            return position + (int) type.view(outbuf, outcount).unpack(Buf.of(inbuf).slice(position, (long) inbuf.length - position));
+            return position
+                    + (int) type.view(outbuf, outcount)
+                            .unpack(Buf.of(inbuf).slice(position, (long) inbuf.length - position));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -503,7 +545,11 @@ public class Comm implements Freeable, Cloneable {
     /** The bytes that {@link #pack} takes for these elements. */
     public final int packSize(int incount, Datatype type) throws MPIException {
         try {
-            long bytes = Math.multiplyExact(type.type().size(), incount); if (incount < 0 || bytes > Integer.MAX_VALUE) { throw new MpiException(ErrorClass.COUNT, "no array can hold " + incount + " packed elements"); } return (int) bytes;
+            long bytes = Math.multiplyExact(type.type().size(), incount);
+            if (incount < 0 || bytes > Integer.MAX_VALUE) {
+                throw new MpiException(ErrorClass.COUNT, "no array can hold " + incount + " packed elements");
+            }
+            return (int) bytes;
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -546,18 +592,41 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Collects each rank's block at the root, in rank order. */
-    public final void gather(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public final void gather(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            peer().gather(Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf, recvbuf), isRoot(root) ? all(recvbuf, recvcount, recvtype) : null, root);
+            peer().gather(
+                            Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf, recvbuf),
+                            isRoot(root) ? all(recvbuf, recvcount, recvtype) : null,
+                            root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code gather}. */
-    public final Request iGather(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public final Request iGather(
+            Buffer sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().gather(memberBlock(sendbuf, sendcount, sendtype, root), isRoot(root) ? all(recvbuf, recvcount, recvtype) : null, root));
+            return request(peer().nonblocking()
+                    .gather(
+                            memberBlock(sendbuf, sendcount, sendtype, root),
+                            isRoot(root) ? all(recvbuf, recvcount, recvtype) : null,
+                            root));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -575,32 +644,59 @@ public class Comm implements Freeable, Cloneable {
     /** The nonblocking form of {@code gather}. */
     public final Request iGather(Buffer buf, int count, Datatype type, int root) throws MPIException {
         try {
-            return request(peer().nonblocking().gather(isRoot(root) ? all(buf, count, type) : type.view(buf, count), root));
+            return request(
+                    peer().nonblocking().gather(isRoot(root) ? all(buf, count, type) : type.view(buf, count), root));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Gathers blocks of different lengths. */
-    public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) throws MPIException {
+    public final void gatherv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            peer().gatherv(Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf, recvbuf), isRoot(root) ? recvtype.blocks(recvbuf, recvcount, displs, peers()) : null, root);
+            peer().gatherv(
+                            Snapshots.apart(memberBlock(sendbuf, sendcount, sendtype, root), sendbuf, recvbuf),
+                            isRoot(root) ? recvtype.blocks(recvbuf, recvcount, displs, peers()) : null,
+                            root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code gatherv}. */
-    public final Request iGatherv(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) throws MPIException {
+    public final Request iGatherv(
+            Buffer sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().gatherv(memberBlock(sendbuf, sendcount, sendtype, root), isRoot(root) ? recvtype.blocks(recvbuf, recvcount, displs, peers()) : null, root));
+            return request(peer().nonblocking()
+                    .gatherv(
+                            memberBlock(sendbuf, sendcount, sendtype, root),
+                            isRoot(root) ? recvtype.blocks(recvbuf, recvcount, displs, peers()) : null,
+                            root));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The root's side of an in-place gather of blocks of different lengths. */
-    public final void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) throws MPIException {
+    public final void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
+            throws MPIException {
         try {
             peer().gatherv(recvtype.blocks(recvbuf, recvcount, displs, peers()), root);
         } catch (RuntimeException e) {
@@ -609,7 +705,8 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** The nonblocking form of {@code gatherv}. */
-    public final Request iGatherv(Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) throws MPIException {
+    public final Request iGatherv(Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
+            throws MPIException {
         try {
             return request(peer().nonblocking().gatherv(recvtype.blocks(recvbuf, recvcount, displs, peers()), root));
         } catch (RuntimeException e) {
@@ -618,7 +715,8 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** The other ranks' side of a gather of blocks of different lengths. */
-    public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
+    public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root)
+            throws MPIException {
         try {
             peer().gatherv(memberBlock(sendbuf, sendcount, sendtype, root), null, root);
         } catch (RuntimeException e) {
@@ -636,18 +734,41 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Hands block i of the root's buffer to rank i. */
-    public final void scatter(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public final void scatter(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            peer().scatter(isRoot(root) ? Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf, recvbuf) : null, memberBlock(recvbuf, recvcount, recvtype, root), root);
+            peer().scatter(
+                            isRoot(root) ? Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf, recvbuf) : null,
+                            memberBlock(recvbuf, recvcount, recvtype, root),
+                            root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code scatter}. */
-    public final Request iScatter(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public final Request iScatter(
+            Buffer sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().scatter(isRoot(root) ? all(sendbuf, sendcount, sendtype) : null, memberBlock(recvbuf, recvcount, recvtype, root), root));
+            return request(peer().nonblocking()
+                    .scatter(
+                            isRoot(root) ? all(sendbuf, sendcount, sendtype) : null,
+                            memberBlock(recvbuf, recvcount, recvtype, root),
+                            root));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -665,32 +786,65 @@ public class Comm implements Freeable, Cloneable {
     /** The nonblocking form of {@code scatter}. */
     public final Request iScatter(Buffer buf, int count, Datatype type, int root) throws MPIException {
         try {
-            return request(peer().nonblocking().scatter(isRoot(root) ? all(buf, count, type) : type.view(buf, count), root));
+            return request(
+                    peer().nonblocking().scatter(isRoot(root) ? all(buf, count, type) : type.view(buf, count), root));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Scatters blocks of different lengths. */
-    public final void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public final void scatterv(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] displs,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            peer().scatterv(isRoot(root) ? sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, displs, peers()) : null, memberBlock(recvbuf, recvcount, recvtype, root), root);
+            peer().scatterv(
+                            isRoot(root)
+                                    ? sendtype.blocks(
+                                            Snapshots.arrayApart(sendbuf, recvbuf), sendcount, displs, peers())
+                                    : null,
+                            memberBlock(recvbuf, recvcount, recvtype, root),
+                            root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code scatterv}. */
-    public final Request iScatterv(Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public final Request iScatterv(
+            Buffer sendbuf,
+            int[] sendcount,
+            int[] displs,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().scatterv(isRoot(root) ? sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, displs, peers()) : null, memberBlock(recvbuf, recvcount, recvtype, root), root));
+            return request(peer().nonblocking()
+                    .scatterv(
+                            isRoot(root)
+                                    ? sendtype.blocks(
+                                            Snapshots.arrayApart(sendbuf, recvbuf), sendcount, displs, peers())
+                                    : null,
+                            memberBlock(recvbuf, recvcount, recvtype, root),
+                            root));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The root's side of an in-place scatter of blocks of different lengths. */
-    public final void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) throws MPIException {
+    public final void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
+            throws MPIException {
         try {
             peer().scatterv(sendtype.blocks(sendbuf, sendcount, displs, peers()), root);
         } catch (RuntimeException e) {
@@ -699,7 +853,8 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** The nonblocking form of {@code scatterv}. */
-    public final Request iScatterv(Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) throws MPIException {
+    public final Request iScatterv(Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
+            throws MPIException {
         try {
             return request(peer().nonblocking().scatterv(sendtype.blocks(sendbuf, sendcount, displs, peers()), root));
         } catch (RuntimeException e) {
@@ -708,7 +863,8 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** The other ranks' side of a scatter of blocks of different lengths. */
-    public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root)
+            throws MPIException {
         try {
             peer().scatterv(null, memberBlock(recvbuf, recvcount, recvtype, root), root);
         } catch (RuntimeException e) {
@@ -726,18 +882,30 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Collects each rank's block on every rank. */
-    public final void allGather(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final void allGather(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            peer().allgather(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), all(recvbuf, recvcount, recvtype));
+            peer().allgather(
+                            Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf),
+                            all(recvbuf, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code allGather}. */
-    public final Request iAllGather(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final Request iAllGather(
+            Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().allgather(sendtype.view(sendbuf, sendcount), all(recvbuf, recvcount, recvtype)));
+            return request(peer().nonblocking()
+                    .allgather(sendtype.view(sendbuf, sendcount), all(recvbuf, recvcount, recvtype)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -762,25 +930,46 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Gathers blocks of different lengths on every rank. */
-    public final void allGatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
+    public final void allGatherv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            peer().allgatherv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), recvtype.blocks(recvbuf, recvcount, displs, peers()));
+            peer().allgatherv(
+                            Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf),
+                            recvtype.blocks(recvbuf, recvcount, displs, peers()));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code allGatherv}. */
-    public final Request iAllGatherv(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
+    public final Request iAllGatherv(
+            Buffer sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().allgatherv(sendtype.view(sendbuf, sendcount), recvtype.blocks(recvbuf, recvcount, displs, peers())));
+            return request(peer().nonblocking()
+                    .allgatherv(
+                            sendtype.view(sendbuf, sendcount), recvtype.blocks(recvbuf, recvcount, displs, peers())));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Gathers blocks of different lengths on every rank, in place. */
-    public final void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
+    public final void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
+            throws MPIException {
         try {
             peer().allgatherv(recvtype.blocks(recvbuf, recvcount, displs, peers()));
         } catch (RuntimeException e) {
@@ -789,7 +978,8 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** The nonblocking form of {@code allGatherv}. */
-    public final Request iAllGatherv(Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
+    public final Request iAllGatherv(Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
+            throws MPIException {
         try {
             return request(peer().nonblocking().allgatherv(recvtype.blocks(recvbuf, recvcount, displs, peers())));
         } catch (RuntimeException e) {
@@ -798,149 +988,344 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Sends block j of rank i to block i of rank j. */
-    public final void allToAll(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final void allToAll(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            peer().alltoall(Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf, recvbuf), all(recvbuf, recvcount, recvtype));
+            peer().alltoall(
+                            Snapshots.apart(all(sendbuf, sendcount, sendtype), sendbuf, recvbuf),
+                            all(recvbuf, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code allToAll}. */
-    public final Request iAllToAll(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final Request iAllToAll(
+            Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().alltoall(all(sendbuf, sendcount, sendtype), all(recvbuf, recvcount, recvtype)));
+            return request(peer().nonblocking()
+                    .alltoall(all(sendbuf, sendcount, sendtype), all(recvbuf, recvcount, recvtype)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Exchanges blocks of different lengths. */
-    public final void allToAllv(@Nullable Object sendbuf, int[] sendcount, int[] sdispls, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] rdispls, Datatype recvtype) throws MPIException {
+    public final void allToAllv(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            peer().alltoallv(sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, peers()), recvtype.blocks(recvbuf, recvcount, rdispls, peers()));
+            peer().alltoallv(
+                            sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, peers()),
+                            recvtype.blocks(recvbuf, recvcount, rdispls, peers()));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code allToAllv}. */
-    public final Request iAllToAllv(Buffer sendbuf, int[] sendcount, int[] sdispls, Datatype sendtype, Buffer recvbuf, int[] recvcount, int[] rdispls, Datatype recvtype) throws MPIException {
+    public final Request iAllToAllv(
+            Buffer sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().alltoallv(sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, peers()), recvtype.blocks(recvbuf, recvcount, rdispls, peers())));
+            return request(peer().nonblocking()
+                    .alltoallv(
+                            sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, peers()),
+                            recvtype.blocks(recvbuf, recvcount, rdispls, peers())));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Exchanges blocks of different types, whose displacements are in bytes. */
-    public final void allToAllw(@Nullable Object sendbuf, int[] sendcount, int[] sdispls, Datatype[] sendtypes, @Nullable Object recvbuf, int[] recvcount, int[] rdispls, Datatype[] recvtypes) throws MPIException {
+    public final void allToAllw(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype[] sendtypes,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype[] recvtypes)
+            throws MPIException {
         try {
-            peer().alltoallw(Layouts.typed(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, sendtypes, peers()), Layouts.typed(recvbuf, recvcount, rdispls, recvtypes, peers()));
+            peer().alltoallw(
+                            Layouts.typed(
+                                    Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, sendtypes, peers()),
+                            Layouts.typed(recvbuf, recvcount, rdispls, recvtypes, peers()));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The same for NIO buffers, which is the form that classes compiled against Open MPI 4 link to. */
-    public final void allToAllw(Buffer sendbuf, int[] sendcount, int[] sdispls, Datatype[] sendtypes, Buffer recvbuf, int[] recvcount, int[] rdispls, Datatype[] recvtypes) throws MPIException {
+    public final void allToAllw(
+            Buffer sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype[] sendtypes,
+            Buffer recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype[] recvtypes)
+            throws MPIException {
         allToAllw((Object) sendbuf, sendcount, sdispls, sendtypes, recvbuf, recvcount, rdispls, recvtypes);
     }
 
     /** The nonblocking form of {@code allToAllw}. */
-    public final Request iAllToAllw(Buffer sendbuf, int[] sendcount, int[] sdispls, Datatype[] sendtypes, Buffer recvbuf, int[] recvcount, int[] rdispls, Datatype[] recvtypes) throws MPIException {
+    public final Request iAllToAllw(
+            Buffer sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype[] sendtypes,
+            Buffer recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype[] recvtypes)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().alltoallw(Layouts.typed(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, sendtypes, peers()), Layouts.typed(recvbuf, recvcount, rdispls, recvtypes, peers())));
+            return request(peer().nonblocking()
+                    .alltoallw(
+                            Layouts.typed(
+                                    Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, sendtypes, peers()),
+                            Layouts.typed(recvbuf, recvcount, rdispls, recvtypes, peers())));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Sends one block to all neighbours, and collects theirs. */
-    public final void neighborAllGather(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final void neighborAllGather(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            neighborhood().allgather(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length));
+            neighborhood()
+                    .allgather(
+                            Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf),
+                            recvtype.view(
+                                    recvbuf,
+                                    0,
+                                    (long) recvcount * neighborhood().sources().length));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code neighborAllGather}. */
-    public final Request iNeighborAllGather(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final Request iNeighborAllGather(
+            Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
+            throws MPIException {
         try {
-            return request(neighborhood().nonblocking().allgather(sendtype.view(sendbuf, sendcount), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length)));
+            return request(neighborhood()
+                    .nonblocking()
+                    .allgather(
+                            sendtype.view(sendbuf, sendcount),
+                            recvtype.view(
+                                    recvbuf,
+                                    0,
+                                    (long) recvcount * neighborhood().sources().length)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Gathers blocks of different lengths from the neighbours. */
-    public final void neighborAllGatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
+    public final void neighborAllGatherv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            neighborhood().allgatherv(Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf), recvtype.blocks(recvbuf, recvcount, displs, neighborhood().sources().length));
+            neighborhood()
+                    .allgatherv(
+                            Snapshots.apart(sendtype.view(sendbuf, sendcount), sendbuf, recvbuf),
+                            recvtype.blocks(
+                                    recvbuf, recvcount, displs, neighborhood().sources().length));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code neighborAllGatherv}. */
-    public final Request iNeighborAllGatherv(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype) throws MPIException {
+    public final Request iNeighborAllGatherv(
+            Buffer sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            return request(neighborhood().nonblocking().allgatherv(sendtype.view(sendbuf, sendcount), recvtype.blocks(recvbuf, recvcount, displs, neighborhood().sources().length)));
+            return request(neighborhood()
+                    .nonblocking()
+                    .allgatherv(
+                            sendtype.view(sendbuf, sendcount),
+                            recvtype.blocks(
+                                    recvbuf, recvcount, displs, neighborhood().sources().length)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Exchanges one block with each neighbour. */
-    public final void neighborAllToAll(@Nullable Object sendbuf, int sendcount, Datatype sendtype, @Nullable Object recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final void neighborAllToAll(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            neighborhood().alltoall(Snapshots.apart(sendtype.view(sendbuf, 0, (long) sendcount * neighborhood().destinations().length), sendbuf, recvbuf), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length));
+            neighborhood()
+                    .alltoall(
+                            Snapshots.apart(
+                                    sendtype.view(
+                                            sendbuf,
+                                            0,
+                                            (long) sendcount * neighborhood().destinations().length),
+                                    sendbuf,
+                                    recvbuf),
+                            recvtype.view(
+                                    recvbuf,
+                                    0,
+                                    (long) recvcount * neighborhood().sources().length));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code neighborAllToAll}. */
-    public final Request iNeighborAllToAll(Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype) throws MPIException {
+    public final Request iNeighborAllToAll(
+            Buffer sendbuf, int sendcount, Datatype sendtype, Buffer recvbuf, int recvcount, Datatype recvtype)
+            throws MPIException {
         try {
-            return request(neighborhood().nonblocking().alltoall(sendtype.view(sendbuf, 0, (long) sendcount * neighborhood().destinations().length), recvtype.view(recvbuf, 0, (long) recvcount * neighborhood().sources().length)));
+            return request(neighborhood()
+                    .nonblocking()
+                    .alltoall(
+                            sendtype.view(
+                                    sendbuf,
+                                    0,
+                                    (long) sendcount * neighborhood().destinations().length),
+                            recvtype.view(
+                                    recvbuf,
+                                    0,
+                                    (long) recvcount * neighborhood().sources().length)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Exchanges blocks of different lengths with the neighbours. */
-    public final void neighborAllToAllv(@Nullable Object sendbuf, int[] sendcount, int[] sdispls, Datatype sendtype, @Nullable Object recvbuf, int[] recvcount, int[] rdispls, Datatype recvtype) throws MPIException {
+    public final void neighborAllToAllv(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            neighborhood().alltoallv(sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, neighborhood().destinations().length), recvtype.blocks(recvbuf, recvcount, rdispls, neighborhood().sources().length));
+            neighborhood()
+                    .alltoallv(
+                            sendtype.blocks(
+                                    Snapshots.arrayApart(sendbuf, recvbuf),
+                                    sendcount,
+                                    sdispls,
+                                    neighborhood().destinations().length),
+                            recvtype.blocks(
+                                    recvbuf, recvcount, rdispls, neighborhood().sources().length));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code neighborAllToAllv}. */
-    public final Request iNeighborAllToAllv(Buffer sendbuf, int[] sendcount, int[] sdispls, Datatype sendtype, Buffer recvbuf, int[] recvcount, int[] rdispls, Datatype recvtype) throws MPIException {
+    public final Request iNeighborAllToAllv(
+            Buffer sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            Buffer recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
         try {
-            return request(neighborhood().nonblocking().alltoallv(sendtype.blocks(Snapshots.arrayApart(sendbuf, recvbuf), sendcount, sdispls, neighborhood().destinations().length), recvtype.blocks(recvbuf, recvcount, rdispls, neighborhood().sources().length)));
+            return request(neighborhood()
+                    .nonblocking()
+                    .alltoallv(
+                            sendtype.blocks(
+                                    Snapshots.arrayApart(sendbuf, recvbuf),
+                                    sendcount,
+                                    sdispls,
+                                    neighborhood().destinations().length),
+                            recvtype.blocks(
+                                    recvbuf, recvcount, rdispls, neighborhood().sources().length)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Combines all ranks' elements at the root. */
-    public final void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) throws MPIException {
+    public final void reduce(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
+            throws MPIException {
         try {
-            peer().reduce(Snapshots.apart(root < 0 ? type.operand(null, 0) : type.operand(sendbuf, count), sendbuf, recvbuf), isRoot(root) ? type.operand(recvbuf, count) : null, op.peer(type), root);
+            peer().reduce(
+                            Snapshots.apart(
+                                    root < 0 ? type.operand(null, 0) : type.operand(sendbuf, count), sendbuf, recvbuf),
+                            isRoot(root) ? type.operand(recvbuf, count) : null,
+                            op.peer(type),
+                            root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code reduce}. */
-    public final Request iReduce(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op, int root) throws MPIException {
+    public final Request iReduce(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op, int root)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().reduce(root < 0 ? type.operand(null, 0) : type.operand(sendbuf, count), isRoot(root) ? type.operand(recvbuf, count) : null, op.peer(type), root));
+            return request(peer().nonblocking()
+                    .reduce(
+                            root < 0 ? type.operand(null, 0) : type.operand(sendbuf, count),
+                            isRoot(root) ? type.operand(recvbuf, count) : null,
+                            op.peer(type),
+                            root));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -965,18 +1350,24 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Combines all ranks' elements on every rank. */
-    public final void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
+    public final void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-            peer().allreduce(Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().allreduce(
+                            Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf),
+                            type.operand(recvbuf, count),
+                            op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code allReduce}. */
-    public final Request iAllReduce(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
+    public final Request iAllReduce(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().allreduce(type.operand(sendbuf, count), type.operand(recvbuf, count), op.peer(type)));
+            return request(peer().nonblocking()
+                    .allreduce(type.operand(sendbuf, count), type.operand(recvbuf, count), op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1001,18 +1392,28 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Combines all ranks' elements, and hands {@code counts[i]} of them to rank i. */
-    public final void reduceScatter(@Nullable Object sendbuf, @Nullable Object recvbuf, int[] counts, Datatype type, Op op) throws MPIException {
+    public final void reduceScatter(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, int[] counts, Datatype type, Op op)
+            throws MPIException {
         try {
-            peer().reduceScatterv(shares(sendbuf, counts, type, Snapshots.shareMemory(sendbuf, recvbuf)), type.operand(recvbuf, counts[peer().rank()]), op.peer(type));
+            peer().reduceScatterv(
+                            shares(sendbuf, counts, type, Snapshots.shareMemory(sendbuf, recvbuf)),
+                            type.operand(recvbuf, counts[peer().rank()]),
+                            op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code reduceScatter}. */
-    public final Request iReduceScatter(Buffer sendbuf, Buffer recvbuf, int[] counts, Datatype type, Op op) throws MPIException {
+    public final Request iReduceScatter(Buffer sendbuf, Buffer recvbuf, int[] counts, Datatype type, Op op)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().reduceScatterv(shares(sendbuf, counts, type, Snapshots.shareMemory(sendbuf, recvbuf)), type.operand(recvbuf, counts[peer().rank()]), op.peer(type)));
+            return request(peer().nonblocking()
+                    .reduceScatterv(
+                            shares(sendbuf, counts, type, Snapshots.shareMemory(sendbuf, recvbuf)),
+                            type.operand(recvbuf, counts[peer().rank()]),
+                            op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1021,7 +1422,8 @@ public class Comm implements Freeable, Cloneable {
     /** Reduces and scatters in place: the result replaces the start of the buffer. */
     public final void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
         try {
-            peer().reduceScatterv(shares(buf, counts, type, true), type.operand(buf, counts[peer().rank()]), op.peer(type));
+            peer().reduceScatterv(
+                            shares(buf, counts, type, true), type.operand(buf, counts[peer().rank()]), op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1030,25 +1432,39 @@ public class Comm implements Freeable, Cloneable {
     /** The nonblocking form of {@code reduceScatter}. */
     public final Request iReduceScatter(Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
         try {
-            return request(peer().nonblocking().reduceScatterv(shares(buf, counts, type, true), type.operand(buf, counts[peer().rank()]), op.peer(type)));
+            return request(peer().nonblocking()
+                    .reduceScatterv(
+                            shares(buf, counts, type, true), type.operand(buf, counts[peer().rank()]), op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Combines all ranks' elements, and hands {@code count} of them to each rank. */
-    public final void reduceScatterBlock(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
+    public final void reduceScatterBlock(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            peer().reduceScatter(Snapshots.apart(type.operand(sendbuf, Layouts.count((long) count * peer().size())), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().reduceScatter(
+                            Snapshots.apart(
+                                    type.operand(sendbuf, Layouts.count((long) count * peer().size())),
+                                    sendbuf,
+                                    recvbuf),
+                            type.operand(recvbuf, count),
+                            op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** The nonblocking form of {@code reduceScatterBlock}. */
-    public final Request iReduceScatterBlock(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
+    public final Request iReduceScatterBlock(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-            return request(peer().nonblocking().reduceScatter(type.operand(sendbuf, Layouts.count((long) count * peer().size())), type.operand(recvbuf, count), op.peer(type)));
+            return request(peer().nonblocking()
+                    .reduceScatter(
+                            type.operand(sendbuf, Layouts.count((long) count * peer().size())),
+                            type.operand(recvbuf, count),
+                            op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1057,7 +1473,10 @@ public class Comm implements Freeable, Cloneable {
     /** Reduces and scatters equal blocks in place: the result replaces the start of the buffer. */
     public final void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
         try {
-            peer().reduceScatter(Snapshots.of(type.operand(buf, Layouts.count((long) count * peer().size()))), type.operand(buf, count), op.peer(type));
+            peer().reduceScatter(
+                            Snapshots.of(type.operand(buf, Layouts.count((long) count * peer().size()))),
+                            type.operand(buf, count),
+                            op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -1066,16 +1485,24 @@ public class Comm implements Freeable, Cloneable {
     /** The nonblocking form of {@code reduceScatterBlock}. */
     public final Request iReduceScatterBlock(Buffer buf, int count, Datatype type, Op op) throws MPIException {
         try {
-            return request(peer().nonblocking().reduceScatter(Snapshots.of(type.operand(buf, Layouts.count((long) count * peer().size()))), type.operand(buf, count), op.peer(type)));
+            return request(peer().nonblocking()
+                    .reduceScatter(
+                            Snapshots.of(type.operand(buf, Layouts.count((long) count * peer().size()))),
+                            type.operand(buf, count),
+                            op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Sets each element of {@code inOutBuf} to {@code inBuf op inOutBuf}, without a message. */
-    public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
+    public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-            op.peer(type).reduce(Snapshots.apart(type.operand(inBuf, count), inBuf, inOutBuf), type.operand(inOutBuf, count));
+            op.peer(type)
+                    .reduce(
+                            Snapshots.apart(type.operand(inBuf, count), inBuf, inOutBuf),
+                            type.operand(inOutBuf, count));
         } catch (RuntimeException e) {
             throw Errors.fail(e);
         }

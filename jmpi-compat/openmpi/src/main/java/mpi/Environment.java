@@ -27,7 +27,8 @@ final class Environment {
             io.jmpi.Comm world = session.world();
             MPI.COMM_WORLD.bind(world);
             MPI.COMM_SELF.bind(world.self());
-            running = new Running(session, new Ports(world.dup()), Thread.currentThread(), threadLevel, System.nanoTime());
+            running = new Running(
+                    session, new Ports(world.dup()), Thread.currentThread(), threadLevel, System.nanoTime());
         } catch (MpiException e) {
             throw Errors.checked(e);
         }

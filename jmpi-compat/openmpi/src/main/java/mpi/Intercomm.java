@@ -57,7 +57,8 @@ public final class Intercomm extends Comm {
 
     /** Always a null communicator, because no job is spawned. */
     public static Intercomm getParent() throws MPIException {
-        MPI.check(); return new Intercomm(null, MPI.COMM_WORLD);
+        MPI.check();
+        return new Intercomm(null, MPI.COMM_WORLD);
     }
 
     private io.jmpi.Intercomm sides() {

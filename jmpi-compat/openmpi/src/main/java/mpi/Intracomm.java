@@ -6,6 +6,7 @@ import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator of one group. Ports join ranks of one job; spawning and published names are unsupported. */
+@SuppressWarnings("DoNotCallSuggester") // programs that mention the unsupported calls must still compile
 public class Intracomm extends Comm {
     /** A null communicator. */
     protected Intracomm() {}
@@ -46,8 +47,13 @@ public class Intracomm extends Comm {
     /** Collective: one communicator for each set of ranks that can share memory. */
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
         try {
-            if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) { throw new MpiException(ErrorClass.ARG, "the split type " + splitType + " is neither TYPE_SHARED nor UNDEFINED"); }
-try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(willing == null ? null : willing.splitByHost(key), this); }
+            if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
+                throw new MpiException(
+                        ErrorClass.ARG, "the split type " + splitType + " is neither TYPE_SHARED nor UNDEFINED");
+            }
+            try (io.jmpi.Comm willing = peer().split(splitType, 0)) {
+                return new Intracomm(willing == null ? null : willing.splitByHost(key), this);
+            }
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -90,7 +96,9 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     }
 
     /** Collective: a weighted graph of the edges that any rank names. */
-    public final GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, int[] weights, Info info, boolean reorder) throws MPIException {
+    public final GraphComm createDistGraph(
+            int[] sources, int[] degrees, int[] destinations, int[] weights, Info info, boolean reorder)
+            throws MPIException {
         try {
             return new GraphComm(Topologies.distGraph(peer(), sources, degrees, destinations, weights), this);
         } catch (RuntimeException e) {
@@ -99,7 +107,8 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     }
 
     /** Collective: an unweighted graph of the edges that any rank names. */
-    public final GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder) throws MPIException {
+    public final GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder)
+            throws MPIException {
         try {
             return new GraphComm(Topologies.distGraph(peer(), sources, degrees, destinations, null), this);
         } catch (RuntimeException e) {
@@ -108,7 +117,9 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     }
 
     /** Collective: a weighted graph, in which each rank names its own edges. */
-    public final GraphComm createDistGraphAdjacent(int[] sources, int[] sourceWeights, int[] destinations, int[] destWeights, Info info, boolean reorder) throws MPIException {
+    public final GraphComm createDistGraphAdjacent(
+            int[] sources, int[] sourceWeights, int[] destinations, int[] destWeights, Info info, boolean reorder)
+            throws MPIException {
         try {
             return new GraphComm(Topologies.adjacent(peer(), sources, sourceWeights, destinations, destWeights), this);
         } catch (RuntimeException e) {
@@ -117,7 +128,8 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     }
 
     /** Collective: an unweighted graph, in which each rank names its own edges. */
-    public final GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder) throws MPIException {
+    public final GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder)
+            throws MPIException {
         try {
             return new GraphComm(Topologies.adjacent(peer(), sources, null, destinations, null), this);
         } catch (RuntimeException e) {
@@ -126,9 +138,13 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     }
 
     /** Gives rank i the combined elements of ranks 0 to i. */
-    public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
+    public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-            peer().scan(Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().scan(
+                            Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf),
+                            type.operand(recvbuf, count),
+                            op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -137,7 +153,8 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     /** The nonblocking form of {@code scan}. */
     public final Request iScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            return request(peer().nonblocking().scan(type.operand(sendbuf, count), type.operand(recvbuf, count), op.peer(type)));
+            return request(peer().nonblocking()
+                    .scan(type.operand(sendbuf, count), type.operand(recvbuf, count), op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -162,9 +179,13 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     }
 
     /** Gives rank i the combined elements of ranks 0 to i - 1. */
-    public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) throws MPIException {
+    public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-            peer().exscan(Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf), type.operand(recvbuf, count), op.peer(type));
+            peer().exscan(
+                            Snapshots.apart(type.operand(sendbuf, count), sendbuf, recvbuf),
+                            type.operand(recvbuf, count),
+                            op.peer(type));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -173,7 +194,8 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     /** The nonblocking form of {@code exScan}. */
     public final Request iExScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
         try {
-            return request(peer().nonblocking().exscan(type.operand(sendbuf, count), type.operand(recvbuf, count), op.peer(type)));
+            return request(peer().nonblocking()
+                    .exscan(type.operand(sendbuf, count), type.operand(recvbuf, count), op.peer(type)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -279,20 +301,25 @@ try (io.jmpi.Comm willing = peer().split(splitType, 0)) { return new Intracomm(w
     }
 
     /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes) throws MPIException {
+    public final Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes)
+            throws MPIException {
         throw fail(noSpawn("spawn"));
     }
 
     /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm spawnMultiple(String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes) throws MPIException {
+    public final Intercomm spawnMultiple(
+            String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes)
+            throws MPIException {
         throw fail(noSpawn("spawnMultiple"));
     }
 
     private static MpiException noNames(String call) {
-        return new MpiException(ErrorClass.UNSUPPORTED_OPERATION, call + " is unsupported: send the port's name in a message");
+        return new MpiException(
+                ErrorClass.UNSUPPORTED_OPERATION, call + " is unsupported: send the port's name in a message");
     }
 
     private static MpiException noSpawn(String call) {
-        return new MpiException(ErrorClass.UNSUPPORTED_OPERATION, call + " is unsupported: start all ranks with jmpiexec");
+        return new MpiException(
+                ErrorClass.UNSUPPORTED_OPERATION, call + " is unsupported: start all ranks with jmpiexec");
     }
 }

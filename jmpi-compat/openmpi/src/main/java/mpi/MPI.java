@@ -196,27 +196,32 @@ public final class MPI {
 
     /** Joins the job, and returns the arguments unchanged. Any thread may call the library afterwards. */
     public static String[] Init(String[] args) throws MPIException {
-        Environment.start(THREAD_SINGLE); return args;
+        Environment.start(THREAD_SINGLE);
+        return args;
     }
 
     /** Joins the job, and returns the level of thread support, which is the one required. */
     public static int InitThread(String[] args, int required) throws MPIException {
-        Environment.start(Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE)); return queryThread();
+        Environment.start(Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE));
+        return queryThread();
     }
 
     /** The level of thread support that was asked for. Every level behaves as {@link #THREAD_MULTIPLE}. */
     public static int queryThread() throws MPIException {
-        check(); return Environment.threadLevel();
+        check();
+        return Environment.threadLevel();
     }
 
     /** Whether the calling thread joined the job. */
     public static boolean isThreadMain() throws MPIException {
-        check(); return Environment.isMainThread();
+        check();
+        return Environment.isMainThread();
     }
 
     /** Collective: leaves the job. */
     public static void Finalize() throws MPIException {
-        check(); Environment.finish();
+        check();
+        Environment.finish();
     }
 
     /** Whether the job has been joined. It stays true after {@link #Finalize()}. */
@@ -231,12 +236,14 @@ public final class MPI {
 
     /** Seconds since the job was joined. */
     public static double wtime() throws MPIException {
-        check(); return Environment.seconds();
+        check();
+        return Environment.seconds();
     }
 
     /** The unit of {@link #wtime()}, in seconds. */
     public static double wtick() throws MPIException {
-        check(); return 1e-9;
+        check();
+        return 1e-9;
     }
 
     /** The name of the caller's machine. */

@@ -93,7 +93,9 @@ final class Ports {
                     "the port " + text + " is not of this job, and connecting to another job is unsupported");
         }
         String[] numbers = text.substring(prefix().length()).split(":", -1);
-        if (numbers.length != 2 || !numbers[0].matches("\\d{1,9}") || !numbers[1].matches("\\d{1,9}")
+        if (numbers.length != 2
+                || !numbers[0].matches("\\d{1,9}")
+                || !numbers[1].matches("\\d{1,9}")
                 || Integer.parseInt(numbers[0]) >= channel.size()) {
             throw Errors.of(MPI.ERR_PORT, text + " is not a name from openPort");
         }

@@ -22,7 +22,8 @@ final class UserCombiner implements Combiner<Object> {
 
     @Override
     public void combine(Object left, Object right, int count) {
-        long span = (count - 1) * layout.extent() + Math.max(layout.extent(), layout.trueLowerBound() + layout.trueExtent());
+        long span = (count - 1) * layout.extent()
+                + Math.max(layout.extent(), layout.trueLowerBound() + layout.trueExtent());
         int bytes = Math.toIntExact(span);
         try {
             if (left instanceof boolean[] in && right instanceof boolean[] inOut) {

@@ -110,8 +110,7 @@ final class Collectives {
                     @Override
                     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) throws MPIException {
                         for (int i = 0; i < count; i++) {
-                            int sum = pair(in, i).getIndex()
-                                    + pair(inOut, i).getIndex();
+                            int sum = pair(in, i).getIndex() + pair(inOut, i).getIndex();
                             pair(inOut, i).putIndex(sum);
                         }
                     }

@@ -98,7 +98,7 @@ final class Messaging {
             out.put(0, 10 * round + rank);
             Prequest.startAll(ring);
             while (!Request.testAll(ring)) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
             same(10 * round + previous, in.get(0));
         }
