@@ -130,6 +130,12 @@ public final class Datatype implements Freeable, Cloneable {
         if (buffer == null && count > 0 && element.size() > 0) {
             throw new MpiException(ErrorClass.BUFFER, "the buffer is null, but the count is " + count);
         }
+        if (kind == DERIVED && buffer instanceof Buffer slice && lowestByte(element, byteOffset, count) < 0) {
+            Buf<Object> below = Storage.reachingBelow(slice, element, byteOffset, count);
+            if (below != null) {
+                return below;
+            }
+        }
         Buf<?> whole = Storage.whole(buffer);
         io.jmpi.Datatype<?> held = whole.type();
         boolean same = held.equals(primitive);
@@ -140,6 +146,10 @@ public final class Datatype implements Freeable, Cloneable {
             return Buf.of(Storage.bytes(buffer), element, byteOffset, count);
         }
         throw new MpiException(ErrorClass.TYPE, "a datatype of " + primitive + " does not fit a buffer of " + held);
+    }
+
+    private static long lowestByte(io.jmpi.Datatype<?> element, long byteOffset, long count) {
+        return byteOffset + element.trueLowerBound() + Math.min(0, (count - 1) * element.extent());
     }
 
     /** As {@link #view(Object, int)} for arithmetic, which has to read a {@link ByteBuffer} in its own byte order. */

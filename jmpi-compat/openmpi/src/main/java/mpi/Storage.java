@@ -79,10 +79,26 @@ final class Storage {
         return buffer.remaining() == buffer.capacity() ? buffer : buffer.duplicate().clear();
     }
 
+    /** Elements that start at a slice but lie in what it was cut from, or null if that is unknown. */
+    static @Nullable Buf<Object> reachingBelow(
+            Buffer slice, io.jmpi.Datatype<Object> element, long byteOffset, long count) {
+        if (slice.hasArray()) {
+            long start = slice.arrayOffset() * whole(slice).type().size();
+            return Buf.of(bytes(slice.array()), element, start + byteOffset, count);
+        }
+        long start = bytes(slice).address();
+        MemorySegment all = slice.isDirect() ? Allocations.around(start) : null;
+        if (all == null) {
+            return null;
+        }
+        return Buf.of(slice.isReadOnly() ? all.asReadOnly() : all, element, start - all.address() + byteOffset, count);
+    }
+
     /** The same memory as plain bytes. */
     static MemorySegment bytes(@Nullable Object storage) {
         return switch (storage) {
             case Buffer buffer -> MemorySegment.ofBuffer(cleared(buffer));
+            case byte[] array -> MemorySegment.ofArray(array);
             case double[] array -> MemorySegment.ofArray(array);
             case float[] array -> MemorySegment.ofArray(array);
             case long[] array -> MemorySegment.ofArray(array);
