@@ -40,7 +40,8 @@ final class Allocations {
 
     /** All of the allocation that holds this native address, if it is known. */
     static synchronized @Nullable MemorySegment around(long address) {
-        for (Allocation allocation : BY_ADDRESS.headMap(address, true).reversed().values()) {
+        for (Allocation allocation :
+                BY_ADDRESS.headMap(address, true).reversed().values()) {
             ByteBuffer buffer = allocation.get();
             if (buffer != null) {
                 return address - allocation.address <= buffer.capacity()

@@ -3,6 +3,7 @@ package mpi;
 import org.jspecify.annotations.Nullable;
 
 /** A count that may exceed an int. */
+@SuppressWarnings("ComparableType") // programs call compareTo(Object)
 public final class Count implements Comparable<Object> {
     private long count;
 

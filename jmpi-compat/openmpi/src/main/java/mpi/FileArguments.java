@@ -79,21 +79,20 @@ final class FileArguments {
 
     /** Returns the view as it was set, with {@link MPI#DISPLACEMENT_CURRENT} resolved. */
     static FileView setView(ParallelFile file, FileView view) {
-        ByteOrder order =
-                switch (view.getDataRep().toLowerCase(Locale.ROOT)) {
-                    case "native", "internal" -> ByteOrder.nativeOrder();
-                    case "external32" -> ByteOrder.BIG_ENDIAN;
-                    default ->
-                        throw Errors.of(
-                                MPI.ERR_UNSUPPORTED_DATAREP,
-                                view.getDataRep() + " is none of native, internal and external32");
-                };
+        ByteOrder order = switch (view.getDataRep().toLowerCase(Locale.ROOT)) {
+            case "native", "internal" -> ByteOrder.nativeOrder();
+            case "external32" -> ByteOrder.BIG_ENDIAN;
+            default ->
+                throw Errors.of(
+                        MPI.ERR_UNSUPPORTED_DATAREP, view.getDataRep() + " is none of native, internal and external32");
+        };
         long start = view.getDisp();
         if (start == MPI.DISPLACEMENT_CURRENT) {
             meet(file);
             start = file.byteOffset(file.sharedPosition());
         }
-        file.setView(new io.jmpi.FileView(start, view.getEType().type(), view.getFileType().type(), order));
+        file.setView(new io.jmpi.FileView(
+                start, view.getEType().type(), view.getFileType().type(), order));
         return new FileView(start, view.getEType(), view.getFileType(), view.getDataRep());
     }
 

@@ -56,7 +56,8 @@ public final class GraphComm extends Intracomm {
                 edges += lists[node].length;
                 index[node] = edges;
             }
-            return new GraphParms(index, Arrays.stream(lists).flatMapToInt(Arrays::stream).toArray());
+            return new GraphParms(
+                    index, Arrays.stream(lists).flatMapToInt(Arrays::stream).toArray());
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -78,7 +79,12 @@ public final class GraphComm extends Intracomm {
                 throw new MpiException(ErrorClass.TOPOLOGY, "the graph is not distributed: use getNeighbors");
             }
             Neighborhood near = graph.neighborhood();
-            return new DistGraphNeighbors(near.sources(), graph.sourceWeights(), near.destinations(), graph.destinationWeights(), graph.isWeighted());
+            return new DistGraphNeighbors(
+                    near.sources(),
+                    graph.sourceWeights(),
+                    near.destinations(),
+                    graph.destinationWeights(),
+                    graph.isWeighted());
         } catch (RuntimeException e) {
             throw fail(e);
         }

@@ -76,7 +76,9 @@ final class Storage {
     }
 
     private static Buffer cleared(Buffer buffer) {
-        return buffer.remaining() == buffer.capacity() ? buffer : buffer.duplicate().clear();
+        return buffer.remaining() == buffer.capacity()
+                ? buffer
+                : buffer.duplicate().clear();
     }
 
     /** Elements that start at a slice but lie in what it was cut from, or null if that is unknown. */

@@ -6,7 +6,6 @@ import io.jmpi.MpiException;
 import io.jmpi.Window;
 import java.nio.Buffer;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ public final class Win implements Freeable {
     public static final int FLAVOR_SHARED = 1;
 
     private final Attributes attributes = new Attributes();
-    private final Map<Buffer, Long> attached = new IdentityHashMap<>();
+    private final IdentityHashMap<Buffer, Long> attached = new IdentityHashMap<>();
     private final int ownRank;
     private @Nullable Window window;
     private Errhandler handler = MPI.ERRORS_ARE_FATAL;
@@ -111,7 +110,15 @@ public final class Win implements Freeable {
     }
 
     /** Writes to the target. */
-    public void put(Buffer origin, int orgCount, Datatype orgType, int targetRank, int targetDisp, int targetCount, Datatype targetType) throws MPIException {
+    public void put(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
         try {
             window().put(orgType.view(origin, orgCount), targetRank, targetDisp, targetCount, targetType.type());
         } catch (RuntimeException e) {
@@ -120,16 +127,39 @@ public final class Win implements Freeable {
     }
 
     /** As {@link #put}, with a request that completes when the buffers are free. */
-    public final Request rPut(Buffer origin, int orgCount, Datatype orgType, int targetRank, int targetDisp, int targetCount, Datatype targetType) throws MPIException {
+    public final Request rPut(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
         try {
-            return new Request(window().rput(orgType.view(origin, orgCount), targetRank, targetDisp, targetCount, targetType.type()), handler);
+            return new Request(
+                    window().rput(
+                                    orgType.view(origin, orgCount),
+                                    targetRank,
+                                    targetDisp,
+                                    targetCount,
+                                    targetType.type()),
+                    handler);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Reads from the target. */
-    public void get(Buffer origin, int orgCount, Datatype orgType, int targetRank, int targetDisp, int targetCount, Datatype targetType) throws MPIException {
+    public void get(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
         try {
             window().get(orgType.view(origin, orgCount), targetRank, targetDisp, targetCount, targetType.type());
         } catch (RuntimeException e) {
@@ -138,63 +168,163 @@ public final class Win implements Freeable {
     }
 
     /** As {@link #get}, with a request that completes when the buffers are free. */
-    public final Request rGet(Buffer origin, int orgCount, Datatype orgType, int targetRank, int targetDisp, int targetCount, Datatype targetType) throws MPIException {
+    public final Request rGet(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
         try {
-            return new Request(window().rget(orgType.view(origin, orgCount), targetRank, targetDisp, targetCount, targetType.type()), handler);
+            return new Request(
+                    window().rget(
+                                    orgType.view(origin, orgCount),
+                                    targetRank,
+                                    targetDisp,
+                                    targetCount,
+                                    targetType.type()),
+                    handler);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Combines data into the target. */
-    public void accumulate(Buffer origin, int orgCount, Datatype orgType, int targetRank, int targetDisp, int targetCount, Datatype targetType, Op op) throws MPIException {
+    public void accumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
         try {
-            window().accumulate(WinArguments.operand(origin, orgCount, orgType, op), WinArguments.operator(op, orgType), targetRank, targetDisp, targetCount, targetType.type());
+            window().accumulate(
+                            WinArguments.operand(origin, orgCount, orgType, op),
+                            WinArguments.operator(op, orgType),
+                            targetRank,
+                            targetDisp,
+                            targetCount,
+                            targetType.type());
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** As {@link #accumulate}, with a request that completes when the buffers are free. */
-    public Request rAccumulate(Buffer origin, int orgCount, Datatype orgType, int targetRank, int targetDisp, int targetCount, Datatype targetType, Op op) throws MPIException {
+    public Request rAccumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
         try {
-            return new Request(window().raccumulate(WinArguments.operand(origin, orgCount, orgType, op), WinArguments.operator(op, orgType), targetRank, targetDisp, targetCount, targetType.type()), handler);
+            return new Request(
+                    window().raccumulate(
+                                    WinArguments.operand(origin, orgCount, orgType, op),
+                                    WinArguments.operator(op, orgType),
+                                    targetRank,
+                                    targetDisp,
+                                    targetCount,
+                                    targetType.type()),
+                    handler);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Combines data into the target, and fetches what was there. */
-    public void getAccumulate(Buffer origin, int orgCount, Datatype orgType, Buffer resultAddr, int resultCount, Datatype resultType, int targetRank, int targetDisp, int targetCount, Datatype targetType, Op op) throws MPIException {
+    public void getAccumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            Buffer resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
         try {
-            window().getAccumulate(WinArguments.optionalOperand(origin, orgCount, orgType, op), resultType.view(resultAddr, resultCount), WinArguments.operator(op, resultType), targetRank, targetDisp, targetCount, targetType.type());
+            window().getAccumulate(
+                            WinArguments.optionalOperand(origin, orgCount, orgType, op),
+                            resultType.view(resultAddr, resultCount),
+                            WinArguments.operator(op, resultType),
+                            targetRank,
+                            targetDisp,
+                            targetCount,
+                            targetType.type());
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** As {@link #getAccumulate}, with a request that completes when the buffers are free. */
-    public Request rGetAccumulate(Buffer origin, int orgCount, Datatype orgType, Buffer resultAddr, int resultCount, Datatype resultType, int targetRank, int targetDisp, int targetCount, Datatype targetType, Op op) throws MPIException {
+    public Request rGetAccumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            Buffer resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
         try {
-            return new Request(window().rgetAccumulate(WinArguments.optionalOperand(origin, orgCount, orgType, op), resultType.view(resultAddr, resultCount), WinArguments.operator(op, resultType), targetRank, targetDisp, targetCount, targetType.type()), handler);
+            return new Request(
+                    window().rgetAccumulate(
+                                    WinArguments.optionalOperand(origin, orgCount, orgType, op),
+                                    resultType.view(resultAddr, resultCount),
+                                    WinArguments.operator(op, resultType),
+                                    targetRank,
+                                    targetDisp,
+                                    targetCount,
+                                    targetType.type()),
+                    handler);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** Fetches one element, and replaces it if it equals the one to compare with. */
-    public void compareAndSwap(Buffer origin, Buffer compareAddr, Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp) throws MPIException {
+    public void compareAndSwap(
+            Buffer origin, Buffer compareAddr, Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
+            throws MPIException {
         try {
-            window().compareAndSwap(targetType.view(origin, 1), targetType.view(compareAddr, 1), targetType.view(resultAddr, 1), targetRank, targetDisp);
+            window().compareAndSwap(
+                            targetType.view(origin, 1),
+                            targetType.view(compareAddr, 1),
+                            targetType.view(resultAddr, 1),
+                            targetRank,
+                            targetDisp);
         } catch (RuntimeException e) {
             throw fail(e);
         }
     }
 
     /** {@link #getAccumulate} of one element. */
-    public void fetchAndOp(Buffer origin, Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op) throws MPIException {
+    public void fetchAndOp(Buffer origin, Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op)
+            throws MPIException {
         try {
-            window().fetchAndOp(WinArguments.optionalOperand(origin, 1, dataType, op), dataType.view(resultAddr, 1), WinArguments.operator(op, dataType), targetRank, targetDisp);
+            window().fetchAndOp(
+                            WinArguments.optionalOperand(origin, 1, dataType, op),
+                            dataType.view(resultAddr, 1),
+                            WinArguments.operator(op, dataType),
+                            targetRank,
+                            targetDisp);
         } catch (RuntimeException e) {
             throw fail(e);
         }
