@@ -142,10 +142,8 @@ public final class Datatype implements Freeable, Cloneable {
         if (held.equals(io.jmpi.Datatype.BYTE) || (same && byteOffset % held.size() == 0)) {
             return whole.as(element, byteOffset / held.size(), count);
         }
-        if (same || baseType == BYTE || baseType == PACKED || (buffer instanceof Buffer nio && nio.isDirect())) {
-            return Buf.of(Storage.bytes(buffer), element, byteOffset, count);
-        }
-        throw new MpiException(ErrorClass.TYPE, "a datatype of " + primitive + " does not fit a buffer of " + held);
+        // As in C, any other type reads the memory as plain bytes.
+        return Buf.of(Storage.bytes(buffer), element, byteOffset, count);
     }
 
     private static long lowestByte(io.jmpi.Datatype<?> element, long byteOffset, long count) {

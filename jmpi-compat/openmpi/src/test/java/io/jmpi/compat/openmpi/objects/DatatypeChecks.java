@@ -82,7 +82,10 @@ final class DatatypeChecks {
         copy(MPI.slice(moved, 1), 4, MPI.BYTE, bytes, 4, MPI.BYTE);
         equal(8, bytes.getInt(0));
         fails(MPI.ERR_COUNT, () -> copy(bytes, 4, MPI.INT, new int[4], 4, MPI.INT));
-        fails(MPI.ERR_TYPE, () -> copy(new int[2], 1, MPI.DOUBLE, new double[1], 1, MPI.DOUBLE));
+        float[] reread = new float[1];
+        copy(new int[] {Float.floatToIntBits(1.5f)}, 1, MPI.FLOAT, reread, 1, MPI.FLOAT);
+        equal(1.5f, reread[0]);
+        fails(MPI.ERR_TYPE, () -> copy(new boolean[8], 1, MPI.DOUBLE, new double[1], 1, MPI.DOUBLE));
         fails(MPI.ERR_BUFFER, () -> copy("text", 1, MPI.CHAR, new char[1], 1, MPI.CHAR));
     }
 
