@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Requires;
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -15,6 +16,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,8 +31,8 @@ class OpenMpiSignaturesTest {
     private static final Path JAVADOC = Path.of("/usr/share/doc/openmpi-doc/javadoc-openmpi");
     private static final Pattern DECLARATION = Pattern.compile("(?s)<pre(?: class=\"methodSignature\")?>(.*?)</pre>");
     private static final Pattern BOUND = Pattern.compile("(\\w) extends (\\w+)");
-    private static final Pattern CONSTANT =
-            Pattern.compile("(?s)<a id=\"(mpi\\.\\w+)\\.(\\w+)\">.*?\"colLast\"><code>(.*?)</code>");
+    private static final Pattern CONSTANT = Pattern.compile(
+            "(?s)<a id=\"(mpi\\.\\w+)\\.(\\w+)\">\\s*<!--\\s*-->\\s*</a><code>public.*?\"colLast\"><code>(.*?)</code>");
 
     @Test
     void everyDocumentedDeclarationIsPresent() throws Exception {
@@ -43,9 +45,12 @@ class OpenMpiSignaturesTest {
                 if (!name.startsWith("package-")) {
                     Set<String> ours = declarations(Class.forName("mpi." + name.replace('.', '$'), false, layer));
                     for (String documented : declarations(page)) {
-                        compared++;
-                        if (!ours.contains(documented)) {
-                            missing.add(name + ": " + documented);
+                        // Programs extend only Struct. Elsewhere, protected members are the JNI code's handles.
+                        if (name.startsWith("Struct") || !documented.startsWith("protected ")) {
+                            compared++;
+                            if (!ours.contains(documented)) {
+                                missing.add(name + ": " + documented);
+                            }
                         }
                     }
                 }
@@ -140,7 +145,11 @@ class OpenMpiSignaturesTest {
 
     private static String tail(Executable member) {
         String thrown = member.getExceptionTypes().length == 0 ? "" : " throws " + names(member.getExceptionTypes());
-        return "(" + names(member.getParameterTypes()) + ")" + thrown;
+        Class<?>[] parameters = member.getParameterTypes();
+        boolean hasOuter = member instanceof Constructor<?>
+                && member.getDeclaringClass().isMemberClass()
+                && !Modifier.isStatic(member.getDeclaringClass().getModifiers());
+        return "(" + names(Arrays.copyOfRange(parameters, hasOuter ? 1 : 0, parameters.length)) + ")" + thrown;
     }
 
     private static String names(Class<?>[] types) {
