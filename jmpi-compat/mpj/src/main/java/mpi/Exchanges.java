@@ -1,0 +1,44 @@
+package mpi;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The collectives that move a block for each rank. The root's side is null elsewhere, and one array may be both sides. */
+final class Exchanges {
+    private Exchanges() {}
+
+    static void gather(io.jmpi.Comm comm, Region block, @Nullable Parts all, int root) {
+        if (!block.holdsObjects()) {
+            comm.gatherv(block.buf(), all == null ? null : all.blocks(null), root);
+            return;
+        }
+        List<Object[]> gathered = comm.gatherObjects(block.objects(), root, new Serializer());
+        if (all != null) {
+            all.store(gathered);
+        }
+    }
+
+    static void scatter(io.jmpi.Comm comm, @Nullable Parts all, Region block, int root) {
+        if (block.holdsObjects()) {
+            block.store(comm.<Object[]>scatterObjects(all == null ? null : all.objects(), root, new Serializer()));
+        } else {
+            comm.scatterv(all == null ? null : all.blocks(block.array()), block.buf(), root);
+        }
+    }
+
+    static void allgather(io.jmpi.Comm comm, Region block, Parts all) {
+        if (block.holdsObjects()) {
+            all.store(comm.allgatherObjects(block.objects(), new Serializer()));
+        } else {
+            comm.allgatherv(block.buf(), all.blocks(null));
+        }
+    }
+
+    static void alltoall(io.jmpi.Comm comm, Parts outgoing, Parts incoming, Object written) {
+        if (outgoing.part(0).holdsObjects()) {
+            incoming.store(comm.<Object[]>alltoallObjects(outgoing.objects(), new Serializer()));
+        } else {
+            comm.alltoallv(outgoing.blocks(written), incoming.blocks(null));
+        }
+    }
+}

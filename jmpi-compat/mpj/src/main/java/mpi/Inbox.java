@@ -1,0 +1,115 @@
+package mpi;
+
+import io.jmpi.Message;
+import io.jmpi.MpiException;
+import io.jmpi.Pending;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receives and probes of one communicator.
+ *
+ * <p>Only its bytes tell how many objects a probed message holds, so counting them takes it out of jmpi's matching, with
+ * all that its sender sent before it. They wait here, where every receive and probe looks first. The lock makes looking
+ * and posting one step, and is not held while waiting for a message to be sent.
+ */
+final class Inbox {
+    private static final int POLLS_BEFORE_PARKING = 2000;
+    private static final long PARK_NANOS = 50_000;
+
+    private final io.jmpi.Comm comm;
+    private final List<Held> held = new ArrayList<>();
+
+    private static final class Held {
+        final Message message;
+        final io.jmpi.Status status;
+        @Nullable Pending<byte[]> frame;
+
+        Held(Message message) {
+            this.message = message;
+            status = message.status();
+        }
+    }
+
+    Inbox(io.jmpi.Comm comm) {
+        this.comm = comm;
+    }
+
+    synchronized Transfer receive(Region into, int oldSource, int oldTag) {
+        int source = Codes.source(oldSource);
+        int tag = Codes.receiveTag(oldTag);
+        try {
+            Held match = find(source, tag);
+            if (match == null) {
+                return into.holdsObjects()
+                        ? new Transfer(comm.nonblocking().recvObject(source, tag, Serializer.FRAMES), into)
+                        : new Transfer(comm.irecv(into.buf(), source, tag), into);
+            }
+            held.remove(match);
+            if (match.frame != null) {
+                return new Transfer(match.frame, into);
+            }
+            return into.holdsObjects()
+                    ? new Transfer(match.message.irecvObject(Serializer.FRAMES), into)
+                    : new Transfer(match.message.irecv(into.buf()), into);
+        } catch (MpiException e) {
+            throw Errors.of(e);
+        }
+    }
+
+    synchronized @Nullable Status tryProbe(int oldSource, int oldTag) {
+        int source = Codes.source(oldSource);
+        int tag = Codes.receiveTag(oldTag);
+        try {
+            Held match = find(source, tag);
+            io.jmpi.Status status = match != null ? match.status : comm.tryProbe(source, tag).orElse(null);
+            return status == null ? null : new Status(status, this);
+        } catch (MpiException e) {
+            throw Errors.of(e);
+        }
+    }
+
+    /** Polls, because a probe that blocked in jmpi would miss a message that another thread moves here. */
+    Status probe(int source, int tag) {
+        for (long polls = 0; ; polls++) {
+            Status status = tryProbe(source, tag);
+            if (status != null) {
+                return status;
+            }
+            if (polls > POLLS_BEFORE_PARKING) {
+                LockSupport.parkNanos(PARK_NANOS);
+            }
+        }
+    }
+
+    synchronized int countObjects(int source, int tag, long bytes) {
+        Held match = find(source, tag);
+        while (match == null && comm.tryProbe(source, tag).isPresent()) {
+            held.add(new Held(comm.claim(source, io.jmpi.Comm.ANY_TAG)));
+            match = find(source, tag);
+        }
+        if (match == null || match.status.bytes() != bytes) {
+            throw Errors.of("the probed message has been received: ask the receive's status for its count");
+        }
+        Pending<byte[]> frame = match.frame;
+        if (frame == null) {
+            frame = match.message.irecvObject(Serializer.FRAMES);
+            match.frame = frame;
+        }
+        Transfer.await(frame);
+        return Serializer.count(frame.get(), 0);
+    }
+
+    private @Nullable Held find(int source, int tag) {
+        for (int i = 0; i < held.size(); i++) {
+            io.jmpi.Status status = held.get(i).status;
+            if ((source == io.jmpi.Comm.ANY_SOURCE || source == status.source())
+                    && (tag == io.jmpi.Comm.ANY_TAG || tag == status.tag())) {
+                return held.get(i);
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,63 @@
+package mpi;
+
+import io.jmpi.Buf;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The reductions of one communicator. An array may be both the data and the result. */
+final class Reductions {
+    private Reductions() {}
+
+    /** The result is null except at the root. */
+    static void reduce(io.jmpi.Comm comm, Region data, @Nullable Region result, Datatype type, Op op, int root) {
+        if (data.holdsObjects()) {
+            Object[] combined = comm.reduceObject(data.objects(), op.onObjects(data, type), root, new Serializer());
+            if (result != null && combined != null) {
+                result.store(combined);
+            }
+        } else if (result == null) {
+            comm.reduce(op.operands(data), null, op.onPrimitives(type), root);
+        } else {
+            comm.reduce(op.operands(data.apartFrom(result.array())), op.operands(result), op.onPrimitives(type), root);
+        }
+    }
+
+    static void allreduce(io.jmpi.Comm comm, Region data, Region result, Datatype type, Op op) {
+        if (data.holdsObjects()) {
+            result.store(comm.allreduceObject(data.objects(), op.onObjects(data, type), new Serializer()));
+        } else if (data.array() == result.array() && data.offset() == result.offset()) {
+            comm.allreduce(op.operands(data), op.onPrimitives(type));
+        } else {
+            comm.allreduce(op.operands(data.apartFrom(result.array())), op.operands(result), op.onPrimitives(type));
+        }
+    }
+
+    static void scan(io.jmpi.Comm comm, Region data, Region result, Datatype type, Op op) {
+        if (!data.holdsObjects()) {
+            comm.scan(op.operands(data.apartFrom(result.array())), op.operands(result), op.onPrimitives(type));
+            return;
+        }
+        BinaryOperator<Object[]> combiner = op.onObjects(data, type);
+        List<Object[]> all = comm.allgatherObjects(data.objects(), new Serializer());
+        Object[] combined = all.get(0);
+        for (int rank = 1; rank <= comm.rank(); rank++) {
+            combined = combiner.apply(combined, all.get(rank));
+        }
+        result.store(combined);
+    }
+
+    static void reduceScatter(io.jmpi.Comm comm, Region data, Region result, int[] counts, Datatype type, Op op) {
+        if (data.holdsObjects()) {
+            Object[] all = comm.allreduceObject(data.objects(), op.onObjects(data, type), new Serializer());
+            int from = Arrays.stream(counts, 0, comm.rank()).sum() * type.map.size;
+            result.store(Arrays.copyOfRange(all, from, from + (int) result.elements()));
+            return;
+        }
+        Buf<Object> operands = op.operands(data.apartFrom(result.array()));
+        long perItem = data.count() == 0 ? 0 : operands.count() / data.count();
+        long[] lengths = Arrays.stream(counts).mapToLong(count -> count * perItem).toArray();
+        comm.reduceScatterv(operands.blocks(lengths), op.operands(result), op.onPrimitives(type));
+    }
+}
