@@ -47,6 +47,11 @@ final class Messaging {
         same(new int[] {previous, 7, 8}, data);
         same(attached, MPI.detachBuffer());
 
+        // The datatype alone tells how many bytes move, whatever the array holds.
+        int[] halves = {0, 0};
+        status = self.sendRecv(new int[] {3, 4}, 2, MPI.CHAR, 0, 0, halves, 4, MPI.CHAR, 0, 0);
+        same(new int[] {3, 0, 2}, new int[] {halves[0], halves[1], status.getCount(MPI.CHAR)});
+
         byte[] packed = new byte[world.packSize(3, MPI.INT)];
         same(12, world.pack(data, 1, MPI.INT, packed, world.pack(direct, 2, MPI.INT, packed, 0)));
         same(12, world.unpack(packed, 4, data, 2, MPI.INT));
