@@ -7,4 +7,5 @@ module io.jmpi.compat.mpj {
     requires io.jmpi;
 
     exports mpi;
+    exports mpjbuf;
 }

@@ -223,6 +223,16 @@ public class Comm {
         return Errors.get(() -> Packing.unpack(packed, position, Region.of(buf, offset, count, type)));
     }
 
+    /** As the form with a byte array, into a buffer that grows. */
+    public int Pack(Object buf, int offset, int count, Datatype type, mpjbuf.Buffer packed, int position) throws MPIException {
+        return Errors.get(() -> Packing.pack(Region.of(buf, offset, count, type), packed, position));
+    }
+
+    /** As the form with a byte array. */
+    public int Unpack(mpjbuf.Buffer packed, int position, Object buf, int offset, int count, Datatype type) throws MPIException {
+        return Unpack(Packing.grown(packed, 0), position, buf, offset, count, type);
+    }
+
     /** {@link MPI#CART}, {@link MPI#GRAPH} or {@link MPI#UNDEFINED}. */
     public int Topo_test() throws MPIException {
         return Codes.UNDEFINED;

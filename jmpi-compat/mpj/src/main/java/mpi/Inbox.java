@@ -5,7 +5,6 @@ import io.jmpi.MpiException;
 import io.jmpi.Pending;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Only its bytes tell how many objects a probed message holds, so counting them takes it out of jmpi's matching, with
  * all that its sender sent before it. They wait here, where every receive and probe looks first. The lock makes looking
- * and posting one step, and is not held while waiting for a message to be sent.
+ * and posting one step, and is not held while waiting for a message to be sent. A blocking probe cannot be posted
+ * under it, so threads must not probe one sender's messages while another thread counts that sender's objects.
  */
 final class Inbox {
-    private static final int POLLS_BEFORE_PARKING = 2000;
-    private static final long PARK_NANOS = 50_000;
-
     private final io.jmpi.Comm comm;
     private final List<Held> held = new ArrayList<>();
 
@@ -71,16 +68,15 @@ final class Inbox {
         }
     }
 
-    /** Polls, because a probe that blocked in jmpi would miss a message that another thread moves here. */
     Status probe(int source, int tag) {
-        for (long polls = 0; ; polls++) {
-            Status status = tryProbe(source, tag);
-            if (status != null) {
-                return status;
-            }
-            if (polls > POLLS_BEFORE_PARKING) {
-                LockSupport.parkNanos(PARK_NANOS);
-            }
+        Status status = tryProbe(source, tag);
+        if (status != null) {
+            return status;
+        }
+        try {
+            return new Status(comm.probe(Codes.source(source), Codes.receiveTag(tag)), this);
+        } catch (MpiException e) {
+            throw Errors.of(e);
         }
     }
 

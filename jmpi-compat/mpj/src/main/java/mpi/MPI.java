@@ -1,5 +1,6 @@
 package mpi;
 
+import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.compat.mpj.Membership;
 import java.nio.ByteBuffer;
@@ -198,8 +199,14 @@ public static Errhandler ERRORS_RETURN = Errors.RETURN;
 
     /** Collective: waits for all ranks, and refuses communication until the next {@link #Init}. */
     public static synchronized void Finalize() throws MPIException {
-        requireInitialized();
-        COMM_WORLD.Barrier();
+        try {
+            world().barrier();
+        } catch (MpiException e) {
+            // A rank that ended without Finalize need not be waited for. One that failed ends the job through the launcher.
+            if (e.errorClass() != ErrorClass.PROC_ABORTED) {
+                throw Errors.of(e);
+            }
+        }
         initialized = false;
     }
 

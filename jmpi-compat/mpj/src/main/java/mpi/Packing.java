@@ -1,6 +1,7 @@
 package mpi;
 
 import io.jmpi.Buf;
+import java.util.Arrays;
 
 /** Packs into and out of byte arrays. Each call returns the position after its data. */
 final class Packing {
@@ -24,6 +25,27 @@ final class Packing {
         }
         byte[] frame = Serializer.write(data);
         return position + (int) Buf.of(frame).pack(room(into, position, frame.length));
+    }
+
+    static int pack(Region data, mpjbuf.Buffer into, int position) {
+        Region packed = data;
+        if (data.holdsObjects()) {
+            byte[] frame = Serializer.write(data);
+            packed = Region.of(frame, 0, frame.length, MPI.BYTE);
+        }
+        int end = pack(packed, grown(into, (long) position + size(packed.count(), packed.map())), position);
+        into.setSize(end);
+        return end;
+    }
+
+    /** The buffer's bytes, at least this many. */
+    static byte[] grown(mpjbuf.Buffer buffer, long needed) {
+        byte[] bytes = Errors.required(buffer, "packed buffer").getDynamicBuffer();
+        if (needed > bytes.length && needed < Integer.MAX_VALUE) {
+            bytes = Arrays.copyOf(bytes, Math.max((int) needed, bytes.length + bytes.length / 2));
+            buffer.setDynamicBuffer(bytes);
+        }
+        return bytes;
     }
 
     static int unpack(byte[] from, int position, Region data) {

@@ -29,6 +29,9 @@ record Region(Object array, int offset, int count, TypeMap map) {
         if (count == 0 || map.size == 0) {
             return new Region(Array.newInstance(expected.getComponentType(), 0), 0, 0, map);
         }
+        if (array instanceof mpjbuf.Buffer packed && map.element == Element.BYTE) {
+            return checked(Packing.grown(packed, offset + count * map.extent()), offset, count, map);
+        }
         if (array == null || !expected.isInstance(array)) {
             throw Errors.of("MPI." + map.element + " needs a buffer of type " + expected.getSimpleName() + ", not "
                     + (array == null ? "null" : array.getClass().getSimpleName()));
