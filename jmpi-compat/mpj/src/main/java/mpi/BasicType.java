@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** The class of the predefined types, such as {@link MPI#INT}. */
 public class BasicType extends Datatype {
     BasicType(Element element) {

@@ -53,7 +53,9 @@ public class Comm {
 
     /** {@link MPI#IDENT}, {@link MPI#CONGRUENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */
     public static int Compare(Comm first, Comm second) throws MPIException {
-        return Errors.get(() -> Codes.of(Errors.required(first, "communicator").live().compare(Errors.required(second, "communicator").live())));
+        return Errors.get(() -> Codes.of(Errors.required(first, "communicator")
+                .live()
+                .compare(Errors.required(second, "communicator").live())));
     }
 
     /** Refuses further operations; pending ones complete. It leaves the predefined communicators as they are. */
@@ -77,7 +79,8 @@ public class Comm {
 
     /** Collective over two disjoint communicators: joins them through their leaders, which meet in this one. */
     public Intercomm Create_intercomm(Comm local, int localLeader, int remoteLeader, int tag) throws MPIException {
-        return Errors.get(() -> new Intercomm(Errors.required(local, "local communicator").live().intercomm(localLeader, live(), remoteLeader, tag)));
+        return Errors.get(() -> new Intercomm(
+                Errors.required(local, "local communicator").live().intercomm(localLeader, live(), remoteLeader, tag)));
     }
 
     /** The {@code Integer} for {@link MPI#TAG_UB}, {@link MPI#HOST} or {@link MPI#IO}, or null once deleted. */
@@ -128,7 +131,8 @@ public class Comm {
     }
 
     /** Prepares {@link #Ssend}. */
-    public Prequest Ssend_init(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
+    public Prequest Ssend_init(Object buf, int offset, int count, Datatype type, int dest, int tag)
+            throws MPIException {
         return prepare(SendMode.SYNCHRONOUS, Region.of(buf, offset, count, type), dest, tag);
     }
 
@@ -143,7 +147,8 @@ public class Comm {
     }
 
     /** Prepares {@link #Bsend}. */
-    public Prequest Bsend_init(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
+    public Prequest Bsend_init(Object buf, int offset, int count, Datatype type, int dest, int tag)
+            throws MPIException {
         return prepare(SendMode.BUFFERED, Region.of(buf, offset, count, type), dest, tag);
     }
 
@@ -158,7 +163,8 @@ public class Comm {
     }
 
     /** Prepares {@link #Rsend}. */
-    public Prequest Rsend_init(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
+    public Prequest Rsend_init(Object buf, int offset, int count, Datatype type, int dest, int tag)
+            throws MPIException {
         return prepare(SendMode.READY, Region.of(buf, offset, count, type), dest, tag);
     }
 
@@ -168,7 +174,8 @@ public class Comm {
 
     /** Receives a message of at most {@code count} items. */
     public Status Recv(Object buf, int offset, int count, Datatype type, int source, int tag) throws MPIException {
-        return inbox().receive(Region.toReceive(buf, offset, count, type), source, tag).finish();
+        return inbox().receive(Region.toReceive(buf, offset, count, type), source, tag)
+                .finish();
     }
 
     /** Starts {@link #Recv}. */
@@ -177,13 +184,27 @@ public class Comm {
     }
 
     /** Prepares {@link #Recv}. */
-    public Prequest Recv_init(Object buf, int offset, int count, Datatype type, int source, int tag) throws MPIException {
+    public Prequest Recv_init(Object buf, int offset, int count, Datatype type, int source, int tag)
+            throws MPIException {
         Region into = Region.toReceive(buf, offset, count, type);
         return new Prequest(() -> inbox().receive(into, source, tag));
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. The buffers may overlap. */
-    public Status Sendrecv(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, int dest, int sendtag, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int source, int recvtag) throws MPIException {
+    public Status Sendrecv(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            int dest,
+            int sendtag,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int source,
+            int recvtag)
+            throws MPIException {
         // A halo beyond the edge of a grid often lies outside its array, too.
         Region data = Region.of(sendbuf, sendoffset, dest == Codes.PROC_NULL ? 0 : sendcount, sendtype);
         Region into = Region.toReceive(recvbuf, recvoffset, source == Codes.PROC_NULL ? 0 : recvcount, recvtype);
@@ -194,7 +215,9 @@ public class Comm {
     }
 
     /** Sends the buffer, and replaces it with the message received. */
-    public Status Sendrecv_replace(Object buf, int offset, int count, Datatype type, int dest, int sendtag, int source, int recvtag) throws MPIException {
+    public Status Sendrecv_replace(
+            Object buf, int offset, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
+            throws MPIException {
         return Sendrecv(buf, offset, count, type, dest, sendtag, buf, offset, count, type, source, recvtag);
     }
 
@@ -219,17 +242,20 @@ public class Comm {
     }
 
     /** The reverse of {@code Pack}. Objects come out in the portions in which they went in. */
-    public int Unpack(byte[] packed, int position, Object buf, int offset, int count, Datatype type) throws MPIException {
+    public int Unpack(byte[] packed, int position, Object buf, int offset, int count, Datatype type)
+            throws MPIException {
         return Errors.get(() -> Packing.unpack(packed, position, Region.of(buf, offset, count, type)));
     }
 
     /** As the form with a byte array, into a buffer that grows. */
-    public int Pack(Object buf, int offset, int count, Datatype type, mpjbuf.Buffer packed, int position) throws MPIException {
+    public int Pack(Object buf, int offset, int count, Datatype type, mpjbuf.Buffer packed, int position)
+            throws MPIException {
         return Errors.get(() -> Packing.pack(Region.of(buf, offset, count, type), packed, position));
     }
 
     /** As the form with a byte array. */
-    public int Unpack(mpjbuf.Buffer packed, int position, Object buf, int offset, int count, Datatype type) throws MPIException {
+    public int Unpack(mpjbuf.Buffer packed, int position, Object buf, int offset, int count, Datatype type)
+            throws MPIException {
         return Unpack(Packing.grown(packed, 0), position, buf, offset, count, type);
     }
 

@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** The class of the types from {@link Datatype#Contiguous}. */
 public class Contiguous extends Datatype {
     Contiguous(int count, Datatype oldtype) {

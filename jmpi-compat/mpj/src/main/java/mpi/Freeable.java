@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** A handle that can be released. */
 interface Freeable {
     /** Releases the handle. */

@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** The edges of a graph. */
 public class GraphParms {
     /** For each node, where its neighbours end in {@link #edges}. */

@@ -17,7 +17,8 @@ public class Graphcomm extends Intracomm {
         int from = 0;
         for (int node = 0; node < index.length; node++) {
             if (index[node] < from || index[node] > edges.length) {
-                throw Errors.of("index[" + node + "] is " + index[node] + ", not between " + from + " and " + edges.length);
+                throw Errors.of(
+                        "index[" + node + "] is " + index[node] + ", not between " + from + " and " + edges.length);
             }
             neighbors[node] = Arrays.copyOfRange(edges, from, index[node]);
             from = index[node];

@@ -34,7 +34,9 @@ public class Group implements Freeable {
 
     /** The ranks in the second group of these members of the first, or {@link MPI#UNDEFINED}. */
     public static int[] Translate_ranks(Group from, int[] ranks, Group to) throws MPIException {
-        return Errors.get(() -> Arrays.stream(ranks).map(rank -> Codes.oldRank(membersOf(from).translate(Codes.dest(rank), membersOf(to)))).toArray());
+        return Errors.get(() -> Arrays.stream(ranks)
+                .map(rank -> Codes.oldRank(membersOf(from).translate(Codes.dest(rank), membersOf(to))))
+                .toArray());
     }
 
     /** {@link MPI#IDENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */

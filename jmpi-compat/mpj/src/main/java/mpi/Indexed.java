@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** Blocks of any lengths at any displacements. */
 public class Indexed extends Datatype {
     /** As {@link Datatype#Indexed} if {@code inExtents}, and else as {@link Datatype#Hindexed}. */

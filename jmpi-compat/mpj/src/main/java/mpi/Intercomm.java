@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** A communicator between two disjoint groups. Sources and destinations are ranks of the remote one. */
 public class Intercomm extends Comm {
     private final io.jmpi.Intercomm inter;

@@ -14,7 +14,8 @@ public class Intracomm extends Comm {
 
     /** Collective: one communicator for each colour, ordered by key. Null for the colour {@link MPI#UNDEFINED}. */
     public @Nullable Intracomm Split(int color, int key) throws MPIException {
-        io.jmpi.Comm part = Errors.<io.jmpi.@Nullable Comm>get(() -> live().split(color == Codes.UNDEFINED ? io.jmpi.Comm.UNDEFINED : color, key));
+        io.jmpi.Comm part = Errors.<io.jmpi.@Nullable Comm>get(
+                () -> live().split(color == Codes.UNDEFINED ? io.jmpi.Comm.UNDEFINED : color, key));
         return part == null ? null : new Intracomm(part);
     }
 
@@ -32,148 +33,292 @@ public class Intracomm extends Comm {
 
     /** Collective: a graph of the first ranks, as {@link GraphParms} describes it. The ranks left over get null. */
     public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
-        GraphComm graph = Errors.<@Nullable GraphComm>get(() -> GraphComm.create(live(), Graphcomm.neighbors(index, edges)));
+        GraphComm graph =
+                Errors.<@Nullable GraphComm>get(() -> GraphComm.create(live(), Graphcomm.neighbors(index, edges)));
         return graph == null ? null : new Graphcomm(graph);
     }
 
     /** Returns once every rank has called it. */
     public void Barrier() throws MPIException {
         try {
-live().barrier();
+            live().barrier();
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Copies the root's buffer to every rank. */
     public void Bcast(Object buf, int offset, int count, Datatype type, int root) throws MPIException {
         try {
-Region data = Region.of(buf, offset, count, type);
-if (!data.holdsObjects()) { live().bcast(data.buf(), root); } else if (Rank() == root) { live().bcastObject(data.objects(), root, new Serializer()); } else { data.store(live().<Object[]>bcastObject(null, root, new Serializer())); }
+            Region data = Region.of(buf, offset, count, type);
+            if (!data.holdsObjects()) {
+                live().bcast(data.buf(), root);
+            } else if (Rank() == root) {
+                live().bcastObject(data.objects(), root, new Serializer());
+            } else {
+                data.store(live().<Object[]>bcastObject(null, root, new Serializer()));
+            }
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Collects each rank's block at the root, in rank order. */
-    public void Gather(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public void Gather(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-Region block = Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf);
-if (block.holdsObjects()) { Exchanges.gather(live(), block, Rank() == root ? Parts.equal(Size(), recvbuf, recvoffset, recvcount, recvtype) : null, root); } else { live().gather(block.buf(), Rank() == root ? Region.of(recvbuf, recvoffset, (long) recvcount * Size(), recvtype).buf() : null, root); }
+            Region block = Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf);
+            if (block.holdsObjects()) {
+                Exchanges.gather(
+                        live(),
+                        block,
+                        Rank() == root ? Parts.equal(Size(), recvbuf, recvoffset, recvcount, recvtype) : null,
+                        root);
+            } else {
+                live().gather(
+                                block.buf(),
+                                Rank() == root
+                                        ? Region.of(recvbuf, recvoffset, (long) recvcount * Size(), recvtype)
+                                                .buf()
+                                        : null,
+                                root);
+            }
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** As {@link #Gather}, with a count and a displacement in extents for each rank. */
-    public void Gatherv(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root) throws MPIException {
+    public void Gatherv(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int[] recvcounts,
+            int[] recvdispls,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-Parts all = Rank() == root ? new Parts(Size(), recvbuf, recvoffset, recvcounts, recvdispls, recvtype) : null;
-Exchanges.gather(live(), Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf), all, root);
+            Parts all =
+                    Rank() == root ? new Parts(Size(), recvbuf, recvoffset, recvcounts, recvdispls, recvtype) : null;
+            Exchanges.gather(
+                    live(), Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf), all, root);
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Hands block i of the root's buffer to rank i. */
-    public void Scatter(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public void Scatter(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-Region block = Region.of(recvbuf, recvoffset, recvcount, recvtype);
-if (block.holdsObjects()) { Exchanges.scatter(live(), Rank() == root ? Parts.equal(Size(), sendbuf, sendoffset, sendcount, sendtype) : null, block, root); } else { Region all = Rank() == root ? Region.of(sendbuf, sendoffset, (long) sendcount * Size(), sendtype) : null; live().scatter(all == null ? null : all.apartFrom(recvbuf).buf(), block.buf(), root); }
+            Region block = Region.of(recvbuf, recvoffset, recvcount, recvtype);
+            if (block.holdsObjects()) {
+                Exchanges.scatter(
+                        live(),
+                        Rank() == root ? Parts.equal(Size(), sendbuf, sendoffset, sendcount, sendtype) : null,
+                        block,
+                        root);
+            } else {
+                Region all =
+                        Rank() == root ? Region.of(sendbuf, sendoffset, (long) sendcount * Size(), sendtype) : null;
+                live().scatter(all == null ? null : all.apartFrom(recvbuf).buf(), block.buf(), root);
+            }
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** As {@link #Scatter}, with a count and a displacement in extents for each rank. */
-    public void Scatterv(Object sendbuf, int sendoffset, int[] sendcounts, int[] senddispls, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public void Scatterv(
+            Object sendbuf,
+            int sendoffset,
+            int[] sendcounts,
+            int[] senddispls,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         try {
-Parts all = Rank() == root ? new Parts(Size(), sendbuf, sendoffset, sendcounts, senddispls, sendtype) : null;
-Exchanges.scatter(live(), all, Region.of(recvbuf, recvoffset, recvcount, recvtype), root);
+            Parts all =
+                    Rank() == root ? new Parts(Size(), sendbuf, sendoffset, sendcounts, senddispls, sendtype) : null;
+            Exchanges.scatter(live(), all, Region.of(recvbuf, recvoffset, recvcount, recvtype), root);
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Collects each rank's block on every rank. */
-    public void Allgather(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype) throws MPIException {
+    public void Allgather(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         try {
-Region block = Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf);
-if (block.holdsObjects()) { Exchanges.allgather(live(), block, Parts.equal(Size(), recvbuf, recvoffset, recvcount, recvtype)); } else { live().allgather(block.buf(), Region.of(recvbuf, recvoffset, (long) recvcount * Size(), recvtype).buf()); }
+            Region block = Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf);
+            if (block.holdsObjects()) {
+                Exchanges.allgather(live(), block, Parts.equal(Size(), recvbuf, recvoffset, recvcount, recvtype));
+            } else {
+                live().allgather(
+                                block.buf(),
+                                Region.of(recvbuf, recvoffset, (long) recvcount * Size(), recvtype)
+                                        .buf());
+            }
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** As {@link #Allgather}, with a count and a displacement in extents for each rank. */
-    public void Allgatherv(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int[] recvcounts, int[] recvdispls, Datatype recvtype) throws MPIException {
+    public void Allgatherv(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int[] recvcounts,
+            int[] recvdispls,
+            Datatype recvtype)
+            throws MPIException {
         try {
-Parts all = new Parts(Size(), recvbuf, recvoffset, recvcounts, recvdispls, recvtype);
-Exchanges.allgather(live(), Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf), all);
+            Parts all = new Parts(Size(), recvbuf, recvoffset, recvcounts, recvdispls, recvtype);
+            Exchanges.allgather(
+                    live(), Region.of(sendbuf, sendoffset, sendcount, sendtype).apartFrom(recvbuf), all);
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Sends block j of rank i to block i of rank j. */
-    public void Alltoall(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype) throws MPIException {
+    public void Alltoall(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         try {
-Region outgoing = Region.of(sendbuf, sendoffset, (long) sendcount * Size(), sendtype);
-if (outgoing.holdsObjects()) { Exchanges.alltoall(live(), Parts.equal(Size(), sendbuf, sendoffset, sendcount, sendtype), Parts.equal(Size(), recvbuf, recvoffset, recvcount, recvtype), recvbuf); } else { Region incoming = Region.of(recvbuf, recvoffset, (long) recvcount * Size(), recvtype); live().alltoall(outgoing.apartFrom(recvbuf).buf(), incoming.buf()); }
+            Region outgoing = Region.of(sendbuf, sendoffset, (long) sendcount * Size(), sendtype);
+            if (outgoing.holdsObjects()) {
+                Exchanges.alltoall(
+                        live(),
+                        Parts.equal(Size(), sendbuf, sendoffset, sendcount, sendtype),
+                        Parts.equal(Size(), recvbuf, recvoffset, recvcount, recvtype),
+                        recvbuf);
+            } else {
+                Region incoming = Region.of(recvbuf, recvoffset, (long) recvcount * Size(), recvtype);
+                live().alltoall(outgoing.apartFrom(recvbuf).buf(), incoming.buf());
+            }
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** As {@link #Alltoall}, with a count and a displacement in extents for each rank. */
-    public void Alltoallv(Object sendbuf, int sendoffset, int[] sendcounts, int[] senddispls, Datatype sendtype, Object recvbuf, int recvoffset, int[] recvcounts, int[] recvdispls, Datatype recvtype) throws MPIException {
+    public void Alltoallv(
+            Object sendbuf,
+            int sendoffset,
+            int[] sendcounts,
+            int[] senddispls,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int[] recvcounts,
+            int[] recvdispls,
+            Datatype recvtype)
+            throws MPIException {
         try {
-Parts outgoing = new Parts(Size(), sendbuf, sendoffset, sendcounts, senddispls, sendtype); Parts incoming = new Parts(Size(), recvbuf, recvoffset, recvcounts, recvdispls, recvtype);
-Exchanges.alltoall(live(), outgoing, incoming, recvbuf);
+            Parts outgoing = new Parts(Size(), sendbuf, sendoffset, sendcounts, senddispls, sendtype);
+            Parts incoming = new Parts(Size(), recvbuf, recvoffset, recvcounts, recvdispls, recvtype);
+            Exchanges.alltoall(live(), outgoing, incoming, recvbuf);
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Combines all ranks' items at the root. */
-    public void Reduce(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype type, Op op, int root) throws MPIException {
+    public void Reduce(
+            Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype type, Op op, int root)
+            throws MPIException {
         try {
-Region data = Region.of(sendbuf, sendoffset, count, type); Region result = Rank() == root ? Region.of(recvbuf, recvoffset, count, type) : null;
-Reductions.reduce(live(), data, result, type, Errors.required(op, "operator"), root);
+            Region data = Region.of(sendbuf, sendoffset, count, type);
+            Region result = Rank() == root ? Region.of(recvbuf, recvoffset, count, type) : null;
+            Reductions.reduce(live(), data, result, type, Errors.required(op, "operator"), root);
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Combines all ranks' items on every rank. */
-    public void Allreduce(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype type, Op op) throws MPIException {
+    public void Allreduce(
+            Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-Region data = Region.of(sendbuf, sendoffset, count, type); Region result = Region.of(recvbuf, recvoffset, count, type);
-Reductions.allreduce(live(), data, result, type, Errors.required(op, "operator"));
+            Region data = Region.of(sendbuf, sendoffset, count, type);
+            Region result = Region.of(recvbuf, recvoffset, count, type);
+            Reductions.allreduce(live(), data, result, type, Errors.required(op, "operator"));
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Combines all ranks' items, and hands block i of the result to rank i. */
-    public void Reduce_scatter(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int[] recvcounts, Datatype type, Op op) throws MPIException {
+    public void Reduce_scatter(
+            Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int[] recvcounts, Datatype type, Op op)
+            throws MPIException {
         try {
-int[] counts = Region.first(Size(), recvcounts, "counts");
-Region data = Region.of(sendbuf, sendoffset, Arrays.stream(counts).asLongStream().sum(), type); Region result = Region.of(recvbuf, recvoffset, counts[Rank()], type);
-Reductions.reduceScatter(live(), data, result, counts, type, Errors.required(op, "operator"));
+            int[] counts = Region.first(Size(), recvcounts, "counts");
+            Region data = Region.of(
+                    sendbuf, sendoffset, Arrays.stream(counts).asLongStream().sum(), type);
+            Region result = Region.of(recvbuf, recvoffset, counts[Rank()], type);
+            Reductions.reduceScatter(live(), data, result, counts, type, Errors.required(op, "operator"));
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
 
     /** Gives rank i the combined items of ranks 0 to i. */
-    public void Scan(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype type, Op op) throws MPIException {
+    public void Scan(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype type, Op op)
+            throws MPIException {
         try {
-Region data = Region.of(sendbuf, sendoffset, count, type); Region result = Region.of(recvbuf, recvoffset, count, type);
-Reductions.scan(live(), data, result, type, Errors.required(op, "operator"));
+            Region data = Region.of(sendbuf, sendoffset, count, type);
+            Region result = Region.of(recvbuf, recvoffset, count, type);
+            Reductions.scan(live(), data, result, type, Errors.required(op, "operator"));
         } catch (MpiException e) {
- throw Errors.of(e);
- }
+            throw Errors.of(e);
+        }
     }
-
 }

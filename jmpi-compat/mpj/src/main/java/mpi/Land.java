@@ -1,9 +1,8 @@
 package mpi;
 
-
 /** The class of {@link MPI#LAND}, the logical and. */
 public class Land extends Op {
- Land() {
- super(io.jmpi.Op.LAND, 5);
- }
+    Land() {
+        super(io.jmpi.Op.LAND, 5);
+    }
 }

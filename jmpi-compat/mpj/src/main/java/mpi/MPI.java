@@ -35,110 +35,110 @@ public class MPI {
     /** A status that describes no message. */
     public static Status EMPTY_STATUS = new Status();
 
-/** Elements of a {@code byte[]}. */
-public static Datatype BYTE = new BasicType(Element.BYTE);
-/** Elements of a {@code char[]}. */
-public static Datatype CHAR = new BasicType(Element.CHAR);
-/** Elements of a {@code short[]}. */
-public static Datatype SHORT = new BasicType(Element.SHORT);
-/** Elements of a {@code boolean[]}. */
-public static Datatype BOOLEAN = new BasicType(Element.BOOLEAN);
-/** Elements of a {@code int[]}. */
-public static Datatype INT = new BasicType(Element.INT);
-/** Elements of a {@code long[]}. */
-public static Datatype LONG = new BasicType(Element.LONG);
-/** Elements of a {@code float[]}. */
-public static Datatype FLOAT = new BasicType(Element.FLOAT);
-/** Elements of a {@code double[]}. */
-public static Datatype DOUBLE = new BasicType(Element.DOUBLE);
-/** A value and its index in a {@code short[]}. */
-public static Datatype SHORT2 = new Contiguous(2, SHORT);
-/** A value and its index in a {@code int[]}. */
-public static Datatype INT2 = new Contiguous(2, INT);
-/** A value and its index in a {@code long[]}. */
-public static Datatype LONG2 = new Contiguous(2, LONG);
-/** A value and its index in a {@code float[]}. */
-public static Datatype FLOAT2 = new Contiguous(2, FLOAT);
-/** A value and its index in a {@code double[]}. */
-public static Datatype DOUBLE2 = new Contiguous(2, DOUBLE);
-/** See {@link io.jmpi.Op#MAX}. */
-public static Op MAX = new Max();
-/** See {@link io.jmpi.Op#MIN}. */
-public static Op MIN = new Min();
-/** See {@link io.jmpi.Op#SUM}. */
-public static Op SUM = new Sum();
-/** See {@link io.jmpi.Op#PROD}. */
-public static Op PROD = new Prod();
-/** See {@link io.jmpi.Op#LAND}. */
-public static Op LAND = new Land();
-/** See {@link io.jmpi.Op#BAND}. */
-public static Op BAND = new Band();
-/** See {@link io.jmpi.Op#LOR}. */
-public static Op LOR = new Lor();
-/** See {@link io.jmpi.Op#BOR}. */
-public static Op BOR = new Bor();
-/** See {@link io.jmpi.Op#LXOR}. */
-public static Op LXOR = new Lxor();
-/** See {@link io.jmpi.Op#BXOR}. */
-public static Op BXOR = new Bxor();
-/** The greatest value of pairs, with its index. */
-public static Op MAXLOC = new Op(io.jmpi.Op.MAXLOC, 11);
-/** The least value of pairs, with its index. */
-public static Op MINLOC = new Op(io.jmpi.Op.MINLOC, 12);
-/** Elements of an array of serializable objects, such as the rows of a matrix. */
-public static Datatype OBJECT = new BasicType(Element.OBJECT);
-/** The bytes that {@code Pack} wrote. */
-public static Datatype PACKED = new BasicType(TypeMap.of(Element.BYTE), 9);
-/** Marks the lower bound in a struct. */
-public static Datatype LB = new BasicType(TypeMap.empty(true, false), 10);
-/** Marks the upper bound in a struct. */
-public static Datatype UB = new BasicType(TypeMap.empty(false, true), 11);
-/** A type that holds nothing. */
-public static Datatype NULL = new BasicType(TypeMap.empty(false, false), 0);
-/** No rank, index, count, colour or topology. */
-public static int UNDEFINED = Codes.UNDEFINED;
-/** Matches any sender. */
-public static int ANY_SOURCE = Codes.ANY;
-/** Matches any tag. */
-public static int ANY_TAG = Codes.ANY;
-/** As a peer: nobody. */
-public static int PROC_NULL = Codes.PROC_NULL;
-/** The level of a program with one thread. */
-public static int THREAD_SINGLE = 1;
-/** The level at which only the main thread calls. */
-public static int THREAD_FUNNELED = 2;
-/** The level at which one thread calls at a time. */
-public static int THREAD_SERIALIZED = 3;
-/** The level at which any thread calls at any time, which always holds. */
-public static int THREAD_MULTIPLE = 4;
-/** The bytes that a buffered message needs beside its data. */
-public static int BSEND_OVERHEAD = 256;
-/** Zero: a buffer needs no room for a header. */
-public static int SEND_OVERHEAD;
-/** Zero: a buffer needs no room for a header. */
-public static int RECV_OVERHEAD;
-/** The same communicator, or groups with the same members in the same order. */
-public static final int IDENT = 0;
-/** The same members in another order. */
-public static final int SIMILAR = 1;
-/** Different members. */
-public static final int UNEQUAL = 2;
-/** Different communicators of identical groups. */
-public static final int CONGRUENT = 3;
-/** The topology of a {@link Graphcomm}. */
-public static int GRAPH = 1;
-/** The topology of a {@link Cartcomm}. */
-public static int CART = 2;
-/** The key of the greatest tag. */
-public static int TAG_UB = 1;
-/** The key of the host's rank. */
-public static int HOST = 2;
-/** The key of a rank that can do input and output. */
-public static int IO = 3;
-/** A failed call ends the job. */
-public static Errhandler ERRORS_ARE_FATAL = new Errhandler(true);
-/** A failed call throws, which is the default. */
-public static Errhandler ERRORS_RETURN = Errors.RETURN;
+    /** Elements of a {@code byte[]}. */
+    public static Datatype BYTE = new BasicType(Element.BYTE);
+    /** Elements of a {@code char[]}. */
+    public static Datatype CHAR = new BasicType(Element.CHAR);
+    /** Elements of a {@code short[]}. */
+    public static Datatype SHORT = new BasicType(Element.SHORT);
+    /** Elements of a {@code boolean[]}. */
+    public static Datatype BOOLEAN = new BasicType(Element.BOOLEAN);
+    /** Elements of a {@code int[]}. */
+    public static Datatype INT = new BasicType(Element.INT);
+    /** Elements of a {@code long[]}. */
+    public static Datatype LONG = new BasicType(Element.LONG);
+    /** Elements of a {@code float[]}. */
+    public static Datatype FLOAT = new BasicType(Element.FLOAT);
+    /** Elements of a {@code double[]}. */
+    public static Datatype DOUBLE = new BasicType(Element.DOUBLE);
+    /** A value and its index in a {@code short[]}. */
+    public static Datatype SHORT2 = new Contiguous(2, SHORT);
+    /** A value and its index in a {@code int[]}. */
+    public static Datatype INT2 = new Contiguous(2, INT);
+    /** A value and its index in a {@code long[]}. */
+    public static Datatype LONG2 = new Contiguous(2, LONG);
+    /** A value and its index in a {@code float[]}. */
+    public static Datatype FLOAT2 = new Contiguous(2, FLOAT);
+    /** A value and its index in a {@code double[]}. */
+    public static Datatype DOUBLE2 = new Contiguous(2, DOUBLE);
+    /** See {@link io.jmpi.Op#MAX}. */
+    public static Op MAX = new Max();
+    /** See {@link io.jmpi.Op#MIN}. */
+    public static Op MIN = new Min();
+    /** See {@link io.jmpi.Op#SUM}. */
+    public static Op SUM = new Sum();
+    /** See {@link io.jmpi.Op#PROD}. */
+    public static Op PROD = new Prod();
+    /** See {@link io.jmpi.Op#LAND}. */
+    public static Op LAND = new Land();
+    /** See {@link io.jmpi.Op#BAND}. */
+    public static Op BAND = new Band();
+    /** See {@link io.jmpi.Op#LOR}. */
+    public static Op LOR = new Lor();
+    /** See {@link io.jmpi.Op#BOR}. */
+    public static Op BOR = new Bor();
+    /** See {@link io.jmpi.Op#LXOR}. */
+    public static Op LXOR = new Lxor();
+    /** See {@link io.jmpi.Op#BXOR}. */
+    public static Op BXOR = new Bxor();
+    /** The greatest value of pairs, with its index. */
+    public static Op MAXLOC = new Op(io.jmpi.Op.MAXLOC, 11);
+    /** The least value of pairs, with its index. */
+    public static Op MINLOC = new Op(io.jmpi.Op.MINLOC, 12);
+    /** Elements of an array of serializable objects, such as the rows of a matrix. */
+    public static Datatype OBJECT = new BasicType(Element.OBJECT);
+    /** The bytes that {@code Pack} wrote. */
+    public static Datatype PACKED = new BasicType(TypeMap.of(Element.BYTE), 9);
+    /** Marks the lower bound in a struct. */
+    public static Datatype LB = new BasicType(TypeMap.empty(true, false), 10);
+    /** Marks the upper bound in a struct. */
+    public static Datatype UB = new BasicType(TypeMap.empty(false, true), 11);
+    /** A type that holds nothing. */
+    public static Datatype NULL = new BasicType(TypeMap.empty(false, false), 0);
+    /** No rank, index, count, colour or topology. */
+    public static int UNDEFINED = Codes.UNDEFINED;
+    /** Matches any sender. */
+    public static int ANY_SOURCE = Codes.ANY;
+    /** Matches any tag. */
+    public static int ANY_TAG = Codes.ANY;
+    /** As a peer: nobody. */
+    public static int PROC_NULL = Codes.PROC_NULL;
+    /** The level of a program with one thread. */
+    public static int THREAD_SINGLE = 1;
+    /** The level at which only the main thread calls. */
+    public static int THREAD_FUNNELED = 2;
+    /** The level at which one thread calls at a time. */
+    public static int THREAD_SERIALIZED = 3;
+    /** The level at which any thread calls at any time, which always holds. */
+    public static int THREAD_MULTIPLE = 4;
+    /** The bytes that a buffered message needs beside its data. */
+    public static int BSEND_OVERHEAD = 256;
+    /** Zero: a buffer needs no room for a header. */
+    public static int SEND_OVERHEAD;
+    /** Zero: a buffer needs no room for a header. */
+    public static int RECV_OVERHEAD;
+    /** The same communicator, or groups with the same members in the same order. */
+    public static final int IDENT = 0;
+    /** The same members in another order. */
+    public static final int SIMILAR = 1;
+    /** Different members. */
+    public static final int UNEQUAL = 2;
+    /** Different communicators of identical groups. */
+    public static final int CONGRUENT = 3;
+    /** The topology of a {@link Graphcomm}. */
+    public static int GRAPH = 1;
+    /** The topology of a {@link Cartcomm}. */
+    public static int CART = 2;
+    /** The key of the greatest tag. */
+    public static int TAG_UB = 1;
+    /** The key of the host's rank. */
+    public static int HOST = 2;
+    /** The key of a rank that can do input and output. */
+    public static int IO = 3;
+    /** A failed call ends the job. */
+    public static Errhandler ERRORS_ARE_FATAL = new Errhandler(true);
+    /** A failed call throws, which is the default. */
+    public static Errhandler ERRORS_RETURN = Errors.RETURN;
 
     private static final long DEFAULT_BUFFER_BYTES = 256L << 20;
     private static final Set<String> DEVICES = Set.of("jmpi", "smpdev", "niodev", "hybdev", "mxdev", "native");
@@ -173,7 +173,10 @@ public static Errhandler ERRORS_RETURN = Errors.RETURN;
         if (args == null) {
             return new String[0];
         }
-        boolean prefixed = args.length >= 3 && args[2] != null && DEVICES.contains(args[2]) && args[0].equals(Integer.toString(COMM_WORLD.Rank()));
+        boolean prefixed = args.length >= 3
+                && args[2] != null
+                && DEVICES.contains(args[2])
+                && args[0].equals(Integer.toString(COMM_WORLD.Rank()));
         return Arrays.copyOfRange(args, prefixed ? 3 : 0, args.length);
     }
 
@@ -202,7 +205,8 @@ public static Errhandler ERRORS_RETURN = Errors.RETURN;
         try {
             world().barrier();
         } catch (MpiException e) {
-            // A rank that ended without Finalize need not be waited for. One that failed ends the job through the launcher.
+            // A rank that ended without Finalize need not be waited for. One that failed ends the job through the
+            // launcher.
             if (e.errorClass() != ErrorClass.PROC_ABORTED) {
                 throw Errors.of(e);
             }
@@ -212,7 +216,8 @@ public static Errhandler ERRORS_RETURN = Errors.RETURN;
 
     /** Raises the room for buffered sends, 256 MiB at first, by this buffer's size. The buffer itself is not used. */
     public static void Buffer_attach(ByteBuffer buffer) throws MPIException {
-        world().setBufferLimit(DEFAULT_BUFFER_BYTES + Errors.required(buffer, "buffer").capacity());
+        world().setBufferLimit(
+                        DEFAULT_BUFFER_BYTES + Errors.required(buffer, "buffer").capacity());
     }
 
     /** As {@link #Buffer_attach(ByteBuffer)}. */

@@ -46,7 +46,7 @@ public class Op {
         if (predefined == null) {
             return data.items();
         }
-        return predefined == io.jmpi.Op.MINLOC || predefined == io.jmpi.Op.MAXLOC ? data.pairs() : data.buf();
+        return predefined.equals(io.jmpi.Op.MINLOC) || predefined.equals(io.jmpi.Op.MAXLOC) ? data.pairs() : data.buf();
     }
 
     io.jmpi.Op<Object> onPrimitives(Datatype type) {
@@ -54,7 +54,8 @@ public class Op {
             return predefined;
         }
         User_function code = Errors.required(function, "function");
-        io.jmpi.Op<Object> op = io.jmpi.Op.of(type.map.type(), (left, right, count) -> code.Call(left, 0, right, 0, count, type));
+        io.jmpi.Op<Object> op =
+                io.jmpi.Op.of(type.map.type(), (left, right, count) -> code.Call(left, 0, right, 0, count, type));
         return commutes ? op.commutative() : op;
     }
 

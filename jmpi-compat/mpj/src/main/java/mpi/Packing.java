@@ -60,7 +60,8 @@ final class Packing {
 
     private static Buf<byte[]> room(byte[] packed, int position, int bytes) {
         if (position < 0 || bytes > Errors.required(packed, "packed buffer").length - position) {
-            throw Errors.of(bytes + " bytes at position " + position + " lie outside a packed buffer of " + packed.length);
+            throw Errors.of(
+                    bytes + " bytes at position " + position + " lie outside a packed buffer of " + packed.length);
         }
         return Buf.of(packed).slice(position, bytes);
     }

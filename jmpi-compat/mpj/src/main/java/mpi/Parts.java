@@ -34,7 +34,11 @@ final class Parts {
     }
 
     Region part(int rank) {
-        return Region.of(array, offset + (long) displacements[rank] * Datatype.mapOf(type).extent(), counts[rank], type);
+        return Region.of(
+                array,
+                offset + (long) displacements[rank] * Datatype.mapOf(type).extent(),
+                counts[rank],
+                type);
     }
 
     /** The blocks of primitives, out of a copy if the call also writes to their array. */

@@ -27,7 +27,7 @@ final class Reductions {
     static void allreduce(io.jmpi.Comm comm, Region data, Region result, Datatype type, Op op) {
         if (data.holdsObjects()) {
             result.store(comm.allreduceObject(data.objects(), op.onObjects(data, type), new Serializer()));
-        } else if (data.array() == result.array() && data.offset() == result.offset()) {
+        } else if (data.array().equals(result.array()) && data.offset() == result.offset()) {
             comm.allreduce(op.operands(data), op.onPrimitives(type));
         } else {
             comm.allreduce(op.operands(data.apartFrom(result.array())), op.operands(result), op.onPrimitives(type));
@@ -57,7 +57,8 @@ final class Reductions {
         }
         Buf<Object> operands = op.operands(data.apartFrom(result.array()));
         long perItem = data.count() == 0 ? 0 : operands.count() / data.count();
-        long[] lengths = Arrays.stream(counts).mapToLong(count -> count * perItem).toArray();
+        long[] lengths =
+                Arrays.stream(counts).mapToLong(count -> count * perItem).toArray();
         comm.reduceScatterv(operands.blocks(lengths), op.operands(result), op.onPrimitives(type));
     }
 }

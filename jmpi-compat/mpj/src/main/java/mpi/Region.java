@@ -27,7 +27,10 @@ record Region(Object array, int offset, int count, TypeMap map) {
         }
         Class<?> expected = map.element.arrayClass;
         if (count == 0 || map.size == 0) {
-            return new Region(Array.newInstance(expected.getComponentType(), 0), 0, 0, map);
+            Object none = array != null && expected.isInstance(array)
+                    ? array
+                    : Array.newInstance(expected.getComponentType(), 0);
+            return new Region(none, 0, 0, map);
         }
         if (array instanceof mpjbuf.Buffer packed && map.element == Element.BYTE) {
             return checked(Packing.grown(packed, offset + count * map.extent()), offset, count, map);
@@ -40,8 +43,8 @@ record Region(Object array, int offset, int count, TypeMap map) {
         long low = offset + map.low + Math.min(0, reach);
         long high = offset + map.high + Math.max(0, reach);
         if (low < 0 || high > Array.getLength(array)) {
-            throw Errors.of("count " + count + " at offset " + offset + " needs the elements " + low + " to " + (high - 1)
-                    + " of an array of length " + Array.getLength(array));
+            throw Errors.of("count " + count + " at offset " + offset + " needs the elements " + low + " to "
+                    + (high - 1) + " of an array of length " + Array.getLength(array));
         }
         return new Region(array, (int) offset, (int) count, map);
     }
@@ -49,7 +52,8 @@ record Region(Object array, int offset, int count, TypeMap map) {
     /** A copy of the first entries: programs may pass longer arrays than a call needs. */
     static int[] first(int needed, int @Nullable [] values, String name) {
         if (values == null || values.length < needed) {
-            throw Errors.of("the call needs " + needed + " " + name + ", but got " + (values == null ? "null" : values.length));
+            throw Errors.of(
+                    "the call needs " + needed + " " + name + ", but got " + (values == null ? "null" : values.length));
         }
         return Arrays.copyOf(values, needed);
     }
@@ -77,12 +81,14 @@ record Region(Object array, int offset, int count, TypeMap map) {
         if (map.size % 2 != 0) {
             throw Errors.of("MINLOC and MAXLOC need a type of pairs, such as MPI.INT2");
         }
-        return map.dense ? map.element.view(array).as(map.element.primitive().contiguous(2), offset, elements() / 2) : items();
+        return map.dense
+                ? map.element.view(array).as(map.element.primitive().contiguous(2), offset, elements() / 2)
+                : items();
     }
 
     /** This region, or a copy of it if the call also writes to its array. */
     Region apartFrom(@Nullable Object written) {
-        if (array != written) {
+        if (count == 0 || !array.equals(written)) {
             return this;
         }
         int reach = (count - 1) * map.extent();
@@ -111,7 +117,8 @@ record Region(Object array, int offset, int count, TypeMap map) {
         int done = 0;
         for (int item = 0; item < count; item++) {
             for (int run = 0; run < map.starts.length; run++) {
-                System.arraycopy(array, offset + item * map.extent() + map.starts[run], objects, done, map.lengths[run]);
+                System.arraycopy(
+                        array, offset + item * map.extent() + map.starts[run], objects, done, map.lengths[run]);
                 done += map.lengths[run];
             }
         }
@@ -121,7 +128,8 @@ record Region(Object array, int offset, int count, TypeMap map) {
     /** The reverse of {@link #objects()}; there may be fewer. */
     void store(Object[] objects) {
         if (!holdsObjects() || objects.length > elements()) {
-            throw Errors.of("a message of " + objects.length + " objects does not fit " + elements() + " elements of MPI." + map.element);
+            throw Errors.of("a message of " + objects.length + " objects does not fit " + elements()
+                    + " elements of MPI." + map.element);
         }
         int done = 0;
         try {
@@ -133,7 +141,8 @@ record Region(Object array, int offset, int count, TypeMap map) {
                 }
             }
         } catch (ArrayStoreException e) {
-            throw Errors.of("a received object does not fit the " + array.getClass().getSimpleName(), e);
+            throw Errors.of(
+                    "a received object does not fit the " + array.getClass().getSimpleName(), e);
         }
     }
 }

@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** Blocks of different types that share a base type. */
 public class Struct extends Datatype {
     /** As {@link Datatype#Struct}. */

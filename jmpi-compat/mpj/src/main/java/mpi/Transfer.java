@@ -67,7 +67,8 @@ final class Transfer {
             if (frame != null && into.holdsObjects()) {
                 return status.withElements(Serializer.read(frame.get(), 0, into), true);
             }
-            int elements = (int) (outcome.bytes() / Math.max(1, into.map().element.bytes()));
+            int elements =
+                    (int) (outcome.bytes() / Math.max(1, into.map().element.bytes()));
             if (frame != null) {
                 unpack(frame.get(), elements, into);
             }

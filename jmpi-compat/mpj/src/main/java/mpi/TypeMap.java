@@ -12,9 +12,11 @@ final class TypeMap {
     final int ub;
     /** Whether a marker set the bound, which then outranks the data in every type built from this one. */
     final boolean lbMarked;
+
     final boolean ubMarked;
     /** The lowest index of data, and the one past the highest. */
     final int low;
+
     final int high;
     /** Whether consecutive items are one gapless run that starts at the offset. */
     final boolean dense;

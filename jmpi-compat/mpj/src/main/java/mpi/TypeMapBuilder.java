@@ -47,7 +47,8 @@ final class TypeMapBuilder {
         int lower = narrow(lb != Long.MAX_VALUE ? lb : ub != Long.MIN_VALUE ? ub : 0);
         int upper = ub == Long.MIN_VALUE ? lower : narrow(ub);
         narrow((long) upper - lower);
-        return new TypeMap(element, Arrays.copyOf(starts, runs), Arrays.copyOf(lengths, runs), lower, upper, lbMarked, ubMarked);
+        return new TypeMap(
+                element, Arrays.copyOf(starts, runs), Arrays.copyOf(lengths, runs), lower, upper, lbMarked, ubMarked);
     }
 
     private void widen(TypeMap item, long lower, long upper) {

@@ -1,6 +1,5 @@
 package mpi;
 
-
 /** Equal blocks at equal distances. */
 public class Vector extends Datatype {
     /** As {@link Datatype#Vector} if {@code inExtents}, and else as {@link Datatype#Hvector}. */

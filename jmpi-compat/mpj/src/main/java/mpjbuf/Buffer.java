@@ -1,6 +1,5 @@
 package mpjbuf;
 
-
 /** The buffer that MPJ Express programs pack into and send as {@code MPI.PACKED}. It grows as needed. */
 public class Buffer {
     private byte[] bytes;

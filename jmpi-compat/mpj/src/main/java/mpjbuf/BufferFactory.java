@@ -1,6 +1,5 @@
 package mpjbuf;
 
-
 /** The first step in making a {@link Buffer}, as MPJ Express programs take it. */
 public final class BufferFactory {
     private BufferFactory() {}

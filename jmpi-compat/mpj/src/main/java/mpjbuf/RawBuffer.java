@@ -1,6 +1,5 @@
 package mpjbuf;
 
-
 /** What {@link BufferFactory} hands out for a {@link Buffer}. It is only a size: a buffer holds its own bytes. */
 public interface RawBuffer {
     /** The size that was asked for. */

@@ -37,7 +37,8 @@ class MpjProgramsTest {
 
     @Test
     void classesCompiledAgainstMpjExpressRun(@TempDir Path classes) throws IOException {
-        List<String> words = new ArrayList<>(List.of("-proc:none", "-cp", MpjSignaturesTest.debianJar().toString(), "-d", classes.toString()));
+        List<String> words = new ArrayList<>(
+                List.of("-proc:none", "-cp", MpjSignaturesTest.debianJar().toString(), "-d", classes.toString()));
         try (Stream<Path> files = Files.walk(Path.of(Checkout.file("jmpi-compat/mpj/src/test/java")))) {
             files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(words::add);
         }
@@ -46,7 +47,14 @@ class MpjProgramsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"return,0,''", "throw,1,on purpose", "abort,7,''", "fatal,1,fatal error", "recv,1,MPIException", "probe,1,MPIException"})
+    @CsvSource({
+        "return,0,''",
+        "throw,1,on purpose",
+        "abort,7,''",
+        "fatal,1,fatal error",
+        "recv,1,MPIException",
+        "probe,1,MPIException"
+    })
     void aJobEndsWhenOneRankNeverFinalizes(String ending, int exitCode, String message) {
         Outcome outcome = mpjrun("-np", "2", "-cp", CLASSES, ENDINGS, ending).run();
         assertEquals(exitCode, outcome.exitCode(), outcome::toString);
@@ -56,7 +64,9 @@ class MpjProgramsTest {
     @Test
     void initNeedsNoLauncher() {
         String jars = MpjSignaturesTest.classPath();
-        Outcome outcome = Command.of(Checkout.java(), "-cp", jars + ":" + CLASSES, ENDINGS, "return").run().assertSuccess();
+        Outcome outcome = Command.of(Checkout.java(), "-cp", jars + ":" + CLASSES, ENDINGS, "return")
+                .run()
+                .assertSuccess();
         assertEquals("return of 1 with null\n", outcome.stdout());
     }
 
@@ -65,15 +75,33 @@ class MpjProgramsTest {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, ENDINGS);
-        manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, Path.of(CLASSES).toUri().toString());
+        manifest.getMainAttributes()
+                .put(Attributes.Name.CLASS_PATH, Path.of(CLASSES).toUri().toString());
         new JarOutputStream(Files.newOutputStream(folder.resolve("my app.jar")), manifest).close();
-        Outcome outcome = mpjrun("-np", "2", "-dev", "multicore", "-psl", "1024", "-Xmx64m", "-ea", "-Dflavour=a b", "-wdir", folder.toString(), "-jar", "my app.jar", "return").run().assertSuccess();
+        Outcome outcome = mpjrun(
+                        "-np",
+                        "2",
+                        "-dev",
+                        "multicore",
+                        "-psl",
+                        "1024",
+                        "-Xmx64m",
+                        "-ea",
+                        "-Dflavour=a b",
+                        "-wdir",
+                        folder.toString(),
+                        "-jar",
+                        "my app.jar",
+                        "return")
+                .run()
+                .assertSuccess();
         assertEquals("return of 2 with a b\n".repeat(2), outcome.stdout());
     }
 
     @Test
     void clusterDevicesReadTheMachinesFile(@TempDir Path folder) throws IOException {
-        Command command = mpjrun("--dry-run", "-np", "2", "-dev", "niodev", "-cp", CLASSES, ENDINGS).directory(folder);
+        Command command = mpjrun("--dry-run", "-np", "2", "-dev", "niodev", "-cp", CLASSES, ENDINGS)
+                .directory(folder);
         Outcome missing = command.run().assertFailure();
         assertTrue(missing.stderr().contains("machines file"), missing::toString);
         Files.writeString(folder.resolve("machines"), "\uFEFF# loopback\r\n127.0.0.2 \r\n\r\n127.0.0.3\r\n");
@@ -86,7 +114,20 @@ class MpjProgramsTest {
     }
 
     private static void assertChaptersPass(String classes, Transport transport) {
-        Outcome outcome = Command.jmpiexec("--compat", "mpj", "-n", "4", "-Djdk.serialFilter=!" + PACKAGE + "SerializedObjects$Forbidden", "-cp", classes, PACKAGE + "Chapters", "one", "two words").transport(transport).run().assertSuccess();
+        Outcome outcome = Command.jmpiexec(
+                        "--compat",
+                        "mpj",
+                        "-n",
+                        "4",
+                        "-Djdk.serialFilter=!" + PACKAGE + "SerializedObjects$Forbidden",
+                        "-cp",
+                        classes,
+                        PACKAGE + "Chapters",
+                        "one",
+                        "two words")
+                .transport(transport)
+                .run()
+                .assertSuccess();
         assertEquals("passed on 4\n".repeat(4), outcome.stdout());
     }
 }

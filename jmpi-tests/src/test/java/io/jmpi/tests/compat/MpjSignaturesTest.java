@@ -27,11 +27,15 @@ import org.junit.jupiter.api.Test;
 /** Compares package mpi with that of Debian's MPJ Express. */
 class MpjSignaturesTest {
     /** Workers with the typed operators that they make, packers, trees and the implementations behind Intracomm. */
-    private static final Pattern INTERNAL_CLASS = Pattern.compile("mpi\\.(.*(Worker|Packer).*|ProcTree|IntracommImpl|.+Intracomm"
-            + "|(Sum|Prod|Min|Max|[BL](and|or|xor))(Byte|Char|Short|Int|Long|Float|Double|Boolean))");
+    private static final Pattern INTERNAL_CLASS =
+            Pattern.compile("mpi\\.(.*(Worker|Packer).*|ProcTree|IntracommImpl|.+Intracomm"
+                    + "|(Sum|Prod|Min|Max|[BL](and|or|xor))(Byte|Char|Short|Int|Long|Float|Double|Boolean))");
 
-    private static final Pattern INTERNAL_TYPE = Pattern.compile("\\b(mpjdev|xdev|log4j)\\.|mpjbuf\\.Type");
-    private static final int LINKED_MODIFIERS = Modifier.STATIC | Modifier.FINAL | Modifier.ABSTRACT | Modifier.INTERFACE;
+    /** Types of the device layers, and the identifier that those give a sender. */
+    private static final Pattern INTERNAL_TYPE = Pattern.compile("\\b(mpjdev|xdev|log4j)\\.|mpjbuf\\.Type|UUID srcID");
+
+    private static final int LINKED_MODIFIERS =
+            Modifier.STATIC | Modifier.FINAL | Modifier.ABSTRACT | Modifier.INTERFACE;
 
     static Path debianJar() {
         Path jar = Path.of("/usr/share/java/mpj.jar");
@@ -40,7 +44,11 @@ class MpjSignaturesTest {
     }
 
     static String classPath() {
-        return Command.of(Checkout.file("bin/jmpi"), "classpath", "--compat", "mpj").run().assertSuccess().stdout().strip();
+        return Command.of(Checkout.file("bin/jmpi"), "classpath", "--compat", "mpj")
+                .run()
+                .assertSuccess()
+                .stdout()
+                .strip();
     }
 
     @Test
@@ -48,11 +56,13 @@ class MpjSignaturesTest {
         Set<String> expected = new TreeSet<>();
         Set<String> present = new TreeSet<>();
         try (URLClassLoader original = loader(debianJar(), Path.of("/usr/share/java/log4j-1.2.jar"));
-                URLClassLoader ours = loader(Arrays.stream(classPath().split(":")).map(Path::of).toArray(Path[]::new));
+                URLClassLoader ours = loader(
+                        Arrays.stream(classPath().split(":")).map(Path::of).toArray(Path[]::new));
                 JarFile jar = new JarFile(debianJar().toFile())) {
             for (String entry : jar.stream().map(JarEntry::getName).toList()) {
                 String name = entry.replace('/', '.').replace(".class", "");
-                if (entry.matches("mpi/\\w+\\.class") && !INTERNAL_CLASS.matcher(name).matches()) {
+                if (entry.matches("mpi/\\w+\\.class")
+                        && !INTERNAL_CLASS.matcher(name).matches()) {
                     Class<?> type = original.loadClass(name);
                     if (Modifier.isPublic(type.getModifiers())) {
                         describe(type, expected);
@@ -81,7 +91,8 @@ class MpjSignaturesTest {
             lines.add(name + ": new " + Arrays.toString(constructor.getParameterTypes()));
         }
         for (Method method : type.getMethods()) {
-            lines.add(name + ": " + linked(method.getModifiers()) + " " + method.getReturnType() + " " + method.getName() + Arrays.toString(method.getParameterTypes()));
+            lines.add(name + ": " + linked(method.getModifiers()) + " " + method.getReturnType() + " "
+                    + method.getName() + Arrays.toString(method.getParameterTypes()));
         }
     }
 

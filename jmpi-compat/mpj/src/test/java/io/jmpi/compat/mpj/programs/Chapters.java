@@ -2,9 +2,10 @@ package io.jmpi.compat.mpj.programs;
 
 import static io.jmpi.compat.mpj.programs.Checks.equal;
 import static io.jmpi.compat.mpj.programs.Checks.refused;
+
 import java.util.Arrays;
-import mpi.MPI;
 import mpi.Intracomm;
+import mpi.MPI;
 
 /** Runs each chapter of the API on four ranks. It uses only what MPJ Express's jar has, so it also compiles against that. */
 public final class Chapters {
@@ -22,7 +23,11 @@ public final class Chapters {
         Collectives.run(world, rank);
         SerializedObjects.run(world, rank);
         Communicators.run(world, rank);
-        equal(true, MPI.Wtime() > 0 && MPI.Wtick() < 1e-3 && !MPI.Get_processor_name().isEmpty());
+        equal(
+                true,
+                MPI.Wtime() > 0
+                        && MPI.Wtick() < 1e-3
+                        && !MPI.Get_processor_name().isEmpty());
         equal(MPI.THREAD_MULTIPLE, MPI.queryThread());
         equal(MPI.ERRORS_RETURN, MPI.Errorhandler_get());
         MPI.Finalize();

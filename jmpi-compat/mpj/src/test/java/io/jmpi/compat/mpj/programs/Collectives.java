@@ -1,9 +1,10 @@
 package io.jmpi.compat.mpj.programs;
 
 import static io.jmpi.compat.mpj.programs.Checks.equal;
-import mpi.MPI;
-import mpi.Intracomm;
+
 import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
 import mpi.Op;
 import mpi.User_function;
 

@@ -2,12 +2,13 @@ package io.jmpi.compat.mpj.programs;
 
 import static io.jmpi.compat.mpj.programs.Checks.equal;
 import static io.jmpi.compat.mpj.programs.Checks.refused;
-import mpi.MPI;
-import mpi.Intracomm;
-import mpi.Intercomm;
+
 import mpi.Cartcomm;
 import mpi.Graphcomm;
 import mpi.Group;
+import mpi.Intercomm;
+import mpi.Intracomm;
+import mpi.MPI;
 import mpi.ShiftParms;
 
 /** Groups, communicators, attributes and topologies. */
@@ -35,7 +36,8 @@ final class Communicators {
         copy.Free();
         refused("freed", copy::Barrier);
 
-        Intercomm inter = (Intercomm) world.Create_intercomm(world.Split(rank % 2, rank), 0, 1 - rank % 2, 5).clone();
+        Intercomm inter = (Intercomm) world.Create_intercomm(world.Split(rank % 2, rank), 0, 1 - rank % 2, 5)
+                .clone();
         equal(true, inter.Test_inter());
         equal(2, inter.Remote_size());
         equal(MPI.UNDEFINED, inter.Remote_group().Rank());
@@ -49,13 +51,16 @@ final class Communicators {
     private static void topologies(Intracomm world, int rank) {
         int[] dims = new int[2];
         Cartcomm.Dims_create(4, dims);
-        Cartcomm grid = (Cartcomm) world.Create_cart(dims, new boolean[] {true, false}, true).clone();
+        Cartcomm grid = (Cartcomm)
+                world.Create_cart(dims, new boolean[] {true, false}, true).clone();
         equal(new int[] {2, 2}, grid.Get().dims);
         equal(new int[] {rank / 2, rank % 2}, grid.Get().coords);
         equal(new int[] {1, 0}, grid.Coords(2));
         equal(3, grid.Rank(new int[] {-1, 1}));
         ShiftParms shift = grid.Shift(1, 1);
-        equal(rank % 2 == 0 ? new int[] {MPI.PROC_NULL, rank + 1} : new int[] {rank - 1, MPI.PROC_NULL}, new int[] {shift.rank_source, shift.rank_dest});
+        equal(
+                rank % 2 == 0 ? new int[] {MPI.PROC_NULL, rank + 1} : new int[] {rank - 1, MPI.PROC_NULL},
+                new int[] {shift.rank_source, shift.rank_dest});
         equal(rank % 2, grid.Sub(new boolean[] {false, true}).Rank());
         equal(rank == 3 ? MPI.UNDEFINED : rank, grid.Map(new int[] {3}, new boolean[1]));
         int[] index = {2, 3, 4, 6};
@@ -64,6 +69,8 @@ final class Communicators {
         equal(new int[][] {index, edges}, new int[][] {graph.Get().index, graph.Get().edges});
         equal(new int[] {0, 2}, graph.Neighbours(3));
         equal(rank, graph.Map(index, edges));
-        equal(new int[] {MPI.UNDEFINED, MPI.CART, MPI.GRAPH}, new int[] {world.Topo_test(), grid.Topo_test(), graph.Topo_test()});
+        equal(
+                new int[] {MPI.UNDEFINED, MPI.CART, MPI.GRAPH},
+                new int[] {world.Topo_test(), grid.Topo_test(), graph.Topo_test()});
     }
 }

@@ -2,10 +2,11 @@ package io.jmpi.compat.mpj.programs;
 
 import static io.jmpi.compat.mpj.programs.Checks.equal;
 import static io.jmpi.compat.mpj.programs.Checks.refused;
+
 import java.util.Arrays;
-import mpi.MPI;
-import mpi.Intracomm;
 import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
 import mpi.Status;
 
 /** Derived types and packing. */
@@ -15,7 +16,8 @@ final class Datatypes {
     static void run(Intracomm world, int rank) {
         Datatype pair = Datatype.Contiguous(2, MPI.INT);
         Datatype column = Datatype.Vector(3, 1, 4, MPI.INT);
-        Datatype bounded = Datatype.Struct(new int[] {1, 2, 1}, new int[] {-1, 1, 5}, new Datatype[] {MPI.LB, MPI.INT, MPI.UB});
+        Datatype bounded =
+                Datatype.Struct(new int[] {1, 2, 1}, new int[] {-1, 1, 5}, new Datatype[] {MPI.LB, MPI.INT, MPI.UB});
         equal(new int[] {3, 9, 0, 9}, shape(column));
         equal(new int[] {2, 6, -1, 5}, shape(bounded));
         equal(new int[] {4, 12, -1, 11}, shape(Datatype.Contiguous(2, bounded)));
@@ -34,7 +36,8 @@ final class Datatypes {
         equal(MPI.UNDEFINED, partial.Get_count(column));
         equal(2, partial.Get_elements(column));
 
-        Datatype narrow = Datatype.Struct(new int[] {1, 1}, new int[] {0, 1}, new Datatype[] {Datatype.Vector(2, 1, 4, MPI.INT), MPI.UB});
+        Datatype narrow = Datatype.Struct(
+                new int[] {1, 1}, new int[] {0, 1}, new Datatype[] {Datatype.Vector(2, 1, 4, MPI.INT), MPI.UB});
         int[] columns = new int[8];
         world.Allgather(new int[] {rank, 10 + rank}, 0, 2, MPI.INT, columns, 0, 1, narrow);
         equal(new int[] {0, 1, 2, 3, 10, 11, 12, 13}, columns);

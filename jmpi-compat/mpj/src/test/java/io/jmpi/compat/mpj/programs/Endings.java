@@ -1,8 +1,9 @@
 package io.jmpi.compat.mpj.programs;
 
 import static io.jmpi.compat.mpj.programs.Checks.refused;
-import mpi.MPI;
+
 import mpi.Intracomm;
+import mpi.MPI;
 
 /** Ends in the way that its first argument names. */
 public final class Endings {

@@ -2,11 +2,12 @@ package io.jmpi.compat.mpj.programs;
 
 import static io.jmpi.compat.mpj.programs.Checks.equal;
 import static io.jmpi.compat.mpj.programs.Checks.refused;
+
 import java.nio.ByteBuffer;
-import mpi.MPI;
 import mpi.Intracomm;
-import mpi.Request;
+import mpi.MPI;
 import mpi.Prequest;
+import mpi.Request;
 import mpi.Status;
 
 /** Sends, receives, probes and requests. */
@@ -57,11 +58,18 @@ final class PointToPoint {
         double[] ring = {-1, rank};
         world.Sendrecv_replace(ring, 1, 1, MPI.DOUBLE, (rank + 1) % 4, 8, (rank + 3) % 4, 8);
         equal(new double[] {-1, (rank + 3) % 4}, ring);
-        equal(0, world.Sendrecv(null, 0, 0, MPI.INT, peer, 9, null, 0, 0, MPI.INT, peer, 9).Get_count(MPI.INT));
+        equal(
+                0,
+                world.Sendrecv(null, 0, 0, MPI.INT, peer, 9, null, 0, 0, MPI.INT, peer, 9)
+                        .Get_count(MPI.INT));
     }
 
     private static void requests(Intracomm world, int peer) {
-        Request[] all = {world.Irecv(new int[1], 0, 1, MPI.INT, peer, 20), MPI.REQUEST_NULL, world.Irecv(new int[1], 0, 1, MPI.INT, peer, 21)};
+        Request[] all = {
+            world.Irecv(new int[1], 0, 1, MPI.INT, peer, 20),
+            MPI.REQUEST_NULL,
+            world.Irecv(new int[1], 0, 1, MPI.INT, peer, 21)
+        };
         equal(null, all[0].Test());
         equal(null, Request.Testany(all));
         equal(null, Request.Testall(all));
@@ -84,7 +92,12 @@ final class PointToPoint {
         long[] out = new long[1];
         long[] in = new long[1];
         Prequest receive = world.Recv_init(in, 0, 1, MPI.LONG, peer, 30);
-        Prequest[] sends = {world.Send_init(out, 0, 1, MPI.LONG, peer, 30), world.Ssend_init(out, 0, 1, MPI.LONG, peer, 30), world.Bsend_init(out, 0, 1, MPI.LONG, peer, 30), world.Rsend_init(out, 0, 1, MPI.LONG, peer, 30)};
+        Prequest[] sends = {
+            world.Send_init(out, 0, 1, MPI.LONG, peer, 30),
+            world.Ssend_init(out, 0, 1, MPI.LONG, peer, 30),
+            world.Bsend_init(out, 0, 1, MPI.LONG, peer, 30),
+            world.Rsend_init(out, 0, 1, MPI.LONG, peer, 30)
+        };
         for (int round = 1; round <= 8; round++) {
             out[0] = round;
             Prequest[] both = {receive, sends[round % 4]};
@@ -99,12 +112,18 @@ final class PointToPoint {
         Thread[] threads = new Thread[3];
         for (int i = 0; i < 3; i++) {
             int slot = i;
-            threads[i] = new Thread(() -> world.Sendrecv(new int[] {slot + 1}, 0, 1, MPI.INT, peer, 40 + slot, got, slot, 1, MPI.INT, peer, 40 + slot));
+            threads[i] = new Thread(() -> {
+                for (int round = 0; round < 20; round++) {
+                    world.Bsend(new String[3], 0, slot + 1, MPI.OBJECT, peer, 40 + slot);
+                    int count = world.Probe(peer, 40 + slot).Get_count(MPI.OBJECT);
+                    got[slot] += world.Recv(new String[count], 0, count, MPI.OBJECT, peer, 40 + slot).count;
+                }
+            });
             threads[i].start();
         }
         for (Thread thread : threads) {
             thread.join();
         }
-        equal(new int[] {1, 2, 3}, got);
+        equal(new int[] {20, 40, 60}, got);
     }
 }

@@ -2,10 +2,11 @@ package io.jmpi.compat.mpj.programs;
 
 import static io.jmpi.compat.mpj.programs.Checks.equal;
 import static io.jmpi.compat.mpj.programs.Checks.refused;
+
 import java.io.Serializable;
-import mpi.MPI;
-import mpi.Intracomm;
 import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
 import mpi.Op;
 import mpi.Request;
 import mpi.User_function;
