@@ -295,7 +295,7 @@ public final class MPI {
 
     /** A direct buffer in native byte order. */
     public static ByteBuffer newByteBuffer(int capacity) {
-        return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+        return Allocations.remember(ByteBuffer.allocateDirect(capacity)).order(ByteOrder.nativeOrder());
     }
 
     /** A direct buffer in native byte order. */

@@ -51,7 +51,9 @@ public final class Status {
     /** As {@link #getElements}, beyond the range of an int. */
     public Count getElementsX(Datatype datatype) throws MPIException {
         try {
-            return new Count(new Length(bytes).basicCount(datatype.type()));
+            long primitives = new Length(bytes).basicCount(datatype.type());
+            boolean endsInsideOne = bytes > 0 && new Length(bytes - 1).basicCount(datatype.type()) == primitives;
+            return new Count(endsInsideOne ? MPI.UNDEFINED : primitives);
         } catch (RuntimeException e) {
             throw Errors.fail(e);
         }

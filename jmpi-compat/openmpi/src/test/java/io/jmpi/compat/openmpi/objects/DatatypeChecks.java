@@ -64,6 +64,11 @@ final class DatatypeChecks {
         copy(MPI.slice(source, 5), 1, backwards, three, 3, MPI.INT);
         equal(new int[] {5, 3, 1}, three);
         fails(MPI.ERR_COUNT, () -> copy(MPI.slice(source, 3), 1, backwards, three, 3, MPI.INT));
+        IntBuffer direct = MPI.newIntBuffer(7).put(0, source);
+        copy(MPI.slice(direct, 6), 1, backwards, three, 3, MPI.INT);
+        equal(new int[] {6, 4, 2}, three);
+        fails(MPI.ERR_COUNT, () -> copy(MPI.slice(direct, 3), 1, backwards, three, 3, MPI.INT));
+        equal(MPI.UNDEFINED, copy(new byte[5], 5, MPI.BYTE, three, 3, MPI.INT).getElements(MPI.INT));
 
         int key = Datatype.createKeyval();
         column.setAttr(key, "kept");
