@@ -576,10 +576,20 @@ public class Comm implements Freeable, Cloneable {
     /** Copies the root's buffer to every rank. */
     public final void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         try {
-            peer().bcast(root == MPI.PROC_NULL ? nothing() : type.view(buf, count), root);
+            boolean isText = (type.equals(MPI.BYTE) || type.equals(MPI.CHAR)) && this instanceof Intracomm;
+            peer().bcast(
+                            root == MPI.PROC_NULL
+                                    ? nothing()
+                                    : type.view(buf, isText ? textLength(count, root) : count),
+                            root);
         } catch (RuntimeException e) {
             throw fail(e);
         }
+    }
+
+    /** Programs broadcast a string into buffers that are merely long enough. MPI forbids it, but Open MPI lets it pass. */
+    private int textLength(int count, int root) {
+        return Math.min(count, peer().bcastInt(count, root));
     }
 
     /** The nonblocking form of {@code bcast}. */
