@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys and values in the order in which the keys were first set. */
+@SuppressWarnings("AvoidCommonTypeNames") // the name is given
 public final class Info implements Freeable, Cloneable {
     private final boolean environment;
 

@@ -37,6 +37,9 @@ final class Collectives {
         world.gatherv(own, COUNTS[rank], MPI.INT, rank == 1 ? all : null, COUNTS, DISPLACEMENTS, MPI.INT, 1);
         world.bcast(all, 4, MPI.INT, 1);
         same(new int[] {3, 2, 2, 1}, all);
+        byte[] text = rank == 1 ? new byte[] {'h', 'i'} : new byte[1000];
+        world.bcast(text, text.length, MPI.BYTE, 1);
+        same('i', text[1]);
         int[] block = new int[2];
         if (rank == 2) {
             world.scatterv(all, COUNTS, DISPLACEMENTS, MPI.INT, 2);
