@@ -24,6 +24,25 @@ public final class CoreSettings {
             1L << 40,
             "Bytes that a rank keeps of messages that it has not yet asked for. Past it, senders wait for the match.");
 
+    public static final Setting<String> CHECK = Setting.choice(
+            "jmpi.check",
+            List.of("off", "on"),
+            "Whether to look for mistakes in the program's use of MPI, at a cost in speed, and end the job at the first.");
+
+    public static final Setting<Long> PEER_TIMEOUT = Setting.number(
+            "jmpi.peer-timeout",
+            "300",
+            1,
+            1_000_000,
+            "Seconds after which a rank or host that does not answer over the network counts as lost.");
+
+    public static final Setting<Long> HANG_REPORT = Setting.number(
+            "jmpi.hang-report",
+            "300",
+            0,
+            1_000_000,
+            "Under other launchers than jmpiexec: seconds after which a blocked rank prints what it waits for. 0 is never.");
+
     public static final Setting<String> SHM_DIRECTORY = Setting.text(
             "jmpi.shm.directory",
             "auto",
@@ -66,6 +85,9 @@ public final class CoreSettings {
                 TRANSPORT,
                 PROGRESS,
                 UNEXPECTED_BUDGET,
+                CHECK,
+                PEER_TIMEOUT,
+                HANG_REPORT,
                 SHM_DIRECTORY,
                 SHM_EAGER_LIMIT,
                 SHM_PIECE,
