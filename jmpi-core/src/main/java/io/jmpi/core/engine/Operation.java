@@ -39,6 +39,10 @@ public abstract class Operation extends RuntimeRequest {
     @Nullable
     Failure failure;
 
+    /** The program's source line, if checks are on. */
+    @Nullable
+    String origin;
+
     boolean cancelled;
     private boolean active;
 
