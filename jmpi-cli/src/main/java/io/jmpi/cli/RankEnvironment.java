@@ -52,6 +52,9 @@ final class RankEnvironment {
         if (networkInterface != null) {
             variables.put("JMPI_FABRIC_INTERFACE", networkInterface);
         }
+        if (job.last(ExecOption.CHECK) != null) {
+            variables.put("JMPI_CHECK", "on");
+        }
         set(job.all(ExecOption.GLOBAL_ENV), variables);
         set(programs.getFirst().options().all(ExecOption.EXPORT), variables);
         set(program.options().all(ExecOption.ENV, ExecOption.EXPORT), variables);

@@ -34,6 +34,7 @@ public final class Engine {
     final Inbound inbound;
     final Progress progress;
     final Waiter waiter;
+    final @Nullable Checks checks;
     final ScratchPool scratch = new ScratchPool();
 
     private final Settings settings;
@@ -76,6 +77,7 @@ public final class Engine {
                 settings.get(CoreSettings.PROGRESS).toUpperCase(Locale.ROOT).replace('-', '_');
         progress = new Progress(this, Progress.Mode.valueOf(mode), local, remote);
         waiter = new Waiter(this, lock, progress, wiring.host().isCrowded());
+        checks = Checks.of(this, settings);
         int[] everyone = new int[wiring.size()];
         for (int rank = 0; rank < everyone.length; rank++) {
             everyone[rank] = rank;
@@ -223,6 +225,9 @@ public final class Engine {
         }
     }
 
+    /** Called by the progress threads about every 50 ms, without the lock. */
+    void tick() {}
+
     boolean isHealthy() {
         return failure == null;
     }
@@ -281,6 +286,9 @@ public final class Engine {
         lock.lock();
         progress.pollers++; // for good: the helpers have no more part to play
         try {
+            if (failure == null && checks != null) {
+                checks.atClose();
+            }
             if (failure == null) {
                 Departures.leave(this);
             }
