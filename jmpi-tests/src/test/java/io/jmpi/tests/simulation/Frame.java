@@ -1,0 +1,15 @@
+package io.jmpi.tests.simulation;
+
+import io.jmpi.core.engine.EngineView;
+import java.lang.foreign.MemorySegment;
+
+/** A frame in flight. */
+record Frame(int kind, long first, long second, MemorySegment payload) {
+    String name() {
+        return EngineView.frameName(kind);
+    }
+
+    int bytes() {
+        return (int) payload.byteSize();
+    }
+}

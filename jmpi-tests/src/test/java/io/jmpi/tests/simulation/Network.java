@@ -1,0 +1,204 @@
+package io.jmpi.tests.simulation;
+
+import static io.jmpi.tests.simulation.Run.require;
+
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Interest;
+import io.jmpi.core.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Seeded transports that take every liberty that {@link Transport} allows, and no other unless the run is mutated. */
+final class Network {
+    private final Run run;
+    private final List<Endpoint> endpoints = new ArrayList<>();
+    private final @Nullable Transfers transfers;
+    private final int pieceBytes;
+    private final int eagerLimit;
+    private final int linkFrames;
+    private final int refusalPercent;
+    private int dead = -1;
+
+    Network(Run run, int ranks, boolean transfersFail) {
+        this.run = run;
+        pieceBytes = run.oneOf(Transport.MIN_PAYLOAD, 72, 128, 1024);
+        eagerLimit = run.oneOf(0, 24, 64, 200, 400, 4096);
+        linkFrames = run.oneOf(1, 2, 5, 1000);
+        refusalPercent = run.oneOf(0, 0, 10, 50);
+        transfers = run.chance(60) ? new Transfers(run, transfersFail) : null;
+        for (int rank = 0; rank < ranks; rank++) {
+            endpoints.add(new Endpoint(rank, ranks));
+        }
+    }
+
+    Transport endpoint(int rank) {
+        return endpoints.get(rank);
+    }
+
+    /** Loses the tail of what the victim sent. The {@code witnesses} hear of it, each in its own time. */
+    void kill(int victim, BitSet witnesses) {
+        dead = victim;
+        for (Endpoint endpoint : endpoints) {
+            Deque<Frame> link = endpoint.links.get(victim);
+            for (int lost = run.below(link.size() + 1); lost > 0; lost--) {
+                link.removeLast();
+            }
+            endpoint.mustHearOfDeath = witnesses.get(endpoint.rank) && run.mutation != Mutation.HIDE_DEATH;
+        }
+        if (transfers != null) {
+            transfers.kill(victim);
+        }
+    }
+
+    void requireEmpty() {
+        for (Endpoint endpoint : endpoints) {
+            require(!endpoint.hasFrames(), () -> "frames are left for rank " + endpoint.rank);
+        }
+        if (transfers != null) {
+            transfers.requireNone();
+        }
+    }
+
+    private final class Endpoint implements Transport {
+        final int rank;
+
+        /** What is on its way here, by sender. */
+        final List<Deque<Frame>> links = new ArrayList<>();
+
+        boolean mustHearOfDeath;
+        private final int[] delayPercent;
+        private final @Nullable BulkMover mover;
+        private @Nullable FrameSink sink;
+
+        Endpoint(int rank, int ranks) {
+            this.rank = rank;
+            mover = transfers == null ? null : transfers.mover(rank);
+            delayPercent = new int[ranks];
+            for (int peer = 0; peer < ranks; peer++) {
+                links.add(new ArrayDeque<>());
+                delayPercent[peer] = run.oneOf(0, 20, 60, 95);
+            }
+        }
+
+        boolean hasFrames() {
+            for (Deque<Frame> link : links) {
+                if (!link.isEmpty()) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        @Override
+        public void attach(FrameSink frames) {
+            sink = frames;
+        }
+
+        @Override
+        public int pieceBytes(long messageBytes) {
+            return pieceBytes;
+        }
+
+        @Override
+        public int packedPieceBytes(long messageBytes) {
+            return MIN_PAYLOAD;
+        }
+
+        @Override
+        public long eagerLimit() {
+            return eagerLimit;
+        }
+
+        @Override
+        public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
+            require(
+                    kind >= 1 && kind <= 0xffff && bytes <= pieceBytes,
+                    () -> "rank " + rank + " sent an illegal frame");
+            Deque<Frame> link = endpoints.get(peer).links.get(rank);
+            if (link.size() >= linkFrames || (!run.calm && run.chance(refusalPercent))) {
+                run.reached.add("full queue");
+                return false;
+            }
+            byte[] payload = new byte[bytes];
+            Frame frame = new Frame(kind, first, second, MemorySegment.ofArray(payload));
+            Memory.read(base, offset, frame.payload(), 0, bytes);
+            run.record(rank, "frame out", peer, Arrays.hashCode(payload));
+            run.mutation.enqueue(link, frame);
+            return true;
+        }
+
+        @Override
+        public int poll(Effort effort) {
+            FrameSink frames = Objects.requireNonNull(sink);
+            int work = transfers == null ? 0 : transfers.advance(rank, effort);
+            int start = run.below(links.size());
+            for (int i = 0; i < links.size(); i++) {
+                int peer = (start + i) % links.size();
+                Deque<Frame> link = links.get(peer);
+                for (int n = link.size(); n > 0 && (run.calm || !run.chance(delayPercent[peer])); n--) {
+                    Frame frame = link.remove();
+                    run.record(rank, frame.name(), peer, frame.first());
+                    work++;
+                    if (!frames.onFrame(
+                            peer, frame.kind(), frame.first(), frame.second(), frame.payload(), 0, frame.bytes())) {
+                        return work;
+                    }
+                }
+            }
+            if (mustHearOfDeath && (run.calm || run.chance(5))) {
+                mustHearOfDeath = false;
+                links.get(dead).clear();
+                run.record(rank, "peer lost", dead, 0);
+                frames.onPeerLost(dead, "it was killed");
+                work++;
+            }
+            return work;
+        }
+
+        @Override
+        public @Nullable BulkMover bulk(int peer) {
+            return mover;
+        }
+
+        /** Frames on a link may or may not have arrived yet. */
+        @Override
+        public boolean watch(Interest interest) {
+            return interest == Interest.NONE || interest == Interest.POLLING || run.chance(70) || !hasFrames();
+        }
+
+        @Override
+        public void block(long nanos) {
+            throw new AssertionError("nothing may sleep in a simulation");
+        }
+
+        @Override
+        public void wake() {}
+
+        @Override
+        public boolean hasLeft(int peer) {
+            return false;
+        }
+
+        @Override
+        public boolean leave() {
+            return true;
+        }
+
+        @Override
+        public void addCounters(Map<String, Long> counters) {}
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,81 @@
+package io.jmpi.tests.simulation;
+
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+
+/** What the parts of one simulation share: the only source of chance, and the record of what happened. */
+final class Run {
+    final Mutation mutation;
+    final Arena arena = Arena.ofAuto();
+    final List<Event> trace = new ArrayList<>();
+
+    /** The kinds of thing that happened, so that a test can tell that the seeds reach them all. */
+    final Set<String> reached = new HashSet<>();
+
+    /** While set, the networks hold nothing back, so that silence means that nothing more can happen. */
+    boolean calm;
+
+    /** Set once a rank has died or a transfer has failed. Only then may an operation end with an error. */
+    boolean damaged;
+
+    private final SplittableRandom random;
+
+    record Event(int rank, String what, int peer, long detail) {
+        @Override
+        public String toString() {
+            return "rank " + rank + ": " + what + ", peer " + peer + ", " + Long.toHexString(detail);
+        }
+    }
+
+    Run(long seed, Mutation mutation) {
+        random = new SplittableRandom(seed);
+        this.mutation = mutation;
+    }
+
+    int below(int bound) {
+        return random.nextInt(bound);
+    }
+
+    boolean chance(int percent) {
+        return below(100) < percent;
+    }
+
+    int oneOf(int... choices) {
+        return choices[below(choices.length)];
+    }
+
+    <T> T oneOf(List<T> choices) {
+        return choices.get(below(choices.size()));
+    }
+
+    void record(int rank, String what, int peer, long detail) {
+        trace.add(new Event(rank, what, peer, detail));
+        reached.add(what);
+    }
+
+    /** The simulation's only clock: the number of events so far. */
+    int now() {
+        return trace.size();
+    }
+
+    /** Data that differs for every source and place, so that a misplaced word is noticed. */
+    static long[] data(long source, int count) {
+        SplittableRandom words = new SplittableRandom(source);
+        long[] data = new long[count];
+        for (int i = 0; i < count; i++) {
+            data[i] = words.nextLong();
+        }
+        return data;
+    }
+
+    static void require(boolean condition, Supplier<String> otherwise) {
+        if (!condition) {
+            throw new AssertionError(otherwise.get());
+        }
+    }
+}

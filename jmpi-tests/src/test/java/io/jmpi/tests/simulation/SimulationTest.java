@@ -1,0 +1,97 @@
+package io.jmpi.tests.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.collectives.Catalogue;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.tests.support.Requires;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The real matching, protocols and collectives on seeded networks. {@code -Djmpitest.seed=N} replays one seed. */
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class SimulationTest {
+    private static final int SHORT_SEEDS = 400;
+    private static final int LONG_SEEDS = 10_000;
+
+    @Test
+    void seedsPass() {
+        Long seed = Long.getLong("jmpitest.seed");
+        if (seed == null) {
+            passAndReachEverything(SHORT_SEEDS);
+        } else {
+            Simulation.of(seed, Mutation.NONE).trace.forEach(System.out::println);
+        }
+    }
+
+    @Test
+    void tenThousandSeedsPass() {
+        Requires.longForms();
+        passAndReachEverything(LONG_SEEDS);
+    }
+
+    private static void passAndReachEverything(int seeds) {
+        Set<String> unreached = new TreeSet<>(
+                List.of("EAGER", "MORE", "ANNOUNCE", "CLEAR", "DATA", "DONE", "CREDIT", "CANCEL", "CANCELLED"));
+        unreached.addAll(List.of("full queue", "pulled", "pull refused", "pull failed", "sender told", "peer lost"));
+        unreached.addAll(List.of("ssend", "probe", "claim", "send cancelled", "receive cancelled", "error"));
+        for (Collective collective : Collective.values()) {
+            Catalogue.names(collective).forEach(name -> unreached.add(collective.label() + " by " + name));
+        }
+        for (int seed = 0; seed < seeds; seed++) {
+            unreached.removeAll(Simulation.of(seed, Mutation.NONE).reached);
+        }
+        assertEquals(Set.of(), unreached, "what no seed reached");
+    }
+
+    @Test
+    void aSeedGivesTheSameTraceTwice() {
+        for (int seed = 0; seed < 20; seed++) {
+            List<Run.Event> trace = Simulation.of(seed, Mutation.NONE).trace;
+            assertNotEquals(trace, Simulation.of(seed + 1, Mutation.NONE).trace);
+            assertEquals(trace, Simulation.of(seed, Mutation.NONE).trace, "seed " + seed);
+        }
+    }
+
+    /** Other symptoms may come first, but the check that is meant for the break must fire too. */
+    @ParameterizedTest
+    @CsvSource({
+        "SWAP_MESSAGES, was overtaken",
+        "SWAP_PIECES, wrong data",
+        "REPEAT_PIECE, piece",
+        "FLIP_BIT, wrong data",
+        "DROP_CREDIT, bytes of credit",
+        "DROP_CLEAR, hangs",
+        "DROP_DONE, hangs",
+        "DROP_CANCELLED, hangs",
+        "SHORT_TRANSFER, wrong data",
+        "HIDE_DEATH, hangs"
+    })
+    void aBrokenProtocolIsCaughtAndItsSeedReplays(Mutation mutation, String symptom) {
+        int seed = 0;
+        String report = "";
+        for (; !report.lines().findFirst().orElse("").contains(symptom); seed++) {
+            assertTrue(seed < SHORT_SEEDS, mutation + " never showed as: " + symptom);
+            try {
+                Simulation.of(seed, mutation);
+            } catch (AssertionError caught) {
+                report = String.valueOf(caught.getMessage());
+            }
+        }
+        int failing = seed - 1;
+        assertTrue(report.contains("-Djmpitest.seed=" + failing + "\n"), report);
+        assertEquals(
+                report,
+                assertThrows(AssertionError.class, () -> Simulation.of(failing, mutation))
+                        .getMessage());
+        Simulation.of(failing, Mutation.NONE);
+    }
+}
