@@ -1,5 +1,7 @@
 package io.jmpi.fabric;
 
+import io.jmpi.core.settings.CoreSettings;
+import java.util.BitSet;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
@@ -34,7 +36,10 @@ final class FabricTransport implements Transport {
     private final boolean coalesce;
     private final @Nullable String whyNotVerbs;
     private @Nullable FrameSink sink;
+    private final long timeoutSeconds;
+    private @Nullable Pulse pulse;
     private boolean leaving;
+    private boolean left;
     private long leavingSince;
     private long framesSent;
     private long bytesSent;
@@ -85,6 +90,7 @@ final class FabricTransport implements Transport {
         this.domain = domain;
         eagerLimit = settings.get(FabricSettings.EAGER_LIMIT);
         connectSeconds = settings.get(FabricSettings.CONNECT_TIMEOUT);
+timeoutSeconds = settings.get(CoreSettings.PEER_TIMEOUT);
         coalesce = settings.get(FabricSettings.COALESCE).equals("on");
         int packetBytes = Offer.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
         pieceBytes = packetBytes - 64;
@@ -211,6 +217,22 @@ final class FabricTransport implements Transport {
         return peers.hasLeft(peer);
     }
 
+    @Override
+    public void checkPeers(BitSet awaited) {
+        for (int rank = awaited.nextSetBit(0); rank >= 0 && !leaving; rank = awaited.nextSetBit(rank + 1)) {
+            // From now on it is known, and gets signs of life.
+            Peer peer = peers.get(rank);
+            if (peer.refused && !peer.hasAnswered() && peer.takesFrames()) {
+                peers.askWhetherFinished(peer);
+            }
+        }
+        if (pulse == null) {
+            pulse = new Pulse(peers, outbox, timeoutSeconds);
+        }
+        pulse.check();
+        arrangePolling();
+    }
+
     /**
      * Each side of an exchange sends one goodbye, as its last packet. The peer's shows that it has consumed all that it
      * ever will, and that nothing more is coming: a socket closed with unread data would discard its unsent data too.
@@ -230,7 +252,7 @@ final class FabricTransport implements Transport {
                 done &= peer.lostBecause != null
                         || (peer.goodbyeSent && peer.slots == 0)
                         || now - peer.leftAt > GOODBYE_GRACE_NANOS;
-            } else if (!peer.heardFrom && now - leavingSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
+            } else if (!peer.hasAnswered() && now - leavingSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
                 // It may have left before it learnt of this rank, and then it never answers.
                 peers.loseContact(peer, "no answer in " + connectSeconds + " s; it has finished, or cannot be reached");
             } else {
@@ -238,6 +260,11 @@ final class FabricTransport implements Transport {
             }
         }
         arrangePolling();
+        done &= !peers.hasLosses();
+        if (done && !left) {
+            left = true;
+            peers.publishFinish();
+        }
         return done;
     }
 

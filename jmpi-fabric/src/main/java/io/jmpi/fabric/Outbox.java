@@ -1,5 +1,6 @@
 package io.jmpi.fabric;
 
+import io.jmpi.core.transport.Transport;
 import io.jmpi.core.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -120,6 +121,18 @@ final class Outbox {
         return posted ? 1 : 0;
     }
 
+    /** Sends an empty return of credits. If that cannot go now, the next check tries again. */
+    void signOfLife(Peer peer) {
+        if (!free.isEmpty()) {
+            Slot slot = take(peer);
+            if (transmit(peer, slot, Packet.CREDIT)) {
+                peer.neglectedNanos = 0;
+            } else {
+                slot.release();
+            }
+        }
+    }
+
     /** Leaves the peer's packets to {@link #postDeferred}. */
     void defer(Peer peer) {
         if (!peer.listed) {
@@ -166,6 +179,7 @@ final class Outbox {
             return false;
         }
         peer.refused = false;
+peer.connected = true;
         peer.owed = 0;
         if (type != Packet.CREDIT) {
             peer.sendSequence++;
@@ -185,12 +199,24 @@ final class Outbox {
         } else if (!peer.refused) {
             peer.refused = true;
             peer.refusedSince = System.nanoTime();
+        } else if (isBroken(peer)) {
+            peers.lose(peer, "the connection has closed; its process has ended");
         } else if (System.nanoTime() - peer.refusedSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
             peers.loseContact(
                     peer,
                     "no connection over " + domain.provider + " for " + connectSeconds + " s ("
                             + FabricSettings.CONNECT_TIMEOUT.name() + "); it has finished, or cannot be reached");
         }
+    }
+
+    /** Over sockets, libfabric reports no closed connection. It refuses packets while it tries to make a new one. */
+    private boolean isBroken(Peer peer) {
+        return peer.connected
+                && bytesInFlight == 0
+                && peer.silentNanos > Transport.LOSS_DELAY_NANOS / 2
+                && !peer.heardFrom
+                && System.nanoTime() - peer.refusedSince > Transport.LOSS_DELAY_NANOS
+                && Offer.runsOnSockets(domain.provider);
     }
 
     /** The buffer of one outgoing packet. */

@@ -44,7 +44,23 @@ final class Peer {
     /** Credits for packets that were consumed, not yet returned. */
     int owed;
 
+    /** Set by every packet from it. {@link Pulse} moves it to {@link #heardBefore}. */
     boolean heardFrom;
+
+    boolean heardBefore;
+
+    /** For how long nothing has come from it, and nothing has gone to it. */
+    long silentNanos;
+
+    long neglectedNanos;
+    int checkedSequence;
+
+    /** Whether libfabric has ever taken a packet for it. */
+    boolean connected;
+
+    /** When the engine may be told that it is lost. */
+    long lossDueAt;
+
     int openPulls;
 
     boolean goodbyeDue;
@@ -64,6 +80,10 @@ final class Peer {
         this.rank = rank;
         this.address = address;
     }
+
+    boolean hasAnswered() {
+return heardFrom || heardBefore;
+}
 
     boolean takesFrames() {
         return !left && lostBecause == null;

@@ -1,5 +1,8 @@
 package io.jmpi.fabric;
 
+import io.jmpi.core.transport.Transport;
+import java.util.Arrays;
+import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.fabric.bindings.C;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The peers that this rank has dealt with. An address is fetched, and state made, on first use. */
 final class Peers {
     private static final String ADDRESS_KEY = "fabric";
+    private static final String FINISHED_KEY = "finished";
 
     private final Bootstrap bootstrap;
     private final Domain domain;
@@ -47,6 +51,35 @@ final class Peers {
 
     private Card cardOf(int rank) {
         return Card.decode(bootstrap.get(rank, ADDRESS_KEY));
+    }
+
+    /** Tells the ranks that this one has never dealt with, and that therefore get no goodbye. */
+    void publishFinish() {
+        if (sharesAtOnce() && known.size() < byRank.length - 1) {
+            try {
+                bootstrap.put(FINISHED_KEY, own.name());
+            } catch (MpiException e) {
+                // The launcher has gone, and the job with it.
+            }
+        }
+    }
+
+    /** Asks the launcher about a peer that takes no connection. One that had sent anything would still be waiting. */
+    void askWhetherFinished(Peer peer) {
+        try {
+            // A rank may be a script that runs one program after another, so the entry names the endpoint.
+            if (sharesAtOnce() && Arrays.equals(bootstrap.get(peer.rank, FINISHED_KEY), cardOf(peer.rank).name())) {
+                peer.left = true;
+                peer.lostBecause = "it has finished";
+            }
+        } catch (MpiException e) {
+            // There is no such entry yet.
+        }
+    }
+
+    /** Other launchers show a value only after a fence, and some fail or block when asked for a missing one. */
+    private boolean sharesAtOnce() {
+        return bootstrap.launched() && System.getenv("JMPIEXEC_PMI_SOCKET") != null;
     }
 
     int size() {
@@ -90,7 +123,7 @@ final class Peers {
     /** Gives up a peer that cannot be sent to, and adds the likely cures. */
     void loseContact(Peer peer, String cause) {
         String memlock = Offer.isVerbs(own.provider()) ? RdmaHost.memlockAdvice() : null;
-        String network = peer.heardFrom
+        String network = peer.hasAnswered()
                 ? ""
                 : ". Set " + FabricSettings.INTERFACE.variable() + " to a network that all hosts share";
         lose(peer, cause + network + (memlock == null ? "" : ". " + memlock));
@@ -100,6 +133,8 @@ final class Peers {
     void lose(Peer peer, String cause) {
         if (peer.lostBecause == null) {
             peer.lostBecause = "from " + own.place() + " to " + peer.place + ": " + cause;
+// A peer that refuses packets may have been gone for a while already.
+peer.lossDueAt = (peer.refused ? peer.refusedSince : System.nanoTime()) + Transport.LOSS_DELAY_NANOS;
             if (!peer.left) {
                 unreported.add(peer);
             }
@@ -110,12 +145,14 @@ final class Peers {
         return !unreported.isEmpty();
     }
 
-    /** Tells the sink of each lost peer, once no read from it can still write to memory. Returns how many. */
+    /** Tells the sink of each lost peer, once the reads from it have had time to end. Returns how many. */
     int reportLosses(FrameSink sink) {
         int reported = 0;
         for (int i = unreported.size() - 1; i >= 0; i--) {
             Peer peer = unreported.get(i);
-            if (peer.openPulls == 0) {
+            // Over a cut network a read never ends. The engine then fails as a whole, and polls no more.
+long patience = peer.openPulls == 0 ? 0 : Transport.LOSS_DELAY_NANOS / 2;
+if (System.nanoTime() - peer.lossDueAt >= patience) {
                 unreported.remove(i);
                 reported++;
                 if (!peer.left) {

@@ -27,6 +27,10 @@ final class RmaMover implements BulkMover {
     private final boolean takesHeap;
     private final ArrayDeque<Read> idle = new ArrayDeque<>(READS);
     private final ArrayDeque<Pull> waiting = new ArrayDeque<>();
+
+    /** They end only when the loss of their peer may be told. */
+    private final ArrayDeque<Pull> failed = new ArrayDeque<>();
+
     private final ArrayDeque<Pull> ended = new ArrayDeque<>();
     private final Set<Region> regions = new HashSet<>();
     private long bytesPulled;
@@ -91,6 +95,9 @@ final class RmaMover implements BulkMover {
     /** Posts the reads that wait, and calls the completions that are due. Returns how many of those. */
     int advance() {
         postReads();
+        while (!failed.isEmpty() && System.nanoTime() - failed.getFirst().peer.lossDueAt >= 0) {
+            ended.addLast(failed.removeFirst());
+        }
         int count = ended.size();
         for (int i = 0; i < count; i++) {
             Pull pull = ended.removeFirst();
@@ -109,7 +116,7 @@ final class RmaMover implements BulkMover {
 
     /** Whether a pull waits for something that no completion may announce. */
     boolean needsPolling() {
-        return !waiting.isEmpty() && !idle.isEmpty();
+        return (!waiting.isEmpty() && !idle.isEmpty()) || !failed.isEmpty();
     }
 
     long bytesPulled() {
@@ -212,7 +219,7 @@ final class RmaMover implements BulkMover {
         void fail(String cause) {
             failure = cause;
             peers.lose(peer, cause);
-            ended.addLast(this);
+            (peer.left ? ended : failed).addLast(this);
         }
     }
 

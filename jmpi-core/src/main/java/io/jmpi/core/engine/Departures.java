@@ -8,6 +8,9 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Leaving the job, and noticing that others have. Under the engine's lock. */
 final class Departures {
+    /** How many steps a sweep takes in search of an idle one, which other peers' traffic may put off. */
+    private static final int DRAINING_STEPS = 64;
+
     private Departures() {}
 
     /** Fails what can never complete because its peer has left. */
@@ -19,7 +22,7 @@ final class Departures {
             }
         }
         // What they sent before they left may still complete things.
-        if (left.isEmpty() || engine.progress.step(Effort.PASSING) > 0) {
+        if (left.isEmpty() || !drain(engine)) {
             return;
         }
         for (int rank = left.nextSetBit(0); rank >= 0; rank = left.nextSetBit(rank + 1)) {
@@ -51,8 +54,39 @@ final class Departures {
         }
     }
 
-    /** A receive that nobody is blocked on may yet be cancelled, which is no error. */
+    private static boolean drain(Engine engine) {
+        for (int steps = 0; steps < DRAINING_STEPS && engine.isHealthy(); steps++) {
+            if (engine.progress.step(Effort.PASSING) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The peers across the network whose message something cannot do without. */
+    static BitSet awaited(Engine engine) {
+        BitSet awaited = new BitSet();
+        for (Receive receive : engine.matcher.postedReceives()) {
+            if (receive.peer >= 0 && isNeeded(receive)) {
+                awaited.set(receive.peer);
+            }
+        }
+        for (Probe probe : engine.inbound.probes) {
+            if (probe.peer >= 0) {
+                awaited.set(probe.peer);
+            }
+        }
+        for (int rank = awaited.nextSetBit(0); rank >= 0; rank = awaited.nextSetBit(rank + 1)) {
+            awaited.set(rank, engine.transportTo(rank).equals(engine.transports.getLast()));
+        }
+        return awaited;
+    }
+
+    /** A receive that nobody is blocked on may yet be cancelled, which is no error. A collective cannot be. */
     private static boolean isNeeded(Operation operation) {
+        if (operation instanceof Execution) {
+            return true;
+        }
         for (Sleeper each = operation.sleepers; each != null; each = each.next()) {
             if (each.needsThisOne()) {
                 return true;

@@ -14,12 +14,14 @@ final class Helper extends ProgressThread {
 
     private final Transport transport;
     private final Host host;
+    private final boolean ticks;
     private long retryNanos = FIRST_RETRY_NANOS;
 
     Helper(Engine engine, Transport transport, Host host, String name) {
         super(engine, name);
         this.transport = transport;
         this.host = host;
+ticks = transport.equals(engine.transports.getFirst());
     }
 
     @Override
@@ -27,6 +29,9 @@ final class Helper extends ProgressThread {
         host.makeThreadPrompt();
         for (long sleepNanos = TICK_NANOS; !stopped; sleepNanos = help()) {
             transport.block(sleepNanos);
+if (ticks) {
+tick();
+}
         }
     }
 
@@ -44,9 +49,12 @@ final class Helper extends ProgressThread {
             while (progress.needsHelper() && !stopped && engine.isHealthy()) {
                 if (progress.step(progress.sleepers.isEmpty() ? Effort.HELPING : Effort.WAITING) > 0) {
                     retryNanos = FIRST_RETRY_NANOS;
-                } else if (!sweep() && (progress.pollers > 0 || progress.watchWhileAway())) {
+                } else if (progress.pollers > 0 || progress.watchWhileAway()) {
                     break;
                 }
+if (ticks && isTickDue()) {
+return 0;
+}
                 if (engine.lock.isWanted()) {
                     engine.lock.unlock();
                     Thread.yield();

@@ -15,6 +15,7 @@ final class Poller extends ProgressThread {
             if (engine.lock.isWanted() || poll() == 0) {
                 Thread.yield();
             }
+tick();
         }
     }
 
@@ -27,11 +28,7 @@ final class Poller extends ProgressThread {
                 return 0;
             }
             engine.progress.attend();
-            int work = engine.progress.step(Effort.WAITING);
-            if (work == 0) {
-                sweep();
-            }
-            return work;
+return engine.progress.step(Effort.WAITING);
         } finally {
             engine.lock.unlock();
         }

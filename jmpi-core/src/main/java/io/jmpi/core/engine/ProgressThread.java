@@ -1,5 +1,6 @@
 package io.jmpi.core.engine;
 
+import org.jspecify.annotations.Nullable;
 import io.jmpi.ErrorClass;
 
 /** A thread that makes progress while no caller does. */
@@ -9,7 +10,10 @@ abstract class ProgressThread extends Thread {
 
     final Engine engine;
     volatile boolean stopped;
-    private long lastSweep = System.nanoTime();
+    private long lastTick = System.nanoTime();
+
+    /** Made at the first tick, so that start-up does not load it. */
+    private @Nullable Lookout lookout;
 
     ProgressThread(Engine engine, String name) {
         super(name);
@@ -32,15 +36,29 @@ abstract class ProgressThread extends Thread {
         }
     }
 
-    /** Under the lock. Looks for peers that have left, and returns whether it was time to. */
-    final boolean sweep() {
+    /** Without the lock. Does the periodic work if it is due. Of an engine's threads, only one should call it. */
+    final void tick() {
         long now = System.nanoTime();
-        if (now - lastSweep < TICK_NANOS) {
-            return false;
+        if (now - lastTick < TICK_NANOS) {
+            return;
         }
-        lastSweep = now;
-        Departures.sweep(engine);
-        return true;
+        lastTick = now;
+        if (lookout == null) {
+            lookout = new Lookout(engine);
+        }
+        engine.lock.lock();
+        try {
+            if (engine.isHealthy()) {
+                lookout.look(now);
+            }
+        } finally {
+            engine.exit();
+        }
+        engine.tick();
+    }
+
+    final boolean isTickDue() {
+        return System.nanoTime() - lastTick >= TICK_NANOS;
     }
 
     /** Without the lock. Returns once the thread has ended. */

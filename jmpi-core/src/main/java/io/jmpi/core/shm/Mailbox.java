@@ -22,6 +22,9 @@ public final class Mailbox {
     private static final long LANES_TAKEN = 20;
     private static final long LEFT = 24;
     private static final long NOTICE_GIVEN = 28;
+    private static final long PROCESS_NAMESPACE = 32;
+    private static final long PROCESS = 40;
+    private static final long DIED = 44;
     private static final long DOORBELL = 128;
     private static final long PROCESSORS = 512;
     private static final int PROCESSOR_BYTES = 512;
@@ -55,6 +58,28 @@ public final class Mailbox {
         memory.set(JAVA_INT, PID, pid);
         byte[] mask = processors.get(0, PROCESSOR_BYTES * 8).toByteArray();
         MemorySegment.copy(MemorySegment.ofArray(mask), 0, memory, PROCESSORS, mask.length);
+    }
+
+    /** Lets the ranks of the same PID namespace, which is never 0, watch the owner's process. */
+    void describeProcess(long namespace, int process) {
+        memory.set(JAVA_LONG, PROCESS_NAMESPACE, namespace);
+        memory.set(JAVA_INT, PROCESS, process);
+    }
+
+    long processNamespace() {
+        return memory.get(JAVA_LONG, PROCESS_NAMESPACE);
+    }
+
+    int process() {
+        return memory.get(JAVA_INT, PROCESS);
+    }
+
+    void markDead() {
+        words.getAndSetInt(DIED, 1);
+    }
+
+    boolean hasDied() {
+        return words.acquireInt(DIED) != 0;
     }
 
     long jobKey() {

@@ -1,5 +1,6 @@
 package io.jmpi.core.shm;
 
+import java.util.BitSet;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
@@ -32,6 +33,7 @@ public final class ShmTransport implements Transport {
     private final long eagerLimit;
     private final boolean singleCopyWanted;
     private @Nullable FrameSink sink;
+    private @Nullable Neighbours neighbours;
     private boolean polling;
     private long framesSent;
     private long bytesSent;
@@ -136,6 +138,14 @@ public final class ShmTransport implements Transport {
     @Override
     public boolean hasLeft(int peer) {
         return host.mailbox(peer).hasLeft() && lanes.isInboxDrained();
+    }
+
+    @Override
+    public void checkPeers(BitSet awaited) {
+        if (neighbours == null) {
+            neighbours = new Neighbours(host);
+        }
+        neighbours.check(Objects.requireNonNull(sink));
     }
 
     /** What was sent lies in the receivers' mailboxes, which outlive this process. */

@@ -2,7 +2,7 @@ package io.jmpi.core.transport;
 
 import java.lang.foreign.MemorySegment;
 
-/** Takes what a transport delivers, during {@link Transport#poll} only. It may call back to send, expose and pull. */
+/** Takes what a transport delivers, during {@link Transport#poll} or {@link Transport#checkPeers} only. It may call back to send, expose and pull. */
 public interface FrameSink {
     /**
      * Consumes one frame. The payload is valid only during the call.

@@ -1,5 +1,6 @@
 package io.jmpi.core.transport;
 
+import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,12 @@ public interface Transport {
 
     /** Every transport takes a payload of this many bytes. */
     int MIN_PAYLOAD = 64;
+
+    /**
+     * How long a transport keeps the loss of a peer to itself. A launcher that ends the job does so meanwhile, and so
+     * names the rank that died instead of a survivor that failed in turn.
+     */
+    long LOSS_DELAY_NANOS = 700_000_000;
 
     /** Called once, before any other method. */
     void attach(FrameSink sink);
@@ -63,6 +70,14 @@ public interface Transport {
 
     /** Whether the peer has left the job in good order. All that it sent can be polled, and it takes no more frames. */
     boolean hasLeft(int peer);
+
+    /**
+     * Looks for peers that have died or are cut off, and shows that this rank lives. It is called several times a
+     * second, counts as a send, and may report a loss to the sink.
+     *
+     * @param awaited the peers across the network on which a thread is blocked, even if they have never sent a frame
+     */
+    default void checkPeers(BitSet awaited) {}
 
     /**
      * Leaves the job. The engine sends nothing more, and calls this between polls until it returns true: then all that

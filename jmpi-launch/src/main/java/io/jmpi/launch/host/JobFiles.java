@@ -1,9 +1,9 @@
 package io.jmpi.launch.host;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -18,13 +18,15 @@ final class JobFiles implements AutoCloseable {
 
     private final HostPlan plan;
     private final Path folder;
+    private final Reaper reaper;
 
-    private JobFiles(HostPlan plan, Path folder) {
+    private JobFiles(HostPlan plan, Path folder, Reaper reaper) {
         this.plan = plan;
         this.folder = folder;
+        this.reaper = reaper;
     }
 
-    static JobFiles create(HostPlan plan) throws IOException {
+    static JobFiles create(HostPlan plan, boolean inLauncher) throws IOException {
         // The folder's name is public, so it must not give away the names of shared files yet to be created.
         String name = "jmpiexec-" + Entropy.name();
         Path folder = Path.of(temporaryFolder(), name).toAbsolutePath();
@@ -32,24 +34,34 @@ final class JobFiles implements AutoCloseable {
                 || !Files.isWritable(folder.resolveSibling("."))) {
             folder = Path.of("/tmp", name);
         }
+        Reaper reaper = new Reaper(plan.jobId(), folder, sharedMemoryFolders(plan), inLauncher);
+        try {
         Files.createDirectory(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        return new JobFiles(plan, folder);
+} catch (IOException e) {
+reaper.dismiss();
+throw e;
+}
+        return new JobFiles(plan, folder, reaper);
     }
 
     Path socket() {
         return folder.resolve(SOCKET_NAME);
     }
 
-    /** Ranks unlink their shared files at the end of start-up, so only a failed job can leave any. */
+    Reaper reaper() {
+        return reaper;
+    }
+
+    /** Ranks unlink their shared files as soon as all have opened them, so only a failed job can leave any. */
     void removeSharedMemory() {
-        for (String directory : sharedMemoryFolders()) {
-            try {
-                for (int rank : plan.ranks().keySet()) {
-                    remove(Path.of(directory.strip(), "jmpi-" + plan.jobId() + "-" + rank));
+        String prefix = "jmpi-" + plan.jobId() + "-";
+        for (String directory : sharedMemoryFolders(plan)) {
+            String[] names = new File(directory).list();
+            for (String name : names == null ? new String[0] : names) {
+                if (name.startsWith(prefix)) {
+                    remove(Path.of(directory, name));
                 }
-            } catch (InvalidPathException e) {
-                // No rank can have created a file there either.
             }
         }
     }
@@ -58,11 +70,16 @@ final class JobFiles implements AutoCloseable {
     public void close() {
         remove(socket());
         remove(folder);
+        reaper.dismiss();
     }
 
-    private List<String> sharedMemoryFolders() {
+    private static List<String> sharedMemoryFolders(HostPlan plan) {
         List<String> folders = new ArrayList<>(List.of("/dev/shm", "/tmp", temporaryFolder()));
-        folders.addAll(plan.sharedMemoryFolders());
+        for (String folder : plan.sharedMemoryFolders()) {
+            if (folder.indexOf('\0') < 0) {
+                folders.add(folder.strip());
+            }
+        }
         return folders;
     }
 

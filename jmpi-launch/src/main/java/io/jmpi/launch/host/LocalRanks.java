@@ -29,10 +29,15 @@ public final class LocalRanks implements AutoCloseable {
 
     /** Makes the job's private folder and its PMI server, and starts nothing yet. */
     public LocalRanks(HostPlan plan, PmiHandler pmi, RankEvents events, OutputSink.Streams streams) throws IOException {
+        this(plan, pmi, events, streams, true);
+    }
+
+    /** If this process is killed, its ranks are ended all the same. Only {@code inLauncher} does a message say so. */
+    public LocalRanks(HostPlan plan, PmiHandler pmi, RankEvents events, OutputSink.Streams streams, boolean inLauncher) throws IOException {
         this.plan = plan;
         this.events = events;
         this.streams = streams;
-        this.files = JobFiles.create(plan);
+        this.files = JobFiles.create(plan, inLauncher);
         try {
             this.server = PmiServer.listen(files.socket(), plan.ranks().keySet(), plan.jobSize(), pmi);
         } catch (IOException e) {
@@ -106,6 +111,7 @@ public final class LocalRanks implements AutoCloseable {
 
     private void watch(int rank, Process process) {
         processes.add(process.toHandle());
+files.reaper().started(process.pid());
         if (rank == plan.inputRank()) {
             input = process.getOutputStream();
         }
@@ -116,6 +122,7 @@ public final class LocalRanks implements AutoCloseable {
             public void run() {
                 try {
                     int code = process.waitFor();
+files.reaper().exited(process.pid());
                     server.awaitDisconnect(rank);
                     events.exited(rank, code);
                 } catch (InterruptedException e) {

@@ -72,6 +72,7 @@ final class Agent implements RankEvents, PmiHandler {
     private void run(Path depotFolder) throws IOException {
         link.sendRaw(("\n" + READY + "\n").getBytes(StandardCharsets.US_ASCII));
         Assignment assignment = Assignment.decode(link.receive().text());
+new Heartbeat(link, Heartbeat.timeoutSeconds(assignment.plan(), assignment.variables())).start(() -> System.exit(1));
         Depot depot = new Depot(depotFolder, assignment);
         link.send(new Frame(Kind.NEED, 0, depot.findMissing().toByteArray()));
         for (Frame frame = link.receive(); frame.kind() != Kind.START; frame = link.receive()) {
@@ -81,16 +82,26 @@ final class Agent implements RankEvents, PmiHandler {
                 default -> throw new IOException("unexpected " + frame.kind());
             }
         }
-        LocalRanks ranks = new LocalRanks(depot.localPlan(), this, this, link::sink);
+        LocalRanks ranks = new LocalRanks(depot.localPlan(), this, this, link::sink, false);
         // Covers a lost launcher as well as a signal to this process.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!finished) {
+announceEnd();
                 ranks.end();
             }
             ranks.close();
         }));
         ranks.start(environment(assignment.variables()), Redirect.PIPE);
         relay(ranks);
+    }
+
+    /** Before the ranks are ended, lest they get the blame. The wait is short, since the link may be cut. */
+    private void announceEnd() {
+        try {
+            Thread.ofPlatform().daemon().start(() -> failed("its agent was told to stop")).join(200);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void relay(LocalRanks ranks) throws IOException {

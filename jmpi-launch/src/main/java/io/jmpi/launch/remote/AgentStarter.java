@@ -49,7 +49,7 @@ final class AgentStarter {
         return program.isEmpty() ? "sh" : program.getFirst();
     }
 
-    Process startShell(String host) throws IOException {
+    Process startShell(String host, long timeoutSeconds) throws IOException {
         if (host.isEmpty() || host.startsWith("-")) {
             throw new IOException("that is no host name");
         }
@@ -66,7 +66,8 @@ final class AgentStarter {
             // Of two values for an option ssh takes the first, so the user's own win.
             if (new File(name()).getName().equals("ssh")) {
                 command.addAll(List.of("-T", "-x", "-oBatchMode=yes", "-oConnectTimeout=20"));
-                command.addAll(List.of("-oServerAliveInterval=15", "-oServerAliveCountMax=4"));
+                // ssh must not give up before the heartbeat does.
+command.addAll(List.of("-oServerAliveInterval=15", "-oServerAliveCountMax=" + (timeoutSeconds / 15 + 4)));
             }
             command.add(host);
         }

@@ -20,6 +20,8 @@ record Frame(Kind kind, int number, byte[] bytes) {
         /** Bytes of the stream with this number, or none at its end. The next wait for {@link #TAKEN}. */
         DATA,
         TAKEN,
+        /** Either way: a {@link Heartbeat}. */
+        ALIVE,
         /** To the launcher: the rank, and its exit code as text. */
         EXITED,
         /** To the launcher: an exit code and a cause. */

@@ -28,6 +28,9 @@ final class Link {
     private final DataInputStream in;
     private final DataOutputStream out;
 
+    private volatile boolean listening;
+    private volatile boolean heard;
+
     // Guarded by this.
     private final Set<Integer> untaken = new HashSet<>();
     private boolean lost;
@@ -76,19 +79,31 @@ final class Link {
         }
     }
 
-    /** The next frame other than {@link Kind#TAKEN}; an {@link EOFException} when the other end has gone. */
+    /** The next frame that is not the link's own; an {@link EOFException} when the other end has gone. */
     Frame receive() throws IOException {
+        listening = true;
         try {
             Frame frame = read();
-            while (frame.kind() == Kind.TAKEN) {
+            while (frame.kind() == Kind.TAKEN || frame.kind() == Kind.ALIVE) {
+                if (frame.kind() == Kind.TAKEN) {
                 taken(frame.number());
+                }
                 frame = read();
             }
             return frame;
         } catch (IOException e) {
             lose();
             throw e;
+        } finally {
+            listening = false;
         }
+    }
+
+    /** Whether the receiving thread waits, and has got nothing since the last call. */
+    boolean wasSilent() {
+        boolean silent = listening && !heard;
+        heard = false;
+        return silent;
     }
 
     /** Sends a stream to the other end, which answers each frame when it has delivered it. */
@@ -110,6 +125,7 @@ final class Link {
 
     private Frame read() throws IOException {
         int kind = in.readUnsignedByte();
+heard = true;
         int number = in.readInt();
         int length = in.readInt();
         if (kind < KINDS.size() && length >= 0 && length <= MAX_FRAME_BYTES) {

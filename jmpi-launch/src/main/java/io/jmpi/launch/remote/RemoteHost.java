@@ -40,6 +40,7 @@ public final class RemoteHost {
     private final HostPlan plan;
     private final Shared job;
     private final Process process;
+    private final long timeoutSeconds;
     private final Link link;
     private final LastWords lastWords;
     private final CountDownLatch answered = new CountDownLatch(1);
@@ -56,7 +57,8 @@ public final class RemoteHost {
         this.host = host;
         this.plan = plan;
         this.job = job;
-        this.process = job.starter().startShell(host);
+        this.timeoutSeconds = Heartbeat.timeoutSeconds(plan, job.variables());
+this.process = job.starter().startShell(host, timeoutSeconds);
         this.link = new Link(process.getInputStream(), process.getOutputStream());
         this.lastWords = new LastWords(process.getErrorStream());
     }
@@ -136,10 +138,17 @@ public final class RemoteHost {
         }
     }
 
+    private void giveUp() {
+        fail(1, "no answer for " + timeoutSeconds + " s (jmpi.peer-timeout)");
+        process.toHandle().destroyForcibly();
+    }
+
     private void serve() {
+        Heartbeat heartbeat = new Heartbeat(link, timeoutSeconds);
         try {
             job.starter().startAgent(link);
             answered.countDown();
+heartbeat.start(this::giveUp);
             stage();
             if (startRanks()) {
                 relay();
@@ -149,6 +158,7 @@ public final class RemoteHost {
         } catch (IOException | IllegalArgumentException e) {
             fail(1, String.valueOf(e.getMessage()));
         } finally {
+heartbeat.stop();
             answered.countDown();
             served.countDown();
             try {

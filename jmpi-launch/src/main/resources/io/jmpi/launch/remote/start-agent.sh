@@ -27,5 +27,7 @@
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
   LC_ALL=C.UTF-8 "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xms16m -Xlog:disable \
     -cp "$folder/agent.jar" io.jmpi.launch.remote.Agent "$folder"
-  exit
+  code=$?
+  [ "$code" -le 128 ] || printf 'the agent died of signal %s\n' "$((code - 128))" >&2
+  exit "$code"
 }
