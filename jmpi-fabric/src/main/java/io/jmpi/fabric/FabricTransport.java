@@ -1,10 +1,9 @@
 package io.jmpi.fabric;
 
-import io.jmpi.core.settings.CoreSettings;
-import java.util.BitSet;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
@@ -12,6 +11,7 @@ import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.Arena;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -90,7 +90,7 @@ final class FabricTransport implements Transport {
         this.domain = domain;
         eagerLimit = settings.get(FabricSettings.EAGER_LIMIT);
         connectSeconds = settings.get(FabricSettings.CONNECT_TIMEOUT);
-timeoutSeconds = settings.get(CoreSettings.PEER_TIMEOUT);
+        timeoutSeconds = settings.get(CoreSettings.PEER_TIMEOUT);
         coalesce = settings.get(FabricSettings.COALESCE).equals("on");
         int packetBytes = Offer.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
         pieceBytes = packetBytes - 64;

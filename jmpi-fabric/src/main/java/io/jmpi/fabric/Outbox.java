@@ -1,7 +1,7 @@
 package io.jmpi.fabric;
 
-import io.jmpi.core.transport.Transport;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -179,7 +179,7 @@ final class Outbox {
             return false;
         }
         peer.refused = false;
-peer.connected = true;
+        peer.connected = true;
         peer.owed = 0;
         if (type != Packet.CREDIT) {
             peer.sendSequence++;

@@ -82,8 +82,8 @@ final class Peer {
     }
 
     boolean hasAnswered() {
-return heardFrom || heardBefore;
-}
+        return heardFrom || heardBefore;
+    }
 
     boolean takesFrames() {
         return !left && lostBecause == null;

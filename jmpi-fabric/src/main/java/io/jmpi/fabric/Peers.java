@@ -1,12 +1,12 @@
 package io.jmpi.fabric;
 
-import io.jmpi.core.transport.Transport;
-import java.util.Arrays;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Transport;
 import io.jmpi.fabric.bindings.C;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +68,10 @@ final class Peers {
     void askWhetherFinished(Peer peer) {
         try {
             // A rank may be a script that runs one program after another, so the entry names the endpoint.
-            if (sharesAtOnce() && Arrays.equals(bootstrap.get(peer.rank, FINISHED_KEY), cardOf(peer.rank).name())) {
+            if (sharesAtOnce()
+                    && Arrays.equals(
+                            bootstrap.get(peer.rank, FINISHED_KEY),
+                            cardOf(peer.rank).name())) {
                 peer.left = true;
                 peer.lostBecause = "it has finished";
             }
@@ -133,8 +136,8 @@ final class Peers {
     void lose(Peer peer, String cause) {
         if (peer.lostBecause == null) {
             peer.lostBecause = "from " + own.place() + " to " + peer.place + ": " + cause;
-// A peer that refuses packets may have been gone for a while already.
-peer.lossDueAt = (peer.refused ? peer.refusedSince : System.nanoTime()) + Transport.LOSS_DELAY_NANOS;
+            // A peer that refuses packets may have been gone for a while already.
+            peer.lossDueAt = (peer.refused ? peer.refusedSince : System.nanoTime()) + Transport.LOSS_DELAY_NANOS;
             if (!peer.left) {
                 unreported.add(peer);
             }
@@ -151,8 +154,8 @@ peer.lossDueAt = (peer.refused ? peer.refusedSince : System.nanoTime()) + Transp
         for (int i = unreported.size() - 1; i >= 0; i--) {
             Peer peer = unreported.get(i);
             // Over a cut network a read never ends. The engine then fails as a whole, and polls no more.
-long patience = peer.openPulls == 0 ? 0 : Transport.LOSS_DELAY_NANOS / 2;
-if (System.nanoTime() - peer.lossDueAt >= patience) {
+            long patience = peer.openPulls == 0 ? 0 : Transport.LOSS_DELAY_NANOS / 2;
+            if (System.nanoTime() - peer.lossDueAt >= patience) {
                 unreported.remove(i);
                 reported++;
                 if (!peer.left) {

@@ -21,7 +21,7 @@ final class Helper extends ProgressThread {
         super(engine, name);
         this.transport = transport;
         this.host = host;
-ticks = transport.equals(engine.transports.getFirst());
+        ticks = transport.equals(engine.transports.getFirst());
     }
 
     @Override
@@ -29,9 +29,9 @@ ticks = transport.equals(engine.transports.getFirst());
         host.makeThreadPrompt();
         for (long sleepNanos = TICK_NANOS; !stopped; sleepNanos = help()) {
             transport.block(sleepNanos);
-if (ticks) {
-tick();
-}
+            if (ticks) {
+                tick();
+            }
         }
     }
 
@@ -52,9 +52,9 @@ tick();
                 } else if (progress.pollers > 0 || progress.watchWhileAway()) {
                     break;
                 }
-if (ticks && isTickDue()) {
-return 0;
-}
+                if (ticks && isTickDue()) {
+                    return 0;
+                }
                 if (engine.lock.isWanted()) {
                     engine.lock.unlock();
                     Thread.yield();

@@ -15,7 +15,7 @@ final class Poller extends ProgressThread {
             if (engine.lock.isWanted() || poll() == 0) {
                 Thread.yield();
             }
-tick();
+            tick();
         }
     }
 
@@ -28,7 +28,7 @@ tick();
                 return 0;
             }
             engine.progress.attend();
-return engine.progress.step(Effort.WAITING);
+            return engine.progress.step(Effort.WAITING);
         } finally {
             engine.lock.unlock();
         }

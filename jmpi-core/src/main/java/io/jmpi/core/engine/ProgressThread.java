@@ -1,7 +1,7 @@
 package io.jmpi.core.engine;
 
-import org.jspecify.annotations.Nullable;
 import io.jmpi.ErrorClass;
+import org.jspecify.annotations.Nullable;
 
 /** A thread that makes progress while no caller does. */
 abstract class ProgressThread extends Thread {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The ranks whose mailboxes this rank has mapped, itself included. */
 public final class Host implements Addresses.Notice {
+    static final int NO_SUCH_PROCESS = 3;
+    static final String PEER_GONE = "the peer's process has ended";
+
     /** How often a helper looks up when some peer has no futex with which to wake it. */
     private static final long NAP_NANOS = 2_000_000;
 
@@ -73,6 +76,9 @@ public final class Host implements Addresses.Notice {
                 return "the ranks are in different PID namespaces";
             }
             errno = errno != 0 ? errno : Jni.copy(other.pid(), other.jobKeyAddress(), key.address(), Long.BYTES, true);
+            if (errno == NO_SUCH_PROCESS && other.processNamespace() == own().processNamespace()) {
+                return PEER_GONE;
+            }
             return errno == 0
                     ? null
                     : "the system refuses to copy between processes (" + Jni.describe(errno)

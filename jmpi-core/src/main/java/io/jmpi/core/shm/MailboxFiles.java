@@ -69,7 +69,7 @@ public final class MailboxFiles {
             }
             Mailbox own = map(file);
             own.describeOwner(jobKey, jni ? (int) ProcessHandle.current().pid() : 0, allowedProcessors());
-describeProcess(own);
+            describeProcess(own);
             mailboxes[rank] = own;
         } catch (IOException e) {
             throw new MpiException(
@@ -127,7 +127,8 @@ describeProcess(own);
             String link = Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString();
             own.describeProcess(
                     Long.parseLong(link.substring(link.indexOf('[') + 1, link.length() - 1)),
-                    Integer.parseInt(Files.readSymbolicLink(Path.of("/proc/self")).toString()));
+                    Integer.parseInt(
+                            Files.readSymbolicLink(Path.of("/proc/self")).toString()));
         } catch (IOException | NumberFormatException e) {
             // Without Linux's /proc, only the launcher can notice this rank's death.
         }

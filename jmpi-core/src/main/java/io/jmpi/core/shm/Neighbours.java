@@ -1,6 +1,5 @@
 package io.jmpi.core.shm;
 
-import java.util.BitSet;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Transport;
 import java.io.FileInputStream;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 
 /**
  * Notices that a rank of this host has died. Each rank watches the process of the next that is still in the job, and

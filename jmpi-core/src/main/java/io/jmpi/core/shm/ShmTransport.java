@@ -1,6 +1,5 @@
 package io.jmpi.core.shm;
 
-import java.util.BitSet;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
@@ -9,6 +8,7 @@ import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -204,7 +204,7 @@ public final class ShmTransport implements Transport {
                 probed = true;
                 String reason = host.whyNoSingleCopy(peer);
                 copies = reason == null;
-                if (reason != null) {
+                if (reason != null && !reason.equals(Host.PEER_GONE)) {
                     host.give(reason);
                 }
             }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** Copies large messages straight between processes, in chunks that either side may take. */
 final class SingleCopy implements BulkMover {
     /** Long enough to hide the system call, and short enough to share the work evenly and to free the lock soon. */
-    private static final int NO_SUCH_PROCESS = 3;
     private static final long LARGEST_CHUNK = 512 << 10;
 
     private static final long GRACE_NANOS = 30_000;
@@ -170,7 +169,7 @@ final class SingleCopy implements BulkMover {
             long offset = chunk * chunkBytes(bytes);
             long length = Math.min(chunkBytes(bytes), bytes - offset);
             int errno = Jni.copy(peer.pid(), remoteAddress + offset, address + offset, length, sending);
-            if (errno == NO_SUCH_PROCESS && !peer.hasLeft()) {
+            if (errno == Host.NO_SUCH_PROCESS && !peer.hasLeft()) {
                 // The transfer stays open, and fails with the rest when the death is reported.
                 peer.markDead();
                 return true;

@@ -36,12 +36,12 @@ final class JobFiles implements AutoCloseable {
         }
         Reaper reaper = new Reaper(plan.jobId(), folder, sharedMemoryFolders(plan), inLauncher);
         try {
-        Files.createDirectory(
-                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-} catch (IOException e) {
-reaper.dismiss();
-throw e;
-}
+            Files.createDirectory(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } catch (IOException e) {
+            reaper.dismiss();
+            throw e;
+        }
         return new JobFiles(plan, folder, reaper);
     }
 

@@ -33,7 +33,8 @@ public final class LocalRanks implements AutoCloseable {
     }
 
     /** If this process is killed, its ranks are ended all the same. Only {@code inLauncher} does a message say so. */
-    public LocalRanks(HostPlan plan, PmiHandler pmi, RankEvents events, OutputSink.Streams streams, boolean inLauncher) throws IOException {
+    public LocalRanks(HostPlan plan, PmiHandler pmi, RankEvents events, OutputSink.Streams streams, boolean inLauncher)
+            throws IOException {
         this.plan = plan;
         this.events = events;
         this.streams = streams;
@@ -111,7 +112,7 @@ public final class LocalRanks implements AutoCloseable {
 
     private void watch(int rank, Process process) {
         processes.add(process.toHandle());
-files.reaper().started(process.pid());
+        files.reaper().started(process.pid());
         if (rank == plan.inputRank()) {
             input = process.getOutputStream();
         }
@@ -122,7 +123,7 @@ files.reaper().started(process.pid());
             public void run() {
                 try {
                     int code = process.waitFor();
-files.reaper().exited(process.pid());
+                    files.reaper().exited(process.pid());
                     server.awaitDisconnect(rank);
                     events.exited(rank, code);
                 } catch (InterruptedException e) {

@@ -72,7 +72,8 @@ final class Agent implements RankEvents, PmiHandler {
     private void run(Path depotFolder) throws IOException {
         link.sendRaw(("\n" + READY + "\n").getBytes(StandardCharsets.US_ASCII));
         Assignment assignment = Assignment.decode(link.receive().text());
-new Heartbeat(link, Heartbeat.timeoutSeconds(assignment.plan(), assignment.variables())).start(() -> System.exit(1));
+        new Heartbeat(link, Heartbeat.timeoutSeconds(assignment.plan(), assignment.variables()))
+                .start(() -> System.exit(1));
         Depot depot = new Depot(depotFolder, assignment);
         link.send(new Frame(Kind.NEED, 0, depot.findMissing().toByteArray()));
         for (Frame frame = link.receive(); frame.kind() != Kind.START; frame = link.receive()) {
@@ -86,7 +87,7 @@ new Heartbeat(link, Heartbeat.timeoutSeconds(assignment.plan(), assignment.varia
         // Covers a lost launcher as well as a signal to this process.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!finished) {
-announceEnd();
+                announceEnd();
                 ranks.end();
             }
             ranks.close();
@@ -98,7 +99,10 @@ announceEnd();
     /** Before the ranks are ended, lest they get the blame. The wait is short, since the link may be cut. */
     private void announceEnd() {
         try {
-            Thread.ofPlatform().daemon().start(() -> failed("its agent was told to stop")).join(200);
+            Thread.ofPlatform()
+                    .daemon()
+                    .start(() -> failed("its agent was told to stop"))
+                    .join(200);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -67,7 +67,8 @@ final class AgentStarter {
             if (new File(name()).getName().equals("ssh")) {
                 command.addAll(List.of("-T", "-x", "-oBatchMode=yes", "-oConnectTimeout=20"));
                 // ssh must not give up before the heartbeat does.
-command.addAll(List.of("-oServerAliveInterval=15", "-oServerAliveCountMax=" + (timeoutSeconds / 15 + 4)));
+                command.addAll(
+                        List.of("-oServerAliveInterval=15", "-oServerAliveCountMax=" + (timeoutSeconds / 15 + 4)));
             }
             command.add(host);
         }

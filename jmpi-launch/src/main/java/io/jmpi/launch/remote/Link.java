@@ -86,7 +86,7 @@ final class Link {
             Frame frame = read();
             while (frame.kind() == Kind.TAKEN || frame.kind() == Kind.ALIVE) {
                 if (frame.kind() == Kind.TAKEN) {
-                taken(frame.number());
+                    taken(frame.number());
                 }
                 frame = read();
             }
@@ -125,7 +125,7 @@ final class Link {
 
     private Frame read() throws IOException {
         int kind = in.readUnsignedByte();
-heard = true;
+        heard = true;
         int number = in.readInt();
         int length = in.readInt();
         if (kind < KINDS.size() && length >= 0 && length <= MAX_FRAME_BYTES) {

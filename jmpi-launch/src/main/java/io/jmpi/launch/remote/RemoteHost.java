@@ -58,7 +58,7 @@ public final class RemoteHost {
         this.plan = plan;
         this.job = job;
         this.timeoutSeconds = Heartbeat.timeoutSeconds(plan, job.variables());
-this.process = job.starter().startShell(host, timeoutSeconds);
+        this.process = job.starter().startShell(host, timeoutSeconds);
         this.link = new Link(process.getInputStream(), process.getOutputStream());
         this.lastWords = new LastWords(process.getErrorStream());
     }
@@ -148,7 +148,7 @@ this.process = job.starter().startShell(host, timeoutSeconds);
         try {
             job.starter().startAgent(link);
             answered.countDown();
-heartbeat.start(this::giveUp);
+            heartbeat.start(this::giveUp);
             stage();
             if (startRanks()) {
                 relay();
@@ -158,7 +158,7 @@ heartbeat.start(this::giveUp);
         } catch (IOException | IllegalArgumentException e) {
             fail(1, String.valueOf(e.getMessage()));
         } finally {
-heartbeat.stop();
+            heartbeat.stop();
             answered.countDown();
             served.countDown();
             try {

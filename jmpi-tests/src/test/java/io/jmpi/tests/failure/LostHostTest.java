@@ -45,8 +45,8 @@ class LostHostTest {
 
     @Test
     void bothEndsOfACutLinkGiveUp() {
-        Outcome outcome = inRig(
-                "export JMPI_PEER_TIMEOUT=2\n" + START_SLEEPERS + "ip link set to-h2 down\n" + AWAIT_CLEAN_END);
+        Outcome outcome =
+                inRig("export JMPI_PEER_TIMEOUT=2\n" + START_SLEEPERS + "ip link set to-h2 down\n" + AWAIT_CLEAN_END);
         assertEquals("1\n", outcome.stdout(), outcome::toString);
         assertEquals("jmpiexec: host h2: no answer for 2 s (jmpi.peer-timeout)\n", outcome.stderr());
     }

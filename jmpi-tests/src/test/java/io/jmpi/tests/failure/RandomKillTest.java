@@ -71,6 +71,7 @@ class RandomKillTest {
                 .transport(seed % 2 == 0 ? Transport.SHM : Transport.TCP)
                 .jvmOptions("-XX:TieredStopAtLevel=1")
                 .setting("jmpi.shm.directory", folder.toString())
+                .setting("java.io.tmpdir", folder.toString())
                 .command()
                 .env("TMPDIR", folder.toString())
                 .start()) {
@@ -91,7 +92,8 @@ class RandomKillTest {
             Outcome outcome = job.await();
             String story = "seed " + seed + ", " + millis + " ms: " + outcome;
             assertEquals(List.of(), processesOf(folder), story);
-            assertEquals(List.of(), List.of(Objects.requireNonNull(folder.toFile().list())), story);
+            assertEquals(
+                    List.of(), List.of(Objects.requireNonNull(folder.toFile().list())), story);
             if (outcome.exitCode() == 0) {
                 assertTrue(outcome.stdout().contains("rank " + rank + " has left"), story);
                 return false;
@@ -114,7 +116,9 @@ class RandomKillTest {
     }
 
     private static ProcessHandle awaitRank(Running job, int rank) throws InterruptedException {
-        for (long start = System.nanoTime(); job.process().isAlive() && millisSince(start) < 100_000; Thread.sleep(10)) {
+        for (long start = System.nanoTime();
+                job.process().isAlive() && millisSince(start) < 100_000;
+                Thread.sleep(10)) {
             Optional<ProcessHandle> found = job.process()
                     .children()
                     .filter(child -> has(child.pid(), "PMI_RANK=" + rank))
