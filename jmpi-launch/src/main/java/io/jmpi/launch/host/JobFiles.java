@@ -14,6 +14,8 @@ final class JobFiles implements AutoCloseable {
     /** A socket's address holds 108 bytes with its terminator, and the JDK keeps one more to spare. */
     private static final int MAX_SOCKET_PATH = 106;
 
+    static final String SOCKET_VARIABLE = "JMPIEXEC_PMI_SOCKET";
+
     private static final String SOCKET_NAME = "pmi";
 
     private final HostPlan plan;
@@ -34,7 +36,7 @@ final class JobFiles implements AutoCloseable {
                 || !Files.isWritable(folder.resolveSibling("."))) {
             folder = Path.of("/tmp", name);
         }
-        Reaper reaper = new Reaper(plan.jobId(), folder, sharedMemoryFolders(plan), inLauncher);
+        Reaper reaper = new Reaper(plan.jobId(), folder, marker(folder), sharedMemoryFolders(plan), inLauncher);
         try {
             Files.createDirectory(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -47,6 +49,15 @@ final class JobFiles implements AutoCloseable {
 
     Path socket() {
         return folder.resolve(SOCKET_NAME);
+    }
+
+    /** The variable that only this host's share of the job has, even where hosts see each other's processes. */
+    String marker() {
+        return marker(folder);
+    }
+
+    private static String marker(Path folder) {
+        return SOCKET_VARIABLE + "=" + folder.resolve(SOCKET_NAME);
     }
 
     Reaper reaper() {

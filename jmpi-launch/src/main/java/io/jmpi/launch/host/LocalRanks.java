@@ -64,7 +64,7 @@ public final class LocalRanks implements AutoCloseable {
                 }
                 rank = entry.getKey();
                 RankProcess process = new RankProcess(plan, rank, processes.size(), inherited);
-                process.set("JMPIEXEC_PMI_SOCKET", files.socket().toString());
+                process.set(JobFiles.SOCKET_VARIABLE, files.socket().toString());
                 process.set("PMI_ID", server.idOf(rank));
                 if (entry.getValue().program() instanceof Program.Executable) {
                     process.set("PMI_PORT", server.loopbackPort());
@@ -90,7 +90,7 @@ public final class LocalRanks implements AutoCloseable {
 
     /** Ends the ranks and whatever they started, and removes what they had no time to remove. */
     public synchronized void end() {
-        new ProcessTree(processes, RankProcess.JOB_VARIABLE + "=" + plan.jobId()).end();
+        new ProcessTree(processes, files.marker()).end();
         // Before the output is drained, which a stalled reader can hold up.
         files.removeSharedMemory();
         files.close();

@@ -13,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * A job's ranks with everything that they started. The children of a dead rank have lost their parent, and are
- * recognised by the job's random name in the environment that they inherited.
+ * recognised by a random name in the environment that they inherited.
  */
 final class ProcessTree {
     private static final long TERM_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1000);
@@ -27,7 +27,8 @@ final class ProcessTree {
     /** The marker is an environment entry, {@code NAME=value}, that only this job's processes have. */
     ProcessTree(List<ProcessHandle> ranks, String marker) {
         this.members = new LinkedHashSet<>(ranks);
-        this.marker = marker;
+        // An environment is read as bytes.
+        this.marker = new String(marker.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
     }
 
     /** Sends SIGTERM, so that shutdown hooks run, and then SIGKILL to those that stay or were started meanwhile. */

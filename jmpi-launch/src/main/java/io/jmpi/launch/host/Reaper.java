@@ -21,8 +21,8 @@ final class Reaper {
     /** The late rounds catch a rank that was between fork and exec, and so had not got the job's variable yet. */
     private static final String SCRIPT = """
             trap '' HUP INT TERM PIPE
-            job=$1 folder=$2 started='' exited=' ' ranks=''
-            shift 2
+            job=$1 folder=$2 marker=$3 started='' exited=' ' ranks=''
+            shift 3
             while read -r event pid; do
               case $event in
                 started) started="$started $pid" ;;
@@ -35,7 +35,7 @@ final class Reaper {
             done
             for round in 1 2 3 4 5 6 7 8 9 10; do
               found=''
-              for file in $(grep -lsF "JMPIEXEC_JOB=$job" /proc/[0-9]*/environ); do
+              for file in $(grep -lsF -- "$marker" /proc/[0-9]*/environ); do
                 file=${file#/proc/}
                 found="$found ${file%/environ}"
               done
@@ -60,12 +60,13 @@ final class Reaper {
     private final Process shell;
 
     /** It {@code speaks} on this process's standard error, and holds that open until it has cleaned up. */
-    Reaper(String jobId, Path folder, List<String> sharedMemoryFolders, boolean speaks) throws IOException {
+    Reaper(String jobId, Path folder, String marker, List<String> sharedMemoryFolders, boolean speaks)
+            throws IOException {
         List<String> command = new ArrayList<>();
         if (new File(SETSID).canExecute()) {
             command.add(SETSID);
         }
-        command.addAll(List.of("/bin/sh", "-c", SCRIPT, "jmpi-reaper", jobId, folder.toString()));
+        command.addAll(List.of("/bin/sh", "-c", SCRIPT, "jmpi-reaper", jobId, folder.toString(), marker));
         command.addAll(sharedMemoryFolders);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectOutput(Redirect.DISCARD)

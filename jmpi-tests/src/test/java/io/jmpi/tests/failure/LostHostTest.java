@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.Mpi;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import java.nio.file.Files;
@@ -57,10 +58,10 @@ class LostHostTest {
         Requires.clusterLongForms();
         Outcome outcome = inRig("""
                 bin/jmpiexec -hosts h1,h2 -Djmpi.peer-timeout=2 -Djmpi.fabric.interface=eth0 \
-                  -cp jmpi-tests/target/test-classes '%s' >/run/output &
+                  -cp '%s' '%s' >/run/output &
                 until grep -qs ready /run/output; do sleep 0.1; done
                 for host in h1 h2; do bridge link set dev to-$host isolated on; done
-                """.formatted(Waits.class.getName()) + AWAIT_CLEAN_END);
+                """.formatted(Job.locationOf(Waits.class), Waits.class.getName()) + AWAIT_CLEAN_END);
         assertEquals("1\n", outcome.stdout(), outcome::toString);
         assertTrue(
                 outcome.stderr().matches("(?s).*lost rank . of the world: .*no answer for 2 s.*"), outcome::toString);
