@@ -27,6 +27,9 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
         }
         List<BufView<?>> stagedFrom = reachable(from, false);
         List<BufView<?>> stagedInto = reachable(into, true);
+        if (tags.checks != null && tags.checks.covers(context)) {
+            tags.checks.allPairs(mode, NAME, from, into);
+        }
         if (mode != Mode.BLOCKING) {
             return new AllPairs(context, stagedFrom, stagedInto, tags.nextTag(mode), inPlace);
         }

@@ -282,7 +282,7 @@ public class Communicator extends LocalState implements RuntimeComm {
 
     private Probe newProbe(String operation, int source, int tag, boolean claims) {
         check.source(operation, source, tag);
-        return new Probe(context, operation, source, tag, claims);
+        return Messaging.prepareProbe(context, operation, source, tag, claims);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.jmpi.core.comm;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.Op;
+import io.jmpi.core.engine.Checks;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Execution;
 import io.jmpi.core.reduce.Reduction;
@@ -25,6 +26,7 @@ final class Dispatcher {
     private final Arguments check;
     private final PlanCache plans;
     private final @Nullable BoardCollectives board;
+    final @Nullable CallChecks checks;
     private int nonblockingCalls;
     private int persistentCalls;
 
@@ -32,6 +34,8 @@ final class Dispatcher {
         context = membership.context();
         this.check = check;
         plans = new PlanCache(membership, planner);
+        Checks on = Checks.ofCollectives(context);
+        checks = on == null ? null : new CallChecks(on, context, check);
         Board shared = membership.board();
         board = shared == null ? null : new BoardCollectives(context, check, shared);
     }
@@ -46,6 +50,9 @@ final class Dispatcher {
             boolean inPlace,
             @Nullable Extents inputBlocks,
             @Nullable Extents outputBlocks) {
+        if (checks != null && mode != Mode.SEQUEL) {
+            checks.move(mode, collective, in, out, root, bytes, inputBlocks, outputBlocks);
+        }
         PlanCache.Plan plan = mode == Mode.SEQUEL
                 ? plans.make(collective, root, bytes, 1, inPlace, true, inputBlocks, outputBlocks)
                 : plans.get(collective, root, bytes, 1, inPlace, true, inputBlocks, outputBlocks);
@@ -75,6 +82,9 @@ final class Dispatcher {
                 counts[member] = operands(collective, inputBlocks.count(member), in, elementBytes);
             }
             blocks = Extents.packed(counts);
+        }
+        if (checks != null) {
+            checks.combine(mode, collective, in, out, op, root, count, inputBlocks);
         }
         PlanCache.Plan plan =
                 plans.get(collective, root, operands, elementBytes, inPlace, reduction.commutative(), blocks, null);

@@ -162,7 +162,7 @@ final class Inferring {
         }
 
         Pending<T> start() {
-            return new PendingValue<>(context.engine().start(sequence), this::value);
+            return new PendingValue<>(context.engine().start(sequence.handOut()), this::value);
         }
 
         private T value() {

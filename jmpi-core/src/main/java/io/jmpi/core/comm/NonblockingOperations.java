@@ -32,7 +32,7 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
 
     @Override
     Operation issue(Operation prepared) {
-        return context.engine().start(prepared);
+        return context.engine().start(prepared.handOut());
     }
 
     @Override

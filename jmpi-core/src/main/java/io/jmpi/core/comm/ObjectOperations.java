@@ -37,6 +37,10 @@ record ObjectOperations(Communicator comm) {
             throw comm.check.error(
                     ErrorClass.COMM, name, "it is not offered on an intercommunicator; merge the groups first");
         }
+        CallChecks checks = comm.collectives.dispatcher.checks;
+        if (checks != null) {
+            checks.kindOnly(name);
+        }
         return new ObjectCollective<>(
                 caller(name, codec), codec, () -> comm.collectives.dispatcher.nextTag(Mode.NONBLOCKING));
     }

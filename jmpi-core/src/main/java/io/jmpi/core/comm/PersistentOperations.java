@@ -12,6 +12,6 @@ final class PersistentOperations extends Deferred<PersistentRequest> {
 
     @Override
     PersistentRequest issue(Operation prepared) {
-        return new Restartable(prepared);
+        return new Restartable(prepared.handOut());
     }
 }

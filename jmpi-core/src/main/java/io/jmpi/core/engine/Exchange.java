@@ -44,6 +44,11 @@ final class Exchange extends Operation {
     }
 
     @Override
+    Send outgoing() {
+        return send;
+    }
+
+    @Override
     void withdraw() {
         if (!send.isOver()) {
             send.withdraw();

@@ -172,7 +172,7 @@ public final class Execution extends Operation {
             return;
         }
         if (transfers[nextStep] == null) {
-            transfers[nextStep] = new Send(context, name);
+            transfers[nextStep] = withOrigin(new Send(context, name));
         }
         Send send = (Send) Objects.requireNonNull(transfers[nextStep]);
         if (failure == null) {
@@ -221,13 +221,19 @@ public final class Execution extends Operation {
 
     private void startReceive(int peer, Object base, long offset, long bytes) {
         if (transfers[nextStep] == null) {
-            transfers[nextStep] = new Receive(context, name);
+            transfers[nextStep] = withOrigin(new Receive(context, name));
         }
         Receive receive = (Receive) Objects.requireNonNull(transfers[nextStep]);
         receive.setBuffer(base, offset, bytes, ElementType.BYTE);
         receive.address(peer, tag, true);
         receive.borrowed = true;
         receive.begin();
+    }
+
+    /** A step may start on any thread, whose stack then says nothing of the call. */
+    private Transfer withOrigin(Transfer transfer) {
+        transfer.origin = origin;
+        return transfer;
     }
 
     private @Nullable Transfer awaitAll() {

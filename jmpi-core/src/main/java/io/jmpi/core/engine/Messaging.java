@@ -35,6 +35,7 @@ public final class Messaging {
             Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         Engine engine = context.engine;
         return dest != Comm.PROC_NULL
+                && engine.checks == null // they see only a send that has an operation
                 && engine.isHealthy()
                 && engine.outbound.trySendWhole(
                         context.peerOf(dest), context.envelopeFor(dest, tag, false), type.code(), base, offset, bytes);
@@ -84,6 +85,7 @@ public final class Messaging {
             Send send = new Send(context, "isend");
             send.setBuffer(base, offset, bytes, type.code());
             send.address(dest, tag, false);
+            send.handedOut = true;
             engine.checkHealthy(send);
             send.begin();
             return send;
@@ -120,7 +122,7 @@ public final class Messaging {
 
     public static Operation irecv(
             Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
-        return context.engine.start(newReceive(context, "irecv", base, offset, bytes, type, source, tag));
+        return context.engine.start(newReceive(context, "irecv", base, offset, bytes, type, source, tag).handOut());
     }
 
     private static Receive newReceive(
@@ -159,6 +161,14 @@ public final class Messaging {
         return receive;
     }
 
+    public static Probe prepareProbe(Context context, String name, int source, int tag, boolean claims) {
+        Probe probe = new Probe(context, name, source, tag, claims);
+        if (context.engine.checks != null) {
+            probe.origin = CallSite.here().line();
+        }
+        return probe;
+    }
+
     /** Joins a prepared send and receive. If {@code inPlace}, the send goes out of a copy of the receive's buffer. */
     public static Operation prepareExchange(Operation send, Operation receive, boolean inPlace) {
         Send outgoing = (Send) send;
@@ -177,7 +187,7 @@ public final class Messaging {
 
         @Override
         void begin() {
-            reset();
+            activate();
             complete();
         }
     }

@@ -43,6 +43,9 @@ public abstract class Operation extends RuntimeRequest {
     @Nullable
     String origin;
 
+    /** Whether the program gets it as a request, and so must wait for it. */
+    boolean handedOut;
+
     boolean cancelled;
     private boolean active;
 
@@ -74,7 +77,28 @@ public abstract class Operation extends RuntimeRequest {
         return cancelled ? MessageStatus.CANCELLED : MessageStatus.EMPTY;
     }
 
+    /** Call it before the start. */
+    public final Operation handOut() {
+        handedOut = true;
+        return this;
+    }
+
+    /** The part that reads the program's send buffer until the operation is over. */
+    @Nullable
+    Send outgoing() {
+        return null;
+    }
+
     final void reset() {
+        activate();
+        Checks checks = context.engine.checks;
+        if (checks != null) {
+            checks.onStart(this);
+        }
+    }
+
+    /** As {@link #reset}, unseen by the checks. */
+    final void activate() {
         failure = null;
         cancelled = false;
         active = true;
@@ -131,7 +155,7 @@ public abstract class Operation extends RuntimeRequest {
         if (!isOver()) {
             context.engine.awaitInterruptibly(this, Waiter.FOREVER);
         }
-        report();
+        reportToProgram();
         return status();
     }
 
@@ -172,9 +196,17 @@ public abstract class Operation extends RuntimeRequest {
     private boolean reportIfOver() {
         boolean isOver = isOver();
         if (isOver) {
-            report();
+            reportToProgram();
         }
         return isOver;
+    }
+
+    private void reportToProgram() {
+        Checks checks = context.engine.checks;
+        if (checks != null) {
+            checks.onReport(this);
+        }
+        report();
     }
 
     final void report() {

@@ -32,6 +32,11 @@ final class Send extends Transfer implements BulkMover.Completion {
     }
 
     @Override
+    Send outgoing() {
+        return this;
+    }
+
+    @Override
     void withdraw() {
         context.engine.outbound.withdraw(this);
     }

@@ -1,0 +1,48 @@
+package io.jmpi.core.engine;
+
+import java.util.Iterator;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the program called jmpi, as this thread's stack tells.
+ *
+ * @param line null on a thread of the library
+ * @param internal whether the library acts for itself, and does not just pass on the program's call
+ * @param layered whether the call came through an mpi.* layer
+ */
+record CallSite(@Nullable String line, boolean internal, boolean layered) {
+    private static final Set<String> SERVICES = Set.of("io.jmpi.core.window", "io.jmpi.core.file", "io.jmpi.core.pool");
+    private static final Set<String> LIBRARY = Set.of("io.jmpi", "io.jmpi.spi", "io.jmpi.codec", "io.jmpi.fabric");
+
+    static CallSite here() {
+        return StackWalker.getInstance().walk(frames -> find(frames.iterator()));
+    }
+
+    private static CallSite find(Iterator<StackWalker.StackFrame> frames) {
+        boolean internal = false;
+        boolean layered = false;
+        while (frames.hasNext()) {
+            StackWalker.StackFrame frame = frames.next();
+            String type = frame.getClassName();
+            String in = type.substring(0, Math.max(0, type.lastIndexOf('.')));
+            if (in.equals("mpi") || in.equals("mpjbuf")) {
+                layered = true;
+            } else if (SERVICES.contains(in) || type.equals(Progress.class.getName())) {
+                internal = true;
+            } else if (!LIBRARY.contains(in)
+                    && !in.startsWith("io.jmpi.core.")
+                    && !in.startsWith("java.")
+                    && !in.startsWith("jdk.")) {
+                String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
+                String number = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
+                return new CallSite(type + "." + frame.getMethodName() + "(" + file + number + ")", internal, layered);
+            }
+        }
+        return new CallSite(null, true, layered);
+    }
+
+    static String at(@Nullable String line) {
+        return line == null ? "" : " at " + line;
+    }
+}
