@@ -32,7 +32,7 @@ record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Me
 
     @Override
     public Request irecv(Buf<?> data) {
-        return engine.start(Messaging.prepareReceive(claim, check.sharedView("irecv", data, true)));
+        return engine.start(Messaging.prepareReceive(claim, check.sharedView("irecv", data, true)).handOut());
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.jmpi.Operations;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.Status;
+import io.jmpi.core.engine.Checks;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.Messaging;
@@ -366,6 +367,13 @@ public class Communicator extends LocalState implements RuntimeComm {
     @Override
     public void abort(int exitCode) {
         job.abort(exitCode);
+    }
+
+    /** On the world, this is the last of the program's code that a session runs, so the checks end here. */
+    @Override
+    public final void deleteAttributes() {
+        super.deleteAttributes();
+        Checks.conclude(context);
     }
 
     @Override

@@ -98,7 +98,7 @@ abstract class LocalState extends BlockingCollectives {
         }
     }
 
-    public final void deleteAttributes() {
+    public void deleteAttributes() {
         Attributes present = attributes;
         if (present != null) {
             present.removeAll(this);

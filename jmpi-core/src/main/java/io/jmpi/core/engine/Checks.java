@@ -28,6 +28,7 @@ public final class Checks {
 
     private final byte[] piece = new byte[8192];
     private @Nullable Failure finding;
+    private boolean closing;
 
     /** {@code mayBeFreed}: the mpi.* layers let a program give up a request, and do not say so. */
     private record Watch(@Nullable Send send, long checksum, boolean mayBeFreed) {}
@@ -147,7 +148,8 @@ public final class Checks {
 
     /** Under the lock, before the rank leaves. Fails the rank if anything is left over. */
     void atClose() {
-        if (engine.isHealthy()) {
+        if (!closing && engine.isHealthy()) {
+            closing = true;
             List<String> left = new ArrayList<>();
             open.forEach((operation, watch) -> {
                 if (operation.isActive() && !watch.mayBeFreed) {
@@ -165,11 +167,26 @@ public final class Checks {
         }
     }
 
-    /** Throws what a check has found, if any has, once the rank has closed. */
-    public void throwFinding() {
-        Failure why = finding;
-        if (why != null) {
-            throw new MpiException(why.errorClass(), "close", engine.world().rank(), -1, why.detail(), null);
+    /**
+     * For a session that is closing, once the program's last callback has run. Throws what is left over, or what was
+     * found earlier. It does nothing for any context but the world's.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public static void conclude(Context context) {
+        Engine engine = context.engine;
+        Checks checks = engine.checks;
+        if (checks == null || context != engine.world()) {
+            return;
+        }
+        engine.lock.lock();
+        try {
+            checks.atClose();
+            Failure why = checks.finding;
+            if (why != null) {
+                throw new MpiException(why.errorClass(), "close", context.rank(), -1, why.detail(), null);
+            }
+        } finally {
+            engine.exit();
         }
     }
 }
