@@ -32,7 +32,8 @@ record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Me
 
     @Override
     public Request irecv(Buf<?> data) {
-        return engine.start(Messaging.prepareReceive(claim, check.sharedView("irecv", data, true)).handOut());
+        return engine.start(Messaging.prepareReceive(claim, check.sharedView("irecv", data, true))
+                .handOut());
     }
 
     @Override

@@ -59,7 +59,7 @@ public final class Checks {
     }
 
     void onStart(Operation operation) {
-        if (operation.parent != null && !(operation instanceof Send && Leftovers.isPlain(((Send) operation).envelope))) {
+        if (operation.parent != null && !(operation instanceof Send part && Leftovers.isPlain(part.envelope))) {
             operation.origin = operation.parent.origin;
             return;
         }

@@ -108,7 +108,12 @@ final class Leftovers {
                     .forEach((envelope, line) ->
                             text.append(envelope).append(' ').append(line).append('\n'));
             if (!engine.transportTo(peer).hasLeft(peer)) {
-                Agreement.tell(engine.world(), "close", peer, FAREWELL_TAG, text.toString().getBytes(UTF_8));
+                Agreement.tell(
+                        engine.world(),
+                        "close",
+                        peer,
+                        FAREWELL_TAG,
+                        text.toString().getBytes(UTF_8));
             }
         }
     }

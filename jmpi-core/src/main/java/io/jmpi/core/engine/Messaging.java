@@ -122,7 +122,8 @@ public final class Messaging {
 
     public static Operation irecv(
             Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
-        return context.engine.start(newReceive(context, "irecv", base, offset, bytes, type, source, tag).handOut());
+        return context.engine.start(newReceive(context, "irecv", base, offset, bytes, type, source, tag)
+                .handOut());
     }
 
     private static Receive newReceive(

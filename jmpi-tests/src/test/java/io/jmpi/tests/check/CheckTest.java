@@ -75,11 +75,7 @@ class CheckTest {
     @Test
     void signaturesCountAndLayoutsDoNot() {
         Buf<?> first = Buf.of(new IntFirst[] {new IntFirst(1, 2)});
-        assertFinds(
-                2,
-                world -> world.bcast(
-                        world.rank() == 0 ? first : Buf.of(new FloatFirst[1]), 0),
-                "in type");
+        assertFinds(2, world -> world.bcast(world.rank() == 0 ? first : Buf.of(new FloatFirst[1]), 0), "in type");
         Mpi.runThreads(2, ON, world -> {
             world.bcast(world.rank() == 0 ? first : Buf.of(new AlsoIntFirst[1]), 0);
             world.bcast(world.rank() == 0 ? ints(3) : ints(6).strided(0, 3, 2), 0);
