@@ -59,6 +59,11 @@ public final class Checks {
     }
 
     void onStart(Operation operation) {
+        if (operation instanceof Send note
+                && Frames.isCollective(note.envelope)
+                && (int) note.envelope == Agreement.TAG) {
+            return; // there is one for each peer, and walking the stack is dear
+        }
         if (operation.parent != null && !(operation instanceof Send part && Leftovers.isPlain(part.envelope))) {
             operation.origin = operation.parent.origin;
             return;
