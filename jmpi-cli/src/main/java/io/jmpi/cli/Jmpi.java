@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         description = "Tools around jmpi. Jobs are started with jmpiexec.",
         mixinStandardHelpOptions = true,
         versionProvider = Jmpi.Version.class,
-        subcommands = Bench.class,
+        subcommands = {Bench.class, JobStatus.class},
         scope = ScopeType.INHERIT)
 final class Jmpi {
     private Jmpi() {}

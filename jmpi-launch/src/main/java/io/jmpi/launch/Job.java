@@ -3,6 +3,7 @@ package io.jmpi.launch;
 import io.jmpi.launch.host.Entropy;
 import io.jmpi.launch.host.HostPlan;
 import io.jmpi.launch.host.LocalRanks;
+import io.jmpi.launch.pmi.JobMonitor;
 import io.jmpi.launch.pmi.PmiService;
 import io.jmpi.launch.remote.RemoteHost;
 import java.io.IOException;
@@ -10,6 +11,9 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,9 @@ public final class Job {
     private final Supervisor supervisor;
     private final List<RemoteHost> remoteHosts = new ArrayList<>();
     private @Nullable LocalRanks localRanks;
+
+    /** With no rank on this host, the folder and socket through which {@code jmpi status} finds the job. */
+    private @Nullable LocalRanks statusOnly;
 
     private Job(JobSpec spec) {
         this.spec = spec;
@@ -64,12 +71,26 @@ public final class Job {
 
     private Outcome supervise(JobOutput output) {
         long started = System.nanoTime();
+        JobMonitor monitor = new JobMonitor(spec.size(), new JobMonitor.Alarm() {
+            @Override
+            public void deadlocked(String report, boolean endsJob) {
+                output.report("jmpiexec: " + report);
+                if (endsJob) {
+                    supervisor.failed("ended the job, because its ranks are deadlocked");
+                }
+            }
+        });
         Outcome outcome;
         boolean succeeded = false;
         try {
-            start(output);
+            start(output, monitor);
             outcome = supervisor.awaitOutcome(started, spec.timeout());
             succeeded = outcome.succeeded();
+            monitor.close();
+            if (outcome.exitCode() == Outcome.TIMED_OUT
+                    && String.valueOf(outcome.failure()).startsWith("timed out")) {
+                reportTimeout(output, monitor);
+            }
         } finally {
             // An interrupt has been turned into the outcome, and must not cut the cleaning short.
             boolean interrupted = Thread.interrupted();
@@ -82,11 +103,22 @@ public final class Job {
         return succeeded ? supervisor.outcome() : outcome;
     }
 
-    private void start(JobOutput output) {
+    private static void reportTimeout(JobOutput output, JobMonitor monitor) {
+        try {
+            String report = monitor.reportIfWatched();
+            if (report != null) {
+                output.report("jmpiexec: the time is up, and this is what the ranks were doing\n" + report);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void start(JobOutput output, JobMonitor monitor) {
         try {
             String jobId = Entropy.name();
             Map<String, HostPlan> plans = HostPlans.of(spec, jobId);
-            PmiService pmi = newService(jobId, plans);
+            PmiService pmi = newService(jobId, plans, monitor);
             HostPlan local = plans.remove(RankSpec.THIS_HOST);
             if (!plans.isEmpty()) {
                 remoteHosts.addAll(RemoteHost.startAll(
@@ -95,13 +127,17 @@ public final class Job {
             if (local != null) {
                 localRanks = new LocalRanks(local, pmi, supervisor, output);
                 localRanks.start(Variables.forThisHost(spec.forwarding()), Redirect.INHERIT);
+            } else {
+                HostPlan none =
+                        new HostPlan(jobId, spec.size(), new TreeMap<>(), Binding.NONE, JobSpec.NO_INPUT, Set.of());
+                statusOnly = new LocalRanks(none, pmi, supervisor, output);
             }
         } catch (IOException e) {
             supervisor.failed("cannot prepare the job's files and socket: " + e);
         }
     }
 
-    private PmiService newService(String jobId, Map<String, HostPlan> plans) {
+    private PmiService newService(String jobId, Map<String, HostPlan> plans, JobMonitor monitor) {
         int[] hostOfRank = new int[spec.size()];
         int[] applicationOfRank = new int[spec.size()];
         int host = 0;
@@ -112,12 +148,19 @@ public final class Job {
             }
             host++;
         }
-        return new PmiService(jobId, hostOfRank, applicationOfRank, supervisor);
+        Program first = spec.ranks().getFirst().program();
+        String program = first instanceof Program.Java java
+                ? Objects.requireNonNullElse(java.mainClass(), "java")
+                : ((Program.Executable) first).words().getFirst();
+        return new PmiService(jobId, hostOfRank, applicationOfRank, supervisor, monitor, program);
     }
 
     private void finish(boolean succeeded) {
         for (RemoteHost host : remoteHosts) {
             host.beginEnd(succeeded);
+        }
+        if (statusOnly != null) {
+            statusOnly.close();
         }
         if (localRanks != null) {
             if (!succeeded) {

@@ -113,4 +113,16 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
         }
         return text.toString();
     }
+
+    /** Writes whole lines of the launcher's own, between those of the ranks. */
+    void report(String lines) {
+        byte[] bytes = lines.getBytes(StandardCharsets.UTF_8);
+        try {
+            newSink(0, err, "", null).write(bytes, bytes.length);
+        } catch (IOException e) {
+            // There is nowhere else to say it.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
 }

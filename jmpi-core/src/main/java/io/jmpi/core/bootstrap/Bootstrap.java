@@ -1,5 +1,7 @@
 package io.jmpi.core.bootstrap;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A rank's line to whatever started it: its place in the job, and a store through which ranks find each other. Any
  * thread may call. Failures are {@link io.jmpi.MpiException}s.
@@ -26,4 +28,9 @@ public interface Bootstrap {
 
     /** Asks the launcher to end the job, even while another thread is in a call here. The caller then halts. */
     void abort(int exitCode);
+
+    /** Null unless the launcher is jmpiexec. */
+    default @Nullable StatusLine statusLine() {
+        return null;
+    }
 }

@@ -21,7 +21,7 @@ public final class Bootstraps {
             String path = environment.get(variable);
             if (path != null) {
                 int id = number(environment, "PMI_ID");
-                return PmiClient.identify(SocketLink.connect(UnixDomainSocketAddress.of(path)), id);
+                return PmiClient.identify(SocketLink.connect(UnixDomainSocketAddress.of(path)), id, true);
             }
             // An mpirun that was typed in a shell of srun's passes on that shell's PMI_FD.
             if (pmix && environment.containsKey("OMPI_COMM_WORLD_SIZE")) {
@@ -37,7 +37,7 @@ public final class Bootstraps {
             String port = environment.get(variable);
             if (port != null) {
                 int id = number(environment, "PMI_ID");
-                return PmiClient.identify(SocketLink.connect(hostAndPort(port)), id);
+                return PmiClient.identify(SocketLink.connect(hostAndPort(port)), id, false);
             }
         } catch (IOException | IllegalArgumentException e) {
             throw new MpiException(

@@ -6,6 +6,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import java.io.IOException;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A client of PMI-1, which jmpiexec, Hydra and Slurm serve. A value is stored as hex digits and a closing full stop, cut
@@ -17,16 +18,18 @@ final class PmiClient implements Bootstrap {
     private static final char END_OF_VALUE = '.';
 
     private final PmiConnection connection;
+    private final boolean isJmpiexec;
     private final int rank;
     private final int size;
     private final String store;
     private final int pieceLength;
 
-    private PmiClient(PmiConnection connection, int rank, int size) throws IOException {
+    private PmiClient(PmiConnection connection, int rank, int size, boolean isJmpiexec) throws IOException {
         if (rank < 0 || rank >= size) {
             throw new IOException("the launcher gave this process rank " + rank + " of " + size);
         }
         this.connection = connection;
+        this.isJmpiexec = isJmpiexec;
         this.rank = rank;
         this.size = size;
         connection.request("init pmi_version=1 pmi_subversion=1", "response_to_init");
@@ -41,11 +44,11 @@ final class PmiClient implements Bootstrap {
 
     /** Starts on a link that the launcher made for this rank. */
     static Bootstrap open(Link link, int rank, int size) throws IOException {
-        return new PmiClient(new PmiConnection(link), rank, size);
+        return new PmiClient(new PmiConnection(link), rank, size, false);
     }
 
     /** Starts on a link to an address that all ranks share, with Hydra's handshake to learn the rank and size. */
-    static Bootstrap identify(Link link, int id) throws IOException {
+    static Bootstrap identify(Link link, int id, boolean isJmpiexec) throws IOException {
         PmiConnection connection = new PmiConnection(link);
         connection.request("initack pmiid=" + id, "initack");
         int rank = -1;
@@ -55,7 +58,7 @@ final class PmiClient implements Bootstrap {
             rank = number(setting, "rank", rank);
             size = number(setting, "size", size);
         }
-        return new PmiClient(connection, rank, size);
+        return new PmiClient(connection, rank, size, isJmpiexec);
     }
 
     @Override
@@ -122,6 +125,11 @@ final class PmiClient implements Bootstrap {
         } catch (IOException _) {
             // The launcher is gone or has been left; the caller's exit code is all that remains to say.
         }
+    }
+
+    @Override
+    public @Nullable StatusLine statusLine() {
+        return isJmpiexec ? new PmiStatusLine(connection) : null;
     }
 
     private String address(String name, int owner, int piece) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** The lines of PMI-1: {@code cmd=name key=value ...}, with fields in any order and unknown ones ignored. */
 final class PmiConnection {
@@ -11,23 +12,31 @@ final class PmiConnection {
     static final int LINE_BYTES = 1024;
 
     private static final int LONGEST_REPLY = 64 * 1024;
+    private static final String QUESTION = "cmd=jmpi_ask";
 
     private final Link link;
     private final Object writeLock = new Object();
+    private final ReentrantLock readLock = new ReentrantLock();
 
-    // Guarded by this, which is held from a request to its reply.
+    // Guarded by readLock, which is held from a request to its reply.
     private final byte[] received = new byte[LINE_BYTES];
     private int position;
     private int limit;
+    private boolean asked;
 
     PmiConnection(Link link) {
         this.link = link;
     }
 
     /** Sends a command and returns its successful reply. */
-    synchronized String request(String command, String replyName) throws IOException {
-        send(command);
-        return receive(replyName);
+    String request(String command, String replyName) throws IOException {
+        readLock.lock();
+        try {
+            send(command);
+            return receive(replyName);
+        } finally {
+            readLock.unlock();
+        }
     }
 
     /** Does not wait for another thread's request, so that an abort always gets through. */
@@ -38,8 +47,33 @@ final class PmiConnection {
         }
     }
 
-    synchronized String receive(String replyName) throws IOException {
+    /** Whether jmpiexec has asked for this rank's state. It never waits for another thread's request. */
+    boolean takeQuestion() {
+        if (!readLock.tryLock()) {
+            return false;
+        }
+        try {
+            if (position >= limit) {
+                position = 0;
+                limit = link.readNow(received);
+            }
+            // With no request open, a line can only be the question.
+            boolean wasAsked = (position < limit && readLine().equals(QUESTION)) || asked;
+            asked = false;
+            return wasAsked;
+        } catch (IOException _) {
+            return false;
+        } finally {
+            readLock.unlock();
+        }
+    }
+
+    /** Only within a request, or before any other thread has the connection. */
+    String receive(String replyName) throws IOException {
         String reply = readLine();
+        for (; reply.equals(QUESTION); reply = readLine()) {
+            asked = true;
+        }
         String code = field(reply, "rc");
         if (!field(reply, "cmd").equals(replyName) || !(code.isEmpty() || code.equals("0"))) {
             throw new IOException("expected a successful " + replyName + ", but the launcher said '" + reply + "'");
@@ -47,8 +81,13 @@ final class PmiConnection {
         return reply;
     }
 
-    synchronized void close() throws IOException {
-        link.close();
+    void close() throws IOException {
+        readLock.lock();
+        try {
+            link.close();
+        } finally {
+            readLock.unlock();
+        }
     }
 
     /** The value of a field, or the empty string if the line has none. */

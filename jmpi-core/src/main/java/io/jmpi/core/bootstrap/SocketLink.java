@@ -49,6 +49,11 @@ final class SocketLink implements Link {
     }
 
     @Override
+    public int readNow(byte[] into) throws IOException {
+        return channel.read(ByteBuffer.wrap(into));
+    }
+
+    @Override
     public void write(byte[] bytes) throws IOException {
         ByteBuffer buffer = ByteBuffer.wrap(bytes);
         while (buffer.hasRemaining()) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Over as soon as one of several requests, active when this was made, is over. */
 final class AnyOf extends Operation {
-    private final List<Operation> candidates = new ArrayList<>();
+    final List<Operation> candidates = new ArrayList<>();
 
     @SuppressWarnings("ReferenceEquality")
     AnyOf(Context context, @Nullable Request[] requests) {

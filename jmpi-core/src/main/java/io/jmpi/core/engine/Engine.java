@@ -2,6 +2,8 @@ package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.Status;
+import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.bootstrap.RankState;
 import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
@@ -44,6 +46,19 @@ public final class Engine {
     private final List<ProgressThread> helpers = new ArrayList<>();
     private final AtomicInteger lastContextId = new AtomicInteger();
 
+    private final @Nullable CountingSink fabricSink;
+
+    // Set before the helpers start, unless the ranks are threads, whose job watches them.
+    private @Nullable Bootstrap launcher;
+    private @Nullable Thread mainThread;
+
+    /** Made on first use, under this object's monitor. */
+    private @Nullable Watch watch;
+
+    /** The thread that is in {@link #close}. */
+    @Nullable
+    Thread closer;
+
     /** Once set, no operation starts and no wait goes on. */
     private @Nullable Failure failure;
 
@@ -83,8 +98,14 @@ public final class Engine {
             everyone[rank] = rank;
         }
         world = new Context(this, wiring.rank(), everyone, new int[everyone.length]);
+        local.attach(inbound);
+        if (remote == null) {
+            fabricSink = null;
+        } else {
+            fabricSink = new CountingSink(inbound);
+            remote.attach(fabricSink);
+        }
         for (Transport transport : transports) {
-            transport.attach(inbound);
             if (progress.mode != Progress.Mode.DEDICATED) {
                 helpers.add(new Helper(
                         this, transport, wiring.host(), "jmpi-helper-" + wiring.rank() + "-" + helpers.size()));
@@ -226,7 +247,37 @@ public final class Engine {
     }
 
     /** Called by the progress threads about every 50 ms, without the lock. */
-    void tick() {}
+    void tick() {
+        if (mainThread != null) {
+            watch(mainThread).tick();
+        }
+    }
+
+    /** Has the ticks report on this rank, whose program runs on the calling thread. Before {@link #startHelpers}. */
+    public void reportTo(Bootstrap bootstrap) {
+        launcher = bootstrap;
+        mainThread = Thread.currentThread();
+    }
+
+    /** Whether each call in the last seconds has found the rank, whose program runs on that thread, in the same wait. */
+    public boolean isStalled(Thread main) {
+        return watch(main).isStalled();
+    }
+
+    public RankState state(Thread main) {
+        return watch(main).state();
+    }
+
+    private synchronized Watch watch(Thread main) {
+        if (watch == null) {
+            watch = new Watch(this, main, launcher == null ? null : launcher.statusLine());
+        }
+        return watch;
+    }
+
+    long fabricFramesReceived() {
+        return fabricSink == null ? 0 : fabricSink.frames;
+    }
 
     boolean isHealthy() {
         return failure == null;
@@ -267,16 +318,20 @@ public final class Engine {
     }
 
     public Map<String, Long> counters() {
-        Map<String, Long> counters = new TreeMap<>();
         lock.lock();
         try {
-            for (Transport transport : transports) {
-                transport.addCounters(counters);
-            }
-            counters.put("handshakes", outbound.announcements());
+            return countersLocked();
         } finally {
             lock.unlock();
         }
+    }
+
+    Map<String, Long> countersLocked() {
+        Map<String, Long> counters = new TreeMap<>();
+        for (Transport transport : transports) {
+            transport.addCounters(counters);
+        }
+        counters.put("handshakes", outbound.announcements());
         return Collections.unmodifiableMap(counters);
     }
 
@@ -284,6 +339,7 @@ public final class Engine {
     public boolean close() {
         boolean orderly;
         lock.lock();
+        closer = Thread.currentThread();
         progress.pollers++; // for good: the helpers have no more part to play
         try {
             if (failure == null && checks != null) {

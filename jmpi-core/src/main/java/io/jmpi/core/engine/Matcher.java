@@ -35,6 +35,12 @@ final class Matcher {
         return posted.snapshot();
     }
 
+    /** The others follow by {@code newer}. */
+    @Nullable
+    Arrival oldestUnmatched() {
+        return oldest;
+    }
+
     void post(Receive receive) {
         receive.sequence = nextSequence++;
         posted.add(receive.envelope, receive);

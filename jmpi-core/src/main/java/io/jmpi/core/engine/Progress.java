@@ -5,8 +5,10 @@ import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,15 @@ final class Progress {
 
     /** The threads that are parked in a wait. */
     final Set<Thread> sleepers = new HashSet<>();
+
+    /** What each of them waits for. */
+    final Map<Thread, Operation> awaited = new HashMap<>();
+
+    /** How many of them will give up in time. */
+    int timedSleepers;
+
+    /** How often a thread has gone to sleep. */
+    long sleeps;
 
     /** How many threads are in a wait and awake. */
     int pollers;

@@ -117,6 +117,9 @@ final class Waiter {
     private void sleep(Operation operation, Thread thread, long nanos) {
         operation.addSleeper(thread, nanos == FOREVER);
         progress.sleepers.add(thread);
+        progress.awaited.put(thread, operation);
+        progress.timedSleepers += nanos == FOREVER ? 0 : 1;
+        progress.sleeps++;
         progress.pollers--;
         try {
             progress.handOver();
@@ -128,6 +131,8 @@ final class Waiter {
         } finally {
             progress.pollers++;
             progress.sleepers.remove(thread);
+            progress.awaited.remove(thread);
+            progress.timedSleepers -= nanos == FOREVER ? 0 : 1;
             operation.removeSleeper(thread);
         }
         if (engine.isHealthy()) {

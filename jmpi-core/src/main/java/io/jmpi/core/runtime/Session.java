@@ -51,6 +51,9 @@ final class Session implements MpiSession, Job {
         hosts = wiring.hosts();
         world = Communicator.predefined(
                 this, Membership.of(engine.world(), hosts, host, new int[wiring.size()]), "MPI_COMM_WORLD");
+        if (threadAbort == null) {
+            engine.reportTo(bootstrap);
+        }
         engine.startHelpers();
     }
 

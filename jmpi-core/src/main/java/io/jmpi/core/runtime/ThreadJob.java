@@ -110,6 +110,7 @@ final class ThreadJob {
 
     private void join() {
         boolean interrupted = false;
+        ThreadWatch watch = new ThreadWatch(sessions, threads);
         long patienceNanos = GRACE.toNanos();
         for (Thread thread : threads) {
             while (thread.isAlive() && patienceNanos > 0) {
@@ -119,6 +120,10 @@ final class ThreadJob {
                 } catch (InterruptedException e) {
                     interrupted = true;
                     fail(new MpiException(ErrorClass.INTERRUPTED, "the thread that ran the job was interrupted", e));
+                }
+                MpiException deadlock = watch.look();
+                if (deadlock != null) {
+                    fail(deadlock);
                 }
                 patienceNanos -= firstFailure.get() == null ? 0 : System.nanoTime() - start;
             }

@@ -8,4 +8,9 @@ public interface PmiHandler {
     void request(int rank, String line, Consumer<String> reply);
 
     void failed(String cause);
+
+    /** For {@code jmpi status}: the job's id and summary, or else what its ranks do. Empty from a relay. */
+    default String describe(boolean ranks) throws InterruptedException {
+        return "";
+    }
 }

@@ -11,6 +11,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -143,7 +144,10 @@ public final class PmiServer implements AutoCloseable {
         int rank = -1;
         try {
             String line = connection.read();
-            if (line != null) {
+            if (isPrivate && ("cmd=jmpi_job".equals(line) || "cmd=jmpi_status".equals(line))) {
+                byte[] text = handler.describe("cmd=jmpi_status".equals(line)).getBytes(StandardCharsets.UTF_8);
+                connection.accept(new String(text, StandardCharsets.ISO_8859_1));
+            } else if (line != null) {
                 rank = admit(new PmiRequest(line), connection, isPrivate);
                 while ((line = connection.read()) != null) {
                     handler.request(rank, line, connection);

@@ -11,15 +11,36 @@ public final class PmiService implements PmiHandler {
     private final int size;
     private final int[] applicationOfRank;
     private final PmiEvents events;
+    private final JobMonitor monitor;
+    private final String program;
     private final Map<String, String> values = new HashMap<>();
     private final Map<Integer, Consumer<String>> inBarrier = new HashMap<>();
 
-    /** Hosts are numbered from 0, in the order of their first ranks. */
+    /** A service for which a deadlock is a failure like any other. */
     public PmiService(String jobId, int[] hostOfRank, int[] applicationOfRank, PmiEvents events) {
+        this(
+                jobId,
+                hostOfRank,
+                applicationOfRank,
+                events,
+                new JobMonitor(hostOfRank.length, (report, _) -> events.failed(report)),
+                "a program");
+    }
+
+    /** Hosts are numbered from 0, in the order of their first ranks. */
+    public PmiService(
+            String jobId,
+            int[] hostOfRank,
+            int[] applicationOfRank,
+            PmiEvents events,
+            JobMonitor monitor,
+            String program) {
         this.name = "jmpi_" + jobId;
         this.size = hostOfRank.length;
         this.applicationOfRank = applicationOfRank.clone();
         this.events = events;
+        this.monitor = monitor;
+        this.program = program;
         String mapping = ProcessMapping.of(hostOfRank);
         if (!mapping.isEmpty()) {
             values.put("PMI_process_mapping", mapping);
@@ -40,11 +61,19 @@ public final class PmiService implements PmiHandler {
         events.failed(cause);
     }
 
+    @Override
+    public String describe(boolean ranks) throws InterruptedException {
+        return ranks
+                ? monitor.report()
+                : ProcessHandle.current().pid() + " " + size + (size == 1 ? " rank of " : " ranks of ") + program;
+    }
+
     private void answer(int rank, PmiRequest request, Consumer<String> reply) throws ProtocolException {
         switch (request.text("cmd")) {
             case "init" -> {
                 int rc = request.number("pmi_version") == 1 ? 0 : -1;
                 events.initialized(rank);
+                monitor.setFinished(rank, false);
                 reply.accept("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=" + rc);
             }
             case "get_maxes" -> reply.accept("cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024 rc=0");
@@ -56,9 +85,13 @@ public final class PmiService implements PmiHandler {
             case "barrier_in" -> enterBarrier(rank, reply);
             case "finalize" -> {
                 events.finalized(rank);
+                monitor.setFinished(rank, true);
                 reply.accept("cmd=finalize_ack rc=0");
             }
             case "abort" -> events.aborted(rank, request.number("exitcode"));
+            case "jmpi_watch" -> monitor.onWatch(rank, request, reply);
+            case "jmpi_text" -> monitor.onText(rank, request);
+            case "jmpi_state" -> monitor.onState(rank, request);
             default -> throw request.refused("is not a request that jmpiexec knows");
         }
     }

@@ -1,0 +1,178 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.Comm;
+import io.jmpi.core.bootstrap.RankState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** A rank's blocked threads, pending operations and unmatched messages, in words. All ranks are those of the world. */
+final class RankReport {
+    /** Of each kind of line. */
+    private static final int MOST_SHOWN = 10;
+
+    private static final int MOST_PARTS_SHOWN = 4;
+    private static final int LONGEST_LINE = 600;
+
+    private final Map<Thread, String> waits = new LinkedHashMap<>();
+    private final Set<Integer> awaited = new LinkedHashSet<>();
+    private final List<String> lines = new ArrayList<>();
+
+    /** Under the lock. */
+    RankReport(Engine engine) {
+        Set<Operation> pending = pending(engine);
+        int threads = 0;
+        for (var wait : engine.progress.awaited.entrySet()) {
+            if (threads++ < MOST_SHOWN) {
+                addWait(wait.getKey(), wait.getValue(), pending);
+            }
+        }
+        addRest(threads, "blocked threads");
+        if (engine.closer != null) {
+            waits.put(engine.closer, "other ranks to take what it has sent");
+            for (Operation operation : pending) {
+                addAwaited(operation);
+            }
+        }
+        int operations = 0;
+        for (Operation operation : pending) {
+            if (!(operation.parent instanceof Service) && operations++ < MOST_SHOWN) {
+                lines.add("pending: " + describe(operation) + originOf(operation));
+            }
+        }
+        addRest(operations, "pending operations");
+        int messages = 0;
+        for (Arrival arrival = engine.matcher.oldestUnmatched(); arrival != null; arrival = arrival.newer) {
+            if (messages++ < MOST_SHOWN) {
+                lines.add("unmatched: message of " + arrival.bytes + " bytes from rank " + arrival.peer
+                        + (Frames.isCollective(arrival.envelope) ? ", of a collective" : tag(arrival.envelope))
+                        + communicator((int) (arrival.envelope >>> 32) & ~1));
+            }
+        }
+        addRest(messages, "unmatched messages");
+    }
+
+    List<Integer> awaitedRanks() {
+        return List.copyOf(awaited);
+    }
+
+    /** Without the lock, since it stops threads to read their stacks. */
+    String text(Thread mainThread) {
+        List<String> all = new ArrayList<>();
+        for (var wait : waits.entrySet()) {
+            all.add(ThreadPlace.of(wait.getKey(), "blocked") + ", waits for " + wait.getValue());
+        }
+        if (!waits.containsKey(mainThread) && mainThread.isAlive()) {
+            all.add(ThreadPlace.of(mainThread, "running"));
+        }
+        all.addAll(lines);
+        StringBuilder text = new StringBuilder();
+        for (String line : all) {
+            String shown = line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "..." : line;
+            if (text.length() + shown.length() + "  \n  ...\n".length() > RankState.LONGEST_TEXT) {
+                return text + "  ...\n";
+            }
+            text.append("  ").append(shown.replaceAll("\\p{Cntrl}", "?")).append('\n');
+        }
+        return text.toString();
+    }
+
+    private static Set<Operation> pending(Engine engine) {
+        Set<Operation> all = new LinkedHashSet<>(engine.progress.boardWaits);
+        all.addAll(engine.inbound.probes);
+        List<Receive> posted = engine.matcher.postedReceives();
+        posted.sort((a, b) -> Long.compare(a.sequence, b.sequence));
+        all.addAll(posted);
+        all.addAll(engine.inbound.pulling);
+        all.addAll(engine.outbound.announcedSends());
+        for (Peer peer : engine.peers) {
+            if (peer != null) {
+                all.addAll(peer.cleared);
+                all.addAll(peer.streams);
+                all.addAll(peer.unsent);
+            }
+        }
+        return all;
+    }
+
+    private void addWait(Thread thread, Operation wait, Set<Operation> pending) {
+        Set<Operation> wholes = wait instanceof AnyOf any ? Set.copyOf(any.candidates) : Collections.singleton(wait);
+        StringJoiner parts = new StringJoiner(wait instanceof AnyOf ? " or " : " and ");
+        parts.setEmptyValue(wait instanceof Transfer ? describe(wait) : wait.name);
+        int count = 0;
+        for (Operation operation : pending) {
+            if (isPartOf(operation, wholes)) {
+                addAwaited(operation);
+                if (count++ < MOST_PARTS_SHOWN) {
+                    parts.add(describe(operation));
+                }
+            }
+        }
+        if (count > MOST_PARTS_SHOWN) {
+            parts.add((count - MOST_PARTS_SHOWN) + " more");
+        }
+        waits.put(thread, parts.toString());
+    }
+
+    private static boolean isPartOf(Operation part, Set<Operation> wholes) {
+        return wholes.contains(part) || (part.parent != null && isPartOf(part.parent, wholes));
+    }
+
+    private void addAwaited(Operation operation) {
+        int peer = peerOf(operation);
+        if (peer >= 0 && awaited.size() < MOST_SHOWN) {
+            awaited.add(peer);
+        }
+    }
+
+    private void addRest(int count, String what) {
+        if (count > MOST_SHOWN) {
+            lines.add("and " + (count - MOST_SHOWN) + " more " + what);
+        }
+    }
+
+    private static int peerOf(Operation operation) {
+        return switch (operation) {
+            case Transfer transfer -> transfer.peer;
+            case Probe probe -> probe.peer;
+            case BoardWait wait -> wait.context.peerOf(wait.member);
+            default -> Comm.ANY_SOURCE;
+        };
+    }
+
+    private static String describe(Operation operation) {
+        String peer = peerOf(operation) < 0 ? "any rank" : "rank " + peerOf(operation);
+        String what = switch (operation) {
+            case Send send -> "send of " + send.bytes + " bytes to " + peer + tagOrCollective(send);
+            case Transfer receive -> "receive from " + peer + tagOrCollective(receive);
+            case Probe probe -> "probe of " + peer + tag(probe.envelope);
+            default -> peer + " to enter the collective";
+        };
+        return what + communicator(operation.context.id);
+    }
+
+    private static String tagOrCollective(Transfer transfer) {
+        return Frames.isCollective(transfer.envelope) ? ", part of " + transfer.name : tag(transfer.envelope);
+    }
+
+    private static String tag(long envelope) {
+        return (int) envelope == Comm.ANY_TAG ? ", any tag" : ", tag " + (int) envelope;
+    }
+
+    private static String communicator(int contextId) {
+        int number = (contextId & ~Context.ASIDE) / 2;
+        return number == 0 ? ", on the world" : ", on communicator " + number;
+    }
+
+    private static String originOf(Operation operation) {
+        if (operation.origin != null) {
+            return ", started at " + operation.origin;
+        }
+        return operation.parent == null ? "" : originOf(operation.parent);
+    }
+}

@@ -1,0 +1,37 @@
+package io.jmpi.core.engine;
+
+import java.util.List;
+
+/** Finds in a thread's stack the program's own line, and the call of jmpi that it makes there. */
+final class ThreadPlace {
+    private static final List<String> JDK = List.of("java.", "jdk.", "sun.");
+    private static final List<String> LAYERS =
+            List.of("io.jmpi.core.", "io.jmpi.spi.", "io.jmpi.fabric.", "io.jmpi.compat.", "io.jmpi.junit.", "mpi.");
+
+    private ThreadPlace() {}
+
+    /** Such as {@code thread "main" blocked in recv at Ring.main(Ring.java:9)}. */
+    static String of(Thread thread, String doing) {
+        String name = thread.getName().isEmpty() ? "#" + thread.threadId() : '"' + thread.getName() + '"';
+        String start = "thread " + name + " " + doing;
+        String call = "";
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            String type = frame.getClassName();
+            if (isJmpi(type)) {
+                // Mpi.run closes the session after the program's last line, and that is the call to name.
+                if (!call.equals(" in close")) {
+                    call = " in " + frame.getMethodName();
+                }
+            } else if (JDK.stream().noneMatch(type::startsWith)) {
+                String line = frame.getFileName() == null ? "" : frame.getFileName() + ":" + frame.getLineNumber();
+                return start + call + " at " + type + "." + frame.getMethodName() + "(" + line + ")";
+            }
+        }
+        return start + call;
+    }
+
+    private static boolean isJmpi(String type) {
+        return LAYERS.stream().anyMatch(type::startsWith)
+                || (type.startsWith("io.jmpi.") && type.lastIndexOf('.') == "io.jmpi".length());
+    }
+}

@@ -1,0 +1,72 @@
+package io.jmpi.tests.hang;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.Mpi;
+import io.jmpi.Request;
+
+/** Programs that hang, or only seem to. Each prints the source line at which it is about to wait. */
+final class Stuck {
+    private Stuck() {}
+
+    static void main(String[] args) {
+        Mpi.run(world -> {
+            switch (args[0]) {
+                case "cycle" -> cycle(world);
+                case "barrier" -> skipBarrier(world);
+                case "compute" -> compute(world, Long.parseLong(args[1]));
+                default -> mixed(world);
+            }
+        });
+    }
+
+    static void cycle(Comm world) {
+        announceNextLine(world);
+        world.recv(new int[1], 1 - world.rank(), 7);
+    }
+
+    private static void skipBarrier(Comm world) {
+        if (world.rank() == 0) {
+            announceNextLine(world);
+            world.barrier();
+        }
+        announceNextLine(world);
+        world.recv(new int[1], 0, 7);
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // other tests need the core
+    private static void compute(Comm world, long seconds) {
+        if (world.rank() == 0) {
+            for (long start = System.nanoTime(); System.nanoTime() - start < seconds * 1_000_000_000; ) {
+                Thread.yield();
+            }
+        }
+        world.barrier();
+    }
+
+    /** Each rank waits in another way. */
+    static void mixed(Comm world) {
+        switch (world.rank()) {
+            case 0 -> {
+                for (int i = 0; i < 25; i++) {
+                    world.send(new int[3], 1, 5);
+                }
+                world.send(new byte[8 << 20], 1, 6);
+            }
+            case 1 -> {
+                var _ = world.probe(2, 8);
+            }
+            case 2 -> {
+                var _ = Request.awaitAny(world.irecv(Buf.of(new int[1]), 3, 1), world.irecv(Buf.of(new int[1]), 0, 2));
+            }
+            default -> {
+                var _ = world.nonblocking().bcast(Buf.of(new int[4096]), 0).await();
+            }
+        }
+    }
+
+    private static void announceNextLine(Comm world) {
+        int line = new Throwable().getStackTrace()[1].getLineNumber() + 1;
+        IO.println("rank " + world.rank() + " Stuck.java:" + line + " " + System.currentTimeMillis());
+    }
+}
