@@ -103,10 +103,12 @@ public final class Job {
         return succeeded ? supervisor.outcome() : outcome;
     }
 
-    private static void reportTimeout(JobOutput output, JobMonitor monitor) {
+    private void reportTimeout(JobOutput output, JobMonitor monitor) {
         try {
-            String report = monitor.reportIfWatched();
-            if (report != null) {
+            // A job of other programs gets no list of ranks that cannot answer.
+            if (monitor.watchesAnyRank()
+                    || spec.ranks().stream().anyMatch(rank -> rank.program() instanceof Program.Java)) {
+                String report = monitor.report();
                 output.report("jmpiexec: the time is up, and this is what the ranks were doing\n" + report);
             }
         } catch (InterruptedException e) {

@@ -15,7 +15,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * jmpiexec's extension of PMI. A jmpi rank says {@code jmpi_watch} when it starts, stalls and moves again. Only such a
@@ -54,14 +53,8 @@ public final class JobMonitor {
         this.alarm = alarm;
     }
 
-    /** What each rank is doing, or null if no rank runs jmpi. Gives up when no answer comes for a second. */
-    public @Nullable String reportIfWatched() throws InterruptedException {
-        synchronized (this) {
-            if (watched.isEmpty()) {
-                return null;
-            }
-        }
-        return report();
+    public synchronized boolean watchesAnyRank() {
+        return !watched.isEmpty();
     }
 
     /** Reports no deadlock from now on. */
@@ -69,7 +62,8 @@ public final class JobMonitor {
         closed = true;
     }
 
-    String report() throws InterruptedException {
+    /** What each rank is doing. Gives up on the rest when no answer comes for a second. */
+    public String report() throws InterruptedException {
         return look().describe();
     }
 

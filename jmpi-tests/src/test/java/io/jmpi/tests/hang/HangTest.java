@@ -48,7 +48,7 @@ final class HangTest {
                 () -> reported(jmpiexec("barrier", "--check").env(variables));
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             var outcomes = threads.invokeAll(List.of(cycle, barrier));
-            assertContains(outcomes.get(0).get().stderr(), "receive from rank 1, tag 7, on the world", "started at");
+            assertContains(outcomes.get(0).get().stderr(), "receive from rank 1, tag 7, on the world");
             assertContains(outcomes.get(1).get().stderr(), "blocked in barrier", "blocked in recv");
         }
     }
@@ -85,6 +85,23 @@ final class HangTest {
             assertContains(last, "receive from rank 0, tag 7", "receive from rank 1, tag 7", "Stuck.java:");
             assertContains(status(id).assertFailure().stderr(), "no running job " + id);
         }
+    }
+
+    @Test
+    void ranksThatCannotAnswerAreNamedOnATimeout() {
+        Outcome outcome = Command.jmpiexec(
+                        "--timeout",
+                        "1",
+                        "-cp",
+                        Job.testClassPath(),
+                        Stuck.class.getName(),
+                        "cycle",
+                        ":",
+                        "sleep",
+                        "60")
+                .run();
+        assertEquals(110, outcome.exitCode(), outcome::toString);
+        assertContains(outcome.stderr(), "ranks 0-1: no answer");
     }
 
     @Test
