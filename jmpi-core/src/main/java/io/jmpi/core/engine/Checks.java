@@ -27,7 +27,7 @@ public final class Checks {
     private final Map<Operation, Watch> open = new LinkedHashMap<>();
 
     private final byte[] piece = new byte[8192];
-    private @Nullable Failure finding;
+    private volatile @Nullable Failure finding;
     private boolean closing;
 
     /** {@code mayBeFreed}: the mpi.* layers let a program give up a request, and do not say so. */
@@ -139,6 +139,12 @@ public final class Checks {
         }
         return "rank " + operation.context.rank() + "'s " + operation.name + address + ", started"
                 + CallSite.at(operation.origin);
+    }
+
+    /** One poll may bring both a note and the data that misfits; the finding then says more. From any thread. */
+    Failure causeOf(Failure failure) {
+        Failure first = finding;
+        return first == null ? failure : first;
     }
 
     /** Fails the rank for good, so that a program cannot catch the exception and go on. */

@@ -212,7 +212,8 @@ public abstract class Operation extends RuntimeRequest {
     final void report() {
         active = false;
         if (failure != null) {
-            throw exception(failure);
+            Checks checks = context.engine.checks;
+            throw exception(checks == null ? failure : checks.causeOf(failure));
         }
     }
 
