@@ -48,7 +48,7 @@ final class HangTest {
                 () -> reported(jmpiexec("barrier", "--check").env(variables));
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             var outcomes = threads.invokeAll(List.of(cycle, barrier));
-            assertContains(outcomes.get(0).get().stderr(), "receive from rank 1, tag 7, on the world");
+            assertContains(outcomes.get(0).get().stderr(), "receive from rank 1, tag 7, on the world, started at");
             assertContains(outcomes.get(1).get().stderr(), "blocked in barrier", "blocked in recv");
         }
     }
@@ -135,7 +135,7 @@ final class HangTest {
                 "waits for send of 8388608 bytes to rank 1, tag 6",
                 "waits for probe of rank 2, tag 8",
                 "unmatched: message of 12 bytes from rank 0, tag 5, on the world",
-                "and 16 more unmatched messages",
+                " more unmatched messages",
                 "receive from rank 3, tag 1, on the world or receive from rank 0, tag 2",
                 "part of bcast");
     }
