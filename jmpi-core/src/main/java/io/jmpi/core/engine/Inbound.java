@@ -15,11 +15,15 @@ import java.util.Set;
 
 /** The receiver's half of the protocols. {@link Frames} describes what arrives. */
 final class Inbound implements FrameSink {
+    /** Kept whatever this rank's budget, since a peer may have been given a larger one. */
+    private static final long ALWAYS_KEPT_BYTES = 4 << 20;
+
     private final Engine engine;
     private final Matcher matcher;
     private final Outbound outbound;
     private final ArrivalPool pool;
     private final long creditBatch;
+    private final long longestKeptBytes;
 
     /** The probes that wait for a message, oldest first. */
     final List<Probe> probes = new ArrayList<>();
@@ -38,6 +42,7 @@ final class Inbound implements FrameSink {
         this.outbound = outbound;
         pool = new ArrivalPool(engine);
         creditBatch = creditPerPeer / 4;
+        longestKeptBytes = Math.clamp(creditPerPeer, ALWAYS_KEPT_BYTES, Engine.LONGEST_EAGER_BYTES);
     }
 
     boolean hasOpenRendezvous() {
@@ -81,6 +86,10 @@ final class Inbound implements FrameSink {
         if (Frames.frameType(kind) != Frames.EAGER) {
             return onOtherFrame(peer, kind, first, second, payload, offset, bytes);
         }
+        if (second < bytes || peer.filling != null) {
+            engine.onProtocolError(rank, "a malformed eager message");
+            return true;
+        }
         Receive receive = matcher.takeReceive(first, rank);
         if (receive == null) {
             keepEager(peer, kind, first, second, payload, offset, bytes);
@@ -100,8 +109,8 @@ final class Inbound implements FrameSink {
     }
 
     private void keepEager(Peer peer, int kind, long envelope, long total, MemorySegment payload, long at, int bytes) {
-        if (total < bytes || total > Engine.LONGEST_EAGER_BYTES) {
-            engine.onProtocolError(peer.rank, "an eager message of " + total + " bytes");
+        if (total > longestKeptBytes) {
+            engine.onProtocolError(peer.rank, "an eager message of " + total + " bytes, for which it had no credit");
             return;
         }
         Arrival arrival = newArrival(peer, kind, envelope, total, total);
@@ -145,7 +154,7 @@ final class Inbound implements FrameSink {
             case Frames.DATA -> onData(peer, payload, offset, bytes);
             case Frames.ANNOUNCE -> onAnnounce(peer, kind, first, second, payload, offset, bytes);
             case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second != 0);
-            case Frames.CREDIT -> peer.credit += first;
+            case Frames.CREDIT -> onCredit(peer, first);
             case Frames.BROKEN -> onBroken(peer, first == Frames.DATA);
             case Frames.CANCEL -> onCancel(peer, first);
             default -> engine.onProtocolError(peer.rank, "a frame of kind " + kind);
@@ -153,8 +162,16 @@ final class Inbound implements FrameSink {
         return true;
     }
 
+    private void onCredit(Peer peer, long credit) {
+        if (credit < 0) {
+            engine.onProtocolError(peer.rank, "a credit of " + credit + " bytes");
+        } else {
+            peer.credit += credit;
+        }
+    }
+
     private boolean onMore(Peer peer, MemorySegment payload, long offset, int bytes) {
-        if (peer.filling instanceof Receive receive) {
+        if (peer.filling instanceof Receive receive && bytes <= receive.messageBytes - receive.position) {
             if (receive.store(payload, offset, bytes)) {
                 peer.filling = null;
                 receive.complete();
@@ -172,7 +189,7 @@ final class Inbound implements FrameSink {
 
     private void onData(Peer peer, MemorySegment payload, long offset, int bytes) {
         Receive receive = peer.cleared.peek();
-        if (receive == null) {
+        if (receive == null || bytes > receive.messageBytes - receive.position) {
             engine.onProtocolError(peer.rank, "data that was not asked for");
         } else if (receive.store(payload, offset, bytes)) {
             peer.cleared.remove();
