@@ -76,7 +76,8 @@ class FuzzTest {
         assertFalse(targets.isEmpty(), "there is no target " + chosen);
         for (Target target : targets) {
             Path folder = Checkout.root().resolve("jmpi-tests/target/fuzz/" + target.label());
-            IO.println(target.label() + ": " + fuzz(List.of(target), folder, seconds, "-max_total_time=" + seconds, "-seed=0"));
+            IO.println(target.label() + ": "
+                    + fuzz(List.of(target), folder, seconds, "-max_total_time=" + seconds, "-seed=0"));
         }
     }
 
@@ -87,7 +88,8 @@ class FuzzTest {
         for (int index = 0; index < targets.size(); index++) {
             int number = 0;
             for (byte[] input : targets.get(index).corpus()) {
-                ByteBuffer file = ByteBuffer.allocate(1 + input.length).put((byte) index).put(input);
+                ByteBuffer file =
+                        ByteBuffer.allocate(1 + input.length).put((byte) index).put(input);
                 Files.write(corpus.resolve(index + "-" + number++), file.array());
             }
         }
@@ -115,7 +117,11 @@ class FuzzTest {
                 .timeout(Duration.ofSeconds(seconds + 120L))
                 .run()
                 .assertSuccess();
-        String summary = outcome.stderr().lines().filter(line -> line.contains("\tDONE")).findFirst().orElse("");
+        String summary = outcome.stderr()
+                .lines()
+                .filter(line -> line.contains("\tDONE"))
+                .findFirst()
+                .orElse("");
         assertTrue(summary.contains("cov: "), outcome::toString);
         return summary;
     }

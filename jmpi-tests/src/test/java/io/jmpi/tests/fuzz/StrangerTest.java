@@ -40,7 +40,12 @@ class StrangerTest {
     @ParameterizedTest
     @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})
     void strangersNeverReachTheProgram(Transport transport) {
-        Job.of(Rank.class, 2).transport(transport).command().timeout(Duration.ofSeconds(40)).run().assertSuccess();
+        Job.of(Rank.class, 2)
+                .transport(transport)
+                .command()
+                .timeout(Duration.ofSeconds(40))
+                .run()
+                .assertSuccess();
     }
 
     static final class Rank {

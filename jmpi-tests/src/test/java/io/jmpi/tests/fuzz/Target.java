@@ -40,9 +40,11 @@ enum Target {
     List<byte[]> corpus(boolean accepted) throws IOException {
         String verdict = accepted ? "accept " : "refuse ";
         List<byte[]> inputs = new ArrayList<>(this == CODEC && accepted ? CodecTarget.samples() : List.of());
-        for (String line : Files.readAllLines(Checkout.root().resolve("jmpi-tests/src/test/corpus/" + label() + ".txt"))) {
+        for (String line :
+                Files.readAllLines(Checkout.root().resolve("jmpi-tests/src/test/corpus/" + label() + ".txt"))) {
             if (line.startsWith(verdict)) {
-                inputs.add(URLDecoder.decode(line.substring(verdict.length()), ISO_8859_1).getBytes(ISO_8859_1));
+                inputs.add(URLDecoder.decode(line.substring(verdict.length()), ISO_8859_1)
+                        .getBytes(ISO_8859_1));
             }
         }
         return inputs;
