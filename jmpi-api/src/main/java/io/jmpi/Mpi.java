@@ -22,7 +22,10 @@ public final class Mpi {
         provider().run(body);
     }
 
-    /** Joins the job until the session is closed, for frameworks. A launched process can join its job once. */
+    /**
+     * Joins the job until the session is closed, for frameworks. A launched process can join its job once, and the job
+     * ends with exit code 1 if the calling thread dies of an exception.
+     */
     public static MpiSession init() {
         return provider().init();
     }

@@ -179,6 +179,12 @@ final class RmaMover implements BulkMover {
             return key;
         }
 
+        /** A read of a closed region fails. */
+        @Override
+        public void revoke() {
+            close();
+        }
+
         @Override
         public void close() {
             if (regions.remove(this)) {

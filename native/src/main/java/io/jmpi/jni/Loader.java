@@ -42,7 +42,10 @@ final class Loader {
     @SuppressWarnings("restricted")
     private static void loadThrough(Path folder, byte[] library) throws IOException {
         // Not createTempFile, whose SecureRandom is slow to start. createFile refuses a file that somebody planted.
-        Path file = folder.resolve("jmpi-" + System.nanoTime() + ".so").toAbsolutePath();
+        // With the job in its name, jmpiexec sweeps it up after a rank that is killed just now.
+        String job = System.getenv().getOrDefault("JMPIEXEC_JOB", "lib");
+        Path file =
+                folder.resolve("jmpi-" + job + "-" + System.nanoTime() + ".so").toAbsolutePath();
         Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         try {
             Files.write(file, library);

@@ -369,13 +369,6 @@ public class Communicator extends LocalState implements RuntimeComm {
         job.abort(exitCode);
     }
 
-    /** On the world, this is the last of the program's code that a session runs, so the checks end here. */
-    @Override
-    public final void deleteAttributes() {
-        super.deleteAttributes();
-        Checks.conclude(context);
-    }
-
     @Override
     public void close() {
         if (permanent) {

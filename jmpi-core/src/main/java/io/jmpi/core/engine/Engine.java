@@ -311,6 +311,7 @@ public final class Engine {
     void failLocked(Failure why) {
         if (failure == null) {
             failure = why;
+            outbound.revokeExposures();
             for (Thread sleeper : progress.sleepers) {
                 LockSupport.unpark(sleeper);
             }

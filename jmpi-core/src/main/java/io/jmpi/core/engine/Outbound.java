@@ -151,6 +151,9 @@ final class Outbound {
     }
 
     private boolean announce(Peer peer, Send send) {
+        if (!engine.isHealthy()) {
+            return false; // the step that saw the failure runs on, and nothing would revoke this exposure
+        }
         if (send.exposure == null && send.bytes > peer.eagerLimit) {
             expose(peer, send);
         }
@@ -180,6 +183,15 @@ final class Outbound {
             send.exposure = mover.expose(peer.rank, send.lease.address(send.offset), send.bytes, send);
             if (send.exposure == null) {
                 send.releaseLease();
+            }
+        }
+    }
+
+    /** When the engine fails, its sends end with an error, so the program may change buffers that peers still read. */
+    void revokeExposures() {
+        for (Send send : announced.snapshot()) {
+            if (send.exposure != null) {
+                send.exposure.revoke();
             }
         }
     }

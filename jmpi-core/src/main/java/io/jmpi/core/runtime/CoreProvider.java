@@ -54,7 +54,31 @@ public final class CoreProvider implements MpiProvider {
 
     @Override
     public MpiSession init() {
-        return join(Bootstraps.connect(System.getenv()));
+        Bootstrap bootstrap = Bootstraps.connect(System.getenv());
+        Session session = join(bootstrap);
+        if (bootstrap.launched()) {
+            endJobIfThisThreadFails(bootstrap);
+        }
+        return session;
+    }
+
+    /** Otherwise another thread, such as an executor's, keeps the process alive and its peers waiting. */
+    private static void endJobIfThisThreadFails(Bootstrap bootstrap) {
+        Thread thread = Thread.currentThread();
+        Thread.UncaughtExceptionHandler own = thread.getUncaughtExceptionHandler();
+        thread.setUncaughtExceptionHandler(new Thread.UncaughtExceptionHandler() {
+            @Override
+            public void uncaughtException(Thread failed, Throwable failure) {
+                try {
+                    // A thread group with no default handler would only print the stack a second time.
+                    if (!(own instanceof ThreadGroup) || Thread.getDefaultUncaughtExceptionHandler() != null) {
+                        own.uncaughtException(failed, failure);
+                    }
+                } finally {
+                    endJob(bootstrap, failure, false);
+                }
+            }
+        });
     }
 
     private static Session join(Bootstrap bootstrap) {

@@ -1,5 +1,6 @@
 package io.jmpi.core.runtime;
 
+import io.jmpi.core.engine.Checks;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
@@ -136,6 +137,7 @@ final class Session implements MpiSession, Job {
         }
         try {
             deleteAttributes();
+            Checks.conclude(engine.world());
         } finally {
             deliverBuffered();
             if (engine.close()) {

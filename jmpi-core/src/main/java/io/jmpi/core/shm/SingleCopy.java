@@ -200,6 +200,11 @@ final class SingleCopy implements BulkMover {
         }
 
         @Override
+        public void revoke() {
+            cell.revoke();
+        }
+
+        @Override
         public void close() {
             sides.remove(this);
             cell.release();

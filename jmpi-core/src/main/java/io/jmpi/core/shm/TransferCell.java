@@ -1,6 +1,7 @@
 package io.jmpi.core.shm;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 
 /**
  * The cache line, in the sender's mailbox, through which two ranks share the copying of one message. The receiver takes
@@ -13,6 +14,8 @@ final class TransferCell {
     private static final long UNFINISHED = 24;
     private static final long USERS = 28;
     private static final long ERRNO = 32;
+
+    private static final int ECANCELED = 125;
 
     private final Words words;
 
@@ -74,6 +77,12 @@ final class TransferCell {
             words.releaseInt(ERRNO, errno);
         }
         return words.getAndAddInt(UNFINISHED, -1) == 1;
+    }
+
+    /** The sender's call. The receiver reads the error after its last copy, so it sees this if it saw a later write. */
+    void revoke() {
+        words.releaseInt(ERRNO, ECANCELED);
+        VarHandle.fullFence();
     }
 
     boolean isFinished() {

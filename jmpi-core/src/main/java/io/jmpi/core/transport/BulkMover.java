@@ -33,6 +33,9 @@ public interface BulkMover {
 
         long key();
 
+        /** Makes a pull fail unless it has read everything already, because the memory's content may now change. */
+        void revoke();
+
         /** Called once, when the transfer is over or will not happen. */
         void close();
     }

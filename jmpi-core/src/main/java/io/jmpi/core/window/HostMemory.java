@@ -131,7 +131,8 @@ final class HostMemory {
         return folder.resolve(
                 name == SWEPT_NAME && sweptName != null
                         ? sweptName
-                        : "jmpi-window-" + HexFormat.of().toHexDigits(name));
+                        : (sweptName == null ? "jmpi-window" : sweptName) + "-"
+                                + HexFormat.of().toHexDigits(name));
     }
 
     /** Writing reserves the pages. Touching a mapped page that a full file system cannot back is a SIGBUS. */

@@ -18,6 +18,8 @@ enum Mutation {
     DROP_CANCELLED,
     /** A bulk transfer reports success without its last word. */
     SHORT_TRANSFER,
+    /** Peers go on reading a buffer whose send has ended with an error. */
+    IGNORE_REVOCATION,
     /** Survivors are never told of a death. */
     HIDE_DEATH;
 

@@ -73,6 +73,7 @@ class SimulationTest {
         "DROP_DONE, hangs",
         "DROP_CANCELLED, hangs",
         "SHORT_TRANSFER, wrong data",
+        "IGNORE_REVOCATION, wrong data",
         "HIDE_DEATH, hangs"
     })
     void aBrokenProtocolIsCaughtAndItsSeedReplays(Mutation mutation, String symptom) {

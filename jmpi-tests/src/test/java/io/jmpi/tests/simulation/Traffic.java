@@ -110,17 +110,21 @@ final class Traffic {
         }
 
         void track(Sent message, Request request, Runnable next) {
-            sender.track(synchronous ? "ssend" : "send", request, status -> {
-                require(buffer.holds(message.data), () -> "a send changed the buffer of " + message);
-                buffer.blank(); // whoever still reads it gets wrong data
-                message.cancelled = status.cancelled();
-                if (message.cancelled) {
-                    run.reached.add("send cancelled");
-                } else if (synchronous) {
-                    message.acknowledgedAt = run.now();
-                }
-                next.run();
-            });
+            sender.track(
+                    synchronous ? "ssend" : "send",
+                    request,
+                    status -> {
+                        require(buffer.holds(message.data), () -> "a send changed the buffer of " + message);
+                        buffer.blank(); // whoever still reads it gets wrong data
+                        message.cancelled = status.cancelled();
+                        if (message.cancelled) {
+                            run.reached.add("send cancelled");
+                        } else if (synchronous) {
+                            message.acknowledgedAt = run.now();
+                        }
+                        next.run();
+                    },
+                    buffer::blank);
             perhapsCancel(sender, request);
         }
     }

@@ -67,6 +67,7 @@ final class Transfers {
         final long address;
         final long bytes;
         final BulkMover.Completion done;
+        boolean revoked;
 
         Exposed(long address, long bytes, BulkMover.Completion done) {
             this.address = address;
@@ -83,6 +84,11 @@ final class Transfers {
         @Override
         public long key() {
             return key;
+        }
+
+        @Override
+        public void revoke() {
+            revoked = run.mutation != Mutation.IGNORE_REVOCATION;
         }
 
         @Override
@@ -134,7 +140,7 @@ final class Transfers {
             if (source == null || bytes > source.bytes) {
                 throw new AssertionError("rank " + rank + " read memory that rank " + peer + " does not expose");
             }
-            String failure = peer == dead || run.chance(failurePercent) ? "the transfer broke" : null;
+            String failure = peer == dead || source.revoked || run.chance(failurePercent) ? "the transfer broke" : null;
             if (failure == null) {
                 copy(source.address, address, run.mutation == Mutation.SHORT_TRANSFER ? bytes - Long.BYTES : bytes);
             } else {
