@@ -11,7 +11,6 @@ import io.jmpi.Operations;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.Status;
-import io.jmpi.core.engine.Checks;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.Messaging;

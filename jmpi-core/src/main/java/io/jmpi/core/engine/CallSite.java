@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 record CallSite(@Nullable String line, boolean internal, boolean layered) {
     private static final Set<String> SERVICES = Set.of("io.jmpi.core.window", "io.jmpi.core.file", "io.jmpi.core.pool");
-    private static final Set<String> LIBRARY = Set.of("io.jmpi", "io.jmpi.spi", "io.jmpi.codec", "io.jmpi.fabric");
+    private static final Set<String> LIBRARY =
+            Set.of("io.jmpi", "io.jmpi.spi", "io.jmpi.codec", "io.jmpi.fabric", "io.jmpi.junit");
+    private static final Set<String> LAYERS = Set.of("mpi", "mpjbuf");
 
     static CallSite here() {
         return StackWalker.getInstance().walk(frames -> find(frames.iterator()));
@@ -25,21 +27,32 @@ record CallSite(@Nullable String line, boolean internal, boolean layered) {
         while (frames.hasNext()) {
             StackWalker.StackFrame frame = frames.next();
             String type = frame.getClassName();
-            String in = type.substring(0, Math.max(0, type.lastIndexOf('.')));
-            if (in.equals("mpi") || in.equals("mpjbuf")) {
+            String in = packageOf(type);
+            if (LAYERS.contains(in)) {
                 layered = true;
             } else if (SERVICES.contains(in) || type.equals(Progress.class.getName())) {
                 internal = true;
-            } else if (!LIBRARY.contains(in)
-                    && !in.startsWith("io.jmpi.core.")
-                    && !in.startsWith("java.")
-                    && !in.startsWith("jdk.")) {
+            } else if (!isJmpi(type) && !isJdk(type)) {
                 String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
                 String number = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
                 return new CallSite(type + "." + frame.getMethodName() + "(" + file + number + ")", internal, layered);
             }
         }
         return new CallSite(null, true, layered);
+    }
+
+    /** Packages below {@code mpi} are the program's. */
+    static boolean isJmpi(String type) {
+        String in = packageOf(type);
+        return LIBRARY.contains(in) || LAYERS.contains(in) || in.startsWith("io.jmpi.core.");
+    }
+
+    static boolean isJdk(String type) {
+        return type.startsWith("java.") || type.startsWith("jdk.") || type.startsWith("sun.");
+    }
+
+    private static String packageOf(String type) {
+        return type.substring(0, Math.max(0, type.lastIndexOf('.')));
     }
 
     static String at(@Nullable String line) {

@@ -1,13 +1,7 @@
 package io.jmpi.core.engine;
 
-import java.util.List;
-
 /** Finds in a thread's stack the program's own line, and the call of jmpi that it makes there. */
 final class ThreadPlace {
-    private static final List<String> JDK = List.of("java.", "jdk.", "sun.");
-    private static final List<String> LAYERS =
-            List.of("io.jmpi.core.", "io.jmpi.spi.", "io.jmpi.fabric.", "io.jmpi.compat.", "io.jmpi.junit.", "mpi.");
-
     private ThreadPlace() {}
 
     /** Such as {@code thread "main" blocked in recv at Ring.main(Ring.java:9)}. */
@@ -17,21 +11,16 @@ final class ThreadPlace {
         String call = "";
         for (StackTraceElement frame : thread.getStackTrace()) {
             String type = frame.getClassName();
-            if (isJmpi(type)) {
+            if (CallSite.isJmpi(type)) {
                 // Mpi.run closes the session after the program's last line, and that is the call to name.
                 if (!call.equals(" in close")) {
                     call = " in " + frame.getMethodName();
                 }
-            } else if (JDK.stream().noneMatch(type::startsWith)) {
+            } else if (!CallSite.isJdk(type)) {
                 String line = frame.getFileName() == null ? "" : frame.getFileName() + ":" + frame.getLineNumber();
                 return start + call + " at " + type + "." + frame.getMethodName() + "(" + line + ")";
             }
         }
         return start + call;
-    }
-
-    private static boolean isJmpi(String type) {
-        return LAYERS.stream().anyMatch(type::startsWith)
-                || (type.startsWith("io.jmpi.") && type.lastIndexOf('.') == "io.jmpi".length());
     }
 }

@@ -1,6 +1,5 @@
 package io.jmpi.core.runtime;
 
-import io.jmpi.core.engine.Checks;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
@@ -10,6 +9,7 @@ import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
 import io.jmpi.core.comm.Sheets;
+import io.jmpi.core.engine.Checks;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.SendBuffer;
