@@ -18,14 +18,12 @@ final class JobStatus implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
-            List<RunningJob> jobs = RunningJob.all(warning -> System.err.println("jmpi: " + warning));
-            List<RunningJob> chosen = jobs.stream()
-                    .filter(job -> id == null || job.id().equals(id.strip()))
-                    .toList();
+            List<RunningJob> chosen = RunningJob.find(id, warning -> System.err.println("jmpi: " + warning));
+
             if (chosen.isEmpty()) {
                 System.err.println("jmpi: you have no running job " + (id == null ? "" : id + " ")
                         + "whose jmpiexec is on this host, with this TMPDIR");
-                jobs.forEach(job -> System.err.println(heading(job)));
+
                 return 1;
             }
             chosen.forEach(job -> System.out.println(heading(job)));

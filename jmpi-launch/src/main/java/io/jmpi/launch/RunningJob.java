@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job of this user whose launcher runs on this host, reached through the socket in its private folder.
@@ -32,10 +33,10 @@ public record RunningJob(String id, String summary, Path socket) {
     private static final long REPORT_MILLIS = 15_000;
     private static final int LONGEST_REPLY = 4 << 20;
 
-    /** A launcher that does not answer, as when it is stopped, is named in a warning. */
-    public static List<RunningJob> all(Consumer<String> warnings) throws IOException {
+    /** The job with this id, or all. A launcher that does not answer, as when it is stopped, is named in a warning. */
+    public static List<RunningJob> find(@Nullable String id, Consumer<String> warnings) throws IOException {
         List<RunningJob> jobs = new ArrayList<>();
-        for (Path folder : ownFolders()) {
+        for (Path folder : ownFolders(id == null ? "jmpiexec-" : "jmpiexec-" + id.strip() + "-")) {
             Path socket = folder.resolve("pmi");
             try {
                 // An agent says nothing: the job's launcher is elsewhere.
@@ -62,7 +63,7 @@ public record RunningJob(String id, String summary, Path socket) {
         return report;
     }
 
-    private static Set<Path> ownFolders() throws IOException {
+    private static Set<Path> ownFolders(String prefix) throws IOException {
         Set<Path> folders = new LinkedHashSet<>();
         Object user = Files.getAttribute(Path.of("/proc/self"), "unix:uid");
         for (String parent :
@@ -73,7 +74,7 @@ public record RunningJob(String id, String summary, Path socket) {
             try (DirectoryStream<Path> entries =
                     Files.newDirectoryStream(Path.of(parent).toRealPath(), "jmpiexec-*")) {
                 for (Path entry : entries) {
-                    if (isFolderOf(user, entry)) {
+                    if (entry.getFileName().toString().startsWith(prefix) && isFolderOf(user, entry)) {
                         folders.add(entry);
                     }
                 }

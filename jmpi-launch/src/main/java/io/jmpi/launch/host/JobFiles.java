@@ -30,7 +30,8 @@ final class JobFiles implements AutoCloseable {
 
     static JobFiles create(HostPlan plan, boolean inLauncher) throws IOException {
         // The folder's name is public, so it must not give away the names of shared files yet to be created.
-        String name = "jmpiexec-" + Entropy.name();
+        // With the process id, jmpi status finds one job without disturbing others.
+        String name = "jmpiexec-" + ProcessHandle.current().pid() + "-" + Entropy.name();
         Path folder = Path.of(temporaryFolder(), name).toAbsolutePath();
         if (folder.resolve(SOCKET_NAME).toString().getBytes(StandardCharsets.UTF_8).length > MAX_SOCKET_PATH
                 || !Files.isWritable(folder.resolveSibling("."))) {
