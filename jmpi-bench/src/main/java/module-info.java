@@ -5,8 +5,23 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // io.jmpi.cli is built later
 module io.jmpi.bench {
     requires static org.jspecify;
+    requires com.google.gson;
+    requires HdrHistogram;
     requires io.jmpi;
+    requires java.management;
+    requires org.apache.commons.csv;
 
     exports io.jmpi.bench to
             io.jmpi.cli;
+    exports io.jmpi.bench.compare to
+            io.jmpi.cli;
+    exports io.jmpi.bench.report to
+            io.jmpi.cli;
+    exports io.jmpi.bench.result to
+            io.jmpi.cli;
+    exports io.jmpi.bench.suite to
+            io.jmpi.cli;
+
+    opens io.jmpi.bench.result to
+            com.google.gson;
 }
