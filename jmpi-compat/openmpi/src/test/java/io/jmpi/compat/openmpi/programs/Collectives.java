@@ -39,7 +39,7 @@ final class Collectives {
         same(new int[] {3, 2, 2, 1}, all);
         byte[] text = rank == 1 ? new byte[] {'h', 'i'} : new byte[1000];
         world.bcast(text, text.length, MPI.BYTE, 1);
-        same('i', text[1]);
+        same((byte) 'i', text[1]);
         int[] block = new int[2];
         if (rank == 2) {
             world.scatterv(all, COUNTS, DISPLACEMENTS, MPI.INT, 2);
