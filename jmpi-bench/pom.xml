@@ -35,6 +35,19 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <!-- Inlined into reports; HtmlReport names this version too. Its bundle holds what it depends on. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>echarts</artifactId>
+      <version>5.3.1</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- JMH is under the GPL, so its benchmarks are test sources and nothing shipped depends on it. -->
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
