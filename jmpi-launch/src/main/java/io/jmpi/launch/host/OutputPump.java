@@ -43,7 +43,7 @@ final class OutputPump implements Runnable {
 
     @Override
     public void run() {
-        try (source) {
+        try {
             while (readMore()) {
                 pass(wholeLines());
                 if (held > 0 && !(makeRoom() && moreComesSoon())) {
@@ -56,8 +56,18 @@ final class OutputPump implements Runnable {
         } catch (InterruptedException e) {
             events.fail(new Outcome(1, "interrupted while passing on the job's output"));
         } finally {
+            closeSource();
             sink.ended();
             done.countDown();
+        }
+    }
+
+    /** Only after a failure has been reported, or the rank's SIGPIPE could pass for the first cause. */
+    private void closeSource() {
+        try {
+            source.close();
+        } catch (IOException _) {
+            // Nothing more is wanted from it.
         }
     }
 
