@@ -5,6 +5,7 @@ import io.jmpi.Comm;
 import io.jmpi.Op;
 import io.jmpi.Request;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /**
  * Times start, computation and wait in one scenario. All ranks call each method together, and get the same answer.
@@ -46,10 +47,8 @@ final class Trials {
     }
 
     private final Comm world;
-    private final Operation operation;
+    private final Supplier<Request> operation;
     private final Computation computation;
-    private final Buf<double[]> outgoing;
-    private final Buf<double[]> incoming;
     private final boolean timed;
     private final boolean early;
     private long headStartNanos;
@@ -57,15 +56,24 @@ final class Trials {
     private int runs = LEAST_RUNS;
 
     Trials(Comm world, Scenario scenario, Computation computation) {
+        this(world, onNewArrays(world, scenario), scenario.timedRankFirst(), computation);
+    }
+
+    Trials(Comm world, Supplier<Request> operation, boolean timedRankFirst, Computation computation) {
         this.world = world;
+        this.operation = operation;
         this.computation = computation;
-        operation = scenario.operation();
+        timed = world.rank() == Operation.TIMED_RANK;
+        early = timed == timedRankFirst;
+    }
+
+    private static Supplier<Request> onNewArrays(Comm world, Scenario scenario) {
+        Operation operation = scenario.operation();
         double[] data = new double[Math.multiplyExact(scenario.bytes() / Double.BYTES, operation.blocks(world))];
         Arrays.fill(data, 1);
-        outgoing = Buf.of(data);
-        incoming = Buf.of(new double[data.length]);
-        timed = world.rank() == Operation.TIMED_RANK;
-        early = timed == scenario.timedRankFirst();
+        Buf<double[]> outgoing = Buf.of(data);
+        Buf<double[]> incoming = Buf.of(new double[data.length]);
+        return () -> operation.start(world, outgoing, incoming);
     }
 
     /** Runs for about so long, with and without computation, to give the JIT the paths of both. */
@@ -91,6 +99,11 @@ final class Trials {
         slowestTransferNanos = world.allreduce(Median.of(totals), Op.MAX);
         runs = Math.clamp(Math.round(MEDIAN_NANOS / (headStartNanos + slowestTransferNanos)), LEAST_RUNS, MOST_RUNS);
         computation.calibrate();
+    }
+
+    /** How many runs stand behind each median. */
+    int runs() {
+        return runs;
     }
 
     /** Start plus wait on the rank where they take longest, as {@link #prepare} found it. */
@@ -139,7 +152,7 @@ final class Trials {
         world.barrier();
         long lateArrival = System.nanoTime() + headStartNanos;
         long beforeStart = early ? System.nanoTime() : idleUntil(lateArrival);
-        Request request = operation.start(world, outgoing, incoming);
+        Request request = operation.get();
         long afterStart = System.nanoTime();
         long beforeComputation = afterStart;
         if (early && afterStart - lateArrival < 0) {
