@@ -79,6 +79,7 @@ start_command() {
   # Under a launcher, jmpi bench is itself a rank, and needs a rank's JVM.
   if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} == bench ]]; then
     launcher_options=(-XX:+UseG1GC -XX:+UseTransparentHugePages -Xms48m -Xlog:disable -cp "$cli_jar:$target/lib/*")
+    launcher_options+=("-Dio.jmpi.cli.jmpiexec=$root/bin/jmpiexec") # what the start-up benchmark times
   fi
   # jmpi doctor and jmpi bench load native libraries.
   [[ $1 != io.jmpi.cli.Jmpi ]] || launcher_options+=(--enable-native-access=ALL-UNNAMED)

@@ -1,109 +1,126 @@
 package io.jmpi.cli;
 
 import io.jmpi.MpiException;
-import io.jmpi.bench.BenchRank;
 import io.jmpi.bench.Benchmark;
-import io.jmpi.bench.Plan;
+import io.jmpi.bench.suite.Catalog;
+import io.jmpi.bench.suite.Selection;
+import io.jmpi.bench.suite.SuiteRank;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
-import io.jmpi.launch.Job;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
 
 /** The {@code jmpi bench} command. */
 @Command(
         name = "bench",
-        description = "Measure jmpi on two ranks that it starts, or on the ranks of the launcher that started it.")
-final class Bench {
+        description = "Measure jmpi on ranks that it starts, or on the ranks of the launcher that started it."
+                + " Prints a table, and writes JSON, CSV and an HTML report.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+final class Bench implements Callable<Integer> {
     /** A launcher gives its ranks one of these. */
     private static final List<String> LAUNCHER_VARIABLES =
             List.of("JMPIEXEC_PMI_SOCKET", "PMI_FD", "PMI_PORT", "PMIX_NAMESPACE");
 
-    @Command(name = "overlap", description = "How much of a transfer computation can hide.")
-    int overlap(@Mixin BenchOptions options) throws IOException {
-        return run(Benchmark.OVERLAP, options);
-    }
+    private static final Set<String> TABLE_OPTIONS = Set.of("--sizes", "--operations", "--modes");
+    private static final Set<String> JOB_OPTIONS = Set.of("--ranks", "--hosts", "--hostfile", "--algorithms");
 
-    @Command(name = "progress", description = "How much of a transfer happens while a rank makes no library call.")
-    int progress(@Mixin BenchOptions options) throws IOException {
-        return run(Benchmark.PROGRESS, options);
-    }
+    @Mixin
+    private BenchOptions options = new BenchOptions();
 
-    private static int run(Benchmark benchmark, BenchOptions options) throws IOException {
+    @Spec
+    private CommandSpec command = CommandSpec.create();
+
+    @Override
+    public Integer call() throws InterruptedException {
         try {
-            boolean isRank = LAUNCHER_VARIABLES.stream().anyMatch(System.getenv()::containsKey);
-            List<Plan> plans = new ArrayList<>();
-            for (String mode : options.modes(defaultModes(isRank))) {
-                plans.add(new Plan(benchmark, mode, options.operations(), options.sizes()));
-            }
-            return isRank ? runAsRank(plans) : runJobs(plans);
+            return run();
         } catch (Refusal e) {
             report(e.getMessage());
             return e.exitCode();
-        } catch (MpiException e) {
+        } catch (MpiException | IOException e) {
             report(e.getMessage());
             return 1;
         }
     }
 
-    private static List<String> defaultModes(boolean isRank) {
-        Settings settings = Settings.ofProcess(Map.of());
-        return isRank || settings.given(CoreSettings.PROGRESS) != null
-                ? List.of(settings.get(CoreSettings.PROGRESS))
-                : BenchOptions.MODES;
+    private int run() throws Refusal, IOException, InterruptedException {
+        if (options.list) {
+            list();
+            return 0;
+        }
+        boolean isRank = LAUNCHER_VARIABLES.stream().anyMatch(System.getenv()::containsKey);
+        List<String> given = command.commandLine().getParseResult().matchedOptions().stream()
+                .map(OptionSpec::longestName)
+                .toList();
+        for (Benchmark benchmark : Benchmark.values()) {
+            if (options.words().equals(List.of(benchmark.name().toLowerCase(Locale.ROOT)))
+                    && TABLE_OPTIONS.containsAll(given)) {
+                return AsynchronyTables.print(benchmark, options, isRank);
+            }
+        }
+        if (options.operations != null || options.modes != null) {
+            throw Refusal.usage(
+                    "--operations and --modes are for overlap or progress alone, with no other option than --sizes");
+        }
+        return isRank ? runAsRank(given) : new BenchSweep(options).run();
     }
 
-    private static int runAsRank(List<Plan> plans) throws Refusal {
-        if (plans.size() > 1) {
-            throw Refusal.usage("under a launcher --modes takes one mode, since a job keeps the one it starts with");
+    private int runAsRank(List<String> given) throws Refusal, IOException {
+        for (String option : given) {
+            if (JOB_OPTIONS.contains(option)) {
+                throw Refusal.usage(option + " is for jobs that jmpi bench starts. Leave out it or the launcher.");
+            }
         }
-        System.setProperty(CoreSettings.PROGRESS.name(), plans.getFirst().progressMode());
-        BenchRank.run(plans.getFirst());
+        if (options.words().contains(StartUp.NAME)) {
+            throw Refusal.usage(StartUp.NAME + " times whole jobs from outside. Leave out it or the launcher.");
+        }
+        Selection selection = options.selection(options.benchmarks());
+        try {
+            Settings.ofProcess(options.settings()).check(CoreSettings.all());
+        } catch (MpiException e) {
+            throw Refusal.usage(String.valueOf(e.getMessage()));
+        }
+        options.settings().forEach(System::setProperty);
+        BenchResults results = new BenchResults(options.name, new BenchOutput(options.output));
+        boolean complete = false;
+        try {
+            SuiteRank.run(selection, results);
+            complete = true;
+        } finally {
+            results.finish(complete);
+        }
         return 0;
     }
 
-    private static int runJobs(List<Plan> plans) throws Refusal, IOException {
-        for (int i = 0; i < plans.size(); i++) {
-            if (i > 0) {
-                System.out.println();
+    private static void list() {
+        List<String> ungrouped = new ArrayList<>(Catalog.names());
+        Catalog.groups().forEach((group, members) -> {
+            if (!StartUp.GROUPS.contains(group)) {
+                ungrouped.removeAll(members);
             }
-            int exitCode = Job.run(JobPlan.of(jobArguments(plans.get(i))), Bench::report)
-                    .exitCode();
-            if (exitCode != 0) {
-                return exitCode;
-            }
-        }
-        return 0;
+            String startUp = StartUp.GROUPS.contains(group) ? " " + StartUp.NAME : "";
+            printWrapped(group + ":", group.equals("all") ? "every benchmark" : String.join(" ", members) + startUp);
+        });
+        printWrapped("also:", String.join(" ", ungrouped) + " " + StartUp.NAME);
     }
 
-    private static ExecArguments jobArguments(Plan plan) throws Refusal, IOException {
-        String jar = Installation.cliJar()
-                .resolveSibling("lib")
-                .resolve("jmpi-bench.jar")
-                .toString();
-        String mode = "-D" + CoreSettings.PROGRESS.name() + "=" + plan.progressMode();
-        // Left to the scheduler, two ranks that wake each other often end up taking turns on one core.
-        List<String> words = new ArrayList<>(List.of("-n", "2", "--bind-to", "core:" + coresPerRank()));
-        words.addAll(List.of("--stdin", "none", mode, "-cp", jar, BenchRank.class.getName()));
-        words.addAll(plan.toArguments());
-        return new ExecArguments(words.toArray(String[]::new));
+    private static void printWrapped(String heading, String words) {
+        System.out.println(heading);
+        System.out.print(words.replaceAll("(\\S.{0,73})(?: |$)", "    $1\n"));
     }
 
-    /** A rank gets a second core, for its progress thread, if the host has them. */
-    private static int coresPerRank() throws IOException {
-        Path smt = Path.of("/sys/devices/system/cpu/smt/active");
-        int threadsPerCore = Files.isReadable(smt) && Files.readString(smt).startsWith("1") ? 2 : 1;
-        return Runtime.getRuntime().availableProcessors() / threadsPerCore >= 4 ? 2 : 1;
-    }
-
-    private static void report(@Nullable String message) {
+    static void report(@Nullable String message) {
         System.err.println("jmpi bench: " + message);
     }
 }
