@@ -32,6 +32,9 @@ final class Bench implements Callable<Integer> {
     private static final List<String> LAUNCHER_VARIABLES =
             List.of("JMPIEXEC_PMI_SOCKET", "PMI_FD", "PMI_PORT", "PMIX_NAMESPACE");
 
+    private static final List<String> RANK_VARIABLES =
+            List.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMI_ID", "PMIX_RANK");
+
     private static final Set<String> TABLE_OPTIONS = Set.of("--sizes", "--operations", "--modes");
     private static final Set<String> JOB_OPTIONS = Set.of("--ranks", "--hosts", "--hostfile", "--algorithms");
 
@@ -92,7 +95,11 @@ final class Bench implements Callable<Integer> {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }
         options.settings().forEach(System::setProperty);
-        BenchResults results = new BenchResults(options.name, new BenchOutput(options.output));
+        BenchOutput output = new BenchOutput(options.output);
+        if (RANK_VARIABLES.stream().map(System::getenv).anyMatch("0"::equals)) {
+            output.requireWritable();
+        }
+        BenchResults results = new BenchResults(options.name, output);
         boolean complete = false;
         try {
             SuiteRank.run(selection, results);
