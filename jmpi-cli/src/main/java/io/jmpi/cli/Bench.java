@@ -25,6 +25,7 @@ import picocli.CommandLine.Spec;
         name = "bench",
         description = "Measure jmpi on ranks that it starts, or on the ranks of the launcher that started it."
                 + " Prints a table, and writes JSON, CSV and an HTML report.",
+        subcommands = BenchCompare.class,
         sortOptions = false,
         abbreviateSynopsis = true)
 final class Bench implements Callable<Integer> {

@@ -15,6 +15,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code jmpi} command. */
@@ -23,13 +25,26 @@ import picocli.CommandLine.ScopeType;
         description = "Tools around jmpi. Jobs are started with jmpiexec.",
         mixinStandardHelpOptions = true,
         versionProvider = Jmpi.Version.class,
-        subcommands = {Bench.class, JobStatus.class},
+        subcommands = {Bench.class, Report.class, JobStatus.class},
         scope = ScopeType.INHERIT)
 final class Jmpi {
     private Jmpi() {}
 
     static void main(String[] args) {
-        System.exit(new CommandLine(new Jmpi()).setExpandAtFiles(false).execute(args));
+        System.exit(new CommandLine(new Jmpi())
+                .setExpandAtFiles(false)
+                .setExecutionStrategy(Jmpi::execute)
+                .execute(args));
+    }
+
+    /** Only the last command runs, so what stands before it would be ignored in silence. */
+    private static int execute(ParseResult parsed) {
+        ParseResult outer = parsed.subcommand();
+        if (outer != null && outer.hasSubcommand() && !outer.matchedArgs().isEmpty() && !outer.isUsageHelpRequested()) {
+            return refused(Refusal.usage(outer.subcommand().commandSpec().name() + " must directly follow "
+                    + outer.commandSpec().name()));
+        }
+        return new RunLast().execute(parsed);
     }
 
     @Command(name = "classpath", description = "Print the jars that a program needs, for javac and for java.")
