@@ -85,7 +85,7 @@ class BenchRunTest {
     void aStoppedRunKeepsWhatItMeasured() throws IOException {
         try (Running running = bench("latency bandwidth --sizes 4..1m --time-per-point 300 -o out")
                 .start()) {
-            running.awaitOutput("16 B");
+            running.awaitOutput("\n        16 ");
             running.process().destroy();
             assertNotEquals(0, running.await().exitCode());
         }
