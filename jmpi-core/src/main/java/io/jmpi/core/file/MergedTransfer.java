@@ -105,8 +105,11 @@ final class MergedTransfer {
         while (left.hasMore() && left.offset() - start < hints.bufferBytes()) {
             int offset = (int) (left.offset() - start);
             int length = (int) Math.min(left.length(), hints.bufferBytes() - offset);
-            if (mine[at + PIECES]++ == 0) {
+            if (mine[at + PIECES] == 0) {
                 mine[at + FIRST] = offset;
+                mine[at + PIECES] = 1;
+            } else if (offset != mine[at + END]) {
+                mine[at + PIECES]++;
             }
             mine[at + END] = offset + length;
             left.advance(length);
@@ -181,7 +184,10 @@ final class MergedTransfer {
         }
     }
 
-    /** Fills the list with pairs of an offset in the stripe and a length. */
+    /**
+     * Fills the list with pairs of an offset in the stripe and a length. Where a cursor cuts a long stretch depends on
+     * where it started, so pieces that adjoin count as one, both here and in {@link #measureShare}.
+     */
     private void listShare(int aggregator) {
         int at = FIELDS * aggregator;
         int count = mine[at + PIECES];
@@ -192,9 +198,15 @@ final class MergedTransfer {
         Pieces pieces = access.pieces(shareStarts[aggregator]);
         long start = pieces.offset() - mine[at + FIRST];
         for (int i = 0; i < 2 * count; i += 2) {
-            myList[i] = (int) (pieces.offset() - start);
-            myList[i + 1] = (int) Math.min(pieces.length(), mine[at + END] - myList[i]);
-            pieces.advance(myList[i + 1]);
+            int first = (int) (pieces.offset() - start);
+            int end = first;
+            while (end < mine[at + END] && pieces.offset() - start == end) {
+                int length = (int) Math.min(pieces.length(), mine[at + END] - end);
+                pieces.advance(length);
+                end += length;
+            }
+            myList[i] = first;
+            myList[i + 1] = end - first;
         }
     }
 

@@ -87,6 +87,27 @@ final class MergeChecks {
         }
     }
 
+    /** One stretch of records is too long to be joined at once, and a stripe ends inside it. */
+    void aLongStretchOfRecordsAmongShortOnes(Comm world, Path path) {
+        record Cell(double value, int id) {}
+        long[] lengths = {25_000, 1, 1, 1, 1, 1, 1, 1};
+        long[] offsets = {0, 25_002, 25_004, 25_006, 25_008, 25_010, 25_012, 25_014};
+        Cell[] cells = new Cell[world.rank() == 1 ? 25_007 : 0];
+        Arrays.setAll(cells, i -> new Cell(i / 2.0, i));
+        Datatype<Cell[]> cell = Datatype.of(Cell.class);
+        Map<String, String> hints = Map.of("cb_buffer_size", "200000");
+        try (ParallelFile file = ParallelFile.open(world, path, Set.of(CREATE, READ, WRITE), hints)) {
+            file.setView(FileView.of(0, cell, cell.indexed(lengths, offsets).resized(0, 400_000)));
+            file.writeAtAll(Buf.of(cells), 0);
+            Cell[] alone = new Cell[cells.length];
+            file.readAt(Buf.of(alone), 0);
+            assertArrayEquals(cells, alone);
+            Cell[] together = new Cell[cells.length];
+            file.readAtAll(Buf.of(together), 0);
+            assertArrayEquals(cells, together);
+        }
+    }
+
     private static long calls(Comm world, ParallelFile file, String kind) {
         return world.allreduce(file.counters().getOrDefault(kind, -1L), Op.SUM);
     }
