@@ -4,6 +4,7 @@ import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.Packer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one window's calls, before anything is touched or sent. */
@@ -60,6 +61,13 @@ final class Checks {
         if (Buffers.isConfined(view.base())) {
             String detail = "a confined segment cannot be a window's memory; use Comm.newArena() or Arena.ofShared()";
             throw error(ErrorClass.BUFFER, name, -1, detail);
+        }
+        // The part would hold the elements without their gaps, but an access of the same type steps over gaps.
+        if (view.base() instanceof Packer && view.type().size() != view.type().extent()) {
+            String detail = "a window is plain bytes, but " + view.type() + " has gaps; expose the memory under it, "
+                    + "as in create(comm, Buf.of(segment, Datatype.BYTE), "
+                    + view.type().extent() + ")";
+            throw error(ErrorClass.TYPE, name, -1, detail);
         }
         return view;
     }

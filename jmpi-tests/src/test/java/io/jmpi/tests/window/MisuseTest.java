@@ -12,6 +12,9 @@ import io.jmpi.MpiException;
 import io.jmpi.Op;
 import io.jmpi.Window;
 import io.jmpi.junit.MpiTest;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.junit.jupiter.api.function.Executable;
 
 class MisuseTest {
@@ -86,6 +89,21 @@ class MisuseTest {
             assertRefused(ErrorClass.ARG, () -> window.detach(at));
             window.fence();
             assertRefused(ErrorClass.RMA_RANGE, () -> window.fetchAndOpLong(0, Window.NO_OP, 0, comm.bcastLong(at, 0)));
+        }
+    }
+
+    @MpiTest(ranks = 2)
+    void paddedStructsAreExposedAsBytes(Comm comm) {
+        Datatype<MemorySegment> pair = Datatype.pair(Datatype.DOUBLE, Datatype.INT);
+        MemorySegment memory = Arena.ofAuto().allocate(64, 8);
+        assertRefused(ErrorClass.TYPE, () -> Window.create(comm, Buf.of(memory, pair)));
+        MemorySegment two = Arena.ofAuto().allocate(32, 8);
+        two.set(ValueLayout.JAVA_DOUBLE, 16, 2.5);
+        try (Window window = Window.create(comm, Buf.of(memory, Datatype.BYTE), 16)) {
+            window.fence();
+            window.put(Buf.of(two, pair), 1 - comm.rank(), 1);
+            window.fence();
+            assertEquals(2.5, memory.get(ValueLayout.JAVA_DOUBLE, 32));
         }
     }
 
