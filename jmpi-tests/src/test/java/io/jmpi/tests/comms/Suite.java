@@ -18,6 +18,7 @@ final class Suite {
             SendModesTest.class,
             AlltoallwTest.class,
             IntercommTest.class,
+            RecordsEverywhereTest.class,
             InterCollectivesTest.class);
 
     private Suite() {}
