@@ -23,7 +23,8 @@ final class Report implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
-            description = "JSON from jmpi bench, or the output of OSU's benchmarks. The others are compared to the first.")
+            description =
+                    "JSON from jmpi bench, or the output of OSU's benchmarks. The others are compared to the first.")
     private List<Path> inputs = new ArrayList<>();
 
     @Option(

@@ -23,8 +23,8 @@ final class OsuReader {
     private static final Pattern RANK_LABEL = Pattern.compile("^(\\d+:\\s|\\[[\\d,]+](<stdout>:)?)");
     private static final Pattern TITLE = Pattern.compile("#\\s*OSU\\s(.*)\\sTest\\b(.*)", CASE_INSENSITIVE);
     private static final Pattern PAIRS = Pattern.compile("\\[\\s*pairs:\\s*([1-9]\\d{0,6})\\s*]", CASE_INSENSITIVE);
-    private static final Pattern LAUNCH = Pattern.compile(
-            "\\b(?:mpirun|mpiexec|srun|aprun)\\b.*?\\s(?:-n|--?np|--ntasks)[\\s=]*([1-9]\\d{0,6})\\b");
+    private static final Pattern LAUNCH =
+            Pattern.compile("\\b(?:mpirun|mpiexec|srun|aprun)\\b.*?\\s(?:-n|--?np|--ntasks)[\\s=]*([1-9]\\d{0,6})\\b");
     private static final Pattern NUMBERS = Pattern.compile("\\d[\\d.,]*(\\s+[-\\d].*)?");
     private static final Pattern CELL = Pattern.compile("\\d+(\\.\\d+)?(e[-+]?\\d+)?|pass", CASE_INSENSITIVE);
 
@@ -109,7 +109,8 @@ final class OsuReader {
             return; // such as a job's number
         }
         if (current.columnCount() == 0) {
-            throw new IllegalArgumentException("figures come before a heading that names them, such as \"# Size Latency (us)\"");
+            throw new IllegalArgumentException(
+                    "figures come before a heading that names them, such as \"# Size Latency (us)\"");
         }
         if (cells.getLast().equalsIgnoreCase("fail")) {
             throw new IllegalArgumentException("OSU's validation failed here, so its figures mean nothing");

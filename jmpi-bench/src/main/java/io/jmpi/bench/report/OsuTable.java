@@ -32,8 +32,18 @@ final class OsuTable {
             "reducescatterlatency", "reduce-scatterv",
             "reducescatterblocklatency", "reduce-scatter");
     private static final Set<String> COLLECTIVES = Set.of(
-            "barrier", "reduce", "allreduce", "gather", "gatherv", "scatter", "scatterv", "allgather", "allgatherv",
-            "alltoall", "alltoallv", "alltoallw");
+            "barrier",
+            "reduce",
+            "allreduce",
+            "gather",
+            "gatherv",
+            "scatter",
+            "scatterv",
+            "allgather",
+            "allgatherv",
+            "alltoall",
+            "alltoallv",
+            "alltoallw");
 
     /** Headings hold spaces, so each is found by its last word or its unit. */
     private static final Pattern COLUMN = Pattern.compile(
@@ -93,7 +103,8 @@ final class OsuTable {
             double micros = Double.parseDouble(cells.get(column("max") < 0 ? column("(us)") : column("max")));
             long samples = column("iterations") < 0 ? 0 : Long.parseLong(cells.get(column("iterations")));
             Double p99 = column("p99") < 0 ? null : Double.valueOf(cells.get(column("p99")));
-            return List.of(new Measurement(benchmark, "", "", ranks, bytes, samples, micros, null, p99, micros, "us", null));
+            return List.of(
+                    new Measurement(benchmark, "", "", ranks, bytes, samples, micros, null, p99, micros, "us", null));
         }
         // The time is that of one message in one stream. A megabyte a second is a byte a microsecond.
         double rate = Double.parseDouble(cells.get(rateColumn));
@@ -103,7 +114,8 @@ final class OsuTable {
         rows.add(new Measurement(benchmark, "", "", ranks, bytes, 0, micros, null, null, rate, "MB/s", null));
         if (column("messages/s") >= 0) {
             double messages = Double.parseDouble(cells.get(column("messages/s")));
-            rows.add(new Measurement("message-rate", "", "", ranks, bytes, 0, micros, null, null, messages, "msg/s", null));
+            rows.add(new Measurement(
+                    "message-rate", "", "", ranks, bytes, 0, micros, null, null, messages, "msg/s", null));
         }
         return rows;
     }

@@ -19,7 +19,8 @@ public final class ReportInputs {
      */
     public static List<Run> read(Path file, int osuRanks, Consumer<String> warnings) throws IOException {
         String text = RunFiles.readText(file);
-        if (text.stripLeading().startsWith("{") || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
+        if (text.stripLeading().startsWith("{")
+                || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
             return List.of(RunFiles.readJson(file));
         }
         if (text.startsWith("format,run,")) {

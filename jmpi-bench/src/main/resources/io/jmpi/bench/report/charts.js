@@ -3,6 +3,7 @@
 
 const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#a23b9c', '#b88600', '#3aa6dd', '#444c59', '#e0568a'];
 const DASHES = ['solid', 'dashed', 'dotted'];
+const SYMBOLS = ['circle', 'emptyDiamond', 'triangle', 'emptyRect']; // so that equal points both show
 const waitingCharts = [];
 
 // A chart takes its size from its element, so it is drawn once that is in the page.
@@ -57,7 +58,7 @@ function seriesOf(line, index, position) {
   const whiskers = line.points.filter(point => point.spread > 0).flatMap(({x, y, spread}) =>
     [[position(x), Math.max(y - spread / 2, y / 10)], [position(x), y + spread / 2], [position(x), null]]);
   return [
-    {...common, symbol: 'circle', symbolSize: 6, lineStyle: {type: line.dash, width: 2},
+    {...common, symbol: SYMBOLS[index % SYMBOLS.length], symbolSize: 7, lineStyle: {type: line.dash, width: 2},
       data: line.points.map(point => ({value: [position(point.x), point.y], point}))},
     {...common, symbol: 'none', silent: true, tooltip: {show: false}, lineStyle: {width: 5, opacity: 0.3}, data: whiskers},
   ];

@@ -18,7 +18,7 @@ const ratioText = ratio => element('b', ratio > 1.05 ? 'good' : ratio < 0.95 ? '
 function meansCard(pairs) {
   const means = some => runs.slice(1).map((run, index) => {
     const own = some.filter(pair => pair.run === index + 1);
-    return own.length ? element('span', '', ratioText(geometricMean(own)), ` over ${own.length}`) : 'nothing in common';
+    return own.length ? element('span', '', ratioText(geometricMean(own)), ` (n = ${own.length})`) : 'nothing in common';
   });
   return card('Geometric mean of the ratios', '', table(
     ['Benchmark', ...runs.slice(1).map(run => run.label)],

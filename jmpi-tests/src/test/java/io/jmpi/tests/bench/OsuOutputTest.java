@@ -35,14 +35,16 @@ class OsuOutputTest {
     private static List<String> rows(Run run) {
         return run.measurements().stream()
                 .map(row -> "%s %s %s %s %s %s"
-                        .formatted(row.benchmark(), row.ranks(), row.bytes(), row.medianMicros(), row.value(), row.unit()))
+                        .formatted(
+                                row.benchmark(), row.ranks(), row.bytes(), row.medianMicros(), row.value(), row.unit()))
                 .toList();
     }
 
     @Test
     void everyKindOfTableGetsTheNamesAndUnitsOfJmpiBench() throws IOException {
         String clean = Files.readString(SAMPLE);
-        for (String text : List.of(clean, "\uFEFF" + clean.replace("\n", " \r\n\r\n").replaceAll(" {2,}", "\t"))) {
+        for (String text :
+                List.of(clean, "\uFEFF" + clean.replace("\n", " \r\n\r\n").replaceAll(" {2,}", "\t"))) {
             Run run = read(text, 0).getFirst();
             assertEquals(
                     List.of(
@@ -75,7 +77,8 @@ class OsuOutputTest {
 
     @Test
     void anEmptyTableMarksTheRunAndAnUnknownTestIsNamed() throws IOException {
-        Run run = read(BROADCAST + "# OSU MPI Non-blocking Allreduce Latency Test\n4 1.0 2.0\n" + LATENCY, 2).getFirst();
+        Run run = read(BROADCAST + "# OSU MPI Non-blocking Allreduce Latency Test\n4 1.0 2.0\n" + LATENCY, 2)
+                .getFirst();
         assertEquals(List.of("bcast 2 4 1.5 1.5 us"), rows(run));
         assertFalse(run.complete());
         assertTrue(warnings.getFirst().contains("Non-blocking Allreduce"), warnings::toString);
@@ -92,7 +95,8 @@ class OsuOutputTest {
     }
 
     private void assertRefused(String text, String cause) {
-        String message = String.valueOf(assertThrows(IOException.class, () -> read(text, 0)).getMessage());
+        String message = String.valueOf(
+                assertThrows(IOException.class, () -> read(text, 0)).getMessage());
         assertTrue(message.startsWith(file.toString()) && message.contains(cause), message);
     }
 }

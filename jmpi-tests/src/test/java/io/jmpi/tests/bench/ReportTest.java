@@ -57,7 +57,10 @@ class ReportTest {
     }
 
     private Outcome report(String... arguments) {
-        return Command.of(arguments).prefix(Checkout.file("bin/jmpi"), "report").directory(folder).run();
+        return Command.of(arguments)
+                .prefix(Checkout.file("bin/jmpi"), "report")
+                .directory(folder)
+                .run();
     }
 
     private Outcome browse(Path page) {
@@ -123,10 +126,12 @@ class ReportTest {
                 "row=guidelines · gather <= allgather · array41 KiB1.6 (ratio)fail",
                 "row=guidelines · allreduce <= reduce + bcast · array41 KiB0.8 (ratio)pass",
                 // OSU's times are 1/2 and 2 times those for arrays, and 2/3 and 8/3 times those for native memory.
-                "row=latency1× over 80.866× over 4",
-                "row=bandwidth1× over 44× over 2",
+                "row=latency1× (n = 8)0.866× (n = 4)",
+                "row=bandwidth1× (n = 4)4× (n = 2)",
                 "redrawn=1")) {
-            assertTrue(seen.contains(expected), () -> expected + " is not among " + seen.stream().distinct().toList());
+            assertTrue(
+                    seen.contains(expected),
+                    () -> expected + " is not among " + seen.stream().distinct().toList());
         }
     }
 
@@ -147,6 +152,7 @@ class ReportTest {
 
     private void assertRefused(String cause, String... arguments) {
         Outcome outcome = report(arguments).assertFailure();
-        assertTrue(outcome.stderr().startsWith("jmpi report: ") && outcome.stderr().contains(cause), outcome::toString);
+        assertTrue(
+                outcome.stderr().startsWith("jmpi report: ") && outcome.stderr().contains(cause), outcome::toString);
     }
 }
