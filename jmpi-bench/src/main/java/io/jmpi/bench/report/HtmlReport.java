@@ -19,7 +19,24 @@ public final class HtmlReport {
     private static final String LIBRARY = "META-INF/resources/webjars/echarts/5.3.1/";
     private static final List<String> SCRIPTS =
             List.of("elements.js", "charts.js", "measurements.js", "comparison.js", "page.js");
-    private static final String PAGE = """
+
+    private HtmlReport() {}
+
+    /** The first run is the one to which the others are compared. The page appears whole or not at all. */
+    public static void write(List<Run> runs, Path page) throws IOException {
+        if (runs.isEmpty()) {
+            throw new IllegalArgumentException("a report needs at least one run");
+        }
+        String library = library("dist/echarts.common.min.js");
+        StringBuilder script = new StringBuilder();
+        for (String name : SCRIPTS) {
+            script.append(own(name));
+        }
+        String licences = String.join("\n", library("NOTICE"), library("LICENSE"), library("licenses/LICENSE-d3"));
+        // By default Gson escapes < and &, so no text of a run can end the element that holds it.
+        String data = new Gson().toJson(runs);
+        RunFiles.writeText(
+                """
             <!DOCTYPE html>
             <html lang="en">
             <head>
@@ -38,32 +55,14 @@ public final class HtmlReport {
             <script>%s</script>
             </body>
             </html>
-            """;
-
-    private HtmlReport() {}
-
-    /** The first run is the one to which the others are compared. The page appears whole or not at all. */
-    public static void write(List<Run> runs, Path page) throws IOException {
-        if (runs.isEmpty()) {
-            throw new IllegalArgumentException("a report needs at least one run");
-        }
-        String library = library("dist/echarts.common.min.js");
-        StringBuilder script = new StringBuilder();
-        for (String name : SCRIPTS) {
-            script.append(own(name));
-        }
-        String licences = String.join("\n", library("NOTICE"), library("LICENSE"), library("licenses/LICENSE-d3"));
-        // By default Gson escapes < and &, so no text of a run can end the element that holds it.
-        String data = new Gson().toJson(runs);
-        RunFiles.writeText(
-                PAGE.formatted(
-                        digest(library),
-                        digest(script.toString()),
-                        own("report.css"),
-                        licences.replace("&", "&amp;").replace("<", "&lt;"),
-                        data,
-                        library,
-                        script),
+            """.formatted(
+                                digest(library),
+                                digest(script.toString()),
+                                own("report.css"),
+                                licences.replace("&", "&amp;").replace("<", "&lt;"),
+                                data,
+                                library,
+                                script),
                 page);
     }
 
