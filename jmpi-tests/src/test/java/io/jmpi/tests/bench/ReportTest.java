@@ -118,7 +118,7 @@ class ReportTest {
                 "sizes axis=Message size (bytes)",
                 "sizes axis=Time (µs)",
                 "sizes axis=Bandwidth (MB/s)",
-                "sizes axis=1 KiB",
+                "sizes axis=1 MiB",
                 "scaling axis=Processes",
                 "scaling axis=16",
                 "overlap axis=Overlap (%)",
