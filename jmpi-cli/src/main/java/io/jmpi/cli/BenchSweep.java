@@ -29,8 +29,7 @@ final class BenchSweep {
     BenchSweep(BenchOptions options) throws Refusal, IOException {
         this.options = options;
         List<String> benchmarks = options.benchmarks();
-        if (options.algorithms
-                && benchmarks.stream().map(Catalog::collectiveOf).allMatch(Optional::isEmpty)) {
+        if (options.algorithms && benchmarks.stream().map(Catalog::collectiveOf).allMatch(Optional::isEmpty)) {
             throw Refusal.usage("--algorithms needs a collective among the benchmarks, such as bcast");
         }
         for (int ranks : options.ranks()) {
@@ -93,7 +92,8 @@ final class BenchSweep {
             Step step = steps.get(i);
             if (steps.size() > 1) {
                 Duration spent = Duration.ofNanos(System.nanoTime() - started);
-                String left = i == 0 ? "" : timeLeft(spent.multipliedBy(total - done).dividedBy(done));
+                String left =
+                        i == 0 ? "" : timeLeft(spent.multipliedBy(total - done).dividedBy(done));
                 Bench.report("part " + (i + 1) + " of " + steps.size() + ": " + step.title() + left);
             }
             int exitCode = step.run(results);

@@ -78,7 +78,8 @@ class BenchRunTest {
         assertEquals(6, files().size(), files()::toString);
         assertTrue(read(first).complete());
         assertEquals("latency", read(first).measurements().getFirst().benchmark());
-        assertEquals("startup", read(files().getLast()).measurements().getFirst().benchmark());
+        assertEquals(
+                "startup", read(files().getLast()).measurements().getFirst().benchmark());
     }
 
     @Test
