@@ -50,7 +50,9 @@ function verticalAxis(y, values) {
   const powers = values.map(value => y.ratio ? Math.log2(value) : Math.log10(value)).concat(y.ratio ? [-1, 1] : []);
   const least = Math.floor(Math.min(...powers));
   const most = Math.max(least + 1, Math.ceil(Math.max(...powers)));
-  return {...axis, type: 'log', logBase, min: logBase ** least, max: logBase ** most};
+  const minor = {show: !y.ratio && most - least <= 3, lineStyle: {color: '#f3f4f8'}};
+  return {...axis, type: 'log', logBase, min: logBase ** least, max: logBase ** most, minorTick: {splitNumber: 9},
+    minorSplitLine: minor};
 }
 
 function seriesOf(line, index, position) {

@@ -45,7 +45,7 @@ function figuresTable(rows) {
   const hasValue = rows[0].unit !== 'us';
   return table(
     ['Run', 'Processes', 'Size', 'Time (µs)', 'Spread (µs)', 'p99 (µs)', ...hasValue ? [valueAxis(rows[0]).name] : []],
-    rows.map(row => [caseName(row), figure(row.ranks), sizeText(row.bytes), figure(row.medianMicros),
+    rows.map(row => [caseName(row), figure(row.ranks), sizeText(row.bytes), figure(row.medianMicros || null),
       figure(row.spreadMicros), figure(row.p99Micros), ...hasValue ? [figure(row.value)] : []]));
 }
 
