@@ -34,20 +34,28 @@ final class Asynchrony {
     static List<Definition> definitions() {
         return List.of(
                 definition("overlap", "share of a transfer that computation hides", Asynchrony::overlap),
-                definition("progress", "share of a wait that a delay with no library call removes", Asynchrony::progress));
+                definition(
+                        "progress", "share of a wait that a delay with no library call removes", Asynchrony::progress));
     }
 
     private static Definition definition(String name, String explanation, Reading reading) {
-        return new Definition(name, explanation, SIZES, "", CASES.stream().map(each -> series(each, reading)).toList());
+        return new Definition(
+                name,
+                explanation,
+                SIZES,
+                "",
+                CASES.stream().map(each -> series(each, reading)).toList());
     }
 
     private static Definition.Series series(Case each, Reading reading) {
         return (point, sampler) -> {
             Supplier<Request> start = each.operation().apply(point);
             // Sampling the bare transfer settles the JIT, and validates it outside the probe's timed runs.
-            sampler.warmUp(point, Kernel.single(1, Kernel.repeating(() -> start.get().await())));
+            sampler.warmUp(
+                    point, Kernel.single(1, Kernel.repeating(() -> start.get().await())));
             point.reset();
-            AsynchronyProbe probe = new AsynchronyProbe(point.world, start, each.rankZeroFirst(), sampler.pointNanos / 2);
+            AsynchronyProbe probe =
+                    new AsynchronyProbe(point.world, start, each.rankZeroFirst(), sampler.pointNanos / 2);
             List<Measurement> results = reading.take(point, each.label(), probe);
             point.check(1);
             return results;
@@ -69,9 +77,21 @@ final class Asynchrony {
                 .toList();
     }
 
-    private static Measurement percent(Point point, String variant, AsynchronyProbe probe, double nanos, double percent) {
-        return new Measurement(point.benchmark, variant, point.memory, point.ranks, point.bytes, probe.samples(),
-                nanos / 1e3, null, null, percent, "%", null);
+    private static Measurement percent(
+            Point point, String variant, AsynchronyProbe probe, double nanos, double percent) {
+        return new Measurement(
+                point.benchmark,
+                variant,
+                point.memory,
+                point.ranks,
+                point.bytes,
+                probe.samples(),
+                nanos / 1e3,
+                null,
+                null,
+                percent,
+                "%",
+                null);
     }
 
     private static Supplier<Request> message(Point point, int sender, int receiver) {

@@ -10,7 +10,8 @@ final class CacheFlusher {
     private static final long MOST_BYTES = 256 << 20;
     private static final int LONGS_PER_LINE = 8;
 
-    private final long[] memory = new long[(int) (Math.clamp(2 * largestCacheBytes(), LEAST_BYTES, MOST_BYTES) / Long.BYTES)];
+    private final long[] memory =
+            new long[(int) (Math.clamp(2 * largestCacheBytes(), LEAST_BYTES, MOST_BYTES) / Long.BYTES)];
 
     void flush() {
         for (int i = 0; i < memory.length; i += LONGS_PER_LINE) {

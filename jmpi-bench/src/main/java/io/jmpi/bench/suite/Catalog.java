@@ -13,18 +13,34 @@ import java.util.stream.Stream;
 /** The benchmarks and their groups, by name. */
 public final class Catalog {
     private static final List<Definition> POINT_TO_POINT = pointToPoint();
-    private static final List<Definition> COLLECTIVES = Arrays.stream(CollectiveCall.values()).map(Catalog::collective).toList();
+    private static final List<Definition> COLLECTIVES =
+            Arrays.stream(CollectiveCall.values()).map(Catalog::collective).toList();
     private static final List<Definition> ONE_SIDED = oneSided();
     private static final List<Definition> ASYNCHRONY = Asynchrony.definitions();
     private static final List<Definition> MPBENCH = MpBench.definitions();
-    private static final List<Definition> ALL =
-            Stream.of(POINT_TO_POINT, COLLECTIVES, ONE_SIDED, ASYNCHRONY, List.of(Guideline.definition()), MPBENCH)
-                    .flatMap(List::stream)
-                    .toList();
+    private static final List<Definition> ALL = Stream.of(
+                    POINT_TO_POINT, COLLECTIVES, ONE_SIDED, ASYNCHRONY, List.of(Guideline.definition()), MPBENCH)
+            .flatMap(List::stream)
+            .toList();
 
     private static final List<String> DEFAULT = List.of(
-            "latency", "bandwidth", "bibandwidth", "message-rate", "barrier", "bcast", "reduce", "allreduce", "allgather",
-            "alltoall", "put", "get", "accumulate", "fetch-and-op", "overlap", "progress", "guidelines");
+            "latency",
+            "bandwidth",
+            "bibandwidth",
+            "message-rate",
+            "barrier",
+            "bcast",
+            "reduce",
+            "allreduce",
+            "allgather",
+            "alltoall",
+            "put",
+            "get",
+            "accumulate",
+            "fetch-and-op",
+            "overlap",
+            "progress",
+            "guidelines");
 
     private Catalog() {}
 
@@ -62,7 +78,8 @@ public final class Catalog {
     /** The X of the setting {@code jmpi.collective.X} that chooses the algorithm which the benchmark times. */
     public static Optional<String> collectiveOf(String benchmark) {
         return ALL.stream()
-                .filter(each -> each.name().equals(benchmark) && !each.collective().isEmpty())
+                .filter(each ->
+                        each.name().equals(benchmark) && !each.collective().isEmpty())
                 .map(Definition::collective)
                 .findFirst();
     }
@@ -71,8 +88,9 @@ public final class Catalog {
         return ALL.stream()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("there is no benchmark \"" + name + "\". The groups are "
-                        + String.join(", ", groups().keySet()) + "; the benchmarks are " + String.join(", ", names())));
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "there is no benchmark \"" + name + "\". The groups are " + String.join(", ", groups().keySet())
+                                + "; the benchmarks are " + String.join(", ", names())));
     }
 
     private static List<String> namesOf(List<Definition> definitions) {
@@ -81,18 +99,42 @@ public final class Catalog {
 
     private static List<Definition> pointToPoint() {
         return List.of(
-                Definition.timed("latency", "half a round trip", Sweep.POWERS_OF_TWO, Figure.MICROS,
+                Definition.timed(
+                        "latency",
+                        "half a round trip",
+                        Sweep.POWERS_OF_TWO,
+                        Figure.MICROS,
                         point -> Pair.ofEnds(point).pingPong(2)),
-                Definition.timed("bandwidth", "acknowledged windows of sends", Sweep.POWERS_OF_TWO,
-                        Figure.rate("MB/s", point -> point.bytes), point -> Pair.ofEnds(point).windows(false)),
-                Definition.timed("bibandwidth", "acknowledged windows of sends, with the bytes of both ways", Sweep.SPARSE,
-                        Figure.rate("MB/s", point -> 2.0 * point.bytes), point -> Pair.ofEnds(point).windows(true)),
-                Definition.timed("message-rate", "acknowledged windows of sends, all pairs together", Sweep.of(List.of(8, 64, 512, 4096)),
-                        Figure.rate("msg/s", point -> 1e6 * pairs(point)), point -> Pair.ofHalves(point).windows(false)),
-                Definition.timed("multi-latency", "half a round trip of the slowest pair, while all pairs run", Sweep.SPARSE,
-                        Figure.MICROS, point -> Pair.ofHalves(point).pingPong(2)),
-                Definition.timed("multi-bandwidth", "acknowledged windows of sends, all pairs together", Sweep.SPARSE,
-                        Figure.rate("MB/s", point -> (double) point.bytes * pairs(point)), point -> Pair.ofHalves(point).windows(false)));
+                Definition.timed(
+                        "bandwidth",
+                        "acknowledged windows of sends",
+                        Sweep.POWERS_OF_TWO,
+                        Figure.rate("MB/s", point -> point.bytes),
+                        point -> Pair.ofEnds(point).windows(false)),
+                Definition.timed(
+                        "bibandwidth",
+                        "acknowledged windows of sends, with the bytes of both ways",
+                        Sweep.SPARSE,
+                        Figure.rate("MB/s", point -> 2.0 * point.bytes),
+                        point -> Pair.ofEnds(point).windows(true)),
+                Definition.timed(
+                        "message-rate",
+                        "acknowledged windows of sends, all pairs together",
+                        Sweep.of(List.of(8, 64, 512, 4096)),
+                        Figure.rate("msg/s", point -> 1e6 * pairs(point)),
+                        point -> Pair.ofHalves(point).windows(false)),
+                Definition.timed(
+                        "multi-latency",
+                        "half a round trip of the slowest pair, while all pairs run",
+                        Sweep.SPARSE,
+                        Figure.MICROS,
+                        point -> Pair.ofHalves(point).pingPong(2)),
+                Definition.timed(
+                        "multi-bandwidth",
+                        "acknowledged windows of sends, all pairs together",
+                        Sweep.SPARSE,
+                        Figure.rate("MB/s", point -> (double) point.bytes * pairs(point)),
+                        point -> Pair.ofHalves(point).windows(false)));
     }
 
     private static int pairs(Point point) {
@@ -102,7 +144,11 @@ public final class Catalog {
     private static Definition collective(CollectiveCall call) {
         Sweep sweep = call == CollectiveCall.BARRIER ? Sweep.only(0) : call.hasBlocks() ? Sweep.BLOCKS : Sweep.SPARSE;
         String explanation = "time on the slowest rank" + (call.hasBlocks() ? "; the size is that of one block" : "");
-        return Definition.timed(call.label(), explanation, sweep, Figure.MICROS,
+        return Definition.timed(
+                        call.label(),
+                        explanation,
+                        sweep,
+                        Figure.MICROS,
                         point -> Kernel.single(1, Kernel.repeating(call.prepare(point, point.count))))
                 .of(call);
     }
@@ -113,6 +159,7 @@ public final class Catalog {
                 Definition.timed("put", explanation, Sweep.SPARSE, Figure.MICROS, OneSided::put),
                 Definition.timed("get", explanation, Sweep.SPARSE, Figure.MICROS, OneSided::get),
                 Definition.timed("accumulate", explanation, Sweep.SPARSE, Figure.MICROS, OneSided::accumulate),
-                Definition.timed("fetch-and-op", explanation, Sweep.only(Integer.BYTES), Figure.MICROS, OneSided::fetchAndOp));
+                Definition.timed(
+                        "fetch-and-op", explanation, Sweep.only(Integer.BYTES), Figure.MICROS, OneSided::fetchAndOp));
     }
 }

@@ -74,7 +74,9 @@ final class Circumstances {
         String name = "jmpi.collective." + collective;
         String given = System.getProperty(name, "");
         if (given.isBlank()) {
-            given = System.getenv().getOrDefault(name.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_'), "");
+            given = System.getenv()
+                    .getOrDefault(
+                            name.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_'), "");
         }
         String algorithm = given.strip().toLowerCase(Locale.ROOT);
         return algorithm.equals("auto") ? "" : algorithm;

@@ -11,8 +11,23 @@ import java.util.Locale;
 
 /** The collective operations, on ints. Rank 0 is the root, and reductions are sums. */
 enum CollectiveCall {
-    BARRIER, BCAST, REDUCE, ALLREDUCE, GATHER, SCATTER, ALLGATHER, ALLTOALL, REDUCE_SCATTER, SCAN, EXSCAN,
-    GATHERV, SCATTERV, ALLGATHERV, ALLTOALLV, ALLTOALLW, REDUCE_SCATTERV;
+    BARRIER,
+    BCAST,
+    REDUCE,
+    ALLREDUCE,
+    GATHER,
+    SCATTER,
+    ALLGATHER,
+    ALLTOALL,
+    REDUCE_SCATTER,
+    SCAN,
+    EXSCAN,
+    GATHERV,
+    SCATTERV,
+    ALLGATHERV,
+    ALLTOALLV,
+    ALLTOALLW,
+    REDUCE_SCATTERV;
 
     private static final int ROOT = 0;
 
@@ -90,12 +105,13 @@ enum CollectiveCall {
 
     private Buf<int[]> outgoing(Point point, int count) {
         boolean root = point.rank == ROOT;
-        return point.outgoing(switch (this) {
-            case BCAST -> root ? count : 0;
-            case SCATTER, SCATTERV -> root ? count * point.ranks : 0;
-            case ALLTOALL, ALLTOALLV, ALLTOALLW, REDUCE_SCATTER, REDUCE_SCATTERV -> count * point.ranks;
-            default -> count;
-        });
+        return point.outgoing(
+                switch (this) {
+                    case BCAST -> root ? count : 0;
+                    case SCATTER, SCATTERV -> root ? count * point.ranks : 0;
+                    case ALLTOALL, ALLTOALLV, ALLTOALLW, REDUCE_SCATTER, REDUCE_SCATTERV -> count * point.ranks;
+                    default -> count;
+                });
     }
 
     private Buf<int[]> incoming(Point point, int count) {
@@ -113,7 +129,8 @@ enum CollectiveCall {
             case REDUCE_SCATTER, REDUCE_SCATTERV -> point.incoming(count, i -> Point.sum(point.ranks, own + i));
             case SCAN -> point.incoming(count, i -> Point.sum(point.rank + 1, i));
             // Rank 0 gets no result, so its buffer is not watched.
-            case EXSCAN -> point.rank == 0 ? point.outgoing(count) : point.incoming(count, i -> Point.sum(point.rank, i));
+            case EXSCAN ->
+                point.rank == 0 ? point.outgoing(count) : point.incoming(count, i -> Point.sum(point.rank, i));
         };
     }
 

@@ -29,11 +29,13 @@ record Definition(String name, String explanation, Sweep sweep, String collectiv
         }
 
         List<Measurement> of(Point point, Timing timing) {
-            return List.of(timing.toMeasurement(point, "", ofMicros.applyAsDouble(point, timing.medianMicros()), unit, null));
+            return List.of(
+                    timing.toMeasurement(point, "", ofMicros.applyAsDouble(point, timing.medianMicros()), unit, null));
         }
     }
 
-    static Definition timed(String name, String explanation, Sweep sweep, Figure figure, Function<Point, Kernel> kernel) {
+    static Definition timed(
+            String name, String explanation, Sweep sweep, Figure figure, Function<Point, Kernel> kernel) {
         Series series = (point, sampler) -> figure.of(point, sampler.measure(point, kernel.apply(point)));
         return new Definition(name, explanation, sweep, "", List.of(series));
     }

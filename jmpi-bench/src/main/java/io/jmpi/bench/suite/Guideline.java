@@ -56,7 +56,8 @@ record Guideline(CollectiveCall call, List<CollectiveCall> substitute) implement
             Timing right = timing(other, substitute);
             sampler.measure(List.of(point, other), List.of(left, right));
             double ratio = left.medianMicros() / right.medianMicros();
-            String rule = call.label() + " <= " + substitute.stream().map(CollectiveCall::label).collect(Collectors.joining(" + "));
+            String rule = call.label() + " <= "
+                    + substitute.stream().map(CollectiveCall::label).collect(Collectors.joining(" + "));
             return List.of(left.toMeasurement(point, rule, ratio, "ratio", ratio <= TOLERANCE));
         }
     }

@@ -1,7 +1,5 @@
 package io.jmpi.bench.suite;
 
-
-
 /**
  * One rank's loop of a benchmark.
  *
@@ -17,7 +15,6 @@ record Kernel(Loop loop, int operationsPerRepeat, int leastRepeats, long leastNa
     static final int STREAM_BYTES = 4 << 20;
 
     private static final int STREAM_MESSAGES = 1024;
-
 
     interface Loop {
         /** Repeats the operation, and returns the nanoseconds that count on this rank. */

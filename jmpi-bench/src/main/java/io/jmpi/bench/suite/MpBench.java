@@ -17,22 +17,48 @@ final class MpBench {
     static List<Definition> definitions() {
         Figure rate = Figure.rate("KB/s", point -> point.bytes * KB_PER_SECOND);
         return List.of(
-                test("gap", "time of a send in a stream, without the acknowledgement", Figure.MICROS,
+                test(
+                        "gap",
+                        "time of a send in a stream, without the acknowledgement",
+                        Figure.MICROS,
                         point -> Pair.ofEnds(point).sends(false)),
-                test("roundtrip", "a send and its answer", Figure.rate("transactions/s", _ -> 1e6),
+                test(
+                        "roundtrip",
+                        "a send and its answer",
+                        Figure.rate("transactions/s", _ -> 1e6),
                         point -> Pair.ofEnds(point).pingPong(1)),
-                test("bandwidth", "a stream of sends, up to the acknowledgement", rate, point -> Pair.ofEnds(point).sends(true)),
-                test("bidirectional", "exchanges, with the bytes of both ways",
-                        Figure.rate("KB/s", point -> 2.0 * point.bytes * KB_PER_SECOND), point -> Pair.ofEnds(point).exchanges()),
+                test(
+                        "bandwidth",
+                        "a stream of sends, up to the acknowledgement",
+                        rate,
+                        point -> Pair.ofEnds(point).sends(true)),
+                test(
+                        "bidirectional",
+                        "exchanges, with the bytes of both ways",
+                        Figure.rate("KB/s", point -> 2.0 * point.bytes * KB_PER_SECOND),
+                        point -> Pair.ofEnds(point).exchanges()),
                 test("broadcast", "a run of broadcasts, up to every rank's acknowledgement", rate, MpBench::broadcasts)
                         .of(CollectiveCall.BCAST),
-                test("reduce", "a run of integer sums, on the slowest rank", rate,
-                        point -> run(CollectiveCall.REDUCE, point, point.count)).of(CollectiveCall.REDUCE),
-                test("allreduce", "a run of integer sums, on the slowest rank", rate,
-                        point -> run(CollectiveCall.ALLREDUCE, point, point.count)).of(CollectiveCall.ALLREDUCE),
-                test("alltoall", "a run of calls that share the size among the ranks, on the slowest rank",
-                        Figure.rate("KB/s", point -> (double) share(point) * point.ranks * Integer.BYTES * KB_PER_SECOND),
-                        point -> run(CollectiveCall.ALLTOALL, point, share(point))).of(CollectiveCall.ALLTOALL));
+                test(
+                                "reduce",
+                                "a run of integer sums, on the slowest rank",
+                                rate,
+                                point -> run(CollectiveCall.REDUCE, point, point.count))
+                        .of(CollectiveCall.REDUCE),
+                test(
+                                "allreduce",
+                                "a run of integer sums, on the slowest rank",
+                                rate,
+                                point -> run(CollectiveCall.ALLREDUCE, point, point.count))
+                        .of(CollectiveCall.ALLREDUCE),
+                test(
+                                "alltoall",
+                                "a run of calls that share the size among the ranks, on the slowest rank",
+                                Figure.rate(
+                                        "KB/s",
+                                        point -> (double) share(point) * point.ranks * Integer.BYTES * KB_PER_SECOND),
+                                point -> run(CollectiveCall.ALLTOALL, point, share(point)))
+                        .of(CollectiveCall.ALLTOALL));
     }
 
     private static Definition test(String name, String explanation, Figure figure, Function<Point, Kernel> kernel) {

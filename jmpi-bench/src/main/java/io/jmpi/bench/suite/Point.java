@@ -73,7 +73,10 @@ final class Point implements AutoCloseable {
     }
 
     Buf<int[]> incoming(int ints, IntUnaryOperator expected) {
-        return allocate(ints, segment -> watch(segment, index -> ~expected.applyAsInt(index), (index, _) -> expected.applyAsInt(index)));
+        return allocate(
+                ints,
+                segment ->
+                        watch(segment, index -> ~expected.applyAsInt(index), (index, _) -> expected.applyAsInt(index)));
     }
 
     Buf<int[]> incoming(int ints, Expected expected) {

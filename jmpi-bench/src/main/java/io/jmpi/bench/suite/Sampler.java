@@ -75,7 +75,8 @@ final class Sampler {
                 samples = Math.min(samples, timing.samples());
             }
             long spent = now - start;
-            if (spent >= pointNanos && samples >= (spent >= OVERRUN * pointNanos ? LEAST_SLOW_SAMPLES : LEAST_SAMPLES)) {
+            if (spent >= pointNanos
+                    && samples >= (spent >= OVERRUN * pointNanos ? LEAST_SLOW_SAMPLES : LEAST_SAMPLES)) {
                 return;
             }
         }

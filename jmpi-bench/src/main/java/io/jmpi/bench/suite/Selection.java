@@ -50,7 +50,9 @@ public record Selection(
     }
 
     static Selection ofArguments(String[] arguments) {
-        List<String> values = Arrays.stream(arguments).map(word -> word.substring(word.indexOf('=') + 1)).toList();
+        List<String> values = Arrays.stream(arguments)
+                .map(word -> word.substring(word.indexOf('=') + 1))
+                .toList();
         return new Selection(
                 split(values.get(0)),
                 split(values.get(1)).stream().map(Integer::valueOf).toList(),

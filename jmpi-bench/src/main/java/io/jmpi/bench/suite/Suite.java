@@ -19,7 +19,8 @@ public final class Suite {
      *
      * @throws ValidationFailure on a rank that found wrong data, which must then end the job
      */
-    public static void run(Comm world, Selection selection, Listener listener, PrintStream table, PrintStream progress) {
+    public static void run(
+            Comm world, Selection selection, Listener listener, PrintStream table, PrintStream progress) {
         boolean reports = world.rank() == 0;
         List<Step> steps = steps(selection, world.size());
         PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
@@ -33,7 +34,8 @@ public final class Suite {
         for (Step step : steps) {
             Definition definition = step.definition();
             if (definition.sweep().isTooLarge(step.bytes(), world.size())) {
-                terminal.note(definition.name() + " leaves out size " + step.bytes() + ": its blocks pass 1 GiB together");
+                terminal.note(
+                        definition.name() + " leaves out size " + step.bytes() + ": its blocks pass 1 GiB together");
             } else {
                 List<Measurement> results = measure(world, step, sampler, selection.validate());
                 for (Measurement result : reports ? results : List.<Measurement>of()) {
@@ -82,7 +84,18 @@ public final class Suite {
 
     private static Measurement withVariant(Measurement row, String variant) {
         String joined = row.variant() + (row.variant().isEmpty() || variant.isEmpty() ? "" : ", ") + variant;
-        return new Measurement(row.benchmark(), joined, row.memory(), row.ranks(), row.bytes(), row.samples(), row.medianMicros(),
-                row.spreadMicros(), row.p99Micros(), row.value(), row.unit(), row.passed());
+        return new Measurement(
+                row.benchmark(),
+                joined,
+                row.memory(),
+                row.ranks(),
+                row.bytes(),
+                row.samples(),
+                row.medianMicros(),
+                row.spreadMicros(),
+                row.p99Micros(),
+                row.value(),
+                row.unit(),
+                row.passed());
     }
 }

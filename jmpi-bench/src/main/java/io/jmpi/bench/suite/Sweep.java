@@ -37,7 +37,9 @@ record Sweep(List<Integer> usual, boolean fixed, boolean perRank) {
         if (!fixed && !given.isEmpty()) {
             return given;
         }
-        return usual.stream().filter(bytes -> !perRank || (long) bytes * ranks <= USUAL_TOTAL).toList();
+        return usual.stream()
+                .filter(bytes -> !perRank || (long) bytes * ranks <= USUAL_TOTAL)
+                .toList();
     }
 
     boolean isTooLarge(int bytes, int ranks) {

@@ -25,9 +25,15 @@ final class Terminal {
     }
 
     void title(int ranks, Map<String, String> system) {
-        table.printf(Locale.ROOT, "Ranks: %d. Hosts: %s. Transport: %s. Provider: %s.%n",
-                ranks, system.get("hosts"), system.get("transport"), system.get("provider"));
-        table.println("Times are in us for one operation. A sample is the mean of a batch if the operation is short or");
+        table.printf(
+                Locale.ROOT,
+                "Ranks: %d. Hosts: %s. Transport: %s. Provider: %s.%n",
+                ranks,
+                system.get("hosts"),
+                system.get("transport"),
+                system.get("provider"));
+        table.println(
+                "Times are in us for one operation. A sample is the mean of a batch if the operation is short or");
         table.println("part of a stream. The spread (between the quartiles) and the 99th percentile are of samples.");
     }
 
@@ -41,8 +47,13 @@ final class Terminal {
             line("bytes", "samples", "median", "spread", "p99", isTime ? "" : row.unit(), "");
         }
         Boolean passed = row.passed();
-        line(String.valueOf(row.bytes()), String.valueOf(row.samples()), number(row.medianMicros()), number(row.spreadMicros()),
-                number(row.p99Micros()), isTime ? "" : number(row.value()),
+        line(
+                String.valueOf(row.bytes()),
+                String.valueOf(row.samples()),
+                number(row.medianMicros()),
+                number(row.spreadMicros()),
+                number(row.p99Micros()),
+                isTime ? "" : number(row.value()),
                 (passed == null ? "" : passed ? "pass  " : "FAIL  ") + row.variant());
     }
 
@@ -60,8 +71,18 @@ final class Terminal {
         }
     }
 
-    private void line(String bytes, String samples, String median, String spread, String p99, String value, String remark) {
-        table.println(String.format(Locale.ROOT, "%10s %8s %11s %10s %11s %14s  %s", bytes, samples, median, spread, p99, value, remark)
+    private void line(
+            String bytes, String samples, String median, String spread, String p99, String value, String remark) {
+        table.println(String.format(
+                        Locale.ROOT,
+                        "%10s %8s %11s %10s %11s %14s  %s",
+                        bytes,
+                        samples,
+                        median,
+                        spread,
+                        p99,
+                        value,
+                        remark)
                 .stripTrailing());
     }
 

@@ -55,8 +55,19 @@ final class Timing {
     }
 
     Measurement toMeasurement(Point point, String variant, double value, String unit, @Nullable Boolean passed) {
-        return new Measurement(point.benchmark, variant, point.bytes == 0 ? "" : point.memory, point.ranks, point.bytes, samples(),
-                medianMicros(), micros(75) - micros(25), micros(99), value, unit, passed);
+        return new Measurement(
+                point.benchmark,
+                variant,
+                point.bytes == 0 ? "" : point.memory,
+                point.ranks,
+                point.bytes,
+                samples(),
+                medianMicros(),
+                micros(75) - micros(25),
+                micros(99),
+                value,
+                unit,
+                passed);
     }
 
     private double micros(double percentile) {

@@ -10,6 +10,11 @@ public final class ValidationFailure extends RuntimeException {
         super(String.format(
                 Locale.ROOT,
                 "validation failed in %s at size %d on rank %d: offset %d holds 0x%08x, not 0x%08x",
-                benchmark, bytes, rank, offset, found, expected));
+                benchmark,
+                bytes,
+                rank,
+                offset,
+                found,
+                expected));
     }
 }
