@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.bench.Benchmark;
 import io.jmpi.bench.suite.Catalog;
@@ -98,7 +99,7 @@ final class Bench implements Callable<Integer> {
         options.settings().forEach(System::setProperty);
         BenchOutput output = new BenchOutput(options.output);
         if (RANK_VARIABLES.stream().map(System::getenv).anyMatch("0"::equals)) {
-            output.requireWritable();
+            abortUnlessWritable(output);
         }
         BenchResults results = new BenchResults(options.name, output);
         boolean complete = false;
@@ -109,6 +110,16 @@ final class Bench implements Callable<Integer> {
             results.finish(complete);
         }
         return 0;
+    }
+
+    /** The other ranks go on to join the job, and Hydra would let them wait for ever for one that merely exited. */
+    private static void abortUnlessWritable(BenchOutput output) {
+        try {
+            output.requireWritable();
+        } catch (Refusal e) {
+            report(e.getMessage());
+            Mpi.run(world -> world.abort(e.exitCode()));
+        }
     }
 
     private static void list() {

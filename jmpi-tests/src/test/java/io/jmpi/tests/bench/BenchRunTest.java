@@ -83,6 +83,15 @@ class BenchRunTest {
     }
 
     @Test
+    void aFolderThatRankZeroLacksEndsAJobUnderHydra() {
+        Outcome outcome = bench("latency -o missing/out")
+                .prefix(Requires.program("mpiexec.mpich"), "-launcher", "fork", "-hosts", "127.0.0.1", "-n", "2")
+                .run();
+        assertNotEquals(0, outcome.exitCode(), outcome::toString);
+        assertTrue(outcome.stderr().contains("no such folder"), outcome::toString);
+    }
+
+    @Test
     void aStoppedRunKeepsWhatItMeasured() throws IOException {
         try (Running running = bench("latency bandwidth --sizes 4..1m --time-per-point 300 -o out")
                 .start()) {
