@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class OsuReader {
     private static final int LONGEST_LINE = 2000;
     private static final int MOST_REPEATS = 32;
+    private static final Pattern COLOUR_CODE = Pattern.compile("\\e\\[[\\d;]*[mK]");
     private static final Pattern RANK_LABEL = Pattern.compile("^(\\d+:\\s|\\[[\\d,]+](<stdout>:)?)");
     private static final Pattern TITLE = Pattern.compile("#\\s*OSU\\s(.*)\\sTest\\b(.*)", CASE_INSENSITIVE);
     private static final Pattern PAIRS = Pattern.compile("\\[\\s*pairs:\\s*([1-9]\\d{0,6})\\s*]", CASE_INSENSITIVE);
@@ -49,7 +50,7 @@ final class OsuReader {
 
     /** One run, and a further one for each time that the text repeats a test. */
     List<Run> read(String text) throws IOException {
-        List<String> lines = text.lines().toList();
+        List<String> lines = COLOUR_CODE.matcher(text).replaceAll("").lines().toList();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).replace('\u00a0', ' ').strip();
             try {

@@ -43,8 +43,8 @@ function horizontalAxis(x, values) {
 }
 
 function verticalAxis(y, values) {
-  const short = value => value >= 1e6 ? figure(value / 1e6) + 'M' : figure(value);
-  const axis = {...AXIS, type: 'value', name: y.name, nameGap: 58, axisLabel: {formatter: short}};
+  const short = value => Math.round(value) >= 1e6 ? figure(value / 1e6) + 'M' : figure(value);
+  const axis = {...AXIS, type: 'value', name: y.name, nameGap: 62, axisLabel: {formatter: short}};
   if (y.percent) return {...axis, min: Math.min(0, Math.floor(Math.min(...values))), max: Math.ceil(Math.max(100, ...values))};
   const logBase = y.ratio ? 2 : 10;
   const powers = values.map(value => y.ratio ? Math.log2(value) : Math.log10(value)).concat(y.ratio ? [-1, 1] : []);
@@ -103,7 +103,7 @@ function lineChart(allLines, x, y) {
   waitingCharts.push([node, {
     animation: false,
     textStyle: {fontFamily: 'system-ui, sans-serif'},
-    grid: {left: 78, right: 28, top: 16, bottom: 46},
+    grid: {left: 82, right: 28, top: 16, bottom: 46},
     legend: {show: false},
     tooltip: {trigger: 'axis', confine: true, formatter: hits => tooltip(hits, lines, x, y)},
     xAxis: axis,

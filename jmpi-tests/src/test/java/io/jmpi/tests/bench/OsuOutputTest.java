@@ -43,8 +43,10 @@ class OsuOutputTest {
     @Test
     void everyKindOfTableGetsTheNamesAndUnitsOfJmpiBench() throws IOException {
         String clean = Files.readString(SAMPLE);
-        for (String text :
-                List.of(clean, "\uFEFF" + clean.replace("\n", " \r\n\r\n").replaceAll(" {2,}", "\t"))) {
+        for (String text : List.of(
+                clean,
+                clean.replace("# OSU", "\033[1;32m# OSU"),
+                "\uFEFF" + clean.replace("\n", " \r\n\r\n").replaceAll(" {2,}", "\t"))) {
             Run run = read(text, 0).getFirst();
             assertEquals(
                     List.of(
