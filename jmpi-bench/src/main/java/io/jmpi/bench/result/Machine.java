@@ -16,10 +16,19 @@ public final class Machine {
     public static Map<String, String> describe() {
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("processor", processor());
-        facts.put("processors", String.valueOf(Runtime.getRuntime().availableProcessors()));
+        facts.put("processors", String.valueOf(processors()));
         facts.put("system", System.getProperty("os.name") + " " + System.getProperty("os.version"));
         facts.put("jvm", System.getProperty("java.vm.vendor") + " " + Runtime.version());
         return facts;
+    }
+
+    /** The machine's, since a rank is bound to its share. */
+    private static long processors() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+            return lines.filter(line -> line.startsWith("processor")).count();
+        } catch (IOException | UncheckedIOException e) {
+            return Runtime.getRuntime().availableProcessors();
+        }
     }
 
     private static String processor() {

@@ -94,7 +94,7 @@ public final class RunFiles {
         try {
             JsonElement json = JsonParser.parseString(text);
             JsonElement format = json.isJsonObject() ? json.getAsJsonObject().get("format") : null;
-            if (format == null || !format.toString().equals(String.valueOf(FORMAT))) {
+            if (format == null || !format.toString().matches(FORMAT + "(\\.0+)?")) {
                 throw new IOException(file
                         + (format == null
                                 ? " holds no results of jmpi bench"
@@ -103,8 +103,9 @@ public final class RunFiles {
             return GSON.fromJson(json, Run.class);
         } catch (RuntimeException e) {
             // Gson wraps a constructor's complaint, and adds a link to its own.
-            String cause =
-                    String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
+            String cause = String.valueOf(
+                            Objects.requireNonNullElse(e.getCause(), e).getMessage())
+                    .replaceFirst("^Use JsonReader.* to accept ", "");
             throw new IOException(
                     file + " is damaged: " + cause.lines().findFirst().orElse(""), e);
         }
