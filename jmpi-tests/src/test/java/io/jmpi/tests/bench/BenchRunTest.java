@@ -48,7 +48,8 @@ class BenchRunTest {
     }
 
     @Test
-    void sweepsProcessCountsAndAlgorithmsIntoOneRun() throws IOException {
+    void sweepsAlgorithmsIntoTheNamedFiles() throws IOException {
+        Files.writeString(folder.resolve("out.json"), "an earlier run");
         bench("scan --algorithms --name <b>x -o out.json" + BRIEFLY).run().assertSuccess();
         assertEquals(List.of("out.csv", "out.html", "out.json"), files());
         Run run = read("out.json");
@@ -57,15 +58,10 @@ class BenchRunTest {
         assertEquals(
                 List.of("", "linear", "recursive-doubling"),
                 run.measurements().stream().map(Measurement::variant).sorted().toList());
-
-        bench("barrier -n 2..3 -o out" + BRIEFLY).run().assertSuccess();
-        assertEquals(
-                List.of(2, 3),
-                read("out.json").measurements().stream().map(Measurement::ranks).toList());
     }
 
     @Test
-    void rankZeroOfALauncherWritesNewFilesBesideEarlierOnes() throws IOException {
+    void aLaunchedRunAndASweepEachGetNewFiles() throws IOException {
         bench("latency" + BRIEFLY)
                 .prefix(Checkout.file("bin/jmpiexec"), "-n", "2")
                 .transport(Transport.TCP)
@@ -74,12 +70,27 @@ class BenchRunTest {
         assertEquals(3, files().size(), files()::toString);
         String first = files().getLast();
 
-        bench("startup").run().assertSuccess();
+        bench("barrier -n 2..3" + BRIEFLY).run().assertSuccess();
         assertEquals(6, files().size(), files()::toString);
         assertTrue(read(first).complete());
         assertEquals("latency", read(first).measurements().getFirst().benchmark());
         assertEquals(
-                "startup", read(files().getLast()).measurements().getFirst().benchmark());
+                List.of(2, 3),
+                read(files().getLast()).measurements().stream()
+                        .map(Measurement::ranks)
+                        .toList());
+    }
+
+    @Test
+    void startUpTimesWholeJobs() throws IOException {
+        Requires.longForms();
+        long started = System.nanoTime();
+        bench("startup -o out").run().assertSuccess();
+        double wholeMicros = (System.nanoTime() - started) / 1e3;
+        Measurement row = read("out.json").measurements().getFirst();
+        assertEquals(9, row.samples());
+        // Five of the jobs took at least the median, and no JVM starts in 10 ms.
+        assertTrue(row.value() > 10_000 && 5 * row.value() < wholeMicros, row::toString);
     }
 
     @Test
