@@ -128,8 +128,8 @@
             <configuration>
               <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
-                <!-- exports: JSpecify appears in signatures, but users must not need it. -->
-                <arg>-Xlint:all,-exports,-processing,-requires-automatic,-requires-transitive-automatic</arg>
+                <!-- classfile: it judges libraries. exports: JSpecify appears in signatures, but users must not need it. -->
+                <arg>-Xlint:all,-classfile,-exports,-processing,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
