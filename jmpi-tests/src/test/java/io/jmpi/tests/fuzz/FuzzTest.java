@@ -110,7 +110,8 @@ class FuzzTest {
                         "--custom_hook_includes=io.jmpi.**",
                         "-max_len=1024",
                         "-timeout=20",
-                        // libFuzzer reads the peak size, which a child inherits from the JVM of the tests. -Xmx is the limit.
+                        // libFuzzer reads the peak size, which a child inherits from the JVM of the tests. -Xmx is the
+                        // limit.
                         "-rss_limit_mb=0",
                         limit,
                         seed,
