@@ -7,8 +7,8 @@ import io.jmpi.MpiException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Moves bytes between a segment and any base of a {@link BufView}, for the packers. */
-final class Bases {
+/** Moves bytes between a segment and any base of a {@link BufView}. */
+public final class Bases {
     private static final int BOUNCE_BYTES = 8192;
 
     private Bases() {}
@@ -23,7 +23,7 @@ final class Bases {
     }
 
     /** Null for a packer or booleans. */
-    static @Nullable MemorySegment segmentOf(Object base) {
+    public static @Nullable MemorySegment segmentOf(Object base) {
         return switch (base) {
             case MemorySegment segment -> segment;
             case double[] array -> MemorySegment.ofArray(array);
@@ -38,7 +38,7 @@ final class Bases {
     }
 
     /** Copies from the base to the wire if {@code packing}, and else the other way. */
-    static void move(Object base, long at, MemorySegment wire, long wireAt, long bytes, boolean packing) {
+    public static void move(Object base, long at, MemorySegment wire, long wireAt, long bytes, boolean packing) {
         if (base instanceof Packer packer) {
             if (packing) {
                 packer.pack(at, wire, wireAt, bytes);

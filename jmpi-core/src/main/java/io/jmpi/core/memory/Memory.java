@@ -8,9 +8,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.jmpi.spi.Bases;
 import io.jmpi.spi.Packer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /**
  * Copies to and from a <em>base</em>: a primitive array, a {@link MemorySegment} or a {@link Packer}. The runtime passes
@@ -60,7 +62,7 @@ public final class Memory {
         } else if (base instanceof char[] array && (misfit & 1) == 0) {
             MemorySegment.copy(array, (int) (offset >> 1), to, JAVA_CHAR_UNALIGNED, toOffset, (int) (bytes >> 1));
         } else {
-            readOther(base, offset, to, toOffset, bytes);
+            Bases.move(base, offset, to, toOffset, bytes, true);
         }
     }
 
@@ -81,31 +83,7 @@ public final class Memory {
         } else if (base instanceof char[] array && (misfit & 1) == 0) {
             MemorySegment.copy(from, JAVA_CHAR_UNALIGNED, fromOffset, array, (int) (offset >> 1), (int) (bytes >> 1));
         } else {
-            writeOther(from, fromOffset, base, offset, bytes);
-        }
-    }
-
-    private static void readOther(Object base, long offset, MemorySegment to, long toOffset, long bytes) {
-        if (base instanceof Packer packer) {
-            packer.pack(offset, to, toOffset, bytes);
-        } else if (base instanceof boolean[] array) {
-            for (int i = 0; i < bytes; i++) {
-                to.set(JAVA_BYTE, toOffset + i, (byte) (array[(int) offset + i] ? 1 : 0));
-            }
-        } else {
-            MemorySegment.copy(segmentOf(base), offset, to, toOffset, bytes);
-        }
-    }
-
-    private static void writeOther(MemorySegment from, long fromOffset, Object base, long offset, long bytes) {
-        if (base instanceof Packer packer) {
-            packer.unpack(from, fromOffset, offset, bytes);
-        } else if (base instanceof boolean[] array) {
-            for (int i = 0; i < bytes; i++) {
-                array[(int) offset + i] = from.get(JAVA_BYTE, fromOffset + i) != 0;
-            }
-        } else {
-            MemorySegment.copy(from, fromOffset, segmentOf(base), offset, bytes);
+            Bases.move(base, offset, from, fromOffset, bytes, false);
         }
     }
 
@@ -149,16 +127,7 @@ public final class Memory {
     }
 
     public static MemorySegment segmentOf(Object base) {
-        return switch (base) {
-            case double[] array -> MemorySegment.ofArray(array);
-            case int[] array -> MemorySegment.ofArray(array);
-            case byte[] array -> MemorySegment.ofArray(array);
-            case long[] array -> MemorySegment.ofArray(array);
-            case float[] array -> MemorySegment.ofArray(array);
-            case short[] array -> MemorySegment.ofArray(array);
-            case char[] array -> MemorySegment.ofArray(array);
-            default -> (MemorySegment) base;
-        };
+        return Objects.requireNonNull(Bases.segmentOf(base));
     }
 
     /** The base-2 logarithm of an array's element size, or -1 if the base is no array. */

@@ -1,8 +1,8 @@
 package io.jmpi.tests.comms;
 
-import static io.jmpi.tests.comms.Checks.assertFails;
 import static io.jmpi.tests.comms.Checks.inAllModes;
-import static io.jmpi.tests.comms.Checks.pattern;
+import static io.jmpi.tests.support.Expectations.assertFails;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
@@ -11,6 +11,7 @@ import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.junit.MpiTest;
+import io.jmpi.tests.support.Expectations;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import java.util.stream.IntStream;
 class AlltoallwTest {
     /** The same length each way, so that it serves in place too. */
     private static int[] block(int from, int to) {
-        return pattern(10L * from + to, (from + to) % 4 * (from + to == 1 ? Checks.LARGE : 5));
+        return pattern(10L * from + to, (from + to) % 4 * (from + to == 1 ? Expectations.LARGE : 5));
     }
 
     @MpiTest(ranks = 4)

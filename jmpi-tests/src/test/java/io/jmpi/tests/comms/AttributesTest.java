@@ -1,6 +1,6 @@
 package io.jmpi.tests.comms;
 
-import static io.jmpi.tests.comms.Checks.assertFails;
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 

@@ -1,39 +1,18 @@
 package io.jmpi.tests.comms;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import io.jmpi.Buf;
 import io.jmpi.Comm;
-import io.jmpi.ErrorClass;
 import io.jmpi.Group;
-import io.jmpi.MpiException;
 import io.jmpi.Operations;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import java.util.Arrays;
-import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.function.Executable;
 
 /** What the communicator tests share. */
 final class Checks {
-    /** Ints in a message that every transport sends only once its receive is posted. */
-    static final int LARGE = 300_007;
-
     private Checks() {}
-
-    static int[] pattern(long seed, int length) {
-        return new SplittableRandom(seed).ints(length).toArray();
-    }
-
-    static void assertFails(ErrorClass expected, String words, Executable call) {
-        MpiException failure = assertThrows(MpiException.class, call);
-        assertEquals(expected, failure.errorClass(), failure::toString);
-        assertTrue(failure.getMessage().contains(words), failure::toString);
-    }
 
     /** Who is in a communicator, found by messages and not by its group. */
     static int[] members(Comm comm, Comm world) {

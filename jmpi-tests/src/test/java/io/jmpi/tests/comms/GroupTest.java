@@ -1,7 +1,7 @@
 package io.jmpi.tests.comms;
 
-import static io.jmpi.tests.comms.Checks.assertFails;
 import static io.jmpi.tests.comms.Checks.ranksIn;
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -1,7 +1,7 @@
 package io.jmpi.tests.comms;
 
 import static io.jmpi.tests.comms.Checks.inAllModes;
-import static io.jmpi.tests.comms.Checks.pattern;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;

@@ -1,9 +1,9 @@
 package io.jmpi.tests.comms;
 
-import static io.jmpi.tests.comms.Checks.LARGE;
-import static io.jmpi.tests.comms.Checks.assertFails;
 import static io.jmpi.tests.comms.Checks.inAllModes;
-import static io.jmpi.tests.comms.Checks.pattern;
+import static io.jmpi.tests.support.Expectations.LARGE;
+import static io.jmpi.tests.support.Expectations.assertFails;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 

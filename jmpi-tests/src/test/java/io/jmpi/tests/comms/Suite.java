@@ -6,6 +6,7 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.tests.support.Batch;
+import io.jmpi.tests.support.Expectations;
 
 /** The tests of this package in one job. */
 final class Suite {
@@ -33,13 +34,13 @@ final class Suite {
     /** Rank 1's last act is a buffered send, which rank 0 asks for late. */
     static void sendAndLeave(Comm world) throws InterruptedException {
         if (world.rank() == 1) {
-            world.bsend(Buf.of(Checks.pattern(5, Checks.LARGE)), 0, 0);
+            world.bsend(Buf.of(Expectations.pattern(5, Expectations.LARGE)), 0, 0);
         } else if (world.rank() == 0) {
             world.probe(1, 0);
             Thread.sleep(200);
-            int[] received = new int[Checks.LARGE];
+            int[] received = new int[Expectations.LARGE];
             world.recv(received, 1, 0);
-            assertArrayEquals(Checks.pattern(5, Checks.LARGE), received);
+            assertArrayEquals(Expectations.pattern(5, Expectations.LARGE), received);
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.jmpi.tests.comms;
 
-import static io.jmpi.tests.comms.Checks.assertFails;
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.jmpi.AttributeKey;
@@ -10,6 +10,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
 import io.jmpi.junit.MpiTest;
+import io.jmpi.tests.support.Expectations;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Transport;
 import java.util.ArrayList;
@@ -41,9 +42,9 @@ class WholeJobTest {
     @MpiTest(ranks = 2)
     void aBufferedSendToARankThatLeavesIsReportedAndHangsNothing(Comm world) {
         if (world.rank() == 0) {
-            world.bsend(Buf.of(new int[Checks.LARGE]), 1, 0);
+            world.bsend(Buf.of(new int[Expectations.LARGE]), 1, 0);
             assertFails(ErrorClass.PROC_ABORTED, "lost", world::flushBuffered);
-            world.bsend(Buf.of(new int[Checks.LARGE]), 0, 0);
+            world.bsend(Buf.of(new int[Expectations.LARGE]), 0, 0);
         }
     }
 

@@ -1,7 +1,7 @@
 package io.jmpi.tests.topology;
 
 import static io.jmpi.CartComm.balancedDims;
-import static io.jmpi.tests.topology.Checks.assertFails;
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

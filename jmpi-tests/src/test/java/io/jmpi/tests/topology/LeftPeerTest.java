@@ -1,6 +1,6 @@
 package io.jmpi.tests.topology;
 
-import static io.jmpi.tests.topology.Checks.assertFails;
+import static io.jmpi.tests.support.Expectations.assertFails;
 
 import io.jmpi.Buf;
 import io.jmpi.CartComm;

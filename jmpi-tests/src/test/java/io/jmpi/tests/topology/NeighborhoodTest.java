@@ -1,6 +1,6 @@
 package io.jmpi.tests.topology;
 
-import static io.jmpi.tests.topology.Checks.assertFails;
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -17,6 +17,7 @@ import io.jmpi.Pending;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
+import io.jmpi.tests.support.Expectations;
 import io.jmpi.tests.topology.Wiring.Wire;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -59,7 +60,7 @@ class NeighborhoodTest {
             if (naive.dims.length == 1 && naive.dims[0] <= 2 && naive.periodic[0]) {
                 try (CartComm grid = CartComm.create(world, naive.dims, naive.periodic)) {
                     if (grid != null) {
-                        wiringOf(naive, grid.rank()).assertCollectives(grid, Checks.LARGE);
+                        wiringOf(naive, grid.rank()).assertCollectives(grid, Expectations.LARGE);
                     }
                 }
             }
@@ -98,10 +99,10 @@ class NeighborhoodTest {
     @MpiTest(ranks = 3)
     void exchangesTheGhostColumnsOfOneMatrix(Comm world) {
         int n = 40;
-        int[] matrix = Checks.pattern(world.rank(), n * n);
+        int[] matrix = Expectations.pattern(world.rank(), n * n);
         int[] expected = matrix.clone();
-        int[] left = Checks.pattern((world.rank() + 2) % 3, n * n);
-        int[] right = Checks.pattern((world.rank() + 1) % 3, n * n);
+        int[] left = Expectations.pattern((world.rank() + 2) % 3, n * n);
+        int[] right = Expectations.pattern((world.rank() + 1) % 3, n * n);
         for (int row = 0; row < n * n; row += n) {
             expected[row] = left[row + n - 2];
             expected[row + n - 1] = right[row + 1];

@@ -1,8 +1,8 @@
 package io.jmpi.tests.topology;
 
-import static io.jmpi.tests.topology.Checks.LARGE;
-import static io.jmpi.tests.topology.Checks.assertFails;
-import static io.jmpi.tests.topology.Checks.pattern;
+import static io.jmpi.tests.support.Expectations.LARGE;
+import static io.jmpi.tests.support.Expectations.assertFails;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;

@@ -1,6 +1,6 @@
 package io.jmpi.tests.topology;
 
-import static io.jmpi.tests.topology.Checks.pattern;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.jmpi.Buf;
