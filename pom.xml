@@ -26,6 +26,7 @@
     <module>jmpi-launch</module>
     <module>jmpi-junit</module>
     <module>jmpi-bench</module>
+    <module>jmpi-tune</module>
     <module>jmpi-cli</module>
     <module>jmpi-tests</module>
   </modules>

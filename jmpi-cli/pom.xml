@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-tune</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
       <artifactId>jmpi-compat-openmpi</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

@@ -26,6 +26,11 @@ module io.jmpi.core {
             io.jmpi.cli;
     exports io.jmpi.core.shm to
             io.jmpi.cli;
+    exports io.jmpi.core.text to
+            io.jmpi.bench,
+            io.jmpi.cli,
+            io.jmpi.collectives,
+            io.jmpi.tune;
     exports io.jmpi.core.transport to
             io.jmpi.cli,
             io.jmpi.fabric;

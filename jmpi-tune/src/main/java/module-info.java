@@ -1,0 +1,16 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Offline planning: topologies, schedule search, network simulation and tuning. It exports nothing to programs. */
+@NullMarked
+@SuppressWarnings("module") // io.jmpi.cli is built later
+module io.jmpi.tune {
+    requires static org.jspecify;
+    requires com.google.gson;
+    requires io.jmpi.collectives;
+    requires io.jmpi.core;
+
+    exports io.jmpi.tune.schedule to
+            io.jmpi.cli;
+    exports io.jmpi.tune.topology to
+            io.jmpi.cli;
+}
