@@ -8,6 +8,7 @@ module io.jmpi.bench {
     requires com.google.gson;
     requires HdrHistogram;
     requires io.jmpi;
+    requires io.jmpi.core;
     requires java.management;
     requires org.apache.commons.csv;
 

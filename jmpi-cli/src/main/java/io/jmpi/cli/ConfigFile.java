@@ -25,7 +25,7 @@ final class ConfigFile {
 
     static List<Line> read(String name) throws Refusal {
         ConfigFile file = new ConfigFile(name);
-        List<String> lines = TextFile.lines(name);
+        List<String> lines = ArgumentFiles.lines(name);
         for (int i = 0; i < lines.size(); i++) {
             file.readLine(lines.get(i), i + 1);
         }

@@ -71,7 +71,7 @@ final class RankHosts {
         if (placer == null) {
             List<Host> hosts = lists.isEmpty() ? List.of() : HostLists.ofList(String.join(",", lists));
             if (file != null) {
-                List<Host> listed = HostLists.ofFile(file, TextFile.lines(file));
+                List<Host> listed = HostLists.ofFile(file, ArgumentFiles.lines(file));
                 hosts = hosts.isEmpty() ? listed : HostLists.select(hosts, listed);
             }
             placer = mapping.placer(hosts.isEmpty() ? unnamedHosts() : hosts);

@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.core.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +86,7 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
                 bytes = Files.readAllBytes(path);
                 read.put(path.toString(), bytes);
             }
-            return TextFile.decode(bytes);
+            return TextFiles.decode(bytes);
         }
     }
 }

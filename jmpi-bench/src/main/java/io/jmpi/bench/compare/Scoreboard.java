@@ -5,6 +5,7 @@ import io.jmpi.bench.result.Machine;
 import io.jmpi.bench.result.Measurement;
 import io.jmpi.bench.result.Run;
 import io.jmpi.bench.result.RunFiles;
+import io.jmpi.core.text.TextFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -129,8 +130,8 @@ final class Scoreboard {
     }
 
     private void print(String line) throws IOException {
-        RunFiles.writeText(
-                table.append(line).append('\n').toString(), comparison.folder().resolve("table.txt"));
+        TextFiles.write(
+                comparison.folder().resolve("table.txt"), table.append(line).append('\n'));
         System.out.println(line);
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import io.jmpi.bench.result.Run;
-import io.jmpi.bench.result.RunFiles;
+import io.jmpi.core.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -35,8 +35,7 @@ public final class HtmlReport {
         String licences = String.join("\n", library("NOTICE"), library("LICENSE"), library("licenses/LICENSE-d3"));
         // By default Gson escapes < and &, so no text of a run can end the element that holds it.
         String data = new Gson().toJson(runs);
-        RunFiles.writeText(
-                """
+        TextFiles.write(page, """
             <!DOCTYPE html>
             <html lang="en">
             <head>
@@ -56,14 +55,13 @@ public final class HtmlReport {
             </body>
             </html>
             """.formatted(
-                                digest(library),
-                                digest(script.toString()),
-                                own("report.css"),
-                                licences.replace("&", "&amp;").replace("<", "&lt;"),
-                                data,
-                                library,
-                                script),
-                page);
+                        digest(library),
+                        digest(script.toString()),
+                        own("report.css"),
+                        licences.replace("&", "&amp;").replace("<", "&lt;"),
+                        data,
+                        library,
+                        script));
     }
 
     private static String own(String name) throws IOException {

@@ -2,6 +2,7 @@ package io.jmpi.bench.report;
 
 import io.jmpi.bench.result.Run;
 import io.jmpi.bench.result.RunFiles;
+import io.jmpi.core.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +19,7 @@ public final class ReportInputs {
      * @param osuRanks the process count of OSU's tests that do not print theirs, or 0 if it is unknown
      */
     public static List<Run> read(Path file, int osuRanks, Consumer<String> warnings) throws IOException {
-        String text = RunFiles.readText(file);
+        String text = TextFiles.read(file, RunFiles.LARGEST_MIB);
         if (text.stripLeading().startsWith("{")
                 || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
             return List.of(RunFiles.readJson(file));

@@ -5,11 +5,9 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.jmpi.core.text.TextFiles;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
@@ -17,8 +15,8 @@ import org.apache.commons.csv.CSVPrinter;
 /** Reads and writes results. A file appears whole or not at all. */
 public final class RunFiles {
     public static final int FORMAT = 1;
+    public static final int LARGEST_MIB = 64;
 
-    private static final long LARGEST_BYTES = 64 << 20;
     private static final Gson GSON =
             new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create();
 
@@ -28,7 +26,7 @@ public final class RunFiles {
         JsonObject json = new JsonObject();
         json.addProperty("format", FORMAT);
         json.asMap().putAll(GSON.toJsonTree(run).getAsJsonObject().asMap());
-        writeText(GSON.toJson(json) + "\n", file);
+        TextFiles.write(file, GSON.toJson(json) + "\n");
     }
 
     /** Every row repeats what describes the run, so that files can be joined. */
@@ -58,7 +56,7 @@ public final class RunFiles {
                         run.settings());
             }
         }
-        writeText(text.toString(), file);
+        TextFiles.write(file, text);
     }
 
     /** Keeps a spreadsheet from taking the cell for a formula. */
@@ -66,31 +64,9 @@ public final class RunFiles {
         return cell.matches("(?s)\\s*[=+@-].*") ? "'" + cell : cell;
     }
 
-    public static void writeText(String text, Path file) throws IOException {
-        Path draft = file.resolveSibling(
-                "." + file.getFileName() + "." + ProcessHandle.current().pid() + ".new");
-        try {
-            Files.writeString(draft, text);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
-    }
-
-    /** The text without its byte order mark, which may also be that of UTF-16. */
-    public static String readText(Path file) throws IOException {
-        if (!Files.isRegularFile(file) || Files.size(file) > LARGEST_BYTES) {
-            throw new IOException(file + (Files.isRegularFile(file) ? " is larger than 64 MiB" : ": no such file"));
-        }
-        byte[] bytes = Files.readAllBytes(file);
-        boolean wide = bytes.length >= 2 && (bytes[0] & 0xfe) == 0xfe && (bytes[1] & 0xfe) == 0xfe;
-        String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
-        return text.startsWith("\uFEFF") ? text.substring(1) : text;
-    }
-
     /** The exception's message names the file and the cause. */
     public static Run readJson(Path file) throws IOException {
-        String text = readText(file);
+        String text = TextFiles.read(file, LARGEST_MIB);
         try {
             JsonElement json = JsonParser.parseString(text);
             JsonElement format = json.isJsonObject() ? json.getAsJsonObject().get("format") : null;
