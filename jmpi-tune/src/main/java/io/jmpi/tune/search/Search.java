@@ -1,0 +1,77 @@
+package io.jmpi.tune.search;
+
+import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.Transfer;
+import io.jmpi.tune.search.scatter.ScatterSpecies;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Looks for a short schedule, with a valid one in hand from the start. The schedule after a given number of iterations
+ * depends on the problem, the bound and the seed, but not on the number of threads or on timing.
+ */
+public final class Search {
+    /**
+     * The search ends at whichever limit comes first.
+     *
+     * @param iterations rounds of the whole population; with 0 the first schedule is the result
+     */
+    public record Settings(long seed, long iterations, Duration timeLimit, int threads) {}
+
+    /** The length of the best schedule after so many iterations. */
+    public record Progress(int steps, long iterations, Duration elapsed) {}
+
+    /** Why the search ended. */
+    public enum Ending {
+        BOUND,
+        ITERATIONS,
+        TIME,
+        CANCELLED
+    }
+
+    /** The same seed with these iterations as its budget gives these steps again. */
+    public record Result(List<List<Transfer>> steps, long iterations, Duration elapsed, Ending ending) {}
+
+    private Search() {}
+
+    /**
+     * Calls {@code progress} and {@code cancelled} on the caller's thread, once for the first schedule and once after
+     * each iteration.
+     *
+     * @throws IllegalArgumentException if the problem is too large, or a sender cannot reach a receiver
+     */
+    public static Result run(
+            Problem problem, int lowerBound, Settings settings, Consumer<Progress> progress, BooleanSupplier cancelled) {
+        long start = System.nanoTime();
+        try (ForkJoinPool workers = new ForkJoinPool(settings.threads())) {
+            Population<?> population = new Population<>(speciesOf(problem), lowerBound, settings.seed(), workers);
+            for (long iterations = 0; ; iterations++) {
+                Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+                List<List<Transfer>> best = population.best();
+                progress.accept(new Progress(best.size(), iterations, elapsed));
+                if (best.size() <= Math.max(1, lowerBound)) {
+                    return new Result(best, iterations, elapsed, Ending.BOUND);
+                } else if (iterations >= settings.iterations()) {
+                    return new Result(best, iterations, elapsed, Ending.ITERATIONS);
+                } else if (cancelled.getAsBoolean()) {
+                    return new Result(best, iterations, elapsed, Ending.CANCELLED);
+                } else if (elapsed.compareTo(settings.timeLimit()) >= 0) {
+                    return new Result(best, iterations, elapsed, Ending.TIME);
+                }
+                population.advance();
+            }
+        }
+    }
+
+    private static Species<?> speciesOf(Problem problem) {
+        Network network = new Network(problem.topology());
+        return switch (problem.pattern()) {
+            case SCATTER -> new ScatterSpecies(problem, network);
+            // A scatter delivers a broadcast too, without forwarding.
+            case BROADCAST -> new ScatterSpecies(problem, network);
+        };
+    }
+}
