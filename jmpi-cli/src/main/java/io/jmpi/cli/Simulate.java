@@ -1,0 +1,157 @@
+package io.jmpi.cli;
+
+import io.jmpi.MpiException;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.settings.Settings;
+import io.jmpi.tune.simulation.Mapping;
+import io.jmpi.tune.simulation.Network;
+import io.jmpi.tune.simulation.PlannedCollective;
+import io.jmpi.tune.simulation.PlannedExchange;
+import io.jmpi.tune.simulation.Result;
+import io.jmpi.tune.topology.Topology;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The {@code jmpi simulate} command. */
+@Command(
+        name = "simulate",
+        description = "Predict a collective's time on a network, and show the busiest links.",
+        abbreviateSynopsis = true,
+        sortOptions = false)
+final class Simulate implements Callable<Integer> {
+    private static final int LINKS_SHOWN = 5;
+
+    /** A group, so that a subcommand can do without its required option. */
+    @ArgGroup(exclusive = false)
+    private @Nullable TopologyOptions topologyOptions;
+
+    @Option(names = "--collective", paramLabel = "NAME", description = "The operation, such as bcast or allreduce.")
+    private @Nullable String collective;
+
+    @Option(names = "--algorithm", paramLabel = "NAME", description = "Default: the one that a job would choose.")
+    private @Nullable String algorithm;
+
+    @Option(names = "--schedule", paramLabel = "FILE", description = "Run a file from jmpi schedule instead.")
+    private @Nullable Path schedule;
+
+    @Option(
+            names = "--bytes",
+            paramLabel = "SIZE",
+            description = "Of the data, or of one block where there are blocks, as in 8 or 16M. Default: 1M.")
+    private String bytes = "1M";
+
+    @Option(names = "--ranks", paramLabel = "N", description = "Default: one on each CPU.")
+    private @Nullable String ranks;
+
+    @Option(names = "-D", paramLabel = "NAME=VALUE", description = "A setting, such as -Djmpi.collective.piece=64k.")
+    private Map<String, String> settings = new HashMap<>();
+
+    @Mixin
+    private NetworkOptions options = new NetworkOptions();
+
+    @Override
+    public Integer call() {
+        try {
+            if (topologyOptions == null) {
+                throw Refusal.usage("name a network with --topology, such as torus:4x4");
+            } else if (collective != null && schedule == null) {
+                simulateCollective(topologyOptions.topology(), operation(collective));
+            } else if (schedule != null && collective == null) {
+                simulateSchedule(topologyOptions.topology(), schedule);
+            } else {
+                throw Refusal.usage("give either --collective NAME or --schedule FILE");
+            }
+            return 0;
+        } catch (Refusal | IllegalArgumentException | MpiException e) {
+            System.err.println("jmpi simulate: " + e.getMessage());
+            return 2;
+        } catch (IOException e) {
+            System.err.println("jmpi simulate: " + e.getMessage());
+            return 1;
+        }
+    }
+
+    private void simulateCollective(Topology topology, Collective operation) throws Refusal {
+        if (options.ownPaths(false)) {
+            throw Refusal.usage("--routing schedule takes the paths from a file: give --schedule FILE");
+        }
+        long size = operation == Collective.BARRIER ? 0 : Quantity.bytes("--bytes", bytes);
+        Mapping mapping = options.mapping(topology, givenRanks(), topology.cpus());
+        Map<String, String> given = new HashMap<>(settings);
+        if (algorithm != null) {
+            given.put("jmpi.collective." + operation.label(), algorithm);
+        }
+        PlannedCollective.check(given);
+        PlannedCollective planned =
+                new PlannedCollective(Settings.ofProcess(given), operation, size, mapping.hosts(topology));
+        boolean allPorts = options.allPorts(false);
+        Result result = planned.simulate(options.network(topology, allPorts), mapping);
+        System.out.println(operation.label() + " (" + planned.algorithm() + ") of " + size + " bytes"
+                + where(topology, mapping, options.routing(topology).label(), allPorts));
+        System.out.println("time: " + Quantity.time(result.seconds()));
+        printTraffic(result);
+    }
+
+    private void simulateSchedule(Topology topology, Path file) throws Refusal, IOException {
+        if (algorithm != null || !settings.isEmpty()) {
+            throw Refusal.usage("--algorithm and -D apply to --collective, not to --schedule");
+        }
+        long size = Quantity.bytes("--bytes", bytes);
+        PlannedExchange planned = new PlannedExchange(file);
+        Mapping mapping = options.mapping(topology, givenRanks(), planned.ranks());
+        boolean allPorts = options.allPorts(planned.needsAllPorts());
+        boolean ownPaths = options.ownPaths(true);
+        Network network = options.network(topology, allPorts);
+        Result inStep = planned.simulate(network, mapping, size, ownPaths, true);
+        Result free = planned.simulate(network, mapping, size, ownPaths, false);
+        String routing = ownPaths ? NetworkOptions.OWN_PATHS : options.routing(topology).label();
+        System.out.println(file + " (" + planned.steps() + " steps) of " + size + " bytes"
+                + where(topology, mapping, routing, allPorts));
+        System.out.println("time: " + Quantity.time(inStep.seconds()));
+        System.out.println("with no common clock, as real ranks run it: " + Quantity.time(free.seconds()));
+        printTraffic(inStep);
+    }
+
+    private @Nullable Integer givenRanks() throws Refusal {
+        return ranks == null ? null : Options.wholeNumber("--ranks", ranks, 1, Integer.MAX_VALUE);
+    }
+
+    private static Collective operation(String name) throws Refusal {
+        List<String> names = PlannedCollective.OPERATIONS.stream().map(Collective::label).toList();
+        if (!names.contains(NetworkOptions.word(name))) {
+            throw NetworkOptions.notAmong("--collective", name, names);
+        }
+        return PlannedCollective.OPERATIONS.get(names.indexOf(NetworkOptions.word(name)));
+    }
+
+    private static String where(Topology topology, Mapping mapping, String routing, boolean allPorts) {
+        return " on " + mapping.ranks() + " ranks of " + topology.name() + ", " + routing + " routing, "
+                + (allPorts ? "all ports" : "one port");
+    }
+
+    private static void printTraffic(Result result) {
+        System.out.println("messages: " + result.messages());
+        if (!result.loads().isEmpty()) {
+            System.out.printf("%-22s %6s %15s %9s%n", "busiest links", "busy", "bytes", "messages");
+        }
+        result.loads().stream()
+                .limit(LINKS_SHOWN)
+                .forEach(load -> System.out.printf(
+                        Locale.ROOT,
+                        "%-22s %5.1f%% %15d %9d%n",
+                        load.link(),
+                        100 * load.seconds() / result.seconds(),
+                        load.bytes(),
+                        load.messages()));
+    }
+}

@@ -1,0 +1,45 @@
+package io.jmpi.tune.simulation;
+
+import io.jmpi.core.schedule.Schedule;
+import io.jmpi.core.schedule.Step;
+import java.util.List;
+
+/**
+ * One instruction of a simulated rank. Peers are ranks of the whole job. A message matches the earliest receive with its
+ * context, source and tag; tags below 0 belong to collectives. A request is a number of the program's choosing, from 0
+ * up, which names an operation until it has finished.
+ */
+public sealed interface Action {
+    /** In place of a request: the rank waits for the operation at once. */
+    int BLOCKING = -1;
+
+    record Compute(double seconds) implements Action {}
+
+    /** The path lists the routers on the way, or is empty to leave them to the network. */
+    record Send(int request, int context, int peer, int tag, long bytes, Step.Protocol protocol, List<Integer> path)
+            implements Action {
+        public Send(int request, int context, int peer, int tag, long bytes) {
+            this(request, context, peer, tag, bytes, Step.Protocol.STANDARD, List.of());
+        }
+    }
+
+    record Receive(int request, int context, int peer, int tag) implements Action {}
+
+    /**
+     * This rank's part in a collective, which proceeds beside the rank unless it blocks. The members start a context's
+     * collectives in the same order.
+     *
+     * @param members the job's rank for each rank that the schedule names
+     */
+    record Collective(int request, int context, List<Integer> members, Schedule schedule, int elementBytes)
+            implements Action {}
+
+    /** Passes at once if the request has finished. */
+    record Wait(int request) implements Action {}
+
+    /** The end of a program does this too. */
+    record WaitAll() implements Action {}
+
+    /** Waits until every rank has come to its next one, and costs nothing: a common clock, which no real job has. */
+    record Align() implements Action {}
+}

@@ -1,0 +1,172 @@
+package io.jmpi.tune.simulation;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Keeps the rates of flows max-min fair. They are so exactly if each flow has a bottleneck: a full link on which no
+ * flow is faster. After a change, only the flows next to it are opened and solved, in what the others leave. Any other
+ * flow that then breaks the condition is opened too, until none does, so the work follows the reach of the change.
+ */
+final class FairShares {
+    private static final double TOLERANCE = 1e-7;
+
+    private final Clock clock;
+    private final List<Flow> open = new ArrayList<>();
+    private final List<Link> touched = new ArrayList<>();
+    private final List<Link> changed = new ArrayList<>();
+    private final Heap<Link> tightest = new Heap<>();
+    private long pass = 1;
+    private long work;
+
+    FairShares(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** How often a flow was looked at on a link: a measure of effort that is the same on every machine. */
+    long work() {
+        return work;
+    }
+
+    void start(long bytes, Link[] links, Runnable atEnd) {
+        Flow flow = new Flow(links, bytes, ended -> {
+            remove(ended);
+            atEnd.run();
+        });
+        for (Link link : links) {
+            link.flows.add(flow);
+            link.bytes += bytes;
+            link.messages++;
+            note(link, changed);
+        }
+        open(flow);
+    }
+
+    private void remove(Flow flow) {
+        for (Link link : flow.links) {
+            link.flows.remove(flow);
+            note(link, changed);
+        }
+    }
+
+    /** Brings rates and ends up to date with the flows that have started or ended. */
+    void update() {
+        for (Link link : changed) {
+            for (Flow flow : link.flows) {
+                if (flow.bottleneck == link) {
+                    open(flow);
+                }
+            }
+        }
+        changed.clear();
+        for (int solved = 0; solved < open.size(); ) {
+            solved = open.size();
+            releaseOpenFlows();
+            fill();
+            openUnfairFlows();
+        }
+        for (Flow flow : open) {
+            flow.open = false;
+            flow.adoptRate(clock);
+        }
+        open.clear();
+        pass++;
+    }
+
+    private void releaseOpenFlows() {
+        pass++;
+        touched.clear();
+        for (Flow flow : open) {
+            flow.settled = false;
+            for (Link link : flow.links) {
+                note(link, touched);
+            }
+        }
+        for (Link link : touched) {
+            link.spare = link.capacity;
+            link.unsettled = 0;
+            link.fastest = 0;
+            work += link.flows.size();
+            for (Flow flow : link.flows) {
+                if (flow.open) {
+                    link.unsettled++;
+                } else {
+                    link.spare -= flow.rate;
+                }
+            }
+            tightest.put(link, share(link));
+        }
+    }
+
+    /** The link that offers least settles its flows. Offers only grow, so a stale key is mended when it comes up. */
+    private void fill() {
+        int unsettled = open.size();
+        while (unsettled > 0) {
+            Link link = tightest.take();
+            if (link.unsettled == 0) {
+                continue;
+            }
+            double share = share(link);
+            if (share > link.key * (1 + TOLERANCE / 100)) {
+                tightest.put(link, share);
+                continue;
+            }
+            unsettled -= link.unsettled;
+            for (Flow flow : link.flows) {
+                if (flow.open && !flow.settled) {
+                    settle(flow, link, share);
+                }
+            }
+        }
+        tightest.clear();
+    }
+
+    private static void settle(Flow flow, Link bottleneck, double rate) {
+        flow.settled = true;
+        flow.rate = rate;
+        flow.bottleneck = bottleneck;
+        for (Link link : flow.links) {
+            link.spare -= rate;
+            link.unsettled--;
+            link.fastest = Math.max(link.fastest, rate);
+        }
+    }
+
+    private void openUnfairFlows() {
+        for (Link link : touched) {
+            boolean full = link.spare <= link.capacity * TOLERANCE;
+            double slowestHeld = Double.POSITIVE_INFINITY;
+            for (int i = 0; full && i < link.flows.size(); i++) {
+                Flow flow = link.flows.get(i);
+                if (flow.open && flow.bottleneck == link) {
+                    slowestHeld = Math.min(slowestHeld, flow.rate);
+                }
+            }
+            for (Flow flow : link.flows) {
+                boolean tooFast = flow.rate > slowestHeld * (1 + TOLERANCE);
+                boolean tooSlow = flow.bottleneck == link && (!full || link.fastest > flow.rate * (1 + TOLERANCE));
+                if (tooFast || tooSlow) {
+                    open(flow);
+                }
+            }
+        }
+    }
+
+    private static double share(Link link) {
+        return Math.max(0, link.spare) / link.unsettled;
+    }
+
+    private void open(Flow flow) {
+        if (!flow.open) {
+            flow.open = true;
+            open.add(flow);
+        }
+    }
+
+    private void note(Link link, List<Link> list) {
+        if (link.pass != pass) {
+            link.pass = pass;
+            list.add(link);
+        }
+    }
+}
