@@ -2,6 +2,7 @@ package io.jmpi.tune.search;
 
 import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.Transfer;
+import io.jmpi.tune.search.broadcast.BroadcastSpecies;
 import io.jmpi.tune.search.scatter.ScatterSpecies;
 import java.time.Duration;
 import java.util.List;
@@ -70,8 +71,7 @@ public final class Search {
         Network network = new Network(problem.topology());
         return switch (problem.pattern()) {
             case SCATTER -> new ScatterSpecies(problem, network);
-            // A scatter delivers a broadcast too, without forwarding.
-            case BROADCAST -> new ScatterSpecies(problem, network);
+            case BROADCAST -> new BroadcastSpecies(problem, network);
         };
     }
 }
