@@ -1,6 +1,7 @@
 package io.jmpi;
 
 import java.lang.foreign.Arena;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +45,19 @@ public interface Comm extends AutoCloseable {
 
     /** The operations in the form that is prepared once and started many times. */
     Operations<PersistentRequest> persistent();
+
+    /**
+     * Collective: the scatter and broadcast from these senders to these receivers, with every block sent straight to its
+     * receiver. All ranks pass the same arrays, whose order is that of the blocks; otherwise all throw.
+     */
+    ManyToMany manyToMany(int[] senders, int[] receivers);
+
+    /**
+     * Collective: the scatter and broadcast that follow a file from {@code jmpi schedule}, whose CPUs are the ranks.
+     * Blocks are in ascending order of rank. Every rank reads the file, and all throw if one finds it missing, damaged,
+     * made for another number of ranks or unlike the others'.
+     */
+    ManyToMany manyToMany(Path scheduleFile);
 
     /** Sends a message, and returns once the data may be changed. That can be before or after it is received. */
     void send(Buf<?> data, int dest, int tag);

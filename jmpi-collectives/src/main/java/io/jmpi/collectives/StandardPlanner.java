@@ -1,25 +1,66 @@
 package io.jmpi.collectives;
 
+import io.jmpi.collectives.timetable.BlockExchange;
+import io.jmpi.collectives.timetable.ScheduledCollectives;
 import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Exchange;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.Schedule;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Plans with the algorithm that the settings force, or else with the one that {@link Selection} names. */
+/**
+ * Plans with the schedule file or the algorithm that the settings force, or else with the algorithm that {@link
+ * Selection} names.
+ */
 final class StandardPlanner implements Planner {
     private final List<String> algorithms;
     private final Tuning tuning;
+    private final @Nullable ScheduledCollectives files;
 
     /** The algorithms are names or auto, by the operation's ordinal. */
-    StandardPlanner(List<String> algorithms, Tuning tuning) {
+    StandardPlanner(List<String> algorithms, Tuning tuning, @Nullable ScheduledCollectives files) {
         this.algorithms = List.copyOf(algorithms);
         this.tuning = tuning;
+        this.files = files;
     }
 
     @Override
     @SuppressWarnings("EnumOrdinal")
     public Schedule plan(Call call) {
+        Schedule followed = files == null ? null : files.plan(call);
+        if (followed != null) {
+            return followed;
+        }
         String name = algorithms.get(call.collective().ordinal());
         return Catalogue.plan(name.equals(CollectiveSettings.AUTO) ? Selection.choose(call) : name, call, tuning);
+    }
+
+    @Override
+    public Planner withoutFiles() {
+        return files == null ? this : new StandardPlanner(algorithms, tuning, null);
+    }
+
+    @Override
+    public void checkJob(int ranks) {
+        if (files != null) {
+            files.checkJob(ranks);
+        }
+    }
+
+    @Override
+    public long filesFingerprint() {
+        return files == null ? 0 : files.fingerprint();
+    }
+
+    @Override
+    public Exchange exchange(Path file, int ranks) {
+        return BlockExchange.following(file, ranks);
+    }
+
+    @Override
+    public Exchange exchange(int[] senders, int[] receivers, int ranks) {
+        return BlockExchange.direct(senders, receivers, ranks);
     }
 }

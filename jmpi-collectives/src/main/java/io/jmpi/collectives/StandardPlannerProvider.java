@@ -20,6 +20,6 @@ public final class StandardPlannerProvider implements PlannerProvider {
 
     @Override
     public Planner planner(Settings settings) {
-        return new StandardPlanner(declared.algorithms(settings), declared.tuning(settings));
+        return new StandardPlanner(declared.algorithms(settings), declared.tuning(settings), declared.files(settings));
     }
 }

@@ -7,6 +7,7 @@ import io.jmpi.Gathered;
 import io.jmpi.Op;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Planner;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.ElementType;
 import java.lang.reflect.Array;
@@ -23,9 +24,20 @@ abstract class BlockingCollectives extends ArrayOverloads {
     BlockingCollectives(Job job, Membership membership, InterCollectives.@Nullable Plan inter) {
         Context context = membership.context();
         check = new Arguments(context.rank(), context.size());
-        collectives = new Collectives(membership, check, job.planner());
+        Planner planner = job.planner();
+        boolean followsFiles = inter == null && isNumberedAsJob(context, job);
+        collectives = new Collectives(membership, check, followsFiles ? planner : planner.withoutFiles());
         calls = inter == null ? new CollectiveCalls(context, check, collectives) : inter.calls(context, check);
         inferring = new Inferring(context, check, collectives, true);
+    }
+
+    /** A schedule file is made for where the job's ranks sit in a network, and would not suit another numbering. */
+    private static boolean isNumberedAsJob(Context context, Job job) {
+        boolean same = context.size() == job.hosts().ranks();
+        for (int member = 0; same && member < context.size(); member++) {
+            same = context.peerOf(member) == member;
+        }
+        return same;
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.Intercomm;
+import io.jmpi.ManyToMany;
 import io.jmpi.Message;
 import io.jmpi.Nonblocking;
 import io.jmpi.Operations;
@@ -30,6 +31,7 @@ import io.jmpi.spi.TopologyFactory;
 import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
 import java.lang.reflect.Array;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -108,6 +110,16 @@ public class Communicator extends LocalState implements RuntimeComm {
     public TaskPoolFactory pools() {
         calls.requireOneGroup("a task pool");
         return new TaskPools(this);
+    }
+
+    @Override
+    public ManyToMany manyToMany(int[] senders, int[] receivers) {
+        return ManyToManyGroup.direct(this, senders, receivers);
+    }
+
+    @Override
+    public ManyToMany manyToMany(Path scheduleFile) {
+        return ManyToManyGroup.following(this, scheduleFile);
     }
 
     @Override

@@ -59,6 +59,14 @@ final class Dispatcher {
         return issue(mode, plan, in, out, null);
     }
 
+    /** For a call that was planned elsewhere. */
+    Execution follow(Mode mode, String name, PlanCache.Plan plan, BufView<?> in, BufView<?> out) {
+        if (checks != null) {
+            checks.kindOnly(name);
+        }
+        return issue(mode, plan, in, out, null);
+    }
+
     Execution combine(
             Mode mode,
             Collective collective,

@@ -4,6 +4,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
+import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
@@ -47,6 +48,7 @@ final class Session implements MpiSession, Job {
         this.bootstrap = bootstrap;
         this.threadAbort = threadAbort;
         planner = planners.planner(settings);
+        planner.checkJob(wiring.size());
         engine = new Engine(wiring, settings);
         host = wiring.host();
         hosts = wiring.hosts();
@@ -56,6 +58,18 @@ final class Session implements MpiSession, Job {
             engine.reportTo(bootstrap);
         }
         engine.startHelpers();
+        long schedules = planner.filesFingerprint();
+        if (schedules != 0 && threadAbort == null) {
+            checkSameSchedules(schedules);
+        }
+    }
+
+    /** Each process has read its own copy of the schedule files, and a stale one would hang the job or mix up blocks. */
+    private void checkSameSchedules(long fingerprint) {
+        if (world.allreduce(fingerprint, Op.MIN) != world.allreduce(fingerprint, Op.MAX)) {
+            throw new MpiException(
+                    ErrorClass.ARG, "jmpi.collective.schedule: the files are not the same on all ranks");
+        }
     }
 
     Engine engine() {

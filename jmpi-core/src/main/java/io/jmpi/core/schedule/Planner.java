@@ -1,6 +1,27 @@
 package io.jmpi.core.schedule;
 
-/** Chooses an algorithm for a collective call and yields one rank's schedule. A pure function, for any thread. */
+import java.nio.file.Path;
+
+/**
+ * Chooses an algorithm for a collective call and yields one rank's schedule. A pure function, for any thread. What it
+ * refuses, it refuses with {@link io.jmpi.MpiException}.
+ */
 public interface Planner {
+    /** Follows a schedule file of the settings if one fits the call, whose ranks must then be the job's, in order. */
     Schedule plan(Call call);
+
+    /** The planner for ranks that are not numbered as in the job, and so follow no schedule file of the settings. */
+    Planner withoutFiles();
+
+    /** Throws if a schedule file of the settings is for another number of ranks. */
+    void checkJob(int ranks);
+
+    /** Equal on ranks whose settings name the same schedules, and 0 if they name none. */
+    long filesFingerprint();
+
+    /** Reads a schedule file, for a communicator of this many ranks. */
+    Exchange exchange(Path file, int ranks);
+
+    /** An exchange in one round, within a communicator of this many ranks. */
+    Exchange exchange(int[] senders, int[] receivers, int ranks);
 }
