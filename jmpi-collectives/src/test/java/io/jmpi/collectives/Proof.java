@@ -10,6 +10,7 @@ import io.jmpi.core.schedule.Slice;
 import io.jmpi.core.schedule.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -29,8 +30,12 @@ final class Proof {
 
     /** Returns the schedules, by rank. */
     static List<Schedule> check(Planner planner, Problem problem) {
+        return checkAlgorithm(planner::plan, problem);
+    }
+
+    static List<Schedule> checkAlgorithm(Function<Call, Schedule> algorithm, Problem problem) {
         Proof proof = new Proof(problem);
-        List<Schedule> schedules = proof.calls.stream().map(planner::plan).toList();
+        List<Schedule> schedules = proof.calls.stream().map(algorithm).toList();
         try {
             proof.run(schedules);
         } catch (AssertionError fault) {

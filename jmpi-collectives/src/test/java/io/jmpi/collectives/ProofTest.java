@@ -117,7 +117,7 @@ class ProofTest {
     }
 
     private static void check(Problem problem, BiConsumer<Call, Schedule.Builder> algorithm) {
-        Proof.check(
+        Proof.checkAlgorithm(
                 call -> {
                     Schedule.Builder steps = new Schedule.Builder();
                     algorithm.accept(call, steps);
