@@ -89,7 +89,8 @@ public final class BlockExchange implements Exchange {
     public Schedule scatter(int rank, long count) {
         if (timetable != null && timetable.pattern() == Pattern.BROADCAST) {
             throw new MpiException(
-                    ErrorClass.ARG, timetable.file() + " is the schedule of a broadcast, so a scatter cannot follow it");
+                    ErrorClass.ARG,
+                    timetable.file() + " is the schedule of a broadcast, so a scatter cannot follow it");
         }
         return plan(rank, count, receiver -> Slice.input(receiverBlock[receiver] * count, count));
     }

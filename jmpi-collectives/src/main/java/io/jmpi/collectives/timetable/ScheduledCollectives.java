@@ -76,7 +76,8 @@ public final class ScheduledCollectives {
     public void checkJob(int ranks) {
         for (Timetable timetable : timetables.values()) {
             if (timetable.leastCpus() != ranks) {
-                throw refusal(timetable.file() + " is for " + timetable.leastCpus() + " ranks, but the job has " + ranks);
+                throw refusal(
+                        timetable.file() + " is for " + timetable.leastCpus() + " ranks, but the job has " + ranks);
             }
         }
     }
@@ -117,7 +118,11 @@ public final class ScheduledCollectives {
             default -> {
                 Slice blocks = outgoingBlocks(schedule, call);
                 yield Following.follow(
-                        timetable, rank, schedule, to -> blocks.part(to * call.count(), call.count()), call::outputBlock);
+                        timetable,
+                        rank,
+                        schedule,
+                        to -> blocks.part(to * call.count(), call.count()),
+                        call::outputBlock);
             }
         };
     }

@@ -64,7 +64,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
                         "an outgoing block has " + sent + " bytes, but an incoming one " + received);
             }
         }
-        return issue.apply(comm.collectives.dispatcher.follow(mode, name, plan(kind, sends ? sent : received), in, out));
+        return issue.apply(
+                comm.collectives.dispatcher.follow(mode, name, plan(kind, sends ? sent : received), in, out));
     }
 
     private long blockBytes(String name, BufView<?> all, int blocks, String owners) {
@@ -80,7 +81,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
         if (plan == null || plan.call().count() != bytes) {
             int rank = comm.rank();
             Membership membership = comm.membership();
-            Schedule schedule = kind == Collective.SCATTER ? exchange.scatter(rank, bytes) : exchange.bcast(rank, bytes);
+            Schedule schedule =
+                    kind == Collective.SCATTER ? exchange.scatter(rank, bytes) : exchange.bcast(rank, bytes);
             Call call = new Call(kind, rank, membership.hosts(), 0, bytes, 1, false, true, null, null);
             Execution execution = new Execution(membership.context(), call, schedule);
             plan = new PlanCache.Plan(call, schedule, execution, receives, false, 0);

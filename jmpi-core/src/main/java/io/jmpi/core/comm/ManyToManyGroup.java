@@ -34,9 +34,8 @@ final class ManyToManyGroup implements ManyToMany {
     }
 
     static ManyToMany direct(Communicator comm, int[] senders, int[] receivers) {
-        return agreed(comm, "senders or receivers", () -> comm.job()
-                .planner()
-                .exchange(senders, receivers, comm.size()));
+        return agreed(
+                comm, "senders or receivers", () -> comm.job().planner().exchange(senders, receivers, comm.size()));
     }
 
     static ManyToMany following(Communicator comm, Path file) {

@@ -41,7 +41,8 @@ final class Splitting {
         Offers offers = new Offers(job, context, 0, 0, true);
         BufView<?> own = (BufView<?>) offers.own();
         Call call = new Call(Collective.ALLGATHER, context.rank(), hosts, 0, own.bytes(), 1, false, true, null, null);
-        Execution allgather = new Execution(context, call, job.planner().withoutFiles().plan(call));
+        Execution allgather =
+                new Execution(context, call, job.planner().withoutFiles().plan(call));
         allgather.setTag(tag);
         allgather.bind(own.base(), 0, ((BufView<?>) offers.all()).base(), 0, null);
         allgather.runBlocking();

@@ -67,8 +67,7 @@ final class Session implements MpiSession, Job {
     /** Each process has read its own copy of the schedule files, and a stale one would hang the job or mix up blocks. */
     private void checkSameSchedules(long fingerprint) {
         if (world.allreduce(fingerprint, Op.MIN) != world.allreduce(fingerprint, Op.MAX)) {
-            throw new MpiException(
-                    ErrorClass.ARG, "jmpi.collective.schedule: the files are not the same on all ranks");
+            throw new MpiException(ErrorClass.ARG, "jmpi.collective.schedule: the files are not the same on all ranks");
         }
     }
 

@@ -46,7 +46,8 @@ class ManyToManyTest {
     void confinedSegmentsAreForwarded(Comm world) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment incoming = arena.allocate(JAVA_INT);
-            world.manyToMany(write(folder, CHAIN)).bcast(Buf.of(arena.allocateFrom(JAVA_INT, 7), Datatype.INT), Buf.of(incoming, Datatype.INT));
+            world.manyToMany(write(folder, CHAIN))
+                    .bcast(Buf.of(arena.allocateFrom(JAVA_INT, 7), Datatype.INT), Buf.of(incoming, Datatype.INT));
             assertEquals(7, incoming.get(JAVA_INT, 0));
         }
     }
