@@ -93,17 +93,21 @@ final class Congestion {
         double scale = LONGEST / largest(proposed);
         double[] whole =
                 Arrays.stream(proposed).map(length -> Math.rint(length * scale)).toArray();
-        long distances = 0;
+        long sumOfLengths = Arrays.stream(whole).mapToLong(Math::round).sum();
+        // Divided source by source, because the sum of all distances may not fit a long.
+        long steps = 0;
+        long remainder = 0;
         for (int source : sources) {
             int reached = paths.search(source, whole);
+            long distances = 0;
             for (int index = 1; index < reached; index++) {
                 int target = paths.order[index];
-                long messages = (long) traffic.senders[source] * traffic.receivers[target];
-                distances = Math.addExact(distances, Math.multiplyExact(messages, (long) paths.distance[target]));
+                distances += traffic.receivers[target] * (long) paths.distance[target];
             }
+            steps += traffic.senders[source] * (distances / sumOfLengths);
+            remainder += traffic.senders[source] * (distances % sumOfLengths);
         }
-        return Traffic.steps(
-                distances, Arrays.stream(whole).mapToLong(Math::round).sum());
+        return Traffic.steps(steps + Math.ceilDiv(remainder, sumOfLengths), 1);
     }
 
     private static double largest(double[] values) {
