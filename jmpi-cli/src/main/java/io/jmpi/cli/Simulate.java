@@ -25,6 +25,7 @@ import picocli.CommandLine.Option;
 /** The {@code jmpi simulate} command. */
 @Command(
         name = "simulate",
+        subcommands = SimulateChain.class,
         description = "Predict a collective's time on a network, and show the busiest links.",
         abbreviateSynopsis = true,
         sortOptions = false)
@@ -114,7 +115,8 @@ final class Simulate implements Callable<Integer> {
         Network network = options.network(topology, allPorts);
         Result inStep = planned.simulate(network, mapping, size, ownPaths, true);
         Result free = planned.simulate(network, mapping, size, ownPaths, false);
-        String routing = ownPaths ? NetworkOptions.OWN_PATHS : options.routing(topology).label();
+        String routing =
+                ownPaths ? NetworkOptions.OWN_PATHS : options.routing(topology).label();
         System.out.println(file + " (" + planned.steps() + " steps) of " + size + " bytes"
                 + where(topology, mapping, routing, allPorts));
         System.out.println("time: " + Quantity.time(inStep.seconds()));
@@ -127,7 +129,8 @@ final class Simulate implements Callable<Integer> {
     }
 
     private static Collective operation(String name) throws Refusal {
-        List<String> names = PlannedCollective.OPERATIONS.stream().map(Collective::label).toList();
+        List<String> names =
+                PlannedCollective.OPERATIONS.stream().map(Collective::label).toList();
         if (!names.contains(NetworkOptions.word(name))) {
             throw NetworkOptions.notAmong("--collective", name, names);
         }

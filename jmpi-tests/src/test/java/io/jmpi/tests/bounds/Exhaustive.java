@@ -37,18 +37,27 @@ final class Exhaustive {
 
     int fewestSteps() {
         reached.set(0);
-        BitSet expanded = new BitSet();
         int steps = 0;
-        for (; !reached.get((1 << deliveries.size()) - 1); steps++) {
-            BitSet fresh = (BitSet) reached.clone();
-            fresh.andNot(expanded);
-            expanded.or(fresh);
-            fresh.stream().forEach(done -> fillStep(done, 0, 0, 0));
+        for (; !finished(); steps++) {
+            // To have delivered more never hurts, so a set within another need not go on.
+            int[] largest = reached.stream()
+                    .filter(done -> reached.stream().noneMatch(other -> other != done && (other & done) == done))
+                    .toArray();
+            for (int done : largest) {
+                fillStep(done, 0, 0, 0);
+            }
         }
         return steps;
     }
 
+    private boolean finished() {
+        return reached.get((1 << deliveries.size()) - 1);
+    }
+
     private void fillStep(int done, int index, int added, long usedChannels) {
+        if (finished()) {
+            return;
+        }
         if (index == deliveries.size()) {
             reached.set(done | added);
             return;

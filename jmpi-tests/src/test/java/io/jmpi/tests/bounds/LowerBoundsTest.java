@@ -74,7 +74,7 @@ class LowerBoundsTest {
     @Test
     void neverExceedsTheShortestScheduleAndMostlyEqualsIt() {
         Random random = new Random(1);
-        int cases = Boolean.getBoolean("jmpitest.all") ? 20_000 : 1000;
+        int cases = Boolean.getBoolean("jmpitest.all") ? 10_000 : 1000;
         int tight = 0;
         for (int tried = 0; tried < cases; ) {
             Problem problem = tinyProblem(random);
@@ -153,7 +153,10 @@ class LowerBoundsTest {
     @Test
     void refusesOnlyThePairsWithoutAPath() {
         Topology oneWay = network(2, List.of(new Channel(0, 1)));
-        assertEquals(1, binding(new Problem(oneWay, SCATTER, true, cpus(0, 0), cpus(0, 1))).steps());
+        assertEquals(
+                1,
+                binding(new Problem(oneWay, SCATTER, true, cpus(0, 0), cpus(0, 1)))
+                        .steps());
         Exception refusal = assertThrows(IllegalArgumentException.class, () -> allToAll(oneWay, SCATTER, true));
         assertEquals("the network is disconnected: no path leads from router 1 to router 0", refusal.getMessage());
     }

@@ -86,7 +86,7 @@ class MessageUnitTest {
         Chain inOrder = Chain.inOrder(8, Map.of(1, 1000));
         Chain busyLast = inOrder.withBusyLast();
 
-        int perPiece = START_UP + 64 / BYTES_PER_CYCLE;
+        long perPiece = START_UP + 64 / BYTES_PER_CYCLE;
         assertEquals(
                 6 * perPiece,
                 inOrder.handshakes(message, 64).cycles()

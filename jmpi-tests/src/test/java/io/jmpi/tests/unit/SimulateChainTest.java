@@ -30,7 +30,11 @@ class SimulateChainTest {
 
     private static void assertRow(String row, Outcome outcome) {
         assertEquals(0, outcome.exitCode(), outcome.stderr());
-        assertTrue(outcome.stdout().lines().anyMatch(line -> line.strip().replaceAll(" +", " ").equals(row)), outcome.stdout());
+        assertTrue(
+                outcome.stdout()
+                        .lines()
+                        .anyMatch(line -> line.strip().replaceAll(" +", " ").equals(row)),
+                outcome.stdout());
     }
 
     @Test

@@ -77,8 +77,8 @@ final class Traffic {
             int[] distances = topology.distancesTo(target);
             for (int source = 0; source < routers(); source++) {
                 if (senders[source] > 0 && distances[source] == Topology.UNREACHABLE) {
-                    throw new IllegalArgumentException(
-                            "the network is disconnected: no path leads from router " + source + " to router " + target);
+                    throw new IllegalArgumentException("the network is disconnected: no path leads from router "
+                            + source + " to router " + target);
                 }
                 hops += (long) senders[source] * receivers[target] * distances[source];
             }

@@ -16,7 +16,7 @@ public final class GainPlot {
     private static final int TOP = 92;
     private static final int PANEL_WIDTH = 250;
     private static final int PANEL_HEIGHT = 280;
-    private static final int GAP = 40;
+    private static final int GAP = 56;
 
     private final StringBuilder svg = new StringBuilder();
     private final List<Comparison> rows;
@@ -90,7 +90,8 @@ public final class GainPlot {
         StringBuilder points = new StringBuilder();
         for (Comparison row : rows) {
             if (row.nodes() == nodeCounts.get(line)) {
-                String point = point(x(panel, row.bytes()), y(row.gain(row.baselines().get(panel))));
+                String point =
+                        point(x(panel, row.bytes()), y(row.gain(row.baselines().get(panel))));
                 points.append(points.isEmpty() ? "" : " ").append(point);
                 add("<circle transform='translate(" + point + ")' r='2.5' fill='" + COLOURS.get(line) + "'/>");
             }
@@ -99,9 +100,8 @@ public final class GainPlot {
     }
 
     private double x(int panel, int bytes) {
-        double share = largest == smallest
-                ? 0
-                : Math.log((double) bytes / smallest) / Math.log((double) largest / smallest);
+        double share =
+                largest == smallest ? 0 : Math.log((double) bytes / smallest) / Math.log((double) largest / smallest);
         return LEFT + panel * (PANEL_WIDTH + GAP) + share * PANEL_WIDTH;
     }
 
