@@ -7,7 +7,9 @@ import java.util.regex.Pattern;
 
 /** A link as files and options write it: "a b", "a-b" or "a <-> b" for both directions, "a -> b" for one. */
 final class LinkText {
-    private static final Pattern LINK = Pattern.compile("\\h*+(\\d++)(?:\\h*+(->|<->|--?|:)\\h*+|\\h++)(\\d++)\\h*+");
+    /** In "0 -1" the dash is a sign, so that is no link. */
+    private static final Pattern LINK =
+            Pattern.compile("\\h*+(\\d++)(?!\\h++-\\d)(?:\\h*+(->|<->|--?|:)\\h*+|\\h++)(\\d++)\\h*+");
     private static final int LONGEST_QUOTE = 40;
 
     private LinkText() {}

@@ -81,5 +81,5 @@ function springs(routers, links) {
       force.forEach((part, axis) => point[axis] += part * scale);
     });
   }
-  return points;
+  return points.map(point => point.map(part => part * 0.6));
 }
