@@ -29,6 +29,8 @@ import picocli.CommandLine.Option;
         description = "Find a short contention-free schedule for a scatter or a broadcast on a network.")
 final class ScheduleCommand implements Callable<Integer> {
     private static final int MAX_PAIRS = 1 << 20;
+    /** The search holds the distance between each two routers. This admits fattree:4096. */
+    private static final int MAX_ROUTERS = 10_240;
     /** The search leaves this much of the time limit for checking and writing its result. */
     private static final Duration WRITING_PER_PAIR = Duration.ofNanos(8000);
 
@@ -121,6 +123,9 @@ final class ScheduleCommand implements Callable<Integer> {
                     default -> throw Refusal.usage("--pattern takes scatter or broadcast, not \"" + pattern + "\"");
                 };
         Topology topology = network.possiblyDisconnected();
+        if (topology.routers() > MAX_ROUTERS) {
+            throw Refusal.usage(topology.name() + " has " + topology.routers() + " routers; the search takes at most " + MAX_ROUTERS);
+        }
         List<Integer> from = CpuList.parse("--senders", senders, topology.cpus());
         List<Integer> to = CpuList.parse("--receivers", receivers, topology.cpus());
         Connectivity.require(topology, from, to);

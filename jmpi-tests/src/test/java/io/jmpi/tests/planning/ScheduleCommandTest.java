@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code jmpi schedule}: its files, its refusals, and its page as headless Chromium shows it. */
 class ScheduleCommandTest {
     /** A problem whose bound the search does not reach soon. */
-    private static final String HARD = "--topology random:48,3,5 --ports all";
+    private static final String HARD = "--topology random:96,5,5 --ports all";
 
     /** Drives the page from a frame, since its policy lets no script into the page itself. */
     private static final String DRIVER = """
@@ -77,7 +77,7 @@ class ScheduleCommandTest {
     @Test
     void detoursReachTheBoundOnTheOctagon() throws IOException {
         Outcome outcome = schedule("--topology Octagon --cpus-per-router 2 --ports 1 --pattern scatter"
-                        + " --senders 4-7,0-3,2 --receivers 0-7 --iterations 2000")
+                        + " --senders 4-7,0-3,2 --receivers 0-7 --iterations 500")
                 .run()
                 .assertSuccess();
         assertHas("7  binds", outcome.stdout());
@@ -109,7 +109,7 @@ class ScheduleCommandTest {
     @Test
     void theTimeLimitEndsTheSearchWithASchedule() throws IOException {
         assertHas("the time ran out", schedule(HARD + " --time-limit 1ms").run().assertSuccess().stdout());
-        assertEquals(48 * 47, ScheduleFile.read(file).stream().mapToInt(List::size).sum());
+        assertEquals(96 * 95, ScheduleFile.read(file).stream().mapToInt(List::size).sum());
     }
 
     @Test
