@@ -37,7 +37,10 @@ final class ScheduleCommand implements Callable<Integer> {
     @Mixin
     private TopologyOptions network = new TopologyOptions();
 
-    @Option(names = "--ports", paramLabel = "1|all", description = "Messages per CPU and step: one, or one per channel of its router. Default: 1.")
+    @Option(
+            names = "--ports",
+            paramLabel = "1|all",
+            description = "Messages per CPU and step: one, or one per channel of its router. Default: 1.")
     private String ports = "1";
 
     @Option(
@@ -61,7 +64,11 @@ final class ScheduleCommand implements Callable<Integer> {
             description = "The schedule to write, as JSON. Default: schedule.json.")
     private Path out = Path.of("schedule.json");
 
-    @Option(names = "--html", paramLabel = "PAGE", arity = "0..1", fallbackValue = "",
+    @Option(
+            names = "--html",
+            paramLabel = "PAGE",
+            arity = "0..1",
+            fallbackValue = "",
             description = "Also write a page that draws the network and steps through the schedule."
                     + " Default PAGE: the schedule's name with .html.")
     private @Nullable String html;
@@ -94,10 +101,13 @@ final class ScheduleCommand implements Callable<Integer> {
         }
         LowerBounds bounds = LowerBounds.of(problem);
         describe(problem, bounds);
-        Duration left = limit.minusNanos(System.nanoTime() - start).minus(WRITING_PER_PAIR.multipliedBy(pairs(problem)));
+        Duration left =
+                limit.minusNanos(System.nanoTime() - start).minus(WRITING_PER_PAIR.multipliedBy(pairs(problem)));
         try (SearchWatch watch = new SearchWatch()) {
-            Search.Result result = Search.run(problem, bounds.steps(), search.settings(left), watch::show, watch::cancelled);
-            Plan plan = new Plan(problem, result.steps(), bounds.steps(), bounds.binding().name());
+            Search.Result result =
+                    Search.run(problem, bounds.steps(), search.settings(left), watch::show, watch::cancelled);
+            Plan plan = new Plan(
+                    problem, result.steps(), bounds.steps(), bounds.binding().name());
             ScheduleFile.write(fileTarget, plan);
             System.out.println(verdict(plan, result));
             System.out.println("repeat with: --seed " + search.seed() + " --iterations " + result.iterations());
@@ -110,21 +120,20 @@ final class ScheduleCommand implements Callable<Integer> {
     }
 
     private Problem problem() throws Refusal, IOException {
-        boolean allPorts =
-                switch (ports.strip().toLowerCase(Locale.ROOT)) {
-                    case "1", "one" -> false;
-                    case "all" -> true;
-                    default -> throw Refusal.usage("--ports takes 1 or all, not \"" + ports + "\"");
-                };
-        Problem.Pattern kind =
-                switch (pattern.strip().toLowerCase(Locale.ROOT)) {
-                    case "scatter" -> Problem.Pattern.SCATTER;
-                    case "broadcast" -> Problem.Pattern.BROADCAST;
-                    default -> throw Refusal.usage("--pattern takes scatter or broadcast, not \"" + pattern + "\"");
-                };
+        boolean allPorts = switch (ports.strip().toLowerCase(Locale.ROOT)) {
+            case "1", "one" -> false;
+            case "all" -> true;
+            default -> throw Refusal.usage("--ports takes 1 or all, not \"" + ports + "\"");
+        };
+        Problem.Pattern kind = switch (pattern.strip().toLowerCase(Locale.ROOT)) {
+            case "scatter" -> Problem.Pattern.SCATTER;
+            case "broadcast" -> Problem.Pattern.BROADCAST;
+            default -> throw Refusal.usage("--pattern takes scatter or broadcast, not \"" + pattern + "\"");
+        };
         Topology topology = network.possiblyDisconnected();
         if (topology.routers() > MAX_ROUTERS) {
-            throw Refusal.usage(topology.name() + " has " + topology.routers() + " routers; the search takes at most " + MAX_ROUTERS);
+            throw Refusal.usage(topology.name() + " has " + topology.routers() + " routers; the search takes at most "
+                    + MAX_ROUTERS);
         }
         List<Integer> from = CpuList.parse("--senders", senders, topology.cpus());
         List<Integer> to = CpuList.parse("--receivers", receivers, topology.cpus());
@@ -176,7 +185,11 @@ final class ScheduleCommand implements Callable<Integer> {
         System.out.println("lower bounds:");
         for (LowerBounds.Bound bound : bounds.all()) {
             System.out.printf(
-                    Locale.ROOT, "  %-12s%6d%s%n", bound.name(), bound.steps(), bound.equals(bounds.binding()) ? "  binds" : "");
+                    Locale.ROOT,
+                    "  %-12s%6d%s%n",
+                    bound.name(),
+                    bound.steps(),
+                    bound.equals(bounds.binding()) ? "  binds" : "");
         }
     }
 

@@ -45,14 +45,14 @@ final class SearchOptions {
         if (!time.matches()) {
             throw Refusal.usage("--time-limit takes a time such as 20, 500ms, 90s or 2m, not \"" + timeLimit + "\"");
         }
-        int unitMillis =
-                switch (time.group(2)) {
-                    case "ms" -> 1;
-                    case "m", "min" -> 60_000;
-                    case "h" -> 3_600_000;
-                    default -> 1000;
-                };
-        return Duration.ofMillis(Math.min(NO_LIMIT.toMillis(), Math.round(Double.parseDouble(time.group(1)) * unitMillis)));
+        int unitMillis = switch (time.group(2)) {
+            case "ms" -> 1;
+            case "m", "min" -> 60_000;
+            case "h" -> 3_600_000;
+            default -> 1000;
+        };
+        return Duration.ofMillis(
+                Math.min(NO_LIMIT.toMillis(), Math.round(Double.parseDouble(time.group(1)) * unitMillis)));
     }
 
     Search.Settings settings(Duration timeLeft) {

@@ -43,7 +43,8 @@ class ScheduleCheckerTest {
         assertFault("0 -> 1 is used twice", allPort, List.of(List.of(NEAR, move(0, 1, 2))));
         assertFault("0 -> 2 does not exist", allPort, List.of(List.of(NEAR, move(0, 2))));
         assertFault("does not join", allPort, List.of(List.of(new Transfer(0, 0, 2, List.of(0, 1)))));
-        assertFault("sender has no free port", problem(Pattern.SCATTER, false, List.of(0)), List.of(List.of(NEAR, FAR)));
+        assertFault(
+                "sender has no free port", problem(Pattern.SCATTER, false, List.of(0)), List.of(List.of(NEAR, FAR)));
         assertFault(
                 "receiver has no free port",
                 problem(Pattern.SCATTER, false, List.of(0, 2)),

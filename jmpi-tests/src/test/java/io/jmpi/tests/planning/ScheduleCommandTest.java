@@ -108,8 +108,11 @@ class ScheduleCommandTest {
 
     @Test
     void theTimeLimitEndsTheSearchWithASchedule() throws IOException {
-        assertHas("the time ran out", schedule(HARD + " --time-limit 1ms").run().assertSuccess().stdout());
-        assertEquals(96 * 95, ScheduleFile.read(file).stream().mapToInt(List::size).sum());
+        assertHas(
+                "the time ran out",
+                schedule(HARD + " --time-limit 1ms").run().assertSuccess().stdout());
+        assertEquals(
+                96 * 95, ScheduleFile.read(file).stream().mapToInt(List::size).sum());
     }
 
     @Test
@@ -140,10 +143,15 @@ class ScheduleCommandTest {
         if ("root".equals(System.getProperty("user.name"))) {
             browser.add("--no-sandbox"); // Chromium does not start as root otherwise
         }
-        browser.add(Files.writeString(folder.resolve("driver.html"), DRIVER).toUri().toString());
+        browser.add(
+                Files.writeString(folder.resolve("driver.html"), DRIVER).toUri().toString());
         Files.writeString(folder.resolve("<b>%s<!--<script>"), "0 1\n1 2\n2 3\n");
         schedule("--topology <b>%s<!--<script> --senders 0 --html").run().assertSuccess();
-        String shown = Command.of(browser).timeout(Duration.ofSeconds(90)).run().assertSuccess().stdout();
+        String shown = Command.of(browser)
+                .timeout(Duration.ofSeconds(90))
+                .run()
+                .assertSuccess()
+                .stdout();
         assertHas("One-port scatter on &lt;b&gt;%s&lt;!--&lt;script&gt;\n", shown);
         assertHas("routers 4, paths 1, foreign 0", shown);
         assertHas("next: Step 2 of 3: 1 transfer", shown);

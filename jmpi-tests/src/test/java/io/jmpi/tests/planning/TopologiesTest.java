@@ -40,7 +40,9 @@ class TopologiesTest {
         int farthest = Arrays.stream(topology.distancesTo(0)).max().orElseThrow();
         assertArrayEquals(
                 new int[] {routers, cpus, channels, diameter},
-                new int[] {topology.routers(), topology.cpus(), topology.channels().size(), farthest},
+                new int[] {
+                    topology.routers(), topology.cpus(), topology.channels().size(), farthest
+                },
                 name);
     }
 
@@ -86,8 +88,10 @@ class TopologiesTest {
                 assertEquals(degree, topology.leaving(router).length);
             }
         }
-        assertEquals(named("random:30,3,1").channels(), named("random-regular:30,3").channels());
-        assertNotEquals(named("random:30,3,1").channels(), named("random:30,3,2").channels());
+        assertEquals(
+                named("random:30,3,1").channels(), named("random-regular:30,3").channels());
+        assertNotEquals(
+                named("random:30,3,1").channels(), named("random:30,3,2").channels());
     }
 
     @Test
@@ -98,7 +102,8 @@ class TopologiesTest {
         assertRefused("must be even", () -> named("random:9,3"));
         assertRefused("no Kautz network", () -> named("kautz:13"));
         assertRefused("neither a file nor a name", () -> named("missing.txt"));
-        for (String huge : List.of("torus:99999x99999x99999", "kautz:9,999999999", "fattree:2,999", "random:999999,4")) {
+        for (String huge :
+                List.of("torus:99999x99999x99999", "kautz:9,999999999", "fattree:2,999", "random:999999,4")) {
             assertRefused("at most 65536 routers", () -> named(huge));
         }
     }
@@ -107,7 +112,8 @@ class TopologiesTest {
     void filesAreReadAsEditorsSaveThem() throws IOException {
         assertEquals(
                 List.of(new Channel(0, 1), new Channel(1, 0), new Channel(1, 2), new Channel(2, 0)),
-                read("\uFEFF# three\r\n\r\n 0\t1 # both\r\n1->2\r\n2 -> 0 \r\n1 0").channels());
+                read("\uFEFF# three\r\n\r\n 0\t1 # both\r\n1->2\r\n2 -> 0 \r\n1 0")
+                        .channels());
         assertRefused("line 3: expected two router numbers", () -> read("0 1\n\n1 2 3\n"));
         assertRefused("line 1: expected two router numbers", () -> read("0 -1\n"));
         assertRefused("line 2: a link cannot join", () -> read("0 1\n1 1\n"));

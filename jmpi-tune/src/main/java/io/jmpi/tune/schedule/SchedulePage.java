@@ -40,7 +40,12 @@ public final class SchedulePage {
             </body>
             </html>
             """.formatted(
-                digest(script), resource("viewer.css"), resource("viewer.html"), shape, ScheduleFile.text(plan), script));
+                        digest(script),
+                        resource("viewer.css"),
+                        resource("viewer.html"),
+                        shape,
+                        ScheduleFile.text(plan),
+                        script));
     }
 
     private static String resource(String name) throws IOException {

@@ -72,18 +72,23 @@ final class Families {
     static Wiring kautz(int routers) {
         for (int turn = 1; turn < Math.min(routers, Wiring.MAX_ROUTERS); turn++) {
             int degree = turn == 1 ? 3 : turn;
-            for (int diameter = 2; kautzRouters(degree, diameter) <= Math.min(routers, Wiring.MAX_ROUTERS); diameter++) {
+            for (int diameter = 2;
+                    kautzRouters(degree, diameter) <= Math.min(routers, Wiring.MAX_ROUTERS);
+                    diameter++) {
                 if (kautzRouters(degree, diameter) == routers) {
                     return kautz(degree, diameter);
                 }
             }
         }
-        throw new IllegalArgumentException("no Kautz network has that many routers; try kautz:12, kautz:36 or kautz:DEGREE,DIAMETER");
+        throw new IllegalArgumentException(
+                "no Kautz network has that many routers; try kautz:12, kautz:36 or kautz:DEGREE,DIAMETER");
     }
 
     /** Routers are the words with no letter twice in a row, in alphabetical order; a channel shifts a letter in. */
     static Wiring kautz(int degree, int diameter) {
-        require(degree >= 2 && diameter >= 1, "a Kautz network has a degree of at least 2 and a diameter of at least 1");
+        require(
+                degree >= 2 && diameter >= 1,
+                "a Kautz network has a degree of at least 2 and a diameter of at least 1");
         long routers = kautzRouters(degree, diameter);
         Wiring wiring = new Wiring(routers);
         int perLetter = (int) routers / (degree + 1);

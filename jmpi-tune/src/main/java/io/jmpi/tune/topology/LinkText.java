@@ -10,6 +10,7 @@ final class LinkText {
     /** In "0 -1" the dash is a sign, so that is no link. */
     private static final Pattern LINK =
             Pattern.compile("\\h*+(\\d++)(?!\\h++-\\d)(?:\\h*+(->|<->|--?|:)\\h*+|\\h++)(\\d++)\\h*+");
+
     private static final int LONGEST_QUOTE = 40;
 
     private LinkText() {}

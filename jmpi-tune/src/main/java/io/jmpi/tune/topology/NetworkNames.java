@@ -8,8 +8,9 @@ import java.util.regex.Pattern;
 
 /** Names such as torus:8x8, Torus8x8 and fat-tree(4,3): a family, then numbers with any usual separators. */
 final class NetworkNames {
-    static final String EXAMPLES = "ring:16, mesh:4x4, torus:8x8, hypercube:64, octagon, spidergon:16, petersen, heawood,"
-            + " kautz:36, random:64,4,1, fattree:4,3";
+    static final String EXAMPLES =
+            "ring:16, mesh:4x4, torus:8x8, hypercube:64, octagon, spidergon:16, petersen, heawood,"
+                    + " kautz:36, random:64,4,1, fattree:4,3";
 
     private static final Pattern NAME =
             Pattern.compile("([a-z][a-z _-]{0,30})[:=( ]{0,3}(\\d[\\dx\u00d7*,:_ -]{0,200})?\\)?");

@@ -19,7 +19,8 @@ final class RandomRegular {
     private RandomRegular() {}
 
     static Wiring of(int routers, int degree, int seed) {
-        Families.require(degree >= 2 && degree < routers, "the degree is at least 2 and less than the number of routers");
+        Families.require(
+                degree >= 2 && degree < routers, "the degree is at least 2 and less than the number of routers");
         Families.require(routers % 2 == 0 || degree % 2 == 0, "the number of routers or the degree must be even");
         Families.require(
                 routers <= Wiring.MAX_ROUTERS && (long) routers * degree <= Wiring.MAX_CHANNELS,
