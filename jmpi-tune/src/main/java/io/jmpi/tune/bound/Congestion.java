@@ -53,7 +53,7 @@ final class Congestion {
             double[] summedLengths = new double[lengths.length];
             for (int round = 0; round < rounds; round++) {
                 for (int source : sources) {
-                    route(source, 4.0 / rounds / bound, loads);
+                    route(source, Math.min(0.2, 2 / Math.sqrt(rounds)) / bound, loads);
                 }
                 addNormalizedLengths(summedLengths);
             }
