@@ -39,6 +39,11 @@ public final class Command {
         return this;
     }
 
+    public Command append(String... words) {
+        builder.command().addAll(List.of(words));
+        return this;
+    }
+
     public Command env(String name, String value) {
         builder.environment().put(name, value);
         return this;
