@@ -76,6 +76,10 @@ start_command() {
   if has_fresh_caches && [[ -f $caches/launcher.aot ]]; then
     launcher_options+=(-XX:AOTCache="$caches/launcher.aot")
   fi
+  # The searches and the simulator compute for seconds or minutes, and need the optimising compiler.
+  if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} =~ ^(schedule|simulate)$ ]]; then
+    launcher_options=(-XX:+UseParallelGC -XX:-UsePerfData -Xlog:disable -cp "$cli_jar:$target/lib/*")
+  fi
   # Under a launcher, jmpi bench is itself a rank, and needs a rank's JVM.
   if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} == bench ]]; then
     launcher_options=(-XX:+UseG1GC -XX:+UseTransparentHugePages -Xms48m -Xlog:disable -cp "$cli_jar:$target/lib/*")
