@@ -1,8 +1,8 @@
 package io.jmpi.tune.search.broadcast;
 
-import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Candidate;
+import io.jmpi.tune.search.Loads;
 import io.jmpi.tune.search.Network;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,13 +11,15 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Weighted min-conflicts: a delivery that breaks a rule moves to its cheapest step, forwarder and path, and the rule gains
+ * Weighted min-conflicts: a delivery that overfills a cell moves to its cheapest step, forwarder and path, and the cell gains
  * weight, so that the same conflict does not stay cheapest.
  */
 public final class BroadcastCandidate implements Candidate {
     private static final int WORK_PER_REPAIR = 100_000;
-    private static final int MOVES_PER_RULE_BEFORE_RELAXING = 10;
+    private static final int MOVES_PER_CELL_BEFORE_FADING = 10;
+    private static final int PENALTY = Loads.BASE_WEIGHT / 8;
 
+    final Folding folding;
     private final SplittableRandom random;
     private final Timetable table;
     private final SupplyFinder finder;
@@ -25,23 +27,28 @@ public final class BroadcastCandidate implements Candidate {
     private final int[] dependants;
 
     private final int[] stepOrder;
-    private int movesSinceRelaxing;
+    private int movesSinceFading;
     private int faults = Integer.MAX_VALUE;
 
-    /** Takes over the given transfers as they are, and finds a place for each delivery that they lack. */
-    BroadcastCandidate(Problem problem, Network network, List<List<Transfer>> inherited, SplittableRandom random) {
+    /** Takes over the transfers of the folding's origins as they are, and finds a place for each delivery that they lack. */
+    BroadcastCandidate(Folding folding, List<List<Transfer>> inherited, SplittableRandom random) {
         this.random = random;
-        table = new Timetable(problem, network, inherited.size());
+        this.folding = folding;
+        Network network = folding.network;
+        table = new Timetable(folding, inherited.size());
         finder = new SupplyFinder(table, network, random);
         dependants = new int[table.cpus];
         stepOrder = new int[table.steps];
         Arrays.setAll(stepOrder, step -> step);
         for (int step = 0; step < table.steps; step++) {
             for (Transfer transfer : inherited.get(step)) {
+                int message = Collections.binarySearch(folding.origins, transfer.origin());
+                if (message < 0) {
+                    continue;
+                }
                 List<Integer> routers = transfer.path();
                 int[] path = new int[routers.size() - 1];
                 Arrays.setAll(path, hop -> network.topology.channel(routers.get(hop), routers.get(hop + 1)));
-                int message = Collections.binarySearch(problem.senders(), transfer.origin());
                 table.place(table.delivery(message, transfer.to()), step, transfer.from(), path);
             }
         }
@@ -50,7 +57,7 @@ public final class BroadcastCandidate implements Candidate {
             if (table.forwarderOf[delivery] >= 0) {
                 table.checkOrder(delivery);
             } else if (table.stepOf[delivery] == Timetable.NEVER
-                    && Collections.binarySearch(problem.receivers(), delivery % table.cpus) >= 0) {
+                    && Collections.binarySearch(folding.problem.receivers(), delivery % table.cpus) >= 0) {
                 lacking.add(delivery);
             }
         }
@@ -65,19 +72,19 @@ public final class BroadcastCandidate implements Candidate {
 
     @Override
     public void repair() {
-        Rules rules = table.rules;
-        faults = rules.brokenCount();
+        Loads loads = table.loads;
+        faults = loads.excess();
         long end = finder.work + WORK_PER_REPAIR;
         while (faults > 0 && finder.work < end) {
-            int rule = rules.anyBroken(random);
-            int delivery = table.culprit(rule, random);
-            rules.stress(rule);
+            int cell = loads.anyOverfull(random);
+            int delivery = table.culprit(cell, random);
+            loads.penalizeIfOverfull(cell, PENALTY);
             table.lift(delivery);
             placeCheapest(delivery);
-            faults = Math.min(faults, rules.brokenCount());
-            if (++movesSinceRelaxing >= (long) rules.count() * MOVES_PER_RULE_BEFORE_RELAXING) {
-                movesSinceRelaxing = 0;
-                rules.relax();
+            faults = Math.min(faults, loads.excess());
+            if (++movesSinceFading / MOVES_PER_CELL_BEFORE_FADING >= loads.cells()) {
+                movesSinceFading = 0;
+                loads.fade();
             }
         }
     }
@@ -113,7 +120,7 @@ public final class BroadcastCandidate implements Candidate {
         for (int index = 0; index < count; index++) {
             int departure = table.stepOf[dependants[index]];
             if (step >= departure) {
-                cost += table.rules.weight(table.orderRule(dependants[index])) * SupplyFinder.lateness(step, departure);
+                cost += table.loads.price(table.orderCell(dependants[index])) * SupplyFinder.lateness(step, departure);
             }
         }
         return cost;

@@ -4,21 +4,35 @@ import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Network;
 import io.jmpi.tune.search.Species;
+import io.jmpi.tune.search.symmetry.Group;
+import io.jmpi.tune.search.symmetry.Symmetries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Broadcast schedules: constructions to start from, and children that inherit whole forwarding trees. */
 public final class BroadcastSpecies implements Species<BroadcastCandidate> {
     /** From this many deliveries on, a repair needs all the time for a few candidates. */
     private static final int LARGE = 2_000;
 
+    private static final long MOST_DELIVERIES = 1 << 20;
+
     private final Problem problem;
     private final Network network;
+    private final Group trivial;
+    private @Nullable Symmetries symmetries;
 
+    /** @throws IllegalArgumentException if the problem is too large */
     public BroadcastSpecies(Problem problem, Network network) {
+        long deliveries = (long) problem.senders().size() * problem.topology().cpus();
+        if (deliveries > MOST_DELIVERIES) {
+            throw new IllegalArgumentException("the broadcast has " + deliveries
+                    + " pairs of a sender and a CPU; the search takes at most " + MOST_DELIVERIES);
+        }
         this.problem = problem;
         this.network = network;
+        trivial = Group.trivial(network.routers);
     }
 
     @Override
@@ -38,17 +52,44 @@ public final class BroadcastSpecies implements Species<BroadcastCandidate> {
 
     @Override
     public BroadcastCandidate create(Goal goal, int serial, SplittableRandom random) {
-        List<List<Transfer>> steps = serial % 2 == 0 ? goal.best() : RarestFirst.schedule(problem, random);
-        return new BroadcastCandidate(problem, network, fitted(steps, goal.mostSteps()), random);
+        Group group = serial % 2 == 1 ? someSymmetries(serial, random) : trivial;
+        List<List<Transfer>> steps;
+        if (group.order() > 1) {
+            steps = List.of();
+        } else {
+            steps = serial % 4 == 0 ? goal.best() : RarestFirst.schedule(problem, random);
+        }
+        return new BroadcastCandidate(new Folding(problem, network, group), fitted(steps, goal.mostSteps()), random);
     }
 
-    /** A message's tree is consistent only as a whole, so the child takes one or a few whole ones from the mate. */
+    /** The trivial group if no other suits. */
+    private Group someSymmetries(int serial, SplittableRandom random) {
+        int senders = problem.senders().size();
+        Group group = trivial;
+        if (senders > 1) {
+            group = serial % 8 == 1 ? symmetries().translations() : group;
+            if (group.order() == 1) {
+                group = symmetries().randomGroup(Math.max(2, senders >> random.nextInt(3)), 0, random);
+            }
+        }
+        return Folding.movesEveryRouter(group, network) ? group : trivial;
+    }
+
+    /** Found on demand, since the first schedule often meets the bound. */
+    private synchronized Symmetries symmetries() {
+        if (symmetries == null) {
+            symmetries = new Symmetries(problem, network);
+        }
+        return symmetries;
+    }
+
+    /** A message's tree is consistent only as a whole, so the child takes a whole one from the mate. */
     @Override
     public BroadcastCandidate breed(
             Goal goal, BroadcastCandidate parent, BroadcastCandidate mate, SplittableRandom random) {
         List<List<Transfer>> steps = fitted(parent.schedule(), goal.mostSteps());
         if (parent.faults() > 0) {
-            int origin = problem.senders().get(random.nextInt(problem.senders().size()));
+            int origin = parent.folding.origins.get(random.nextInt(parent.folding.origins.size()));
             List<List<Transfer>> donor = fitted(mate.schedule(), goal.mostSteps());
             for (int step = 0; step < steps.size(); step++) {
                 steps.get(step).removeIf(transfer -> transfer.origin() == origin);
@@ -56,7 +97,7 @@ public final class BroadcastSpecies implements Species<BroadcastCandidate> {
             }
             steps.get(random.nextInt(steps.size())).removeIf(_ -> random.nextInt(4) == 0);
         }
-        return new BroadcastCandidate(problem, network, steps, random);
+        return new BroadcastCandidate(parent.folding, steps, random);
     }
 
     /** A changeable copy of the first steps: no transfer in them depends on a later one. */

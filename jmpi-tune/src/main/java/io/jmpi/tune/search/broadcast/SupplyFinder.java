@@ -1,5 +1,6 @@
 package io.jmpi.tune.search.broadcast;
 
+import io.jmpi.tune.search.Loads;
 import io.jmpi.tune.search.Network;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -10,9 +11,7 @@ import java.util.SplittableRandom;
  * only round a conflict.
  */
 final class SupplyFinder {
-    /** Half the least weight of a rule. */
-    private static final int HOP = 4;
-
+    private static final int HOP = Loads.BASE_WEIGHT / 2;
     private static final int MOST_LATENESS = 8;
 
     /** The best offer since {@link #begin}. */
@@ -61,7 +60,7 @@ final class SupplyFinder {
         search++;
         work++;
         heapSize = 0;
-        reach(target, surcharge + table.price(table.receiveCell(inStep, receiver)), -1);
+        reach(target, surcharge + table.loads.price(table.receiveCell(inStep, receiver)), -1);
         int found = -1;
         while (heapSize > 0 && (int) (heap[0] >>> 32) < cost) {
             long entry = pop();
@@ -76,9 +75,9 @@ final class SupplyFinder {
                 int cpu = router * perRouter + (local + turn) % perRouter;
                 int arrival = table.stepOf[delivery - receiver + cpu];
                 if (cpu != receiver && arrival != Timetable.NEVER) {
-                    int offer = soFar + table.price(table.sendCell(inStep, cpu));
+                    int offer = soFar + table.loads.price(table.sendCell(inStep, cpu));
                     if (arrival >= inStep) {
-                        offer += table.rules.weight(table.orderRule(delivery)) * lateness(arrival, inStep);
+                        offer += table.loads.price(table.orderCell(delivery)) * lateness(arrival, inStep);
                     }
                     if (offer < cost) {
                         cost = offer;
@@ -87,7 +86,7 @@ final class SupplyFinder {
                 }
             }
             for (int channel : network.topology.entering(router)) {
-                reach(network.tail[channel], soFar + HOP + table.price(table.channelCell(inStep, channel)), channel);
+                reach(network.tail[channel], soFar + HOP + table.loads.price(table.channelCell(inStep, channel)), channel);
             }
         }
         if (found >= 0) {

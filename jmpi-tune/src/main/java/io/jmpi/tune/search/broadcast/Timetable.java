@@ -1,7 +1,7 @@
 package io.jmpi.tune.search.broadcast;
 
-import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.Transfer;
+import io.jmpi.tune.search.Loads;
 import io.jmpi.tune.search.Network;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * The step, forwarder and path of every delivery, and the rules that they break. A delivery is one sender's message at one
- * CPU. A cell is a channel, or a CPU's sending or receiving ports, in one step. The rules are numbered: first one for each
- * cell, that it is not overloaded, then one for each delivery, that its forwarder had the message earlier.
+ * The step, forwarder and path of every delivery, which is one origin's message at one CPU. A cell is a channel, or a CPU's
+ * sending or receiving ports, in one step. After these, each delivery has an order cell: it is always full, and a forwarder
+ * that gets the message too late overfills it. So every fault is an overfull cell.
  */
 final class Timetable {
     /** The step of a delivery that is not placed, or not wanted. */
@@ -21,86 +21,81 @@ final class Timetable {
 
     final int steps;
     final int cpus;
-    final Rules rules;
+    final Loads loads;
     /** By delivery; the step of a message at its origin is -1. */
     final int[] stepOf;
 
     final int[] forwarderOf;
     final int[][] pathOf;
 
-    private final Problem problem;
-    private final Network network;
+    private final Folding folding;
     private final int cellsPerStep;
     private final int cells;
-    /** By cell, how many more deliveries fit; negative when it is overloaded. */
-    private final int[] room;
-
     private final int[][] users;
     private final int[] userCount;
+    private final boolean[] late;
 
-    Timetable(Problem problem, Network network, int steps) {
-        this.problem = problem;
-        this.network = network;
+    Timetable(Folding folding, int steps) {
+        this.folding = folding;
         this.steps = steps;
-        cpus = problem.topology().cpus();
-        cellsPerStep = network.channels + 2 * cpus;
+        cpus = folding.cpuOrbit.length;
+        cellsPerStep = folding.channelOrbits + 2 * folding.cpuOrbits;
         cells = steps * cellsPerStep;
-        int deliveries = problem.senders().size() * cpus;
-        rules = new Rules(cells + deliveries);
+        int deliveries = folding.origins.size() * cpus;
         stepOf = new int[deliveries];
         forwarderOf = new int[deliveries];
         pathOf = new int[deliveries][];
-        room = new int[cells];
+        late = new boolean[deliveries];
         users = new int[cells][];
         userCount = new int[cells];
         Arrays.fill(stepOf, NEVER);
         Arrays.fill(forwarderOf, -1);
         Arrays.fill(users, NONE);
-        Arrays.fill(room, 1);
-        for (int message = 0; message < problem.senders().size(); message++) {
-            stepOf[delivery(message, problem.senders().get(message))] = -1;
+        for (int message = 0; message < folding.origins.size(); message++) {
+            stepOf[delivery(message, folding.origins.get(message))] = -1;
         }
+        int[] capacities = new int[cells + deliveries];
+        Arrays.fill(capacities, 1);
         for (int cpu = 0; cpu < cpus; cpu++) {
-            int ports = problem.ports(cpu);
+            int ports = folding.problem.ports(cpu);
             for (int step = 0; step < steps; step++) {
-                room[sendCell(step, cpu)] = ports;
-                room[receiveCell(step, cpu)] = ports;
+                capacities[sendCell(step, cpu)] = ports;
+                capacities[receiveCell(step, cpu)] = ports;
             }
+        }
+        loads = new Loads(capacities);
+        for (int delivery = 0; delivery < deliveries; delivery++) {
+            loads.add(orderCell(delivery));
         }
     }
 
-    /** The message is its sender's rank among the senders. */
+    /** The message is its origin's place in the folding. */
     int delivery(int message, int cpu) {
         return message * cpus + cpu;
     }
 
     int channelCell(int step, int channel) {
-        return step * cellsPerStep + channel;
+        return step * cellsPerStep + folding.channelOrbit[channel];
     }
 
     int sendCell(int step, int cpu) {
-        return step * cellsPerStep + network.channels + cpu;
+        return step * cellsPerStep + folding.channelOrbits + folding.cpuOrbit[cpu];
     }
 
     int receiveCell(int step, int cpu) {
-        return sendCell(step, cpu) + cpus;
+        return sendCell(step, cpu) + folding.cpuOrbits;
     }
 
-    int orderRule(int delivery) {
+    int orderCell(int delivery) {
         return cells + delivery;
     }
 
-    /** The cost of one more user of a cell. */
-    int price(int cell) {
-        return room[cell] > 0 ? 0 : rules.weight(cell);
-    }
-
-    /** A delivery whose move could mend a broken rule. */
-    int culprit(int rule, SplittableRandom random) {
-        if (rule < cells) {
-            return users[rule][random.nextInt(userCount[rule])];
+    /** A delivery whose move could relieve an overfull cell. */
+    int culprit(int cell, SplittableRandom random) {
+        if (cell < cells) {
+            return users[cell][random.nextInt(userCount[cell])];
         }
-        int delivery = rule - cells;
+        int delivery = cell - cells;
         return random.nextBoolean() ? delivery : delivery(delivery / cpus, forwarderOf[delivery]);
     }
 
@@ -125,10 +120,16 @@ final class Timetable {
         }
     }
 
-    /** Brings a delivery's order rule up to date, after it or its forwarder's delivery has been placed. */
+    /** Brings a delivery's order cell up to date, after it or its forwarder's delivery has been placed. */
     void checkOrder(int delivery) {
         int supply = delivery(delivery / cpus, forwarderOf[delivery]);
-        rules.setBroken(orderRule(delivery), stepOf[supply] >= stepOf[delivery]);
+        boolean isLate = stepOf[supply] >= stepOf[delivery];
+        if (isLate && !late[delivery]) {
+            loads.add(orderCell(delivery));
+        } else if (!isLate && late[delivery]) {
+            loads.remove(orderCell(delivery));
+        }
+        late[delivery] = isLate;
     }
 
     private void enter(int cell, int delivery) {
@@ -136,9 +137,7 @@ final class Timetable {
             users[cell] = Arrays.copyOf(users[cell], 2 * userCount[cell] + 2);
         }
         users[cell][userCount[cell]++] = delivery;
-        if (--room[cell] == -1) {
-            rules.setBroken(cell, true);
-        }
+        loads.add(cell);
     }
 
     private void leave(int cell, int delivery) {
@@ -147,12 +146,11 @@ final class Timetable {
             place++;
         }
         users[cell][place] = users[cell][--userCount[cell]];
-        if (++room[cell] == 0) {
-            rules.setBroken(cell, false);
-        }
+        loads.remove(cell);
     }
 
     List<List<Transfer>> transfers() {
+        Network network = folding.network;
         List<List<Transfer>> schedule = new ArrayList<>();
         for (int step = 0; step < steps; step++) {
             schedule.add(new ArrayList<>());
@@ -161,8 +159,8 @@ final class Timetable {
             int from = forwarderOf[delivery];
             if (from >= 0) {
                 List<Integer> path = network.routersOn(network.topology.routerOf(from), pathOf[delivery]);
-                int origin = problem.senders().get(delivery / cpus);
-                schedule.get(stepOf[delivery]).add(new Transfer(origin, from, delivery % cpus, path));
+                int origin = folding.origins.get(delivery / cpus);
+                schedule.get(stepOf[delivery]).addAll(folding.unfold(new Transfer(origin, from, delivery % cpus, path)));
             }
         }
         return schedule;

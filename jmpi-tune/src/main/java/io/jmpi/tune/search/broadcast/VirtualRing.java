@@ -3,11 +3,11 @@ package io.jmpi.tune.search.broadcast;
 import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.topology.Topology;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Broadcasts along a closed walk that uses no channel twice, so that transfers over separate stretches never meet. Every
@@ -49,45 +49,14 @@ final class VirtualRing {
         }
         Topology topology = problem.topology();
         int first = problem.senders().getFirst();
-        VirtualRing ring = new VirtualRing(problem, closedWalk(topology, topology.routerOf(first)));
+        VirtualRing ring = new VirtualRing(problem, ClosedWalk.from(topology.routerOf(first), topology));
         if (ring.stops.size() < problem.receivers().size() + (problem.receivers().contains(first) ? 0 : 1)) {
             return Optional.empty();
         }
-        return Optional.of(oneSender ? ring.halving() : ring.rotation());
-    }
-
-    /** Hierholzer's circuit: over all channels if they balance at every router, else over those with a reverse. */
-    private static List<Integer> closedWalk(Topology topology, int start) {
-        boolean balanced = true;
-        for (int router = 0; router < topology.routers(); router++) {
-            balanced &= topology.leaving(router).length == topology.entering(router).length;
+        if (!oneSender) {
+            return Optional.of(ring.rotation());
         }
-        boolean[] spent = new boolean[topology.channels().size()];
-        for (int number = 0; !balanced && number < spent.length; number++) {
-            Topology.Channel channel = topology.channels().get(number);
-            spent[number] = topology.channel(channel.to(), channel.from()) < 0;
-        }
-        boolean[] seen = new boolean[topology.routers()];
-        Deque<Integer> trail = new ArrayDeque<>(List.of(start));
-        List<Integer> backwards = new ArrayList<>();
-        while (!trail.isEmpty()) {
-            int router = trail.getFirst();
-            seen[router] = true;
-            int next = -1;
-            for (int number : topology.leaving(router)) {
-                // New routers first: neighbours on the ring are then mostly neighbours in the network.
-                if (!spent[number] && (next < 0 || seen[topology.channels().get(next).to()])) {
-                    next = number;
-                }
-            }
-            if (next < 0) {
-                backwards.add(trail.pop());
-            } else {
-                spent[next] = true;
-                trail.push(topology.channels().get(next).to());
-            }
-        }
-        return backwards.reversed();
+        return Optional.of(problem.allPorts() && ring.runsBothWays(topology) ? ring.thirds() : ring.halving());
     }
 
     /** Each CPU passes on what it received in the step before. */
@@ -121,12 +90,55 @@ final class VirtualRing {
         return steps;
     }
 
+    /** Whether the walk backwards exists and shares no channel with the walk forwards. */
+    private boolean runsBothWays(Topology topology) {
+        Set<Integer> channels = new HashSet<>();
+        for (int place = 1; place < walk.size(); place++) {
+            channels.add(topology.channel(walk.get(place - 1), walk.get(place)));
+            channels.add(topology.channel(walk.get(place), walk.get(place - 1)));
+        }
+        return walk.size() > 1 && !channels.contains(-1) && channels.size() == 2 * (walk.size() - 1);
+    }
+
+    /** Each informed CPU hands over the outer thirds of its stretch, in whose middle it sits. */
+    private List<List<Transfer>> thirds() {
+        List<List<Transfer>> steps = new ArrayList<>();
+        for (int informed = 1; informed < stops.size(); informed *= 3) {
+            steps.add(new ArrayList<>());
+        }
+        trisect(-(stops.size() - 1) / 2, 0, stops.size() / 2, steps);
+        return steps;
+    }
+
+    /** Stops before the origin are negative. */
+    private void trisect(int first, int holder, int last, List<List<Transfer>> steps) {
+        if (steps.isEmpty()) {
+            return;
+        }
+        int kept = Math.powExact(3, steps.size() - 1) / 2;
+        List<List<Transfer>> later = steps.subList(1, steps.size());
+        if (holder - kept > first) {
+            int middle = Math.floorDiv(first + holder - kept - 1, 2);
+            steps.getFirst().add(new Transfer(cpu(0), cpu(holder), cpu(middle), path(middle, holder).reversed()));
+            trisect(first, middle, holder - kept - 1, later);
+        }
+        if (holder + kept < last) {
+            int middle = Math.floorDiv(holder + kept + 1 + last, 2);
+            steps.getFirst().add(new Transfer(cpu(0), cpu(holder), cpu(middle), path(holder, middle)));
+            trisect(holder + kept + 1, middle, last, later);
+        }
+        trisect(Math.max(first, holder - kept), holder, Math.min(last, holder + kept), later);
+    }
+
     private int cpu(int stop) {
         return stops.get(Math.floorMod(stop, stops.size())).cpu();
     }
 
     /** The walk between two stops without its loops. The stop after the last is the walk's end. */
     private List<Integer> path(int from, int to) {
+        if (from < 0) {
+            return path(from + stops.size(), to + stops.size());
+        }
         int end = to < stops.size() ? stops.get(to).place() : walk.size() - 1;
         List<Integer> path = new ArrayList<>();
         for (Integer router : walk.subList(stops.get(from).place(), end + 1)) {
