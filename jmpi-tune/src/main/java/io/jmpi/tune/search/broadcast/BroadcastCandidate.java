@@ -4,9 +4,11 @@ import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Candidate;
 import io.jmpi.tune.search.Loads;
 import io.jmpi.tune.search.Network;
+import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -26,17 +28,20 @@ public final class BroadcastCandidate implements Candidate {
     /** The deliveries that the moving one supplies. */
     private final int[] dependants;
 
+    /** The deliveries without a place; those nearest to their origins come last and are placed first. */
+    private final List<Integer> lacking = new ArrayList<>();
+
     private final int[] stepOrder;
     private int movesSinceFading;
     private int faults = Integer.MAX_VALUE;
 
-    /** Takes over the transfers of the folding's origins as they are, and finds a place for each delivery that they lack. */
+    /** Takes over the transfers of the folding's origins as they are; the repair places those that are missing. */
     BroadcastCandidate(Folding folding, List<List<Transfer>> inherited, SplittableRandom random) {
         this.random = random;
         this.folding = folding;
         Network network = folding.network;
         table = new Timetable(folding, inherited.size());
-        finder = new SupplyFinder(table, network, random);
+        finder = new SupplyFinder(table, folding, random);
         dependants = new int[table.cpus];
         stepOrder = new int[table.steps];
         Arrays.setAll(stepOrder, step -> step);
@@ -52,7 +57,6 @@ public final class BroadcastCandidate implements Candidate {
                 table.place(table.delivery(message, transfer.to()), step, transfer.from(), path);
             }
         }
-        List<Integer> lacking = new ArrayList<>();
         for (int delivery = 0; delivery < table.stepOf.length; delivery++) {
             if (table.forwarderOf[delivery] >= 0) {
                 table.checkOrder(delivery);
@@ -62,7 +66,13 @@ public final class BroadcastCandidate implements Candidate {
             }
         }
         Collections.shuffle(lacking, random);
-        lacking.forEach(this::placeCheapest);
+        lacking.sort(Comparator.comparingInt(delivery -> -hopsFromOrigin(delivery)));
+    }
+
+    private int hopsFromOrigin(int delivery) {
+        Topology topology = folding.network.topology;
+        int origin = folding.origins.get(delivery / table.cpus);
+        return folding.network.hopsTo[topology.routerOf(delivery % table.cpus)][topology.routerOf(origin)];
     }
 
     @Override
@@ -73,14 +83,17 @@ public final class BroadcastCandidate implements Candidate {
     @Override
     public void repair() {
         Loads loads = table.loads;
-        faults = loads.excess();
         long end = finder.work + WORK_PER_REPAIR;
+        while (!lacking.isEmpty() && finder.work < end) {
+            placeCheapest(lacking.removeLast(), true);
+        }
+        faults = loads.excess() + lacking.size();
         while (faults > 0 && finder.work < end) {
             int cell = loads.anyOverfull(random);
             int delivery = table.culprit(cell, random);
             loads.penalizeIfOverfull(cell, PENALTY);
             table.lift(delivery);
-            placeCheapest(delivery);
+            placeCheapest(delivery, false);
             faults = Math.min(faults, loads.excess());
             if (++movesSinceFading / MOVES_PER_CELL_BEFORE_FADING >= loads.cells()) {
                 movesSinceFading = 0;
@@ -89,7 +102,8 @@ public final class BroadcastCandidate implements Candidate {
         }
     }
 
-    private void placeCheapest(int delivery) {
+    /** Of equal offers, a growing tree takes the earliest, which leaves time to forward, and a repair a random one. */
+    private void placeCheapest(int delivery, boolean growing) {
         int receiver = delivery % table.cpus;
         int count = 0;
         for (int other = delivery - receiver; other < delivery - receiver + table.cpus; other++) {
@@ -99,12 +113,8 @@ public final class BroadcastCandidate implements Candidate {
         }
         finder.work += 1 + table.cpus / 32;
         finder.begin();
-        // Steps are tried in random order, since the first of equal offers wins.
-        for (int left = table.steps; left > 0; left--) {
-            int pick = random.nextInt(left);
-            int step = stepOrder[pick];
-            stepOrder[pick] = stepOrder[left - 1];
-            stepOrder[left - 1] = step;
+        for (int tried = 0; tried < table.steps; tried++) {
+            int step = growing ? tried : drawStep(tried);
             finder.consider(delivery, step, costOfDelay(count, step));
         }
         table.place(delivery, finder.step, finder.forwarder, finder.path);
@@ -112,6 +122,15 @@ public final class BroadcastCandidate implements Candidate {
         for (int index = 0; index < count; index++) {
             table.checkOrder(dependants[index]);
         }
+    }
+
+    /** One of the steps not drawn yet, as in a shuffle. */
+    private int drawStep(int drawn) {
+        int pick = random.nextInt(drawn, table.steps);
+        int step = stepOrder[pick];
+        stepOrder[pick] = stepOrder[drawn];
+        stepOrder[drawn] = step;
+        return step;
     }
 
     /** The weight of the dependants that would leave before a message that arrives in this step. */

@@ -13,6 +13,7 @@ import java.util.SplittableRandom;
 final class SupplyFinder {
     private static final int HOP = Loads.BASE_WEIGHT / 2;
     private static final int MOST_LATENESS = 8;
+    private static final int SELF_CONFLICT = 1 << 14;
 
     /** The best offer since {@link #begin}. */
     int cost;
@@ -27,6 +28,8 @@ final class SupplyFinder {
     private final Timetable table;
     private final Network network;
     private final SplittableRandom random;
+    private final int[] channelOrbit;
+    private final boolean folded;
     private final int[] costs;
     private final int[] towards;
     private final long[] reachedIn;
@@ -37,9 +40,11 @@ final class SupplyFinder {
     private int heapSize;
     private long search;
 
-    SupplyFinder(Timetable table, Network network, SplittableRandom random) {
+    SupplyFinder(Timetable table, Folding folding, SplittableRandom random) {
         this.table = table;
-        this.network = network;
+        network = folding.network;
+        channelOrbit = folding.channelOrbit;
+        folded = folding.channelOrbits < network.channels;
         this.random = random;
         costs = new int[network.routers];
         towards = new int[network.routers];
@@ -86,7 +91,11 @@ final class SupplyFinder {
                 }
             }
             for (int channel : network.topology.entering(router)) {
-                reach(network.tail[channel], soFar + HOP + table.loads.price(table.channelCell(inStep, channel)), channel);
+                int total = soFar + HOP + table.loads.price(table.channelCell(inStep, channel));
+                if (folded && total < cost && meetsItsImage(channel)) {
+                    total += SELF_CONFLICT;
+                }
+                reach(network.tail[channel], total, channel);
             }
         }
         if (found >= 0) {
@@ -98,6 +107,16 @@ final class SupplyFinder {
             }
             path = Arrays.copyOf(hops, length);
         }
+    }
+
+    /** Whether the path on from a channel has another of its orbit: a conflict that the loads cannot show yet. */
+    private boolean meetsItsImage(int channel) {
+        for (int next = towards[network.head[channel]]; next >= 0; next = towards[network.head[next]]) {
+            if (channelOrbit[next] == channelOrbit[channel]) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** By how many steps a message reaches its forwarder too late: a near miss is easier to mend. */
