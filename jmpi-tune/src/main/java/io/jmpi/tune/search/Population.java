@@ -56,6 +56,11 @@ final class Population<C extends Candidate> {
         return goal.best();
     }
 
+    /** Whether the problem is too large for even one candidate. */
+    boolean isEmpty() {
+        return species.population() == 0;
+    }
+
     /** One iteration: replaces the members that are overtaken or stuck, then repairs all. */
     void advance() {
         List<Supplier<Member>> successors = new ArrayList<>();

@@ -55,7 +55,7 @@ public final class Search {
                 progress.accept(new Progress(best.size(), iterations, elapsed));
                 if (best.size() <= Math.max(1, lowerBound)) {
                     return new Result(best, iterations, elapsed, Ending.BOUND);
-                } else if (iterations >= settings.iterations()) {
+                } else if (iterations >= settings.iterations() || population.isEmpty()) {
                     return new Result(best, iterations, elapsed, Ending.ITERATIONS);
                 } else if (cancelled.getAsBoolean()) {
                     return new Result(best, iterations, elapsed, Ending.CANCELLED);

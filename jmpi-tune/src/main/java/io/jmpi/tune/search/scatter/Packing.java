@@ -18,7 +18,10 @@ import java.util.SplittableRandom;
  * and path, and the cells that it overfills there become dearer.
  */
 final class Packing implements Candidate {
-    private static final long WORK_PER_REPAIR = 500_000;
+    private static final long LEAST_WORK_PER_REPAIR = 500_000;
+
+    /** Large problems get longer repairs, which keeps the cost of building candidates small beside them. */
+    private static final long WORK_PER_MESSAGE = 150;
 
     /** Where a message is: the image under which it enters its frame, and the channels that this image takes. */
     record Placement(int message, Permutation image, int[] path) {}
@@ -65,6 +68,16 @@ final class Packing implements Candidate {
         unplaced.set(0, orbits.messages.size());
     }
 
+    private static long workPerRepair(Orbits orbits) {
+        long messages = (long) orbits.problem.senders().size() * orbits.problem.receivers().size();
+        return Math.clamp(WORK_PER_MESSAGE * messages, LEAST_WORK_PER_REPAIR, 20 * LEAST_WORK_PER_REPAIR);
+    }
+
+    /** Whether a few repairs suffice to place every message, each after a look at every step. */
+    static boolean fillsQuickly(Orbits orbits, int steps) {
+        return (long) orbits.messages.size() * steps < workPerRepair(orbits);
+    }
+
     @Override
     public int steps() {
         return steps;
@@ -89,7 +102,7 @@ final class Packing implements Candidate {
 
     @Override
     public void repair() {
-        long end = work + finder.work() + WORK_PER_REPAIR;
+        long end = work + finder.work() + workPerRepair(orbits);
         for (int next = unplaced.nextSetBit(0);
                 next >= 0 && work + finder.work() < end;
                 next = unplaced.nextSetBit(next)) {

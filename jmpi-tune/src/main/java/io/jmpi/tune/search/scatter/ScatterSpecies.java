@@ -67,6 +67,9 @@ public final class ScatterSpecies implements Species<Packing> {
                 : symmetries.randomGroup(2 << random.nextInt(8), random.nextInt(4) == 0 ? 2 : 0, random);
         Orbits orbits = orbitsUnder(group);
         int steps = random.nextInt(3) == 0 ? goal.lowerBound() : target(goal, random);
+        if (!Packing.fillsQuickly(orbits, steps)) {
+            return shortened(goal, habits, random);
+        }
         List<Frame> frames = new ArrayList<>();
         fill(frames, orbits, steps, random);
         return new Packing(orbits, frames, habits, random);
