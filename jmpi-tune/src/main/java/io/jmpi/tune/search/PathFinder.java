@@ -81,7 +81,7 @@ public final class PathFinder {
         costs[router] = cost;
         int[] leaving = network.topology.leaving(router);
         work += leaving.length;
-        int place = ((turn * (2 * router + 1) >>> 16) * leaving.length) >>> 16;
+        int place = (((turn * (2 * router + 1)) >>> 16) * leaving.length) >>> 16;
         for (int tried = 0; tried < leaving.length && cost < ceiling; tried++) {
             place = place + 1 == leaving.length ? 0 : place + 1;
             int channel = leaving[place];
@@ -91,7 +91,7 @@ public final class PathFinder {
                 continue;
             }
             int cell = firstCell + cellOf[channel];
-            long total = cost + loads.price(cell) + extra * extraHopPrice;
+            long total = cost + loads.price(cell) + (long) extra * extraHopPrice;
             if (total < ceiling && (stamps[next] != stamp || total < costs[next])) {
                 trail[depth] = channel;
                 loads.room[cell]--; // the path may meet this cell again

@@ -45,10 +45,15 @@ public final class Search {
      * @throws IllegalArgumentException if the problem is too large, or a sender cannot reach a receiver
      */
     public static Result run(
-            Problem problem, int lowerBound, Settings settings, Consumer<Progress> progress, BooleanSupplier cancelled) {
+            Problem problem,
+            int lowerBound,
+            Settings settings,
+            Consumer<Progress> progress,
+            BooleanSupplier cancelled) {
         long start = System.nanoTime();
         try (ForkJoinPool workers = new ForkJoinPool(settings.threads())) {
             Population<?> population = new Population<>(speciesOf(problem), lowerBound, settings.seed(), workers);
+            long longestIteration = 0;
             for (long iterations = 0; ; iterations++) {
                 Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
                 List<List<Transfer>> best = population.best();
@@ -59,10 +64,13 @@ public final class Search {
                     return new Result(best, iterations, elapsed, Ending.ITERATIONS);
                 } else if (cancelled.getAsBoolean()) {
                     return new Result(best, iterations, elapsed, Ending.CANCELLED);
-                } else if (elapsed.compareTo(settings.timeLimit()) >= 0) {
+                } else if (elapsed.plusNanos(longestIteration).compareTo(settings.timeLimit()) >= 0) {
+                    // An iteration cannot be cut short, so none starts that would probably end too late.
                     return new Result(best, iterations, elapsed, Ending.TIME);
                 }
+                long before = System.nanoTime();
                 population.advance();
+                longestIteration = Math.max(longestIteration, System.nanoTime() - before);
             }
         }
     }

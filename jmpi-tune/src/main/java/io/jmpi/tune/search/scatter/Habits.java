@@ -13,10 +13,7 @@ import java.util.SplittableRandom;
 record Habits(int mostExtraHops, int extraHopPrice, int penalty, int memory) {
     static Habits random(SplittableRandom random) {
         return new Habits(
-                oneOf(random, 0, 1, 2, 4),
-                oneOf(random, 2, 8, 16),
-                oneOf(random, 2, 4, 16),
-                oneOf(random, 1, 4, 16));
+                oneOf(random, 0, 1, 2, 4), oneOf(random, 2, 8, 16), oneOf(random, 2, 4, 16), oneOf(random, 1, 4, 16));
     }
 
     /** Each habit is this one's or, one time in four, the other's. */

@@ -12,7 +12,7 @@ import java.util.Random;
 /** Lists what a scatter has to deliver. */
 final class Messages {
     private static final long MOST_MESSAGES = 1 << 20;
-    private static final long MOST_HOPS = 1 << 25;
+    private static final long MOST_HOPS = 1 << 24;
 
     /** From one CPU to another, which is at least so many channels away. */
     record Message(int from, int to, int hops) {}

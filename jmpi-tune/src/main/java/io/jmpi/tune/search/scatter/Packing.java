@@ -69,7 +69,8 @@ final class Packing implements Candidate {
     }
 
     private static long workPerRepair(Orbits orbits) {
-        long messages = (long) orbits.problem.senders().size() * orbits.problem.receivers().size();
+        long messages = (long) orbits.problem.senders().size()
+                * orbits.problem.receivers().size();
         return Math.clamp(WORK_PER_MESSAGE * messages, LEAST_WORK_PER_REPAIR, 20 * LEAST_WORK_PER_REPAIR);
     }
 

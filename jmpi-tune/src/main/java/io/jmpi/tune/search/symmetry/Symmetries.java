@@ -30,7 +30,8 @@ public final class Symmetries {
         trivial = Group.trivial(network.routers);
         colours = colours(problem, network);
         busyRouters = IntStream.range(0, problem.topology().cpus())
-                .filter(cpu -> problem.senders().contains(cpu) || problem.receivers().contains(cpu))
+                .filter(cpu ->
+                        problem.senders().contains(cpu) || problem.receivers().contains(cpu))
                 .map(problem.topology()::routerOf)
                 .distinct()
                 .toArray();
