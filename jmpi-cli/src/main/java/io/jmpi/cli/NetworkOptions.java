@@ -43,7 +43,8 @@ final class NetworkOptions {
     @Option(
             names = "--ports",
             paramLabel = "1|all",
-            description = "With 1, a CPU sends and receives at one link's rate. Default: 1, unless a schedule needs all.")
+            description =
+                    "With 1, a CPU sends and receives at one link's rate. Default: 1, unless a schedule needs all.")
     private @Nullable String ports;
 
     @Option(
@@ -122,7 +123,8 @@ final class NetworkOptions {
         for (String range : list.split(",", -1)) {
             String[] ends = range.split("-", 2);
             int first = Options.wholeNumber("a CPU in --mapping", ends[0].strip(), 0, cpuCount - 1);
-            int last = Options.wholeNumber("a range's end in --mapping", ends[ends.length - 1].strip(), first, cpuCount - 1);
+            int last = Options.wholeNumber(
+                    "a range's end in --mapping", ends[ends.length - 1].strip(), first, cpuCount - 1);
             for (int cpu = first; cpu <= last && cpus.size() <= cpuCount; cpu++) {
                 cpus.add(cpu);
             }

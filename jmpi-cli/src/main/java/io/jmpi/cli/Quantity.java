@@ -49,7 +49,8 @@ final class Quantity {
         Matcher parts = NUMBER_AND_UNIT.matcher(text.strip());
         Matcher unit = SIZE_UNIT.matcher(parts.matches() ? parts.group(2) : "?");
         if (unit.matches()) {
-            double bytes = Double.parseDouble(parts.group(1)) * (unit.group(1) == null ? 1 : power(1024, unit.group(1)));
+            double bytes =
+                    Double.parseDouble(parts.group(1)) * (unit.group(1) == null ? 1 : power(1024, unit.group(1)));
             if (bytes <= MOST_BYTES && bytes == Math.rint(bytes)) {
                 return (long) bytes;
             }
@@ -69,6 +70,9 @@ final class Quantity {
     }
 
     private static String rounded(double number) {
-        return new BigDecimal(number).round(new MathContext(6)).stripTrailingZeros().toPlainString();
+        return new BigDecimal(number)
+                .round(new MathContext(6))
+                .stripTrailingZeros()
+                .toPlainString();
     }
 }

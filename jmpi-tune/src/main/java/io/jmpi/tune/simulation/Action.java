@@ -21,6 +21,10 @@ public sealed interface Action {
         public Send(int request, int context, int peer, int tag, long bytes) {
             this(request, context, peer, tag, bytes, Step.Protocol.STANDARD, List.of());
         }
+
+        Send along(List<Integer> routers) {
+            return new Send(request, context, peer, tag, bytes, protocol, routers);
+        }
     }
 
     record Receive(int request, int context, int peer, int tag) implements Action {}

@@ -11,6 +11,9 @@ import java.util.List;
 final class FairShares {
     private static final double TOLERANCE = 1e-7;
 
+    /** A link's passage through the heap, in looks at a flow. */
+    private static final int LINK_WORK = 16;
+
     private final Clock clock;
     private final List<Flow> open = new ArrayList<>();
     private final List<Link> touched = new ArrayList<>();
@@ -86,7 +89,7 @@ final class FairShares {
             link.spare = link.capacity;
             link.unsettled = 0;
             link.fastest = 0;
-            work += link.flows.size();
+            work += LINK_WORK + link.flows.size();
             for (Flow flow : link.flows) {
                 if (flow.open) {
                     link.unsettled++;

@@ -64,8 +64,8 @@ public record Mapping(List<Integer> cpus) {
     int[] cpusOn(Topology topology) {
         for (int cpu : cpus) {
             if (cpu < 0 || cpu >= topology.cpus()) {
-                throw new IllegalArgumentException(
-                        "CPU " + cpu + " is out of range: " + topology.name() + " has CPUs 0 to " + (topology.cpus() - 1));
+                throw new IllegalArgumentException("CPU " + cpu + " is out of range: " + topology.name()
+                        + " has CPUs 0 to " + (topology.cpus() - 1));
             }
         }
         return cpus.stream().mapToInt(Integer::intValue).toArray();

@@ -21,8 +21,12 @@ final class Messages {
 
     /** Made by its send or its receive, whichever comes first. */
     private static final class Message {
-        @Nullable Runnable received;
-        @Nullable Runnable clearedToSend;
+        @Nullable
+        Runnable received;
+
+        @Nullable
+        Runnable clearedToSend;
+
         boolean arrived;
     }
 
@@ -57,7 +61,8 @@ final class Messages {
         int from = cpus[rank];
         int to = cpus[checked(send.peer())];
         int[] channels = send.path().isEmpty()
-                ? network.route(network.topology().routerOf(from), network.topology().routerOf(to))
+                ? network.route(
+                        network.topology().routerOf(from), network.topology().routerOf(to))
                 : network.channelsOf(send.path(), from, to);
         double latency = channels.length * network.costs().latency();
         Message message = match(new Envelope(send.context(), rank, send.peer(), send.tag()), true);
@@ -90,7 +95,8 @@ final class Messages {
 
     private boolean needsHandshake(Action.Send send) {
         return send.protocol() == Step.Protocol.SYNCHRONOUS
-                || (send.protocol() == Step.Protocol.STANDARD && send.bytes() > network.costs().eagerLimit());
+                || (send.protocol() == Step.Protocol.STANDARD
+                        && send.bytes() > network.costs().eagerLimit());
     }
 
     private Message match(Envelope envelope, boolean isSend) {

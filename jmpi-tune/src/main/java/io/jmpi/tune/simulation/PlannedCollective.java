@@ -29,11 +29,11 @@ public final class PlannedCollective {
     /** The bytes are those of one block, where there are blocks. Reductions are commutative, on doubles if they fit. */
     public PlannedCollective(Settings settings, Collective collective, long bytes, Hosts hosts) {
         Planner planner = new StandardPlannerProvider().planner(settings);
-        boolean reduces =
-                switch (collective) {
-                    case REDUCE, ALLREDUCE, REDUCE_SCATTER, SCAN, EXSCAN -> true;
-                    default -> false;
-                };
+        planner.checkJob(hosts.ranks());
+        boolean reduces = switch (collective) {
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER, SCAN, EXSCAN -> true;
+            default -> false;
+        };
         elementBytes = reduces && bytes % Double.BYTES == 0 ? Double.BYTES : 1;
         long count = collective == Collective.BARRIER ? 0 : bytes / elementBytes;
         long messages = 0;
@@ -54,9 +54,12 @@ public final class PlannedCollective {
 
     /** Throws unless these are settings of the collectives, with good values. */
     public static void check(Map<String, String> settings) {
-        if (!new Settings(settings, Map.of()).check(new StandardPlannerProvider().settings()).isEmpty()) {
+        if (!new Settings(settings, Map.of())
+                .check(new StandardPlannerProvider().settings())
+                .isEmpty()) {
             throw new IllegalArgumentException(
-                    "only the jmpi.collective settings that `jmpi settings` lists apply, not all of " + settings.keySet());
+                    "only the jmpi.collective settings that `jmpi settings` lists apply, not all of "
+                            + settings.keySet());
         }
     }
 
@@ -66,8 +69,11 @@ public final class PlannedCollective {
 
     public Result simulate(Network network, Mapping mapping) {
         List<Integer> members = IntStream.range(0, schedules.size()).boxed().toList();
-        return Simulation.run(network, mapping, rank -> List.<Action>of(
-                        new Action.Collective(Action.BLOCKING, 0, members, schedules.get(rank), elementBytes))
-                .iterator());
+        return Simulation.run(
+                network,
+                mapping,
+                rank -> List.<Action>of(
+                                new Action.Collective(Action.BLOCKING, 0, members, schedules.get(rank), elementBytes))
+                        .iterator());
     }
 }

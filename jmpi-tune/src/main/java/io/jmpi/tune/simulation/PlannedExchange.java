@@ -1,16 +1,24 @@
 package io.jmpi.tune.simulation;
 
+import io.jmpi.collectives.StandardPlannerProvider;
 import io.jmpi.collectives.timetable.Timetable;
-import io.jmpi.core.schedule.Step;
+import io.jmpi.core.schedule.Exchange;
+import io.jmpi.core.schedule.Schedule;
+import io.jmpi.core.settings.Settings;
 import io.jmpi.tune.topology.Topology;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The exchange in a schedule file. In each step a rank posts its receives, sends synchronously and waits for all. */
+/** The exchange in a schedule file. Its ranks run the schedules that real ones would. */
 public final class PlannedExchange {
     private final Timetable timetable;
 
@@ -41,42 +49,59 @@ public final class PlannedExchange {
     }
 
     /**
+     * Runs the exchange on blocks of so many bytes.
+     *
      * @param ownPaths whether messages take the file's paths, and not the network's routes
      * @param inStep whether a step starts only when every rank has finished the one before
      */
     public Result simulate(Network network, Mapping mapping, long bytes, boolean ownPaths, boolean inStep) {
-        if (mapping.ranks() < ranks()) {
+        if (mapping.ranks() != ranks()) {
             throw new IllegalArgumentException(
                     timetable.file() + " is for " + ranks() + " ranks, not " + mapping.ranks());
         }
         if (ownPaths) {
             checkPaths(network.topology());
         }
-        List<List<Action>> programs = new ArrayList<>();
-        mapping.cpus().forEach(_ -> programs.add(new ArrayList<>()));
-        List<Action> endOfStep =
-                inStep ? List.of(new Action.WaitAll(), new Action.Align()) : List.of(new Action.WaitAll());
+        Exchange exchange = new StandardPlannerProvider()
+                .planner(new Settings(Map.of(), Map.of()))
+                .exchange(timetable.file(), ranks());
+        List<ArrayDeque<List<Integer>>> paths = Stream.generate(() -> new ArrayDeque<List<Integer>>())
+                .limit(ranks())
+                .toList();
         for (List<Timetable.Move> step : timetable.steps()) {
-            for (Timetable.Move move : step) {
-                List<Action> program = programs.get(move.to());
-                program.add(new Action.Receive(program.size(), 0, move.from(), 0));
-            }
-            for (Timetable.Move move : step) {
-                List<Action> program = programs.get(move.from());
-                List<Integer> path = ownPaths ? move.path() : List.of();
-                program.add(new Action.Send(program.size(), 0, move.to(), 0, bytes, Step.Protocol.SYNCHRONOUS, path));
-            }
-            programs.forEach(program -> program.addAll(endOfStep));
+            step.forEach(move -> paths.get(move.from()).add(ownPaths ? move.path() : List.of()));
         }
-        return Simulation.run(network, mapping, rank -> programs.get(rank).iterator());
+        List<Integer> members = IntStream.range(0, ranks()).boxed().toList();
+        return Simulation.run(network, mapping, rank -> {
+            Schedule schedule = timetable.pattern() == Timetable.Pattern.BROADCAST
+                    ? exchange.bcast(rank, bytes)
+                    : exchange.scatter(rank, bytes);
+            return program(new Action.Collective(Action.BLOCKING, 0, members, schedule, 1), paths.get(rank), inStep);
+        });
+    }
+
+    /** A rank's sends are in the file's order, and each step ends with its one wait for all. */
+    private static Iterator<Action> program(Action.Collective part, ArrayDeque<List<Integer>> paths, boolean inStep) {
+        List<Action> program = new ArrayList<>();
+        new ScheduleActions(part, 0).forEachRemaining(action -> {
+            program.add(action instanceof Action.Send send ? send.along(paths.removeFirst()) : action);
+            if (inStep && action instanceof Action.WaitAll) {
+                program.add(new Action.Align());
+            }
+        });
+        return program.iterator();
     }
 
     private void checkPaths(Topology topology) {
         if (timetable.cpusPerRouter() != 0 && timetable.cpusPerRouter() != topology.cpusPerRouter()) {
-            throw new IllegalArgumentException(timetable.file() + " needs --cpus-per-router " + timetable.cpusPerRouter());
+            throw new IllegalArgumentException(
+                    timetable.file() + " needs --cpus-per-router " + timetable.cpusPerRouter());
         }
-        if (timetable.steps().stream().flatMap(List::stream).anyMatch(move -> move.path().isEmpty())) {
-            throw new IllegalArgumentException(timetable.file() + " has a transfer with no path; choose another routing");
+        if (timetable.steps().stream()
+                .flatMap(List::stream)
+                .anyMatch(move -> move.path().isEmpty())) {
+            throw new IllegalArgumentException(
+                    timetable.file() + " has a transfer with no path; choose another routing");
         }
     }
 }

@@ -4,13 +4,18 @@ import io.jmpi.tune.topology.Topology;
 import java.util.Arrays;
 
 /**
- * For each target, a tree of the shortest legal paths. Among equals it takes the path that earlier targets' trees have
+ * For each target, a tree of the shortest legal paths. Among equals it takes the path that other targets' trees have
  * loaded least. A path is legal if it takes no upward channel after a downward one, so a message's state is its router
  * and whether it has gone down: the router's number, plus the number of routers if it has.
  */
 final class RouteTables implements Routes {
     /** Time and memory grow with the square. */
     private static final int MOST_ROUTERS = 8192;
+
+    private static final int MOST_REVISIONS = 4;
+
+    /** In targets times channels. Large networks go without. */
+    private static final long REVISION_WORK = 2_000_000;
 
     private final Topology topology;
     private final int routers;
@@ -45,8 +50,8 @@ final class RouteTables implements Routes {
     private RouteTables(Topology topology, boolean[] down, int phases) {
         routers = topology.routers();
         if (routers > MOST_ROUTERS) {
-            throw new IllegalArgumentException(
-                    "only dimension-order routing serves more than " + MOST_ROUTERS + " routers, and here are " + routers);
+            throw new IllegalArgumentException("only dimension-order routing serves more than " + MOST_ROUTERS
+                    + " routers, and here are " + routers);
         }
         this.topology = topology;
         this.down = down;
@@ -57,6 +62,24 @@ final class RouteTables implements Routes {
         long[] loads = new long[down.length];
         for (int target = 0; target < exits.length; target++) {
             exits[target] = tree(target, loads);
+        }
+        // The first trees were chosen with little knowledge of the load, so each is chosen again among all the others.
+        long revisions = Math.min(MOST_REVISIONS, REVISION_WORK / ((long) exits.length * (down.length + 1)));
+        for (int revision = 0; revision < revisions; revision++) {
+            for (int target = 0; target < exits.length; target++) {
+                unload(target, loads);
+                exits[target] = tree(target, loads);
+            }
+        }
+    }
+
+    private void unload(int target, long[] loads) {
+        for (int source = 0; source < exits.length; source++) {
+            if (exits[target][source] != 0) {
+                for (int channel : between(source, target)) {
+                    loads[channel]--;
+                }
+            }
         }
     }
 

@@ -30,7 +30,8 @@ final class ScheduleActions implements Iterator<Action> {
         return switch (collective.schedule().steps().get(number)) {
             case Step.Send send -> {
                 long bytes = send.from().count() * collective.elementBytes();
-                yield new Action.Send(number, context, members.get(send.peer()), tag, bytes, send.protocol(), List.of());
+                yield new Action.Send(
+                        number, context, members.get(send.peer()), tag, bytes, send.protocol(), List.of());
             }
             case Step.Receive receive -> new Action.Receive(number, context, members.get(receive.peer()), tag);
             case Step.ReceiveReduce receive -> new Action.Receive(number, context, members.get(receive.peer()), tag);

@@ -9,8 +9,8 @@ import java.util.function.IntFunction;
 
 /** One run of some ranks' programs on a network. All start at time 0. The same input gives the same result. */
 public final class Simulation {
-    /** A minute or two of solving for rates. */
-    private static final long MOST_WORK = 3_000_000_000L;
+    /** Stops a run whose flows contend so much that solving for their rates would not end in reasonable time. */
+    private static final long MOST_WORK = 1_500_000_000L;
 
     final Clock clock = new Clock();
     final Messages messages;

@@ -111,7 +111,8 @@ final class Task {
         return switch (unfinished.values().stream().findFirst().orElse(new Action.Align())) {
             case Action.Send send -> "a send to rank " + send.peer() + " with tag " + send.tag();
             case Action.Receive receive -> "a receive from rank " + receive.peer() + " with tag " + receive.tag();
-            case Action.Collective collective -> "a collective (" + collective.schedule().algorithm() + ")";
+            case Action.Collective collective ->
+                "a collective (" + collective.schedule().algorithm() + ")";
             default -> "the other ranks";
         };
     }
