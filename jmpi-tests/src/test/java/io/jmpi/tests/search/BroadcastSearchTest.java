@@ -33,6 +33,7 @@ class BroadcastSearchTest {
             kautz:36     | 2 | false | 72  | 71
             mesh:7x5     | 3 | false | 1   | 7
             ring:81      | 1 | true  | 1   | 4
+            mesh:16x16   | 1 | true  | 1   | 4
             hypercube:256| 1 | true  | 256 | 32
             """)
     void constructionsAreOptimal(String name, int perRouter, boolean allPorts, int senders, int optimum)

@@ -31,6 +31,7 @@ public final class BroadcastCandidate implements Candidate {
     /** The deliveries without a place; those nearest to their origins come last and are placed first. */
     private final List<Integer> lacking = new ArrayList<>();
 
+    private final boolean fromNothing;
     private final int[] stepOrder;
     private int movesSinceFading;
     private int faults = Integer.MAX_VALUE;
@@ -42,6 +43,7 @@ public final class BroadcastCandidate implements Candidate {
         Network network = folding.network;
         table = new Timetable(folding, inherited.size());
         finder = new SupplyFinder(table, folding, random);
+        fromNothing = inherited.stream().allMatch(List::isEmpty);
         dependants = new int[table.cpus];
         stepOrder = new int[table.steps];
         Arrays.setAll(stepOrder, step -> step);
@@ -85,7 +87,7 @@ public final class BroadcastCandidate implements Candidate {
         Loads loads = table.loads;
         long end = finder.work + WORK_PER_REPAIR;
         while (!lacking.isEmpty() && finder.work < end) {
-            placeCheapest(lacking.removeLast(), true);
+            placeCheapest(lacking.removeLast(), fromNothing);
         }
         faults = loads.excess() + lacking.size();
         while (faults > 0 && finder.work < end) {

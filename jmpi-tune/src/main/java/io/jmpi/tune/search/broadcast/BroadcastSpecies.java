@@ -41,7 +41,7 @@ public final class BroadcastSpecies implements Species<BroadcastCandidate> {
         if (ring != null && !problem.allPorts()) {
             return ring;
         }
-        List<List<Transfer>> greedy = RarestFirst.schedule(problem, new SplittableRandom(0));
+        List<List<Transfer>> greedy = RarestFirst.schedule(problem, network, new SplittableRandom(0));
         return ring != null && ring.size() < greedy.size() ? ring : greedy;
     }
 
@@ -57,7 +57,7 @@ public final class BroadcastSpecies implements Species<BroadcastCandidate> {
         if (group.order() > 1) {
             steps = List.of();
         } else {
-            steps = serial % 4 == 0 ? goal.best() : RarestFirst.schedule(problem, random);
+            steps = serial % 4 == 0 ? goal.best() : RarestFirst.schedule(problem, network, random);
         }
         return new BroadcastCandidate(new Folding(problem, network, group), fitted(steps, goal.mostSteps()), random);
     }

@@ -2,6 +2,7 @@ package io.jmpi.tune.search.broadcast;
 
 import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.Transfer;
+import io.jmpi.tune.search.Network;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,15 +10,18 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a valid broadcast on any network, a step at a time: each receiver takes, from the nearest CPUs that it can still
- * reach, the message that is rarest around it. Short transfers are placed before long ones.
+ * reach, the message that is rarest. Short transfers are placed before long ones, except while a single
+ * message still has to {@link Spread}.
  */
 final class RarestFirst {
     private final Problem problem;
     private final Topology topology;
     private final SplittableRandom random;
+    private final @Nullable Spread spread;
     /** Per CPU, bit sets of senders' ranks: the messages that it may send in this step, and those still to come. */
     private final long[][] held;
 
@@ -31,11 +35,12 @@ final class RarestFirst {
     private final int[] towards;
     private final int[] hops;
 
-    private RarestFirst(Problem problem, SplittableRandom random) {
+    private RarestFirst(Problem problem, Network network, SplittableRandom random) {
         this.problem = problem;
         this.random = random;
         topology = problem.topology();
         int messages = problem.senders().size();
+        spread = messages == 1 ? new Spread(network, problem.senders().getFirst(), random) : null;
         held = new long[topology.cpus()][Math.ceilDiv(messages, Long.SIZE)];
         missing = new long[topology.cpus()][Math.ceilDiv(messages, Long.SIZE)];
         missingCount = new int[topology.cpus()];
@@ -59,8 +64,8 @@ final class RarestFirst {
         }
     }
 
-    static List<List<Transfer>> schedule(Problem problem, SplittableRandom random) {
-        RarestFirst builder = new RarestFirst(problem, random);
+    static List<List<Transfer>> schedule(Problem problem, Network network, SplittableRandom random) {
+        RarestFirst builder = new RarestFirst(problem, network, random);
         List<List<Transfer>> steps = new ArrayList<>();
         List<Integer> waiting = new ArrayList<>(problem.receivers());
         while (true) {
@@ -76,6 +81,18 @@ final class RarestFirst {
         Arrays.fill(taken, false);
         Arrays.setAll(sendPorts, problem::ports);
         Arrays.setAll(receivePorts, problem::ports);
+        List<Transfer> step = spread == null ? shortestFirst(waiting) : spreading(waiting, spread);
+        if (step.isEmpty()) {
+            throw new IllegalArgumentException("a sender has no path to CPU " + waiting.getFirst());
+        }
+        for (Transfer transfer : step) {
+            int message = Collections.binarySearch(problem.senders(), transfer.origin());
+            held[transfer.to()][message / Long.SIZE] |= 1L << message;
+        }
+        return step;
+    }
+
+    private List<Transfer> shortestFirst(List<Integer> waiting) {
         Collections.shuffle(waiting, random);
         waiting.sort(Comparator.comparingDouble(cpu -> -missingCount[cpu] / (double) receivePorts[cpu]));
         List<Transfer> step = new ArrayList<>();
@@ -91,12 +108,24 @@ final class RarestFirst {
                 hopeful = served;
             }
         }
-        if (step.isEmpty()) {
-            throw new IllegalArgumentException("a sender has no path to CPU " + waiting.getFirst());
+        return step;
+    }
+
+    private List<Transfer> spreading(List<Integer> waiting, Spread order) {
+        int ports = 0;
+        for (int cpu = 0; cpu < held.length; cpu++) {
+            ports += held[cpu][0] == 0 ? 0 : sendPorts[cpu];
         }
-        for (Transfer transfer : step) {
-            int message = Collections.binarySearch(problem.senders(), transfer.origin());
-            held[transfer.to()][message / Long.SIZE] |= 1L << message;
+        if (ports > 2 * waiting.size()) {
+            return shortestFirst(waiting);
+        }
+        List<Transfer> step = new ArrayList<>();
+        List<Integer> untried = new ArrayList<>(waiting);
+        while (step.size() < ports && !untried.isEmpty()) {
+            int cpu = order.draw(untried);
+            if (serve(cpu, topology.routers(), step)) {
+                order.inform(cpu);
+            }
         }
         return step;
     }
