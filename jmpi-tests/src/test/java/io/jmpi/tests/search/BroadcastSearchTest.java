@@ -24,9 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Every schedule is held to the model by the checker, which shares no code with the search. */
 class BroadcastSearchTest {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             # network    | CPUs a router | all ports | senders | optimum
             petersen     | 1 | false | 10  | 9
             fattree:4,3  | 1 | false | 64  | 63
@@ -38,13 +36,15 @@ class BroadcastSearchTest {
             """)
     void constructionsAreOptimal(String name, int perRouter, boolean allPorts, int senders, int optimum)
             throws IOException {
-        assertEquals(optimum, search(toAll(name, perRouter, allPorts, senders), optimum, 0, 1).steps().size());
+        assertEquals(
+                optimum,
+                search(toAll(name, perRouter, allPorts, senders), optimum, 0, 1)
+                        .steps()
+                        .size());
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             # network     | CPUs a router | all ports | senders | optimum
             hypercube:32  | 1 | true  | 1  | 2
             spidergon:16  | 1 | true  | 16 | 5
@@ -55,7 +55,11 @@ class BroadcastSearchTest {
             """)
     void repairReachesTheOptimum(String name, int perRouter, boolean allPorts, int senders, int optimum)
             throws IOException {
-        assertEquals(optimum, search(toAll(name, perRouter, allPorts, senders), optimum, 300, 2).steps().size());
+        assertEquals(
+                optimum,
+                search(toAll(name, perRouter, allPorts, senders), optimum, 300, 2)
+                        .steps()
+                        .size());
     }
 
     @Test
@@ -93,7 +97,8 @@ class BroadcastSearchTest {
     @Test
     void tooManyDeliveriesAreRefused() throws IOException {
         Problem problem = toAll("ring:4", 300, false, 1200);
-        String message = assertThrows(IllegalArgumentException.class, () -> search(problem, 1, 0, 1)).toString();
+        String message = assertThrows(IllegalArgumentException.class, () -> search(problem, 1, 0, 1))
+                .toString();
         assertTrue(message.contains("at most 1048576"), message);
     }
 

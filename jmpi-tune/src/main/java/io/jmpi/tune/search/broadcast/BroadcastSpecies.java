@@ -93,7 +93,9 @@ public final class BroadcastSpecies implements Species<BroadcastCandidate> {
             List<List<Transfer>> donor = fitted(mate.schedule(), goal.mostSteps());
             for (int step = 0; step < steps.size(); step++) {
                 steps.get(step).removeIf(transfer -> transfer.origin() == origin);
-                donor.get(step).stream().filter(transfer -> transfer.origin() == origin).forEach(steps.get(step)::add);
+                donor.get(step).stream()
+                        .filter(transfer -> transfer.origin() == origin)
+                        .forEach(steps.get(step)::add);
             }
             steps.get(random.nextInt(steps.size())).removeIf(_ -> random.nextInt(4) == 0);
         }

@@ -55,7 +55,8 @@ final class ClosedWalk {
             int next = -1;
             for (int number : topology.leaving(router)) {
                 // New routers first: neighbours on the ring are then mostly neighbours in the network.
-                if (!spent[number] && (next < 0 || seen[topology.channels().get(next).to()])) {
+                if (!spent[number]
+                        && (next < 0 || seen[topology.channels().get(next).to()])) {
                     next = number;
                 }
             }

@@ -47,8 +47,10 @@ final class Folding {
     /** Otherwise a transfer could meet its own image. A host must also stay a host. */
     static boolean movesEveryRouter(Group group, Network network) {
         int hosts = network.topology.hostRouters();
-        return group.elements().stream().skip(1).allMatch(map -> IntStream.range(0, network.routers)
-                .allMatch(router -> map.of(router) != router && (map.of(router) < hosts) == (router < hosts)));
+        return group.elements().stream()
+                .skip(1)
+                .allMatch(map -> IntStream.range(0, network.routers)
+                        .allMatch(router -> map.of(router) != router && (map.of(router) < hosts) == (router < hosts)));
     }
 
     private int[] orbits(int size, IntBinaryOperator image) {

@@ -102,7 +102,9 @@ final class SupplyFinder {
             step = inStep;
             forwarder = found;
             int length = 0;
-            for (int router = network.topology.routerOf(found); router != target; router = network.head[towards[router]]) {
+            for (int router = network.topology.routerOf(found);
+                    router != target;
+                    router = network.head[towards[router]]) {
                 hops[length++] = towards[router];
             }
             path = Arrays.copyOf(hops, length);

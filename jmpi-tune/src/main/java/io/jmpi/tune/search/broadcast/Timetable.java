@@ -160,7 +160,8 @@ final class Timetable {
             if (from >= 0) {
                 List<Integer> path = network.routersOn(network.topology.routerOf(from), pathOf[delivery]);
                 int origin = folding.origins.get(delivery / cpus);
-                schedule.get(stepOf[delivery]).addAll(folding.unfold(new Transfer(origin, from, delivery % cpus, path)));
+                schedule.get(stepOf[delivery])
+                        .addAll(folding.unfold(new Transfer(origin, from, delivery % cpus, path)));
             }
         }
         return schedule;

@@ -50,7 +50,8 @@ final class VirtualRing {
         Topology topology = problem.topology();
         int first = problem.senders().getFirst();
         VirtualRing ring = new VirtualRing(problem, ClosedWalk.from(topology.routerOf(first), topology));
-        if (ring.stops.size() < problem.receivers().size() + (problem.receivers().contains(first) ? 0 : 1)) {
+        if (ring.stops.size()
+                < problem.receivers().size() + (problem.receivers().contains(first) ? 0 : 1)) {
             return Optional.empty();
         }
         if (!oneSender) {
@@ -119,7 +120,12 @@ final class VirtualRing {
         List<List<Transfer>> later = steps.subList(1, steps.size());
         if (holder - kept > first) {
             int middle = Math.floorDiv(first + holder - kept - 1, 2);
-            steps.getFirst().add(new Transfer(cpu(0), cpu(holder), cpu(middle), path(middle, holder).reversed()));
+            steps.getFirst()
+                    .add(new Transfer(
+                            cpu(0),
+                            cpu(holder),
+                            cpu(middle),
+                            path(middle, holder).reversed()));
             trisect(first, middle, holder - kept - 1, later);
         }
         if (holder + kept < last) {
