@@ -15,12 +15,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** The {@code jmpi simulate} command. */
 @Command(
@@ -39,7 +44,11 @@ final class Simulate implements Callable<Integer> {
     @Option(names = "--collective", paramLabel = "NAME", description = "The operation, such as bcast or allreduce.")
     private @Nullable String collective;
 
-    @Option(names = "--algorithm", paramLabel = "NAME", description = "Default: the one that a job would choose.")
+    @Option(
+            names = "--algorithm",
+            parameterConsumer = AnyWord.class,
+            paramLabel = "NAME",
+            description = "Default: the one that a job would choose.")
     private @Nullable String algorithm;
 
     @Option(names = "--schedule", paramLabel = "FILE", description = "Run a file from jmpi schedule instead.")
@@ -156,5 +165,17 @@ final class Simulate implements Callable<Integer> {
                         100 * load.seconds() / result.seconds(),
                         load.bytes(),
                         load.messages()));
+    }
+
+    /** Picocli would take the algorithm "chain" for the subcommand. */
+    static final class AnyWord implements IParameterConsumer {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's choice
+        public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
+            if (words.isEmpty()) {
+                throw new ParameterException(command.commandLine(), "--algorithm needs a name");
+            }
+            option.setValue(words.pop());
+        }
     }
 }
