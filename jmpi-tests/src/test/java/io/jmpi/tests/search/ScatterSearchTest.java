@@ -39,7 +39,7 @@ class ScatterSearchTest {
     @CsvSource(
             delimiter = ' ',
             value = {
-                "ring:8 1 false 8",
+                "heawood 1 false 13",
                 "petersen 1 true 5",
                 "mesh:4x4 1 true 16",
                 "octagon 2 false 16",
@@ -51,6 +51,13 @@ class ScatterSearchTest {
         Result result = search(allToAll(Topologies.of(name, cpusPerRouter, List.of()), allPorts), bound, 1, 200, 2);
         assertEquals(bound, result.steps().size());
         assertEquals(Ending.BOUND, result.ending());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ring:8,8", "ring:20,50", "torus:8x8,64", "torus:12x12,216"})
+    void constructsOptimalRingsAndToriWithOnePort(String name, int steps) throws IOException {
+        assertEquals(
+                steps, search(allToAll(named(name), false), 1, 1, 0, 1).steps().size());
     }
 
     @Test

@@ -32,8 +32,9 @@ public final class ScatterSpecies implements Species<Packing> {
 
     public ScatterSpecies(Problem problem, Network network) {
         List<Message> messages = Messages.of(problem, network);
-        first = FirstFit.schedule(problem, network, messages);
         symmetries = new Symmetries(problem, network);
+        first = RingProducts.schedule(problem, symmetries.shifts())
+                .orElseGet(() -> FirstFit.schedule(problem, network, messages));
         plain = new Orbits(problem, network, symmetries.trivial(), messages);
         plainStep = new Frame(plain, plain.group);
     }

@@ -24,6 +24,7 @@ public final class Symmetries {
     private final int[] colours;
     private final int[] busyRouters;
     private final List<Permutation> samples = new ArrayList<>();
+    private final List<Permutation> shifts = new ArrayList<>();
     private final Group translations;
 
     public Symmetries(Problem problem, Network network) {
@@ -35,7 +36,7 @@ public final class Symmetries {
                 .map(problem.topology()::routerOf)
                 .distinct()
                 .toArray();
-        Group shifts = trivial;
+        Group generated = trivial;
         if (network.routers <= MOST_ROUTERS) {
             SplittableRandom random = new SplittableRandom(0);
             for (int sample = 0; sample < SAMPLES; sample++) {
@@ -45,11 +46,12 @@ public final class Symmetries {
                 }
             }
             for (Permutation shift : Translations.of(network, random)) {
-                Group larger = shifts.with(shift, this::keepsColours);
-                shifts = larger == null ? shifts : larger;
+                Group larger = generated.with(shift, this::keepsColours);
+                generated = larger == null ? generated : larger;
+                shifts.add(shift);
             }
         }
-        translations = shifts;
+        translations = generated;
     }
 
     /** Routers of one colour have CPUs in the same roles, and as many routers at each distance. */
@@ -80,6 +82,11 @@ public final class Symmetries {
 
     public Group trivial() {
         return trivial;
+    }
+
+    /** For a ring, torus or hypercube, the shift by one along each dimension, whatever it does to the CPUs' roles. */
+    public List<Permutation> shifts() {
+        return List.copyOf(shifts);
     }
 
     /** The shifts of a ring or torus, or the XOR masks of a hypercube; trivial on other networks. */
