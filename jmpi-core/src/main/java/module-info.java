@@ -14,16 +14,19 @@ module io.jmpi.core {
             io.jmpi.fabric,
             io.jmpi.launch;
     exports io.jmpi.core.memory to
+            io.jmpi.bench,
             io.jmpi.cli,
-            io.jmpi.fabric,
-            io.jmpi.bench;
+            io.jmpi.fabric;
     exports io.jmpi.core.schedule to
-            io.jmpi.collectives;
+            io.jmpi.cli,
+            io.jmpi.collectives,
+            io.jmpi.tune;
     exports io.jmpi.core.settings to
+            io.jmpi.cli,
             io.jmpi.collectives,
             io.jmpi.fabric,
             io.jmpi.launch,
-            io.jmpi.cli;
+            io.jmpi.tune;
     exports io.jmpi.core.shm to
             io.jmpi.cli;
     exports io.jmpi.core.text to

@@ -9,8 +9,16 @@ module io.jmpi.tune {
     requires io.jmpi.collectives;
     requires io.jmpi.core;
 
+    exports io.jmpi.tune.bound to
+            io.jmpi.cli;
     exports io.jmpi.tune.schedule to
             io.jmpi.cli;
+    exports io.jmpi.tune.search to
+            io.jmpi.cli;
+    exports io.jmpi.tune.simulation to
+            io.jmpi.cli;
     exports io.jmpi.tune.topology to
+            io.jmpi.cli;
+    exports io.jmpi.tune.unit to
             io.jmpi.cli;
 }

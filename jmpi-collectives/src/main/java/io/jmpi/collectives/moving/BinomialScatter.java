@@ -6,7 +6,7 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
-/** Cost: α lg p + (p - 1) nβ. Each rank gets its subtree's blocks as one message, and deals them to its children. */
+/** Cost: α lg p + (p - 1) nβ. Each rank gets its subtree's blocks as one message, and deals them to its children in turn. */
 final class BinomialScatter {
     private BinomialScatter() {}
 
@@ -17,9 +17,9 @@ final class BinomialScatter {
         if (tree.isRoot()) {
             for (int distance = tree.farthestChild(); distance > 0; distance /= 2) {
                 int child = tree.rankAt(distance);
-                schedule.send(
+                schedule.await(schedule.send(
                         child,
-                        inputBlocks(schedule, call, child, tree.child(distance).span()));
+                        inputBlocks(schedule, call, child, tree.child(distance).span())));
             }
             if (!call.inPlace()) {
                 schedule.copy(call.inputBlock(call.root()), own);
@@ -30,9 +30,9 @@ final class BinomialScatter {
             Split blocks = new Split(schedule.scratch(tree.span() * call.count()), tree.span());
             schedule.await(schedule.receive(tree.parent(), blocks.whole()));
             for (int distance = tree.farthestChild(); distance > 0; distance /= 2) {
-                schedule.send(
+                schedule.await(schedule.send(
                         tree.rankAt(distance),
-                        blocks.range(distance, tree.child(distance).span()));
+                        blocks.range(distance, tree.child(distance).span())));
             }
             schedule.copy(blocks.part(0), own);
         }

@@ -23,7 +23,8 @@ final class ScatterAllgatherBcast {
         }
         for (int distance = tree.farthestChild(); distance > 0; distance /= 2) {
             BinomialTree child = tree.child(distance);
-            schedule.send(tree.rankAt(distance), pieces.range(child.position(), child.span()));
+            // In turn: side by side the children would share the link, and delay the deepest subtree.
+            schedule.await(schedule.send(tree.rankAt(distance), pieces.range(child.position(), child.span())));
         }
 
         BinomialTree next = new BinomialTree((tree.position() + 1) % size, size, call.root());

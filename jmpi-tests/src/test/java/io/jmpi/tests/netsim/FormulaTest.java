@@ -56,6 +56,13 @@ class FormulaTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 8, 12, 32})
+    void scatterAndRingAllgather(int p) {
+        double formula = (lg(p) + p - 1) * HANDSHAKEN + 2 * BYTE * LONG * (p - 1) / p;
+        assertWithin(0.005, formula, bcast("scatter-allgather", p, LONG, 1, HOP));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 8, 12, 32})
     void chainWithFreeHandshakes(int p) {
         assertWithin(1e-9, (p - 2 + 24) * BYTE * LONG / 24, bcast("chain", p, LONG, 24, 0));
     }
