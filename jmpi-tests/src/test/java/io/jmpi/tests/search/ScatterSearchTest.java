@@ -54,8 +54,8 @@ class ScatterSearchTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ring:8,8", "ring:20,50", "torus:8x8,64", "torus:12x12,216"})
-    void constructsOptimalRingsAndToriWithOnePort(String name, int steps) throws IOException {
+    @CsvSource({"ring:8,8", "ring:20,50", "torus:8x8,64", "torus:12x12,216", "fattree:64,63"})
+    void startsFromAnOptimalConstructionWithOnePort(String name, int steps) throws IOException {
         assertEquals(
                 steps, search(allToAll(named(name), false), 1, 1, 0, 1).steps().size());
     }

@@ -6,7 +6,9 @@ import io.jmpi.tune.search.Network;
 import io.jmpi.tune.search.scatter.Messages.Message;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToIntFunction;
 
 /** The greedy schedule: each message takes the first step with a free shortest path. It tries 64 steps at a time. */
 final class FirstFit {
@@ -37,7 +39,23 @@ final class FirstFit {
         stamps = new long[network.routers];
     }
 
-    static List<List<Transfer>> schedule(Problem problem, Network network, List<Message> messages) {
+    /**
+     * Tries the messages as they are given, and in the order of the pairwise exchange, which keeps every port of a fat tree
+     * busy: by XOR mask if the CPUs are a power of two, and otherwise by shift.
+     */
+    static List<List<Transfer>> shortest(Problem problem, Network network, List<Message> messages) {
+        int cpus = problem.topology().cpus();
+        ToIntFunction<Message> exchange = Integer.bitCount(cpus) == 1
+                ? message -> message.from() ^ message.to()
+                : message -> Math.floorMod(message.to() - message.from(), cpus);
+        List<Message> pairwise = new ArrayList<>(messages);
+        pairwise.sort(Comparator.comparingInt(exchange).thenComparingInt(Message::from));
+        List<List<Transfer>> one = schedule(problem, network, messages);
+        List<List<Transfer>> other = schedule(problem, network, pairwise);
+        return one.size() <= other.size() ? one : other;
+    }
+
+    private static List<List<Transfer>> schedule(Problem problem, Network network, List<Message> messages) {
         FirstFit fit = new FirstFit(problem, network);
         messages.forEach(fit::place);
         return fit.steps;

@@ -24,9 +24,11 @@ final class Packing implements Candidate {
     private static final long WORK_PER_MESSAGE = 150;
 
     /** Where a message is: the image under which it enters its frame, and the channels that this image takes. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared or changed
     record Placement(int message, Permutation image, int[] path) {}
 
     /** A placement with the cells that it uses. */
+    @SuppressWarnings("ArrayRecordComponent") // likewise
     private record Tenant(Placement placement, int[] cells) {}
 
     final Orbits orbits;

@@ -34,7 +34,7 @@ public final class ScatterSpecies implements Species<Packing> {
         List<Message> messages = Messages.of(problem, network);
         symmetries = new Symmetries(problem, network);
         first = RingProducts.schedule(problem, symmetries.shifts())
-                .orElseGet(() -> FirstFit.schedule(problem, network, messages));
+                .orElseGet(() -> FirstFit.shortest(problem, network, messages));
         plain = new Orbits(problem, network, symmetries.trivial(), messages);
         plainStep = new Frame(plain, plain.group);
     }
