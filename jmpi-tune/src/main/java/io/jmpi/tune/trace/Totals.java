@@ -1,0 +1,130 @@
+package io.jmpi.tune.trace;
+
+import io.jmpi.core.schedule.Collective;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Adds up the events of a trace for its {@link Summary}. */
+final class Totals {
+    private record Use(Collective collective, int commSize, long sizeClass) {}
+
+    private static final class Tally {
+        long count;
+        long bytes;
+        long nanos;
+        long longest;
+
+        void add(long moreBytes, long moreNanos) {
+            count++;
+            bytes += moreBytes;
+            nanos += moreNanos;
+            longest = Math.max(longest, moreNanos);
+        }
+    }
+
+    private final Trace trace;
+    private final Map<Long, Tally> sizes = new TreeMap<>();
+    private final Map<String, Tally> operations = new TreeMap<>();
+    private final Map<Use, Tally> uses = new TreeMap<>(Comparator.comparing(Use::collective)
+            .thenComparingInt(Use::commSize)
+            .thenComparingLong(Use::sizeClass));
+
+    // Of the rank that is being read.
+    private final Map<Integer, Tally> sentTo = new TreeMap<>();
+    private final Map<Long, Tally> pendingCollectives = new HashMap<>();
+    private long inCalls;
+    private long waiting;
+
+    Totals(Trace trace) {
+        this.trace = trace;
+    }
+
+    Summary sum() throws IOException {
+        List<Summary.Pair> pairs = new ArrayList<>();
+        List<Summary.RankTime> times = new ArrayList<>();
+        for (Trace.Rank rank : trace.ranks()) {
+            sentTo.clear();
+            pendingCollectives.clear();
+            inCalls = 0;
+            waiting = 0;
+            trace.read(rank.rank(), this::add);
+            sentTo.forEach((to, sum) -> pairs.add(new Summary.Pair(rank.rank(), to, sum.count, sum.bytes)));
+            times.add(new Summary.RankTime(rank.rank(), rank.end() - rank.start(), inCalls, waiting));
+        }
+        List<Summary.Size> bySize = new ArrayList<>();
+        sizes.forEach((size, sum) -> bySize.add(new Summary.Size(size, sum.count, sum.bytes)));
+        List<Summary.CollectiveUse> byUse = new ArrayList<>();
+        uses.forEach((use, sum) -> byUse.add(new Summary.CollectiveUse(
+                use.collective(), use.commSize(), use.sizeClass(), sum.count, sum.bytes, sum.nanos)));
+        List<Summary.Operation> byName = new ArrayList<>();
+        operations.forEach(
+                (name, sum) -> byName.add(new Summary.Operation(name, sum.count, sum.bytes, sum.nanos, sum.longest)));
+        byName.sort(Comparator.comparingLong(Summary.Operation::nanos).reversed());
+        return new Summary(
+                List.copyOf(pairs), List.copyOf(bySize), List.copyOf(byUse), List.copyOf(byName), List.copyOf(times));
+    }
+
+    private void add(Event event) {
+        long nanos = event.span().nanos();
+        long bytes = 0;
+        boolean blocks = true;
+        switch (event) {
+            case Event.PointToPoint call -> {
+                bytes = addMessages(call);
+                blocks = call.request() == 0;
+            }
+            case Event.CollectiveCall call -> {
+                bytes = addCollective(call);
+                blocks = call.request() == 0;
+            }
+            case Event.Wait wait -> {
+                bytes = wait.received() == null ? 0 : wait.received().bytes();
+                Tally use = pendingCollectives.remove(wait.request());
+                if (use != null) {
+                    use.nanos += nanos;
+                }
+            }
+            case Event.Other other -> blocks = other.request() == 0;
+        }
+        tally(operations, event.span().name()).add(bytes, nanos);
+        inCalls += nanos;
+        waiting += blocks ? nanos : 0;
+    }
+
+    private long addMessages(Event.PointToPoint call) {
+        long bytes = 0;
+        Event.Message sent = call.sent();
+        if (sent != null && call.span().outcome() != Event.Outcome.THREW) {
+            bytes = sent.bytes();
+            tally(sentTo, sent.peer()).add(bytes, 0);
+            tally(sizes, Summary.sizeClass(bytes)).add(bytes, 0);
+        }
+        Event.Message received = call.received();
+        boolean arrived = call.request() == 0 && call.span().outcome() == Event.Outcome.RETURNED;
+        return received != null && arrived ? bytes + received.bytes() : bytes;
+    }
+
+    private long addCollective(Event.CollectiveCall call) {
+        int size = trace.communicators().get(call.comm()).members().size();
+        List<Long> blocks = call.inputBytes().isEmpty() ? call.outputBytes() : call.inputBytes();
+        long bytes = blocks.isEmpty()
+                ? call.bytes()
+                : blocks.stream().mapToLong(Long::longValue).sum();
+        long block = blocks.isEmpty() ? bytes : Math.ceilDiv(bytes, blocks.size());
+        Tally use = tally(uses, new Use(call.collective(), size, Summary.sizeClass(block)));
+        use.add(bytes, call.span().nanos());
+        if (call.request() != 0) {
+            pendingCollectives.put(call.request(), use);
+        }
+        return bytes;
+    }
+
+    private static <K> Tally tally(Map<K, Tally> tallies, K key) {
+        return tallies.computeIfAbsent(key, _ -> new Tally());
+    }
+}
