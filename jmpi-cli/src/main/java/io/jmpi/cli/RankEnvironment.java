@@ -1,6 +1,7 @@
 package io.jmpi.cli;
 
 import io.jmpi.launch.Forwarding;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,10 +56,23 @@ final class RankEnvironment {
         if (job.last(ExecOption.CHECK) != null) {
             variables.put("JMPI_CHECK", "on");
         }
+        Options.Given trace = job.last(ExecOption.TRACE);
+        if (trace != null) {
+            variables.put("JMPI_TRACE", traceFolder(trace));
+        }
         set(job.all(ExecOption.GLOBAL_ENV), variables);
         set(programs.getFirst().options().all(ExecOption.EXPORT), variables);
         set(program.options().all(ExecOption.ENV, ExecOption.EXPORT), variables);
         return variables;
+    }
+
+    /** Absolute, since ranks may work in other folders. */
+    private static String traceFolder(Options.Given given) throws Refusal {
+        File folder = new File(given.value());
+        if (given.value().isBlank() || (folder.exists() && !folder.isDirectory())) {
+            throw given.takes("a folder");
+        }
+        return folder.getAbsolutePath();
     }
 
     /** Null if the program gets the whole environment. */

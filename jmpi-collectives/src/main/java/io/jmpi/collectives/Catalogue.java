@@ -23,6 +23,11 @@ public final class Catalogue {
         return moving.isEmpty() ? ReducingAlgorithms.names(collective) : moving;
     }
 
+    /** Whether the algorithm refuses an operator that is not commutative. No algorithm refuses anything else. */
+    public static boolean needsCommutative(Collective collective, String name) {
+        return collective == Collective.REDUCE_SCATTER && name.equals("circulant");
+    }
+
     /** Plans with that algorithm and no other, or throws {@link MpiException}. */
     public static Schedule plan(String name, Call call, Tuning tuning) {
         Collective collective = call.collective();

@@ -28,17 +28,11 @@ final class CollectiveSettings {
             "Schedules from `jmpi schedule` for alltoall, allgather, scatter and bcast to follow.");
 
     /** By the operation's ordinal. */
-    private final List<Setting<String>> algorithms = new ArrayList<>();
+    private final List<AlgorithmSetting> algorithms = new ArrayList<>();
 
     CollectiveSettings() {
         for (Collective collective : Collective.values()) {
-            List<String> choices = new ArrayList<>();
-            choices.add(AUTO);
-            choices.addAll(Catalogue.names(collective));
-            algorithms.add(Setting.choice(
-                    PREFIX + collective.label(),
-                    choices,
-                    "The algorithm of every " + collective.label() + "; auto chooses by ranks, hosts and size."));
+            algorithms.add(new AlgorithmSetting(PREFIX + collective.label(), collective));
         }
     }
 
@@ -64,20 +58,20 @@ final class CollectiveSettings {
         }
         ScheduledCollectives files = new ScheduledCollectives(schedule.name(), names);
         for (Collective collective : Collective.values()) {
-            Setting<String> algorithm = algorithms.get(collective.ordinal());
-            if (!settings.get(algorithm).equals(AUTO)) {
+            AlgorithmSetting algorithm = algorithms.get(collective.ordinal());
+            if (settings.get(algorithm).forces()) {
                 files.checkNotForced(collective, algorithm.name());
             }
         }
         return files;
     }
 
-    /** An algorithm's name or {@link #AUTO}, by the operation's ordinal. */
-    List<String> algorithms(Settings settings) {
-        List<String> names = new ArrayList<>();
-        for (Setting<String> algorithm : algorithms) {
-            names.add(settings.get(algorithm));
+    /** By the operation's ordinal. */
+    List<AlgorithmChoice> algorithms(Settings settings) {
+        List<AlgorithmChoice> choices = new ArrayList<>();
+        for (AlgorithmSetting algorithm : algorithms) {
+            choices.add(settings.get(algorithm));
         }
-        return names;
+        return choices;
     }
 }

@@ -11,16 +11,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans with the schedule file or the algorithm that the settings force, or else with the algorithm that {@link
+ * Plans with the schedule file or the algorithm that the settings choose, or else with the algorithm that {@link
  * Selection} names.
  */
 final class StandardPlanner implements Planner {
-    private final List<String> algorithms;
+    private final List<AlgorithmChoice> algorithms;
     private final Tuning tuning;
     private final @Nullable ScheduledCollectives files;
 
-    /** The algorithms are names or auto, by the operation's ordinal. */
-    StandardPlanner(List<String> algorithms, Tuning tuning, @Nullable ScheduledCollectives files) {
+    /** The algorithms are by the operation's ordinal. */
+    StandardPlanner(List<AlgorithmChoice> algorithms, Tuning tuning, @Nullable ScheduledCollectives files) {
         this.algorithms = List.copyOf(algorithms);
         this.tuning = tuning;
         this.files = files;
@@ -33,8 +33,8 @@ final class StandardPlanner implements Planner {
         if (followed != null) {
             return followed;
         }
-        String name = algorithms.get(call.collective().ordinal());
-        return Catalogue.plan(name.equals(CollectiveSettings.AUTO) ? Selection.choose(call) : name, call, tuning);
+        String name = algorithms.get(call.collective().ordinal()).algorithm(call);
+        return Catalogue.plan(name, call, tuning);
     }
 
     @Override

@@ -29,6 +29,12 @@ public final class CoreSettings {
             List.of("off", "on"),
             "Whether to look for mistakes in the program's use of MPI, at a cost in speed, and end the job at the first.");
 
+    public static final Setting<String> TRACE = Setting.text(
+            "jmpi.trace", "", "a folder", "Where each rank records its operations, for `jmpi report` and `jmpi tune`.");
+
+    public static final Setting<String> PROFILE = Setting.text(
+            "jmpi.profile", "", "a file", "A profile from `jmpi tune`. Settings that are given otherwise win over it.");
+
     public static final Setting<Long> PEER_TIMEOUT = Setting.number(
             "jmpi.peer-timeout",
             "300",
@@ -86,6 +92,8 @@ public final class CoreSettings {
                 PROGRESS,
                 UNEXPECTED_BUDGET,
                 CHECK,
+                TRACE,
+                PROFILE,
                 PEER_TIMEOUT,
                 HANG_REPORT,
                 SHM_DIRECTORY,

@@ -48,6 +48,11 @@ public abstract class Setting<T> {
         return List.of();
     }
 
+    /** Whether it takes a list of values with ranges, which a {@link Profile} may spread over several lines. */
+    protected boolean takesRules() {
+        return false;
+    }
+
     public static Setting<String> text(String name, String defaultText, String expected, String help) {
         return new Setting<>(name, defaultText, help) {
             @Override

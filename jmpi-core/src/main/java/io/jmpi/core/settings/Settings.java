@@ -35,6 +35,13 @@ public final class Settings {
         return new Settings(properties, System.getenv());
     }
 
+    /** These settings, below the overrides. */
+    Settings with(Map<String, String> overrides) {
+        Map<String, String> all = new HashMap<>(properties);
+        all.putAll(overrides);
+        return new Settings(all, environment);
+    }
+
     /** The text that was given for the setting, if any. */
     public @Nullable String given(Setting<?> setting) {
         String text = properties.get(setting.name());

@@ -1,0 +1,107 @@
+package io.jmpi.collectives;
+
+import io.jmpi.MpiException;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.settings.Setting;
+import io.jmpi.core.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** One operation's algorithm: a name, or rules such as {@code binomial[..8k], chain[1m..][ranks 4..16]}. */
+final class AlgorithmSetting extends Setting<AlgorithmChoice> {
+    private final Collective collective;
+    private final List<String> names = new ArrayList<>();
+
+    AlgorithmSetting(String name, Collective collective) {
+        super(
+                name,
+                CollectiveSettings.AUTO,
+                "The algorithm of every " + collective.label() + "; auto chooses by ranks, hosts and size.");
+        this.collective = collective;
+        names.add(CollectiveSettings.AUTO);
+        names.addAll(Catalogue.names(collective));
+    }
+
+    @Override
+    public String expected() {
+        return String.join(", ", names) + "; or rules, as in " + names.get(1) + "[1k..1m][ranks 2..8], auto";
+    }
+
+    @Override
+    protected List<String> choices() {
+        return names;
+    }
+
+    @Override
+    protected boolean takesRules() {
+        return true;
+    }
+
+    @Override
+    protected AlgorithmChoice parse(String text) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        if (names.contains(lower)) {
+            return new AlgorithmChoice(lower, List.of());
+        }
+        List<Rule> rules = new ArrayList<>();
+        for (String rule : lower.split(",", -1)) {
+            rules.add(rule(rule));
+        }
+        return new AlgorithmChoice(CollectiveSettings.AUTO, rules);
+    }
+
+    private Rule rule(String text) {
+        String[] parts = text.split("\\[", -1);
+        String algorithm = parts[0].strip();
+        require(names.contains(algorithm));
+        Rule rule = new Rule(collective, algorithm);
+        if (Catalogue.needsCommutative(collective, algorithm)) {
+            rule.commutative();
+        }
+        boolean hasRanks = false;
+        boolean hasBytes = false;
+        for (int i = 1; i < parts.length; i++) {
+            String part = parts[i].strip();
+            require(part.endsWith("]"));
+            if (part.startsWith("ranks")) {
+                require(!hasRanks);
+                hasRanks = true;
+                long[] ranks = range(part.substring("ranks".length(), part.length() - 1), Rule.ANY);
+                rule.ranks((int) ranks[0], (int) ranks[1]);
+            } else {
+                require(!hasBytes);
+                hasBytes = true;
+                long[] bytes = range(part.substring(0, part.length() - 1), Long.MAX_VALUE);
+                rule.from(bytes[0]).upTo(bytes[1]);
+            }
+        }
+        return rule;
+    }
+
+    /** The two ends of A..B, ..B, A.. or a lone A. */
+    private long[] range(String text, long most) {
+        require(!text.isBlank());
+        int dots = text.indexOf("..");
+        long from = number(dots < 0 ? text : text.substring(0, dots), 0, most);
+        long to = dots < 0 ? from : number(text.substring(dots + 2), most, most);
+        require(from <= to);
+        return new long[] {from, to};
+    }
+
+    private long number(String text, long ifBlank, long most) {
+        try {
+            return new Settings(Map.of(name(), text), Map.of())
+                    .get(Setting.number(name(), Long.toString(ifBlank), 0, most, help()));
+        } catch (MpiException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    private static void require(boolean wellFormed) {
+        if (!wellFormed) {
+            throw new IllegalArgumentException();
+        }
+    }
+}
