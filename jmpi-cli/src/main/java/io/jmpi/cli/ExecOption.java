@@ -49,6 +49,7 @@ enum ExecOption {
     STDIN("--stdin", "RANK", "The rank that reads standard input (default: 0), or none."),
     TIMEOUT("--timeout", "SECONDS", "End the job after this time, with code 110."),
     CHECK("--check", "", "Look for mistakes in the use of MPI, and end the job at one or at a deadlock."),
+    PROFILE("--profile", "FILE", "Take settings and the placement from a profile of jmpi tune."),
     TRACE("--trace", "FOLDER", "Record each rank's operations there, for jmpi report."),
     LAUNCHER("-launcher -bootstrap", "NAME", "How to reach hosts: ssh, slurm or fork."),
     LAUNCHER_EXEC("-launcher-exec -bootstrap-exec", "FILE", "The program to run in place of ssh or srun."),

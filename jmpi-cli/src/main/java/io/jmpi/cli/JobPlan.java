@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a command line into the job that it asks for. */
 final class JobPlan {
+    static final String PROFILE_OPTION = "-Djmpi.profile=";
+
     private final Options job;
+    private final @Nullable JobProfile profile;
     private final RankEnvironment environment;
     private final Debugging debugging;
     private final List<RankSpec> ranks = new ArrayList<>();
@@ -29,17 +32,30 @@ final class JobPlan {
         job = arguments.job();
         environment = new RankEnvironment(arguments);
         debugging = new Debugging(job, size, arguments.notices());
+        String file = profileFile(arguments.programs().getFirst());
+        profile = file.isBlank() ? null : new JobProfile(file.strip(), arguments);
+    }
+
+    /** The setting means the same as the option, so that a placement is applied and other hosts need no file. */
+    private String profileFile(Section program) throws Refusal {
+        Options.Given option = job.last(ExecOption.PROFILE);
+        if (option != null) {
+            if (option.value().isBlank()) {
+                throw option.takes("a file");
+            }
+            return option.value();
+        }
+        Map<String, String> variables = new HashMap<>(environment.inherited(program));
+        variables.putAll(environment.of(program, false));
+        return new Settings(properties(job), variables).get(CoreSettings.PROFILE);
     }
 
     static JobSpec of(ExecArguments arguments) throws Refusal, IOException {
         Options job = arguments.job();
         Mapping mapping = new Mapping(job, arguments.notices());
-        List<List<String>> hosts = RankHosts.of(arguments.programs(), mapping);
-        int size = 0;
-        for (List<String> ofProgram : hosts) {
-            size += ofProgram.size();
-        }
-        JobPlan plan = new JobPlan(arguments, size);
+        RankHosts unaided = RankHosts.of(arguments.programs(), mapping);
+        JobPlan plan = new JobPlan(arguments, unaided.size());
+        List<List<String>> hosts = plan.profile == null ? unaided.placed() : plan.profile.place(unaided, mapping);
         for (int i = 0; i < hosts.size(); i++) {
             plan.addRanks(i, arguments.programs().get(i), hosts.get(i));
         }
@@ -67,7 +83,12 @@ final class JobPlan {
         }
         Program program = new RankCommand(section, job, local).program();
         boolean isJava = program instanceof Program.Java;
-        Map<String, String> variables = Map.copyOf(environment.of(section, isJava));
+        Map<String, String> variables = environment.of(section, isJava);
+        if (profile != null) {
+            profile.addVariables(variables, environment.inherited(section));
+            program = profile.withProperties(program);
+        }
+        variables = Map.copyOf(variables);
         checkSettings(variables);
         hasJava |= isJava;
         if (!isJava) {
@@ -109,8 +130,8 @@ final class JobPlan {
         }
     }
 
-    /** Finds a mistyped setting once, before every rank would. Warnings are left to the ranks. */
-    private void checkSettings(Map<String, String> variables) throws Refusal {
+    /** The settings that -D options give to all ranks alike. */
+    static Map<String, String> properties(Options job) {
         Map<String, String> properties = new HashMap<>();
         for (Options.Given given : job.all(ExecOption.JVM)) {
             int equals = given.value().indexOf('=');
@@ -118,10 +139,15 @@ final class JobPlan {
                 properties.put(given.value().substring(2, equals), given.value().substring(equals + 1));
             }
         }
+        return properties;
+    }
+
+    /** Finds a mistyped setting once, before every rank would. Warnings are left to the ranks. */
+    private void checkSettings(Map<String, String> variables) throws Refusal {
         Map<String, String> all = new HashMap<>(System.getenv());
         all.putAll(variables);
         try {
-            new Settings(properties, all).check(CoreSettings.all());
+            new Settings(properties(job), all).check(CoreSettings.all());
         } catch (MpiException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }

@@ -15,6 +15,7 @@ final class Mapping {
     private final Options job;
     private final List<String> notices;
     private boolean byHost;
+    private boolean hasOrder;
     private int perHost;
     private int coresPerRank;
     private Placer.Oversubscription oversubscription = Placer.Oversubscription.BY_STYLE;
@@ -28,6 +29,7 @@ final class Mapping {
                 perHost = option == ExecOption.PER_HOST ? given.number(1, JobSpec.MAX_RANKS) : 1;
             } else if (option == ExecOption.BY_HOST || option == ExecOption.BY_SLOT) {
                 byHost = option == ExecOption.BY_HOST;
+                hasOrder = true;
             } else if (option == ExecOption.CORES_PER_RANK) {
                 coresPerRank = given.number(1, MAX_CORES);
             } else if (option == ExecOption.OVERSUBSCRIBE) {
@@ -46,6 +48,11 @@ final class Mapping {
 
     boolean hasRanksPerHost() {
         return perHost > 0;
+    }
+
+    /** Whether an option says in which order hosts get their ranks. */
+    boolean hasOrder() {
+        return hasOrder;
     }
 
     Binding binding() throws Refusal {
@@ -79,6 +86,7 @@ final class Mapping {
     private void readPolicy(Options.Given given) throws Refusal {
         String[] parts = parts(given);
         int modifiers = 1;
+        hasOrder |= !parts[0].isEmpty() && !parts[0].equals("ppr");
         switch (parts[0]) {
             case "" -> {}
             case "slot", "core", "hwthread" -> byHost = false;

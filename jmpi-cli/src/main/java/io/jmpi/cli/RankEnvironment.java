@@ -36,6 +36,11 @@ final class RankEnvironment {
         return all ? Forwarding.ALL : Forwarding.only(Set.of());
     }
 
+    /** What the program gets of the launcher's environment, beside the variables of {@link #of}. */
+    Map<String, String> inherited(Section program) {
+        return restriction(program) == null ? System.getenv() : Map.of();
+    }
+
     Map<String, String> of(Section program, boolean isJava) throws Refusal {
         Map<String, String> variables = new HashMap<>();
         Options.Given restriction = restriction(program);

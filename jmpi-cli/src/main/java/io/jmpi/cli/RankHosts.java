@@ -8,17 +8,21 @@ import io.jmpi.launch.placement.PlacementException;
 import io.jmpi.launch.placement.Placer;
 import io.jmpi.launch.placement.SlurmAllocation;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds how many ranks each program has, and the host of each. */
 final class RankHosts {
     private final List<Section> programs;
     private final Mapping mapping;
     /** By the options that name the hosts, so that programs with the same hosts do not both start at the first. */
-    private final Map<String, Placer> placers = new HashMap<>();
+    private final Map<String, Placer> placers = new LinkedHashMap<>();
 
+    private final List<List<String>> placed = new ArrayList<>();
     private boolean thisHostOnly;
 
     private RankHosts(List<Section> programs, Mapping mapping) {
@@ -26,10 +30,8 @@ final class RankHosts {
         this.mapping = mapping;
     }
 
-    /** For each program, the hosts of its ranks. */
-    static List<List<String>> of(List<Section> programs, Mapping mapping) throws Refusal {
+    static RankHosts of(List<Section> programs, Mapping mapping) throws Refusal {
         RankHosts hosts = new RankHosts(programs, mapping);
-        List<List<String>> placed = new ArrayList<>();
         int size = 0;
         for (Section program : programs) {
             try {
@@ -39,13 +41,41 @@ final class RankHosts {
                     throw Refusal.usage("a job has at most " + JobSpec.MAX_RANKS + " ranks, not " + (size + ranks)
                             + ". Ask for fewer with -n.");
                 }
-                placed.add(placer.place((int) ranks));
+                hosts.placed.add(placer.place((int) ranks));
                 size += (int) ranks;
             } catch (PlacementException e) {
                 throw Refusal.usage(program.where() + e.getMessage());
             }
         }
+        return hosts;
+    }
+
+    /** For each program, the hosts of its ranks. */
+    List<List<String>> placed() {
         return placed;
+    }
+
+    int size() {
+        int size = 0;
+        for (List<String> ofProgram : placed) {
+            size += ofProgram.size();
+        }
+        return size;
+    }
+
+    /** Each host of the job's lists once, even one that got no rank. */
+    List<String> names() {
+        Set<String> names = new LinkedHashSet<>();
+        for (Placer placer : placers.values()) {
+            names.addAll(placer.names());
+        }
+        return List.copyOf(names);
+    }
+
+    /** Null if the programs have different lists of hosts. */
+    @Nullable
+    Placer commonPlacer() {
+        return placers.size() == 1 ? placers.values().iterator().next() : null;
     }
 
     private long ranks(Section program, Placer placer) throws Refusal {

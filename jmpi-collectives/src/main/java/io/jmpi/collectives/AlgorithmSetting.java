@@ -18,7 +18,7 @@ final class AlgorithmSetting extends Setting<AlgorithmChoice> {
         super(
                 name,
                 CollectiveSettings.AUTO,
-                "The algorithm of every " + collective.label() + "; auto chooses by ranks, hosts and size.");
+                "The algorithm of every " + collective.label() + ", or rules by size; auto chooses by ranks, hosts and size.");
         this.collective = collective;
         names.add(CollectiveSettings.AUTO);
         names.addAll(Catalogue.names(collective));
@@ -26,7 +26,13 @@ final class AlgorithmSetting extends Setting<AlgorithmChoice> {
 
     @Override
     public String expected() {
-        return String.join(", ", names) + "; or rules, as in " + names.get(1) + "[1k..1m][ranks 2..8], auto";
+        return String.join(", ", names);
+    }
+
+    @Override
+    protected String expectedInsteadOf(String text) {
+        boolean hasRange = text.contains("[") || text.contains("]");
+        return expected() + (hasRange ? ", with ranges such as [..8k], [1k..1m] or [1m..][ranks 4..16]" : "");
     }
 
     @Override

@@ -5,12 +5,15 @@ import io.jmpi.MpiSession;
 import io.jmpi.RankBody;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
+import io.jmpi.core.engine.Engine;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.spi.MpiProvider;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The runtime behind {@link io.jmpi.Mpi}. */
 public final class CoreProvider implements MpiProvider {
@@ -82,22 +85,40 @@ public final class CoreProvider implements MpiProvider {
     }
 
     private static Session join(Bootstrap bootstrap) {
-        Settings settings = checked(Map.of(), bootstrap.rank() == 0);
-        return new Session(bootstrap, settings, ProcessWiring.connect(bootstrap, settings), null);
+        Settings given = Settings.ofProcess(Map.of());
+        RankProfile profile = profile(given, bootstrap.size());
+        Settings settings = checked(given, profile, bootstrap.rank() == 0);
+        Engine.Wiring wiring = ProcessWiring.connect(bootstrap, settings);
+        if (profile != null && bootstrap.rank() == 0) {
+            warn(profile.warningsAboutHosts(wiring.hosts().count()));
+        }
+        return new Session(bootstrap, settings, wiring, null);
     }
 
     @Override
     public void runThreads(int ranks, Map<String, String> overrides, RankBody body) {
-        ThreadJob.run(ranks, checked(overrides, true), body);
+        Settings given = Settings.ofProcess(overrides);
+        ThreadJob.run(ranks, checked(given, profile(given, ranks), true), body);
     }
 
-    private static Settings checked(Map<String, String> overrides, boolean warn) {
-        Settings settings = Settings.ofProcess(overrides);
-        for (String warning : settings.check(CoreSettings.all())) {
-            if (warn) {
-                System.err.println("jmpi: " + warning);
-            }
+    private static @Nullable RankProfile profile(Settings given, int ranks) {
+        String file = given.given(CoreSettings.PROFILE);
+        return file == null ? null : new RankProfile(file, ranks);
+    }
+
+    private static Settings checked(Settings given, @Nullable RankProfile profile, boolean warn) {
+        Settings settings = profile == null ? given : profile.applyBelow(given);
+        List<String> warnings = settings.check(CoreSettings.all());
+        if (warn) {
+            warn(warnings);
+            warn(profile == null ? List.of() : profile.warnings());
         }
         return settings;
+    }
+
+    private static void warn(List<String> warnings) {
+        for (String warning : warnings) {
+            System.err.println("jmpi: " + warning);
+        }
     }
 }

@@ -40,6 +40,11 @@ public abstract class Setting<T> {
     /** The values that it takes, in words. */
     public abstract String expected();
 
+    /** The same, for the user who wrote this. */
+    protected String expectedInsteadOf(String text) {
+        return expected();
+    }
+
     /** Parses stripped text, or throws {@link IllegalArgumentException}. */
     protected abstract T parse(String text);
 

@@ -62,7 +62,7 @@ public final class Settings {
             throw new MpiException(
                     ErrorClass.ARG,
                     setting.name() + " (" + setting.variable() + ") is \"" + text + "\", but takes "
-                            + setting.expected() + "." + Suggestions.didYouMean(text, setting.choices()));
+                            + setting.expectedInsteadOf(text) + "." + Suggestions.didYouMean(text, setting.choices()));
         }
     }
 

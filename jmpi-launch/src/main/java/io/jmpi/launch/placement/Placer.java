@@ -34,6 +34,9 @@ public final class Placer {
 
     private final List<Load> hosts = new ArrayList<>();
     private final List<Turn> turns = new ArrayList<>();
+    private final List<Host> entries;
+    private final boolean byHost;
+    private final Oversubscription oversubscription;
     private final boolean mayExceedSlots;
     private final int perHost;
     private int turn;
@@ -44,7 +47,10 @@ public final class Placer {
      * @param perHost how many ranks each host takes whatever its slots, or 0
      */
     public Placer(List<Host> entries, boolean byHost, int perHost, Oversubscription oversubscription) {
+        this.entries = entries;
+        this.byHost = byHost;
         this.perHost = perHost;
+        this.oversubscription = oversubscription;
         boolean strict = false;
         Map<String, Load> byName = new HashMap<>();
         for (Host entry : entries) {
@@ -69,6 +75,33 @@ public final class Placer {
                 turns.add(new Turn(host, byHost ? 1 : perHost));
             }
         }
+    }
+
+    /** A placer for the same hosts that has placed nothing yet. */
+    public Placer withRanksPerHost(int ranks) {
+        return new Placer(entries, byHost, ranks, oversubscription);
+    }
+
+    /** Each host once, in the order of the list. */
+    public List<String> names() {
+        List<String> names = new ArrayList<>();
+        for (Load host : hosts) {
+            names.add(host.name);
+        }
+        return names;
+    }
+
+    /** The most ranks that each host may have in a job of this size: its share, for each round that the job needs. */
+    public List<Integer> room(int ranks) {
+        List<Integer> room = new ArrayList<>();
+        long rounds = oversubscription == Oversubscription.ALLOWED && perHost == 0
+                ? ranks
+                : Math.ceilDiv(ranks, Math.max(1, capacity()));
+        for (Load host : hosts) {
+            long share = rounds * (perHost > 0 ? perHost : host.slots);
+            room.add((int) Math.min(Math.max(share, host.ranks), Math.min(ranks, host.maxSlots)));
+        }
+        return room;
     }
 
     /** How many ranks fill the hosts once. */
