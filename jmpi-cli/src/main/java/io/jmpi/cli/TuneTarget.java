@@ -1,0 +1,29 @@
+package io.jmpi.cli;
+
+import io.jmpi.tune.session.Problem;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** What {@code jmpi tune} tunes: an application, a trace in the simulator, or a cluster's collectives. */
+interface TuneTarget {
+    /** One line that names it. A folder's search resumes only if this and the space are the same. */
+    String subject();
+
+    /**
+     * Called once, with the folder locked. It must give the same space when a search resumes.
+     *
+     * @param folder the search's own, for files of the target
+     */
+    Problem prepare(Path folder) throws Refusal, IOException, InterruptedException;
+
+    /**
+     * The text of the profile.
+     *
+     * @param changes the values that differ from the defaults; none if the defaults are kept
+     * @param heading lines for a comment at the top
+     * @param notes a comment for each changed parameter, by its name
+     */
+    String profile(Map<String, String> changes, List<String> heading, Map<String, String> notes) throws IOException;
+}

@@ -1,0 +1,83 @@
+package io.jmpi.tune.session;
+
+import io.jmpi.collectives.Catalogue;
+import io.jmpi.collectives.Tuning;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.tune.ensemble.Parameter;
+import io.jmpi.tune.trace.Summary;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The parameters of the collectives on which a traced run spent its time, named as the lines of a profile. */
+public final class CollectiveParameters {
+    private static final String PREFIX = "jmpi.collective.";
+    private static final String AUTO = "auto";
+    private static final double LEAST_SHARE = 0.02;
+    private static final int MOST_RULES = 8;
+    private static final long SMALLEST_PIECE = 8 << 10;
+
+    private record Rule(Collective collective, String name) {}
+
+    private CollectiveParameters() {}
+
+    /** @param fixed the settings that the user has set */
+    public static List<Parameter> of(Summary summary, Set<String> fixed) {
+        Map<Rule, Long> nanos = new LinkedHashMap<>();
+        for (Summary.CollectiveUse use : summary.collectives()) {
+            if (use.commSize() > 1) {
+                nanos.merge(rule(use), use.nanos(), Long::sum);
+            }
+        }
+        long total = summary.ranks().stream().mapToLong(Summary.RankTime::nanos).sum();
+        List<Rule> rules = nanos.entrySet().stream()
+                .filter(entry -> entry.getValue() >= LEAST_SHARE * total)
+                .sorted(Map.Entry.<Rule, Long>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
+                .limit(MOST_RULES)
+                .toList();
+        List<Parameter> parameters = new ArrayList<>();
+        boolean hasTree = false;
+        for (Rule rule : rules) {
+            List<String> algorithms = new ArrayList<>(Catalogue.names(rule.collective()));
+            hasTree |= algorithms.stream().anyMatch(name -> name.contains("nomial") && !name.contains("binomial"));
+            if (algorithms.size() > 1 && !fixed.contains(PREFIX + rule.collective().label())) {
+                algorithms.addFirst(AUTO);
+                parameters.add(Parameter.choice(rule.name(), algorithms, AUTO));
+            }
+        }
+        long largest = summary.collectives().stream()
+                .filter(use -> rules.contains(rule(use)))
+                .mapToLong(Summary.CollectiveUse::sizeClass)
+                .max()
+                .orElse(0);
+        if (largest > SMALLEST_PIECE && !fixed.contains(PREFIX + "piece")) {
+            List<String> pieces = new ArrayList<>(List.of(AUTO));
+            for (long piece = SMALLEST_PIECE; piece <= Math.min(largest, 2 << 20); piece *= 4) {
+                pieces.add(size(piece));
+            }
+            parameters.add(Parameter.ordered(PREFIX + "piece", pieces, AUTO));
+        }
+        if (hasTree && summary.ranks().size() > 2 && !fixed.contains(PREFIX + "radix")) {
+            parameters.add(Parameter.doubling(
+                    PREFIX + "radix", 2, Math.min(16, summary.ranks().size()), Tuning.DEFAULT.radix()));
+        }
+        return parameters;
+    }
+
+    /** The ranks of an uneven collective do not agree on a size, so it gets one rule for all sizes. */
+    private static Rule rule(Summary.CollectiveUse use) {
+        String label = use.collective().label();
+        long most = use.sizeClass();
+        boolean hasSize = !label.endsWith("v") && !label.endsWith("w") && use.collective() != Collective.BARRIER;
+        String sizes = "[" + (most == 0 ? 0 : most / 2 + 1) + ".." + size(most) + "]";
+        return new Rule(use.collective(), PREFIX + label + (hasSize ? sizes : ""));
+    }
+
+    /** A power of two as settings write it. */
+    public static String size(long bytes) {
+        return bytes >= 1 << 20 ? (bytes >> 20) + "m" : bytes >= 1 << 10 ? (bytes >> 10) + "k" : Long.toString(bytes);
+    }
+}
