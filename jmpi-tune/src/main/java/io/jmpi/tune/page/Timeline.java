@@ -127,9 +127,9 @@ public final class Timeline {
 
     private void arrowEnd(boolean sends, long id, Event.Span span) throws IOException {
         // An end belongs to the slice around it, so it must not lie on the border to the next.
-        long inset = Math.min(1, span.nanos() / 2);
+        long last = Math.max(span.start(), span.end() - 1);
         begin(sends ? "s" : "f", "message", span.thread()).name("cat").value("message");
-        time("ts", sends ? span.start() + inset : span.end() - inset);
+        time("ts", sends ? Math.min(span.start() + 1, last) : last);
         json.name("id").value("0x" + Long.toHexString(id));
         if (!sends) {
             json.name("bp").value("e");
