@@ -13,7 +13,8 @@ record MadeUpTrace(String host, List<List<Event>> events, List<String> warnings)
     }
 
     static Event send(long start, int to, long bytes) {
-        return new Event.PointToPoint(span("send", start, start + 100), 0, 0, new Event.Message(to, 7, bytes), null, false);
+        return new Event.PointToPoint(
+                span("send", start, start + 100), 0, 0, new Event.Message(to, 7, bytes), null, false);
     }
 
     @Override
@@ -27,7 +28,8 @@ record MadeUpTrace(String host, List<List<Event>> events, List<String> warnings)
 
     @Override
     public List<Communicator> communicators() {
-        return List.of(new Communicator(IntStream.range(0, events.size()).boxed().toList()));
+        return List.of(
+                new Communicator(IntStream.range(0, events.size()).boxed().toList()));
     }
 
     @Override

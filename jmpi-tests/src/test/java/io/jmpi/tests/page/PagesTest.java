@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.core.schedule.Collective;
 import io.jmpi.tune.page.Timeline;
 import io.jmpi.tune.page.TracePage;
 import io.jmpi.tune.page.TuningPage;
@@ -38,7 +39,8 @@ class PagesTest {
     @Test
     void aTracePageShowsTrafficWaitingAndWhatIsMissing() throws IOException {
         List<Event> first = List.of(send(0, 1, 1000), send(200, 1, 1048));
-        String page = page(new MadeUpTrace(MARKUP, List.of(first, List.of(send(0, 0, 0)), List.of()), List.of("lost " + MARKUP)));
+        String page = page(
+                new MadeUpTrace(MARKUP, List.of(first, List.of(send(0, 0, 0)), List.of()), List.of("lost " + MARKUP)));
         assertShows(page, "lost " + ESCAPED, "2 of 3 ranks on 1 host made 3 calls in 10 us", "rank 2: missing");
         assertShows(page, "rank 0 to rank 1: 2 KiB in 2 messages", "rank 1 to rank 0: 0 B in 1 message");
         assertShows(page, "rank 0 on " + ESCAPED + " waited 200 ns of 10 us", "send | 3 | 300 ns | 100.0%");
@@ -52,6 +54,18 @@ class PagesTest {
                 .toList();
         String page = page(new MadeUpTrace("node", ring, List.of()));
         assertShows(page, "ranks 0-15 to ranks 0-15: 15 KiB in 15 messages", "ranks 992-999 to ranks 0-15: 1 KiB");
+    }
+
+    @Test
+    void allToAllCallsHaveAHeatMapOfTheirOwn() throws IOException {
+        List<Long> blocks = List.of(8L, 300L);
+        Event uneven = new Event.CollectiveCall(
+                span("alltoallv", 0, 9), 0, 0, Collective.ALLTOALLV, 0, 0, 1, true, blocks, blocks);
+        Event even = new Event.CollectiveCall(
+                span("alltoall", 10, 19), 0, 0, Collective.ALLTOALL, 0, 50, 1, true, List.of(), List.of());
+        String page = page(new MadeUpTrace("node", List.of(List.of(uneven, even), List.of(uneven, even)), List.of()));
+        assertShows(page, "rank 0 to rank 1: 350 B in 2 blocks", "rank 1 to rank 0: 58 B in 2 blocks");
+        assertFalse(page.contains("rank 0 to rank 0"));
     }
 
     @Test
@@ -93,11 +107,17 @@ class PagesTest {
                 new Result.Choice("a", MARKUP, "1", 1.5, true, true),
                 new Result.Choice("b", "2", "1", Double.NaN, false, false),
                 new Result.Choice("c", "2", "1", Double.POSITIVE_INFINITY, false, true));
-        String page = page(new Result(MARKUP, 3, trials, List.of(4.0, 4.2), List.of(2.0, 2.1), 0.25, choices, true, MARKUP));
+        String page =
+                page(new Result(MARKUP, 3, trials, List.of(4.0, 4.2), List.of(2.0, 2.1), 0.25, choices, true, MARKUP));
         assertShows(page, "Trial 2 (greedy) took 2 s\na = " + ESCAPED, "Trial 3 (greedy) was cut short after 30 s");
         assertShows(page, "crashed after 500 ms: exit 3", "Trial 5 (greedy) gave wrong output");
         assertShows(page, "at least 1.5 s", "not measured", "fails without it", "a gain of 250 ms");
-        assertShows(page, "2 | defaults | 4.2 s", "winner | 2.1 s", "greedy | 3 | 75.0% |  | 1 |", "random | 1 | 25.0% |  | 0 |");
+        assertShows(
+                page,
+                "2 | defaults | 4.2 s",
+                "winner | 2.1 s",
+                "greedy | 3 | 75.0% |  | 1 |",
+                "random | 1 | 25.0% |  | 0 |");
     }
 
     @Test

@@ -25,7 +25,11 @@ record Timelines(List<String> processes, List<Slice> slices, List<Arrow> arrows)
 
     static Timelines read(Path file) throws IOException {
         List<JsonObject> events =
-                JsonParser.parseString(Files.readString(file)).getAsJsonObject().getAsJsonArray("traceEvents").asList().stream()
+                JsonParser.parseString(Files.readString(file))
+                        .getAsJsonObject()
+                        .getAsJsonArray("traceEvents")
+                        .asList()
+                        .stream()
                         .map(JsonElement::getAsJsonObject)
                         .toList();
         Timelines timeline = new Timelines(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
@@ -36,9 +40,13 @@ record Timelines(List<String> processes, List<Slice> slices, List<Arrow> arrows)
                 timeline.processes.add(text(event.getAsJsonObject("args"), "name"));
             } else if (text(event, "ph").equals("X")) {
                 long start = nanos(event, "ts");
-                Slice slice = new Slice(event.get("tid").getAsInt(), text(event, "name"), start, start + nanos(event, "dur"));
+                Slice slice =
+                        new Slice(event.get("tid").getAsInt(), text(event, "name"), start, start + nanos(event, "dur"));
                 TreeMap<Long, Slice> track = tracks.computeIfAbsent(slice.thread, _ -> new TreeMap<>());
-                assertTrue(start <= slice.end && (track.isEmpty() || track.lastEntry().getValue().end <= start), slice::toString);
+                assertTrue(
+                        start <= slice.end
+                                && (track.isEmpty() || track.lastEntry().getValue().end <= start),
+                        slice::toString);
                 track.put(start, slice);
                 timeline.slices.add(slice);
             }
@@ -60,7 +68,9 @@ record Timelines(List<String> processes, List<Slice> slices, List<Arrow> arrows)
 
     private static Slice around(JsonObject event, Map<Integer, TreeMap<Long, Slice>> tracks) {
         long time = nanos(event, "ts");
-        Slice slice = Objects.requireNonNull(tracks.get(event.get("tid").getAsInt())).floorEntry(time).getValue();
+        Slice slice = Objects.requireNonNull(tracks.get(event.get("tid").getAsInt()))
+                .floorEntry(time)
+                .getValue();
         assertTrue(time <= slice.end, event::toString);
         return slice;
     }

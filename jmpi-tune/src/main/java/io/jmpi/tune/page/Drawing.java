@@ -23,13 +23,20 @@ final class Drawing {
     }
 
     void uprightText(double x, double y, String text) {
-        shapes.add(Html.of("<text transform='translate({},{}) rotate(-90)' text-anchor='middle'>{}</text>", x, y, text));
+        shapes.add(
+                Html.of("<text transform='translate({},{}) rotate(-90)' text-anchor='middle'>{}</text>", x, y, text));
     }
 
     void box(double x, double y, double across, double down, Colour colour, double opacity, String tip) {
         shapes.add(Html.of(
                 "<rect x='{}' y='{}' width='{}' height='{}' class='{}' fill-opacity='{}'>{}</rect>",
-                x, y, across, down, colour, opacity, title(tip)));
+                x,
+                y,
+                across,
+                down,
+                colour,
+                opacity,
+                title(tip)));
     }
 
     void dot(double x, double y, String classes, String tip) {
@@ -47,7 +54,12 @@ final class Drawing {
     Html html() {
         return Html.of(
                 "<svg width='{}' height='{}' viewBox='0 0 {} {}' role='img' aria-label='{}'>\n{}</svg>",
-                width, height, width, height, description, Html.join(shapes));
+                width,
+                height,
+                width,
+                height,
+                description,
+                Html.join(shapes));
     }
 
     private static Html title(String tip) {

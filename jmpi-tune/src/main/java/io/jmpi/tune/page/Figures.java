@@ -26,9 +26,9 @@ final class Figures {
         return seconds(nanos / 1e9);
     }
 
-    static String bytes(double bytes) {
+    static String bytes(long bytes) {
         int unit = 0;
-        double amount = bytes;
+        double amount = (double) bytes;
         while (amount >= 1024 && unit < BYTE_UNITS.size() - 1) {
             amount /= 1024;
             unit++;

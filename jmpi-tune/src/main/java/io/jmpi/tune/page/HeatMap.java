@@ -13,12 +13,15 @@ final class HeatMap {
     private static final int KEY_STEPS = 5;
 
     private final int ranks;
+    private final String noun;
     private final int block;
     private final int cells;
     private final long[] bytes;
     private final long[] messages;
 
-    HeatMap(int ranks) {
+    /** The noun names what is counted, such as "message". */
+    HeatMap(int ranks, String noun) {
+        this.noun = noun;
         this.ranks = ranks;
         int size = 1;
         while (Math.ceilDiv(ranks, size) > MOST_CELLS) {
@@ -30,18 +33,19 @@ final class HeatMap {
         messages = new long[cells * cells];
     }
 
-    /** How many ranks share a row. */
-    int block() {
-        return block;
-    }
-
     void add(int from, int to, long messageCount, long byteCount) {
         int cell = from / block * cells + to / block;
         messages[cell] += messageCount;
         bytes[cell] += byteCount;
     }
 
-    Html html() {
+    void addTo(Document page, String subject) {
+        page.hint(subject + ", on a logarithmic scale. Point at a cell for its figures."
+                + (block > 1 ? " A row or a column sums " + block + " ranks." : ""));
+        page.add(draw());
+    }
+
+    private Html draw() {
         double side = Math.min(72, 640 / cells);
         double extent = side * cells;
         Drawing drawing = new Drawing(LEFT + extent + 150, TOP + Math.max(extent, 140) + 8, "Bytes between ranks");
@@ -53,7 +57,8 @@ final class HeatMap {
             drawing.text(LEFT + (cell + 0.5) * side, TOP - 12, "middle", cell * block);
             drawing.text(LEFT - 8, TOP + (cell + 0.5) * side, "end", cell * block);
         }
-        LongSummaryStatistics range = Arrays.stream(bytes).filter(sum -> sum > 0).summaryStatistics();
+        LongSummaryStatistics range =
+                Arrays.stream(bytes).filter(sum -> sum > 0).summaryStatistics();
         double most = Math.max(range.getMax(), 1);
         // At least a factor of 16, or nearly equal cells would look far apart.
         double span = Math.log(Math.max(16, most / range.getMin()));
@@ -63,7 +68,7 @@ final class HeatMap {
                 int column = cell % cells;
                 double opacity = opacity(Math.log(most / bytes[cell]) / span);
                 String tip = name(row) + " to " + name(column) + ": " + Figures.bytes(bytes[cell]) + " in "
-                        + Figures.count(messages[cell], "message");
+                        + Figures.count(messages[cell], noun);
                 drawing.box(LEFT + column * side, TOP + row * side, side - 1, side - 1, Colour.BLUE, opacity, tip);
             }
         }
@@ -71,7 +76,7 @@ final class HeatMap {
             double depth = step / (KEY_STEPS - 1.0);
             double y = TOP + 24.0 * step;
             drawing.box(LEFT + extent + 28, y, 22, 22, Colour.BLUE, opacity(depth), "");
-            drawing.text(LEFT + extent + 58, y + 11, "start", Figures.bytes(most / Math.exp(depth * span)));
+            drawing.text(LEFT + extent + 58, y + 11, "start", Figures.bytes(Math.round(most / Math.exp(depth * span))));
         }
         return drawing.html();
     }

@@ -84,9 +84,11 @@ final class SearchCurve {
     private void drawBest(Chart chart, int last) {
         Trial start = records.getFirst();
         List<Html> steps = new ArrayList<>();
-        steps.add(Html.of("M{} {}", chart.x(start.number()), chart.y(start.outcome().seconds())));
+        steps.add(Html.of(
+                "M{} {}", chart.x(start.number()), chart.y(start.outcome().seconds())));
         for (Trial trial : records) {
-            steps.add(Html.of("H{}V{}", chart.x(trial.number()), chart.y(trial.outcome().seconds())));
+            steps.add(Html.of(
+                    "H{}V{}", chart.x(trial.number()), chart.y(trial.outcome().seconds())));
         }
         steps.add(Html.of("H{}", chart.x(last)));
         chart.drawing().path(Html.join(steps), "green line");

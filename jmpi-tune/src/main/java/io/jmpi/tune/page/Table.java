@@ -19,7 +19,8 @@ final class Table {
     Html html() {
         Html head = line(
                 "th", headings.stream().map(name -> name.replaceFirst("^>", "")).toList());
-        return Html.of("<div class='table'><table><thead>{}</thead><tbody>\n{}</tbody></table></div>", head, Html.join(rows));
+        return Html.of(
+                "<div class='table'><table><thead>{}</thead><tbody>\n{}</tbody></table></div>", head, Html.join(rows));
     }
 
     private Html line(String tag, List<?> cells) {

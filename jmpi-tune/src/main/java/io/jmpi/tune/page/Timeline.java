@@ -80,7 +80,9 @@ public final class Timeline {
         long end = span.outcome() == Event.Outcome.UNFINISHED ? Math.max(span.end(), rank.end()) : span.end();
         computeUntil(span.thread(), span.start());
         lastEndByThread.put(span.thread(), end);
-        slice(span.name(), "call", span.thread(), span.start(), end).name("args").beginObject();
+        slice(span.name(), "call", span.thread(), span.start(), end)
+                .name("args")
+                .beginObject();
         switch (event) {
             case Event.PointToPoint call -> {
                 json.name("communicator").value(call.comm());
@@ -130,7 +132,7 @@ public final class Timeline {
         long last = Math.max(span.start(), span.end() - 1);
         begin(sends ? "s" : "f", "message", span.thread()).name("cat").value("message");
         time("ts", sends ? Math.min(span.start() + 1, last) : last);
-        json.name("id").value("0x" + Long.toHexString(id));
+        json.name("id").value(Long.toHexString(id));
         if (!sends) {
             json.name("bp").value("e");
         }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
 /** The report of a trace: where the time went, what was sent, between whom, and who waited. */
 public final class TracePage {
@@ -27,7 +26,7 @@ public final class TracePage {
         new TracePage(trace, summary).compose(name).write(file);
     }
 
-    private Document compose(String name) {
+    private Document compose(String name) throws IOException {
         page.paragraph(Html.code(name));
         trace.warnings().forEach(page::warning);
         page.paragraph(String.join(" ", TraceText.overview(trace, summary)));
@@ -83,7 +82,7 @@ public final class TracePage {
             Table table = new Table("Collective", ">Ranks", ">Up to", ">Calls of all ranks", ">Time, with waits", "");
             for (Summary.CollectiveUse use : uses) {
                 table.row(
-                        use.collective().name().toLowerCase(Locale.ROOT).replace('_', '-'),
+                        use.collective().label(),
                         Figures.count(use.commSize()),
                         Figures.bytes(use.sizeClass()),
                         Figures.count(use.calls()),
@@ -94,23 +93,31 @@ public final class TracePage {
         }
     }
 
-    private void addTraffic() {
+    private void addTraffic() throws IOException {
         page.section("traffic", "Who talks to whom");
         if (summary.pairs().isEmpty()) {
-            page.paragraph("The trace has no point-to-point messages. The messages within collectives are not traced.");
-            return;
+            page.paragraph("The trace has no point-to-point messages.");
+        } else {
+            addPairs();
         }
-        HeatMap map = new HeatMap(trace.ranks().size());
+        if (AllToAllTraffic.occursIn(summary)) {
+            AllToAllTraffic.of(trace).addTo(page, "Bytes addressed to other ranks in all-to-all calls");
+        }
+    }
+
+    private void addPairs() {
+        HeatMap map = new HeatMap(trace.ranks().size(), "message");
         summary.pairs().forEach(pair -> map.add(pair.from(), pair.to(), pair.messages(), pair.bytes()));
-        page.hint("Bytes of point-to-point messages, on a logarithmic scale. Point at a cell for its figures."
-                + (map.block() > 1 ? " A row or a column sums " + map.block() + " ranks." : ""));
-        page.add(map.html());
+        map.addTo(page, "Bytes of point-to-point messages");
         Table table = new Table("Heaviest pairs: from", "To", ">Messages", ">Data");
         summary.pairs().stream()
                 .sorted(Comparator.comparingLong(Summary.Pair::bytes).reversed())
                 .limit(HEAVIEST_PAIRS)
                 .forEach(pair -> table.row(
-                        name(pair.from()), name(pair.to()), Figures.count(pair.messages()), Figures.bytes(pair.bytes())));
+                        name(pair.from()),
+                        name(pair.to()),
+                        Figures.count(pair.messages()),
+                        Figures.bytes(pair.bytes())));
         page.add(table.html());
     }
 
@@ -136,11 +143,8 @@ public final class TracePage {
             String tip = name(rank.rank()) + " waited " + waiting + " of " + recorded;
             chart.column(rank.rank(), 0, time.waitingNanos(), Colour.ORANGE, tip);
             chart.column(rank.rank(), time.waitingNanos(), time.inCallsNanos(), Colour.BLUE, tip);
-            chart.column(rank.rank(), time.inCallsNanos(), Math.max(time.nanos(), time.inCallsNanos()), Colour.FAINT, tip);
-            if (rank.ending() != Trace.Ending.COMPLETE) {
-                String note = name(rank.rank()) + ": " + TraceText.ending(rank);
-                chart.drawing().dot(chart.x(rank.rank()), chart.y(time.nanos()), "red", note);
-            }
+            chart.column(
+                    rank.rank(), time.inCallsNanos(), Math.max(time.nanos(), time.inCallsNanos()), Colour.FAINT, tip);
             table.row(
                     rank.rank(),
                     rank.host(),
@@ -150,8 +154,15 @@ public final class TracePage {
                     Figures.percent(TraceText.waitingShare(time)),
                     TraceText.ending(rank));
         }
+        List<Trace.Rank> incomplete = trace.ranks().stream()
+                .filter(rank -> rank.ending() != Trace.Ending.COMPLETE)
+                .toList();
+        for (Trace.Rank rank : incomplete) {
+            String note = name(rank.rank()) + ": " + TraceText.ending(rank);
+            chart.drawing().dot(chart.x(rank.rank()), chart.y(rank.end() - rank.start()), "red", note);
+        }
         page.add(chart.drawing().html());
-        if (trace.ranks().stream().anyMatch(rank -> rank.ending() != Trace.Ending.COMPLETE)) {
+        if (!incomplete.isEmpty()) {
             page.hint("A red dot marks a rank whose record is missing or ends early.");
         }
         page.folded("Figures", table.html());

@@ -33,9 +33,13 @@ public final class TraceText {
                 .toList();
         long hosts = present.stream().map(Trace.Rank::host).distinct().count();
         long end = present.stream().mapToLong(Trace.Rank::end).max().orElse(0);
-        long calls = summary.operations().stream().mapToLong(Summary.Operation::calls).sum();
-        long recorded = summary.ranks().stream().mapToLong(Summary.RankTime::nanos).sum();
-        long messages = summary.pairs().stream().mapToLong(Summary.Pair::messages).sum();
+        long calls = summary.operations().stream()
+                .mapToLong(Summary.Operation::calls)
+                .sum();
+        long recorded =
+                summary.ranks().stream().mapToLong(Summary.RankTime::nanos).sum();
+        long messages =
+                summary.pairs().stream().mapToLong(Summary.Pair::messages).sum();
         long bytes = summary.pairs().stream().mapToLong(Summary.Pair::bytes).sum();
         int ranks = trace.ranks().size();
         List<String> sentences = new ArrayList<>();
@@ -49,13 +53,16 @@ public final class TraceText {
                 .sorted(Comparator.comparingDouble(TraceText::waitingShare))
                 .toList();
         if (byWaiting.size() > 1) {
-            sentences.add("Waiting: from " + waiting(byWaiting.getFirst()) + " to " + waiting(byWaiting.getLast()) + ".");
+            sentences.add(
+                    "Waiting: from " + waiting(byWaiting.getFirst()) + " to " + waiting(byWaiting.getLast()) + ".");
         }
         return sentences;
     }
 
     static long nanosInCalls(Summary summary) {
-        return summary.ranks().stream().mapToLong(Summary.RankTime::inCallsNanos).sum();
+        return summary.ranks().stream()
+                .mapToLong(Summary.RankTime::inCallsNanos)
+                .sum();
     }
 
     static double waitingShare(Summary.RankTime time) {

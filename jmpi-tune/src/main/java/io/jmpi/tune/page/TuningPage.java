@@ -135,7 +135,8 @@ public final class TuningPage {
 
     private void addFailures() {
         List<Trial> failed = result.trials().stream()
-                .filter(trial -> !trial.outcome().isFinished() && trial.outcome().status() != Outcome.Status.CUT_SHORT)
+                .filter(trial ->
+                        !trial.outcome().isFinished() && trial.outcome().status() != Outcome.Status.CUT_SHORT)
                 .toList();
         if (failed.isEmpty()) {
             return;
