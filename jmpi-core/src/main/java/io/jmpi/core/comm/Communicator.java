@@ -16,6 +16,7 @@ import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.Messaging;
 import io.jmpi.core.engine.Probe;
+import io.jmpi.core.engine.Tracer;
 import io.jmpi.core.file.ParallelFiles;
 import io.jmpi.core.pool.TaskPools;
 import io.jmpi.core.shm.Board;
@@ -43,6 +44,7 @@ public class Communicator extends LocalState implements RuntimeComm {
     private final Membership membership;
     private final Context context;
     private final Engine engine;
+    private final @Nullable Tracer tracer;
     private boolean permanent;
 
     // Made on first use. They are immutable, so threads may race to make them.
@@ -59,6 +61,7 @@ public class Communicator extends LocalState implements RuntimeComm {
         this.membership = membership;
         context = membership.context();
         engine = context.engine();
+        tracer = engine.tracer;
     }
 
     /** A communicator that lasts as long as its session. */
@@ -176,6 +179,8 @@ public class Communicator extends LocalState implements RuntimeComm {
         check.destination("send", dest, tag);
         if (check.isConfined("send", base, false)) {
             send(Staging.copyOf(new BufView<>(base, offset, bytes, type)), dest, tag);
+        } else if (tracer != null && tracer.wants()) {
+            tracer.send(context, base, offset, bytes, type, dest, tag);
         } else {
             Messaging.send(context, base, offset, bytes, type, dest, tag);
         }
@@ -197,6 +202,9 @@ public class Communicator extends LocalState implements RuntimeComm {
         if (check.isConfined("recv", base, true)) {
             return Staging.receive(new BufView<>(base, offset, bytes, type), staged -> recv(staged, source, tag));
         }
+        if (tracer != null && tracer.wants()) {
+            return tracer.receive(context, base, offset, bytes, type, source, tag);
+        }
         return Messaging.receive(context, base, offset, bytes, type, source, tag);
     }
 
@@ -204,6 +212,9 @@ public class Communicator extends LocalState implements RuntimeComm {
     public Request isend(Buf<?> data, int dest, int tag) {
         BufView<?> view = check.sharedView("isend", data, false);
         check.destination("isend", dest, tag);
+        if (tracer != null && tracer.wants()) {
+            return tracer.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
+        }
         return Messaging.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
     }
 

@@ -5,12 +5,14 @@ import io.jmpi.Op;
 import io.jmpi.core.engine.Checks;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Execution;
+import io.jmpi.core.engine.Tracer;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Board;
+import io.jmpi.core.trace.Caller;
 import io.jmpi.spi.BufView;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +29,14 @@ final class Dispatcher {
     private final PlanCache plans;
     private final @Nullable BoardCollectives board;
     final @Nullable CallChecks checks;
+    private final @Nullable Tracer tracer;
     private int nonblockingCalls;
     private int persistentCalls;
 
     Dispatcher(Membership membership, Arguments check, Planner planner) {
         context = membership.context();
         this.check = check;
+        tracer = context.engine().tracer;
         plans = new PlanCache(membership, planner);
         Checks on = Checks.ofCollectives(context);
         checks = on == null ? null : new CallChecks(on, context, check);
@@ -117,6 +121,9 @@ final class Dispatcher {
         if (mode != Mode.BLOCKING) {
             return prepare(mode, plan, in, out, reduction);
         }
+        if (tracer != null && tracer.wants()) {
+            return issueTraced(tracer, plan, in, out, reduction);
+        }
         Call call = plan.call();
         String name = call.collective().label();
         check.open(name);
@@ -132,6 +139,18 @@ final class Dispatcher {
             plan.execution().runBlocking();
         }
         return plan.execution();
+    }
+
+    private Execution issueTraced(
+            Tracer by, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        Caller caller = by.begin(plan.execution());
+        Execution done = null;
+        try {
+            done = issue(Mode.BLOCKING, plan, in, out, reduction);
+            return done;
+        } finally {
+            by.end(caller, done != null);
+        }
     }
 
     private void runStaged(PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {

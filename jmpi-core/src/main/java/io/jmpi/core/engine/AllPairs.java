@@ -8,8 +8,8 @@ import java.util.List;
 
 /** An alltoallw: one message to and from every rank of a context, each with a buffer of its own. */
 public final class AllPairs extends Operation {
-    private final Send[] sends;
-    private final Receive[] receives;
+    final Send[] sends;
+    final Receive[] receives;
     private final boolean inPlace;
     private int unfinished;
 

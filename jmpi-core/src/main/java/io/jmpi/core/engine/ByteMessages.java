@@ -32,6 +32,11 @@ public final class ByteMessages {
 
     /** Waits for a started operation as a blocking call does, deferring interrupts. */
     public static void finish(Operation operation) {
+        Tracer tracer = operation.context.engine.tracer;
+        if (tracer != null && tracer.wantsEndOf(operation)) {
+            tracer.finish(operation);
+            return;
+        }
         Engine engine = operation.context.engine;
         if (!operation.isOver()) {
             engine.lock.lock();

@@ -21,6 +21,15 @@ public final class Context {
 
     final Receive spareReceive;
 
+    /** The context of both groups, if this one faces one of them; else this one. */
+    Context whole = this;
+
+    /** Whether it holds the two groups of an intercommunicator. */
+    boolean joinsGroups;
+
+    /** Its number in the rank's trace, once it has one. */
+    int traceNumber = -1;
+
     private final int rank;
     private final int[] peers;
     private final int[] ids;
@@ -64,7 +73,10 @@ public final class Context {
 
     /** The same space of messages, in which only these ranks are addressed, and this one has a rank in another group. */
     public Context facing(int ownRank, int[] members) {
-        return select(ownRank, members, 0);
+        Context facing = select(ownRank, members, 0);
+        facing.whole = this;
+        joinsGroups = true;
+        return facing;
     }
 
     /** The same ranks, in a space of messages that no call of the program reaches. */

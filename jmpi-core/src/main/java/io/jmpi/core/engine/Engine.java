@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     static final long LONGEST_EAGER_BYTES = 1 << 30;
 
+    /** Null unless the rank records a trace. */
+    public final @Nullable Tracer tracer;
+
     final EngineLock lock = new EngineLock();
     final Addresses addresses;
     final List<Transport> transports;
@@ -93,6 +96,7 @@ public final class Engine {
         progress = new Progress(this, Progress.Mode.valueOf(mode), local, remote);
         waiter = new Waiter(this, lock, progress, wiring.host().isCrowded());
         checks = Checks.of(this, settings);
+        tracer = settings.get(CoreSettings.TRACE).isEmpty() ? null : new Tracer();
         int[] everyone = new int[wiring.size()];
         for (int rank = 0; rank < everyone.length; rank++) {
             everyone[rank] = rank;
@@ -164,6 +168,9 @@ public final class Engine {
     }
 
     public <T extends Operation> T start(T operation) {
+        if (tracer != null && tracer.wants()) {
+            return tracer.start(operation);
+        }
         lock.lock();
         try {
             checkHealthy(operation);
@@ -176,6 +183,9 @@ public final class Engine {
 
     /** Starts the operation and waits for it, deferring interrupts. */
     public Status run(Operation operation) {
+        if (tracer != null && tracer.wants()) {
+            return tracer.run(operation);
+        }
         lock.lock();
         try {
             runLocked(operation);

@@ -6,7 +6,7 @@ import io.jmpi.core.memory.Memory;
 /** A send and a receive that complete as one. */
 final class Exchange extends Operation {
     private final Send send;
-    private final Receive receive;
+    final Receive receive;
     private final boolean inPlace;
     private int unfinished;
 

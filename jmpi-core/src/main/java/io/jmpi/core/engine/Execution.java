@@ -22,7 +22,7 @@ public final class Execution extends Operation {
 
     private static final int UNTYPED = ElementType.BYTE.code();
 
-    private final Call call;
+    final Call call;
     private final Step[] steps;
     private final long scratchBytes;
 
@@ -69,6 +69,11 @@ public final class Execution extends Operation {
     /** Runs it to the end on this thread, and then forgets the buffers. */
     @SuppressWarnings("NullAway") // bind comes before any further use, and storing null needs no write barrier
     public void runBlocking() {
+        Tracer tracer = context.engine.tracer;
+        if (tracer != null && tracer.wants()) {
+            tracer.runBlocking(this);
+            return;
+        }
         Engine engine = context.engine;
         engine.lock.lock();
         try {

@@ -13,8 +13,8 @@ import java.util.List;
  */
 public final class NeighborExchange extends Operation {
     private final int tag;
-    private final List<Receive> receives = new ArrayList<>();
-    private final List<Send> sends = new ArrayList<>();
+    final List<Receive> receives = new ArrayList<>();
+    final List<Send> sends = new ArrayList<>();
     private int unfinished;
 
     public NeighborExchange(Context context, String name, int tag) {

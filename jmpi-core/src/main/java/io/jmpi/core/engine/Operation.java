@@ -152,6 +152,10 @@ public abstract class Operation extends RuntimeRequest {
 
     @Override
     public final Status await() {
+        Tracer tracer = context.engine.tracer;
+        if (tracer != null && tracer.wantsEndOf(this)) {
+            return tracer.await(this);
+        }
         if (!isOver()) {
             context.engine.awaitInterruptibly(this, Waiter.FOREVER);
         }
@@ -161,6 +165,10 @@ public abstract class Operation extends RuntimeRequest {
 
     @Override
     public final boolean await(Duration timeout) {
+        Tracer tracer = context.engine.tracer;
+        if (tracer != null && tracer.wantsEndOf(this)) {
+            return tracer.await(this, timeout);
+        }
         if (!isOver()) {
             context.engine.awaitInterruptibly(this, Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
         }
@@ -169,6 +177,10 @@ public abstract class Operation extends RuntimeRequest {
 
     @Override
     public final boolean test() {
+        Tracer tracer = context.engine.tracer;
+        if (tracer != null && tracer.wantsEndOf(this)) {
+            return tracer.test(this);
+        }
         if (!isOver()) {
             progress();
         }
@@ -187,6 +199,11 @@ public abstract class Operation extends RuntimeRequest {
 
     @Override
     public final void awaitOneOf(@Nullable Request[] requests) {
+        Tracer tracer = context.engine.tracer;
+        if (tracer != null && tracer.wants()) {
+            tracer.awaitOneOf(this, requests);
+            return;
+        }
         AnyOf any = new AnyOf(context, requests);
         if (!any.isOver()) {
             context.engine.awaitInterruptibly(any, Waiter.FOREVER);

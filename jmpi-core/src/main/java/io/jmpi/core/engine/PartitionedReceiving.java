@@ -16,7 +16,7 @@ final class PartitionedReceiving extends Operation {
     /** Started once, by whoever makes the request. */
     final Receive offerReceive;
 
-    private final BufView<?> data;
+    final BufView<?> data;
     private final int partitions;
     private final Status status;
     private final long[] offerWords = new long[PartitionOffer.WORDS];

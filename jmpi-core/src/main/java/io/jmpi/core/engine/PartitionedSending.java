@@ -13,7 +13,7 @@ final class PartitionedSending extends Operation {
     /** Started once, by whoever makes the request. */
     final Send offerSend;
 
-    private final BufView<?> data;
+    final BufView<?> data;
     private final PartitionOffer offer;
 
     /** By partition; made when one first cannot leave as a single frame, and then reused. */

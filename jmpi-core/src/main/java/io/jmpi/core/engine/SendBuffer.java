@@ -35,19 +35,36 @@ public final class SendBuffer {
 
     /** An operation that is over as soon as it has started, since it only hands over a copy. */
     public Operation prepare(Context context, BufView<?> data, int dest, int tag) {
-        return new Operation(context, "bsend") {
-            @Override
-            void begin() {
-                if (dest != Comm.PROC_NULL) {
-                    Send send = (Send) Messaging.prepareSend(context, name, data, dest, tag, false);
-                    makeRoom(this, send);
-                    moveToCopy(this, send);
-                    new Parcel(send).begin();
-                }
-                reset();
-                complete();
+        return new Buffered(context, data, dest, tag);
+    }
+
+    final class Buffered extends Operation {
+        private final BufView<?> data;
+        private final int dest;
+        private final int tag;
+
+        private Buffered(Context context, BufView<?> data, int dest, int tag) {
+            super(context, "bsend");
+            this.data = data;
+            this.dest = dest;
+            this.tag = tag;
+        }
+
+        Send newSend() {
+            return (Send) Messaging.prepareSend(context, name, data, dest, tag, false);
+        }
+
+        @Override
+        void begin() {
+            if (dest != Comm.PROC_NULL) {
+                Send send = newSend();
+                makeRoom(this, send);
+                moveToCopy(this, send);
+                new Parcel(send).begin();
             }
-        };
+            reset();
+            complete();
+        }
     }
 
     private void makeRoom(Operation asking, Send send) {

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 /** Two collectives as one, where the second cannot be prepared until the first is over. */
 public final class Sequence extends Operation {
     private final Supplier<Execution> sequel;
-    private Execution current;
+    Execution current;
     private boolean inSequel;
 
     /** The supplier runs under the engine's lock, on whichever thread makes progress. */

@@ -88,6 +88,11 @@ public final class ServiceCall extends Operation {
 
     /** Waits, deferring interrupts, and throws any failure. As a request, the call stays active. */
     public void join() {
+        Tracer tracer = context.engine.tracer;
+        if (tracer != null && tracer.wants() && !isOver()) {
+            tracer.join(this);
+            return;
+        }
         Engine engine = context.engine;
         if (!isOver()) {
             engine.lock.lock();

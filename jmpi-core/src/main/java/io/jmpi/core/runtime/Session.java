@@ -17,6 +17,7 @@ import io.jmpi.core.engine.SendBuffer;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
+import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.Host;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -61,6 +62,23 @@ final class Session implements MpiSession, Job {
         long schedules = planner.filesFingerprint();
         if (schedules != 0 && threadAbort == null) {
             checkSameSchedules(schedules);
+        }
+        if (threadAbort == null) {
+            beginTrace();
+        }
+    }
+
+    /** A collective call if tracing is on, so ranks that are threads each make it once they run. */
+    void beginTrace() {
+        if (engine.tracer != null) {
+            String folder = engine.settings().get(CoreSettings.TRACE);
+            engine.tracer.open(folder, world, engine.world(), hosts.hostOf(world.rank()));
+        }
+    }
+
+    private void endTrace(boolean orderly) {
+        if (engine.tracer != null) {
+            engine.tracer.close(orderly);
         }
     }
 
@@ -153,6 +171,7 @@ final class Session implements MpiSession, Job {
             Checks.conclude(engine.world());
         } finally {
             deliverBuffered();
+            endTrace(true);
             if (engine.close()) {
                 bootstrap.finish();
             }
@@ -161,6 +180,7 @@ final class Session implements MpiSession, Job {
 
     /** Leaves a job that has failed: no callback runs and nothing more is delivered. */
     void abandon() {
+        endTrace(false);
         if (!closed.getAndSet(true) && engine.close()) {
             bootstrap.finish();
         }

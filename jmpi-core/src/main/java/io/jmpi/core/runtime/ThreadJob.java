@@ -92,6 +92,7 @@ final class ThreadJob {
 
     private void runRank(Session session, RankBody body) {
         try {
+            session.beginTrace();
             body.run(session.world());
             session.close();
         } catch (Throwable failure) {

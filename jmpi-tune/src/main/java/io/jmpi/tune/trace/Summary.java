@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * The totals of a trace. A size class is a number of bytes rounded up to a power of two, or 0.
  *
- * @param pairs the point-to-point messages that were sent, by sender and then receiver
+ * @param pairs the messages of point-to-point calls and neighbourhood collectives, by sender and then receiver
  * @param messageSizes the same messages, by ascending size class
  * @param collectives by operation, communicator size and size class
  * @param operations by descending time

@@ -101,16 +101,29 @@ final class Totals {
         Event.Message sent = call.sent();
         if (sent != null && call.span().outcome() != Event.Outcome.THREW) {
             bytes = sent.bytes();
-            tally(sentTo, sent.peer()).add(bytes, 0);
-            tally(sizes, Summary.sizeClass(bytes)).add(bytes, 0);
+            addSent(sent.peer(), bytes);
         }
         Event.Message received = call.received();
         boolean arrived = call.request() == 0 && call.span().outcome() == Event.Outcome.RETURNED;
         return received != null && arrived ? bytes + received.bytes() : bytes;
     }
 
+    private void addSent(int peer, long bytes) {
+        tally(sentTo, peer).add(bytes, 0);
+        tally(sizes, Summary.sizeClass(bytes)).add(bytes, 0);
+    }
+
     private long addCollective(Event.CollectiveCall call) {
-        int size = trace.communicators().get(call.comm()).members().size();
+        List<Integer> members = trace.communicators().get(call.comm()).members();
+        int size = members.size();
+        if (call.span().name().contains("neighbor")) {
+            for (int member = 0; member < call.inputBytes().size(); member++) {
+                if (call.inputBytes().get(member) > 0) {
+                    addSent(members.get(member), call.inputBytes().get(member));
+                }
+            }
+            return call.inputBytes().stream().mapToLong(Long::longValue).sum();
+        }
         List<Long> blocks = call.inputBytes().isEmpty() ? call.outputBytes() : call.inputBytes();
         long bytes = blocks.isEmpty()
                 ? call.bytes()

@@ -1,0 +1,197 @@
+package io.jmpi.core.engine;
+
+import static io.jmpi.core.trace.TraceFormat.BLOCKING;
+import static io.jmpi.core.trace.TraceFormat.NOBODY;
+
+import io.jmpi.Comm;
+import io.jmpi.Status;
+import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Extents;
+import io.jmpi.core.schedule.Step;
+import io.jmpi.core.trace.Caller;
+import io.jmpi.core.trace.Entry;
+import io.jmpi.core.trace.Recorder;
+import io.jmpi.core.trace.TraceFormat;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts operations into the words of a trace. */
+final class TraceNotes {
+    final Recorder recorder;
+
+    TraceNotes(Recorder recorder, Context world) {
+        this.recorder = recorder;
+        numberOf(world);
+    }
+
+    Caller begin(int kind, String name, int mode, long request, long nanos) {
+        Caller caller = recorder.caller();
+        caller.begin(kind, nanos, name, mode, request);
+        caller.enter();
+        return caller;
+    }
+
+    /** For a call that has no operation. Either rank may be PROC_NULL. */
+    Caller begin(Context context, String name, long request, int dest, int source, int tag, long bytes) {
+        Caller caller = recorder.caller();
+        int mode = request == 0 ? BLOCKING : TraceFormat.NONBLOCKING;
+        Entry entry = caller.begin(TraceFormat.POINT_TO_POINT, System.nanoTime(), name, mode, request);
+        entry.put(numberOf(context)).put(0);
+        put(entry, context.peerOrSpecial(dest), tag, bytes);
+        put(entry, context.peerOrSpecial(source), tag, bytes);
+        caller.enter();
+        return caller;
+    }
+
+    Caller begin(Operation operation, int mode, long request, long nanos) {
+        if (operation instanceof Sequence sequence) {
+            return begin(sequence.current, mode, request, nanos);
+        } else if (operation instanceof Agreement) {
+            return begin(TraceFormat.OTHER, "check", mode, request, nanos);
+        }
+        Caller caller = recorder.caller();
+        Send send = operation instanceof PartitionedSending parts ? parts.offerSend : operation.outgoing();
+        Receive receive = incoming(operation);
+        if (operation instanceof SendBuffer.Buffered buffered) {
+            send = buffered.newSend();
+        }
+        int kind = send != null || receive != null
+                ? TraceFormat.POINT_TO_POINT
+                : isCollective(operation) ? TraceFormat.COLLECTIVE : TraceFormat.OTHER;
+        Entry entry = caller.begin(kind, nanos, operation.name, mode, request);
+        if (kind != TraceFormat.OTHER) {
+            entry.put(numberOf(operation.context));
+        }
+        if (kind == TraceFormat.POINT_TO_POINT) {
+            entry.put(send != null && send.protocol == Step.Protocol.SYNCHRONOUS ? 1 : 0);
+            put(entry, operation, send);
+            put(entry, operation, receive);
+        } else if (kind == TraceFormat.COLLECTIVE) {
+            putCollective(entry, operation);
+        }
+        caller.enter();
+        return caller;
+    }
+
+    /** The call of an intercommunicator's collective does not say what moves. */
+    private static boolean isCollective(Operation operation) {
+        return operation instanceof Execution execution
+                ? !operation.context.joinsGroups || execution.call.count() > 0
+                : operation instanceof AllPairs || operation instanceof NeighborExchange;
+    }
+
+    private void putCollective(Entry entry, Operation operation) {
+        if (operation instanceof Execution execution) {
+            Call call = execution.call;
+            entry.put(recorder.numberOf(call.collective().label())).put(call.root());
+            entry.put(call.bytes()).put(call.elementBytes()).put(call.commutative() ? 1 : 0);
+            putBlocks(entry, call, call.inputBlocks());
+            putBlocks(entry, call, call.outputBlocks());
+            return;
+        }
+        entry.put(recorder.numberOf(Collective.ALLTOALLV.label())).put(0).put(0).put(1).put(1);
+        int size = operation.context.size();
+        if (operation instanceof AllPairs pairs) {
+            putBlocks(entry, size, Arrays.asList(pairs.sends));
+            putBlocks(entry, size, Arrays.asList(pairs.receives));
+        } else if (operation instanceof NeighborExchange neighbors) {
+            putBlocks(entry, size, neighbors.sends);
+            putBlocks(entry, size, neighbors.receives);
+        }
+    }
+
+    private static void putBlocks(Entry entry, Call call, @Nullable Extents blocks) {
+        entry.put(blocks == null ? 0 : call.size());
+        for (int member = 0; blocks != null && member < call.size(); member++) {
+            entry.put(blocks.count(member) * call.elementBytes());
+        }
+    }
+
+    private static void putBlocks(Entry entry, int size, List<? extends Transfer> transfers) {
+        long[] bytes = new long[size];
+        for (Transfer transfer : transfers) {
+            bytes[transfer.member] += transfer.bytes;
+        }
+        entry.put(size);
+        for (long block : bytes) {
+            entry.put(block);
+        }
+    }
+
+    private static @Nullable Receive incoming(Operation operation) {
+        if (operation instanceof Receive receive) {
+            return receive;
+        } else if (operation instanceof Exchange exchange) {
+            return exchange.receive;
+        }
+        return operation instanceof PartitionedReceiving parts ? parts.offerReceive : null;
+    }
+
+    /** A partitioned message counts as one, addressed as its offer. */
+    private static void put(Entry entry, Operation whole, @Nullable Transfer side) {
+        if (side == null) {
+            entry.put(NOBODY);
+            return;
+        }
+        long bytes = side.bytes;
+        if (whole instanceof PartitionedSending parts) {
+            bytes = parts.data.bytes();
+        } else if (whole instanceof PartitionedReceiving parts) {
+            bytes = parts.data.bytes();
+        }
+        put(entry, side.peer, tagIn(side.envelope, (int) side.envelope), bytes);
+    }
+
+    /** Messages that the program's receives cannot match get negative tags. */
+    private static int tagIn(long envelope, int tag) {
+        return Frames.isCollective(envelope) || (envelope >>> 62) != 0 ? tag | Integer.MIN_VALUE : tag;
+    }
+
+    private static void put(Entry entry, int peer, int tag, long bytes) {
+        if (peer == Comm.PROC_NULL) {
+            entry.put(NOBODY);
+        } else {
+            entry.put(peer).put(tag).put(bytes);
+        }
+    }
+
+    /** Ends a call that has received nothing. */
+    static void end(Caller caller, boolean returned) {
+        caller.end(System.nanoTime(), returned ? 0 : TraceFormat.THREW, 0).put(NOBODY);
+        caller.leave();
+    }
+
+    static void end(Caller caller, Context context, Status received) {
+        Entry entry = caller.end(System.nanoTime(), 0, 0);
+        put(entry, context.peerOrSpecial(received.source()), received.tag(), received.bytes());
+        caller.leave();
+    }
+
+    /** Ends a call that has seen the operation to its end. */
+    static void end(Caller caller, long nanos, boolean returned, long request, Operation over) {
+        int flags = (returned ? 0 : TraceFormat.THREW) | (over.wasWithdrawn() ? TraceFormat.CANCELLED : 0);
+        Entry entry = caller.end(nanos, flags, request);
+        Receive receive = incoming(over);
+        Status status = over.status();
+        if (receive == null || status.source() < 0) {
+            entry.put(NOBODY);
+        } else {
+            put(entry, over.context.peerOf(status.source()), tagIn(receive.envelope, status.tag()), status.bytes());
+        }
+        caller.leave();
+    }
+
+    private synchronized int numberOf(Context context) {
+        Context whole = context.whole;
+        if (whole.traceNumber < 0) {
+            int[] members = new int[whole.size()];
+            for (int member = 0; member < members.length; member++) {
+                members[member] = whole.peerOf(member);
+            }
+            whole.traceNumber = recorder.declare(whole.idOf(0), members);
+        }
+        return whole.traceNumber;
+    }
+}

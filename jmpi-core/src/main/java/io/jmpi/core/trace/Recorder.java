@@ -1,0 +1,152 @@
+package io.jmpi.core.trace;
+
+import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.Op;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's trace: its file, and the numbers of its threads, names, communicators and requests. Any thread may call. */
+public final class Recorder {
+    private static final long MOST_FILE_BYTES = 1L << 30;
+
+    public final TraceLog log;
+
+    private final long originNanos;
+    private final Map<String, Integer> names = new ConcurrentHashMap<>();
+    private final ThreadLocal<@Nullable Caller> callers = new ThreadLocal<>();
+
+    // Under this object's monitor. The keys are weak, since a program need not wait for a request.
+    private final Map<Object, Long> requests = new WeakHashMap<>();
+    private long lastRequest;
+    private int threads;
+    private int communicators;
+
+    private Recorder(TraceLog log, long originNanos) {
+        this.log = log;
+        this.originNanos = originNanos;
+    }
+
+    /**
+     * A collective call. No rank makes its file until all have found the folder free of traces. There is an instant at
+     * which all ranks are in the same allreduce, so the times around it tell a reader whether the hosts' clocks agree.
+     */
+    public static Recorder open(String folder, Comm world, int hostNumber) {
+        String problem = prepare(folder);
+        if (world.allreduce(problem == null ? 0L : 1L, Op.MAX) != 0) {
+            throw refusal(problem == null ? "another rank cannot record in " + folder : problem);
+        }
+        String host = world.hostName();
+        long before = wallNanos();
+        long job = world.allreduce(before, Op.MAX);
+        long after = wallNanos();
+        long origin = System.nanoTime();
+        Path file = TraceFormat.fileOf(Path.of(folder), world.rank());
+        try {
+            TraceLog log = new TraceLog(file, MOST_FILE_BYTES, origin);
+            log.append(new Entry()
+                    .begin(TraceFormat.HEADER)
+                    .put(job)
+                    .put(world.rank())
+                    .put(world.size())
+                    .put(hostNumber)
+                    .put(before)
+                    .put(after)
+                    .put(host));
+            return new Recorder(log, origin);
+        } catch (IOException e) {
+            throw refusal("cannot write " + file + ": " + e);
+        }
+    }
+
+    /** Null if the folder is ready. */
+    private static @Nullable String prepare(String folder) {
+        try {
+            String[] files = Files.createDirectories(Path.of(folder)).toFile().list();
+            if (files == null) {
+                return "cannot read the folder " + folder;
+            }
+            for (String file : files) {
+                if (TraceFormat.isFileName(file)) {
+                    return folder + " holds a trace already; remove it, or name another folder";
+                }
+            }
+            return null;
+        } catch (IOException | InvalidPathException e) {
+            return "cannot make the folder " + folder + ": " + e;
+        }
+    }
+
+    private static MpiException refusal(String why) {
+        return new MpiException(ErrorClass.ARG, "jmpi.trace: " + why);
+    }
+
+    private static long wallNanos() {
+        Instant now = Instant.now();
+        return now.getEpochSecond() * 1_000_000_000 + now.getNano();
+    }
+
+    /** The calling thread's. */
+    public Caller caller() {
+        Caller caller = callers.get();
+        if (caller == null) {
+            synchronized (this) {
+                caller = new Caller(this, threads++, originNanos);
+            }
+            callers.set(caller);
+        }
+        return caller;
+    }
+
+    public int numberOf(String name) {
+        Integer number = names.get(name);
+        return number != null ? number : declare(name);
+    }
+
+    private synchronized int declare(String name) {
+        Integer number = names.get(name);
+        if (number == null) {
+            number = names.size();
+            log.append(new Entry().begin(TraceFormat.NAME).put(name));
+            names.put(name, number);
+        }
+        return number;
+    }
+
+    /** Returns the communicator's number. */
+    public synchronized int declare(int key, int[] members) {
+        Entry entry = new Entry().begin(TraceFormat.COMMUNICATOR).put(key).put(members.length);
+        for (int member : members) {
+            entry.put(member);
+        }
+        log.append(entry);
+        return communicators++;
+    }
+
+    public synchronized long newRequest() {
+        return ++lastRequest;
+    }
+
+    public synchronized void remember(Object operation, long request) {
+        requests.put(operation, request);
+    }
+
+    /** 0 if its start was not recorded, or it has been forgotten. */
+    public synchronized long requestOf(Object operation) {
+        return requests.getOrDefault(operation, 0L);
+    }
+
+    /** Returns what {@link #requestOf} was. */
+    public synchronized long forget(Object operation) {
+        Long request = requests.remove(operation);
+        return request == null ? 0 : request;
+    }
+}
