@@ -50,10 +50,11 @@ final class Chart {
         drawing.rule(LEFT, y(value), LEFT + WIDTH, y(value), classes);
     }
 
-    void column(int number, double from, double to, Html.Colour colour, String tip) {
+    void column(int number, long from, long to, Html.Colour colour, String tip) {
         double room = WIDTH / items;
         double across = room < 5 ? room : Math.min(0.8 * room, 80);
-        drawing.box(x(number) - across / 2, y(to), across, y(from) - y(to), colour, 1, tip);
+        double upper = y((double) to);
+        drawing.box(x(number) - across / 2, upper, across, y((double) from) - upper, colour, 1, tip);
     }
 
     /** The least of 1, 2 and 5 times a power of ten that is not below the given step. */

@@ -22,7 +22,7 @@ final class Figures {
         return size >= 0.9995e-6 ? rounded(seconds * 1e6) + " us" : rounded(seconds * 1e9) + " ns";
     }
 
-    static String nanos(double nanos) {
+    static String nanos(long nanos) {
         return seconds(nanos / 1e9);
     }
 
@@ -48,8 +48,8 @@ final class Figures {
         return String.format(Locale.ROOT, "%.1f%%", 100 * share);
     }
 
-    static double share(double part, double whole) {
-        return whole > 0 ? part / whole : 0;
+    static double share(long part, long whole) {
+        return whole > 0 ? (double) part / (double) whole : 0;
     }
 
     private static String rounded(double value) {

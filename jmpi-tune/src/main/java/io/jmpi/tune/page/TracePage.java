@@ -51,7 +51,7 @@ public final class TracePage {
                     Figures.nanos(operation.nanos()),
                     Figures.percent(share),
                     Html.bar(share, Colour.BLUE),
-                    Figures.nanos(Figures.share(operation.nanos(), operation.calls())),
+                    Figures.nanos(operation.nanos() / operation.calls()),
                     Figures.nanos(operation.longestNanos()),
                     Figures.bytes(operation.bytes()));
         }
@@ -134,7 +134,8 @@ public final class TracePage {
                 .mapToLong(time -> Math.max(time.nanos(), time.inCallsNanos()))
                 .max()
                 .orElse(0);
-        Chart chart = new Chart("Time of each rank", "rank", 0, times.size(), longest, Figures::nanos);
+        Chart chart =
+                new Chart("Time of each rank", "rank", 0, times.size(), longest, tick -> Figures.seconds(tick / 1e9));
         Table table = new Table(">Rank", "Host", ">Recorded", ">In calls", ">Waiting", ">Share", "Record");
         for (Summary.RankTime time : times) {
             Trace.Rank rank = trace.ranks().get(time.rank());
@@ -159,7 +160,7 @@ public final class TracePage {
                 .toList();
         for (Trace.Rank rank : incomplete) {
             String note = name(rank.rank()) + ": " + TraceText.ending(rank);
-            chart.drawing().dot(chart.x(rank.rank()), chart.y(rank.end() - rank.start()), "red", note);
+            chart.drawing().dot(chart.x(rank.rank()), chart.y((double) (rank.end() - rank.start())), "red", note);
         }
         page.add(chart.drawing().html());
         if (!incomplete.isEmpty()) {
