@@ -1,6 +1,7 @@
 package io.jmpi.cli;
 
 import io.jmpi.core.settings.Suggestions;
+import io.jmpi.tune.replay.Recording;
 import io.jmpi.tune.simulation.Costs;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
@@ -38,7 +39,7 @@ final class NetworkOptions {
             names = "--eager-limit",
             paramLabel = "SIZE",
             description = "The longest message with no handshake. Default: 256k.")
-    private String eagerLimit = "256k";
+    private @Nullable String eagerLimit;
 
     @Option(
             names = "--ports",
@@ -57,8 +58,8 @@ final class NetworkOptions {
     @Option(
             names = "--mapping",
             paramLabel = "MAP",
-            description = "block (default), cyclic, random:SEED, or each rank's CPU, as in 0,2,8-11.")
-    private String mapping = "block";
+            description = "block, cyclic, random:SEED, or each rank's CPU, as in 0,2,8-11. Default: a trace's own if it fits, or else block.")
+    private @Nullable String mapping;
 
     boolean ownPaths(boolean byDefault) {
         return routing == null ? byDefault : word(routing).equals(OWN_PATHS);
@@ -86,19 +87,43 @@ final class NetworkOptions {
         return ports == null ? byDefault : word(ports).equals("all");
     }
 
+    boolean fixesRouting() {
+        return routing != null;
+    }
+
+    boolean fixesMapping() {
+        return mapping != null;
+    }
+
     Network network(Topology topology, boolean allPorts) throws Refusal {
-        Costs costs = new Costs(
+        return new Network(topology, routing(topology), allPorts, costs(null));
+    }
+
+    /** The option's eager limit wins over the profile's. */
+    Costs costs(@Nullable String profilesEagerLimit) throws Refusal {
+        String usualLimit = profilesEagerLimit == null ? "256k" : profilesEagerLimit;
+        return new Costs(
                 Quantity.seconds("--latency", latency),
                 Quantity.bytesPerSecond("--bandwidth", bandwidth),
                 Quantity.bytesPerSecond("--memory-bandwidth", memoryBandwidth),
                 Quantity.seconds("--overhead", overhead),
-                Quantity.bytes("--eager-limit", eagerLimit));
-        return new Network(topology, routing(topology), allPorts, costs);
+                Quantity.bytes("--eager-limit", eagerLimit == null ? usualLimit : eagerLimit));
+    }
+
+    /** The option's mapping, or else the recorded one if it fits. */
+    Mapping mapping(Topology topology, Recording recording) throws Refusal {
+        Mapping recorded = fixesMapping() ? null : recording.recordedMapping(topology);
+        Mapping chosen = recorded == null ? mapping(topology, null, recording.ranks()) : recorded;
+        if (chosen.ranks() != recording.ranks()) {
+            throw Refusal.usage(
+                    "--mapping lists " + chosen.ranks() + " CPUs, but the trace has " + recording.ranks() + " ranks");
+        }
+        return chosen;
     }
 
     /** If the ranks are not given, a list says how many there are; else there are the usual number. */
     Mapping mapping(Topology topology, @Nullable Integer givenRanks, int usualRanks) throws Refusal {
-        String name = word(mapping);
+        String name = mapping == null ? "block" : word(mapping);
         int ranks = givenRanks == null ? usualRanks : givenRanks;
         if (name.equals("block")) {
             return Mapping.block(topology, ranks);
@@ -108,7 +133,7 @@ final class NetworkOptions {
             String seed = name.substring("random:".length());
             return Mapping.random(topology, ranks, Options.wholeNumber("a mapping's seed", seed, 0, Integer.MAX_VALUE));
         } else if (name.isEmpty() || !Character.isDigit(name.charAt(0))) {
-            throw notAmong("--mapping", mapping, List.of("block", "cyclic", "random:SEED", "a list of CPUs"));
+            throw notAmong("--mapping", name, List.of("block", "cyclic", "random:SEED", "a list of CPUs"));
         }
         List<Integer> cpus = listed(name, topology.cpus());
         if (givenRanks != null && ranks != cpus.size()) {

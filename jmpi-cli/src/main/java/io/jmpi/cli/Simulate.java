@@ -2,7 +2,14 @@ package io.jmpi.cli;
 
 import io.jmpi.MpiException;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.settings.Profile;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.tune.replay.Recording;
+import io.jmpi.tune.replay.SimulatedTuning;
+import io.jmpi.tune.simulation.Costs;
+import io.jmpi.tune.simulation.Routing;
+import io.jmpi.tune.trace.TraceFiles;
+import java.util.stream.IntStream;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
 import io.jmpi.tune.simulation.PlannedCollective;
@@ -31,7 +38,7 @@ import picocli.CommandLine.ParameterException;
 @Command(
         name = "simulate",
         subcommands = SimulateChain.class,
-        description = "Predict a collective's time on a network, and show the busiest links.",
+        description = "Predict the time of a collective or a traced job on a network, and show the busiest links.",
         abbreviateSynopsis = true,
         sortOptions = false)
 final class Simulate implements Callable<Integer> {
@@ -54,11 +61,17 @@ final class Simulate implements Callable<Integer> {
     @Option(names = "--schedule", paramLabel = "FILE", description = "Run a file from jmpi schedule instead.")
     private @Nullable Path schedule;
 
+    @Mixin
+    private ReplayOptions replay = new ReplayOptions();
+
+    @Option(names = "--profile", paramLabel = "FILE", description = "Replay the trace under this profile.")
+    private @Nullable Path profileFile;
+
     @Option(
             names = "--bytes",
             paramLabel = "SIZE",
             description = "Of the data, or of one block where there are blocks, as in 8 or 16M. Default: 1M.")
-    private String bytes = "1M";
+    private @Nullable String bytes;
 
     @Option(names = "--ranks", paramLabel = "N", description = "Default: one on each CPU.")
     private @Nullable String ranks;
@@ -72,14 +85,19 @@ final class Simulate implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
+            Path trace = replay.folder();
             if (topologyOptions == null) {
                 throw Refusal.usage("name a network with --topology, such as torus:4x4");
-            } else if (collective != null && schedule == null) {
+            } else if (trace != null && collective == null && schedule == null) {
+                simulateTrace(topologyOptions.topology(), trace);
+            } else if (trace == null && (profileFile != null || replay.isScaled())) {
+                throw Refusal.usage("--profile and --compute-scale apply to --trace DIR");
+            } else if (collective != null && schedule == null && trace == null) {
                 simulateCollective(topologyOptions.topology(), operation(collective));
-            } else if (schedule != null && collective == null) {
+            } else if (schedule != null && collective == null && trace == null) {
                 simulateSchedule(topologyOptions.topology(), schedule);
             } else {
-                throw Refusal.usage("give either --collective NAME or --schedule FILE");
+                throw Refusal.usage("give one of --collective NAME, --schedule FILE and --trace DIR");
             }
             return 0;
         } catch (Refusal | IllegalArgumentException | MpiException e) {
@@ -95,7 +113,7 @@ final class Simulate implements Callable<Integer> {
         if (options.ownPaths(false)) {
             throw Refusal.usage("--routing schedule takes the paths from a file: give --schedule FILE");
         }
-        long size = operation == Collective.BARRIER ? 0 : Quantity.bytes("--bytes", bytes);
+        long size = operation == Collective.BARRIER ? 0 : size();
         Mapping mapping = options.mapping(topology, givenRanks(), topology.cpus());
         Map<String, String> given = new HashMap<>(settings);
         if (algorithm != null) {
@@ -116,7 +134,7 @@ final class Simulate implements Callable<Integer> {
         if (algorithm != null || !settings.isEmpty()) {
             throw Refusal.usage("--algorithm and -D apply to --collective, not to --schedule");
         }
-        long size = Quantity.bytes("--bytes", bytes);
+        long size = size();
         PlannedExchange planned = new PlannedExchange(file);
         Mapping mapping = options.mapping(topology, givenRanks(), planned.ranks());
         boolean allPorts = options.allPorts(planned.needsAllPorts());
@@ -131,6 +149,55 @@ final class Simulate implements Callable<Integer> {
         System.out.println("time: " + Quantity.time(inStep.seconds()));
         System.out.println("with no common clock, as real ranks run it: " + Quantity.time(free.seconds()));
         printTraffic(inStep);
+    }
+
+    private void simulateTrace(Topology topology, Path folder) throws Refusal, IOException {
+        if (algorithm != null || bytes != null || ranks != null || options.ownPaths(false)) {
+            throw Refusal.usage("--algorithm, --bytes, --ranks and --routing schedule do not apply to --trace;"
+                    + " choose an algorithm as in -Djmpi.collective.bcast=chain");
+        }
+        double scale = replay.computeScale();
+        PlannedCollective.check(settings);
+        Profile profile = profileFile == null ? Profile.of(Map.of()) : Profile.read(profileFile);
+        Recording recording = ReplayOptions.load("simulate", TraceFiles.open(folder));
+        profile.checkJobHas(recording.ranks(), Profile.RANKS);
+        Mapping mapping = mapping(topology, recording, profile);
+        boolean allPorts = options.allPorts(false);
+        Routing routing = options.routing(topology);
+        Costs costs = options.costs(profile.settings().get(SimulatedTuning.EAGER_LIMIT));
+        Result result = recording.replay(
+                new Network(topology, routing, allPorts, costs),
+                mapping,
+                profile.below(Settings.ofProcess(settings)),
+                scale);
+        System.out.println(folder + where(topology, mapping, routing.label(), allPorts));
+        if (!options.fixesMapping() && !places(profile) && recording.recordedMapping(topology) == null) {
+            System.out.println("mapping: block, since the recorded hosts do not fit");
+        }
+        System.out.println("time: " + Quantity.time(result.seconds()));
+        System.out.println("recorded: " + Quantity.time(recording.seconds()));
+        printTraffic(result);
+    }
+
+    private Mapping mapping(Topology topology, Recording recording, Profile profile) throws Refusal {
+        if (options.fixesMapping() || !places(profile)) {
+            return options.mapping(topology, recording);
+        }
+        return Mapping.onRouters(
+                topology,
+                profile.mapping().isEmpty()
+                        ? IntStream.range(0, recording.ranks())
+                                .mapToObj(rank -> rank / profile.ranksPerHost())
+                                .toList()
+                        : profile.mapping());
+    }
+
+    private static boolean places(Profile profile) {
+        return !profile.mapping().isEmpty() || profile.ranksPerHost() > 0;
+    }
+
+    private long size() throws Refusal {
+        return Quantity.bytes("--bytes", bytes == null ? "1M" : bytes);
     }
 
     private @Nullable Integer givenRanks() throws Refusal {

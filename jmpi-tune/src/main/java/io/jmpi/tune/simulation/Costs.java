@@ -18,4 +18,8 @@ public record Costs(double latency, double bandwidth, double memoryBandwidth, do
             throw new IllegalArgumentException("latency and overhead must be at least 0");
         }
     }
+
+    public Costs withEagerLimit(long bytes) {
+        return new Costs(latency, bandwidth, memoryBandwidth, overhead, bytes);
+    }
 }

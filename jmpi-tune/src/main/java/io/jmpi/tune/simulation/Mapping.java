@@ -44,6 +44,23 @@ public record Mapping(List<Integer> cpus) {
         return new Mapping(first(topology, ranks).mapToObj(all::get).toList());
     }
 
+    /** From each rank's router. */
+    public static Mapping onRouters(Topology topology, List<Integer> routers) {
+        int[] taken = new int[topology.hostRouters()];
+        List<Integer> cpus = new ArrayList<>();
+        for (int router : routers) {
+            if (router >= taken.length) {
+                throw new IllegalArgumentException("the mapping needs host " + router + ", but " + topology.name()
+                        + " has hosts 0 to " + (taken.length - 1));
+            } else if (taken[router] == topology.cpusPerRouter()) {
+                throw new IllegalArgumentException("the mapping needs --cpus-per-router "
+                        + Collections.frequency(routers, router) + " for host " + router);
+            }
+            cpus.add(router * topology.cpusPerRouter() + taken[router]++);
+        }
+        return new Mapping(cpus);
+    }
+
     private static IntStream first(Topology topology, int ranks) {
         if (ranks > topology.cpus()) {
             throw new IllegalArgumentException(

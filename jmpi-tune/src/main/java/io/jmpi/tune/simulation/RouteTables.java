@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 final class RouteTables implements Routes {
     /** Time and memory grow with the square. */
-    private static final int MOST_ROUTERS = 8192;
+    static final int MOST_ROUTERS = 8192;
 
     private static final int MOST_REVISIONS = 4;
 

@@ -17,6 +17,16 @@ public enum Routing {
         return DimensionOrder.obstacle(topology) == null ? DIMENSION_ORDER : BALANCED;
     }
 
+    public boolean suits(Topology topology) {
+        return switch (this) {
+            case DIMENSION_ORDER -> DimensionOrder.obstacle(topology) == null;
+            case BALANCED -> topology.routers() <= RouteTables.MOST_ROUTERS;
+            case UP_DOWN ->
+                BALANCED.suits(topology)
+                        && topology.channels().stream().allMatch(link -> topology.channel(link.to(), link.from()) >= 0);
+        };
+    }
+
     /** The name in options and messages. */
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
