@@ -222,7 +222,12 @@ public final class Profile {
         keys.addAll(known.keySet());
         String suggestion = Suggestions.didYouMean(key, keys);
         if (suggestion.isEmpty()) {
-            suggestion = Suggestions.didYouMean("jmpi." + key.replace("jmpi_", ""), keys);
+            // As a variable is spelled, or without the prefix, which would make any short word seem near.
+            List<String> bare = new ArrayList<>();
+            for (String name : known.keySet()) {
+                bare.add(name.substring("jmpi.".length()));
+            }
+            suggestion = Suggestions.didYouMean(key.replace("jmpi_", ""), bare).replace(" mean ", " mean jmpi.");
         }
         return suggestion.isEmpty()
                 ? " `jmpi settings` lists the settings. A parameter of your own is property.NAME or env.NAME."
