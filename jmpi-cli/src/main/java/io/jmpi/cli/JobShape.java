@@ -34,8 +34,10 @@ record JobShape(
         Mapping options = new Mapping(arguments.job(), arguments.notices());
         RankHosts placement = RankHosts.of(arguments.programs(), options);
         List<String> hosts = placement.names();
-        List<Integer> mapping =
-                placement.placed().stream().flatMap(List::stream).map(hosts::indexOf).toList();
+        List<Integer> mapping = placement.placed().stream()
+                .flatMap(List::stream)
+                .map(hosts::indexOf)
+                .toList();
         Placer placer = placement.commonPlacer();
         List<Integer> loads = new ArrayList<>();
         for (int host = 0; host < hosts.size(); host++) {

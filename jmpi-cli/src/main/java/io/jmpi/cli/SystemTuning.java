@@ -24,14 +24,15 @@ import java.util.Map;
 /** {@code jmpi tune --system}: times the collectives' algorithms on a job's ranks, and writes rules for the winners. */
 final class SystemTuning {
     private static final int TIMED_OUT = 110;
-    private static final long SHORTEST_JOB_NANOS = 100_000_000;
+    private static final long LEAST_PROBE_NANOS = 20_000_000;
+    private static final long USUAL_OVERHEAD_NANOS = 1_000_000_000;
     private static final long LONGEST_JOB_NANOS = 20_000_000_000L;
 
     private final List<String> options;
     private final long deadline;
 
     /** What the last job took beyond the time that its ranks were given. */
-    private long overheadNanos = 1_000_000_000;
+    private long overheadNanos = USUAL_OVERHEAD_NANOS;
 
     private SystemTuning(List<String> options, Duration budget) {
         this.options = options;
@@ -52,8 +53,13 @@ final class SystemTuning {
         Contest contest = new Contest(probes, tuning::time);
         long hosts = shape.mapping().stream().distinct().count();
         String layout = shape.ranks() + " ranks on " + hosts + (hosts == 1 ? " host" : " hosts");
-        System.out.println("Timing every algorithm at " + probes.size() + " pairs of collective and size, with " + layout
-                + ". It runs up to " + contest.jobs() + " jobs in " + budget.toSeconds() + " s.");
+        System.out.println("Timing every algorithm at " + probes.size() + " pairs of collective and size, with "
+                + layout + ". It runs up to " + contest.jobs() + " jobs in " + budget.toSeconds() + " s.");
+        Duration needed = Duration.ofNanos(contest.jobs() * (USUAL_OVERHEAD_NANOS + probes.size() * LEAST_PROBE_NANOS));
+        if (budget.compareTo(needed) < 0) {
+            System.out.println(
+                    "That may be too short to confirm any rule: it needs about " + needed.toSeconds() + " s.");
+        }
         write(contest.run(), shape.ranks(), layout, file);
         return 0;
     }
@@ -92,11 +98,13 @@ final class SystemTuning {
     private Map<Probe, Double> time(Map<Probe, String> algorithms, int jobsLeft) throws IOException {
         long start = System.nanoTime();
         long left = deadline - start;
-        if (left < SHORTEST_JOB_NANOS) {
+        // Shorter jobs would compare code that the JIT has not yet compiled.
+        long least = algorithms.size() * LEAST_PROBE_NANOS;
+        if (left < least) {
             return Map.of();
         }
         // One share is held back, so that a slow last job does not void the whole comparison.
-        long nanos = Math.clamp(left / (jobsLeft + 1) - overheadNanos, SHORTEST_JOB_NANOS, LONGEST_JOB_NANOS);
+        long nanos = Math.clamp(left / (jobsLeft + 1) - overheadNanos, least, LONGEST_JOB_NANOS);
         List<String> arguments = new ArrayList<>(List.of(Long.toString(nanos)));
         Map<String, String> rules = new LinkedHashMap<>();
         algorithms.forEach((probe, name) -> {
@@ -130,7 +138,8 @@ final class SystemTuning {
                 spec.launcher(),
                 limit);
         StringBuffer causes = new StringBuffer();
-        int exitCode = Job.run(heard, cause -> causes.append(cause).append('\n')).exitCode();
+        int exitCode =
+                Job.run(heard, cause -> causes.append(cause).append('\n')).exitCode();
         if (exitCode != 0 && exitCode != TIMED_OUT) {
             throw new IOException(("a timing job failed:\n" + err.toString(StandardCharsets.UTF_8) + causes).strip());
         }
@@ -138,7 +147,8 @@ final class SystemTuning {
     }
 
     private static void write(Contest.Result result, int ranks, String layout, Path file) throws IOException {
-        List<String> comments = new ArrayList<>(List.of("Collective rules by jmpi tune --system, from " + layout + "."));
+        List<String> comments =
+                new ArrayList<>(List.of("Collective rules by jmpi tune --system, from " + layout + "."));
         Map<String, String> rules = new LinkedHashMap<>();
         List<Contest.Win> wins = new ArrayList<>(result.wins());
         wins.sort(Comparator.comparing(win -> win.probe().collective()));

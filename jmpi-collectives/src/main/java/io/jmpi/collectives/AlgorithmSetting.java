@@ -18,7 +18,8 @@ final class AlgorithmSetting extends Setting<AlgorithmChoice> {
         super(
                 name,
                 CollectiveSettings.AUTO,
-                "The algorithm of every " + collective.label() + ", or rules by size; auto chooses by ranks, hosts and size.");
+                "The algorithm of every " + collective.label()
+                        + ", or rules by size; auto chooses by ranks, hosts and size.");
         this.collective = collective;
         names.add(CollectiveSettings.AUTO);
         names.addAll(Catalogue.names(collective));

@@ -16,6 +16,9 @@ import java.util.regex.Pattern;
 public final class ProbeRank {
     private static final Pattern RESULT = Pattern.compile("timed (\\w+:\\d+) (\\d+)");
     private static final long STOP = Long.MAX_VALUE;
+    /** For loading classes and opening connections, which a short job would otherwise spend all its time on. */
+    private static final long GRACE_NANOS = 1_000_000_000;
+
     private static final int FEWEST_SAMPLES = 3;
     private static final int WARMING_PASSES = 2;
 
@@ -26,7 +29,10 @@ public final class ProbeRank {
 
     private ProbeRank(Comm world, List<Probe> probes) {
         this.world = world;
-        long bytes = probes.stream().mapToLong(probe -> probe.bufferBytes(world.size())).max().orElse(0);
+        long bytes = probes.stream()
+                .mapToLong(probe -> probe.bufferBytes(world.size()))
+                .max()
+                .orElse(0);
         outgoing = new double[(int) (bytes / Double.BYTES)];
         incoming = new double[outgoing.length];
     }
@@ -57,7 +63,7 @@ public final class ProbeRank {
             }
         }
         for (Probe probe : probes) {
-            if (hasPassed(start + 2 * nanos)) {
+            if (hasPassed(start + 2 * nanos + GRACE_NANOS)) {
                 return;
             }
             long median = median(call(probe), share, FEWEST_SAMPLES);

@@ -173,7 +173,8 @@ public final class Profile {
 
     private void readSetting(Line line) {
         int bracket = line.key().indexOf('[');
-        String name = bracket < 0 ? line.key() : line.key().substring(0, bracket).strip();
+        String name =
+                bracket < 0 ? line.key() : line.key().substring(0, bracket).strip();
         Setting<?> setting = known.get(name);
         if (setting == null) {
             throw line.mistake("unknown key \"" + name + "\"." + advice(name));
@@ -237,7 +238,8 @@ public final class Profile {
     private void checkPlacement() {
         Line perHost = lines.get(RANKS_PER_HOST);
         if (perHost != null && hosts() > 0 && (long) ranksPerHost() * hosts() < ranks()) {
-            throw perHost.mistake(ranks() + " ranks do not fit on " + hosts() + " hosts with " + ranksPerHost() + " each");
+            throw perHost.mistake(
+                    ranks() + " ranks do not fit on " + hosts() + " hosts with " + ranksPerHost() + " each");
         }
         Line line = lines.get(MAPPING);
         if (line == null) {

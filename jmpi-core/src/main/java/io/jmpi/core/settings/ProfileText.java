@@ -61,8 +61,8 @@ final class ProfileText {
                 continue;
             }
             int equals = text.indexOf('=');
-            Line raw = new Line(
-                    file, i + 1, normal(text.substring(0, Math.max(0, equals))), text.substring(equals + 1));
+            Line raw =
+                    new Line(file, i + 1, normal(text.substring(0, Math.max(0, equals))), text.substring(equals + 1));
             if (equals <= 0) {
                 throw raw.mistake("expected \"key = value\", or a comment that starts with #");
             }
@@ -83,12 +83,17 @@ final class ProfileText {
     static String format(List<String> comments, Map<String, String> entries) {
         StringBuilder text = new StringBuilder();
         for (String comment : comments) {
-            text.append("# ").append(comment.replace('\r', ' ').replace("\n", "\n# ")).append('\n');
+            text.append("# ")
+                    .append(comment.replace('\r', ' ').replace("\n", "\n# "))
+                    .append('\n');
         }
         text.append(FORMAT + " = " + VERSION + "\n");
         for (Map.Entry<String, String> entry : entries.entrySet()) {
             String value = entry.getValue();
-            boolean plain = !value.isEmpty() && value.equals(trimmed(value)) && !value.contains("#") && !isQuote(value.charAt(0));
+            boolean plain = !value.isEmpty()
+                    && value.equals(trimmed(value))
+                    && !value.contains("#")
+                    && !isQuote(value.charAt(0));
             text.append(entry.getKey()).append(" = ");
             text.append(plain ? value : '"' + value.replace("\"", "\"\"") + '"').append('\n');
         }

@@ -41,7 +41,8 @@ class ProfileTest {
     @Test
     void ranksPerHostKeepsTheNumberOfRanks() throws IOException {
         assertEquals("a a a b", DryRun.hosts(dryRun("ranks-per-host = 3", "-hosts a:2,b:1,c:1 true")));
-        Outcome overruled = dryRun("ranks-per-host = 3", "-hosts a,b -ppn 1 true").run().assertSuccess();
+        Outcome overruled =
+                dryRun("ranks-per-host = 3", "-hosts a,b -ppn 1 true").run().assertSuccess();
         assertTrue(overruled.stdout().contains("rank 1 on b"), overruled::toString);
         assertTrue(overruled.stderr().contains("p:2: ranks-per-host is ignored"), overruled::toString);
     }
@@ -60,7 +61,8 @@ class ProfileTest {
 
     @Test
     void whatIsGivenExplicitlyWins() throws IOException {
-        String lines = "jmpi.shm.piece = 8k;jmpi.shm.lanes = 2;jmpi.progress = none;env.A = 1;env.B = 1;property.p = %r";
+        String lines =
+                "jmpi.shm.piece = 8k;jmpi.shm.lanes = 2;jmpi.progress = none;env.A = 1;env.B = 1;property.p = %r";
         Command command = dryRun(lines, "-genv JMPI_SHM_LANES 3 -genv B 2 -Dp=mine -cp . Main");
         assertEquals(
                 List.of("rank 0 on localhost: A=1 B=2 JMPI_SHM_LANES=3 JMPI_SHM_PIECE=8k java -Dp=%r -Dp=mine Main"),
@@ -94,7 +96,11 @@ class ProfileTest {
     @Test
     void withoutJmpiexecItSaysWhatItCannotApply() throws IOException {
         Path file = write("ranks-per-host = 1;env.COLOUR = red;property.tile = 64");
-        String jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath").run().assertSuccess().stdout().strip();
+        String jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath")
+                .run()
+                .assertSuccess()
+                .stdout()
+                .strip();
         Outcome outcome = Command.of(Checkout.java(), "-Djmpi.profile=" + file)
                 .append("-cp", jmpi + File.pathSeparator + Job.testClassPath(), Parameters.class.getName())
                 .run()
@@ -106,7 +112,8 @@ class ProfileTest {
 
     @Test
     void ranksGetTheAbsoluteFolderOfATrace() throws IOException {
-        String line = DryRun.lines(DryRun.of("--trace t true").directory(folder)).getFirst();
+        String line =
+                DryRun.lines(DryRun.of("--trace t true").directory(folder)).getFirst();
         assertEquals("rank 0 on localhost: JMPI_TRACE=" + folder.toRealPath().resolve("t") + " true", line);
         DryRun.assertRefused(DryRun.of("--trace " + write("") + " true"), "--trace takes a folder");
     }

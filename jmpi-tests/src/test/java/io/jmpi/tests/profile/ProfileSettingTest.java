@@ -101,11 +101,14 @@ class ProfileSettingTest {
             combinations.incrementAndGet();
             return left + right;
         });
-        Mpi.runThreads(RANKS, settings, world -> world.scan(Buf.of(new long[count]), Buf.of(new long[count]), counting));
+        Mpi.runThreads(
+                RANKS, settings, world -> world.scan(Buf.of(new long[count]), Buf.of(new long[count]), counting));
         return combinations.get() == (RANKS - 1) * count;
     }
 
     private Map<String, String> profile(String lines) throws IOException {
-        return Map.of("jmpi.profile", Files.writeString(folder.resolve("p"), lines.replace(';', '\n')).toString());
+        return Map.of(
+                "jmpi.profile",
+                Files.writeString(folder.resolve("p"), lines.replace(';', '\n')).toString());
     }
 }
