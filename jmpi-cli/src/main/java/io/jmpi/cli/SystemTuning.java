@@ -10,6 +10,7 @@ import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Output;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,11 +138,11 @@ final class SystemTuning {
                 Output.plain(out, err),
                 spec.launcher(),
                 limit);
-        StringBuffer causes = new StringBuffer();
+        PrintStream causes = new PrintStream(err, true, StandardCharsets.UTF_8);
         int exitCode =
-                Job.run(heard, cause -> causes.append(cause).append('\n')).exitCode();
+                Job.run(heard, causes::println).exitCode();
         if (exitCode != 0 && exitCode != TIMED_OUT) {
-            throw new IOException(("a timing job failed:\n" + err.toString(StandardCharsets.UTF_8) + causes).strip());
+            throw new IOException(("a timing job failed:\n" + err.toString(StandardCharsets.UTF_8)).strip());
         }
         return out.toString(StandardCharsets.UTF_8);
     }

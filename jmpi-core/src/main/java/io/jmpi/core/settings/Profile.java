@@ -67,7 +67,7 @@ public final class Profile {
         return text.toString();
     }
 
-    /** @param comments the lines of the heading, without their # */
+    /** The whole file, under a heading of these comments, which are given without their #. */
     public String text(List<String> comments) {
         return ProfileText.format(comments, entries());
     }
@@ -131,7 +131,7 @@ public final class Profile {
         return line == null ? "" : line.where();
     }
 
-    /** @param key {@link #RANKS} or {@link #HOSTS} */
+    /** Refuses a job with another number of {@link #RANKS} or {@link #HOSTS}, whichever the key names. */
     public void checkJobHas(int actual, String key) {
         int expected = count(key);
         if (expected != 0 && expected != actual) {
