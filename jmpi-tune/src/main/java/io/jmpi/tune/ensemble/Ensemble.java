@@ -19,6 +19,10 @@ import java.util.random.RandomGenerator;
 public final class Ensemble {
     private static final String RANDOM = "random";
     private static final int ATTEMPTS = 64;
+    private static final int CANDIDATES = 16;
+
+    /** Seeds and then random points fill the table this far, so that there is something to cross and compare. */
+    private static final int FIRST_TRIALS = 6;
 
     private final Space space;
     private final long seed;
@@ -54,9 +58,10 @@ public final class Ensemble {
         }
         // A generator for each trial, so that resuming needs no state beyond the results.
         RandomGenerator random = new SplittableRandom(seed + table.taken().size());
-        if (bestRow().isPresent()) {
+        if (table.ranked().size() >= FIRST_TRIALS && bestRow().isPresent()) {
+            Forecast forecast = new Forecast(space, table.ranked());
             for (Technique technique : byScore(random)) {
-                Optional<Point> point = candidate(technique, random);
+                Optional<Point> point = candidate(technique, forecast, random);
                 if (point.isPresent()) return Optional.of(take(point.get(), technique.name()));
             }
         }
@@ -95,12 +100,14 @@ public final class Ensemble {
         return order;
     }
 
-    private Optional<Point> candidate(Technique technique, RandomGenerator random) {
-        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    /** The most promising of a technique's next few untried points. */
+    private Optional<Point> candidate(Technique technique, Forecast forecast, RandomGenerator random) {
+        Map<Point, Double> hopes = new LinkedHashMap<>();
+        for (int attempt = 0; attempt < ATTEMPTS && hopes.size() < CANDIDATES; attempt++) {
             Point point = space.point(technique.propose(table.ranked(), random));
-            if (isNew(point)) return Optional.of(point);
+            if (isNew(point)) hopes.computeIfAbsent(point, forecast::hope);
         }
-        return Optional.empty();
+        return hopes.entrySet().stream().min(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
     }
 
     private boolean has(Parameter.Kind kind) {
