@@ -65,9 +65,14 @@ class EnsembleTest {
             List<Proposal> proposals = run(new Ensemble(space, 1), 1000, objective);
             // 8 ranks split into halves in 35 ways.
             assertEquals((1 + 4 + 1) * 35, proposals.size());
-            assertEquals(proposals.size(), proposals.stream().map(Proposal::configuration).distinct().count());
+            assertEquals(
+                    proposals.size(),
+                    proposals.stream().map(Proposal::configuration).distinct().count());
         }
-        assertEquals(1, run(new Ensemble(new Space(List.of()), 1), 9, _ -> Outcome.finished(1)).size());
+        assertEquals(
+                1,
+                run(new Ensemble(new Space(List.of()), 1), 9, _ -> Outcome.finished(1))
+                        .size());
     }
 
     @Test
@@ -136,21 +141,30 @@ class EnsembleTest {
 
     @Test
     void scalesIncludeTheDefault() {
-        assertEquals(List.of("4", "6", "8", "16"), Parameter.doubling("n", 4, 20, 6).values());
-        assertEquals(List.of("-1", "0", "2", "5"), Parameter.linear("n", -1, 6, 3, 0).values());
+        assertEquals(
+                List.of("4", "6", "8", "16"), Parameter.doubling("n", 4, 20, 6).values());
+        assertEquals(
+                List.of("-1", "0", "2", "5"), Parameter.linear("n", -1, 6, 3, 0).values());
     }
 
     @Test
     void badInputNamesItsCause() {
         refused("there are two parameters named algorithm", () -> new Space(List.of(ALGORITHM, ALGORITHM)));
         refused("piece depends on algorithm, which must come before it", () -> new Space(List.of(PIECE, ALGORITHM)));
-        refused("there is no parameter named z", () -> WIDE.complete(WIDE.defaults().with("z", "1")));
-        refused("x has no value '100'; its values are 0 to 99", () -> WIDE.complete(WIDE.defaults().with("x", "100")));
-        refused("order must hold each of 0 to 7 once", () -> WIDE.complete(WIDE.defaults().with("order", "0,0")));
+        refused(
+                "there is no parameter named z",
+                () -> WIDE.complete(WIDE.defaults().with("z", "1")));
+        refused(
+                "x has no value '100'; its values are 0 to 99",
+                () -> WIDE.complete(WIDE.defaults().with("x", "100")));
+        refused(
+                "order must hold each of 0 to 7 once",
+                () -> WIDE.complete(WIDE.defaults().with("order", "0,0")));
         refused("n has more than 100000 values", () -> Parameter.linear("n", Long.MIN_VALUE, Long.MAX_VALUE, 1, 0));
     }
 
     private static void refused(String message, Executable action) {
-        assertEquals(message, assertThrows(IllegalArgumentException.class, action).getMessage());
+        assertEquals(
+                message, assertThrows(IllegalArgumentException.class, action).getMessage());
     }
 }

@@ -20,7 +20,8 @@ class PlacementTest {
     /** One byte to each neighbour on a periodic grid whose ranks are numbered at random. */
     private static long[][] scrambledGrid(int side) {
         int ranks = side * side;
-        List<Integer> names = Mapping.random(SimulatedSpaces.topology("ring:" + ranks, 1), ranks, 1).cpus();
+        List<Integer> names = Mapping.random(SimulatedSpaces.topology("ring:" + ranks, 1), ranks, 1)
+                .cpus();
         long[][] traffic = new long[ranks][ranks];
         for (int cell = 0; cell < ranks; cell++) {
             traffic[names.get(cell)][names.get(cell / side * side + (cell + 1) % side)]++;
@@ -48,7 +49,11 @@ class PlacementTest {
         int[] slots = {2, 4, 0, 3, 1};
         for (int round = 0; round < 20; round++) {
             long[][] traffic = new long[9][];
-            Arrays.setAll(traffic, _ -> random.longs(9, -100, 100).map(bytes -> Math.max(0, bytes)).toArray());
+            Arrays.setAll(
+                    traffic,
+                    _ -> random.longs(9, -100, 100)
+                            .map(bytes -> Math.max(0, bytes))
+                            .toArray());
             int[] hosts = HostPlacement.of(traffic, slots);
             int[] free = slots.clone();
             for (int host : hosts) assertTrue(--free[host] >= 0);

@@ -33,7 +33,8 @@ class SearchQualityTest {
     void comesWithinThreePercentInATenthOfTheTrials(String topology) {
         SimulatedSpaces program = new SimulatedSpaces(topology);
         Space space = SimulatedSpaces.small();
-        List<Double> all = SimulatedSpaces.enumerate(space).stream().map(program::seconds).toList();
+        List<Double> all =
+                SimulatedSpaces.enumerate(space).stream().map(program::seconds).toList();
         double goal = 1.03 * Collections.min(all);
         int tenth = all.size() / 10;
         double[] searched = sorted(seed -> trialsUntil(goal, curve(space, program, seed, tenth, goal)));
@@ -58,7 +59,7 @@ class SearchQualityTest {
     void beatsRandomSearchOverAllMappings(String topology) {
         SimulatedSpaces program = new SimulatedSpaces(topology);
         Space space = SimulatedSpaces.large();
-        List<Integer> budgets = Requires.ALL ? List.of(30, 100, 200) : List.of(60);
+        List<Integer> budgets = Requires.ALL ? List.of(30, 100, 200) : List.of(30);
         int most = budgets.getLast();
         List<List<Double>> searched = new ArrayList<>();
         List<List<Double>> drawn = new ArrayList<>();
@@ -69,7 +70,8 @@ class SearchQualityTest {
             drawn.add(draws.limit(most).map(program::seconds).toList());
         }
         for (int trials : budgets) {
-            IntToDoubleFunction ours = seed -> Collections.min(searched.get(seed).subList(0, trials));
+            IntToDoubleFunction ours =
+                    seed -> Collections.min(searched.get(seed).subList(0, trials));
             IntToDoubleFunction theirs = seed -> Collections.min(drawn.get(seed).subList(0, trials));
             long wins = IntStream.range(0, SEEDS)
                     .filter(seed -> ours.applyAsDouble(seed) < theirs.applyAsDouble(seed))

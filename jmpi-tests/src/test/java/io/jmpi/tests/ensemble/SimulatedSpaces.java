@@ -75,7 +75,8 @@ final class SimulatedSpaces {
     static List<Configuration> enumerate(Space space) {
         Stream<Configuration> all = Stream.of(new Configuration(Map.of()));
         for (Parameter parameter : space.parameters()) {
-            all = all.flatMap(partial -> parameter.values().stream().map(value -> partial.with(parameter.name(), value)));
+            all = all.flatMap(
+                    partial -> parameter.values().stream().map(value -> partial.with(parameter.name(), value)));
         }
         return all.map(space::complete).distinct().toList();
     }

@@ -32,7 +32,8 @@ final class Forecast {
         factor = new double[rows.size()][];
         for (int i = 0; i < factor.length; i++) {
             double[] row = new double[i + 1];
-            for (int j = 0; j < i; j++) row[j] = likeness(rows.get(i).point(), rows.get(j).point());
+            for (int j = 0; j < i; j++)
+                row[j] = likeness(rows.get(i).point(), rows.get(j).point());
             solve(row, i);
             row[i] = Math.sqrt(Math.max(NOISE, 1 + NOISE - dot(row, row, i)));
             factor[i] = row;

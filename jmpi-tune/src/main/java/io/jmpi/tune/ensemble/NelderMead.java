@@ -36,7 +36,8 @@ final class NelderMead implements Technique {
         int move = random.nextInt(STEPS.length + 1);
         for (int axis : axes) {
             double centroid = 0;
-            for (Table.Row row : ranked.subList(0, others)) centroid += row.point().gene(axis)[0] / (double) others;
+            for (Table.Row row : ranked.subList(0, others))
+                centroid += row.point().gene(axis)[0] / (double) others;
             int from = worst.gene(axis)[0];
             double shrunk = (best.gene(axis)[0] + from) / 2.0;
             double target = move < STEPS.length ? centroid + STEPS[move] * (centroid - from) : shrunk;

@@ -3,6 +3,7 @@ package io.jmpi.tune.ensemble;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -143,7 +144,7 @@ public final class Parameter {
         return order;
     }
 
-    private static Parameter numeric(String name, TreeSet<Long> numbers, long defaultValue) {
+    private static Parameter numeric(String name, SortedSet<Long> numbers, long defaultValue) {
         numbers.add(defaultValue);
         List<String> values = new ArrayList<>();
         for (long number : numbers) values.add(Long.toString(number));

@@ -40,8 +40,9 @@ final class Reordering implements Technique {
         if (permutations.length == 0) return genes;
         int chosen = permutations[random.nextInt(permutations.length)];
         int[] order = genes[chosen];
-        int[] mate =
-                ranked.get(random.nextInt(Math.min(MATES, ranked.size()))).point().gene(chosen);
+        int[] mate = ranked.get(random.nextInt(Math.min(MATES, ranked.size())))
+                .point()
+                .gene(chosen);
         genes[chosen] = switch (operator) {
             case SWAP -> Orders.swapped(order, random);
             case INVERSION -> Orders.inverted(order, random);

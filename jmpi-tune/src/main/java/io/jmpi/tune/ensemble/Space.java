@@ -89,7 +89,9 @@ public final class Space {
     Point point(Configuration configuration) {
         int[][] genes = new int[dimensions()][];
         for (int i = 0; i < genes.length; i++) genes[i] = parameter(i).defaultGene();
-        configuration.values().forEach((name, text) -> genes[indexOf(name)] = parameter(name).gene(text));
+        configuration
+                .values()
+                .forEach((name, text) -> genes[indexOf(name)] = parameter(name).gene(text));
         return point(genes);
     }
 
@@ -114,7 +116,8 @@ public final class Space {
         }
         for (String value : condition.values()) {
             if (!parameter(other).values().contains(value)) {
-                throw new IllegalArgumentException(name + " depends on a value '" + value + "' that " + other + " lacks");
+                throw new IllegalArgumentException(
+                        name + " depends on a value '" + value + "' that " + other + " lacks");
             }
         }
     }

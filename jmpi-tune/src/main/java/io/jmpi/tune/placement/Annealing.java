@@ -39,8 +39,8 @@ final class Annealing {
     /** The site of each rank: those of the block mapping unless others are better. Distances must be symmetric. */
     static int[] place(Partners partners, int[] capacities, int[][] distances) {
         Annealing search = new Annealing(partners, capacities, distances);
-        for (int[] start : List.of(
-                Growth.siteBySite(partners, capacities), Growth.rankByRank(partners, capacities, distances))) {
+        for (int[] start :
+                List.of(Growth.siteBySite(partners, capacities), Growth.rankByRank(partners, capacities, distances))) {
             search.offer(start);
         }
         for (double heat : HEATS) {
@@ -63,10 +63,13 @@ final class Annealing {
         int[] slotOf = slots.order(sites);
         int[] occupant = new int[slotOf.length];
         for (int i = 0; i < slotOf.length; i++) occupant[slotOf[i]] = i; // from `ranks` on, idle slots' stand-ins
-        long degree = Arrays.stream(partners.peers).mapToLong(peers -> peers.length).sum() / ranks;
+        long degree =
+                Arrays.stream(partners.peers).mapToLong(peers -> peers.length).sum() / ranks;
         long moves = Math.min((long) MOVES_PER_RANK * ranks, WORK / (2 * degree + 8)) / STAGES;
-        double bytes = Arrays.stream(partners.bytes).flatMapToDouble(Arrays::stream).sum() / ranks;
-        double temperature = heat * bytes * Arrays.stream(distances[sites[0]]).average().orElse(1);
+        double bytes =
+                Arrays.stream(partners.bytes).flatMapToDouble(Arrays::stream).sum() / ranks;
+        double temperature =
+                heat * bytes * Arrays.stream(distances[sites[0]]).average().orElse(1);
         for (int stage = 0; stage < STAGES; stage++, temperature *= COOLING) {
             for (long move = 0; move < moves; move++) {
                 int rank = random.nextInt(ranks);

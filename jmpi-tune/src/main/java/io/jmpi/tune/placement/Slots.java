@@ -81,7 +81,8 @@ public final class Slots {
         for (int rank = 0; rank < ranks; rank++) {
             int host = hosts[rank];
             if (renamed[host] < 0) {
-                renamed[host] = unused.getOrDefault(capacities[host], new ArrayDeque<>()).remove();
+                renamed[host] = unused.getOrDefault(capacities[host], new ArrayDeque<>())
+                        .remove();
             }
             hosts[rank] = renamed[host];
         }
