@@ -77,7 +77,7 @@ start_command() {
     launcher_options+=(-XX:AOTCache="$caches/launcher.aot")
   fi
   # The searches and the simulator compute for seconds or minutes, and need the optimising compiler.
-  if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} =~ ^(schedule|simulate)$ ]]; then
+  if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} =~ ^(schedule|simulate|tune)$ ]]; then
     launcher_options=(-XX:+UseParallelGC -XX:-UsePerfData -Xlog:disable -cp "$cli_jar:$target/lib/*")
   fi
   # Under a launcher, jmpi bench is itself a rank, and needs a rank's JVM.
@@ -85,7 +85,10 @@ start_command() {
     launcher_options=(-XX:+UseG1GC -XX:+UseTransparentHugePages -Xms48m -Xlog:disable -cp "$cli_jar:$target/lib/*")
     launcher_options+=("-Dio.jmpi.cli.jmpiexec=$root/bin/jmpiexec") # what the start-up benchmark times
   fi
-  # jmpi doctor and jmpi bench load native libraries.
+  if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} == tune ]]; then
+    launcher_options+=("-Dio.jmpi.cli.jmpiexec=$root/bin/jmpiexec") # what starts the trials
+  fi
+  # jmpi doctor, jmpi bench and jmpi tune load native libraries.
   [[ $1 != io.jmpi.cli.Jmpi ]] || launcher_options+=(--enable-native-access=ALL-UNNAMED)
   exec "$jdk/bin/java" "${launcher_options[@]}" "$@"
 }

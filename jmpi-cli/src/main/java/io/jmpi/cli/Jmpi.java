@@ -25,7 +25,7 @@ import picocli.CommandLine.ScopeType;
         description = "Tools around jmpi. Jobs are started with jmpiexec.",
         mixinStandardHelpOptions = true,
         versionProvider = Jmpi.Version.class,
-        subcommands = {Bench.class, Report.class, JobStatus.class, Simulate.class, ScheduleCommand.class},
+        subcommands = {Bench.class, Report.class, JobStatus.class, Simulate.class, ScheduleCommand.class, Tune.class},
         scope = ScopeType.INHERIT)
 final class Jmpi {
     private Jmpi() {}

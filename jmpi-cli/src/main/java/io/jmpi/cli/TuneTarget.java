@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.session.Problem;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,4 +27,14 @@ interface TuneTarget {
      * @param notes a comment for each changed parameter, by its name
      */
     String profile(Map<String, String> changes, List<String> heading, Map<String, String> notes) throws IOException;
+
+    /** The parameter for a name and values that {@code --vary} gives and the space lacks. */
+    default Parameter extra(String name, List<String> values) throws Refusal {
+        throw Refusal.usage("--vary " + name + "=" + String.join(",", values) + " is not within the space; see --list");
+    }
+
+    /** A parameter's value as the profile and the report show it. */
+    default String shown(String name, String value) {
+        return value;
+    }
 }
