@@ -7,7 +7,9 @@ import io.jmpi.tune.session.Narrowing;
 import io.jmpi.tune.session.Problem;
 import io.jmpi.tune.session.Session;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -37,12 +39,18 @@ final class Tune implements Callable<Integer> {
     @Option(names = "--list", description = "Print the space, and do not search. It takes one traced run.")
     private boolean list;
 
+    @Option(names = "--system", description = "Tune the collectives of the command's hosts. It names no program.")
+    private boolean system;
+
     @Parameters(paramLabel = "COMMAND", hidden = true)
     private List<String> command = new ArrayList<>();
 
     @Override
     public Integer call() throws InterruptedException {
         try {
+            if (system) {
+                return tuneSystem();
+            }
             search(target());
             return 0;
         } catch (Refusal e) {
@@ -57,6 +65,15 @@ final class Tune implements Callable<Integer> {
     private static int fail(Exception cause, int exitCode) {
         System.err.println("jmpi tune: " + cause.getMessage());
         return exitCode;
+    }
+
+    private int tuneSystem() throws Refusal, IOException, InterruptedException {
+        if (verify != null || list || options.steersSearch()) {
+            throw Refusal.usage("--system takes only --budget and --output");
+        }
+        List<String> arguments = new TuneCommand(command).arguments();
+        Duration budget = options.budget();
+        return SystemTuning.run(arguments, budget, Files.createDirectories(options.folder()).resolve("system.profile"));
     }
 
     private TuneTarget target() throws Refusal {

@@ -82,8 +82,8 @@ final class TuneOptions {
                 trials == null ? Budget.MOST_TRIALS : Options.wholeNumber("--trials", trials, 1, Budget.MOST_TRIALS));
     }
 
-    boolean narrows() {
-        return !only.isEmpty() || !skip.isEmpty() || !vary.isEmpty();
+    boolean steersSearch() {
+        return trials != null || !only.isEmpty() || !skip.isEmpty() || !vary.isEmpty();
     }
 
     /** One {@code --vary}. */
