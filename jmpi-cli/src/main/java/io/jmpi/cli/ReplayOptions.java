@@ -43,7 +43,7 @@ final class ReplayOptions {
     }
 
     /** Tells the user what a replay leaves out. */
-    static Recording load(String command, Trace trace) throws IOException {
+    Recording load(String command, Trace trace) throws IOException {
         Recording recording = new Recording(trace);
         recording.warnings().forEach(warning -> System.err.println("jmpi " + command + ": " + warning));
         return recording;

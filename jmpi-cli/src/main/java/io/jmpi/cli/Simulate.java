@@ -159,7 +159,7 @@ final class Simulate implements Callable<Integer> {
         double scale = replay.computeScale();
         PlannedCollective.check(settings);
         Profile profile = profileFile == null ? Profile.of(Map.of()) : Profile.read(profileFile);
-        Recording recording = ReplayOptions.load("simulate", TraceFiles.open(folder));
+        Recording recording = replay.load("simulate", TraceFiles.open(folder));
         profile.checkJobHas(recording.ranks(), Profile.RANKS);
         Mapping mapping = mapping(topology, recording, profile);
         boolean allPorts = options.allPorts(false);

@@ -156,16 +156,26 @@ public final class SimulatedTuning implements Objective {
         int number = numberOf(configuration);
         Map<String, String> entries = new LinkedHashMap<>();
         entries.put(Profile.RANKS, Integer.toString(recording.ranks()));
-        if (changes.containsKey(name(Profile.MAPPING, number))) {
-            Topology topology = candidates.get(number).topology();
-            int[] hosts = mapping(configuration).cpus().stream()
-                    .mapToInt(topology::routerOf)
-                    .toArray();
-            entries.put(Profile.HOSTS, Integer.toString(topology.hostRouters()));
-            entries.put(Profile.MAPPING, Profile.mappingText(hosts));
+        String mapping = name(Profile.MAPPING, number);
+        if (changes.containsKey(mapping)) {
+            entries.put(Profile.HOSTS, Integer.toString(candidates.get(number).topology().hostRouters()));
+            entries.put(Profile.MAPPING, shown(mapping, configuration.get(mapping)));
         }
         entries.putAll(settingsOf(changes));
         return entries;
+    }
+
+    /** A mapping as each rank's router, and any other value as it is. */
+    public String shown(String name, String value) {
+        for (int number = 0; number < names.size(); number++) {
+            if (name.equals(name(Profile.MAPPING, number))) {
+                return Profile.mappingText(
+                        Arrays.stream(new Configuration(Map.of(name, value)).order(name), 0, recording.ranks())
+                                .map(candidates.get(number).topology()::routerOf)
+                                .toArray());
+            }
+        }
+        return value;
     }
 
     /** What no profile can set, as options of {@code jmpi simulate}. */
