@@ -20,13 +20,16 @@ final class ReplayOptions {
             description = "Multiplies the trace's time between calls; 0 leaves only communication. Default: 1.")
     private @Nullable String scale;
 
+    @Option(names = "--crowded", description = "Choose algorithms as a job does whose ranks outnumber its cores.")
+    private boolean crowded;
+
     @Nullable
     Path folder() {
         return folder;
     }
 
-    boolean isScaled() {
-        return scale != null;
+    boolean shapesTheReplay() {
+        return scale != null || crowded;
     }
 
     double computeScale() throws Refusal {
@@ -44,7 +47,7 @@ final class ReplayOptions {
 
     /** Tells the user what a replay leaves out. */
     Recording load(String command, Trace trace) throws IOException {
-        Recording recording = new Recording(trace);
+        Recording recording = new Recording(trace, crowded);
         recording.warnings().forEach(warning -> System.err.println("jmpi " + command + ": " + warning));
         return recording;
     }

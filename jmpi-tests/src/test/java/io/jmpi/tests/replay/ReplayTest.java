@@ -28,7 +28,7 @@ class ReplayTest {
     private static Result replay(Script script, double scale, Map<String, String> settings) throws IOException {
         Topology topology = Topologies.of("fattree:4,1", 1, List.of());
         Network network = new Network(topology, Routing.BALANCED, false, new Costs(0, 1e6, 1e9, 0, 1000));
-        Recording recording = new Recording(script);
+        Recording recording = new Recording(script, false);
         return recording.replay(
                 network, Mapping.block(topology, recording.ranks()), new Settings(settings, Map.of()), scale);
     }
@@ -86,7 +86,7 @@ class ReplayTest {
         Result result = replay(script);
         assertEquals(12, result.seconds(), CLOSE);
         assertEquals(2, result.messages());
-        Recording recording = new Recording(script);
+        Recording recording = new Recording(script, false);
         assertEquals(10, recording.seconds(), CLOSE);
         assertTrue(recording.warnings().getFirst().contains("cut off"));
     }
@@ -102,7 +102,7 @@ class ReplayTest {
     void aSendThatNobodyReceivesIsReportedAndHoldsNothingUp() throws IOException {
         Script script = new Script(2).send(0, 1, MB).compute(0, 1);
         assertEquals(2, replay(script).seconds(), CLOSE);
-        assertTrue(new Recording(script).warnings().getFirst().contains("no counterpart"));
+        assertTrue(new Recording(script, false).warnings().getFirst().contains("no counterpart"));
     }
 
     /** One thread waits for the answer to what the other has yet to send. */

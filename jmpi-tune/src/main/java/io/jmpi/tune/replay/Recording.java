@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A trace in memory, ready for any number of replays, at once too. Immutable. */
@@ -36,8 +37,11 @@ public final class Recording {
     private final List<RecordedCall> calls = new ArrayList<>();
     private final List<String> warnings;
     private final double seconds;
+    private final boolean crowded;
 
-    public Recording(Trace trace) throws IOException {
+    /** @param crowded whether the planner is told that the ranks outnumber their cores */
+    public Recording(Trace trace, boolean crowded) throws IOException {
+        this.crowded = crowded;
         this.trace = trace;
         long events = trace.ranks().stream().mapToLong(Trace.Rank::events).sum();
         if (events > MOST_EVENTS) {
@@ -171,7 +175,7 @@ public final class Recording {
         Plans(Settings settings, Hosts world) {
             planner = new StandardPlannerProvider().planner(settings);
             planner.checkJob(ranks());
-            this.world = world;
+            this.world = new Hosts(IntStream.range(0, ranks()).map(world::hostOf).toArray(), crowded);
         }
 
         Action.Collective start(Line.Planned line) {
