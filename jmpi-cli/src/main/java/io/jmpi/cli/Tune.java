@@ -42,6 +42,9 @@ final class Tune implements Callable<Integer> {
     @Option(names = "--system", description = "Tune the collectives of the command's hosts. It names no program.")
     private boolean system;
 
+    @Mixin
+    private TuneSimulation simulation = new TuneSimulation();
+
     @Parameters(paramLabel = "COMMAND", hidden = true)
     private List<String> command = new ArrayList<>();
 
@@ -76,7 +79,11 @@ final class Tune implements Callable<Integer> {
         return SystemTuning.run(arguments, budget, Files.createDirectories(options.folder()).resolve("system.profile"));
     }
 
-    private TuneTarget target() throws Refusal {
+    private TuneTarget target() throws Refusal, IOException {
+        TuneTarget simulated = simulation.target(command, verify != null);
+        if (simulated != null) {
+            return simulated;
+        }
         TuneApplication application = new TuneApplication(new TuneCommand(command), verify, options.limits());
         for (TuneOptions.Varied varied : options.varied()) {
             if (varied.name().contains(".")) {

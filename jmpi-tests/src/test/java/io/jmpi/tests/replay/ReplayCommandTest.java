@@ -9,6 +9,7 @@ import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +50,7 @@ class ReplayCommandTest {
     @BeforeAll
     static void traceAndTune() {
         command("tune --simulate mesh:4x1 --trials 30 -o tuned" + COSTS + " -- jmpiexec -n 4 -cp")
-                .append(System.getProperty("java.class.path"), FarPartners.class.getName())
+                .append(Job.testClassPath(), FarPartners.class.getName())
                 .run()
                 .assertSuccess();
     }
