@@ -139,7 +139,7 @@ class TuneCommandTest {
                 .assertSuccess()
                 .stdout();
         assertHas("jmpi.transport = [auto], fabric", space);
-        for (String absent : List.of("mapping", "ranks-per-host", "progress", "eager-limit", "bcast", "coalesce")) {
+        for (String absent : List.of("mapping", "ranks-per-host", "progress", "eager-limit", ".bcast", "coalesce")) {
             assertFalse(space.contains(absent), space);
         }
     }

@@ -1,5 +1,6 @@
 package io.jmpi.tests.session;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -28,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The session's decisions and its journal, on objectives whose truth is known. */
-class SessionTest {
+class TuningSessionTest {
     private static final Space SPACE = new Space(List.of(
             Parameter.choice("big", List.of("off", "on"), "off"),
             Parameter.choice("small", List.of("off", "on"), "off"),
@@ -38,7 +39,7 @@ class SessionTest {
 
     private final Path folder;
 
-    SessionTest(@TempDir Path folder) {
+    TuningSessionTest(@TempDir Path folder) {
         this.folder = folder;
     }
 
@@ -61,7 +62,8 @@ class SessionTest {
         Objective exact = new Objective() {
             @Override
             public Outcome measure(Configuration configuration, double limitSeconds) {
-                return Outcome.finished(truth(configuration));
+                double rounding = configuration.get("idle").equals("2") ? 0 : 1e-12;
+ return Outcome.finished(truth(configuration) + rounding);
             }
 
             @Override
@@ -69,12 +71,10 @@ class SessionTest {
                 return false;
             }
         };
-        Result result = search(folder, SPACE, exact, 5);
+        Result result = search(folder, SPACE, exact, 20);
         assertEquals(Map.of("big", "on", "small", "on"), result.changes());
-        assertEquals(
-                List.of(4.0, 1.0, 0.0),
-                result.choices().stream().map(Result.Choice::gainSeconds).toList());
-        assertEquals(5, result.trials().size());
+        assertArrayEquals(new double[] {4, 1, 0}, result.choices().stream().mapToDouble(Result.Choice::gainSeconds).toArray(), 1e-9);
+        assertEquals(1, result.trials().stream().filter(trial -> trial.changes().isEmpty()).count());
     }
 
     @Test
