@@ -1,0 +1,67 @@
+package io.jmpi.tests.profile;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.cli.system.Probe;
+import io.jmpi.cli.system.ProbeRank;
+import io.jmpi.core.settings.Profile;
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Outcome;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code jmpi tune --system}, as far as it does not depend on how fast anything is. */
+class SystemTuningTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aBudgetTooShortLeavesAProfileOfDefaults() {
+        Outcome outcome = tune("-n", "2").assertSuccess();
+        assertTrue(outcome.stdout().contains("Give a longer --budget"), outcome::toString);
+        Outcome use = Command.jmpiexec("--dry-run", "--profile", folder + "/system.profile", "true")
+                .run();
+        assertEquals("rank 0 on localhost: true\n", use.stdout(), use::toString);
+    }
+
+    @Test
+    void refusesAProgram() {
+        Outcome outcome = tune("-n", "2", "Heat.java").assertFailure();
+        assertTrue(outcome.stderr().contains("--system takes no program"), outcome::toString);
+    }
+
+    @Test
+    void ranksTimeEveryCollective() {
+        List<Probe> probes = Probe.all(3).stream().filter(probe -> probe.bytes() <= 32).toList();
+        // The ranks stop after twice this time, so a slow machine gets through as well.
+        Outcome outcome = Command.jmpiexec("-n", "3", "-cp", Job.locationOf(ProbeRank.class))
+                .append(ProbeRank.class.getName(), "3000000000")
+                .append(probes.stream().map(Probe::word).toArray(String[]::new))
+                .run()
+                .assertSuccess();
+        assertEquals(Set.copyOf(probes), ProbeRank.results(outcome.stdout()).keySet());
+    }
+
+    @Test
+    void everyProbeMakesARule() {
+        Map<String, String> rules = new HashMap<>();
+        Probe.all(8).forEach(probe -> rules.put(probe.key(8), "auto"));
+        assertEquals(Probe.all(8).size(), Profile.of(rules).entries().size());
+        assertTrue(rules.containsKey("jmpi.collective.bcast[257..2k][ranks 6..11]"), rules::toString);
+    }
+
+    private Outcome tune(String... launcherOptions) {
+        return Command.of(Checkout.file("bin/jmpi"), "tune", "--system", "--budget", "2s")
+                .append("--output", folder.toString(), "--", "jmpiexec")
+                .append(launcherOptions)
+                .run();
+    }
+}
