@@ -139,8 +139,7 @@ final class SystemTuning {
                 spec.launcher(),
                 limit);
         PrintStream causes = new PrintStream(err, true, StandardCharsets.UTF_8);
-        int exitCode =
-                Job.run(heard, causes::println).exitCode();
+        int exitCode = Job.run(heard, causes::println).exitCode();
         if (exitCode != 0 && exitCode != TIMED_OUT) {
             throw new IOException(("a timing job failed:\n" + err.toString(StandardCharsets.UTF_8)).strip());
         }

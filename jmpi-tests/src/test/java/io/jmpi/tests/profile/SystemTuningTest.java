@@ -40,7 +40,8 @@ class SystemTuningTest {
 
     @Test
     void ranksTimeEveryCollective() {
-        List<Probe> probes = Probe.all(3).stream().filter(probe -> probe.bytes() <= 32).toList();
+        List<Probe> probes =
+                Probe.all(3).stream().filter(probe -> probe.bytes() <= 32).toList();
         // The ranks stop after twice this time, so a slow machine gets through as well.
         Outcome outcome = Command.jmpiexec("-n", "3", "-cp", Job.locationOf(ProbeRank.class))
                 .append(ProbeRank.class.getName(), "3000000000")
