@@ -58,7 +58,8 @@ final class NetworkOptions {
     @Option(
             names = "--mapping",
             paramLabel = "MAP",
-            description = "block, cyclic, random:SEED, or each rank's CPU, as in 0,2,8-11. Default: a trace's own if it fits, or else block.")
+            description =
+                    "block, cyclic, random:SEED, or each rank's CPU, as in 0,2,8-11. Default: a trace's own if it fits, or else block.")
     private @Nullable String mapping;
 
     boolean ownPaths(boolean byDefault) {

@@ -76,7 +76,8 @@ final class Tune implements Callable<Integer> {
         }
         List<String> arguments = new TuneCommand(command).arguments();
         Duration budget = options.budget();
-        return SystemTuning.run(arguments, budget, Files.createDirectories(options.folder()).resolve("system.profile"));
+        return SystemTuning.run(
+                arguments, budget, Files.createDirectories(options.folder()).resolve("system.profile"));
     }
 
     private TuneTarget target() throws Refusal, IOException {
@@ -97,7 +98,8 @@ final class Tune implements Callable<Integer> {
         long start = System.nanoTime();
         Budget budget = options.limits();
         Path folder = options.folder();
-        try (Journal journal = Journal.open(folder, target.subject() + ", in " + Path.of("").toAbsolutePath())) {
+        try (Journal journal =
+                Journal.open(folder, target.subject() + ", in " + Path.of("").toAbsolutePath())) {
             if (target instanceof TuneApplication && !list) {
                 System.err.println("jmpi tune will run this application many times, and cut slow runs short."
                         + " Whatever it writes or sends, it will each time.");

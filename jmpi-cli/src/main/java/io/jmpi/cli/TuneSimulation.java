@@ -85,8 +85,7 @@ final class TuneSimulation {
         Map<Routing, Network> networks = new LinkedHashMap<>();
         networks.put(network.routing(topology), network.network(topology, allPorts));
         // In a tree every routing takes the same paths.
-        boolean isTree = topology.channels().size() == 2 * (topology.routers() - 1)
-                && Routing.UP_DOWN.suits(topology);
+        boolean isTree = topology.channels().size() == 2 * (topology.routers() - 1) && Routing.UP_DOWN.suits(topology);
         for (Routing routing : Routing.values()) {
             if (!network.fixesRouting() && !isTree && !networks.containsKey(routing) && routing.suits(topology)) {
                 networks.put(routing, new Network(topology, routing, allPorts, network.costs(null)));

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
-import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
@@ -76,7 +75,8 @@ class ReplayCommandTest {
 
     @Test
     void theTopologyIsAParameterAndGoesIntoAComment() throws IOException {
-        command("tune --simulate mesh:4x1 --simulate hypercube:4 --only topology --trials 10 -o networks" + TRACE + COSTS)
+        command("tune --simulate mesh:4x1 --simulate hypercube:4 --only topology --trials 10 -o networks" + TRACE
+                        + COSTS)
                 .run()
                 .assertSuccess();
         String profile = Files.readString(folder.resolve("networks/tuned.profile"));

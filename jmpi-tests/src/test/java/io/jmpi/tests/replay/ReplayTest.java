@@ -64,7 +64,8 @@ class ReplayTest {
         assertEquals(8, binomial.seconds(), CLOSE);
         assertEquals("3 -> 4", binomial.loads().getFirst().link());
         assertEquals(0, binomial.rankSeconds().get(2));
-        double chain = replay(script, 0, Map.of("jmpi.collective.bcast", "chain")).seconds();
+        double chain =
+                replay(script, 0, Map.of("jmpi.collective.bcast", "chain")).seconds();
         assertTrue(chain > 4 && chain < 5, () -> "the chain took " + chain);
     }
 
@@ -120,7 +121,8 @@ class ReplayTest {
 
     @Test
     void aProgramThatNeedsBufferingDeadlocksAboveTheEagerLimit() {
-        Script script = new Script(2).send(0, 1, MB).send(1, 0, MB).receive(0, 1).receive(1, 0);
+        Script script =
+                new Script(2).send(0, 1, MB).send(1, 0, MB).receive(0, 1).receive(1, 0);
         Exception refusal = assertThrows(IllegalArgumentException.class, () -> replay(script));
         assertTrue(String.valueOf(refusal.getMessage()).contains("deadlock"));
     }

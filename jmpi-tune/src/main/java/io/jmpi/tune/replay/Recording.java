@@ -53,7 +53,11 @@ public final class Recording {
         List<Draft> drafts = new ArrayList<>();
         for (int rank = 0; rank < ranks(); rank++) {
             drafts.add(new Draft(
-                    trace, rank, trace.load(rank), meetings, call -> numbers.computeIfAbsent(call, _ -> numbers.size())));
+                    trace,
+                    rank,
+                    trace.load(rank),
+                    meetings,
+                    call -> numbers.computeIfAbsent(call, _ -> numbers.size())));
         }
         calls.addAll(numbers.keySet());
         Cut cut = new Cut(trace, drafts);
@@ -175,7 +179,8 @@ public final class Recording {
         Plans(Settings settings, Hosts world) {
             planner = new StandardPlannerProvider().planner(settings);
             planner.checkJob(ranks());
-            this.world = new Hosts(IntStream.range(0, ranks()).map(world::hostOf).toArray(), crowded);
+            this.world =
+                    new Hosts(IntStream.range(0, ranks()).map(world::hostOf).toArray(), crowded);
         }
 
         Action.Collective start(Line.Planned line) {

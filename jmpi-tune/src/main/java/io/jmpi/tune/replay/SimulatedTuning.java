@@ -136,7 +136,8 @@ public final class SimulatedTuning implements Objective {
     @Override
     public Outcome measure(Configuration configuration, double limitSeconds) {
         int number = numberOf(configuration);
-        Network network = Objects.requireNonNull(candidates.get(number).networks().get(routing(configuration)));
+        Network network =
+                Objects.requireNonNull(candidates.get(number).networks().get(routing(configuration)));
         if (configuration.has(EAGER_LIMIT)) {
             network = network.with(network.costs().withEagerLimit(Long.parseLong(configuration.get(EAGER_LIMIT))));
         }
@@ -158,7 +159,9 @@ public final class SimulatedTuning implements Objective {
         entries.put(Profile.RANKS, Integer.toString(recording.ranks()));
         String mapping = name(Profile.MAPPING, number);
         if (changes.containsKey(mapping)) {
-            entries.put(Profile.HOSTS, Integer.toString(candidates.get(number).topology().hostRouters()));
+            entries.put(
+                    Profile.HOSTS,
+                    Integer.toString(candidates.get(number).topology().hostRouters()));
             entries.put(Profile.MAPPING, shown(mapping, configuration.get(mapping)));
         }
         entries.putAll(settingsOf(changes));
