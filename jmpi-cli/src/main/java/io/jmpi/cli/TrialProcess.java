@@ -29,7 +29,12 @@ final class TrialProcess {
 
     /** While it runs, a file beside {@code stdout} names the process for {@link #endOrphan}. */
     static Outcome run(
-            List<String> words, Map<String, String> variables, Path stdin, Path stdout, Path stderr, double limitSeconds)
+            List<String> words,
+            Map<String, String> variables,
+            Path stdin,
+            Path stdout,
+            Path stderr,
+            double limitSeconds)
             throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(words)
                 .redirectInput(stdin.toFile())
@@ -60,7 +65,8 @@ final class TrialProcess {
         } else if (process.exitValue() == 0) {
             return Outcome.finished(seconds);
         }
-        return Outcome.crashed(seconds, ("exit code " + process.exitValue() + "\n" + tail(stdout) + tail(stderr)).strip());
+        return Outcome.crashed(
+                seconds, ("exit code " + process.exitValue() + "\n" + tail(stdout) + tail(stderr)).strip());
     }
 
     /** A trial that a signal to the search has ended says nothing of its configuration, and must not be recorded. */
@@ -90,7 +96,8 @@ final class TrialProcess {
 
     /** An id alone may have gone to another process since. */
     private static String identity(ProcessHandle process) {
-        return process.pid() + " " + process.info().startInstant().map(String::valueOf).orElse("ended");
+        return process.pid() + " "
+                + process.info().startInstant().map(String::valueOf).orElse("ended");
     }
 
     private static void end(ProcessHandle process) {

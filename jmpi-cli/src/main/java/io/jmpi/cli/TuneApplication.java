@@ -51,7 +51,8 @@ final class TuneApplication implements TuneTarget {
         }
         for (String setting : List.of("jmpi.profile", "jmpi.trace")) {
             if (job.fixedSettings().contains(setting)) {
-                throw Refusal.usage("the search sets " + setting + " itself. Take it out of the command or environment.");
+                throw Refusal.usage(
+                        "the search sets " + setting + " itself. Take it out of the command or environment.");
             }
         }
     }

@@ -12,7 +12,8 @@ final class TuneCommand {
     private final List<String> words;
 
     TuneCommand(List<String> words) throws Refusal {
-        if (words.isEmpty() || !(words.getFirst().equals(NAME) || words.getFirst().endsWith("/" + NAME))) {
+        if (words.isEmpty()
+                || !(words.getFirst().equals(NAME) || words.getFirst().endsWith("/" + NAME))) {
             throw Refusal.usage("end with the command to tune, as in: jmpi tune -- jmpiexec -n 4 Heat.java");
         }
         this.words = List.copyOf(words);

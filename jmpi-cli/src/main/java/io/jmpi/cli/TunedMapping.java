@@ -76,6 +76,7 @@ final class TunedMapping {
 
     /** A value of the parameter as the host of each rank. */
     String hosts(String order) {
-        return Profile.mappingText(slots.hosts(new Configuration(Map.of(Profile.MAPPING, order)).order(Profile.MAPPING)));
+        return Profile.mappingText(
+                slots.hosts(new Configuration(Map.of(Profile.MAPPING, order)).order(Profile.MAPPING)));
     }
 }

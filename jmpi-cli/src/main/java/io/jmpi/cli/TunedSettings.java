@@ -61,8 +61,9 @@ final class TunedSettings {
                 Objects.requireNonNull(FabricProvider.installed()).inspect(given);
         String transport = given.get(CoreSettings.TRANSPORT);
         boolean spansHosts = job.hosts().size() > 1;
-        boolean switches =
-                sharesHosts && !fabric.providers().isEmpty() && !job.fixedSettings().contains(TRANSPORT);
+        boolean switches = sharesHosts
+                && !fabric.providers().isEmpty()
+                && !job.fixedSettings().contains(TRANSPORT);
         if (switches) {
             add(choice(TRANSPORT, AUTO, FABRIC), null);
         }

@@ -44,7 +44,7 @@ class TuneCommandTest {
         return Command.of(arguments.split(" "))
                 .prefix(Checkout.file("bin/jmpi"), "tune")
                 .directory(folder)
-                .timeout(Duration.ofSeconds(120));
+                .timeout(Duration.ofMinutes(2));
     }
 
     private static void assertHas(String part, String text) {
@@ -100,7 +100,9 @@ class TuneCommandTest {
             List<String> before = Files.readAllLines(journal);
             assertEquals(4, before.size());
 
-            assertHas("Resuming after 2 trials", tune(arguments).run().assertSuccess().stderr());
+            assertHas(
+                    "Resuming after 2 trials",
+                    tune(arguments).run().assertSuccess().stderr());
             assertFalse(runs(orphan));
             List<String> after = Files.readAllLines(journal);
             assertEquals(before, after.subList(0, 4));
@@ -117,7 +119,9 @@ class TuneCommandTest {
                 assertTrue(search.process().isAlive());
                 Thread.sleep(10);
             }
-            assertHas("another search is running", tune(arguments).run().assertFailure().stderr());
+            assertHas(
+                    "another search is running",
+                    tune(arguments).run().assertFailure().stderr());
             search.process().destroy();
             assertEquals(143, search.await().exitCode());
             assertFalse(runs(hungRank()));
@@ -126,9 +130,21 @@ class TuneCommandTest {
 
     @Test
     void failingDefaultsAndMistakesStopItAtOnce() {
-        assertHas("no such mode", tune("-- jmpiexec -genv MODE crash sh app.sh").run().assertFailure().stderr());
-        assertHas("fails the verification", tune("--verify false -- jmpiexec true").run().assertFailure().stderr());
-        assertHas("jmpi.shm.piece", tune("--vary jmpi.shm.piece=1g -- jmpiexec true").run().assertFailure().stderr());
+        assertHas(
+                "no such mode",
+                tune("-- jmpiexec -genv MODE crash sh app.sh")
+                        .run()
+                        .assertFailure()
+                        .stderr());
+        assertHas(
+                "fails the verification",
+                tune("--verify false -- jmpiexec true").run().assertFailure().stderr());
+        assertHas(
+                "jmpi.shm.piece",
+                tune("--vary jmpi.shm.piece=1g -- jmpiexec true")
+                        .run()
+                        .assertFailure()
+                        .stderr());
     }
 
     @Test

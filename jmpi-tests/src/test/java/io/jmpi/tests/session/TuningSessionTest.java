@@ -63,7 +63,7 @@ class TuningSessionTest {
             @Override
             public Outcome measure(Configuration configuration, double limitSeconds) {
                 double rounding = configuration.get("idle").equals("2") ? 0 : 1e-12;
- return Outcome.finished(truth(configuration) + rounding);
+                return Outcome.finished(truth(configuration) + rounding);
             }
 
             @Override
@@ -73,14 +73,24 @@ class TuningSessionTest {
         };
         Result result = search(folder, SPACE, exact, 20);
         assertEquals(Map.of("big", "on", "small", "on"), result.changes());
-        assertArrayEquals(new double[] {4, 1, 0}, result.choices().stream().mapToDouble(Result.Choice::gainSeconds).toArray(), 1e-9);
-        assertEquals(1, result.trials().stream().filter(trial -> trial.changes().isEmpty()).count());
+        assertArrayEquals(
+                new double[] {4, 1, 0},
+                result.choices().stream()
+                        .mapToDouble(Result.Choice::gainSeconds)
+                        .toArray(),
+                1e-9);
+        assertEquals(
+                1,
+                result.trials().stream()
+                        .filter(trial -> trial.changes().isEmpty())
+                        .count());
     }
 
     @Test
     void aGainIsConfirmedInAlternatingRuns() throws Exception {
         SplittableRandom random = new SplittableRandom(1);
-        Result result = search(folder, SPACE, (tried, _) -> Outcome.finished(truth(tried) + random.nextDouble(0.1)), 40);
+        Result result =
+                search(folder, SPACE, (tried, _) -> Outcome.finished(truth(tried) + random.nextDouble(0.1)), 40);
         assertEquals(Map.of("big", "on", "small", "on"), result.changes());
         assertTrue(result.trials().size() <= 40);
         List<Trial> confirming = result.trials().stream()
@@ -88,7 +98,8 @@ class TuningSessionTest {
                 .toList();
         assertTrue(confirming.size() >= 10);
         for (int i = 0; i < confirming.size(); i++) {
-            assertEquals(i % 2 == 0 ? Map.of() : result.changes(), confirming.get(i).changes());
+            assertEquals(
+                    i % 2 == 0 ? Map.of() : result.changes(), confirming.get(i).changes());
         }
     }
 

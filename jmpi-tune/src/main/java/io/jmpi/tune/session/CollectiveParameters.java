@@ -23,7 +23,7 @@ public final class CollectiveParameters {
 
     private CollectiveParameters() {}
 
-    /** @param fixed the settings that the user has set */
+    /** It leaves out the settings in {@code fixed}, which the user has set. */
     public static List<Parameter> of(Summary summary, Set<String> fixed) {
         Map<Rule, Long> nanos = new LinkedHashMap<>();
         for (Summary.CollectiveUse use : summary.collectives()) {
@@ -43,7 +43,8 @@ public final class CollectiveParameters {
         for (Rule rule : rules) {
             List<String> algorithms = new ArrayList<>(Catalogue.names(rule.collective()));
             hasTree |= algorithms.stream().anyMatch(name -> name.contains("nomial") && !name.contains("binomial"));
-            if (algorithms.size() > 1 && !fixed.contains(PREFIX + rule.collective().label())) {
+            if (algorithms.size() > 1
+                    && !fixed.contains(PREFIX + rule.collective().label())) {
                 algorithms.addFirst(AUTO);
                 parameters.add(Parameter.choice(rule.name(), algorithms, AUTO));
             }

@@ -49,7 +49,8 @@ record Confirmation(
             winnerRuns.add(after.seconds());
         }
         if (winnerRuns.size() < 2) {
-            return none(earlierDefaults, "The budget is too small to confirm a gain; a larger one continues the search.");
+            return none(
+                    earlierDefaults, "The budget is too small to confirm a gain; a larger one continues the search.");
         }
         double defaults = Result.mean(defaultRuns);
         double tuned = Result.mean(winnerRuns);

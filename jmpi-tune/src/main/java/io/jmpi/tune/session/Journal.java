@@ -195,7 +195,8 @@ public final class Journal implements Closeable {
                 | IllegalArgumentException
                 | UnsupportedOperationException e) {
             throw new IOException(
-                    folder.resolve(FILE) + ":" + number + " is damaged. Delete that line, or choose another folder.", e);
+                    folder.resolve(FILE) + ":" + number + " is damaged. Delete that line, or choose another folder.",
+                    e);
         }
     }
 
@@ -217,7 +218,8 @@ public final class Journal implements Closeable {
     private void startOrResume(String wanted) throws IOException {
         if (trials.stream().anyMatch(trial -> trial.outcome().isFinished())) {
             if (!wanted.equals(subject)) {
-                throw new IOException(folder + " holds the search of another command: " + subject + "\n" + START_ANEW.strip());
+                throw new IOException(
+                        folder + " holds the search of another command: " + subject + "\n" + START_ANEW.strip());
             }
             return;
         }

@@ -168,7 +168,8 @@ public final class Session {
         double nearBest = bestSeconds * (1 + Noise.deviation(defaultRuns) / defaults);
         return journal.trials().stream()
                 .filter(trial -> trial.phase() == Trial.Phase.SEARCH)
-                .filter(trial -> trial.outcome().cost() < defaults && trial.outcome().cost() <= nearBest)
+                .filter(trial ->
+                        trial.outcome().cost() < defaults && trial.outcome().cost() <= nearBest)
                 .min(Comparator.<Trial>comparingInt(trial -> trial.changes().size())
                         .thenComparingDouble(trial -> trial.outcome().seconds()));
     }
@@ -188,7 +189,8 @@ public final class Session {
         Confirmation confirmation = runs.isNoisy()
                 ? Confirmation.alternating(runs, takeBack.kept(), takeBack.seconds(), defaultRuns, limit)
                 : Confirmation.exact(defaults, takeBack.seconds());
-        boolean isOnlyChoice = takeBack.kept().size() == 1 && !confirmation.winnerRuns().isEmpty();
+        boolean isOnlyChoice =
+                takeBack.kept().size() == 1 && !confirmation.winnerRuns().isEmpty();
         double wholeGain = Result.mean(confirmation.defaultRuns()) - Result.mean(confirmation.winnerRuns());
         List<Result.Choice> choices = new ArrayList<>();
         for (Result.Choice choice : takeBack.choices()) {

@@ -118,9 +118,9 @@ final class TakeBack {
         double ofDefaults = Noise.deviation(defaultRuns) / Result.mean(defaultRuns) * seconds;
         int ofDefaultsWeight = defaultRuns.size() - 1;
         int ofWinnerWeight = Math.max(0, winnerRuns.size() - 1);
-        double variance = (ofDefaultsWeight * ofDefaults * ofDefaults
-                        + ofWinnerWeight * Math.pow(Noise.deviation(winnerRuns), 2))
-                / Math.max(1, ofDefaultsWeight + ofWinnerWeight);
+        double variance =
+                (ofDefaultsWeight * ofDefaults * ofDefaults + ofWinnerWeight * Math.pow(Noise.deviation(winnerRuns), 2))
+                        / Math.max(1, ofDefaultsWeight + ofWinnerWeight);
         double error = Math.sqrt(variance * (1.0 / runsWithout + 1.0 / Math.max(1, winnerRuns.size())));
         return Math.max(2 * error, Noise.LEAST_GAIN * seconds);
     }
