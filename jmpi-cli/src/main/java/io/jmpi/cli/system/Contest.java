@@ -21,9 +21,10 @@ public final class Contest {
     /** Runs one job. */
     public interface Timer {
         /**
+         * Returns the seconds of those probes that it had the time for.
+         *
          * @param algorithms of each probe to time; auto for the default
          * @param jobsLeft with this one
-         * @return the seconds of those probes that it had the time for
          */
         Map<Probe, Double> time(Map<Probe, String> algorithms, int jobsLeft) throws IOException;
     }
@@ -31,7 +32,7 @@ public final class Contest {
     /** The times are medians of the alternating jobs. */
     public record Win(Probe probe, String algorithm, double seconds, double defaultSeconds) {}
 
-    /** @param undecided how many probes lack some timing */
+    /** The wins, and how many probes lack some timing. */
     public record Result(List<Win> wins, int undecided) {}
 
     private final List<Probe> probes;
