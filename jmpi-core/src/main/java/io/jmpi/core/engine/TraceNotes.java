@@ -91,7 +91,11 @@ final class TraceNotes {
             putBlocks(entry, call, call.outputBlocks());
             return;
         }
-        entry.put(recorder.numberOf(Collective.ALLTOALLV.label())).put(0).put(0).put(1).put(1);
+        entry.put(recorder.numberOf(Collective.ALLTOALLV.label()))
+                .put(0)
+                .put(0)
+                .put(1)
+                .put(1);
         int size = operation.context.size();
         if (operation instanceof AllPairs pairs) {
             putBlocks(entry, size, Arrays.asList(pairs.sends));

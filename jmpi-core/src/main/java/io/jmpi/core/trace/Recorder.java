@@ -22,6 +22,8 @@ public final class Recorder {
 
     private final long originNanos;
     private final Map<String, Integer> names = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("ThreadLocalUsage") // one for each rank, since ranks can be threads of one JVM
     private final ThreadLocal<@Nullable Caller> callers = new ThreadLocal<>();
 
     // Under this object's monitor. The keys are weak, since a program need not wait for a request.

@@ -13,6 +13,8 @@ public sealed interface Event {
     Span span();
 
     /**
+     * What every call has.
+     *
      * @param name the operation, such as "isend", "allreduce", "iallreduce", "allreduce-start" or "wait"
      * @param thread numbered from 0 within the rank
      * @param start nanoseconds since the first rank began to record
@@ -43,10 +45,16 @@ public sealed interface Event {
      * @param received what arrived, if a blocking call returned; else what was posted, with the buffer's capacity
      */
     record PointToPoint(
-            Span span, int comm, long request, @Nullable Message sent, @Nullable Message received, boolean synchronous)
-            implements Event {}
+            Span span,
+            int comm,
+            long request,
+            @Nullable Message sent,
+            @Nullable Message received,
+            boolean synchronous) implements Event {}
 
     /**
+     * A collective. Neighbourhood collectives and alltoallw count as ALLTOALLV, under their own names.
+     *
      * @param root a rank of the communicator; 0 where the operation has none
      * @param bytes as {@link io.jmpi.core.schedule.Call#bytes()}
      * @param inputBytes for each rank of the communicator, where {@link Collective} has input blocks; else empty

@@ -88,8 +88,11 @@ final class RankReader {
             for (int kind; ending == Trace.Ending.CUT_OFF && (kind = in.beginRecord()) != 0; ) {
                 readRecord(kind);
             }
-            validBytes = ending == Trace.Ending.CUT_OFF ? in.recordStart() : in.position();
-            in.checkTail(ending == Trace.Ending.CUT_OFF ? 2L * TraceFormat.MOST_TEXT_BYTES + 20L * header.ranks() : 0);
+            if (ending != Trace.Ending.CUT_OFF && in.beginRecord() != 0) {
+                throw in.damaged("it goes on after its last record");
+            }
+            validBytes = in.recordStart();
+            in.checkTail(2L * TraceFormat.MOST_TEXT_BYTES + 20L * header.ranks());
         } catch (EOFException _) {
             validBytes = in.recordStart();
         }
@@ -134,13 +137,12 @@ final class RankReader {
         int mode = in.integer("a mode", TraceFormat.BLOCKING, TraceFormat.PERSISTENT);
         long request = in.number("a request", 0, Long.MAX_VALUE);
         Span span = new Span(nameIn(mode, kind, name), thread, time, time, Outcome.UNFINISHED);
-        Event event =
-                switch (kind) {
-                    case TraceFormat.POINT_TO_POINT -> readPointToPoint(span, request);
-                    case TraceFormat.COLLECTIVE -> readCollective(span, request);
-                    case TraceFormat.WAIT -> new Event.Wait(span, request, null, false);
-                    default -> new Event.Other(span, request);
-                };
+        Event event = switch (kind) {
+            case TraceFormat.POINT_TO_POINT -> readPointToPoint(span, request);
+            case TraceFormat.COLLECTIVE -> readCollective(span, request);
+            case TraceFormat.WAIT -> new Event.Wait(span, request, null, false);
+            default -> new Event.Other(span, request);
+        };
         in.endRecord();
         if (inCall.put(thread, event) != null) {
             throw in.damaged("thread " + thread + " begins a call inside another");

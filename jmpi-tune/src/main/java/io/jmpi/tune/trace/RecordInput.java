@@ -60,10 +60,6 @@ final class RecordInput implements Closeable {
         return recordStart;
     }
 
-    long position() {
-        return position;
-    }
-
     /** After a zero kind come at most the bytes of one record, which a rank was storing when it died, and then zeros. */
     void checkTail(long mostRecordBytes) throws IOException {
         try {

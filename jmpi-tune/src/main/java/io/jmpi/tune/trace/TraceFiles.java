@@ -61,7 +61,8 @@ public final class TraceFiles implements Trace {
 
     private static List<Path> filesIn(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> TraceFormat.isFileName(file.getFileName().toString()))
+            return files.filter(
+                            file -> TraceFormat.isFileName(file.getFileName().toString()))
                     .sorted()
                     .toList();
         }
