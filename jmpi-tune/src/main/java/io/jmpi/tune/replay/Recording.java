@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -142,11 +143,18 @@ public final class Recording {
      * @throws IllegalArgumentException as {@link Simulation#run} does
      */
     public Result replay(Network network, Mapping mapping, Settings settings, double computeScale) {
+        return replayUntil(Double.POSITIVE_INFINITY, network, mapping, settings, computeScale)
+                .orElseThrow();
+    }
+
+    /** Empty if it takes longer than the limit. */
+    Optional<Result> replayUntil(
+            double limitSeconds, Network network, Mapping mapping, Settings settings, double computeScale) {
         if (mapping.ranks() != ranks()) {
             throw new IllegalArgumentException("the trace has " + ranks() + " ranks, not " + mapping.ranks());
         }
         Plans plans = new Plans(settings, mapping.hosts(network.topology()));
-        return Simulation.run(network, mapping, rank -> new Iterator<>() {
+        return Simulation.runUntil(limitSeconds, network, mapping, rank -> new Iterator<>() {
             private final Iterator<Line> lines = scripts.get(rank).iterator();
 
             @Override

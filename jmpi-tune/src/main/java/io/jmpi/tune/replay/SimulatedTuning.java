@@ -143,9 +143,10 @@ public final class SimulatedTuning implements Objective {
         }
         try {
             Settings settings = Profile.of(settingsOf(configuration.values())).below(NONE);
-            return Outcome.finished(recording
-                    .replay(network, mapping(configuration), settings, computeScale)
-                    .seconds());
+            return recording
+                    .replayUntil(limitSeconds, network, mapping(configuration), settings, computeScale)
+                    .map(result -> Outcome.finished(result.seconds()))
+                    .orElse(Outcome.cutShort(limitSeconds));
         } catch (IllegalArgumentException | MpiException e) {
             return Outcome.crashed(0, String.valueOf(e.getMessage()));
         }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** One run of some ranks' programs on a network. All start at time 0. The same input gives the same result. */
@@ -34,10 +35,16 @@ public final class Simulation {
      * @throws IllegalArgumentException if the programs deadlock, a message has no path, or the work passes its limit
      */
     public static Result run(Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
-        return new Simulation(network, mapping).run(programs);
+        return runUntil(Double.POSITIVE_INFINITY, network, mapping, programs).orElseThrow();
     }
 
-    private Result run(IntFunction<Iterator<Action>> programs) {
+    /** As {@link #run}, but gives up, with no result, once the simulated time has passed the limit. */
+    public static Optional<Result> runUntil(
+            double limitSeconds, Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
+        return new Simulation(network, mapping).run(programs, limitSeconds);
+    }
+
+    private Optional<Result> run(IntFunction<Iterator<Action>> programs, double limitSeconds) {
         List<Double> ends = new ArrayList<>(Collections.nCopies(ranks, Double.NaN));
         Task[] tasks = new Task[ranks];
         Arrays.setAll(tasks, rank -> new Task(this, rank, programs.apply(rank), () -> ends.set(rank, clock.now())));
@@ -45,6 +52,9 @@ public final class Simulation {
             clock.at(0, task::proceed);
         }
         while (clock.advance()) {
+            if (clock.now() > limitSeconds && ends.contains(Double.NaN)) {
+                return Optional.empty();
+            }
             shares.update();
             if (shares.work() > MOST_WORK) {
                 throw new IllegalArgumentException("too many messages contend at once: the simulator reached its limit"
@@ -56,7 +66,7 @@ public final class Simulation {
             throw new IllegalArgumentException(
                     "the ranks deadlock: rank " + stuck + " waits for " + tasks[stuck].obstacle());
         }
-        return new Result(Collections.max(ends), List.copyOf(ends), messages.count(), links.loads());
+        return Optional.of(new Result(Collections.max(ends), List.copyOf(ends), messages.count(), links.loads()));
     }
 
     void align(Task task) {
