@@ -11,12 +11,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs one process of a trial against the clock, and sees to it that none outlives its trial. */
 final class TrialProcess {
     /** Time for jmpiexec to end its ranks, also on other hosts. */
     private static final Duration GRACE = Duration.ofSeconds(15);
 
+    private static final long POLL_NANOS = 10_000_000;
     private static final int TAIL_BYTES = 2000;
     private static final String RUNNING = "running";
 
@@ -106,9 +108,11 @@ final class TrialProcess {
         }
         List<ProcessHandle> descendants = process.descendants().toList();
         process.destroy();
-        process.onExit()
-                .completeOnTimeout(process, GRACE.toSeconds(), TimeUnit.SECONDS)
-                .join();
+        // An orphan that nobody reaps counts as alive, but has no command.
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        while (process.isAlive() && process.info().command().isPresent() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
         process.destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
     }
