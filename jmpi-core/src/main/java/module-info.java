@@ -34,6 +34,9 @@ module io.jmpi.core {
             io.jmpi.cli,
             io.jmpi.collectives,
             io.jmpi.tune;
+    exports io.jmpi.core.trace to
+            io.jmpi.cli,
+            io.jmpi.tune;
     exports io.jmpi.core.transport to
             io.jmpi.cli,
             io.jmpi.fabric;

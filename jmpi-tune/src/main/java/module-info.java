@@ -11,13 +11,25 @@ module io.jmpi.tune {
 
     exports io.jmpi.tune.bound to
             io.jmpi.cli;
+    exports io.jmpi.tune.ensemble to
+            io.jmpi.cli;
+    exports io.jmpi.tune.page to
+            io.jmpi.cli;
+    exports io.jmpi.tune.placement to
+            io.jmpi.cli;
+    exports io.jmpi.tune.replay to
+            io.jmpi.cli;
     exports io.jmpi.tune.schedule to
             io.jmpi.cli;
     exports io.jmpi.tune.search to
             io.jmpi.cli;
+    exports io.jmpi.tune.session to
+            io.jmpi.cli;
     exports io.jmpi.tune.simulation to
             io.jmpi.cli;
     exports io.jmpi.tune.topology to
+            io.jmpi.cli;
+    exports io.jmpi.tune.trace to
             io.jmpi.cli;
     exports io.jmpi.tune.unit to
             io.jmpi.cli;
