@@ -20,6 +20,14 @@ final class RmaMover implements BulkMover {
     /** Providers that claim no limit still count in an int here and there. */
     private static final long LARGEST_READ_BYTES = 1 << 30;
 
+    /**
+     * On a socket, a request to read waits behind the data that the peer is reading. So reads are short there, with two
+     * in flight: ranks that swap long messages would otherwise take turns on the link.
+     */
+    private static final long SOCKET_READ_BYTES = 256 << 10;
+
+    private static final int READS_PER_PULL = 2;
+
     private final Domain domain;
     private final Endpoint endpoint;
     private final Peers peers;
@@ -39,8 +47,8 @@ final class RmaMover implements BulkMover {
         this.domain = domain;
         this.endpoint = endpoint;
         this.peers = peers;
-        readBytes = Math.min(LARGEST_READ_BYTES, domain.largestTransferBytes());
         takesHeap = Offer.runsOnSockets(domain.provider);
+        readBytes = Math.min(takesHeap ? SOCKET_READ_BYTES : LARGEST_READ_BYTES, domain.largestTransferBytes());
         for (int i = 0; i < READS; i++) {
             Read read = new Read();
             endpoint.enrol(read);
@@ -77,7 +85,7 @@ final class RmaMover implements BulkMover {
             }
         }
         peer.openPulls++;
-        waiting.addLast(new Pull(peer, remoteAddress, key, address, bytes, local, done));
+        new Pull(peer, remoteAddress, key, address, bytes, local, done).goOn();
         postReads();
         return true;
     }
@@ -124,30 +132,36 @@ final class RmaMover implements BulkMover {
     }
 
     private void postReads() {
-        for (int i = waiting.size(); i > 0 && !idle.isEmpty(); i--) {
+        for (int i = READS_PER_PULL * waiting.size(); i > 0 && !waiting.isEmpty() && !idle.isEmpty(); i--) {
             Pull pull = waiting.removeFirst();
+            pull.queued = false;
             if (!pull.peer.takesFrames()) {
                 pull.fail(Objects.requireNonNullElse(pull.peer.lostBecause, "the peer has left the job"));
-                continue;
+            } else if (pull.failure == null) {
+                postRead(pull);
             }
-            Read read = idle.getFirst();
-            read.pull = pull;
-            read.bytes = Math.min(readBytes, pull.bytes - pull.moved);
-            long result = endpoint.read(
-                    pull.address + pull.moved,
-                    read.bytes,
-                    pull.local == null ? NULL : fid_mr.mem_desc(pull.local.handle),
-                    pull.peer.address,
-                    pull.remoteAddress + pull.moved,
-                    pull.key,
-                    read);
-            if (result == 0) {
-                idle.removeFirst();
-            } else if (result == Endpoint.AGAIN) {
-                waiting.addLast(pull);
-            } else {
-                pull.fail(domain.library.describe(result, "fi_read"));
-            }
+            pull.goOn();
+        }
+    }
+
+    private void postRead(Pull pull) {
+        Read read = idle.getFirst();
+        read.pull = pull;
+        read.bytes = Math.min(readBytes, pull.bytes - pull.requested);
+        long result = endpoint.read(
+                pull.address + pull.requested,
+                read.bytes,
+                pull.local == null ? NULL : fid_mr.mem_desc(pull.local.handle),
+                pull.peer.address,
+                pull.remoteAddress + pull.requested,
+                pull.key,
+                read);
+        if (result == 0) {
+            idle.removeFirst();
+            pull.requested += read.bytes;
+            pull.readsInFlight++;
+        } else if (result != Endpoint.AGAIN) {
+            pull.fail(domain.library.describe(result, "fi_read"));
         }
     }
 
@@ -193,7 +207,7 @@ final class RmaMover implements BulkMover {
         }
     }
 
-    /** One message, fetched by one read after another. */
+    /** One message, fetched by a series of reads. */
     private final class Pull {
         private final Peer peer;
         private final long remoteAddress;
@@ -202,7 +216,9 @@ final class RmaMover implements BulkMover {
         private final long bytes;
         private final @Nullable Region local;
         private final Completion done;
-        private long moved;
+        private long requested;
+        private int readsInFlight;
+        private boolean queued;
         private @Nullable String failure;
 
         Pull(
@@ -223,9 +239,25 @@ final class RmaMover implements BulkMover {
         }
 
         void fail(String cause) {
-            failure = cause;
-            peers.lose(peer, cause);
-            (peer.left ? ended : failed).addLast(this);
+            if (failure == null) {
+                failure = cause;
+                peers.lose(peer, cause);
+            }
+        }
+
+        /** Queues its next read, or its end once no read can touch the memory any more. */
+        void goOn() {
+            if (queued) {
+                return;
+            }
+            if (failure == null && requested < bytes) {
+                queued = readsInFlight < READS_PER_PULL;
+                if (queued) {
+                    waiting.addLast(this);
+                }
+            } else if (readsInFlight == 0) {
+                (failure == null || peer.left ? ended : failed).addLast(this);
+            }
         }
     }
 
@@ -235,20 +267,21 @@ final class RmaMover implements BulkMover {
 
         @Override
         void onComplete(long unused) {
-            Pull owner = release();
-            owner.moved += bytes;
             bytesPulled += bytes;
-            (owner.moved < owner.bytes ? waiting : ended).addLast(owner);
+            release().goOn();
         }
 
         @Override
         void onError(int error) {
-            release().fail(domain.library.describe(error, "fi_read"));
+            Pull owner = release();
+            owner.fail(domain.library.describe(error, "fi_read"));
+            owner.goOn();
         }
 
         private Pull release() {
             Pull owner = Objects.requireNonNull(pull);
             pull = null;
+            owner.readsInFlight--;
             idle.addFirst(this);
             return owner;
         }

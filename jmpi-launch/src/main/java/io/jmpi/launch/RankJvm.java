@@ -17,6 +17,12 @@ public final class RankJvm {
     private static final List<String> OPTION_VARIABLES =
             List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+    /** Inlined into every traced call, the tracer takes longer to compile than it takes to run in a short job. */
+    private static final List<String> WHILE_TRACING = List.of(
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.engine.Trace*::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.trace.*::*");
+
     private RankJvm() {}
 
     /** The {@code java} of the JDK that runs this code. */
@@ -56,6 +62,9 @@ public final class RankJvm {
         }
         List<String> command = new ArrayList<>(List.of(java()));
         command.addAll(sharedOptions(ranksOnHost, ownProcessors, given, environment));
+        if (environment.containsKey("JMPI_TRACE")) {
+            command.addAll(WHILE_TRACING);
+        }
         command.addAll(java.jvmOptions());
         if (!java.classPath().isEmpty()) {
             command.addAll(List.of("-cp", String.join(":", java.classPath())));
