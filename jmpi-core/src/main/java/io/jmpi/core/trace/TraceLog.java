@@ -90,6 +90,7 @@ public final class TraceLog {
     }
 
     /** Leaves the present window as it is if it fails. */
+    @SuppressWarnings("MustBeClosedChecker") // unmap closes the arena
     private void moveWindow(int needed) throws IOException {
         long start = windowStart + used;
         long size = Math.min(Math.max(needed, Math.clamp(start, SMALLEST_WINDOW, LARGEST_WINDOW)), limit - start);
