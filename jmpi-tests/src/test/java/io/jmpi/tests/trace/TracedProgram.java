@@ -88,7 +88,7 @@ public final class TracedProgram {
         never.await();
         Request polled = world.irecv(Buf.of(new byte[8]), 0, Comm.ANY_TAG);
         while (!polled.test()) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         polled.await();
         world.claim(0, 4).recv(Buf.of(new byte[1 << 20]));

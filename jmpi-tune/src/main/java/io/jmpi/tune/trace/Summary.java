@@ -34,6 +34,8 @@ public record Summary(
     public record Operation(String name, long calls, long bytes, long nanos, long longestNanos) {}
 
     /**
+     * How a rank spent its time.
+     *
      * @param nanos from the start of the rank's record to its end
      * @param inCallsNanos in any call, summed over the rank's threads
      * @param waitingNanos the part of that in calls that block: all but those that start a request
