@@ -1,7 +1,14 @@
 #!/usr/bin/env bash
 # Takes the options of MPJ Express's launcher, and runs jmpiexec --compat mpj; see docs/migration.md.
 set -euo pipefail
-here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+# Not readlink -f, which only some systems have.
+self=${BASH_SOURCE[0]}
+[[ $self == /* ]] || self=$PWD/$self
+while [[ -L $self ]]; do
+    link=$(readlink "$self")
+    [[ $link == /* ]] && self=$link || self=${self%/*}/$link
+done
+here=$(cd -P "${self%/*}" && pwd)
 
 usage() {
     cat <<'END'
@@ -41,7 +48,7 @@ while [ $# -gt 0 ] && [ -z "$program" ]; do
             shift
             case $option in
                 -np) ranks=$value ;;
-                -dev) device=${value,,} ;;
+                -dev) device=$(printf '%s' "$value" | tr '[:upper:]' '[:lower:]') ;;
                 -machinesfile) machines=$value ;;
                 -wdir) folder=$value ;;
                 -cp | -classpath) class_path=${class_path:+$class_path:}$value ;;
@@ -96,4 +103,4 @@ esac
 if [ -n "$class_path" ]; then
     options+=(-cp "$class_path")
 fi
-exec "$here/jmpiexec" --compat mpj -n "$ranks" "${options[@]}" "$program" "$@"
+exec "$here/jmpiexec" --compat mpj -n "$ranks" ${options[@]+"${options[@]}"} "$program" "$@"
