@@ -14,4 +14,16 @@ module io.jmpi.cli {
 
     opens io.jmpi.cli to
             info.picocli;
+    opens io.jmpi.cli.bench to
+            info.picocli;
+    opens io.jmpi.cli.options to
+            info.picocli;
+    opens io.jmpi.cli.report to
+            info.picocli;
+    opens io.jmpi.cli.schedule to
+            info.picocli;
+    opens io.jmpi.cli.simulate to
+            info.picocli;
+    opens io.jmpi.cli.tune to
+            info.picocli;
 }

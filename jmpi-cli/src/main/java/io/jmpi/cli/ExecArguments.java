@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A command line of jmpiexec: programs between colons or in a configfile, and the options of the whole job. */
-final class ExecArguments {
+public final class ExecArguments {
     private final Options job = new Options();
     private final List<String> notices = new ArrayList<>();
     private final List<Section> programs = new ArrayList<>();
 
-    ExecArguments(String[] args) throws Refusal {
+    public ExecArguments(String[] args) throws Refusal {
         List<String> words = List.of(args);
         int start = 0;
         for (int i = 0; i <= args.length; i++) {
@@ -36,16 +36,16 @@ final class ExecArguments {
         }
     }
 
-    Options job() {
+    public Options job() {
         return job;
     }
 
-    List<Section> programs() {
+    public List<Section> programs() {
         return programs;
     }
 
     /** What the user is told before the job starts, such as options without effect. Later steps add to it. */
-    List<String> notices() {
+    public List<String> notices() {
         return notices;
     }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The options of jmpiexec, from which both {@link OptionReader} and {@link ExecHelp} work. Each name is also read with
  * the other number of dashes.
  */
-enum ExecOption {
+public enum ExecOption {
     // Of one program.
     RANKS("-n -np -c", "N", "How many ranks to start (default: the hosts' slots, or 1 without hosts)."),
     HOSTS("-hosts -host -H", "LIST", "Hosts, each with its slots or without: a,b:4,node[1-8]."),
@@ -108,7 +108,7 @@ enum ExecOption {
     }
 
     /** What its value is called; empty if it takes none. */
-    String label() {
+    public String label() {
         return label;
     }
 

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The files that came with the commands: {@code jmpi-cli.jar}, and the folder {@code lib} beside it. */
-final class Installation {
+public final class Installation {
     private static final List<String> RANK_ARTIFACTS =
             List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jna-jpms");
 
@@ -22,11 +22,11 @@ final class Installation {
         return jars;
     }
 
-    static String version() {
+    public static String version() {
         return "jmpi " + Installation.class.getPackage().getImplementationVersion();
     }
 
-    static Path cliJar() {
+    public static Path cliJar() {
         try {
             return Path.of(Installation.class
                     .getProtectionDomain()

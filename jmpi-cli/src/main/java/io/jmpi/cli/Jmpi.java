@@ -1,6 +1,11 @@
 package io.jmpi.cli;
 
+import io.jmpi.cli.bench.Bench;
 import io.jmpi.cli.doctor.Doctor;
+import io.jmpi.cli.report.Report;
+import io.jmpi.cli.schedule.ScheduleCommand;
+import io.jmpi.cli.simulate.Simulate;
+import io.jmpi.cli.tune.Tune;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code jmpiexec} command. */
-final class JmpiExec {
+public final class JmpiExec {
     private JmpiExec() {}
 
     static void main(String[] args) {

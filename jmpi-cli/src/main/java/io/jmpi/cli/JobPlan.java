@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a command line into the job that it asks for. */
-final class JobPlan {
+public final class JobPlan {
     static final String PROFILE_OPTION = "-Djmpi.profile=";
 
     private final Options job;
@@ -50,7 +50,7 @@ final class JobPlan {
         return new Settings(properties(job), variables).get(CoreSettings.PROFILE);
     }
 
-    static JobSpec of(ExecArguments arguments) throws Refusal, IOException {
+    public static JobSpec of(ExecArguments arguments) throws Refusal, IOException {
         Options job = arguments.job();
         Mapping mapping = new Mapping(job, arguments.notices());
         RankHosts unaided = RankHosts.of(arguments.programs(), mapping);
@@ -131,7 +131,7 @@ final class JobPlan {
     }
 
     /** The settings that -D options give to all ranks alike. */
-    static Map<String, String> properties(Options job) {
+    public static Map<String, String> properties(Options job) {
         Map<String, String> properties = new HashMap<>();
         for (Options.Given given : job.all(ExecOption.JVM)) {
             int equals = given.value().indexOf('=');

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The options that say how ranks are dealt onto hosts and bound there. Of two that disagree, the later counts. */
-final class Mapping {
+public final class Mapping {
     private static final String POLICIES = "slot, core, node or ppr:N:node, with :PE=N, :OVERSUBSCRIBE or neither";
     private static final int MAX_CORES = 4096;
 
@@ -20,7 +20,7 @@ final class Mapping {
     private int coresPerRank;
     private Placer.Oversubscription oversubscription = Placer.Oversubscription.BY_STYLE;
 
-    Mapping(Options job, List<String> notices) throws Refusal {
+    public Mapping(Options job, List<String> notices) throws Refusal {
         this.job = job;
         this.notices = notices;
         for (Options.Given given : job.all(ExecOption.values())) {
@@ -46,12 +46,12 @@ final class Mapping {
         return new Placer(hosts, byHost, perHost, oversubscription);
     }
 
-    boolean hasRanksPerHost() {
+    public boolean hasRanksPerHost() {
         return perHost > 0;
     }
 
     /** Whether an option says in which order hosts get their ranks. */
-    boolean hasOrder() {
+    public boolean hasOrder() {
         return hasOrder;
     }
 

@@ -5,9 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a job or of one of its programs, in the order given. */
-final class Options {
+public final class Options {
     /** @param name the option as it was typed, after its file and line if it has any */
-    record Given(ExecOption option, String name, String value) {
+    public record Given(ExecOption option, String name, String value) {
         int number(int least, int most) throws Refusal {
             return wholeNumber(name, value, least, most);
         }
@@ -19,7 +19,7 @@ final class Options {
 
     private final List<Given> given = new ArrayList<>();
 
-    static int wholeNumber(String option, String text, int least, int most) throws Refusal {
+    public static int wholeNumber(String option, String text, int least, int most) throws Refusal {
         int number;
         try {
             number = Integer.parseInt(text.strip());
@@ -48,13 +48,13 @@ final class Options {
         return both;
     }
 
-    boolean has(ExecOption option) {
+    public boolean has(ExecOption option) {
         return last(option) != null;
     }
 
     /** Of options that contradict each other, the last one counts. */
     @Nullable
-    Given last(ExecOption... options) {
+    public Given last(ExecOption... options) {
         List<Given> all = all(options);
         return all.isEmpty() ? null : all.getLast();
     }
@@ -65,7 +65,7 @@ final class Options {
         return last == null ? null : last.value();
     }
 
-    List<Given> all(ExecOption... options) {
+    public List<Given> all(ExecOption... options) {
         List<Given> all = new ArrayList<>();
         for (Given each : given) {
             if (List.of(options).contains(each.option())) {

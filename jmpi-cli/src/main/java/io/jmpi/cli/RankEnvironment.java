@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The options that pass and set environment variables. A program's own win over the job's. */
-final class RankEnvironment {
+public final class RankEnvironment {
     /** Without them a JVM destroys every argument that is not ASCII. */
     private static final List<String> LOCALE = List.of("LANG", "LC_ALL", "LC_CTYPE");
 
@@ -18,7 +18,7 @@ final class RankEnvironment {
     private final List<Section> programs;
     private final List<String> notices;
 
-    RankEnvironment(ExecArguments arguments) {
+    public RankEnvironment(ExecArguments arguments) {
         job = arguments.job();
         programs = arguments.programs();
         notices = arguments.notices();
@@ -37,11 +37,11 @@ final class RankEnvironment {
     }
 
     /** What the program gets of the launcher's environment, beside the variables of {@link #of}. */
-    Map<String, String> inherited(Section program) {
+    public Map<String, String> inherited(Section program) {
         return restriction(program) == null ? System.getenv() : Map.of();
     }
 
-    Map<String, String> of(Section program, boolean isJava) throws Refusal {
+    public Map<String, String> of(Section program, boolean isJava) throws Refusal {
         Map<String, String> variables = new HashMap<>();
         Options.Given restriction = restriction(program);
         if (restriction != null) {

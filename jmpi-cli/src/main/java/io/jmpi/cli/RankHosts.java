@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds how many ranks each program has, and the host of each. */
-final class RankHosts {
+public final class RankHosts {
     private final List<Section> programs;
     private final Mapping mapping;
     /** By the options that name the hosts, so that programs with the same hosts do not both start at the first. */
@@ -30,7 +30,7 @@ final class RankHosts {
         this.mapping = mapping;
     }
 
-    static RankHosts of(List<Section> programs, Mapping mapping) throws Refusal {
+    public static RankHosts of(List<Section> programs, Mapping mapping) throws Refusal {
         RankHosts hosts = new RankHosts(programs, mapping);
         int size = 0;
         for (Section program : programs) {
@@ -51,11 +51,11 @@ final class RankHosts {
     }
 
     /** For each program, the hosts of its ranks. */
-    List<List<String>> placed() {
+    public List<List<String>> placed() {
         return placed;
     }
 
-    int size() {
+    public int size() {
         int size = 0;
         for (List<String> ofProgram : placed) {
             size += ofProgram.size();
@@ -64,7 +64,7 @@ final class RankHosts {
     }
 
     /** Each host of the job's lists once, even one that got no rank. */
-    List<String> names() {
+    public List<String> names() {
         Set<String> names = new LinkedHashSet<>();
         for (Placer placer : placers.values()) {
             names.addAll(placer.names());
@@ -74,7 +74,7 @@ final class RankHosts {
 
     /** Null if the programs have different lists of hosts. */
     @Nullable
-    Placer commonPlacer() {
+    public Placer commonPlacer() {
         return placers.size() == 1 ? placers.values().iterator().next() : null;
     }
 

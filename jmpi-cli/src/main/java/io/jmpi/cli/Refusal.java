@@ -1,22 +1,22 @@
 package io.jmpi.cli;
 
 /** A reason not to start a job, which the user sees without a stack trace. */
-final class Refusal extends Exception {
+public final class Refusal extends Exception {
     private static final long serialVersionUID = 1;
 
     private final int exitCode;
 
-    Refusal(int exitCode, String message) {
+    public Refusal(int exitCode, String message) {
         super(message);
         this.exitCode = exitCode;
     }
 
     /** The command line is wrong. */
-    static Refusal usage(String message) {
+    public static Refusal usage(String message) {
         return new Refusal(2, message);
     }
 
-    int exitCode() {
+    public int exitCode() {
         return exitCode;
     }
 }

@@ -8,4 +8,4 @@ import java.util.List;
  * @param where its file and line as the start of a message, or nothing on the command line
  * @param words the program and its arguments
  */
-record Section(String where, Options options, List<String> words) {}
+public record Section(String where, Options options, List<String> words) {}

@@ -2,8 +2,8 @@ package io.jmpi.tests.profile;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.jmpi.cli.system.Contest;
-import io.jmpi.cli.system.Probe;
+import io.jmpi.cli.tune.system.Contest;
+import io.jmpi.cli.tune.system.Probe;
 import io.jmpi.core.schedule.Collective;
 import java.io.IOException;
 import java.util.HashMap;

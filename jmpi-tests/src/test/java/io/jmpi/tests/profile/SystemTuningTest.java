@@ -3,8 +3,8 @@ package io.jmpi.tests.profile;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.cli.system.Probe;
-import io.jmpi.cli.system.ProbeRank;
+import io.jmpi.cli.tune.system.Probe;
+import io.jmpi.cli.tune.system.ProbeRank;
 import io.jmpi.core.settings.Profile;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;

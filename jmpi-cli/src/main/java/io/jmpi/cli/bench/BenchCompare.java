@@ -1,0 +1,148 @@
+package io.jmpi.cli.bench;
+
+import io.jmpi.bench.compare.CLibrary;
+import io.jmpi.bench.compare.Comparison;
+import io.jmpi.bench.compare.Row;
+import io.jmpi.cli.Installation;
+import io.jmpi.cli.JmpiExec;
+import io.jmpi.cli.Options;
+import io.jmpi.cli.Refusal;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code jmpi bench compare} command. */
+@Command(name = "compare", description = "Measure jmpi and the C MPI libraries of this host back to back.")
+final class BenchCompare implements Callable<Integer> {
+    /** With more, the smaller alltoall has no whole cache line for each rank. */
+    private static final int MOST_RANKS = 256;
+
+    private static final int INTERRUPTED = 130;
+
+    @Option(
+            names = "--rows",
+            paramLabel = "NAME,...",
+            description = "Rows, or the starts of their names, such as latency,allreduce-8. Default: all.")
+    private @Nullable String rows;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "How often each row runs, up to 100. Default: 3.")
+    private String rounds = "3";
+
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            description = "From 2 to 256 ranks. Default: 2.")
+    private String ranks = "2";
+
+    @Option(names = "--tcp", description = "Put jmpi and Open MPI on libfabric's tcp provider, not on shared memory.")
+    private boolean tcp;
+
+    @Option(
+            names = "--mpicc",
+            paramLabel = "PROGRAM",
+            description = "The compiler of a C library; may be repeated. Default: those on the PATH.")
+    private List<String> compilers = new ArrayList<>();
+
+    @Option(
+            names = "--mpiexec",
+            paramLabel = "PROGRAM",
+            description = "The launcher, once for each --mpicc. Default: the one beside it.")
+    private List<String> launchers = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FOLDER",
+            description = "A new or empty folder for the results. Default: jmpi-compare-DATE-TIME.")
+    private @Nullable Path output;
+
+    @Override
+    public Integer call() {
+        try {
+            Path folder = output != null ? output : Path.of("jmpi-compare-" + now());
+            Comparison comparison = new Comparison(
+                    rows(),
+                    Options.wholeNumber("--ranks", ranks, 2, MOST_RANKS),
+                    Options.wholeNumber("--rounds", rounds, 1, 100),
+                    tcp,
+                    libraries(),
+                    folder,
+                    jmpiexec(),
+                    Installation.version());
+            if (!comparison.run(BenchCompare::report)) {
+                return INTERRUPTED;
+            }
+            report("the results are in " + folder + "; jmpi report sets its .json files side by side");
+            return 0;
+        } catch (Refusal e) {
+            report(e.getMessage());
+            return e.exitCode();
+        } catch (IOException e) {
+            report(e.getMessage());
+            return 1;
+        }
+    }
+
+    private List<Row> rows() throws Refusal {
+        if (rows == null) {
+            return Row.ALL;
+        }
+        List<String> starts = Stream.of(rows.toLowerCase(Locale.ROOT).split(",", -1))
+                .map(String::strip)
+                .toList();
+        List<String> names = Row.ALL.stream().map(Row::name).toList();
+        for (String start : starts) {
+            if (start.isEmpty() || names.stream().noneMatch(name -> name.startsWith(start))) {
+                throw Refusal.usage(
+                        "--rows takes " + String.join(", ", names) + " or their starts, not \"" + start + "\"");
+            }
+        }
+        return Row.ALL.stream()
+                .filter(row -> starts.stream().anyMatch(row.name()::startsWith))
+                .toList();
+    }
+
+    private List<CLibrary> libraries() throws Refusal, IOException {
+        if (!launchers.isEmpty() && launchers.size() != compilers.size()) {
+            throw Refusal.usage("give --mpiexec once for each --mpicc, or not at all");
+        }
+        List<CLibrary> libraries = new ArrayList<>();
+        for (int i = 0; i < compilers.size(); i++) {
+            libraries.add(CLibrary.named(compilers.get(i), launchers.isEmpty() ? null : launchers.get(i)));
+        }
+        return libraries;
+    }
+
+    /** A process of its own, so that it can be put into a network namespace. */
+    private static List<String> jmpiexec() {
+        Path lib = Installation.cliJar().resolveSibling("lib");
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-cp",
+                Installation.cliJar() + File.pathSeparator + lib.resolve("*"),
+                JmpiExec.class.getName(),
+                "-cp",
+                lib.resolve("jmpi-bench.jar").toString());
+    }
+
+    private static String now() {
+        return LocalDateTime.now(ZoneId.systemDefault())
+                .format(DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT));
+    }
+
+    private static void report(@Nullable String message) {
+        System.err.println("jmpi bench compare: " + message);
+    }
+}

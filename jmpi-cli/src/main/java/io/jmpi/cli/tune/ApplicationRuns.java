@@ -1,0 +1,104 @@
+package io.jmpi.cli.tune;
+
+import io.jmpi.core.text.TextFiles;
+import io.jmpi.tune.session.Outcome;
+import io.jmpi.tune.session.Session;
+import io.jmpi.tune.session.Wording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the user's command for a search, and checks its output. */
+final class ApplicationRuns {
+    private static final double LEAST_VERIFY_SECONDS = 60;
+    /** Beyond a trial's limit, after which jmpiexec ends the job itself in case the search was killed. */
+    private static final int BACKSTOP_SECONDS = 30;
+
+    private final TuneCommand command;
+    private final @Nullable String verify;
+    private final Path first;
+    private final Path latest;
+
+    ApplicationRuns(TuneCommand command, @Nullable String verify, Path folder) throws IOException {
+        this.command = command;
+        this.verify = verify;
+        first = folder.toAbsolutePath().resolve("first-run");
+        latest = Files.createDirectories(folder.toAbsolutePath().resolve("last-trial"));
+        TrialProcess.endOrphan(first);
+        TrialProcess.endOrphan(latest);
+    }
+
+    /** The folder of the trace. It is recorded once, so that a search that resumes finds the same space. */
+    Path trace(double limitSeconds) throws IOException, InterruptedException {
+        Path trace = first.resolve("trace");
+        Path done = first.resolve("command");
+        String identity = command + " in " + Path.of("").toAbsolutePath() + "\n";
+        if (Files.isRegularFile(done) && Files.readString(done).equals(identity)) {
+            return trace;
+        }
+        Files.deleteIfExists(done);
+        if (Files.exists(trace)) {
+            try (Stream<Path> files = Files.walk(trace)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+        Files.createDirectories(first);
+        System.err.println("A first run, with a trace, shows what is worth tuning.");
+        Outcome outcome = launch(List.of("--trace", trace.toString()), first, limitSeconds);
+        if (!outcome.isFinished()) {
+            throw new IOException(Session.whyDefaultsFail(outcome));
+        }
+        TextFiles.write(first.resolve("seconds"), outcome.seconds() + "\n");
+        TextFiles.write(done, identity);
+        System.err.println("It took " + Wording.time(outcome.seconds()) + ".");
+        return trace;
+    }
+
+    double firstSeconds() throws IOException {
+        return Double.parseDouble(TextFiles.read(first.resolve("seconds"), 1).strip());
+    }
+
+    Outcome trial(String profile, double limitSeconds) throws IOException, InterruptedException {
+        Path file = latest.resolve("profile");
+        Files.writeString(file, profile);
+        Outcome outcome = launch(List.of("--profile", file.toString()), latest, limitSeconds);
+        if (verify == null || !outcome.isFinished()) {
+            return outcome;
+        }
+        Path output = latest.resolve("stdout");
+        Outcome check = TrialProcess.run(
+                List.of("/bin/sh", "-c", verify),
+                Map.of(
+                        "TRIAL_OUTPUT", output.toString(),
+                        "FIRST_OUTPUT", first.resolve("stdout").toString()),
+                output,
+                latest.resolve("verify.stdout"),
+                latest.resolve("verify.stderr"),
+                Math.max(LEAST_VERIFY_SECONDS, 10 * outcome.seconds()));
+        return switch (check.status()) {
+            case FINISHED -> outcome;
+            case CUT_SHORT ->
+                Outcome.wrongOutput(outcome.seconds(), "it did not end in " + Wording.time(check.seconds()));
+            default -> Outcome.wrongOutput(outcome.seconds(), check.detail());
+        };
+    }
+
+    private Outcome launch(List<String> options, Path folder, double limitSeconds)
+            throws IOException, InterruptedException {
+        List<String> all = new ArrayList<>(options);
+        if (System.getenv("MPIEXEC_TIMEOUT") == null && limitSeconds < 1e8) {
+            // The user's own --timeout comes later, and wins.
+            all.addAll(List.of("--timeout", Long.toString((long) limitSeconds + BACKSTOP_SECONDS)));
+        }
+        return TrialProcess.run(
+                command.with(all), Map.of(), folder.resolve("stdout"), folder.resolve("stderr"), limitSeconds);
+    }
+}
