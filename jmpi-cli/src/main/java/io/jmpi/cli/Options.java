@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of a job or of one of its programs, in the order given. */
 public final class Options {
-    /** @param name the option as it was typed, after its file and line if it has any */
+    /** One option, whose {@code name} is as it was typed, after its file and line if it has any. */
     public record Given(ExecOption option, String name, String value) {
         int number(int least, int most) throws Refusal {
             return wholeNumber(name, value, least, most);
