@@ -75,7 +75,10 @@ final class Jmpi {
 
     @Command(name = "jvm-options", description = "Print the options that make a rank fast under another launcher.")
     int jvmOptions(
-            @Option(names = "-n", paramLabel = "N", description = "Divide this host's memory and cores among N ranks.")
+            @Option(
+                            names = {"-n", "--ranks"},
+                            paramLabel = "N",
+                            description = "Divide this host's memory and cores among N ranks.")
                     @Nullable
                     String ranks) {
         try {

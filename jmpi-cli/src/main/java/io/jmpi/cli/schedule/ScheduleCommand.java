@@ -61,7 +61,7 @@ public final class ScheduleCommand implements Callable<Integer> {
     private SearchOptions search = new SearchOptions();
 
     @Option(
-            names = {"-o", "--out"},
+            names = {"-o", "--output", "--out"},
             paramLabel = "FILE",
             description = "The schedule to write, as JSON. Default: schedule.json.")
     private Path out = Path.of("schedule.json");
@@ -96,10 +96,10 @@ public final class ScheduleCommand implements Callable<Integer> {
         Duration limit = search.timeLimit();
         Problem problem = problem();
         Path page = page();
-        Path fileTarget = writable("--out", out);
+        Path fileTarget = writable("--output", out);
         Path pageTarget = page == null ? null : writable("--html", page);
         if (fileTarget.equals(pageTarget)) {
-            throw Refusal.usage("--out and --html name the same file, " + out);
+            throw Refusal.usage("--output and --html name the same file, " + out);
         }
         LowerBounds bounds = LowerBounds.of(problem);
         describe(problem, bounds);

@@ -79,7 +79,10 @@ public final class Simulate implements Callable<Integer> {
             description = "Of the data, or of one block where there are blocks, as in 8 or 16M. Default: 1M.")
     private @Nullable String bytes;
 
-    @Option(names = "--ranks", paramLabel = "N", description = "Default: one on each CPU.")
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            description = "Default: one on each CPU.")
     private @Nullable String ranks;
 
     @Option(names = "-D", paramLabel = "NAME=VALUE", description = "A setting, such as -Djmpi.collective.piece=64k.")
