@@ -62,6 +62,9 @@ public final class RankJvm {
         }
         List<String> command = new ArrayList<>(List.of(java()));
         command.addAll(sharedOptions(ranksOnHost, ownProcessors, given, environment));
+        if (allGiven(List.of(), environment).isBlank()) {
+            command.addAll(RankCache.options(java, HEAP_PERCENT_OF_HOST / 100.0 / ranksOnHost));
+        }
         if (environment.containsKey("JMPI_TRACE")) {
             command.addAll(WHILE_TRACING);
         }

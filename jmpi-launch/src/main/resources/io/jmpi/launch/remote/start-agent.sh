@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Fed to the sh of another host. It is one compound command, so that sh has read all of it before any data follows:
-# the launcher's JDK, its version and the size of the agent's jar, a line each, and then the jar.
+# the launcher's JDK, its version, its AOT caches and the size of the agent's jar, a line each, and then the jar.
 {
   suitable() {
     [ -x "$1/bin/java" ] && [ -r "$1/release" ] || return 1
@@ -8,7 +8,7 @@
     [ "${version:-0}" -ge "$needed" ]
   }
   printf '\njmpi-shell-ready\n'
-  IFS= read -r launchers_jdk && read -r needed && read -r jar_size || exit 1
+  IFS= read -r launchers_jdk && read -r needed && IFS= read -r caches && read -r jar_size || exit 1
   on_path=$(readlink -f "$(command -v java)" 2>/dev/null)
   for jdk in "$launchers_jdk" "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
     /opt/java/* /opt/*jdk* "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/* \
@@ -20,13 +20,14 @@
       "$needed" "$launchers_jdk" >&2
     exit 127
   fi
+  [ "$jdk" = "$launchers_jdk" ] || caches=''
   folder=$(mktemp -d "${TMPDIR:-/tmp}/jmpiexec-XXXXXXXXXX" 2>/dev/null || mktemp -d /tmp/jmpiexec-XXXXXXXXXX) || exit
   trap 'rm -rf "$folder"' EXIT
   trap 'exit 1' HUP INT TERM PIPE
   head -c "$jar_size" >"$folder/agent.jar" || exit
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
   LC_ALL=C.UTF-8 "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xms16m -Xlog:disable \
-    -cp "$folder/agent.jar" io.jmpi.launch.remote.Agent "$folder"
+    -Dio.jmpi.launch.caches="$caches" -cp "$folder/agent.jar" io.jmpi.launch.remote.Agent "$folder"
   code=$?
   [ "$code" -le 128 ] || printf 'the agent died of signal %s\n' "$((code - 128))" >&2
   exit "$code"
