@@ -8,24 +8,45 @@ has_fresh_caches() {
   [[ $caches/done -nt $cli_jar && $caches/done -nt $jdk/release ]]
 }
 
-# train NAME JAVA_ARGUMENT... records a run and makes $caches/NAME.aot of it. Jobs run without it, only slower.
-train() {
+# create_cache NAME JAVA_OPTION... makes NAME.aot of a recorded run. Jobs run without it, only slower.
+# It holds no machine code, since hosts with other processors may share it.
+create_cache() {
   local cache=$caches/$1.aot
   shift
-  rm -f "$cache"
-  "$jdk/bin/java" -XX:AOTMode=record -XX:AOTConfiguration="$cache.record" "$@" &&
-    "$jdk/bin/java" -XX:AOTMode=create -XX:AOTConfiguration="$cache.record" -XX:AOTCache="$cache.new" "$@" &&
-    mv "$cache.new" "$cache"
-  rm -f "$cache.record" "$cache.new"
+  "$jdk/bin/java" -XX:AOTMode=create -XX:AOTConfiguration="$cache.record" -XX:AOTCache="$cache.new" \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching "$@" && mv "$cache.new" "$cache"
 }
 
-make_caches_if_still_stale() {
-  has_fresh_caches && return
-  mkdir -p "$caches" || return
-  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS "${!JMPI_@}"
-  train launcher "${launcher_options[@]}" io.jmpi.cli.JmpiExec -n 2 echo
-  touch "$caches/done"
+# rehearse [MORE_PROGRAMS...] runs a job, and records its launcher and its first rank.
+# The rank's method profiles stay out of the cache: the JIT must optimise for the user's program, not for this one.
+rehearse() {
+  "$jdk/bin/java" -XX:AOTMode=record -XX:AOTConfiguration="$caches/launcher.aot.record" "${launcher_options[@]}" \
+    -Dio.jmpi.launch.caches="$caches" io.jmpi.cli.JmpiExec --timeout 60 -iface lo -genv JMPI_FABRIC_PROVIDER tcp \
+    --trace "$caches/work/trace" -n 1 java -XX:AOTMode=record -XX:AOTConfiguration="$caches/rank.aot.record" \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:TieredStopAtLevel=1 -Xmx256m -cp "$rank_path" "$rehearsal" \
+    : -n 1 -XX:TieredStopAtLevel=1 -cp "$caches/work" "$rehearsal" "$@"
 }
+
+make_caches_if_still_stale() (
+  local jar lib=${class_path##*:} rank_path='' rehearsal=io.jmpi.core.runtime.Rehearsal
+  has_fresh_caches && return
+  rm -rf "$caches"
+  mkdir -p "$caches/work" && cd "$caches/work" || return
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS "${!JMPI_@}" "${!SLURM_@}" "${!FI_@}"
+  for jar in jmpi-api jmpi-core jmpi-collectives jmpi-fabric jmpi-native jna-jpms; do
+    rank_path=${rank_path:+$rank_path:}${lib%/*}/$jar.jar
+  done
+  # A third rank shares no memory with the others, and so brings in libfabric, if that works here.
+  if rehearse : -n 1 -XX:TieredStopAtLevel=1 -env JMPI_SHM_DIRECTORY "$caches/work" -cp "$caches/work" "$rehearsal" ||
+    { rm -rf trace && rehearse; }; then
+    create_cache launcher "${launcher_options[@]}" &
+    create_cache rank -XX:+UseG1GC -Xmx256m --enable-native-access=ALL-UNNAMED -cp "$rank_path" &&
+      printf %s "$rank_path" >"$caches/rank.path"
+    wait
+  fi
+  rm -rf "$caches/work" "$caches"/*.record "$caches"/*.new
+  touch "$caches/done"
+)
 
 # start_command MAIN_CLASS ARGUMENT...
 start_command() {
@@ -37,8 +58,9 @@ start_command() {
   if ! has_fresh_caches && mkdir -p "$cache_home" 2>/dev/null && [[ -w $cache_home ]]; then
     with_lock "$cache_home" make_caches_if_still_stale 2>/dev/null
   fi
-  if has_fresh_caches && [[ -f $caches/launcher.aot ]]; then
-    launcher_options+=(-XX:AOTCache="$caches/launcher.aot")
+  # A JVM does not notice damage within a cache, so one that has been written to since is left alone.
+  if has_fresh_caches && [[ -f $caches/launcher.aot && ! $caches/launcher.aot -nt $caches/done ]]; then
+    launcher_options+=(-XX:AOTCache="$caches/launcher.aot" -Dio.jmpi.launch.caches="$caches")
   fi
   # The searches and the simulator compute for seconds or minutes, and need the optimising compiler.
   if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} =~ ^(schedule|simulate|tune)$ ]]; then
