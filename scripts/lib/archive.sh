@@ -7,7 +7,7 @@
 . "$root/lib/sh/start.sh"
 
 cli_jar=$root/lib/jmpi-cli.jar
-class_path=$cli_jar:$root/lib/lib/*
+class_path="$root/lib/*"
 cache_home=${XDG_CACHE_HOME:-${HOME:-}/.cache}/jmpi/aot/${root//[!A-Za-z0-9.]/_}
 
 # Sets jdk.

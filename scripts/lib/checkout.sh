@@ -8,7 +8,7 @@
 
 target=$root/jmpi-cli/target
 cli_jar=$target/jmpi-cli.jar # written last, by every build that packages the commands
-class_path=$cli_jar:$target/lib/*
+class_path="$cli_jar:$target/lib/*"
 cache_home=$target/aot
 
 # Folders count too: their times reveal a file that was removed.
@@ -16,7 +16,8 @@ is_stale() {
   local module sources=("$root/pom.xml")
   [[ -f $cli_jar ]] || return 0
   for module in "$root"/jmpi "$root"/jmpi-* "$root"/jmpi-compat/* "$root"/native; do
-    [[ $module == */jmpi-tests || $module == */jmpi-junit ]] || sources+=("$module"/{pom.xml,build.sh,src/main})
+    [[ $module == */jmpi-tests || $module == */jmpi-junit || $module == */jmpi-archive ]] ||
+      sources+=("$module"/{pom.xml,build.sh,src/main})
   done
   [[ -n $(find "${sources[@]}" -newer "$cli_jar" ! -name '.*' ! -name '*~' -print -quit 2>/dev/null) ]]
 }

@@ -15,7 +15,7 @@ with_lock() {
   shift
   if have flock; then
     (
-      flock -n 9 || { say "waiting for another build of $root"; flock 9; }
+      flock -n 9 || { say "waiting for another build of ${root:?}"; flock 9; }
       "$@" 9<&-
     ) 9<"$folder" </dev/null >&2
   else

@@ -68,7 +68,8 @@ start_command() {
   fi
   # Under a launcher, jmpi bench is itself a rank, and needs a rank's JVM.
   if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} == bench ]]; then
-    launcher_options=(-XX:+UseG1GC -XX:+UseTransparentHugePages -Xms48m -Xlog:disable -cp "$class_path")
+    launcher_options=(-XX:+UseG1GC -Xms48m -Xlog:disable -cp "$class_path")
+    [[ ! -d /sys/kernel/mm/transparent_hugepage ]] || launcher_options+=(-XX:+UseTransparentHugePages)
     launcher_options+=("-Dio.jmpi.cli.jmpiexec=$root/bin/jmpiexec") # what the start-up benchmark times
   fi
   if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} == tune ]]; then

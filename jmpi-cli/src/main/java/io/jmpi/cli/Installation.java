@@ -4,8 +4,9 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
-/** The files that came with the commands: {@code jmpi-cli.jar}, and the folder {@code lib} beside it. */
+/** The files that came with the commands: {@code jmpi-cli.jar} and its libraries. */
 public final class Installation {
     private static final List<String> RANK_ARTIFACTS =
             List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jna-jpms");
@@ -14,7 +15,7 @@ public final class Installation {
 
     /** The jars that a rank needs, and none of the tools'. The API comes first. */
     static List<String> rankClassPath() {
-        Path lib = cliJar().resolveSibling("lib");
+        Path lib = libraries();
         List<String> jars = new ArrayList<>();
         for (String artifact : RANK_ARTIFACTS) {
             jars.add(lib.resolve(artifact + ".jar").toString());
@@ -24,6 +25,12 @@ public final class Installation {
 
     public static String version() {
         return "jmpi " + Installation.class.getPackage().getImplementationVersion();
+    }
+
+    /** The folder of the other jars: in the archive the one that holds the commands' jar, in a checkout one beside it. */
+    public static Path libraries() {
+        Path folder = Objects.requireNonNull(cliJar().getParent());
+        return folder.endsWith("lib") ? folder : folder.resolve("lib");
     }
 
     public static Path cliJar() {

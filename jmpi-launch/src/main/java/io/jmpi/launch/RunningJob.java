@@ -65,7 +65,7 @@ public record RunningJob(String id, String summary, Path socket) {
 
     private static Set<Path> ownFolders(String prefix) throws IOException {
         Set<Path> folders = new LinkedHashSet<>();
-        Object user = Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+        Object user = ownUser();
         for (String parent :
                 List.of(System.getenv().getOrDefault("TMPDIR", ""), System.getProperty("java.io.tmpdir"), "/tmp")) {
             if (parent.isBlank() || !Files.isDirectory(Path.of(parent))) {
@@ -81,6 +81,19 @@ public record RunningJob(String id, String summary, Path socket) {
             }
         }
         return folders;
+    }
+
+    private static Object ownUser() throws IOException {
+        Path process = Path.of("/proc/self");
+        if (Files.exists(process)) {
+            return Files.getAttribute(process, "unix:uid");
+        }
+        Path probe = Files.createTempFile("jmpi-", null);
+        try {
+            return Files.getAttribute(probe, "unix:uid");
+        } finally {
+            Files.delete(probe);
+        }
     }
 
     private static boolean isFolderOf(Object user, Path entry) {

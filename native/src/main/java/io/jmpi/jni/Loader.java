@@ -19,7 +19,9 @@ final class Loader {
         byte[] library;
         try (InputStream in = Loader.class.getResourceAsStream("libjmpi-" + platform + ".so")) {
             if (in == null) {
-                return "this build has no JNI library for " + platform + " (build jmpi where there is a C compiler)";
+                return platform.startsWith("linux-")
+                        ? "this build has no JNI library for " + platform + " (build jmpi where there is a C compiler)"
+                        : "the JNI library is for Linux, and this is " + System.getProperty("os.name");
             }
             library = in.readAllBytes();
         } catch (IOException e) {

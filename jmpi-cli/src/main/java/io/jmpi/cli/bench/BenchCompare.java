@@ -125,7 +125,7 @@ final class BenchCompare implements Callable<Integer> {
 
     /** A process of its own, so that it can be put into a network namespace. */
     private static List<String> jmpiexec() {
-        Path lib = Installation.cliJar().resolveSibling("lib");
+        Path lib = Installation.libraries();
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",

@@ -36,6 +36,9 @@ final class Processors {
     }
 
     private Processors(Binding binding, int sharers) throws IOException {
+        if (!Files.exists(Path.of("/proc/self/status"))) {
+            throw new IOException("binding ranks to processors takes Linux; run without it, or with --bind-to none");
+        }
         this.sharers = sharers;
         SortedMap<Long, List<Integer>> byPlace = new TreeMap<>();
         for (int processor : allowed()) {

@@ -41,7 +41,11 @@ final class Reaper {
               done
               living=''
               for pid in $ranks; do
-                grep -qs '^State:.[^Z]' "/proc/$pid/status" && living="$living $pid"
+                if [ -r /proc/self/status ]; then
+                  grep -qs '^State:.[^Z]' "/proc/$pid/status"
+                else
+                  kill -0 "$pid" 2>/dev/null
+                fi && living="$living $pid"
               done
               ranks=$living
               [ -z "$found$ranks" ] && [ "$round" -gt 2 ] && break
