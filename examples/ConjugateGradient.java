@@ -24,8 +24,14 @@ record Entry(int row, int column, double value) {
     }
 }
 
-/** A square sparse matrix, or some rows of one. Indices count from 0. */
+/** A square sparse matrix. Indices count from 0. */
 record Matrix(int order, List<Entry> entries) {}
+
+/** One rank's rows of a matrix, compressed: row i has the columns and values from starts[i] up to starts[i + 1]. */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record Rows(int order, int[] starts, int[] columns, double[] values) {}
+
+record Result(int iterations, double residual, double error) {}
 
 void main(String[] args) {
     Mpi.run(world -> {
@@ -42,78 +48,104 @@ void main(String[] args) {
     });
 }
 
-void solve(Comm world, Matrix a) {
-    int block = Math.ceilDiv(a.order(), world.size());
-    int first = world.rank() * block;
-    int[] rowsOfRank = new int[world.size()];
-    Arrays.setAll(rowsOfRank, rank -> Math.clamp(a.order() - rank * block, 0, block));
-    int rows = rowsOfRank[world.rank()];
-
-    double[] b = new double[rows];
-    double[] diagonal = new double[rows];
-    for (Entry entry : a.entries()) {
-        b[entry.row()] += entry.value();
-        diagonal[entry.row()] += entry.column() == first + entry.row() ? entry.value() : 0;
-    }
-    for (int i = 0; i < rows; i++) {
-        if (diagonal[i] <= 0) {
-            fail(
-                    world,
-                    "the matrix is not positive definite: its diagonal is " + diagonal[i] + " in row "
-                            + (first + i + 1));
-        }
-    }
-
-    double[] x = new double[rows];
-    double[] r = b.clone(); // the residual, b - A x
-    double[] z = new double[rows]; // the preconditioned residual
-    double[] p = new double[rows]; // the search direction
-    double[] ap = new double[rows];
-    double[] wholeP = new double[a.order()];
-    Blocks<double[]> partsOfP = Buf.of(wholeP).blocks(rowsOfRank);
-    double normB = Math.sqrt(dot(world, b, b));
-    double lastRz = 1;
-    double residual = 1;
-    int iterations = 0;
-    while (residual > TOLERANCE && iterations < MAX_ITERATIONS) {
-        for (int i = 0; i < rows; i++) {
-            z[i] = r[i] / diagonal[i];
-        }
-        double rz = dot(world, r, z);
-        for (int i = 0; i < rows; i++) {
-            p[i] = z[i] + rz / lastRz * p[i];
-        }
-        lastRz = rz;
-
-        world.allgatherv(Buf.of(p), partsOfP);
-        Arrays.fill(ap, 0);
-        for (Entry entry : a.entries()) {
-            ap[entry.row()] += entry.value() * wholeP[entry.column()];
-        }
-
-        double step = rz / dot(world, p, ap);
-        for (int i = 0; i < rows; i++) {
-            x[i] += step * p[i];
-            r[i] -= step * ap[i];
-        }
-        residual = Math.sqrt(dot(world, r, r)) / normB;
-        iterations++;
-    }
-
-    double myError =
-            Arrays.stream(x).map(value -> Math.abs(value - 1)).max().orElse(0);
-    double error = world.allreduce(myError, Op.MAX);
+void solve(Comm world, Rows a) {
+    Result result = iterate(world, a);
     if (world.rank() == 0) {
         System.out.printf(
                 Locale.ROOT,
                 "%d unknowns, %d iterations, relative residual %.2e, largest error %.2e%n",
                 a.order(),
-                iterations,
-                residual,
-                error);
-        if (Double.isNaN(residual) || residual > TOLERANCE) {
+                result.iterations(),
+                result.residual(),
+                result.error());
+        if (Double.isNaN(result.residual()) || result.residual() > TOLERANCE) {
             fail(world, "no convergence: is the matrix symmetric and positive definite?");
         }
+    }
+}
+
+Result iterate(Comm world, Rows a) {
+    int block = Math.ceilDiv(a.order(), world.size());
+    int[] rowsOfRank = new int[world.size()];
+    Arrays.setAll(rowsOfRank, rank -> Math.clamp(a.order() - rank * block, 0, block));
+    int rows = rowsOfRank[world.rank()];
+    double[] diagonal = diagonal(world, a, world.rank() * block);
+
+    double[] x = new double[rows];
+    double[] r = new double[rows]; // the residual, b - A x
+    double[] z = new double[rows]; // the preconditioned residual
+    double[] p = new double[rows]; // the search direction
+    double[] ap = new double[rows];
+    double[] wholeP = new double[a.order()];
+    Blocks<double[]> partsOfP = Buf.of(wholeP).blocks(rowsOfRank);
+    Arrays.fill(wholeP, 1);
+    multiply(a, wholeP, r);
+
+    double normB = Math.sqrt(dot(world, r, r));
+    double lastRz = 1;
+    double residual = 1;
+    int iterations = 0;
+    while (residual > TOLERANCE && iterations < MAX_ITERATIONS) {
+        divide(r, diagonal, z);
+        double rz = dot(world, r, z);
+        addScaled(z, rz / lastRz, p, p);
+        lastRz = rz;
+
+        world.allgatherv(Buf.of(p), partsOfP);
+        multiply(a, wholeP, ap);
+
+        double step = rz / dot(world, p, ap);
+        addScaled(x, step, p, x);
+        addScaled(r, -step, ap, r);
+        residual = Math.sqrt(dot(world, r, r)) / normB;
+        iterations++;
+    }
+
+    double error = 0;
+    for (double value : x) {
+        error = Math.max(error, Math.abs(value - 1));
+    }
+    return new Result(iterations, residual, world.allreduce(error, Op.MAX));
+}
+
+double[] diagonal(Comm world, Rows a, int firstRow) {
+    double[] diagonal = new double[a.starts().length - 1];
+    for (int i = 0; i < diagonal.length; i++) {
+        for (int k = a.starts()[i]; k < a.starts()[i + 1]; k++) {
+            diagonal[i] += a.columns()[k] == firstRow + i ? a.values()[k] : 0;
+        }
+        if (diagonal[i] <= 0) {
+            fail(
+                    world,
+                    "the matrix is not positive definite: its diagonal is " + diagonal[i] + " in row "
+                            + (firstRow + i + 1));
+        }
+    }
+    return diagonal;
+}
+
+void multiply(Rows a, double[] v, double[] product) {
+    int[] starts = a.starts();
+    int[] columns = a.columns();
+    double[] values = a.values();
+    for (int i = 0; i < product.length; i++) {
+        double sum = 0;
+        for (int k = starts[i]; k < starts[i + 1]; k++) {
+            sum += values[k] * v[columns[k]];
+        }
+        product[i] = sum;
+    }
+}
+
+void divide(double[] u, double[] v, double[] quotient) {
+    for (int i = 0; i < quotient.length; i++) {
+        quotient[i] = u[i] / v[i];
+    }
+}
+
+void addScaled(double[] u, double factor, double[] v, double[] sum) {
+    for (int i = 0; i < sum.length; i++) {
+        sum[i] = u[i] + factor * v[i];
     }
 }
 
@@ -126,26 +158,39 @@ double dot(Comm world, double[] u, double[] v) {
 }
 
 /** Broadcasts rank 0's matrix. Each rank keeps its own block of rows, and numbers them from 0. */
-Matrix distribute(Comm world, Matrix whole) {
+Rows distribute(Comm world, Matrix whole) {
     int[] shape = {whole.order(), whole.entries().size()};
     world.bcast(shape, 0);
-    int[] rows = Arrays.copyOf(whole.entries().stream().mapToInt(Entry::row).toArray(), shape[1]);
-    int[] columns =
-            Arrays.copyOf(whole.entries().stream().mapToInt(Entry::column).toArray(), shape[1]);
-    double[] values =
-            Arrays.copyOf(whole.entries().stream().mapToDouble(Entry::value).toArray(), shape[1]);
-    world.bcast(rows, 0);
+    int order = shape[0];
+    int[] starts = new int[order + 1];
+    int[] columns = new int[shape[1]];
+    double[] values = new double[shape[1]];
+    if (world.rank() == 0) {
+        whole.entries().forEach(entry -> starts[entry.row() + 1]++);
+        for (int row = 0; row < order; row++) {
+            starts[row + 1] += starts[row];
+        }
+        int[] next = starts.clone();
+        for (Entry entry : whole.entries()) {
+            int k = next[entry.row()]++;
+            columns[k] = entry.column();
+            values[k] = entry.value();
+        }
+    }
+    world.bcast(starts, 0);
     world.bcast(columns, 0);
     world.bcast(values, 0);
 
-    int block = Math.ceilDiv(shape[0], world.size());
-    List<Entry> mine = new ArrayList<>();
-    for (int i = 0; i < rows.length; i++) {
-        if (rows[i] / block == world.rank()) {
-            mine.add(new Entry(rows[i] % block, columns[i], values[i]));
-        }
-    }
-    return new Matrix(shape[0], mine);
+    int block = Math.ceilDiv(order, world.size());
+    int first = Math.min(order, world.rank() * block);
+    int end = Math.min(order, first + block);
+    return new Rows(
+            order,
+            Arrays.stream(starts, first, end + 1)
+                    .map(start -> start - starts[first])
+                    .toArray(),
+            Arrays.copyOfRange(columns, starts[first], starts[end]),
+            Arrays.copyOfRange(values, starts[first], starts[end]));
 }
 
 void fail(Comm world, String message) {

@@ -17,7 +17,7 @@ void main(String[] args) {
         int side = args.length > 0 ? number(args[0]) : 512;
         int steps = args.length > 1 ? number(args[1]) : 1000;
         if (side >= world.size() && side <= MAX_SIDE && steps >= 0 && args.length <= 2) {
-            simulate(world, side, steps);
+            run(world, side, steps);
         } else if (world.rank() == 0) {
             System.err.printf(
                     "usage: Heat.java [side [steps]], with a side from %d to %d%n", world.size(), MAX_SIDE);
@@ -26,7 +26,16 @@ void main(String[] args) {
     });
 }
 
-void simulate(Comm world, int side, int steps) {
+void run(Comm world, int side, int steps) {
+    double mean = simulate(world, side, steps);
+    if (world.rank() == 0) {
+        System.out.printf(
+                Locale.ROOT, "%d x %d plate after %d steps: mean temperature %.6f%n", side, side, steps, mean);
+    }
+}
+
+/** Returns the mean temperature at the end. */
+double simulate(Comm world, int side, int steps) {
     int rank = world.rank();
     int above = rank > 0 ? rank - 1 : Comm.PROC_NULL; // messages to and from PROC_NULL do nothing
     int below = rank < world.size() - 1 ? rank + 1 : Comm.PROC_NULL;
@@ -63,17 +72,17 @@ void simulate(Comm world, int side, int steps) {
     for (int row = 1; row <= rows; row++) {
         heat += Arrays.stream(now[row]).sum();
     }
-    double mean = world.allreduce(heat, Op.SUM) / side / side;
-    if (rank == 0) {
-        System.out.printf(
-                Locale.ROOT, "%d x %d plate after %d steps: mean temperature %.6f%n", side, side, steps, mean);
-    }
+    return world.allreduce(heat, Op.SUM) / side / side;
 }
 
 /** Each cell of the row takes the mean of its four neighbours. */
 void relax(double[][] now, double[][] next, int row) {
-    for (int i = 1; i < now[row].length - 1; i++) {
-        next[row][i] = (now[row - 1][i] + now[row + 1][i] + now[row][i - 1] + now[row][i + 1]) / 4;
+    double[] up = now[row - 1];
+    double[] here = now[row];
+    double[] down = now[row + 1];
+    double[] result = next[row];
+    for (int i = 1; i < here.length - 1; i++) {
+        result[i] = (up[i] + down[i] + here[i - 1] + here[i + 1]) / 4;
     }
 }
 
