@@ -81,8 +81,10 @@ void relax(double[][] now, double[][] next, int row) {
     double[] here = now[row];
     double[] down = now[row + 1];
     double[] result = next[row];
+    // The JIT does not vectorise a loop that reads here[i - 1], in case that is result[i - 1]. So copy those first.
+    System.arraycopy(here, 0, result, 1, here.length - 2);
     for (int i = 1; i < here.length - 1; i++) {
-        result[i] = (up[i] + down[i] + here[i - 1] + here[i + 1]) / 4;
+        result[i] = (up[i] + down[i] + result[i] + here[i + 1]) / 4;
     }
 }
 
