@@ -102,8 +102,8 @@ public interface ParallelFile extends FileAccess<Status>, AutoCloseable {
     void free();
 
     /**
-     * As {@link #free}, but safe while an exception unwinds: if the other ranks have not come within five seconds, it
-     * syncs this rank's writes, says so on stderr and returns. It does nothing if the file is closed.
+     * As {@link #free}, but safe while an exception unwinds: if it is called from an exception handler and the other
+     * ranks have not come within five seconds, it syncs this rank's writes, says so on stderr and returns. It does nothing if the file is closed.
      */
     @Override
     void close();

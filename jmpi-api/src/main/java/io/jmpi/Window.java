@@ -275,9 +275,9 @@ public interface Window extends AutoCloseable {
     void free();
 
     /**
-     * As {@link #free}, but safe while an exception unwinds: it releases the locks that are held, and waits for the
-     * other ranks for at most five seconds. After that, it says so on stderr and returns; their accesses are then
-     * served for as long as this rank's session lasts. It does nothing if the window is closed or freed.
+     * As {@link #free}, but safe while an exception unwinds: it releases the locks that are held, and if it is
+     * called from an exception handler, waits for the other ranks for at most five seconds. After that, it says so on
+     * stderr and returns; their accesses are then served for as long as this rank's session lasts. It does nothing if the window is closed or freed.
      */
     @Override
     void close();

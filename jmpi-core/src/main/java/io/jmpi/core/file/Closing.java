@@ -2,6 +2,7 @@ package io.jmpi.core.file;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.window.Unwinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -34,7 +35,8 @@ final class Closing {
         if (!waitsForEver
                 && !peersCame
                         .completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                        .join()) {
+                        .join()
+                && Unwinding.isPossible()) {
             leaveEarly();
             return;
         }
@@ -55,7 +57,7 @@ final class Closing {
     private void leaveEarly() {
         System.err.println("jmpi: rank " + file.faults.rank() + " has closed " + file.faults.path()
                 + ", which other ranks still had open after " + PATIENCE_SECONDS
-                + " s. To wait for them, call free().");
+                + " s, since an exception may be unwinding. free() always waits.");
         try {
             file.storage.sync();
         } catch (IOException e) {

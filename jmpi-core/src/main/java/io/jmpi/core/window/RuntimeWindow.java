@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one implementation of a window: its queries, its synchronization and its end. */
 final class RuntimeWindow extends Accesses {
-    /** The others may never close, as when an exception unwinds here. */
+    /** The others may never close if an exception unwinds here. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Kind kind;
@@ -303,13 +303,14 @@ final class RuntimeWindow extends Accesses {
     private void leave() {
         try {
             Request everyone = comm.nonblocking().barrier();
-            if (everyone.await(PATIENCE)) {
+            if (everyone.await(PATIENCE) || !Unwinding.isPossible()) {
+                everyone.await();
                 release();
                 return;
             }
             System.err.println(
                     "jmpi: rank " + comm.rank() + " has closed a window that other ranks still had open after "
-                            + PATIENCE.toSeconds() + " s. To wait for them, call free().");
+                            + PATIENCE.toSeconds() + " s, since an exception may be unwinding. free() always waits.");
             var _ = everyone.toFuture().thenRun(this::release);
         } catch (MpiException e) {
             // The session or a peer has ended first. The memory stays, since others may still be served from it.
