@@ -1,10 +1,12 @@
 package io.jmpi.core.window;
 
 import io.jmpi.Buf;
+import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Packer;
+import io.jmpi.spi.Runs;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one window's calls, before anything is touched or sent. */
@@ -69,7 +71,25 @@ final class Checks {
                     + view.type().extent() + ")";
             throw error(ErrorClass.TYPE, name, -1, detail);
         }
+        if (view.bytes() > 0 && view.type().size() == view.type().extent() && !isInOrder(view.type())) {
+            String detail = "a window is plain bytes, but " + view.type()
+                    + " moves its elements; expose the memory under it, and give the type to the accesses";
+            throw error(ErrorClass.TYPE, name, -1, detail);
+        }
         return view;
+    }
+
+    /** A part holds the data in the order of a message, and an access of the same type would move it once more. */
+    private static boolean isInOrder(Datatype<?> type) {
+        if (Runs.isContiguous(type)) {
+            return type.trueLowerBound() == 0;
+        }
+        for (Runs runs = new Runs(type, 0); runs.position() < type.size(); runs.advance(runs.length())) {
+            if (runs.displacement() != runs.position()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The byte at which an access starts. It touches from {@code low} to before {@code high}, counted from there. */

@@ -49,6 +49,16 @@ class MisuseTest {
         });
     }
 
+    @MpiTest(ranks = 1)
+    void refusesMemoryWhoseTypeMovesItsElements(Comm comm) {
+        Datatype<long[]> swapped = Datatype.LONG.indexed(new long[] {1, 1}, new long[] {1, 0});
+        Datatype<long[]> shifted = Datatype.LONG.indexed(new long[] {2}, new long[] {1});
+        Buf<long[]> memory = Buf.of(new long[3]);
+        assertRefused(ErrorClass.TYPE, () -> Window.create(comm, memory.as(swapped, 0, 1)));
+        assertRefused(ErrorClass.TYPE, () -> Window.create(comm, memory.as(shifted, 0, 1)));
+        Window.create(comm, memory.as(Datatype.LONG.contiguous(3), 0, 1)).free();
+    }
+
     @MpiTest(ranks = 2)
     void refusesCallsOutsideTheirEpoch(Comm comm) {
         Window window = Window.allocate(comm, 1, Datatype.LONG);
