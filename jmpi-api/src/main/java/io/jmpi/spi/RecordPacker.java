@@ -1,6 +1,7 @@
 package io.jmpi.spi;
 
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,8 @@ final class RecordPacker extends Packer {
         @Nullable
         Object element;
 
-        /** How many bytes have come in order from the first. */
-        long filled;
+        /** The bytes that have come, in any order. */
+        final BitSet filled = new BitSet();
 
         Torn(MemorySegment bytes, @Nullable Object element) {
             this.bytes = bytes;
@@ -71,15 +72,20 @@ final class RecordPacker extends Packer {
     private void unpackPart(MemorySegment from, long fromOffset, int index, long inside, long length) {
         Torn part = bytesOf(index);
         MemorySegment.copy(from, fromOffset, part.bytes, inside, length);
-        part.filled = inside == 0 || inside == part.filled ? inside + length : 0;
-        if (part.filled == size) {
+        int first = (int) inside;
+        int end = (int) (inside + length);
+        if (!part.filled.get(first, end).isEmpty()) {
+            part.filled.clear(); // those were of an earlier message
+        }
+        part.filled.set(first, end);
+        if (part.filled.cardinality() == size) {
             torn.remove(index);
             records[index] = type.read(part.bytes, 0);
             return;
         }
         torn.put(index, part);
         try {
-            part.element = type.read(part.bytes, 0); // parts come in any order, so this one may be the last
+            part.element = type.read(part.bytes, 0); // the message may end here
             records[index] = part.element;
         } catch (IllegalStateException halfAValue) {
             // The part that completes it will try again.
