@@ -9,4 +9,8 @@
 
   <artifactId>jmpi-api</artifactId>
   <description>What a program sees: interfaces and values</description>
+
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
 </project>

@@ -64,6 +64,25 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- HdrHistogram has no module name to require. The commands run it on the class path. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=io.jmpi.bench=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- For scripts/microbench: generates JMH's harness and lists the class path. -->
     <profile>

@@ -10,6 +10,10 @@
   <artifactId>jmpi-junit</artifactId>
   <description>Multi-rank tests for JUnit 5</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jmpi</groupId>

@@ -10,6 +10,11 @@
   <artifactId>jmpi-tests</artifactId>
   <description>Tests of the whole, through the public API and the commands</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jmpi</groupId>
@@ -25,6 +30,13 @@
       <groupId>io.jmpi</groupId>
       <artifactId>jmpi-cli</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- So that the archive is built first. -->
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-archive</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
@@ -61,6 +73,12 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <!-- The examples run from source. They are compiled here only so that the linters see them. -->
@@ -88,6 +106,8 @@
         <configuration>
           <systemPropertyVariables>
             <jmpitest.root>${project.basedir}/..</jmpitest.root>
+            <jmpitest.repository>${settings.localRepository}</jmpitest.repository>
+            <jmpitest.maven>${maven.home}/bin/mvn</jmpitest.maven>
           </systemPropertyVariables>
         </configuration>
       </plugin>

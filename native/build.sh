@@ -1,15 +1,27 @@
 #!/bin/sh
-# usage: build.sh JAVA_HOME OUTPUT [COMPILER_FLAG...]
-# Without a C compiler the library is left out, and jmpi takes its pure-Java paths.
+# usage: build.sh JAVA_HOME OUTPUT_FOLDER ARCHITECTURE [COMPILER_FLAG...]
+# Builds the library for this machine, whose os.arch is given, and for x86-64 and AArch64 where there is a cross
+# compiler. A library that cannot be built is left out, and jmpi then takes its pure-Java paths on that architecture.
 set -eu
 jdk=$1
-output=$2
-shift 2
-compiler=${CC:-cc}
-if ! command -v "$compiler" >/dev/null 2>&1; then
-  echo "jmpi: no C compiler ($compiler), so the JNI library is left out" >&2
-  exit 0
-fi
-mkdir -p "$(dirname "$output")"
-"$compiler" -std=c11 -O2 -Wall -Wextra -shared -fPIC -fvisibility=hidden -s "$@" \
-  -I"$jdk/include" -I"$jdk/include/linux" -o "$output" "$(dirname "$0")/src/main/c/jmpi.c"
+folder=$2
+own=$3
+shift 3
+
+# build ARCHITECTURE COMPILER [FLAG...]
+build() {
+  architecture=$1
+  compiler=$2
+  shift 2
+  if ! echo '#include <linux/futex.h>' | "$compiler" -E - >/dev/null 2>&1; then
+    echo "jmpi: no C compiler ($compiler) with headers, so the JNI library for $architecture is left out" >&2
+    return
+  fi
+  mkdir -p "$folder"
+  "$compiler" -std=c11 -O2 -Wall -Wextra -shared -fPIC -fvisibility=hidden -s "$@" -I"$jdk/include" \
+    -I"$jdk/include/linux" -o "$folder/libjmpi-linux-$architecture.so" "$(dirname "$0")/src/main/c/jmpi.c"
+}
+
+build "$own" "${CC:-cc}" "$@"
+[ "$own" = amd64 ] || build amd64 x86_64-linux-gnu-gcc "$@"
+[ "$own" = aarch64 ] || build aarch64 aarch64-linux-gnu-gcc "$@"

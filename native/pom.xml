@@ -39,7 +39,8 @@
                   <arguments>
                     <argument>${project.basedir}/build.sh</argument>
                     <argument>${java.home}</argument>
-                    <argument>${project.build.outputDirectory}/io/jmpi/jni/libjmpi-linux-${os.arch}.so</argument>
+                    <argument>${project.build.outputDirectory}/io/jmpi/jni</argument>
+                    <argument>${os.arch}</argument>
                     <argument>${c.warnings}</argument>
                   </arguments>
                 </configuration>

@@ -11,6 +11,10 @@
   <artifactId>jmpi-compat-mpj</artifactId>
   <description>The API of MPJ Express and mpiJava 1.2, on jmpi</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <!-- src/test holds programs, which jmpi-tests runs: the two mpi packages cannot share a class path. -->
   <dependencies>
     <dependency>

@@ -11,6 +11,10 @@
   <artifactId>jmpi-compat-openmpi</artifactId>
   <description>The API of Open MPI's Java binding, on jmpi</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <!-- src/test holds programs, which jmpi-tests runs: the two mpi packages cannot share a class path. -->
   <dependencies>
     <dependency>

@@ -6,7 +6,6 @@ import org.jspecify.annotations.NullMarked;
 module io.jmpi.bench {
     requires static org.jspecify;
     requires com.google.gson;
-    requires HdrHistogram;
     requires io.jmpi;
     requires io.jmpi.core;
     requires java.management;
