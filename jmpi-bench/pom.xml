@@ -61,6 +61,13 @@
       <artifactId>jcstress-core</artifactId>
       <version>0.16</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- jmpi-core brings the same classes as jna-jpms. -->
+        <exclusion>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>jna</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

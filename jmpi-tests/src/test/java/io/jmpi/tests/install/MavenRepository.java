@@ -8,10 +8,13 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A local repository that shares the user's downloads through links, but has jmpi's artifacts to itself. */
 final class MavenRepository {
     private final Path root;
+    private final List<Path> links = new ArrayList<>();
 
     MavenRepository(Path root) throws IOException {
         this.root = root;
@@ -46,11 +49,18 @@ final class MavenRepository {
                 .assertSuccess();
     }
 
-    private static void linkAllBut(String name, Path from, Path to) throws IOException {
+    /** JUnit would warn of each link that it finds in a temporary folder. */
+    void unlink() throws IOException {
+        for (Path link : links) {
+            Files.delete(link);
+        }
+    }
+
+    private void linkAllBut(String name, Path from, Path to) throws IOException {
         Files.createDirectories(to);
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(from, entry -> !entry.endsWith(name))) {
             for (Path entry : entries) {
-                Files.createSymbolicLink(to.resolve(entry.getFileName()), entry);
+                links.add(Files.createSymbolicLink(to.resolve(entry.getFileName()), entry));
             }
         }
     }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,11 @@ class NewProjectTest {
         Command.of("cp", "-r", "jmpi-tests/src/test/project", project.toString())
                 .run()
                 .assertSuccess();
+    }
+
+    @AfterEach
+    void unlinkRepository() throws IOException {
+        repository.unlink();
     }
 
     @Test
