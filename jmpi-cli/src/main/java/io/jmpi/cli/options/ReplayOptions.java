@@ -21,16 +21,12 @@ public final class ReplayOptions {
             description = "Multiplies the trace's time between calls; 0 leaves only communication. Default: 1.")
     private @Nullable String scale;
 
-    @Option(names = "--crowded", description = "Choose algorithms as a job does whose ranks outnumber its cores.")
-    private boolean crowded;
-
-    @Nullable
-    public Path folder() {
+    public @Nullable Path folder() {
         return folder;
     }
 
     public boolean shapesTheReplay() {
-        return scale != null || crowded;
+        return scale != null;
     }
 
     public double computeScale() throws Refusal {
@@ -48,7 +44,7 @@ public final class ReplayOptions {
 
     /** Tells the user what a replay leaves out. */
     public Recording load(String command, Trace trace) throws IOException {
-        Recording recording = new Recording(trace, crowded);
+        Recording recording = new Recording(trace);
         recording.warnings().forEach(warning -> System.err.println("jmpi " + command + ": " + warning));
         return recording;
     }

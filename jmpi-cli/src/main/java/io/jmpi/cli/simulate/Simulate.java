@@ -100,7 +100,7 @@ public final class Simulate implements Callable<Integer> {
             } else if (trace != null && collective == null && schedule == null) {
                 simulateTrace(topologyOptions.topology(), trace);
             } else if (trace == null && (profileFile != null || replay.shapesTheReplay())) {
-                throw Refusal.usage("--profile, --compute-scale and --crowded apply to --trace DIR");
+                throw Refusal.usage("--profile and --compute-scale apply to --trace DIR");
             } else if (collective != null && schedule == null && trace == null) {
                 simulateCollective(topologyOptions.topology(), operation(collective));
             } else if (schedule != null && collective == null && trace == null) {

@@ -5,6 +5,7 @@ import static io.jmpi.core.trace.TraceFormat.BLOCKING;
 import io.jmpi.Comm;
 import io.jmpi.Request;
 import io.jmpi.Status;
+import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.trace.Caller;
 import io.jmpi.core.trace.Recorder;
 import io.jmpi.core.trace.TraceFormat;
@@ -24,8 +25,8 @@ public final class Tracer {
     Tracer() {}
 
     /** A collective call, before which nothing is recorded. */
-    public void open(String folder, Comm world, Context context, int hostNumber) {
-        notes = new TraceNotes(Recorder.open(folder, world, hostNumber), context);
+    public void open(String folder, Comm world, Context context, Hosts hosts) {
+        notes = new TraceNotes(Recorder.open(folder, world, hosts), context);
     }
 
     /** {@code orderly} marks the trace as complete. */

@@ -72,7 +72,7 @@ final class Session implements MpiSession, Job {
     void beginTrace() {
         if (engine.tracer != null) {
             String folder = engine.settings().get(CoreSettings.TRACE);
-            engine.tracer.open(folder, world, engine.world(), hosts.hostOf(world.rank()));
+            engine.tracer.open(folder, world, engine.world(), hosts);
         }
     }
 

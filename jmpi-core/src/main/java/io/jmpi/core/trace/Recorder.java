@@ -4,6 +4,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
+import io.jmpi.core.schedule.Hosts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -41,7 +42,7 @@ public final class Recorder {
      * A collective call. No rank makes its file until all have found the folder free of traces. There is an instant at
      * which all ranks are in the same allreduce, so the times around it tell a reader whether the hosts' clocks agree.
      */
-    public static Recorder open(String folder, Comm world, int hostNumber) {
+    public static Recorder open(String folder, Comm world, Hosts hosts) {
         String problem = prepare(folder);
         if (world.allreduce(problem == null ? 0L : 1L, Op.MAX) != 0) {
             throw refusal(problem == null ? "another rank cannot record in " + folder : problem);
@@ -59,10 +60,13 @@ public final class Recorder {
                     .put(job)
                     .put(world.rank())
                     .put(world.size())
-                    .put(hostNumber)
+                    .put(hosts.hostOf(world.rank()))
                     .put(before)
                     .put(after)
                     .put(host));
+            if (hosts.crowded()) {
+                log.append(new Entry().begin(TraceFormat.CROWDED));
+            }
             return new Recorder(log, origin);
         } catch (IOException e) {
             throw refusal("cannot write " + file + ": " + e);

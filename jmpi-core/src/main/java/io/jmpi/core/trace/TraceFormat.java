@@ -42,6 +42,9 @@ public final class TraceFormat {
     /** As {@link #FINISHED}, for a file that has reached its limit, or whose disk is full. */
     public static final int STOPPED = 10;
 
+    /** The job's ranks outnumber their cores, which changes the choice of collectives. It has no fields. */
+    public static final int CROWDED = 11;
+
     // Modes.
     public static final int BLOCKING = 0;
     public static final int NONBLOCKING = 1;

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.Comm;
+import io.jmpi.Mpi;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.tune.replay.Recording;
@@ -15,10 +17,13 @@ import io.jmpi.tune.simulation.Routing;
 import io.jmpi.tune.topology.Topologies;
 import io.jmpi.tune.topology.Topology;
 import io.jmpi.tune.trace.Event;
+import io.jmpi.tune.trace.TraceFiles;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Replays of made-up traces on one switch with no latency, where a megabyte takes a second. */
 class ReplayTest {
@@ -28,13 +33,31 @@ class ReplayTest {
     private static Result replay(Script script, double scale, Map<String, String> settings) throws IOException {
         Topology topology = Topologies.of("fattree:4,1", 1, List.of());
         Network network = new Network(topology, Routing.BALANCED, false, new Costs(0, 1e6, 1e9, 0, 1000));
-        Recording recording = new Recording(script, false);
+        Recording recording = new Recording(script);
         return recording.replay(
                 network, Mapping.block(topology, recording.ranks()), new Settings(settings, Map.of()), scale);
     }
 
     private static Result replay(Script script) throws IOException {
         return replay(script, 1, Map.of());
+    }
+
+    @Test
+    void aCrowdedJobIsReplayedAsSuchUnlessItIsSpreadOut(@TempDir Path folder) throws IOException {
+        int ranks = Math.max(8, Runtime.getRuntime().availableProcessors() + 1);
+        Mpi.runThreads(ranks, Map.of("jmpi.trace", folder.toString()), Comm::barrier);
+        Recording recording = new Recording(TraceFiles.open(folder));
+        long tree = 2L * (ranks - 1);
+        assertEquals(tree, messages(recording, ranks));
+        assertTrue(messages(recording, 1) > tree);
+    }
+
+    private static long messages(Recording recording, int cpusPerRouter) throws IOException {
+        Topology topology = Topologies.of("fattree:" + recording.ranks() + ",1", cpusPerRouter, List.of());
+        Network network = new Network(topology, Routing.BALANCED, false, new Costs(0, 1e6, 1e9, 0, 1000));
+        return recording
+                .replay(network, Mapping.block(topology, recording.ranks()), new Settings(Map.of(), Map.of()), 0)
+                .messages();
     }
 
     @Test
@@ -87,7 +110,7 @@ class ReplayTest {
         Result result = replay(script);
         assertEquals(12, result.seconds(), CLOSE);
         assertEquals(2, result.messages());
-        Recording recording = new Recording(script, false);
+        Recording recording = new Recording(script);
         assertEquals(10, recording.seconds(), CLOSE);
         assertTrue(recording.warnings().getFirst().contains("cut off"));
     }
@@ -103,7 +126,7 @@ class ReplayTest {
     void aSendThatNobodyReceivesIsReportedAndHoldsNothingUp() throws IOException {
         Script script = new Script(2).send(0, 1, MB).compute(0, 1);
         assertEquals(2, replay(script).seconds(), CLOSE);
-        assertTrue(new Recording(script, false).warnings().getFirst().contains("no counterpart"));
+        assertTrue(new Recording(script).warnings().getFirst().contains("no counterpart"));
     }
 
     /** One thread waits for the answer to what the other has yet to send. */

@@ -16,6 +16,7 @@ import io.jmpi.tune.trace.Trace;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +40,8 @@ public final class Recording {
     private final List<RecordedCall> calls = new ArrayList<>();
     private final List<String> warnings;
     private final double seconds;
-    private final boolean crowded;
 
-    /** @param crowded whether the planner is told that the ranks outnumber their cores */
-    public Recording(Trace trace, boolean crowded) throws IOException {
-        this.crowded = crowded;
+    public Recording(Trace trace) throws IOException {
         this.trace = trace;
         long events = trace.ranks().stream().mapToLong(Trace.Rank::events).sum();
         if (events > MOST_EVENTS) {
@@ -173,6 +172,15 @@ public final class Recording {
         });
     }
 
+    /** A crowded job stays so unless the replay spreads it out, with fewer ranks on its fullest host. */
+    private boolean isCrowded(Hosts hosts) {
+        Map<String, Long> recorded =
+                trace.ranks().stream().collect(Collectors.groupingBy(Trace.Rank::host, Collectors.counting()));
+        long fullest = Collections.max(recorded.values());
+        return trace.crowded()
+                && IntStream.range(0, hosts.count()).anyMatch(host -> hosts.ranksOn(host).length >= fullest);
+    }
+
     /** The schedules of one replay. */
     private final class Plans {
         /** Bounds the memory where few calls repeat. */
@@ -188,7 +196,7 @@ public final class Recording {
             planner = new StandardPlannerProvider().planner(settings);
             planner.checkJob(ranks());
             this.world =
-                    new Hosts(IntStream.range(0, ranks()).map(world::hostOf).toArray(), crowded);
+                    new Hosts(IntStream.range(0, ranks()).map(world::hostOf).toArray(), isCrowded(world));
         }
 
         Action.Collective start(Line.Planned line) {

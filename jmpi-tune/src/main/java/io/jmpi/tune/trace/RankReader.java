@@ -48,6 +48,7 @@ final class RankReader {
     long events;
     int threads;
     long validBytes;
+    boolean crowded;
 
     /** {@code offset} is the time of the header's {@code after} in the job. */
     RankReader(
@@ -104,6 +105,10 @@ final class RankReader {
             case TraceFormat.NAME -> {
                 names.add(in.text());
                 in.endRecord();
+            }
+            case TraceFormat.CROWDED -> {
+                in.endRecord();
+                crowded = true;
             }
             case TraceFormat.COMMUNICATOR -> readCommunicator();
             case TraceFormat.POINT_TO_POINT, TraceFormat.COLLECTIVE, TraceFormat.WAIT, TraceFormat.OTHER ->

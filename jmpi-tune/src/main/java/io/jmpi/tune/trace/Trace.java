@@ -33,6 +33,11 @@ public interface Trace {
     /** The same index means the same communicator on all ranks. The world is number 0. */
     List<Communicator> communicators();
 
+    /** Whether the ranks outnumbered their cores. */
+    default boolean crowded() {
+        return false;
+    }
+
     /** Sentences for the user about what is missing or cut off. Empty if the trace is whole. */
     List<String> warnings();
 

@@ -31,18 +31,10 @@ public final class TraceFiles implements Trace {
     private final List<Rank> ranks = new ArrayList<>();
     private final List<Communicator> communicators = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private boolean crowded;
 
     private TraceFiles(Path folder) {
         this.folder = folder;
-    }
-
-    /** Whether it is a folder with a rank's file in it. */
-    public static boolean isTrace(Path folder) {
-        try {
-            return !filesIn(folder).isEmpty();
-        } catch (IOException _) {
-            return false;
-        }
     }
 
     public static Trace open(Path folder) throws IOException {
@@ -117,6 +109,7 @@ public final class TraceFiles implements Trace {
             long offset = offsets.getOrDefault(rank, 0L);
             RankReader pass = pass(rank, new Extent(offset, Long.MAX_VALUE), _ -> {});
             extents.put(rank, new Extent(offset, pass.validBytes));
+            crowded |= pass.crowded;
             // Containers and network namespaces may share a name and yet be hosts of their own.
             boolean ambiguous = hostsByName.getOrDefault(header.host(), 0L) > 1;
             String host = ambiguous ? header.host() + "/" + header.hostNumber() : header.host();
@@ -179,6 +172,11 @@ public final class TraceFiles implements Trace {
     @Override
     public List<Communicator> communicators() {
         return Collections.unmodifiableList(communicators);
+    }
+
+    @Override
+    public boolean crowded() {
+        return crowded;
     }
 
     @Override
