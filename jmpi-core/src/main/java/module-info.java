@@ -28,7 +28,8 @@ module io.jmpi.core {
             io.jmpi.launch,
             io.jmpi.tune;
     exports io.jmpi.core.shm to
-            io.jmpi.cli;
+            io.jmpi.cli,
+            io.jmpi.launch;
     exports io.jmpi.core.text to
             io.jmpi.bench,
             io.jmpi.cli,

@@ -2,18 +2,16 @@ package io.jmpi.cli.bench;
 
 import io.jmpi.cli.Options;
 import io.jmpi.cli.Refusal;
+import io.jmpi.cli.options.Quantity;
 import io.jmpi.launch.JobSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the lists in the options of {@code jmpi bench}. They have commas; case, spaces and repeats are ignored. */
 final class BenchLists {
     private static final int LARGEST_SIZE = 256 << 20;
-    private static final Pattern SIZE = Pattern.compile("([0-9]{1,9}) *(?:b?|([km])(?:i?b)?)");
 
     private interface NumberReader {
         int read(String item) throws Refusal;
@@ -65,13 +63,9 @@ final class BenchLists {
     }
 
     private static int bytes(String item, int multipleOf) throws Refusal {
-        Matcher size = SIZE.matcher(item);
-        if (size.matches()) {
-            int shift = size.group(2) == null ? 0 : size.group(2).equals("k") ? 10 : 20;
-            long bytes = Long.parseLong(size.group(1)) << shift;
-            if (bytes > 0 && bytes <= LARGEST_SIZE && bytes % multipleOf == 0) {
-                return (int) bytes;
-            }
+        long bytes = Quantity.parseBytes(item).orElse(0);
+        if (bytes > 0 && bytes <= LARGEST_SIZE && bytes % multipleOf == 0) {
+            return (int) bytes;
         }
         throw Refusal.usage("--sizes takes multiples of " + multipleOf + " from " + multipleOf
                 + " to 256m, such as 64k,1m, not \"" + item + "\"");

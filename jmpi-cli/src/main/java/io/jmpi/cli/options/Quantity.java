@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,7 +14,7 @@ public final class Quantity {
     private static final Pattern NUMBER_AND_UNIT =
             Pattern.compile("((?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d{1,2})?)\\s*(\\S*)");
     private static final Pattern RATE_UNIT = Pattern.compile("(?i)(?:([kmgt])(i?))?(?:(bit)(?:/s)?|(b)/s)");
-    private static final Pattern SIZE_UNIT = Pattern.compile("(?i)(?:([kmgt])(?:ib)?|b?)");
+    private static final Pattern SIZE_UNIT = Pattern.compile("(?i)(?:([kmgt])(?:i?b)?|b?)");
     private static final Map<String, Double> TIME_UNITS =
             Map.of("s", 1.0, "ms", 1e-3, "us", 1e-6, "µs", 1e-6, "ns", 1e-9);
     private static final double MOST_BYTES = 1L << 40;
@@ -45,18 +46,21 @@ public final class Quantity {
         return Double.parseDouble(parts.group(1)) * prefix / ("B".equals(unit.group(4)) ? 1 : Byte.SIZE);
     }
 
-    /** Prefixes are binary, as in the settings. */
     public static long bytes(String option, String text) throws Refusal {
+        return parseBytes(text)
+                .orElseThrow(() -> Refusal.usage(
+                        option + " takes whole bytes up to 1T, such as 8, 64k or 16MiB, not \"" + text + "\""));
+    }
+
+    /** Prefixes are binary, as in the settings. Empty unless it is a whole number of bytes up to 1T. */
+    public static OptionalLong parseBytes(String text) {
         Matcher parts = NUMBER_AND_UNIT.matcher(text.strip());
         Matcher unit = SIZE_UNIT.matcher(parts.matches() ? parts.group(2) : "?");
-        if (unit.matches()) {
-            double bytes =
-                    Double.parseDouble(parts.group(1)) * (unit.group(1) == null ? 1 : power(1024, unit.group(1)));
-            if (bytes <= MOST_BYTES && bytes == Math.rint(bytes)) {
-                return (long) bytes;
-            }
+        if (!unit.matches()) {
+            return OptionalLong.empty();
         }
-        throw Refusal.usage(option + " takes whole bytes up to 1T, such as 8, 64k or 16MiB, not \"" + text + "\"");
+        double bytes = Double.parseDouble(parts.group(1)) * (unit.group(1) == null ? 1 : power(1024, unit.group(1)));
+        return bytes <= MOST_BYTES && bytes == Math.rint(bytes) ? OptionalLong.of((long) bytes) : OptionalLong.empty();
     }
 
     private static double power(int base, String prefix) {

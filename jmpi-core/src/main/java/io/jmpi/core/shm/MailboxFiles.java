@@ -19,7 +19,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.BitSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +67,7 @@ public final class MailboxFiles {
                 Jni.allowCopies();
             }
             Mailbox own = map(file);
-            own.describeOwner(jobKey, jni ? (int) ProcessHandle.current().pid() : 0, allowedProcessors());
+            own.describeOwner(jobKey, jni ? (int) ProcessHandle.current().pid() : 0, Affinity.allowedProcessors());
             describeProcess(own);
             mailboxes[rank] = own;
         } catch (IOException e) {
@@ -132,24 +131,5 @@ public final class MailboxFiles {
         } catch (IOException | NumberFormatException e) {
             // Without Linux's /proc, only the launcher can notice this rank's death.
         }
-    }
-
-    /** Empty where the system does not tell. */
-    private static BitSet allowedProcessors() {
-        BitSet allowed = new BitSet();
-        try {
-            for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-                if (line.startsWith("Cpus_allowed_list:")) {
-                    for (String range :
-                            line.substring(line.indexOf(':') + 1).strip().split(",", -1)) {
-                        String[] ends = range.split("-", 2);
-                        allowed.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
-                    }
-                }
-            }
-        } catch (IOException | NumberFormatException e) {
-            allowed.clear();
-        }
-        return allowed;
     }
 }

@@ -45,6 +45,6 @@ final class Document {
 
     void write(Path page) throws IOException {
         String style = PageFrame.resource(Document.class, "report.css");
-        PageFrame.write(page, title, style, Html.join(parts).markup(), "");
+        PageFrame.write(page, title, style, Html.join(parts).markup());
     }
 }
