@@ -4,9 +4,9 @@ import io.jmpi.cli.Refusal;
 import io.jmpi.cli.options.TopologyOptions;
 import io.jmpi.tune.bound.LowerBounds;
 import io.jmpi.tune.schedule.Plan;
-import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.ScheduleFile;
 import io.jmpi.tune.schedule.SchedulePage;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.search.Search;
 import io.jmpi.tune.topology.Connectivity;
 import io.jmpi.tune.topology.Topology;
@@ -94,7 +94,7 @@ public final class ScheduleCommand implements Callable<Integer> {
     private void schedule() throws Refusal, IOException {
         long start = System.nanoTime();
         Duration limit = search.timeLimit();
-        Problem problem = problem();
+        ScheduleProblem problem = problem();
         Path page = page();
         Path fileTarget = writable("--output", out);
         Path pageTarget = page == null ? null : writable("--html", page);
@@ -121,15 +121,15 @@ public final class ScheduleCommand implements Callable<Integer> {
         }
     }
 
-    private Problem problem() throws Refusal, IOException {
+    private ScheduleProblem problem() throws Refusal, IOException {
         boolean allPorts = switch (ports.strip().toLowerCase(Locale.ROOT)) {
             case "1", "one" -> false;
             case "all" -> true;
             default -> throw Refusal.usage("--ports takes 1 or all, not \"" + ports + "\"");
         };
-        Problem.Pattern kind = switch (pattern.strip().toLowerCase(Locale.ROOT)) {
-            case "scatter" -> Problem.Pattern.SCATTER;
-            case "broadcast" -> Problem.Pattern.BROADCAST;
+        ScheduleProblem.Pattern kind = switch (pattern.strip().toLowerCase(Locale.ROOT)) {
+            case "scatter" -> ScheduleProblem.Pattern.SCATTER;
+            case "broadcast" -> ScheduleProblem.Pattern.BROADCAST;
             default -> throw Refusal.usage("--pattern takes scatter or broadcast, not \"" + pattern + "\"");
         };
         Topology topology = network.possiblyDisconnected();
@@ -140,7 +140,7 @@ public final class ScheduleCommand implements Callable<Integer> {
         List<Integer> from = CpuList.parse("--senders", senders, topology.cpus());
         List<Integer> to = CpuList.parse("--receivers", receivers, topology.cpus());
         Connectivity.require(topology, from, to);
-        Problem problem = new Problem(topology, kind, allPorts, from, to);
+        ScheduleProblem problem = new ScheduleProblem(topology, kind, allPorts, from, to);
         if (pairs(problem) > MAX_PAIRS) {
             throw Refusal.usage(from.size() + " senders times " + to.size() + " receivers is more than the limit of "
                     + MAX_PAIRS + "; choose fewer with --senders or --receivers");
@@ -148,7 +148,7 @@ public final class ScheduleCommand implements Callable<Integer> {
         return problem;
     }
 
-    private static long pairs(Problem problem) {
+    private static long pairs(ScheduleProblem problem) {
         return (long) problem.senders().size() * problem.receivers().size();
     }
 
@@ -176,7 +176,7 @@ public final class ScheduleCommand implements Callable<Integer> {
         return folder.toRealPath().resolve(target.getFileName());
     }
 
-    private static void describe(Problem problem, LowerBounds bounds) {
+    private static void describe(ScheduleProblem problem, LowerBounds bounds) {
         Topology topology = problem.topology();
         System.out.println(topology.name() + ": " + counted(topology.routers(), "router") + ", "
                 + counted(topology.channels().size(), "channel") + ", " + counted(topology.cpus(), "CPU"));

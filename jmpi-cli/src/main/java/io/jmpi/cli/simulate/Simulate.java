@@ -17,7 +17,7 @@ import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
 import io.jmpi.tune.simulation.PlannedCollective;
 import io.jmpi.tune.simulation.PlannedExchange;
-import io.jmpi.tune.simulation.Result;
+import io.jmpi.tune.simulation.Prediction;
 import io.jmpi.tune.simulation.Routing;
 import io.jmpi.tune.topology.Topology;
 import io.jmpi.tune.trace.TraceFiles;
@@ -132,7 +132,7 @@ public final class Simulate implements Callable<Integer> {
         PlannedCollective planned =
                 new PlannedCollective(Settings.ofProcess(given), operation, size, mapping.hosts(topology));
         boolean allPorts = options.allPorts(false);
-        Result result = planned.simulate(options.network(topology, allPorts), mapping);
+        Prediction result = planned.simulate(options.network(topology, allPorts), mapping);
         System.out.println(operation.label() + " (" + planned.algorithm() + ") of " + size + " bytes"
                 + where(topology, mapping, options.routing(topology).label(), allPorts));
         System.out.println("time: " + Quantity.time(result.seconds()));
@@ -149,8 +149,8 @@ public final class Simulate implements Callable<Integer> {
         boolean allPorts = options.allPorts(planned.needsAllPorts());
         boolean ownPaths = options.ownPaths(true);
         Network network = options.network(topology, allPorts);
-        Result inStep = planned.simulate(network, mapping, size, ownPaths, true);
-        Result free = planned.simulate(network, mapping, size, ownPaths, false);
+        Prediction inStep = planned.simulate(network, mapping, size, ownPaths, true);
+        Prediction free = planned.simulate(network, mapping, size, ownPaths, false);
         String routing =
                 ownPaths ? NetworkOptions.OWN_PATHS : options.routing(topology).label();
         System.out.println(file + " (" + planned.steps() + " steps) of " + size + " bytes"
@@ -174,7 +174,7 @@ public final class Simulate implements Callable<Integer> {
         boolean allPorts = options.allPorts(false);
         Routing routing = options.routing(topology);
         Costs costs = options.costs(profile.settings().get(SimulatedTuning.EAGER_LIMIT));
-        Result result = recording.replay(
+        Prediction result = recording.replay(
                 new Network(topology, routing, allPorts, costs),
                 mapping,
                 profile.below(Settings.ofProcess(settings)),
@@ -227,7 +227,7 @@ public final class Simulate implements Callable<Integer> {
                 + (allPorts ? "all ports" : "one port");
     }
 
-    private static void printTraffic(Result result) {
+    private static void printTraffic(Prediction result) {
         System.out.println("messages: " + result.messages());
         if (!result.loads().isEmpty()) {
             System.out.printf("%-22s %6s %15s %9s%n", "busiest links", "busy", "bytes", "messages");

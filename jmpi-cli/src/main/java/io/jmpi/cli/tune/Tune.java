@@ -5,8 +5,8 @@ import io.jmpi.cli.Refusal;
 import io.jmpi.tune.session.Budget;
 import io.jmpi.tune.session.Journal;
 import io.jmpi.tune.session.Narrowing;
-import io.jmpi.tune.session.Problem;
 import io.jmpi.tune.session.Session;
+import io.jmpi.tune.session.TuningProblem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,7 +105,7 @@ public final class Tune implements Callable<Integer> {
                 System.err.println("jmpi tune will run this application many times, and cut slow runs short."
                         + " Whatever it writes or sends, it will each time.");
             }
-            Problem problem = narrowed(target.prepare(folder), target);
+            TuningProblem problem = narrowed(target.prepare(folder), target);
             int parameters = Narrowing.searched(problem.space()).size();
             if (parameters == 0) {
                 throw Refusal.usage("no parameter is left to tune. Add one with --vary.");
@@ -119,7 +119,7 @@ public final class Tune implements Callable<Integer> {
         }
     }
 
-    private Problem narrowed(Problem whole, TuneTarget target) throws Refusal {
+    private TuningProblem narrowed(TuningProblem whole, TuneTarget target) throws Refusal {
         Narrowing narrowing = options.narrowing(whole.space(), target);
         // The trace decides what is in the space, so a name that matches nothing need not be a mistake.
         narrowing.unmatched(whole.space()).forEach(sentence -> System.err.println("jmpi tune: " + sentence));

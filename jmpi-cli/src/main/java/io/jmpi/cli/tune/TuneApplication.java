@@ -13,7 +13,7 @@ import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Space;
 import io.jmpi.tune.session.Budget;
 import io.jmpi.tune.session.CollectiveParameters;
-import io.jmpi.tune.session.Problem;
+import io.jmpi.tune.session.TuningProblem;
 import io.jmpi.tune.trace.Summary;
 import io.jmpi.tune.trace.Trace;
 import io.jmpi.tune.trace.TraceFiles;
@@ -74,7 +74,7 @@ final class TuneApplication implements TuneTarget {
     }
 
     @Override
-    public Problem prepare(Path folder) throws IOException, InterruptedException {
+    public TuningProblem prepare(Path folder) throws IOException, InterruptedException {
         ApplicationRuns application = new ApplicationRuns(command, verify, folder);
         Summary summary = summary(application.trace(budget.seconds()));
         firstSeconds = application.firstSeconds();
@@ -87,7 +87,7 @@ final class TuneApplication implements TuneTarget {
             seeds = mapping.seeds(summary.bytes());
         }
         parameters.forEach(parameter -> defaults.putIfAbsent(parameter.name(), parameter.defaultValue()));
-        return new Problem(new Space(parameters), seeds, (configuration, limit) -> {
+        return new TuningProblem(new Space(parameters), seeds, (configuration, limit) -> {
             Map<String, String> changes = new LinkedHashMap<>(configuration.values());
             changes.entrySet().removeAll(defaults.entrySet());
             return application.trial(profile(changes, List.of(), Map.of()), limit);

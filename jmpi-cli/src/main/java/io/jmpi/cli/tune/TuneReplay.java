@@ -6,7 +6,7 @@ import io.jmpi.cli.options.ReplayOptions;
 import io.jmpi.core.settings.Profile;
 import io.jmpi.tune.replay.Recording;
 import io.jmpi.tune.replay.SimulatedTuning;
-import io.jmpi.tune.session.Problem;
+import io.jmpi.tune.session.TuningProblem;
 import io.jmpi.tune.trace.Summary;
 import io.jmpi.tune.trace.Trace;
 import io.jmpi.tune.trace.TraceFiles;
@@ -55,7 +55,7 @@ final class TuneReplay implements TuneTarget {
     }
 
     @Override
-    public Problem prepare(Path folder) throws Refusal, IOException, InterruptedException {
+    public TuningProblem prepare(Path folder) throws Refusal, IOException, InterruptedException {
         Trace recorded = command == null
                 ? Objects.requireNonNull(trace)
                 : TraceFiles.open(new ApplicationRuns(command, null, folder).trace(Double.POSITIVE_INFINITY));

@@ -2,7 +2,7 @@ package io.jmpi.cli.tune;
 
 import io.jmpi.cli.Refusal;
 import io.jmpi.tune.ensemble.Parameter;
-import io.jmpi.tune.session.Problem;
+import io.jmpi.tune.session.TuningProblem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +18,7 @@ interface TuneTarget {
      *
      * @param folder the search's own, for files of the target
      */
-    Problem prepare(Path folder) throws Refusal, IOException, InterruptedException;
+    TuningProblem prepare(Path folder) throws Refusal, IOException, InterruptedException;
 
     /**
      * The text of the profile.

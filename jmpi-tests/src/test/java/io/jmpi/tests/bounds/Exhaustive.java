@@ -1,6 +1,6 @@
 package io.jmpi.tests.bounds;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -10,7 +10,7 @@ import java.util.List;
 final class Exhaustive {
     private record Delivery(int origin, int to) {}
 
-    private final Problem problem;
+    private final ScheduleProblem problem;
     private final Topology topology;
     private final List<Delivery> deliveries = new ArrayList<>();
     private final int[] sending;
@@ -19,7 +19,7 @@ final class Exhaustive {
     /** Sets of deliveries, as bit masks, that the steps so far can make. */
     private final BitSet reached = new BitSet();
 
-    Exhaustive(Problem problem) {
+    Exhaustive(ScheduleProblem problem) {
         this.problem = problem;
         topology = problem.topology();
         sending = new int[topology.cpus()];
@@ -84,7 +84,7 @@ final class Exhaustive {
     private boolean mayPass(int origin, int from, int done) {
         int index = deliveries.indexOf(new Delivery(origin, from));
         return from == origin
-                || (problem.pattern() == Problem.Pattern.BROADCAST && index >= 0 && (done >> index & 1) == 1);
+                || (problem.pattern() == ScheduleProblem.Pattern.BROADCAST && index >= 0 && (done >> index & 1) == 1);
     }
 
     /** The channels in use after each simple path over free ones. */

@@ -1,14 +1,14 @@
 package io.jmpi.tests.bounds;
 
-import static io.jmpi.tune.schedule.Problem.Pattern.BROADCAST;
-import static io.jmpi.tune.schedule.Problem.Pattern.SCATTER;
+import static io.jmpi.tune.schedule.ScheduleProblem.Pattern.BROADCAST;
+import static io.jmpi.tune.schedule.ScheduleProblem.Pattern.SCATTER;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tune.bound.LowerBounds;
 import io.jmpi.tune.bound.LowerBounds.Bound;
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.topology.Topologies;
 import io.jmpi.tune.topology.Topology;
 import io.jmpi.tune.topology.Topology.Channel;
@@ -33,17 +33,17 @@ class LowerBoundsTest {
         return new Topology("test", routers, routers, 1, new int[0], channels);
     }
 
-    private static Bound allToAll(Topology topology, Problem.Pattern pattern, boolean allPorts) {
+    private static Bound allToAll(Topology topology, ScheduleProblem.Pattern pattern, boolean allPorts) {
         List<Integer> all = cpus(0, topology.cpus() - 1);
-        return binding(new Problem(topology, pattern, allPorts, all, all));
+        return binding(new ScheduleProblem(topology, pattern, allPorts, all, all));
     }
 
-    private static Bound binding(Problem problem) {
+    private static Bound binding(ScheduleProblem problem) {
         return LowerBounds.of(problem).binding();
     }
 
     /** A one-way ring with chords; some routers only switch, and some have several CPUs. */
-    private static Problem tinyProblem(Random random) {
+    private static ScheduleProblem tinyProblem(Random random) {
         int routers = random.nextInt(2, 7);
         List<Channel> channels = new ArrayList<>();
         for (int from = 0; from < routers; from++) {
@@ -55,7 +55,7 @@ class LowerBoundsTest {
         }
         int hosts = routers - random.nextInt(2);
         Topology topology = new Topology("tiny", routers, hosts, random.nextInt(1, 4), new int[0], channels);
-        return new Problem(
+        return new ScheduleProblem(
                 topology,
                 random.nextBoolean() ? SCATTER : BROADCAST,
                 random.nextBoolean(),
@@ -77,7 +77,7 @@ class LowerBoundsTest {
         int cases = Boolean.getBoolean("jmpitest.all") ? 10_000 : 1000;
         int tight = 0;
         for (int tried = 0; tried < cases; ) {
-            Problem problem = tinyProblem(random);
+            ScheduleProblem problem = tinyProblem(random);
             Exhaustive exhaustive = new Exhaustive(problem);
             if (exhaustive.deliveries() <= 9) {
                 tried++;
@@ -110,9 +110,12 @@ class LowerBoundsTest {
     @Test
     void oneBroadcastGrowsByItsPorts() throws IOException {
         Topology ring = named("ring:28", 1);
-        assertEquals(new Bound("growth", 5), binding(new Problem(ring, BROADCAST, false, cpus(0, 0), cpus(0, 27))));
-        assertEquals(new Bound("growth", 4), binding(new Problem(ring, BROADCAST, true, cpus(0, 0), cpus(0, 27))));
-        assertEquals(new Bound("growth", 3), binding(new Problem(ring, BROADCAST, true, cpus(0, 0), cpus(1, 26))));
+        assertEquals(
+                new Bound("growth", 5), binding(new ScheduleProblem(ring, BROADCAST, false, cpus(0, 0), cpus(0, 27))));
+        assertEquals(
+                new Bound("growth", 4), binding(new ScheduleProblem(ring, BROADCAST, true, cpus(0, 0), cpus(0, 27))));
+        assertEquals(
+                new Bound("growth", 3), binding(new ScheduleProblem(ring, BROADCAST, true, cpus(0, 0), cpus(1, 26))));
     }
 
     @Test
@@ -147,7 +150,8 @@ class LowerBoundsTest {
         Topology octagon = named("octagon", 2);
         assertEquals(new Bound("first step", 6), allToAll(octagon, BROADCAST, true));
         assertEquals(
-                new Bound("first step", 9), binding(new Problem(octagon, BROADCAST, false, cpus(0, 7), cpus(8, 15))));
+                new Bound("first step", 9),
+                binding(new ScheduleProblem(octagon, BROADCAST, false, cpus(0, 7), cpus(8, 15))));
     }
 
     @Test
@@ -155,7 +159,7 @@ class LowerBoundsTest {
         Topology oneWay = network(2, List.of(new Channel(0, 1)));
         assertEquals(
                 1,
-                binding(new Problem(oneWay, SCATTER, true, cpus(0, 0), cpus(0, 1)))
+                binding(new ScheduleProblem(oneWay, SCATTER, true, cpus(0, 0), cpus(0, 1)))
                         .steps());
         Exception refusal = assertThrows(IllegalArgumentException.class, () -> allToAll(oneWay, SCATTER, true));
         assertEquals("the network is disconnected: no path leads from router 1 to router 0", refusal.getMessage());

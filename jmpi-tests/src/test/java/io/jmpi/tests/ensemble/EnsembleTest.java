@@ -8,9 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tune.ensemble.Bandit;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Ensemble;
-import io.jmpi.tune.ensemble.Outcome;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Proposal;
+import io.jmpi.tune.ensemble.Score;
 import io.jmpi.tune.ensemble.Space;
 import io.jmpi.tune.placement.Slots;
 import java.util.ArrayList;
@@ -34,16 +34,16 @@ class EnsembleTest {
             Parameter.permutation("order", new int[] {0, 1, 2, 3, 4, 5, 6, 7})));
 
     /** Zero at x = 70, y = 20 and the reversed order. Some trials fail or are cut short. */
-    private static Outcome bowl(Configuration configuration) {
-        if (configuration.get("algorithm").equals("star")) return Outcome.failed();
+    private static Score bowl(Configuration configuration) {
+        if (configuration.get("algorithm").equals("star")) return Score.failed();
         double cost = Math.hypot(
                 Integer.parseInt(configuration.get("x")) - 70, Integer.parseInt(configuration.get("y")) - 20);
         int[] order = configuration.order("order");
         for (int i = 0; i < order.length; i++) cost += Math.abs(order[i] - (7 - i));
-        return cost > 90 ? Outcome.cutShort(90) : Outcome.finished(cost);
+        return cost > 90 ? Score.cutShort(90) : Score.finished(cost);
     }
 
-    private static List<Proposal> run(Ensemble ensemble, int trials, Function<Configuration, Outcome> objective) {
+    private static List<Proposal> run(Ensemble ensemble, int trials, Function<Configuration, Score> objective) {
         List<Proposal> proposals = new ArrayList<>();
         while (proposals.size() < trials) {
             Optional<Proposal> next = ensemble.ask();
@@ -59,9 +59,9 @@ class EnsembleTest {
         Slots slots = new Slots(new int[] {4, 4}, 8);
         Space space = new Space(
                 List.of(ALGORITHM, PIECE, Parameter.permutation("mapping", slots.identity(), slots::canonical)));
-        List<Function<Configuration, Outcome>> objectives =
-                List.of(configuration -> Outcome.finished(configuration.hashCode()), _ -> Outcome.failed());
-        for (Function<Configuration, Outcome> objective : objectives) {
+        List<Function<Configuration, Score>> objectives =
+                List.of(configuration -> Score.finished(configuration.hashCode()), _ -> Score.failed());
+        for (Function<Configuration, Score> objective : objectives) {
             List<Proposal> proposals = run(new Ensemble(space, 1), 1000, objective);
             // 8 ranks split into halves in 35 ways.
             assertEquals((1 + 4 + 1) * 35, proposals.size());
@@ -71,7 +71,7 @@ class EnsembleTest {
         }
         assertEquals(
                 1,
-                run(new Ensemble(new Space(List.of()), 1), 9, _ -> Outcome.finished(1))
+                run(new Ensemble(new Space(List.of()), 1), 9, _ -> Score.finished(1))
                         .size());
     }
 
@@ -120,10 +120,10 @@ class EnsembleTest {
     @Test
     void onlyAFinishedTrialIsBest() {
         Ensemble ensemble = new Ensemble(WIDE, 1);
-        run(ensemble, 1, _ -> Outcome.failed());
-        run(ensemble, 1, _ -> Outcome.cutShort(1));
+        run(ensemble, 1, _ -> Score.failed());
+        run(ensemble, 1, _ -> Score.cutShort(1));
         assertEquals(Optional.empty(), ensemble.best());
-        Proposal first = run(ensemble, 9, _ -> Outcome.finished(5)).getFirst();
+        Proposal first = run(ensemble, 9, _ -> Score.finished(5)).getFirst();
         assertEquals(Optional.of(first.configuration()), ensemble.best());
     }
 

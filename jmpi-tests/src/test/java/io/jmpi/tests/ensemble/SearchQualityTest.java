@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Ensemble;
-import io.jmpi.tune.ensemble.Outcome;
 import io.jmpi.tune.ensemble.Proposal;
+import io.jmpi.tune.ensemble.Score;
 import io.jmpi.tune.ensemble.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,7 +91,7 @@ class SearchQualityTest {
         while (times.size() < trials && (times.isEmpty() || times.getLast() > goal)) {
             Proposal proposal = ensemble.ask().orElseThrow();
             times.add(program.seconds(proposal.configuration()));
-            ensemble.tell(proposal, Outcome.finished(times.getLast()));
+            ensemble.tell(proposal, Score.finished(times.getLast()));
         }
         return times;
     }

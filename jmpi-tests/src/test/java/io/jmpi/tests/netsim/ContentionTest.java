@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.jmpi.core.schedule.Step;
 import io.jmpi.tune.simulation.Action;
 import io.jmpi.tune.simulation.Network;
-import io.jmpi.tune.simulation.Result;
+import io.jmpi.tune.simulation.Prediction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +28,7 @@ class ContentionTest {
 
     @Test
     void aFlowTakesOverTheShareOfOneThatEnds() {
-        Result result = Networks.run(
+        Prediction result = Networks.run(
                 Networks.network("ring:8", true, 0),
                 List.of(
                         List.of(send(0, 2, 1000)),
@@ -77,7 +77,7 @@ class ContentionTest {
             }
             double[] expected =
                     ends(routes, starts, sizes, network.topology().channels().size());
-            Result result = Networks.run(network, programs);
+            Prediction result = Networks.run(network, programs);
             for (int rank = 0; rank < ranks; rank++) {
                 assertEquals(expected[rank], result.rankSeconds().get(rank), 1e-6 * expected[rank], "seed " + seed);
             }

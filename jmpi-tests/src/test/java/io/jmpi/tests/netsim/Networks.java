@@ -4,7 +4,7 @@ import io.jmpi.tune.simulation.Action;
 import io.jmpi.tune.simulation.Costs;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
-import io.jmpi.tune.simulation.Result;
+import io.jmpi.tune.simulation.Prediction;
 import io.jmpi.tune.simulation.Routing;
 import io.jmpi.tune.simulation.Simulation;
 import io.jmpi.tune.topology.Topologies;
@@ -37,7 +37,7 @@ final class Networks {
         return new Network(topology, Routing.usualFor(topology), allPorts, costs(latency, 0));
     }
 
-    static Result run(Network network, List<List<Action>> programs) {
+    static Prediction run(Network network, List<List<Action>> programs) {
         return Simulation.run(
                 network,
                 Mapping.block(network.topology(), programs.size()),

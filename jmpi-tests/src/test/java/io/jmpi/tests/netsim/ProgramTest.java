@@ -18,7 +18,7 @@ import io.jmpi.tune.simulation.Action;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
 import io.jmpi.tune.simulation.PlannedCollective;
-import io.jmpi.tune.simulation.Result;
+import io.jmpi.tune.simulation.Prediction;
 import io.jmpi.tune.simulation.Routing;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ class ProgramTest {
     private final Network network = Networks.network("ring:8", false, LATENCY / 2);
 
     private void assertEnds(double sender, double receiver, List<Action> sending, List<Action> receiving) {
-        Result result = Networks.run(network, List.of(sending, List.of(), receiving));
+        Prediction result = Networks.run(network, List.of(sending, List.of(), receiving));
         assertEquals(sender, result.rankSeconds().get(0), EXACT);
         assertEquals(receiver, result.rankSeconds().get(2), EXACT);
     }
@@ -90,7 +90,7 @@ class ProgramTest {
     @Test
     void ranksOfOneRouterPayOverheadAndTheMemoryRate() {
         Network shared = new Network(Networks.topology("ring:4", 2), Routing.BALANCED, false, Networks.costs(1, 1e-3));
-        Result result = Networks.run(
+        Prediction result = Networks.run(
                 shared,
                 List.of(
                         List.of(new Action.Send(0, 0, 1, 0, 1000), new Action.Send(1, 0, 1, 0, 1000)),
@@ -114,7 +114,7 @@ class ProgramTest {
         for (Collective collective : PlannedCollective.OPERATIONS) {
             PlannedCollective planned = new PlannedCollective(
                     new Settings(Map.of(), Map.of()), collective, 1 << 20, mapping.hosts(shared.topology()));
-            Result first = planned.simulate(shared, mapping);
+            Prediction first = planned.simulate(shared, mapping);
             IntStream.range(0, 4).parallel().forEach(_ -> assertEquals(first, planned.simulate(shared, mapping)));
         }
     }

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tune.schedule.Plan;
-import io.jmpi.tune.schedule.Problem;
-import io.jmpi.tune.schedule.Problem.Pattern;
 import io.jmpi.tune.schedule.ScheduleChecker;
+import io.jmpi.tune.schedule.ScheduleProblem;
+import io.jmpi.tune.schedule.ScheduleProblem.Pattern;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.topology.Topologies;
 import java.io.IOException;
@@ -26,11 +26,12 @@ class ScheduleCheckerTest {
         return new Transfer(0, path[0], path[path.length - 1], List.of(path));
     }
 
-    private static Problem problem(Pattern pattern, boolean allPorts, List<Integer> senders) throws IOException {
-        return new Problem(Topologies.of("ring:4", 1, List.of()), pattern, allPorts, senders, List.of(1, 2));
+    private static ScheduleProblem problem(Pattern pattern, boolean allPorts, List<Integer> senders)
+            throws IOException {
+        return new ScheduleProblem(Topologies.of("ring:4", 1, List.of()), pattern, allPorts, senders, List.of(1, 2));
     }
 
-    private static void assertFault(String cause, Problem problem, List<List<Transfer>> steps) {
+    private static void assertFault(String cause, ScheduleProblem problem, List<List<Transfer>> steps) {
         String fault = ScheduleChecker.fault(problem, steps).orElse("none");
         assertTrue(fault.contains(cause), fault);
         assertThrows(IllegalStateException.class, () -> new Plan(problem, steps, 0, "ports"));
@@ -38,7 +39,7 @@ class ScheduleCheckerTest {
 
     @Test
     void channelsAndPortsAreExclusive() throws IOException {
-        Problem allPort = problem(Pattern.SCATTER, true, List.of(0));
+        ScheduleProblem allPort = problem(Pattern.SCATTER, true, List.of(0));
         assertEquals(Optional.empty(), ScheduleChecker.fault(allPort, List.of(List.of(NEAR, FAR))));
         assertFault("0 -> 1 is used twice", allPort, List.of(List.of(NEAR, move(0, 1, 2))));
         assertFault("0 -> 2 does not exist", allPort, List.of(List.of(NEAR, move(0, 2))));
@@ -54,7 +55,7 @@ class ScheduleCheckerTest {
 
     @Test
     void eachMessageArrivesOnceAndIsForwardedOnlyLaterInABroadcast() throws IOException {
-        Problem broadcast = problem(Pattern.BROADCAST, true, List.of(0));
+        ScheduleProblem broadcast = problem(Pattern.BROADCAST, true, List.of(0));
         List<List<Transfer>> chain = List.of(List.of(NEAR), List.of(FORWARDED));
         assertEquals(Optional.empty(), ScheduleChecker.fault(broadcast, chain));
         assertFault("may not forward", problem(Pattern.SCATTER, true, List.of(0)), chain);

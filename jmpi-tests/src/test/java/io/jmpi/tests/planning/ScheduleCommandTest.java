@@ -10,9 +10,9 @@ import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
-import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.ScheduleChecker;
-import io.jmpi.tune.schedule.ScheduleFile;
+import io.jmpi.tune.schedule.ScheduleProblem;
+import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.topology.Topologies;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,9 +85,9 @@ class ScheduleCommandTest {
         assertHas("\"lowerBound\": 7,", Files.readString(file));
         List<Integer> cpus = List.of(0, 1, 2, 3, 4, 5, 6, 7);
         assertEquals(cpus, Timetable.read(file).senders());
-        Problem problem =
-                new Problem(Topologies.of("octagon", 2, List.of()), Problem.Pattern.SCATTER, false, cpus, cpus);
-        assertEquals(Optional.empty(), ScheduleChecker.fault(problem, ScheduleFile.read(file)));
+        ScheduleProblem problem = new ScheduleProblem(
+                Topologies.of("octagon", 2, List.of()), ScheduleProblem.Pattern.SCATTER, false, cpus, cpus);
+        assertEquals(Optional.empty(), ScheduleChecker.fault(problem, steps(file)));
     }
 
     @Test
@@ -111,8 +111,7 @@ class ScheduleCommandTest {
         assertHas(
                 "the time ran out",
                 schedule(HARD + " --time-limit 1ms").run().assertSuccess().stdout());
-        assertEquals(
-                96 * 95, ScheduleFile.read(file).stream().mapToInt(List::size).sum());
+        assertEquals(96 * 95, steps(file).stream().mapToInt(List::size).sum());
     }
 
     @Test
@@ -157,5 +156,13 @@ class ScheduleCommandTest {
         assertHas("next: Step 2 of 3: 1 transfer", shown);
         assertHas("end: Step 3 of 3: 1 transfer", shown);
         assertHas("3 messages delivered", shown);
+    }
+
+    private static List<List<Transfer>> steps(Path file) throws IOException {
+        return Timetable.read(file).steps().stream()
+                .map(step -> step.stream()
+                        .map(move -> new Transfer(move.origin(), move.from(), move.to(), move.path()))
+                        .toList())
+                .toList();
     }
 }

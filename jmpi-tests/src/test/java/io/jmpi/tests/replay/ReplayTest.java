@@ -12,7 +12,7 @@ import io.jmpi.tune.replay.Recording;
 import io.jmpi.tune.simulation.Costs;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
-import io.jmpi.tune.simulation.Result;
+import io.jmpi.tune.simulation.Prediction;
 import io.jmpi.tune.simulation.Routing;
 import io.jmpi.tune.topology.Topologies;
 import io.jmpi.tune.topology.Topology;
@@ -30,7 +30,7 @@ class ReplayTest {
     private static final long MB = 1_000_000;
     private static final double CLOSE = 1e-4;
 
-    private static Result replay(Script script, double scale, Map<String, String> settings) throws IOException {
+    private static Prediction replay(Script script, double scale, Map<String, String> settings) throws IOException {
         Topology topology = Topologies.of("fattree:4,1", 1, List.of());
         Network network = new Network(topology, Routing.BALANCED, false, new Costs(0, 1e6, 1e9, 0, 1000));
         Recording recording = new Recording(script);
@@ -38,13 +38,14 @@ class ReplayTest {
                 network, Mapping.block(topology, recording.ranks()), new Settings(settings, Map.of()), scale);
     }
 
-    private static Result replay(Script script) throws IOException {
+    private static Prediction replay(Script script) throws IOException {
         return replay(script, 1, Map.of());
     }
 
     @Test
     void aCrowdedJobIsReplayedAsSuchUnlessItIsSpreadOut(@TempDir Path folder) throws IOException {
-        int ranks = Math.max(8, Runtime.getRuntime().availableProcessors() + 1);
+        // Up to 64 ranks of one host have the same barrier either way.
+        int ranks = Math.max(65, Runtime.getRuntime().availableProcessors() + 1);
         Mpi.runThreads(ranks, Map.of("jmpi.trace", folder.toString()), Comm::barrier);
         Recording recording = new Recording(TraceFiles.open(folder));
         long tree = 2L * (ranks - 1);
@@ -83,7 +84,7 @@ class ReplayTest {
         for (int rank : List.of(0, 1, 3)) {
             script.collective(rank, comm, Collective.BCAST, 4 * MB, List.of(), List.of());
         }
-        Result binomial = replay(script, 0, Map.of("jmpi.collective.bcast", "binomial"));
+        Prediction binomial = replay(script, 0, Map.of("jmpi.collective.bcast", "binomial"));
         assertEquals(8, binomial.seconds(), CLOSE);
         assertEquals("3 -> 4", binomial.loads().getFirst().link());
         assertEquals(0, binomial.rankSeconds().get(2));
@@ -107,7 +108,7 @@ class ReplayTest {
         for (int round = 0; round < 2; round++) {
             script.receive(1, 0).send(1, 2, MB).receive(2, 1).compute(2, 10);
         }
-        Result result = replay(script);
+        Prediction result = replay(script);
         assertEquals(12, result.seconds(), CLOSE);
         assertEquals(2, result.messages());
         Recording recording = new Recording(script);

@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.tune.schedule.Problem;
 import io.jmpi.tune.schedule.ScheduleChecker;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.search.Search;
 import io.jmpi.tune.topology.Topologies;
 import io.jmpi.tune.topology.Topology;
@@ -84,19 +84,24 @@ class BroadcastSearchTest {
             Topology topology = new Topology("random", routers, hosts, random.nextInt(1, 4), new int[0], channels);
             List<Integer> senders = someCpus(topology, random);
             List<Integer> receivers = random.nextBoolean() ? senders : someCpus(topology, random);
-            search(new Problem(topology, Problem.Pattern.BROADCAST, random.nextBoolean(), senders, receivers), 1, 2, 2);
+            search(
+                    new ScheduleProblem(
+                            topology, ScheduleProblem.Pattern.BROADCAST, random.nextBoolean(), senders, receivers),
+                    1,
+                    2,
+                    2);
         }
     }
 
     @Test
     void threadsDoNotChangeTheResult() throws IOException {
-        Problem problem = toAll("torus:6x6", 1, true, 5);
+        ScheduleProblem problem = toAll("torus:6x6", 1, true, 5);
         assertEquals(search(problem, 1, 8, 1).steps(), search(problem, 1, 8, 3).steps());
     }
 
     @Test
     void tooManyDeliveriesAreRefused() throws IOException {
-        Problem problem = toAll("ring:4", 300, false, 1200);
+        ScheduleProblem problem = toAll("ring:4", 300, false, 1200);
         String message = assertThrows(IllegalArgumentException.class, () -> search(problem, 1, 0, 1))
                 .toString();
         assertTrue(message.contains("at most 1048576"), message);
@@ -111,13 +116,14 @@ class BroadcastSearchTest {
                 .toList();
     }
 
-    private static Problem toAll(String name, int perRouter, boolean allPorts, int senders) throws IOException {
+    private static ScheduleProblem toAll(String name, int perRouter, boolean allPorts, int senders) throws IOException {
         Topology topology = Topologies.of(name, perRouter, List.of());
         List<Integer> cpus = IntStream.range(0, topology.cpus()).boxed().toList();
-        return new Problem(topology, Problem.Pattern.BROADCAST, allPorts, cpus.subList(0, senders), cpus);
+        return new ScheduleProblem(
+                topology, ScheduleProblem.Pattern.BROADCAST, allPorts, cpus.subList(0, senders), cpus);
     }
 
-    private static Search.Result search(Problem problem, int bound, int iterations, int threads) {
+    private static Search.Result search(ScheduleProblem problem, int bound, int iterations, int threads) {
         Search.Settings settings = new Search.Settings(1, iterations, Duration.ofMinutes(1), threads);
         Search.Result result = Search.run(problem, bound, settings, _ -> {}, () -> false);
         assertEquals(Optional.empty(), ScheduleChecker.fault(problem, result.steps()), problem::toString);

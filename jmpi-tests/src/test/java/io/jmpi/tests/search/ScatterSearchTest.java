@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Search;
 import io.jmpi.tune.search.Search.Ending;
@@ -74,8 +74,8 @@ class ScatterSearchTest {
     @Test
     void takesDetours() throws IOException {
         // Shortest paths alone need 12 steps.
-        Problem problem =
-                new Problem(Topologies.of("octagon", 2, List.of()), Problem.Pattern.SCATTER, false, cpus(8), cpus(8));
+        ScheduleProblem problem = new ScheduleProblem(
+                Topologies.of("octagon", 2, List.of()), ScheduleProblem.Pattern.SCATTER, false, cpus(8), cpus(8));
         assertEquals(7, search(problem, 7, 1, 100, 2).steps().size());
     }
 
@@ -91,14 +91,19 @@ class ScatterSearchTest {
                         : cpus(topology.cpus()).stream()
                                 .filter(_ -> random.nextBoolean())
                                 .toList();
-                search(new Problem(topology, Problem.Pattern.SCATTER, round == 1, senders, receivers), 1, round, 1, 2);
+                search(
+                        new ScheduleProblem(topology, ScheduleProblem.Pattern.SCATTER, round == 1, senders, receivers),
+                        1,
+                        round,
+                        1,
+                        2);
             }
         }
     }
 
     @Test
     void dependsOnTheSeedButNotOnTheThreads() throws IOException {
-        Problem problem = allToAll(named("torus:6x5"), true);
+        ScheduleProblem problem = allToAll(named("torus:6x5"), true);
         List<List<Transfer>> steps = search(problem, 1, 7, 8, 1).steps();
         assertTrue(steps.size() < search(problem, 1, 7, 0, 1).steps().size());
         assertEquals(steps, search(problem, 1, 7, 8, 5).steps());
@@ -107,7 +112,7 @@ class ScatterSearchTest {
 
     @Test
     void aCancelledSearchReportsTheBudgetThatRepeatsIt() throws IOException {
-        Problem problem = allToAll(named("heawood"), false);
+        ScheduleProblem problem = allToAll(named("heawood"), false);
         List<Integer> reported = new ArrayList<>();
         Result result = Search.run(
                 problem,
@@ -122,7 +127,7 @@ class ScatterSearchTest {
 
     @Test
     void hasAScheduleFor256NodesWithoutAnyTime() throws IOException {
-        Problem problem = allToAll(named("random:256,4,1"), true);
+        ScheduleProblem problem = allToAll(named("random:256,4,1"), true);
         Result result = Search.run(problem, 1, new Settings(1, Long.MAX_VALUE, Duration.ZERO, 2), _ -> {}, () -> false);
         assertEquals(Ending.TIME, result.ending());
         assertValid(problem, result.steps());
@@ -144,11 +149,12 @@ class ScatterSearchTest {
         return IntStream.range(0, count).boxed().toList();
     }
 
-    private static Problem allToAll(Topology topology, boolean allPorts) {
-        return new Problem(topology, Problem.Pattern.SCATTER, allPorts, cpus(topology.cpus()), cpus(topology.cpus()));
+    private static ScheduleProblem allToAll(Topology topology, boolean allPorts) {
+        return new ScheduleProblem(
+                topology, ScheduleProblem.Pattern.SCATTER, allPorts, cpus(topology.cpus()), cpus(topology.cpus()));
     }
 
-    private static Result search(Problem problem, int bound, long seed, long iterations, int threads) {
+    private static Result search(ScheduleProblem problem, int bound, long seed, long iterations, int threads) {
         Result result =
                 Search.run(problem, bound, new Settings(seed, iterations, AMPLE, threads), _ -> {}, () -> false);
         assertValid(problem, result.steps());
@@ -156,7 +162,7 @@ class ScatterSearchTest {
     }
 
     /** The model's rules, without any of the search's code. */
-    private static void assertValid(Problem problem, List<List<Transfer>> steps) {
+    private static void assertValid(ScheduleProblem problem, List<List<Transfer>> steps) {
         Set<List<Integer>> owed = new HashSet<>();
         for (int from : problem.senders()) {
             problem.receivers().stream().filter(to -> to != from).forEach(to -> owed.add(List.of(from, to)));

@@ -13,10 +13,10 @@ import io.jmpi.tune.session.Budget;
 import io.jmpi.tune.session.Journal;
 import io.jmpi.tune.session.Objective;
 import io.jmpi.tune.session.Outcome;
-import io.jmpi.tune.session.Problem;
 import io.jmpi.tune.session.Result;
 import io.jmpi.tune.session.Session;
 import io.jmpi.tune.session.Trial;
+import io.jmpi.tune.session.TuningProblem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,7 +53,7 @@ class TuningSessionTest {
     private static Result search(Path folder, Space space, Objective objective, int trials)
             throws IOException, InterruptedException {
         try (Journal journal = Journal.open(folder, "subject")) {
-            Problem problem = new Problem(space, space.equals(SPACE) ? SEEDS : List.of(), objective);
+            TuningProblem problem = new TuningProblem(space, space.equals(SPACE) ? SEEDS : List.of(), objective);
             return Session.run(problem, journal, new Budget(1e6, trials), 1, System.nanoTime(), _ -> {});
         }
     }
@@ -84,6 +85,52 @@ class TuningSessionTest {
                 result.trials().stream()
                         .filter(trial -> trial.changes().isEmpty())
                         .count());
+    }
+
+    @Test
+    void withoutNoiseATrifleIsNoGain() throws Exception {
+        for (double gainOfBig : new double[] {0, 4}) {
+            Objective exact = new Objective() {
+                @Override
+                public Outcome measure(Configuration tried, double limitSeconds) {
+                    double big = tried.get("big").equals("on") ? gainOfBig : 0;
+                    return Outcome.finished(10 - big - (tried.get("small").equals("on") ? 0.0006 : 0));
+                }
+
+                @Override
+                public boolean isNoisy() {
+                    return false;
+                }
+            };
+            Result result = search(folder.resolve("gain" + gainOfBig), SPACE, exact, 20);
+            assertEquals(gainOfBig == 0 ? Map.of() : Map.of("big", "on"), result.changes());
+        }
+    }
+
+    @Test
+    void aSmallBudgetGoesToSmallStepsUntilOneStandsOut() throws Exception {
+        Space wide = new Space(IntStream.range(0, 20)
+                .mapToObj(i -> Parameter.linear("p" + i, 0, 3, 1, 0))
+                .toList());
+        AtomicInteger runs = new AtomicInteger();
+        Objective noise = (_, _) -> Outcome.finished(
+                switch (runs.incrementAndGet()) {
+                    case 1 -> 10.5;
+                    case 3 -> 9.9;
+                    default -> 10;
+                });
+        List<Trial> trials = search(folder, wide, noise, 12).trials().stream()
+                .filter(trial -> trial.phase() == Trial.Phase.SEARCH)
+                .toList();
+        assertEquals(10, trials.size());
+        assertTrue(trials.getFirst().changes().size() <= 2);
+        assertTrue(trials.stream().allMatch(trial -> trial.changes().size() <= 4));
+
+        Space narrow = new Space(List.of(SPACE.parameter("big"), SPACE.parameter("idle")));
+        Objective clear = (tried, _) -> Outcome.finished(tried.get("big").equals("on") ? 6 : 10);
+        assertEquals(
+                "on",
+                search(folder.resolve("clear"), narrow, clear, 12).changes().get("big"));
     }
 
     @Test

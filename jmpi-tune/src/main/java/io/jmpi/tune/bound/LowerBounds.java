@@ -1,6 +1,6 @@
 package io.jmpi.tune.bound;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import java.util.List;
 
 /**
@@ -17,7 +17,7 @@ public record LowerBounds(List<Bound> all) {
      *
      * @throws IllegalArgumentException if a sender has no path to a receiver
      */
-    public static LowerBounds of(Problem problem) {
+    public static LowerBounds of(ScheduleProblem problem) {
         Traffic traffic = new Traffic(problem);
         // First, because it refuses a problem that has no schedule, which the others take for granted.
         int distance = traffic.hopsPerChannel();

@@ -1,12 +1,12 @@
 package io.jmpi.tune.bound;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.topology.Topology;
 import java.util.stream.IntStream;
 
 /** A problem counted by router, and the two bounds that are plain sums. */
 final class Traffic {
-    final Problem problem;
+    final ScheduleProblem problem;
     final Topology topology;
     final boolean scatter;
 
@@ -20,10 +20,10 @@ final class Traffic {
     final int[] both;
     final int[] ports;
 
-    Traffic(Problem problem) {
+    Traffic(ScheduleProblem problem) {
         this.problem = problem;
         topology = problem.topology();
-        scatter = problem.pattern() == Problem.Pattern.SCATTER;
+        scatter = problem.pattern() == ScheduleProblem.Pattern.SCATTER;
         from = topology.channels().stream().mapToInt(Topology.Channel::from).toArray();
         to = topology.channels().stream().mapToInt(Topology.Channel::to).toArray();
         senders = new int[topology.routers()];

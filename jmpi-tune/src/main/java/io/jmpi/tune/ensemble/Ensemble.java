@@ -53,11 +53,42 @@ public final class Ensemble {
 
     /** A configuration that was neither proposed nor told before; empty once the space is exhausted. */
     public Optional<Proposal> ask() {
-        for (Map.Entry<Point, String> entry : seeds.entrySet()) {
-            if (isNew(entry.getKey())) return Optional.of(take(entry.getKey(), entry.getValue()));
+        return nextSeed().or(this::propose);
+    }
+
+    /**
+     * As {@link #ask}, but after the seeds it changes only one or two parameters of the best point. It suits a search of
+     * a few trials, which has none to spare for finding out which of many changes mattered.
+     */
+    public Optional<Proposal> askNearby() {
+        return nextSeed().or(this::nearby).or(this::propose);
+    }
+
+    private Optional<Proposal> nextSeed() {
+        return seeds.entrySet().stream()
+                .filter(entry -> isNew(entry.getKey()))
+                .findFirst()
+                .map(entry -> take(entry.getKey(), entry.getValue()));
+    }
+
+    /** One for each trial, so that resuming needs no state beyond the results. */
+    private RandomGenerator generator() {
+        return new SplittableRandom(seed + table.taken().size());
+    }
+
+    private Optional<Proposal> nearby() {
+        if (bestRow().isEmpty() || space.dimensions() == 0) return Optional.empty();
+        Technique technique = new Nearby(space);
+        RandomGenerator random = generator();
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Point point = space.point(technique.propose(table.ranked(), random));
+            if (isNew(point)) return Optional.of(take(point, technique.name()));
         }
-        // A generator for each trial, so that resuming needs no state beyond the results.
-        RandomGenerator random = new SplittableRandom(seed + table.taken().size());
+        return Optional.empty();
+    }
+
+    private Optional<Proposal> propose() {
+        RandomGenerator random = generator();
         if (table.ranked().size() >= FIRST_TRIALS && bestRow().isPresent()) {
             Forecast forecast = new Forecast(space, table.ranked());
             for (Technique technique : byScore(random)) {
@@ -77,7 +108,7 @@ public final class Ensemble {
      *
      * @throws IllegalArgumentException if the configuration is not of this space
      */
-    public void tell(Proposal proposal, Outcome outcome) {
+    public void tell(Proposal proposal, Score outcome) {
         boolean newBest = table.add(space.point(proposal.configuration()), outcome);
         bandit.add(proposal.technique(), newBest);
     }
@@ -88,7 +119,7 @@ public final class Ensemble {
     }
 
     private Optional<Table.Row> bestRow() {
-        return table.ranked().stream().findFirst().filter(row -> row.outcome().status() == Outcome.Status.FINISHED);
+        return table.ranked().stream().findFirst().filter(row -> row.outcome().status() == Score.Status.FINISHED);
     }
 
     private List<Technique> byScore(RandomGenerator random) {

@@ -62,7 +62,7 @@ final class Forecast {
     /** Costs on a scale that damps outliers, with mean 0 and deviation 1. No row scores below a better one. */
     private static double[] scores(List<Table.Row> rows) {
         double[] finished = rows.stream()
-                .filter(row -> row.outcome().status() == Outcome.Status.FINISHED)
+                .filter(row -> row.outcome().status() == Score.Status.FINISHED)
                 .mapToDouble(row -> row.outcome().cost())
                 .toArray();
         double scale = finished[finished.length / 2] - finished[0];

@@ -32,7 +32,7 @@ final class GreedyMutation implements Technique {
         return genes;
     }
 
-    private int[] mutated(Parameter parameter, int[] gene, RandomGenerator random) {
+    int[] mutated(Parameter parameter, int[] gene, RandomGenerator random) {
         int size = parameter.size();
         if (parameter.kind() == Parameter.Kind.PERMUTATION) {
             return normal ? Orders.swapped(gene, random) : Orders.shuffled(gene, random);

@@ -9,7 +9,7 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.tune.simulation.Action;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
-import io.jmpi.tune.simulation.Result;
+import io.jmpi.tune.simulation.Prediction;
 import io.jmpi.tune.simulation.Simulation;
 import io.jmpi.tune.topology.Topology;
 import io.jmpi.tune.trace.Trace;
@@ -141,13 +141,13 @@ public final class Recording {
      * @param computeScale multiplies the time between calls
      * @throws IllegalArgumentException as {@link Simulation#run} does
      */
-    public Result replay(Network network, Mapping mapping, Settings settings, double computeScale) {
+    public Prediction replay(Network network, Mapping mapping, Settings settings, double computeScale) {
         return replayUntil(Double.POSITIVE_INFINITY, network, mapping, settings, computeScale)
                 .orElseThrow();
     }
 
     /** Empty if it takes longer than the limit. */
-    Optional<Result> replayUntil(
+    Optional<Prediction> replayUntil(
             double limitSeconds, Network network, Mapping mapping, Settings settings, double computeScale) {
         if (mapping.ranks() != ranks()) {
             throw new IllegalArgumentException("the trace has " + ranks() + " ranks, not " + mapping.ranks());

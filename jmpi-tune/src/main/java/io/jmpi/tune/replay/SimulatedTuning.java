@@ -11,7 +11,7 @@ import io.jmpi.tune.placement.Slots;
 import io.jmpi.tune.session.CollectiveParameters;
 import io.jmpi.tune.session.Objective;
 import io.jmpi.tune.session.Outcome;
-import io.jmpi.tune.session.Problem;
+import io.jmpi.tune.session.TuningProblem;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
 import io.jmpi.tune.simulation.Routing;
@@ -111,7 +111,7 @@ public final class SimulatedTuning implements Objective {
     }
 
     /** Its seeds are each topology as it is, and with the mapping that has the fewest bytes times hops. */
-    public Problem problem() {
+    public TuningProblem problem() {
         Set<Configuration> seeds = new LinkedHashSet<>();
         for (int number = 0; number < names.size(); number++) {
             Candidate candidate = candidates.get(number);
@@ -125,7 +125,7 @@ public final class SimulatedTuning implements Objective {
             }
         }
         seeds.remove(space.defaults());
-        return new Problem(space, List.copyOf(seeds), this);
+        return new TuningProblem(space, List.copyOf(seeds), this);
     }
 
     @Override

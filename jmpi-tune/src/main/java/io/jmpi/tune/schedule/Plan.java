@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param binding the name of the largest lower bound
  */
-public record Plan(Problem problem, List<List<Transfer>> steps, int lowerBound, String binding) {
+public record Plan(ScheduleProblem problem, List<List<Transfer>> steps, int lowerBound, String binding) {
     /** Throws {@link IllegalStateException} if the steps break the model or the bound: that is a fault in jmpi. */
     public Plan {
         ScheduleChecker.fault(problem, steps).ifPresent(fault -> {

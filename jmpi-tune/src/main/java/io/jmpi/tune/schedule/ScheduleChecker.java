@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a schedule to the model. It shares no code with the search, whose results it guards. */
 public final class ScheduleChecker {
-    private final Problem problem;
+    private final ScheduleProblem problem;
     private final Topology topology;
     private final BitSet senders = new BitSet();
     private final BitSet receivers = new BitSet();
@@ -21,7 +21,7 @@ public final class ScheduleChecker {
     private final int[] sent;
     private final int[] received;
 
-    private ScheduleChecker(Problem problem) {
+    private ScheduleChecker(ScheduleProblem problem) {
         this.problem = problem;
         topology = problem.topology();
         problem.senders().forEach(senders::set);
@@ -37,7 +37,7 @@ public final class ScheduleChecker {
     }
 
     /** The first rule that the schedule breaks, if any. */
-    public static Optional<String> fault(Problem problem, List<List<Transfer>> steps) {
+    public static Optional<String> fault(ScheduleProblem problem, List<List<Transfer>> steps) {
         return Optional.ofNullable(new ScheduleChecker(problem).check(steps));
     }
 
@@ -71,7 +71,7 @@ public final class ScheduleChecker {
             return "the exchange has no message from CPU " + origin + " for that CPU";
         }
         if (transfer.from() != origin
-                && (problem.pattern() == Problem.Pattern.SCATTER || !contains(held[origin], transfer.from()))) {
+                && (problem.pattern() == ScheduleProblem.Pattern.SCATTER || !contains(held[origin], transfer.from()))) {
             return "the sender may not forward the message of CPU " + origin;
         }
         if (arrived[origin].get(transfer.to())) {

@@ -10,20 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 
-/** The JSON form of a schedule, with one step on each line. */
+/** The JSON form of a schedule, with one step on each line. {@link Timetable} reads it. */
 public final class ScheduleFile {
     private static final int FORMAT = 1;
 
     private ScheduleFile() {}
-
-    /** The steps of a file, in which every message arrives once. {@link Timetable} has the file's other facts. */
-    public static List<List<Transfer>> read(Path file) throws IOException {
-        return Timetable.read(file).steps().stream()
-                .map(step -> step.stream()
-                        .map(move -> new Transfer(move.origin(), move.from(), move.to(), move.path()))
-                        .toList())
-                .toList();
-    }
 
     public static void write(Path file, Plan plan) throws IOException {
         TextFiles.write(file, text(plan));
@@ -31,7 +22,7 @@ public final class ScheduleFile {
 
     /** It has no &lt;, which Gson escapes, so it can stand in an HTML script element. */
     public static CharSequence text(Plan plan) {
-        Problem problem = plan.problem();
+        ScheduleProblem problem = plan.problem();
         Topology topology = problem.topology();
         Gson gson = new Gson();
         StringBuilder out = new StringBuilder("{\n");

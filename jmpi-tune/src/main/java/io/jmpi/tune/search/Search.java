@@ -1,6 +1,6 @@
 package io.jmpi.tune.search;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.broadcast.BroadcastSpecies;
 import io.jmpi.tune.search.scatter.ScatterSpecies;
@@ -45,7 +45,7 @@ public final class Search {
      * @throws IllegalArgumentException if the problem is too large, or a sender cannot reach a receiver
      */
     public static Result run(
-            Problem problem,
+            ScheduleProblem problem,
             int lowerBound,
             Settings settings,
             Consumer<Progress> progress,
@@ -75,7 +75,7 @@ public final class Search {
         }
     }
 
-    private static Species<?> speciesOf(Problem problem) {
+    private static Species<?> speciesOf(ScheduleProblem problem) {
         Network network = new Network(problem.topology());
         return switch (problem.pattern()) {
             case SCATTER -> new ScatterSpecies(problem, network);

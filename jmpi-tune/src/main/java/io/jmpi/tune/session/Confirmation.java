@@ -18,6 +18,9 @@ record Confirmation(
     }
 
     static Confirmation exact(double defaults, double winner) {
+        if (defaults - winner <= Noise.LEAST_EXACT_GAIN * defaults) {
+            return none(List.of(defaults), "No trial gained more than 0.1%.");
+        }
         return new Confirmation(List.of(defaults), List.of(winner), 0, true, gain(defaults, winner) + ".");
     }
 

@@ -33,7 +33,7 @@ public record Narrowing(List<String> only, List<String> skip, List<Parameter> va
                 .toList();
     }
 
-    public Problem apply(Problem problem) {
+    public TuningProblem apply(TuningProblem problem) {
         Map<String, Parameter> parameters = new LinkedHashMap<>();
         Map<String, Parameter> added = new LinkedHashMap<>();
         varied.forEach(parameter -> added.put(parameter.name(), parameter));
@@ -68,7 +68,7 @@ public record Narrowing(List<String> only, List<String> skip, List<Parameter> va
             });
             seeds.add(new Configuration(values));
         }
-        return new Problem(new Space(List.copyOf(parameters.values())), seeds, problem.objective());
+        return new TuningProblem(new Space(List.copyOf(parameters.values())), seeds, problem.objective());
     }
 
     /** Those with more than one value. */

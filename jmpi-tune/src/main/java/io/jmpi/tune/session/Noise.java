@@ -8,6 +8,9 @@ final class Noise {
     /** No smaller share of a noisy run's time counts as a gain, however steady the runs were. */
     static final double LEAST_GAIN = 0.01;
 
+    /** The same without noise. A model is not so exact that less would show in a real job. */
+    static final double LEAST_EXACT_GAIN = 0.001;
+
     /** Student's t for 95%, two-sided, from one degree of freedom up. */
     private static final double[] STUDENT = {12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36};
 

@@ -51,11 +51,6 @@ public record Result(
         return mean(defaultRuns);
     }
 
-    /** That of the defaults, if they are kept. */
-    public double tunedSeconds() {
-        return mean(improved ? winnerRuns : defaultRuns);
-    }
-
     static double mean(List<Double> seconds) {
         return seconds.stream().mapToDouble(Double::doubleValue).average().orElse(Double.NaN);
     }

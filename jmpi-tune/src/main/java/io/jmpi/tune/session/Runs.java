@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * takes the same decisions as before, and is given the journal's closing trials again instead of running them.
  */
 final class Runs {
-    private final Problem problem;
+    private final TuningProblem problem;
     private final Journal journal;
     private final Budget budget;
     private final Consumer<Trial> listener;
@@ -24,7 +24,7 @@ final class Runs {
     private int count;
 
     /** @param startNanos when this process began to use the budget */
-    Runs(Problem problem, Journal journal, Budget budget, long startNanos, Consumer<Trial> listener) {
+    Runs(TuningProblem problem, Journal journal, Budget budget, long startNanos, Consumer<Trial> listener) {
         this.problem = problem;
         this.journal = journal;
         this.budget = budget;

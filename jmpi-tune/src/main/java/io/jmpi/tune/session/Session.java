@@ -4,6 +4,7 @@ import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Ensemble;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Proposal;
+import io.jmpi.tune.ensemble.Score;
 import io.jmpi.tune.ensemble.Space;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 /** One search from start to verdict: the defaults, the ensemble's trials, taking choices back, and the confirmation. */
 public final class Session {
     private static final int DEFAULT_RUNS = 3;
+    private static final int SCARCE_RUNS = 30;
     private static final int PLANNED_PAIRS = 5;
     private static final int FEWEST_PAIRS = 3;
     /** A trial of the search is cut short past this multiple of the best time, and some slack for a hiccup. */
@@ -24,7 +26,7 @@ public final class Session {
 
     private static final double SLACK_SECONDS = 1;
 
-    private final Problem problem;
+    private final TuningProblem problem;
     private final Journal journal;
     private final Budget budget;
     private final Runs runs;
@@ -33,7 +35,7 @@ public final class Session {
     private double bestSeconds = Double.POSITIVE_INFINITY;
     private int bestChanges;
 
-    private Session(Problem problem, Journal journal, Budget budget, long seed, Runs runs) {
+    private Session(TuningProblem problem, Journal journal, Budget budget, long seed, Runs runs) {
         this.problem = problem;
         this.journal = journal;
         this.budget = budget;
@@ -49,7 +51,7 @@ public final class Session {
      * @throws IOException also if the defaults fail, or the journal is of another space
      */
     public static Result run(
-            Problem problem, Journal journal, Budget budget, long seed, long startNanos, Consumer<Trial> listener)
+            TuningProblem problem, Journal journal, Budget budget, long seed, long startNanos, Consumer<Trial> listener)
             throws IOException, InterruptedException {
         journal.bind(Narrowing.describe(problem.space()));
         Runs runs = new Runs(problem, journal, budget, startNanos, listener);
@@ -85,11 +87,15 @@ public final class Session {
     /** Repeats show the noise. A third run is left out where runs are scarce. */
     private boolean wantsAnotherDefaultRun() {
         double seconds = defaultRuns.getFirst();
-        boolean scarce = budget.trials() < 30 || budget.seconds() < 30 * seconds;
         return runs.isNoisy()
-                && defaultRuns.size() < (scarce ? DEFAULT_RUNS - 1 : DEFAULT_RUNS)
+                && defaultRuns.size() < (areRunsScarce() ? DEFAULT_RUNS - 1 : DEFAULT_RUNS)
                 && journal.trials().getLast().phase() == Trial.Phase.DEFAULTS
                 && runs.canAfford(1, 2 * seconds);
+    }
+
+    private boolean areRunsScarce() {
+        return runs.isNoisy()
+                && (budget.trials() < SCARCE_RUNS || budget.seconds() < SCARCE_RUNS * defaultRuns.getFirst());
     }
 
     private void search() throws IOException, InterruptedException {
@@ -106,7 +112,7 @@ public final class Session {
             }
         }
         while (searched++ == 0 ? runs.canAfford(1, runs.duration(bestSeconds)) : canSearchOn()) {
-            Optional<Proposal> next = ensemble.ask();
+            Optional<Proposal> next = areRunsScarce() ? ensemble.askNearby() : ensemble.ask();
             if (next.isEmpty()) {
                 return;
             }
@@ -125,9 +131,9 @@ public final class Session {
         ensemble.tell(
                 proposal,
                 switch (outcome.status()) {
-                    case FINISHED -> io.jmpi.tune.ensemble.Outcome.finished(outcome.seconds());
-                    case CUT_SHORT -> io.jmpi.tune.ensemble.Outcome.cutShort(outcome.seconds());
-                    case CRASHED, WRONG_OUTPUT -> io.jmpi.tune.ensemble.Outcome.failed();
+                    case FINISHED -> Score.finished(outcome.seconds());
+                    case CUT_SHORT -> Score.cutShort(outcome.seconds());
+                    case CRASHED, WRONG_OUTPUT -> Score.failed();
                 });
     }
 
@@ -141,6 +147,10 @@ public final class Session {
             int trials = 1 + Math.min(bestChanges + 1, budget.trials() / 4);
             return runs.canAfford(trials, 2 * trials * runs.duration(bestSeconds));
         }
+        if (areRunsScarce() && !standsOutFromTheNoise()) {
+            // So few pairs could not confirm it, so the runs are better spent on the search.
+            return runs.canAfford(1, runs.duration(limit(SLOW * bestSeconds)));
+        }
         Budget confirmation = confirmation(bestSeconds);
         int takeBacks = bestChanges <= 1 ? 0 : TakeBack.FRESH_RUNS + 2 * bestChanges;
         double takeBackSeconds = takeBacks == 0 ? 0 : takeBacks * runs.duration(bestSeconds) + Result.mean(defaultRuns);
@@ -149,6 +159,11 @@ public final class Session {
                 runs.duration(limit(SLOW * bestSeconds))
                         + confirmation.seconds()
                         + Math.min(takeBackSeconds, budget.seconds() / 4));
+    }
+
+    private boolean standsOutFromTheNoise() {
+        double defaults = Result.mean(defaultRuns);
+        return defaults - bestSeconds > Math.max(2 * Noise.deviation(defaultRuns), Noise.LEAST_GAIN * defaults);
     }
 
     /** What is set aside for the alternating runs: up to a quarter of the budget, but enough to show a clear gain. */

@@ -12,7 +12,6 @@ final class TakeBack {
     static final int FRESH_RUNS = 2;
 
     private static final int MOST_RUNS_WITHOUT = 3;
-    private static final double ROUNDING = 1e-9;
 
     private final Runs runs;
     private final List<Double> defaultRuns;
@@ -113,7 +112,7 @@ final class TakeBack {
     /** Two standard errors of the difference, from the scatter of both the defaults and the winner. */
     private double noise(int runsWithout) {
         if (!runs.isNoisy()) {
-            return ROUNDING * seconds;
+            return Noise.LEAST_EXACT_GAIN * seconds;
         }
         double ofDefaults = Noise.deviation(defaultRuns) / Result.mean(defaultRuns) * seconds;
         int ofDefaultsWeight = defaultRuns.size() - 1;

@@ -56,15 +56,15 @@ final class Links {
     }
 
     /** The busiest first. */
-    List<Result.Load> loads() {
-        List<Result.Load> loads = new ArrayList<>();
+    List<Prediction.Load> loads() {
+        List<Prediction.Load> loads = new ArrayList<>();
         for (int number = 0; number < links.length; number++) {
             Link link = links[number];
             if (link != null && link.bytes > 0) {
-                loads.add(new Result.Load(name(number), link.bytes, link.messages, link.bytes / link.capacity));
+                loads.add(new Prediction.Load(name(number), link.bytes, link.messages, link.bytes / link.capacity));
             }
         }
-        loads.sort(Comparator.comparingDouble(Result.Load::seconds).reversed());
+        loads.sort(Comparator.comparingDouble(Prediction.Load::seconds).reversed());
         return List.copyOf(loads);
     }
 

@@ -67,7 +67,7 @@ public final class PlannedCollective {
         return schedules.getFirst().algorithm();
     }
 
-    public Result simulate(Network network, Mapping mapping) {
+    public Prediction simulate(Network network, Mapping mapping) {
         List<Integer> members = IntStream.range(0, schedules.size()).boxed().toList();
         return Simulation.run(
                 network,

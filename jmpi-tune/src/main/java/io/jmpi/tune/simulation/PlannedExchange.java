@@ -54,7 +54,7 @@ public final class PlannedExchange {
      * @param ownPaths whether messages take the file's paths, and not the network's routes
      * @param inStep whether a step starts only when every rank has finished the one before
      */
-    public Result simulate(Network network, Mapping mapping, long bytes, boolean ownPaths, boolean inStep) {
+    public Prediction simulate(Network network, Mapping mapping, long bytes, boolean ownPaths, boolean inStep) {
         if (mapping.ranks() != ranks()) {
             throw new IllegalArgumentException(
                     timetable.file() + " is for " + ranks() + " ranks, not " + mapping.ranks());

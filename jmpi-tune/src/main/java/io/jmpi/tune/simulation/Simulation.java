@@ -34,17 +34,17 @@ public final class Simulation {
      *
      * @throws IllegalArgumentException if the programs deadlock, a message has no path, or the work passes its limit
      */
-    public static Result run(Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
+    public static Prediction run(Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
         return runUntil(Double.POSITIVE_INFINITY, network, mapping, programs).orElseThrow();
     }
 
     /** As {@link #run}, but gives up, with no result, once the simulated time has passed the limit. */
-    public static Optional<Result> runUntil(
+    public static Optional<Prediction> runUntil(
             double limitSeconds, Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
         return new Simulation(network, mapping).run(programs, limitSeconds);
     }
 
-    private Optional<Result> run(IntFunction<Iterator<Action>> programs, double limitSeconds) {
+    private Optional<Prediction> run(IntFunction<Iterator<Action>> programs, double limitSeconds) {
         List<Double> ends = new ArrayList<>(Collections.nCopies(ranks, Double.NaN));
         Task[] tasks = new Task[ranks];
         Arrays.setAll(tasks, rank -> new Task(this, rank, programs.apply(rank), () -> ends.set(rank, clock.now())));
@@ -66,7 +66,7 @@ public final class Simulation {
             throw new IllegalArgumentException(
                     "the ranks deadlock: rank " + stuck + " waits for " + tasks[stuck].obstacle());
         }
-        return Optional.of(new Result(Collections.max(ends), List.copyOf(ends), messages.count(), links.loads()));
+        return Optional.of(new Prediction(Collections.max(ends), List.copyOf(ends), messages.count(), links.loads()));
     }
 
     void align(Task task) {

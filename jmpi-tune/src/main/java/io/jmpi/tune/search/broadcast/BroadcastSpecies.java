@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.broadcast;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Network;
 import io.jmpi.tune.search.Species;
@@ -18,13 +18,13 @@ public final class BroadcastSpecies implements Species<BroadcastCandidate> {
 
     private static final long MOST_DELIVERIES = 1 << 20;
 
-    private final Problem problem;
+    private final ScheduleProblem problem;
     private final Network network;
     private final Group trivial;
     private @Nullable Symmetries symmetries;
 
     /** @throws IllegalArgumentException if the problem is too large */
-    public BroadcastSpecies(Problem problem, Network network) {
+    public BroadcastSpecies(ScheduleProblem problem, Network network) {
         long deliveries = (long) problem.senders().size() * problem.topology().cpus();
         if (deliveries > MOST_DELIVERIES) {
             throw new IllegalArgumentException("the broadcast has " + deliveries

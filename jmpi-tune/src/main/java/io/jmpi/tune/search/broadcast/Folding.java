@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.broadcast;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Network;
 import io.jmpi.tune.search.symmetry.Group;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * tree. These never meet if the channels of an orbit count as one channel, and likewise the CPUs. Immutable.
  */
 final class Folding {
-    final Problem problem;
+    final ScheduleProblem problem;
     final Network network;
     /** The senders that are scheduled, ascending. */
     final List<Integer> origins;
@@ -28,7 +28,7 @@ final class Folding {
     private final List<Permutation> elements;
 
     /** The group must keep the senders and receivers, and {@link #movesEveryRouter}. */
-    Folding(Problem problem, Network network, Group group) {
+    Folding(ScheduleProblem problem, Network network, Group group) {
         this.problem = problem;
         this.network = network;
         elements = group.elements();

@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.broadcast;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Network;
 import io.jmpi.tune.topology.Topology;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * message still has to {@link Spread}.
  */
 final class RarestFirst {
-    private final Problem problem;
+    private final ScheduleProblem problem;
     private final Topology topology;
     private final SplittableRandom random;
     private final @Nullable Spread spread;
@@ -35,7 +35,7 @@ final class RarestFirst {
     private final int[] towards;
     private final int[] hops;
 
-    private RarestFirst(Problem problem, Network network, SplittableRandom random) {
+    private RarestFirst(ScheduleProblem problem, Network network, SplittableRandom random) {
         this.problem = problem;
         this.random = random;
         topology = problem.topology();
@@ -64,7 +64,7 @@ final class RarestFirst {
         }
     }
 
-    static List<List<Transfer>> schedule(Problem problem, Network network, SplittableRandom random) {
+    static List<List<Transfer>> schedule(ScheduleProblem problem, Network network, SplittableRandom random) {
         RarestFirst builder = new RarestFirst(problem, network, random);
         List<List<Transfer>> steps = new ArrayList<>();
         List<Integer> waiting = new ArrayList<>(problem.receivers());

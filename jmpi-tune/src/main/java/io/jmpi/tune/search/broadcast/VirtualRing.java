@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.broadcast;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class VirtualRing {
     private final List<Integer> walk;
     private final List<Stop> stops = new ArrayList<>();
 
-    private VirtualRing(Problem problem, List<Integer> walk) {
+    private VirtualRing(ScheduleProblem problem, List<Integer> walk) {
         this.walk = walk;
         Topology topology = problem.topology();
         boolean[] waiting = new boolean[topology.cpus()];
@@ -42,7 +42,7 @@ final class VirtualRing {
     }
 
     /** Empty unless there is one sender or the senders are the receivers, and a walk reaches them all. */
-    static Optional<List<List<Transfer>>> schedule(Problem problem) {
+    static Optional<List<List<Transfer>>> schedule(ScheduleProblem problem) {
         boolean oneSender = problem.senders().size() == 1;
         if (!oneSender && !problem.senders().equals(problem.receivers())) {
             return Optional.empty();

@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.scatter;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.search.Network;
 import io.jmpi.tune.search.scatter.Messages.Message;
 import io.jmpi.tune.search.symmetry.Group;
@@ -11,14 +11,14 @@ import java.util.List;
 
 /** A scatter under a group of its symmetries: one message stands for all its images. Immutable. */
 final class Orbits {
-    final Problem problem;
+    final ScheduleProblem problem;
     final Network network;
     final Group group;
 
     /** One of each orbit, the longest first. */
     final List<Message> messages = new ArrayList<>();
 
-    Orbits(Problem problem, Network network, Group group, List<Message> all) {
+    Orbits(ScheduleProblem problem, Network network, Group group, List<Message> all) {
         this.problem = problem;
         this.network = network;
         this.group = group;

@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.scatter;
 
-import io.jmpi.tune.schedule.Problem;
+import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.symmetry.Permutation;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class RingProducts {
     }
 
     /** The shifts are those by one along each dimension. Empty if the construction does not apply. */
-    static Optional<List<List<Transfer>>> schedule(Problem problem, List<Permutation> shifts) {
+    static Optional<List<List<Transfer>>> schedule(ScheduleProblem problem, List<Permutation> shifts) {
         int routers = problem.topology().routers();
         if (shifts.isEmpty()
                 || problem.topology().cpusPerRouter() > 1

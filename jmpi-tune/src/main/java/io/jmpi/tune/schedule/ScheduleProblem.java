@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param senders CPUs, ascending and without repeats; so are the receivers
  */
-public record Problem(
+public record ScheduleProblem(
         Topology topology, Pattern pattern, boolean allPorts, List<Integer> senders, List<Integer> receivers) {
     /** What each sender has. */
     public enum Pattern {

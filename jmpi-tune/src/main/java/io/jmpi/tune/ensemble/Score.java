@@ -1,7 +1,7 @@
 package io.jmpi.tune.ensemble;
 
 /** How a trial ended. Lower costs are better, and only a finished trial can be the best. */
-public record Outcome(Status status, double cost) {
+public record Score(Status status, double cost) {
     /** From better to worse. */
     public enum Status {
         FINISHED,
@@ -9,21 +9,21 @@ public record Outcome(Status status, double cost) {
         FAILED
     }
 
-    public Outcome {
+    public Score {
         if (status != Status.FAILED && !Double.isFinite(cost)) {
             throw new IllegalArgumentException("a trial's cost must be a finite number, not " + cost);
         }
     }
 
-    public static Outcome finished(double cost) {
-        return new Outcome(Status.FINISHED, cost);
+    public static Score finished(double cost) {
+        return new Score(Status.FINISHED, cost);
     }
 
-    public static Outcome cutShort(double costSoFar) {
-        return new Outcome(Status.CUT_SHORT, costSoFar);
+    public static Score cutShort(double costSoFar) {
+        return new Score(Status.CUT_SHORT, costSoFar);
     }
 
-    public static Outcome failed() {
-        return new Outcome(Status.FAILED, Double.POSITIVE_INFINITY);
+    public static Score failed() {
+        return new Score(Status.FAILED, Double.POSITIVE_INFINITY);
     }
 }

@@ -9,4 +9,4 @@ import java.util.List;
  *
  * @param seeds what to try first, after the space's defaults
  */
-public record Problem(Space space, List<Configuration> seeds, Objective objective) {}
+public record TuningProblem(Space space, List<Configuration> seeds, Objective objective) {}
