@@ -1,18 +1,15 @@
 package io.jmpi.tests.install;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
-import io.jmpi.tests.support.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,26 +70,36 @@ class OtherSystemTest {
     }
 
     @Test
-    void statusFindsAJobWhoseRanksEndWhenItsLauncherIsKilled() throws Exception {
-        try (Running job = elsewhere("bin/jmpiexec", "sh", "-c", "echo $$ ready; exec sleep 60")
-                .start()) {
-            long pid = Long.parseLong(job.awaitOutput("ready").split(" ", 2)[0]);
-            ProcessHandle rank = ProcessHandle.of(pid).orElseThrow();
-            ProcessHandle launcher = rank.parent().orElseThrow();
-            elsewhere("bin/jmpi", "status", Long.toString(launcher.pid())).run().assertSuccess();
-
-            launcher.destroyForcibly();
-            long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(20);
-            while (isRunning(rank) && deadline - System.nanoTime() > 0) {
-                Thread.sleep(20);
-            }
-            assertFalse(isRunning(rank));
-        }
+    void aFailedRankEndsTheOthers() {
+        assertEquals("7 ended\n", script("""
+                "$0"/jmpiexec sh -c 'echo $$ >pid; exec sleep 60' : sh -c 'until [ -s pid ]; do sleep 0.1; done; exit 7'
+                printf '%s ' $?
+                """));
     }
 
-    /** A zombie is alive, but has no command. */
-    private static boolean isRunning(ProcessHandle process) {
-        return process.info().command().isPresent();
+    @Test
+    void statusFindsAJobWhoseRanksEndWhenItsLauncherIsKilled() {
+        assertEquals("0 ended\n", script("""
+                "$0"/jmpiexec sh -c 'echo $$ >pid; exec sleep 60' &
+                until [ -s pid ]; do sleep 0.1; done
+                "$0"/jmpi status $! >&2
+                printf '%s ' $?
+                kill -KILL $!
+                """));
+    }
+
+    /** Runs a script whose rank leaves its id in a file. The rig ends all processes, so the rank is awaited inside. */
+    private static String script(String text) {
+        String awaitRank = """
+                for _ in {1..100}; do
+                  kill -0 "$(<pid)" 2>/dev/null || exec echo ended
+                  sleep 0.1
+                done
+                """;
+        return elsewhere("/bin/bash", "-c", "rm -f pid\n" + text + awaitRank, archive.file("bin"))
+                .run()
+                .assertSuccess()
+                .stdout();
     }
 
     private static Command elsewhere(String name, String... arguments) {
