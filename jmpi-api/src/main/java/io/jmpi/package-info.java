@@ -5,7 +5,8 @@
  * Any thread may call at any time. A bad argument throws {@link io.jmpi.MpiException} before anything is sent, and the
  * communicator stays usable.
  *
- * <p>Apart from {@link io.jmpi.RankBody} and {@link io.jmpi.Combiner}, the interfaces here are not for implementing: later releases add methods.
+ * <p>Programs may implement {@link io.jmpi.RankBody}, {@link io.jmpi.Combiner}, {@link io.jmpi.Codec} and
+ * {@link io.jmpi.TaskPool.Task}. The other interfaces here are not for implementing: later releases add methods.
  */
 @NullMarked
 package io.jmpi;
