@@ -8,6 +8,14 @@ has_fresh_caches() {
   [[ $caches/done -nt $cli_jar && $caches/done -nt $jdk/release ]]
 }
 
+can_write_caches() { mkdir -p "$cache_home" 2>/dev/null && [[ -w $cache_home ]]; }
+
+# A JVM does not notice damage within a cache, and does not start if one comes with an option such as -Xshare:off.
+may_use_caches() {
+  [[ -f $caches/launcher.aot && ! $caches/launcher.aot -nt $caches/done ]] &&
+    [[ -z ${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-} ]]
+}
+
 # create_cache NAME JAVA_OPTION... makes NAME.aot of a recorded run. Jobs run without it, only slower.
 # It holds no machine code, since hosts with other processors may share it.
 create_cache() {
@@ -55,11 +63,13 @@ start_command() {
   prepare
   # The launcher does little work, and the JVM's own warnings must not get into the job's output.
   launcher_options=(-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m -Xlog:disable -cp "$class_path")
-  if ! has_fresh_caches && mkdir -p "$cache_home" 2>/dev/null && [[ -w $cache_home ]]; then
+  if ! has_fresh_caches && ! can_write_caches; then
+    cache_home=${XDG_CACHE_HOME:-${HOME:-}/.cache}/jmpi/aot/${root//[!A-Za-z0-9.]/_}
+  fi
+  if ! has_fresh_caches && can_write_caches; then
     with_lock "$cache_home" make_caches_if_still_stale 2>/dev/null
   fi
-  # A JVM does not notice damage within a cache, so one that has been written to since is left alone.
-  if has_fresh_caches && [[ -f $caches/launcher.aot && ! $caches/launcher.aot -nt $caches/done ]]; then
+  if has_fresh_caches && may_use_caches; then
     launcher_options+=(-XX:AOTCache="$caches/launcher.aot" -Dio.jmpi.launch.caches="$caches")
   fi
   # The searches and the simulator compute for seconds or minutes, and need the optimising compiler.

@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
- * Decides whether a rank starts from the AOT cache that {@code scripts/lib/caches.sh} has made. A JVM that turns a cache
+ * Decides whether a rank starts from the AOT cache that the commands' {@code start.sh} has made. A JVM that turns a cache
  * down also goes without the JDK's own archive, and starts slower than with none, so a rank gets it only if it will fit.
  */
 public final class RankCache {
@@ -41,7 +41,7 @@ public final class RankCache {
             boolean fits = cache.canRead()
                     && cache.lastModified() <= path.lastModified()
                     && String.join(":", java.classPath()).startsWith(start(path).concat(":"))
-                    && hostMemory() * heapShare <= LARGEST_HEAP;
+                    && (limitsHeap(java.jvmOptions()) || hostMemory() * heapShare <= LARGEST_HEAP);
             return fits ? List.of("-XX:AOTCache=".concat(cache.getPath()), "-Xlog:aot*=off,cds*=off") : List.of();
         } catch (IOException | NumberFormatException | IndexOutOfBoundsException e) {
             return List.of();
@@ -55,6 +55,15 @@ public final class RankCache {
             }
         }
         return true;
+    }
+
+    private static boolean limitsHeap(List<String> options) {
+        for (String option : options) {
+            if (option.startsWith("-Xmx")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isSmallHeap(String option) {
