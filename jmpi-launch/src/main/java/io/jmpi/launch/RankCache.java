@@ -91,7 +91,9 @@ public final class RankCache {
     /** The file begins as in {@code MemTotal:  8000000 kB}. */
     private static long hostMemory() throws IOException {
         String text = start(new File("/proc/meminfo"));
-        return 1024 * Long.parseLong(text.substring(text.indexOf(':') + 1, text.indexOf("kB")).strip());
+        return 1024
+                * Long.parseLong(text.substring(text.indexOf(':') + 1, text.indexOf("kB"))
+                        .strip());
     }
 
     private static String start(File file) throws IOException {

@@ -81,8 +81,9 @@ final class AgentStarter {
     void startAgent(Link link) throws IOException {
         sendUnlessGone(link, script);
         link.awaitLine("jmpi-shell-ready");
-        String header = System.getProperty("java.home") + "\n" + Runtime.version().feature() + "\n"
-                + System.getProperty(RankCache.FOLDER_PROPERTY, "") + "\n" + jar.length + "\n";
+        String header =
+                System.getProperty("java.home") + "\n" + Runtime.version().feature() + "\n"
+                        + System.getProperty(RankCache.FOLDER_PROPERTY, "") + "\n" + jar.length + "\n";
         sendUnlessGone(link, header.getBytes(StandardCharsets.UTF_8));
         sendUnlessGone(link, jar);
         link.awaitLine(Agent.READY);

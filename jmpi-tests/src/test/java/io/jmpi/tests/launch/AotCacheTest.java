@@ -71,7 +71,8 @@ class AotCacheTest {
         Files.delete(cache);
         assertPrints("1 -", job(""));
 
-        try (RandomAccessFile launchers = new RandomAccessFile(find("launcher.aot").toFile(), "rw")) {
+        try (RandomAccessFile launchers =
+                new RandomAccessFile(find("launcher.aot").toFile(), "rw")) {
             launchers.seek(4096);
             launchers.write(new byte[(int) launchers.length() - 4096]);
         }
