@@ -85,6 +85,14 @@ class StoredFilesTest {
         assertSays(jmpi(folder, "simulate", "--topology", "ring:4", "--trace", trace), "recorded: 112.196 ms");
     }
 
+    /** A job of more ranks than cores writes one more kind of record. */
+    @Test
+    void crowdedTraceIsReported(@TempDir Path folder) {
+        Outcome report = jmpi(folder, "report", sample("crowded-trace/format-1").toString());
+        assertSays(report, "3 ranks on 1 host made 51 calls in 813 ms", "72 KiB in 9 messages");
+        assertEquals("", report.stderr());
+    }
+
     @Test
     void profileReachesTheRanks() throws IOException {
         Path profile = sample("profile/format-1/settings.profile");
