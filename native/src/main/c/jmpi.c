@@ -62,6 +62,16 @@ NATIVE(void, shortenSlice, jlong nanos) {
   }
 }
 
+NATIVE(void, prefetchForWriting, jlong address, jint lines) {
+  for (const char *line = pointer(address); lines > 0; lines--, line += 64) {
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %0" : : "m"(*line)); /* the builtin needs a -march to prefetch for writing */
+#else
+    __builtin_prefetch(line, 1);
+#endif
+  }
+}
+
 NATIVE(jstring, describe, jint error) { return (*env)->NewStringUTF(env, strerror(error)); }
 
 NATIVE(void, futexWait, jlong address, jint expected, jlong nanos) {

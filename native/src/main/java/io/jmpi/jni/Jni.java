@@ -34,6 +34,9 @@ public final class Jni {
     /** Asks for short time slices for this thread, so that on waking it preempts a busy one. Linux 6.12 and later. */
     public static native void shortenSlice(long nanos);
 
+    /** Asks for so many cache lines of 64 bytes without waiting for them, which no Java operation does. */
+    public static native void prefetchForWriting(long address, int lines);
+
     public static native String describe(int errno);
 
     /** Sleeps while the shared int has the expected value, at most for the time. It may return early. */

@@ -23,7 +23,7 @@ final class Channel implements FrameSink {
 
     private final Mailbox mailbox = Mailbox.inProcess(0);
     final Doorbell doorbell = new Doorbell(Arena.ofAuto().allocate(Doorbell.BYTES, 128));
-    private final Lanes lanes = new Lanes(mailbox);
+    private final Lanes lanes = new Lanes(mailbox, 8);
     private final RingReader reader = new RingReader(mailbox.inbox());
     private final RingWriter writer;
     private final long[] outgoing;
@@ -32,7 +32,7 @@ final class Channel implements FrameSink {
     private int received;
 
     private Channel(int bytes, boolean shared) {
-        writer = new RingWriter(mailbox.inbox(), SENDER, shared);
+        writer = new RingWriter(mailbox.inbox(), SENDER, shared, false);
         outgoing = new long[bytes / Long.BYTES];
         incoming = new long[bytes / Long.BYTES];
     }

@@ -41,8 +41,8 @@ public class RingBenchmark implements FrameSink {
     @Setup
     public void prepare() {
         Mailbox mailbox = Mailbox.inProcess(0);
-        writer = new RingWriter(mailbox.inbox(), 0, shared);
-        reader = new Lanes(mailbox);
+        writer = new RingWriter(mailbox.inbox(), 0, shared, false);
+        reader = new Lanes(mailbox, 8);
         outgoing = new double[bytes / Double.BYTES];
         incoming = new double[bytes / Double.BYTES];
     }

@@ -30,6 +30,9 @@ public final class Context {
     /** Its number in the rank's trace, once it has one. */
     int traceNumber = -1;
 
+    /** Of the last direct receive. The next is often the same, and then allocates nothing. */
+    MessageStatus lastStatus = MessageStatus.EMPTY;
+
     private final int rank;
     private final int[] peers;
     private final int[] ids;

@@ -322,7 +322,7 @@ public final class Engine {
         if (failure == null) {
             failure = why;
             outbound.revokeExposures();
-            for (Thread sleeper : progress.sleepers) {
+            for (Thread sleeper : progress.sleepers.keySet()) {
                 LockSupport.unpark(sleeper);
             }
         }

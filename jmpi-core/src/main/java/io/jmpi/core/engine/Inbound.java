@@ -293,7 +293,7 @@ final class Inbound implements FrameSink {
         }
     }
 
-    private void returnCredit(Peer peer, long messageBytes) {
+    void returnCredit(Peer peer, long messageBytes) {
         peer.creditOwed += Frames.creditFor(messageBytes);
         if (peer.creditOwed > creditBatch) {
             outbound.sendControl(peer, Frames.CREDIT, peer.creditOwed, 0);

@@ -31,6 +31,10 @@ final class Matcher {
         return postedLarge > 0;
     }
 
+    boolean isLarge(Receive receive) {
+        return receive.bytes > largeBytes;
+    }
+
     List<Receive> postedReceives() {
         return posted.snapshot();
     }
@@ -59,13 +63,19 @@ final class Matcher {
         if (isWildcard(receive.envelope, receive.peer)) {
             postedWildcards += change;
         }
-        if (receive.bytes > largeBytes) {
+        if (isLarge(receive)) {
             postedLarge += change;
         }
     }
 
     private static boolean isWildcard(long envelope, int peer) {
         return peer == Comm.ANY_SOURCE || (int) envelope == Comm.ANY_TAG;
+    }
+
+    /** Whether a posted receive may be due the peer's next such message, or one has arrived already. */
+    boolean hasEarlier(long envelope, int peer) {
+        return (oldest != null && unexpected.first(envelope, peer) != null)
+                || (!posted.isEmpty() && (postedWildcards > 0 || posted.first(envelope, peer) != null));
     }
 
     /** Removes and returns the oldest receive that matches a message. */

@@ -5,7 +5,7 @@ import io.jmpi.Status;
 
 /** A status that outlives its request. */
 record MessageStatus(int source, int tag, long count, long bytes, boolean cancelled) implements Status {
-    static final Status EMPTY = new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, 0, false);
+    static final MessageStatus EMPTY = new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, 0, false);
     static final Status CANCELLED = new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, 0, true);
     static final Status NOBODY = new MessageStatus(Comm.PROC_NULL, Comm.ANY_TAG, 0, 0, false);
 

@@ -99,31 +99,90 @@ public final class Messaging {
         Engine engine = context.engine;
         engine.lock.lock();
         try {
-            if (context.spareReceive.borrowed) {
-                Receive own = newReceive(context, "recv", base, offset, bytes, type, source, tag);
-                engine.runLocked(own);
-                return own;
-            }
-            Receive receive = context.spareReceive;
-            receive.borrowed = true;
-            receive.setBuffer(base, offset, bytes, type);
-            receive.address(source, tag, false);
-            try {
-                engine.runLocked(receive);
-                return new MessageStatus(
-                        receive.source(), receive.tag(), receive.count(), receive.bytes(), receive.cancelled);
-            } finally {
-                giveBack(receive);
-            }
+            int taken = tryReceiveWhole(context, base, offset, bytes, type, source, tag);
+            return taken == DirectReceive.NOT_TAKEN
+                    ? receiveAndWait(context, base, offset, bytes, type, source, tag)
+                    : statusOf(context, source, tag, taken >> type.shift(), taken);
         } finally {
             engine.exit();
         }
     }
 
+    private static int tryReceiveWhole(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
+        Engine engine = context.engine;
+        if ((source | tag) < 0
+                || type.size() != 1L << type.shift()
+                || !base.getClass().isArray()
+                || engine.checks != null
+                || !engine.isHealthy()) {
+            return DirectReceive.NOT_TAKEN;
+        }
+        return DirectReceive.attempt(
+                engine, context.peerOf(source), context.ownEnvelope(tag, false), type.code(), base, offset, bytes);
+    }
+
+    private static Status statusOf(Context context, int source, int tag, long count, long bytes) {
+        MessageStatus last = context.lastStatus;
+        if (last.source() != source || last.tag() != tag || last.count() != count || last.bytes() != bytes) {
+            last = new MessageStatus(source, tag, count, bytes, false);
+            context.lastStatus = last;
+        }
+        return last;
+    }
+
+    private static Status receiveAndWait(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
+        if (context.spareReceive.borrowed) {
+            Receive own = newReceive(context, "recv", base, offset, bytes, type, source, tag);
+            context.engine.runLocked(own);
+            return own;
+        }
+        Receive receive = context.spareReceive;
+        receive.borrowed = true;
+        receive.setBuffer(base, offset, bytes, type);
+        receive.address(source, tag, false);
+        try {
+            context.engine.runLocked(receive);
+            return new MessageStatus(
+                    receive.source(), receive.tag(), receive.count(), receive.bytes(), receive.cancelled);
+        } finally {
+            giveBack(receive);
+        }
+    }
+
     public static Operation irecv(
             Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
-        return context.engine.start(newReceive(context, "irecv", base, offset, bytes, type, source, tag)
-                .handOut());
+        Engine engine = context.engine;
+        Receive receive = newReceive(context, "irecv", base, offset, bytes, type, source, tag);
+        receive.handedOut = true;
+        if (engine.checks == null && engine.tracer == null && source != Comm.PROC_NULL && tryJoinPosted(receive)) {
+            return receive;
+        }
+        return engine.start(receive);
+    }
+
+    /** A small receive that only joins others changes nothing for the helper, and so needs no hand-over. */
+    private static boolean tryJoinPosted(Receive receive) {
+        Engine engine = receive.context.engine;
+        Matcher matcher = engine.matcher;
+        if (!engine.progress.watchesSmallReceives()) {
+            return false;
+        }
+        engine.lock.lock();
+        try {
+            if (!engine.progress.watchesSmallReceives()
+                    || !engine.isHealthy()
+                    || matcher.oldestUnmatched() != null
+                    || matcher.isLarge(receive)) {
+                return false;
+            }
+            receive.clear();
+            matcher.post(receive);
+            return true;
+        } finally {
+            engine.lock.unlock();
+        }
     }
 
     private static Receive newReceive(

@@ -32,11 +32,8 @@ final class Progress {
     /** How many of them are held up by a transfer, whose end must then wake the helper. */
     int heldServices;
 
-    /** The threads that are parked in a wait. */
-    final Set<Thread> sleepers = new HashSet<>();
-
-    /** What each of them waits for. */
-    final Map<Thread, Operation> awaited = new HashMap<>();
+    /** The threads that are parked in a wait, and what each waits for. */
+    final Map<Thread, Operation> sleepers = new HashMap<>();
 
     /** How many of them will give up in time. */
     int timedSleepers;
@@ -130,6 +127,16 @@ final class Progress {
 
     private boolean inRendezvous() {
         return engine.matcher.hasLargePosted() || engine.outbound.hasAnnounced() || engine.inbound.hasOpenRendezvous();
+    }
+
+    /** Whether nothing waits for a step but, perhaps, small receives. */
+    boolean isAtRest() {
+        return pollers == 0 && (interest == Interest.NONE || interest == Interest.SMALL_RECEIVES) && engine.inbound.probes.isEmpty();
+    }
+
+    /** Without the lock, only a hint. */
+    boolean watchesSmallReceives() {
+        return interest == Interest.SMALL_RECEIVES;
     }
 
     /** Called by a thread that polls: no helper is needed now. */

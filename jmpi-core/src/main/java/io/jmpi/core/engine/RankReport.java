@@ -27,7 +27,7 @@ final class RankReport {
     RankReport(Engine engine) {
         Set<Operation> pending = pending(engine);
         int threads = 0;
-        for (var wait : engine.progress.awaited.entrySet()) {
+        for (var wait : engine.progress.sleepers.entrySet()) {
             if (threads++ < MOST_SHOWN) {
                 addWait(wait.getKey(), wait.getValue(), pending);
             }

@@ -116,8 +116,7 @@ final class Waiter {
 
     private void sleep(Operation operation, Thread thread, long nanos) {
         operation.addSleeper(thread, nanos == FOREVER);
-        progress.sleepers.add(thread);
-        progress.awaited.put(thread, operation);
+        progress.sleepers.put(thread, operation);
         progress.timedSleepers += nanos == FOREVER ? 0 : 1;
         progress.sleeps++;
         progress.pollers--;
@@ -131,7 +130,6 @@ final class Waiter {
         } finally {
             progress.pollers++;
             progress.sleepers.remove(thread);
-            progress.awaited.remove(thread);
             progress.timedSleepers -= nanos == FOREVER ? 0 : 1;
             operation.removeSleeper(thread);
         }

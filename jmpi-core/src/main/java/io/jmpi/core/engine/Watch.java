@@ -116,16 +116,16 @@ final class Watch {
         if (engine.closer != null) {
             return true;
         }
-        if (progress.timedSleepers > 0 || progress.awaited.isEmpty()) {
+        if (progress.timedSleepers > 0 || progress.sleepers.isEmpty()) {
             return false;
         }
         Thread.State main = mainThread.getState();
-        if (!progress.awaited.containsKey(mainThread)
+        if (!progress.sleepers.containsKey(mainThread)
                 && (main == Thread.State.RUNNABLE || main == Thread.State.TIMED_WAITING)) {
             return false;
         }
         boolean needsPeer = false;
-        for (Operation wait : progress.awaited.values()) {
+        for (Operation wait : progress.sleepers.values()) {
             if (wait.isOver()) {
                 return false;
             }

@@ -107,6 +107,10 @@ public final class Host implements Addresses.Notice {
         }
     }
 
+    boolean hasLibrary() {
+        return futex;
+    }
+
     int rank() {
         return rank;
     }

@@ -1,5 +1,6 @@
 package io.jmpi.core.shm;
 
+import org.jspecify.annotations.Nullable;
 import io.jmpi.core.transport.FrameSink;
 
 /**
@@ -11,17 +12,26 @@ final class Lanes {
 
     private final Mailbox mailbox;
     private final RingReader[] readers;
+    private final @Nullable RingReader[] byPeer;
     private int open = 1;
     private int firstPolled;
 
-    Lanes(Mailbox mailbox) {
+    Lanes(Mailbox mailbox, int jobSize) {
+        byPeer = new RingReader[jobSize];
         this.mailbox = mailbox;
         readers = new RingReader[mailbox.lanes() + 1];
         readers[0] = new RingReader(mailbox.inbox());
     }
 
-    void open(int lane) {
-        readers[open++] = new RingReader(mailbox.lane(lane));
+    void open(int lane, int peer) {
+        RingReader reader = new RingReader(mailbox.lane(lane));
+        readers[open++] = reader;
+        byPeer[peer] = reader;
+    }
+
+    @Nullable
+    RingReader from(int peer) {
+        return byPeer[peer];
     }
 
     int poll(FrameSink sink) {

@@ -1,10 +1,12 @@
 package io.jmpi.core.shm;
 
+import io.jmpi.core.transport.Inlet;
+import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
 
 /** The reading end of a ring. Frames of kind 0 are the transport's own. */
-final class RingReader {
+final class RingReader implements Inlet {
     private final Words ring;
     private int slot;
     private long slotOffset = RingLayout.slotOffset(0);
@@ -13,7 +15,8 @@ final class RingReader {
         this.ring = new Words(ring);
     }
 
-    boolean hasFrame() {
+    @Override
+    public boolean hasFrame() {
         return (int) (ring.acquireLong(slotOffset) >>> 32) == slot + 1;
     }
 
@@ -37,11 +40,41 @@ final class RingReader {
             long payload = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset((int) origin);
             more = sink.onFrame((int) (origin >>> 32), kind, first, second, ring.segment(), ring.at(payload), bytes);
         } else if (bytes == 0) {
-            lanes.open((int) first);
+            lanes.open((int) first, (int) (origin >>> 32));
         }
-        slotOffset = RingLayout.slotOffset(++slot);
-        // Release order keeps the reads above from seeing a writer's next lap.
-        ring.releaseLong(RingLayout.HEAD, RingLayout.pair(slot, (int) origin + space));
+        consume((int) origin + space);
         return more;
+    }
+
+    @Override
+    public int lengthIf(int kind, long first) {
+        long at = slotOffset;
+        int header = (int) ring.getLong(at);
+        int bytes = header & 0xffff;
+        return header >>> 16 == kind
+                        && ring.getLong(at + RingLayout.FIRST) == first
+                        && ring.getLong(at + RingLayout.SECOND) == bytes
+                ? bytes
+                : -1;
+    }
+
+    @Override
+    public void take(Object array, long offset, int bytes) {
+        long at = slotOffset;
+        int data = (int) ring.getLong(at + RingLayout.ORIGIN);
+        int space = RingLayout.dataSpace(bytes);
+        if (Memory.isOneWord(array, offset, bytes)) {
+            Memory.writeWord(ring.getLong(at + RingLayout.INLINE), array, offset);
+        } else if (bytes > 0) {
+            long payload = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset(data);
+            Memory.write(ring.segment(), ring.at(payload), array, offset, bytes);
+        }
+        consume(data + space);
+    }
+
+    /** Release order keeps the frame's reads from seeing a writer's next lap. */
+    private void consume(int dataEnd) {
+        slotOffset = RingLayout.slotOffset(++slot);
+        ring.releaseLong(RingLayout.HEAD, RingLayout.pair(slot, dataEnd));
     }
 }

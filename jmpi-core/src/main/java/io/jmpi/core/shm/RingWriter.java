@@ -1,5 +1,7 @@
 package io.jmpi.core.shm;
 
+import static io.jmpi.core.shm.RingLayout.SLOTS;
+import io.jmpi.jni.Jni;
 import static io.jmpi.core.shm.RingLayout.DATA_BYTES;
 import static io.jmpi.core.shm.RingLayout.pair;
 
@@ -8,14 +10,22 @@ import java.lang.foreign.MemorySegment;
 
 /** One rank's writing end of a ring. */
 final class RingWriter {
+    private static final int PREFETCH_PERIOD = 4;
+    private static final int PREFETCHED_SLOTS = 16;
+
+    /** After shorter payloads it only delays the fence. */
+    private static final int PREFETCHED_BYTES = 4096;
+
     private final Words ring;
     private final int sender;
     private final boolean shared;
+    private final boolean prefetches;
     private long tail;
     private long knownHead;
 
-    /** If the ring is {@code shared} with other writers, space is claimed by compare-and-set. */
-    RingWriter(MemorySegment ring, int sender, boolean shared) {
+    /** If the ring is {@code shared} with other writers, space is claimed by compare-and-set. It {@code prefetches} through the JNI library. */
+    RingWriter(MemorySegment ring, int sender, boolean shared, boolean prefetches) {
+        this.prefetches = prefetches;
         this.ring = new Words(ring);
         this.sender = sender;
         this.shared = shared;
@@ -66,10 +76,28 @@ final class RingWriter {
             ring.setLong(at + RingLayout.ORIGIN, pair(sender, data));
             ring.releaseLong(at, pair(slot + 1, published << 16 | bytes));
         }
+        if (prefetches) {
+            prefetch(slot + 1, data + space, space);
+        }
         return true;
     }
 
+    /**
+     * Asks for the lines that the next frames will fill, which are in the reader's cache. Otherwise each frame waits for
+     * its own, at the fence that follows it.
+     */
+    private void prefetch(int nextSlot, int nextData, int lastSpace) {
+        if ((nextSlot & (PREFETCH_PERIOD - 1)) == 0) {
+            int slots = Math.min(PREFETCHED_SLOTS, SLOTS - (nextSlot & (SLOTS - 1)));
+            Jni.prefetchForWriting(ring.address(RingLayout.slotOffset(nextSlot)), slots);
+        }
+        int bytes = Math.min(PREFETCHED_BYTES, DATA_BYTES - (nextData & (DATA_BYTES - 1)));
+        if (lastSpace >= PREFETCHED_BYTES && fits(nextSlot, nextData + bytes)) {
+            Jni.prefetchForWriting(ring.address(RingLayout.dataOffset(nextData)), bytes / RingLayout.LINE);
+        }
+    }
+
     private boolean fits(int slot, int dataEnd) {
-        return slot - (int) (knownHead >>> 32) < RingLayout.SLOTS && dataEnd - (int) knownHead <= DATA_BYTES;
+        return slot - (int) (knownHead >>> 32) < SLOTS && dataEnd - (int) knownHead <= DATA_BYTES;
     }
 }

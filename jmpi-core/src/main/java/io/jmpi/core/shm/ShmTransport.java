@@ -1,5 +1,6 @@
 package io.jmpi.core.shm;
 
+import io.jmpi.core.transport.Inlet;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
@@ -44,7 +45,7 @@ public final class ShmTransport implements Transport {
     public ShmTransport(Host host, Settings settings) {
         this.host = host;
         doorbell = host.own().doorbell();
-        lanes = new Lanes(host.own());
+        lanes = new Lanes(host.own(), host.jobSize());
         singleCopy = new SingleCopy(host);
         outlets = new Outlet[host.jobSize()];
         hostSize = host.members().cardinality();
@@ -102,6 +103,11 @@ public final class ShmTransport implements Transport {
     public int poll(Effort effort) {
         int work = lanes.poll(Objects.requireNonNull(sink));
         return singleCopy.isIdle() ? work : work + singleCopy.poll(effort);
+    }
+
+    @Override
+    public @Nullable Inlet inlet(int peer) {
+        return lanes.from(peer);
     }
 
     @Override
@@ -181,7 +187,7 @@ public final class ShmTransport implements Transport {
         Outlet(int peer) {
             this.peer = peer;
             mailbox = host.mailbox(peer);
-            writer = new RingWriter(mailbox.inbox(), host.rank(), true);
+            writer = new RingWriter(mailbox.inbox(), host.rank(), true, false);
             framesUntilLane = peer == host.rank() ? -1 : hostSize - 1 <= mailbox.lanes() ? 0 : FRAMES_TO_EARN_A_LANE;
         }
 
@@ -194,7 +200,7 @@ public final class ShmTransport implements Transport {
             if (lane < 0) {
                 framesUntilLane = -1;
             } else if (writer.tryWrite(0, lane, 0, Memory.NOTHING, 0, 0)) {
-                writer = new RingWriter(mailbox.lane(lane), host.rank(), false);
+                writer = new RingWriter(mailbox.lane(lane), host.rank(), false, host.hasLibrary());
                 framesUntilLane = -1;
             }
         }

@@ -50,6 +50,11 @@ public interface Transport {
     /** Hands a bounded number of frames to the sink, advances transfers, and returns how many things it did. */
     int poll(Effort effort);
 
+    /** The peer's frames, if all further ones arrive apart from other peers'. That can begin with any poll. */
+    default @Nullable Inlet inlet(int peer) {
+        return null;
+    }
+
     /** How large messages move between this rank and the peer without frames, if they can. */
     @Nullable
     BulkMover bulk(int peer);

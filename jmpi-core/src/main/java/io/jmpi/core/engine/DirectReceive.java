@@ -1,0 +1,41 @@
+package io.jmpi.core.engine;
+
+import io.jmpi.core.transport.Inlet;
+
+/**
+ * The short cut of a blocking receive into an array: it watches the source's own frames for a moment, and takes the next
+ * if that is the whole message. So the commonest receive needs no request and no matching.
+ */
+final class DirectReceive {
+    static final int NOT_TAKEN = -1;
+
+    /** A few microseconds, during which nothing else of this rank moves. */
+    private static final int POLLS = 128;
+
+    private DirectReceive() {}
+
+    /** Under the lock. Returns the message's length, or {@link #NOT_TAKEN} having changed nothing. */
+    static int attempt(Engine engine, int rank, long envelope, int elementCode, Object array, long offset, long room) {
+        Peer peer = engine.peer(rank);
+        Inlet inlet = peer.transport.inlet(rank);
+        if (inlet == null
+                || peer.filling != null
+                || !engine.progress.isAtRest()
+                || engine.matcher.hasEarlier(envelope, rank)) {
+            return NOT_TAKEN;
+        }
+        for (int polls = engine.waiter.isCrowded() ? 0 : POLLS; !inlet.hasFrame(); polls--) {
+            if (polls == 0) {
+                return NOT_TAKEN;
+            }
+            Thread.onSpinWait();
+        }
+        int bytes = inlet.lengthIf(Frames.kind(Frames.EAGER, elementCode), envelope);
+        if (bytes < 0 || bytes > room) {
+            return NOT_TAKEN;
+        }
+        inlet.take(array, offset, bytes);
+        engine.inbound.returnCredit(peer, bytes);
+        return bytes;
+    }
+}
