@@ -6,10 +6,8 @@ import io.jmpi.core.transport.Transport;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,7 +129,9 @@ final class Progress {
 
     /** Whether nothing waits for a step but, perhaps, small receives. */
     boolean isAtRest() {
-        return pollers == 0 && (interest == Interest.NONE || interest == Interest.SMALL_RECEIVES) && engine.inbound.probes.isEmpty();
+        return pollers == 0
+                && (interest == Interest.NONE || interest == Interest.SMALL_RECEIVES)
+                && engine.inbound.probes.isEmpty();
     }
 
     /** Without the lock, only a hint. */

@@ -1,7 +1,7 @@
 package io.jmpi.core.shm;
 
-import org.jspecify.annotations.Nullable;
 import io.jmpi.core.transport.FrameSink;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rings that a rank reads: its inbox, and the lanes that peers have opened. A peer announces its lane in its last

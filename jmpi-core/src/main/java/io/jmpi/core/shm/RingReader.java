@@ -1,8 +1,8 @@
 package io.jmpi.core.shm;
 
-import io.jmpi.core.transport.Inlet;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Inlet;
 import java.lang.foreign.MemorySegment;
 
 /** The reading end of a ring. Frames of kind 0 are the transport's own. */

@@ -1,11 +1,11 @@
 package io.jmpi.core.shm;
 
-import static io.jmpi.core.shm.RingLayout.SLOTS;
-import io.jmpi.jni.Jni;
 import static io.jmpi.core.shm.RingLayout.DATA_BYTES;
+import static io.jmpi.core.shm.RingLayout.SLOTS;
 import static io.jmpi.core.shm.RingLayout.pair;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.jni.Jni;
 import java.lang.foreign.MemorySegment;
 
 /** One rank's writing end of a ring. */

@@ -1,12 +1,12 @@
 package io.jmpi.core.shm;
 
-import io.jmpi.core.transport.Inlet;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Inlet;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.util.BitSet;
