@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.launch.RankJvm;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,6 +32,14 @@ public final class Installation {
     public static Path libraries() {
         Path folder = Objects.requireNonNull(cliJar().getParent());
         return folder.endsWith("lib") ? folder : folder.resolve("lib");
+    }
+
+    /** The words that start jmpiexec. bin/jmpi names the script, whose time and JVM options are part of a user's run. */
+    public static List<String> jmpiexec() {
+        String script = System.getProperty("io.jmpi.cli.jmpiexec");
+        return script != null
+                ? List.of(script)
+                : List.of(RankJvm.java(), "-cp", System.getProperty("java.class.path"), JmpiExec.class.getName());
     }
 
     public static Path cliJar() {

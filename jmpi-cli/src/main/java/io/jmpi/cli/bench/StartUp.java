@@ -4,10 +4,8 @@ import io.jmpi.bench.result.Machine;
 import io.jmpi.bench.result.Measurement;
 import io.jmpi.cli.ExecArguments;
 import io.jmpi.cli.Installation;
-import io.jmpi.cli.JmpiExec;
 import io.jmpi.cli.JobPlan;
 import io.jmpi.cli.Refusal;
-import io.jmpi.launch.RankJvm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,17 +29,9 @@ record StartUp(int ranks, List<String> command, Map<String, String> settings) im
         // These two only refuse bad options.
         JobPlan.of(new ExecArguments(words.toArray(String[]::new)));
         options.selection(List.of("barrier"));
-        List<String> command = new ArrayList<>(jmpiexec());
+        List<String> command = new ArrayList<>(Installation.jmpiexec());
         command.addAll(words);
         return new StartUp(ranks, command, options.settings());
-    }
-
-    /** bin/jmpi names the script, whose own time and JVM options are part of what users wait for. */
-    private static List<String> jmpiexec() {
-        String script = System.getProperty("io.jmpi.cli.jmpiexec");
-        return script != null
-                ? List.of(script)
-                : List.of(RankJvm.java(), "-cp", System.getProperty("java.class.path"), JmpiExec.class.getName());
     }
 
     @Override

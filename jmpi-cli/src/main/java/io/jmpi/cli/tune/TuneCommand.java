@@ -2,10 +2,9 @@ package io.jmpi.cli.tune;
 
 import io.jmpi.cli.ExecArguments;
 import io.jmpi.cli.ExecOption;
-import io.jmpi.cli.JmpiExec;
+import io.jmpi.cli.Installation;
 import io.jmpi.cli.Options;
 import io.jmpi.cli.Refusal;
-import io.jmpi.launch.RankJvm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -22,14 +21,6 @@ final class TuneCommand {
             throw Refusal.usage("end with the command to tune, as in: jmpi tune -- jmpiexec -n 4 Heat.java");
         }
         this.words = List.copyOf(words);
-    }
-
-    /** The words that start this installation's jmpiexec. */
-    static List<String> launcher() {
-        String script = System.getProperty("io.jmpi.cli.jmpiexec");
-        return script != null
-                ? List.of(script)
-                : List.of(RankJvm.java(), "-cp", System.getProperty("java.class.path"), JmpiExec.class.getName());
     }
 
     /** The words after jmpiexec. */
@@ -56,7 +47,8 @@ final class TuneCommand {
     }
 
     List<String> with(List<String> options) {
-        List<String> all = new ArrayList<>(words.getFirst().equals(NAME) ? launcher() : words.subList(0, 1));
+        List<String> all =
+                new ArrayList<>(words.getFirst().equals(NAME) ? Installation.jmpiexec() : words.subList(0, 1));
         all.addAll(options);
         all.addAll(arguments());
         return all;

@@ -39,8 +39,9 @@ final class Annealing {
     /** The site of each rank: those of the block mapping unless others are better. Distances must be symmetric. */
     static int[] place(Partners partners, int[] capacities, int[][] distances) {
         Annealing search = new Annealing(partners, capacities, distances);
-        for (int[] start :
-                List.of(Growth.siteBySite(partners, capacities), Growth.rankByRank(partners, capacities, distances))) {
+        for (int[] start : List.of(
+                GreedyPlacement.siteBySite(partners, capacities),
+                GreedyPlacement.rankByRank(partners, capacities, distances))) {
             search.offer(start);
         }
         for (double heat : HEATS) {

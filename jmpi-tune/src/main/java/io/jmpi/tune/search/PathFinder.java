@@ -8,7 +8,7 @@ import java.util.Arrays;
  * beat the best one so far, and this learns so within a hop or two, where a priority queue would cost more than the search.
  */
 public final class PathFinder {
-    private final Network network;
+    private final FlatTopology network;
     private final Loads loads;
     private final int mostExtraHops;
     private final int extraHopPrice;
@@ -29,7 +29,7 @@ public final class PathFinder {
     private int turn;
 
     /** Extra hops are those beyond a shortest path's. */
-    public PathFinder(Network network, Loads loads, int mostExtraHops, int extraHopPrice) {
+    public PathFinder(FlatTopology network, Loads loads, int mostExtraHops, int extraHopPrice) {
         this.network = network;
         this.loads = loads;
         this.mostExtraHops = mostExtraHops;

@@ -76,7 +76,7 @@ public final class Search {
     }
 
     private static Species<?> speciesOf(ScheduleProblem problem) {
-        Network network = new Network(problem.topology());
+        FlatTopology network = new FlatTopology(problem.topology());
         return switch (problem.pattern()) {
             case SCATTER -> new ScatterSpecies(problem, network);
             case BROADCAST -> new BroadcastSpecies(problem, network);

@@ -2,8 +2,8 @@ package io.jmpi.tune.search.broadcast;
 
 import io.jmpi.tune.schedule.Transfer;
 import io.jmpi.tune.search.Candidate;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.Loads;
-import io.jmpi.tune.search.Network;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ public final class BroadcastCandidate implements Candidate {
 
     final Folding folding;
     private final SplittableRandom random;
-    private final Timetable table;
+    private final Occupancy table;
     private final SupplyFinder finder;
     /** The deliveries that the moving one supplies. */
     private final int[] dependants;
@@ -40,8 +40,8 @@ public final class BroadcastCandidate implements Candidate {
     BroadcastCandidate(Folding folding, List<List<Transfer>> inherited, SplittableRandom random) {
         this.random = random;
         this.folding = folding;
-        Network network = folding.network;
-        table = new Timetable(folding, inherited.size());
+        FlatTopology network = folding.network;
+        table = new Occupancy(folding, inherited.size());
         finder = new SupplyFinder(table, folding, random);
         fromNothing = inherited.stream().allMatch(List::isEmpty);
         dependants = new int[table.cpus];
@@ -62,7 +62,7 @@ public final class BroadcastCandidate implements Candidate {
         for (int delivery = 0; delivery < table.stepOf.length; delivery++) {
             if (table.forwarderOf[delivery] >= 0) {
                 table.checkOrder(delivery);
-            } else if (table.stepOf[delivery] == Timetable.NEVER
+            } else if (table.stepOf[delivery] == Occupancy.NEVER
                     && Collections.binarySearch(folding.problem.receivers(), delivery % table.cpus) >= 0) {
                 lacking.add(delivery);
             }

@@ -2,7 +2,7 @@ package io.jmpi.tune.search.broadcast;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.Species;
 import io.jmpi.tune.search.symmetry.Group;
 import io.jmpi.tune.search.symmetry.Symmetries;
@@ -19,12 +19,12 @@ public final class BroadcastSpecies implements Species<BroadcastCandidate> {
     private static final long MOST_DELIVERIES = 1 << 20;
 
     private final ScheduleProblem problem;
-    private final Network network;
+    private final FlatTopology network;
     private final Group trivial;
     private @Nullable Symmetries symmetries;
 
     /** @throws IllegalArgumentException if the problem is too large */
-    public BroadcastSpecies(ScheduleProblem problem, Network network) {
+    public BroadcastSpecies(ScheduleProblem problem, FlatTopology network) {
         long deliveries = (long) problem.senders().size() * problem.topology().cpus();
         if (deliveries > MOST_DELIVERIES) {
             throw new IllegalArgumentException("the broadcast has " + deliveries

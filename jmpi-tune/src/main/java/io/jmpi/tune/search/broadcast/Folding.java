@@ -2,7 +2,7 @@ package io.jmpi.tune.search.broadcast;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.symmetry.Group;
 import io.jmpi.tune.search.symmetry.Permutation;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  */
 final class Folding {
     final ScheduleProblem problem;
-    final Network network;
+    final FlatTopology network;
     /** The senders that are scheduled, ascending. */
     final List<Integer> origins;
 
@@ -28,7 +28,7 @@ final class Folding {
     private final List<Permutation> elements;
 
     /** The group must keep the senders and receivers, and {@link #movesEveryRouter}. */
-    Folding(ScheduleProblem problem, Network network, Group group) {
+    Folding(ScheduleProblem problem, FlatTopology network, Group group) {
         this.problem = problem;
         this.network = network;
         elements = group.elements();
@@ -45,7 +45,7 @@ final class Folding {
     }
 
     /** Otherwise a transfer could meet its own image. A host must also stay a host. */
-    static boolean movesEveryRouter(Group group, Network network) {
+    static boolean movesEveryRouter(Group group, FlatTopology network) {
         int hosts = network.topology.hostRouters();
         return group.elements().stream()
                 .skip(1)

@@ -2,7 +2,7 @@ package io.jmpi.tune.search.broadcast;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,7 +35,7 @@ final class RarestFirst {
     private final int[] towards;
     private final int[] hops;
 
-    private RarestFirst(ScheduleProblem problem, Network network, SplittableRandom random) {
+    private RarestFirst(ScheduleProblem problem, FlatTopology network, SplittableRandom random) {
         this.problem = problem;
         this.random = random;
         topology = problem.topology();
@@ -64,7 +64,7 @@ final class RarestFirst {
         }
     }
 
-    static List<List<Transfer>> schedule(ScheduleProblem problem, Network network, SplittableRandom random) {
+    static List<List<Transfer>> schedule(ScheduleProblem problem, FlatTopology network, SplittableRandom random) {
         RarestFirst builder = new RarestFirst(problem, network, random);
         List<List<Transfer>> steps = new ArrayList<>();
         List<Integer> waiting = new ArrayList<>(problem.receivers());

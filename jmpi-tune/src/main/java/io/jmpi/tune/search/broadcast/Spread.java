@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.broadcast;
 
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -12,14 +12,14 @@ import java.util.SplittableRandom;
 final class Spread {
     private static final int MOST_SAMPLES = 64;
 
-    private final Network network;
+    private final FlatTopology network;
     private final SplittableRandom random;
     /** By router, the hops from the nearest holder. */
     private final int[] nearest;
 
     private int draws;
 
-    Spread(Network network, int origin, SplittableRandom random) {
+    Spread(FlatTopology network, int origin, SplittableRandom random) {
         this.network = network;
         this.random = random;
         nearest = new int[network.routers];

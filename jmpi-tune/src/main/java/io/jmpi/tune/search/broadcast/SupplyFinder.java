@@ -1,7 +1,7 @@
 package io.jmpi.tune.search.broadcast;
 
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.Loads;
-import io.jmpi.tune.search.Network;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -25,8 +25,8 @@ final class SupplyFinder {
     /** Routers visited so far, as a measure of time that is the same on every machine. */
     long work;
 
-    private final Timetable table;
-    private final Network network;
+    private final Occupancy table;
+    private final FlatTopology network;
     private final SplittableRandom random;
     private final int[] channelOrbit;
     private final boolean folded;
@@ -40,7 +40,7 @@ final class SupplyFinder {
     private int heapSize;
     private long search;
 
-    SupplyFinder(Timetable table, Folding folding, SplittableRandom random) {
+    SupplyFinder(Occupancy table, Folding folding, SplittableRandom random) {
         this.table = table;
         network = folding.network;
         channelOrbit = folding.channelOrbit;
@@ -79,7 +79,7 @@ final class SupplyFinder {
             for (int local = 0; local < perRouter && router * perRouter < table.cpus; local++) {
                 int cpu = router * perRouter + (local + turn) % perRouter;
                 int arrival = table.stepOf[delivery - receiver + cpu];
-                if (cpu != receiver && arrival != Timetable.NEVER) {
+                if (cpu != receiver && arrival != Occupancy.NEVER) {
                     int offer = soFar + table.loads.price(table.sendCell(inStep, cpu));
                     if (arrival >= inStep) {
                         offer += table.loads.price(table.orderCell(delivery)) * lateness(arrival, inStep);

@@ -2,7 +2,7 @@ package io.jmpi.tune.search.scatter;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.scatter.Messages.Message;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.function.ToIntFunction;
 /** The greedy schedule: each message takes the first step with a free shortest path. It tries 64 steps at a time. */
 final class FirstFit {
     private final ScheduleProblem problem;
-    private final Network network;
+    private final FlatTopology network;
     private final Topology topology;
     private final List<Block> blocks = new ArrayList<>();
     private final List<List<Transfer>> steps = new ArrayList<>();
@@ -31,7 +31,7 @@ final class FirstFit {
         final long[] receivers = new long[topology.cpus()];
     }
 
-    private FirstFit(ScheduleProblem problem, Network network) {
+    private FirstFit(ScheduleProblem problem, FlatTopology network) {
         this.problem = problem;
         this.network = network;
         topology = problem.topology();
@@ -43,7 +43,7 @@ final class FirstFit {
      * Tries the messages as they are given, and in the order of the pairwise exchange, which keeps every port of a fat tree
      * busy: by XOR mask if the CPUs are a power of two, and otherwise by shift.
      */
-    static List<List<Transfer>> shortest(ScheduleProblem problem, Network network, List<Message> messages) {
+    static List<List<Transfer>> shortest(ScheduleProblem problem, FlatTopology network, List<Message> messages) {
         int cpus = problem.topology().cpus();
         ToIntFunction<Message> exchange = Integer.bitCount(cpus) == 1
                 ? message -> message.from() ^ message.to()
@@ -55,7 +55,8 @@ final class FirstFit {
         return one.size() <= other.size() ? one : other;
     }
 
-    private static List<List<Transfer>> schedule(ScheduleProblem problem, Network network, List<Message> messages) {
+    private static List<List<Transfer>> schedule(
+            ScheduleProblem problem, FlatTopology network, List<Message> messages) {
         FirstFit fit = new FirstFit(problem, network);
         messages.forEach(fit::place);
         return fit.steps;

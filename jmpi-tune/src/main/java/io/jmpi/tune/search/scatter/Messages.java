@@ -1,7 +1,7 @@
 package io.jmpi.tune.search.scatter;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +20,7 @@ final class Messages {
     private Messages() {}
 
     /** The longest come first, since they are the hardest to fit; equal ones are in a fixed but mixed order. */
-    static List<Message> of(ScheduleProblem problem, Network network) {
+    static List<Message> of(ScheduleProblem problem, FlatTopology network) {
         long pairs = (long) problem.senders().size() * problem.receivers().size();
         if (pairs > MOST_MESSAGES) {
             throw new IllegalArgumentException("the scatter has " + pairs

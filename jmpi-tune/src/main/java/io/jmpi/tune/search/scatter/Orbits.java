@@ -1,7 +1,7 @@
 package io.jmpi.tune.search.scatter;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.scatter.Messages.Message;
 import io.jmpi.tune.search.symmetry.Group;
 import io.jmpi.tune.search.symmetry.Permutation;
@@ -12,13 +12,13 @@ import java.util.List;
 /** A scatter under a group of its symmetries: one message stands for all its images. Immutable. */
 final class Orbits {
     final ScheduleProblem problem;
-    final Network network;
+    final FlatTopology network;
     final Group group;
 
     /** One of each orbit, the longest first. */
     final List<Message> messages = new ArrayList<>();
 
-    Orbits(ScheduleProblem problem, Network network, Group group, List<Message> all) {
+    Orbits(ScheduleProblem problem, FlatTopology network, Group group, List<Message> all) {
         this.problem = problem;
         this.network = network;
         this.group = group;

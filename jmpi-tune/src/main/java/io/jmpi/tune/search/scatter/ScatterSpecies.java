@@ -2,7 +2,7 @@ package io.jmpi.tune.search.scatter;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
 import io.jmpi.tune.schedule.Transfer;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.Species;
 import io.jmpi.tune.search.scatter.Messages.Message;
 import io.jmpi.tune.search.scatter.Packing.Placement;
@@ -30,7 +30,7 @@ public final class ScatterSpecies implements Species<Packing> {
     private final Frame plainStep;
     private final List<List<Transfer>> first;
 
-    public ScatterSpecies(ScheduleProblem problem, Network network) {
+    public ScatterSpecies(ScheduleProblem problem, FlatTopology network) {
         List<Message> messages = Messages.of(problem, network);
         symmetries = new Symmetries(problem, network);
         first = RingProducts.schedule(problem, symmetries.shifts())

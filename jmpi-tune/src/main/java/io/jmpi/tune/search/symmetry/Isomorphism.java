@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.symmetry;
 
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class Isomorphism {
     private static final int TRIES_PER_ROUTER = 100;
 
-    private final Network source;
-    private final Network target;
+    private final FlatTopology source;
+    private final FlatTopology target;
     private final int[] colours;
     private final SplittableRandom random;
     private final int[] order;
     private final int[] images;
     private int tries;
 
-    private Isomorphism(Network source, Network target, int[] colours, SplittableRandom random) {
+    private Isomorphism(FlatTopology source, FlatTopology target, int[] colours, SplittableRandom random) {
         this.source = source;
         this.target = target;
         this.colours = colours;
@@ -33,13 +33,14 @@ final class Isomorphism {
     }
 
     /** A random one of the maps, or null. The colours are those of both networks. */
-    static @Nullable Permutation find(Network source, Network target, int[] colours, SplittableRandom random) {
+    static @Nullable Permutation find(
+            FlatTopology source, FlatTopology target, int[] colours, SplittableRandom random) {
         Isomorphism search = new Isomorphism(source, target, colours, random);
         return search.extend(0) ? new Permutation(source.routers, router -> search.images[router]) : null;
     }
 
     /** This order closes cycles early, which exposes a wrong choice soon after it is made. */
-    private static int[] depthFirst(Network network) {
+    private static int[] depthFirst(FlatTopology network) {
         IntStream.Builder order = IntStream.builder();
         boolean[] seen = new boolean[network.routers];
         for (int router = 0; router < network.routers; router++) {
@@ -48,7 +49,7 @@ final class Isomorphism {
         return order.build().toArray();
     }
 
-    private static void visit(Network network, int router, boolean[] seen, IntStream.Builder order) {
+    private static void visit(FlatTopology network, int router, boolean[] seen, IntStream.Builder order) {
         if (!seen[router]) {
             seen[router] = true;
             order.add(router);

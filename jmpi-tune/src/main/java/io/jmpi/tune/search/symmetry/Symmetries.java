@@ -1,7 +1,7 @@
 package io.jmpi.tune.search.symmetry;
 
 import io.jmpi.tune.schedule.ScheduleProblem;
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ public final class Symmetries {
     private final List<Permutation> shifts = new ArrayList<>();
     private final Group translations;
 
-    public Symmetries(ScheduleProblem problem, Network network) {
+    public Symmetries(ScheduleProblem problem, FlatTopology network) {
         trivial = Group.trivial(network.routers);
         colours = colours(problem, network);
         busyRouters = IntStream.range(0, problem.topology().cpus())
@@ -55,7 +55,7 @@ public final class Symmetries {
     }
 
     /** Routers of one colour have CPUs in the same roles, and as many routers at each distance. */
-    private static int[] colours(ScheduleProblem problem, Network network) {
+    private static int[] colours(ScheduleProblem problem, FlatTopology network) {
         Set<Integer> senders = Set.copyOf(problem.senders());
         Set<Integer> receivers = Set.copyOf(problem.receivers());
         int perRouter = problem.topology().cpusPerRouter();

@@ -1,6 +1,6 @@
 package io.jmpi.tune.search.symmetry;
 
-import io.jmpi.tune.search.Network;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.topology.Topology;
 import io.jmpi.tune.topology.Topology.Channel;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ final class Translations {
     private Translations() {}
 
     /** For each dimension the shift by one along it, or nothing if the network is no product of rings. */
-    static List<Permutation> of(Network network, SplittableRandom random) {
+    static List<Permutation> of(FlatTopology network, SplittableRandom random) {
         int routers = network.routers;
         if (network.channels % routers != 0) {
             return List.of();
@@ -60,7 +60,7 @@ final class Translations {
         return shifts;
     }
 
-    private static Network torus(int routers, List<Permutation> shifts) {
+    private static FlatTopology torus(int routers, List<Permutation> shifts) {
         List<Channel> channels = new ArrayList<>();
         for (Permutation shift : shifts) {
             IntStream.range(0, routers).forEach(router -> {
@@ -68,6 +68,6 @@ final class Translations {
                 channels.add(new Channel(shift.of(router), router));
             });
         }
-        return new Network(new Topology("torus", routers, routers, 1, new int[0], channels));
+        return new FlatTopology(new Topology("torus", routers, routers, 1, new int[0], channels));
     }
 }

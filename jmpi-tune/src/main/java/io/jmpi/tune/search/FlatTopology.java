@@ -4,7 +4,7 @@ import io.jmpi.tune.topology.Topology;
 import java.util.List;
 
 /** A topology in the flat arrays that inner loops need. Immutable: callers must not change the arrays. */
-public final class Network {
+public final class FlatTopology {
     public final Topology topology;
     public final int routers;
     public final int channels;
@@ -18,7 +18,7 @@ public final class Network {
     /** The hops to the first index from the second, or {@link Topology#UNREACHABLE}. */
     public final int[][] hopsTo;
 
-    public Network(Topology topology) {
+    public FlatTopology(Topology topology) {
         this.topology = topology;
         routers = topology.routers();
         channels = topology.channels().size();

@@ -5,11 +5,11 @@ import java.util.Comparator;
 import java.util.stream.IntStream;
 
 /** Greedy first placements. Each gives the site of every rank. */
-final class Growth {
+final class GreedyPlacement {
     /** A site is chosen by so many of a rank's heaviest placed partners, which bounds the work on dense traffic. */
     private static final int PARTNERS = 16;
 
-    private Growth() {}
+    private GreedyPlacement() {}
 
     /** Fills the sites, the largest first, each with the ranks that talk most to those it has. */
     static int[] siteBySite(Partners partners, int[] capacities) {

@@ -1,8 +1,8 @@
 package io.jmpi.tune.search.broadcast;
 
 import io.jmpi.tune.schedule.Transfer;
+import io.jmpi.tune.search.FlatTopology;
 import io.jmpi.tune.search.Loads;
-import io.jmpi.tune.search.Network;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.SplittableRandom;
  * sending or receiving ports, in one step. After these, each delivery has an order cell: it is always full, and a forwarder
  * that gets the message too late overfills it. So every fault is an overfull cell.
  */
-final class Timetable {
+final class Occupancy {
     /** The step of a delivery that is not placed, or not wanted. */
     static final int NEVER = Integer.MAX_VALUE;
 
@@ -35,7 +35,7 @@ final class Timetable {
     private final int[] userCount;
     private final boolean[] late;
 
-    Timetable(Folding folding, int steps) {
+    Occupancy(Folding folding, int steps) {
         this.folding = folding;
         this.steps = steps;
         cpus = folding.cpuOrbit.length;
@@ -150,7 +150,7 @@ final class Timetable {
     }
 
     List<List<Transfer>> transfers() {
-        Network network = folding.network;
+        FlatTopology network = folding.network;
         List<List<Transfer>> schedule = new ArrayList<>();
         for (int step = 0; step < steps; step++) {
             schedule.add(new ArrayList<>());
