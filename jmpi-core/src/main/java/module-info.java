@@ -28,8 +28,7 @@ module io.jmpi.core {
             io.jmpi.launch,
             io.jmpi.tune;
     exports io.jmpi.core.shm to
-            io.jmpi.cli,
-            io.jmpi.launch;
+            io.jmpi.cli;
     exports io.jmpi.core.text to
             io.jmpi.bench,
             io.jmpi.cli,

@@ -1,12 +1,10 @@
 package io.jmpi.launch.host;
 
-import io.jmpi.core.shm.Affinity;
 import io.jmpi.launch.Binding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -16,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The processors that this process may use, grouped into the cores or packages that ranks are bound to. */
 final class Processors {
+    private static final String ALLOWED = "Cpus_allowed_list:";
+
     private final List<List<Integer>> units;
     private final int unitsPerRank;
 
@@ -41,8 +41,7 @@ final class Processors {
         }
         this.sharers = sharers;
         SortedMap<Long, List<Integer>> byPlace = new TreeMap<>();
-        BitSet allowed = Affinity.allowedProcessors();
-        for (int processor = allowed.nextSetBit(0); processor >= 0; processor = allowed.nextSetBit(processor + 1)) {
+        for (int processor : allowed()) {
             long place = topology(processor, "physical_package_id", 0) << 32;
             if (binding.unit() == Binding.Unit.CORE) {
                 // Core ids may repeat within a package; the first of a core's threads is unique.
@@ -64,6 +63,23 @@ final class Processors {
         int end = sharers == 0 ? first + unitsPerRank : (localRank + 1) * units.size() / sharers;
         for (int unit = first; unit < end; unit++) {
             processors.addAll(units.get(unit % units.size()));
+        }
+        return processors;
+    }
+
+    /** An agent has only this module's jar, so it cannot ask the runtime. */
+    private static List<Integer> allowed() throws IOException {
+        List<Integer> processors = new ArrayList<>();
+        for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
+            if (line.startsWith(ALLOWED)) {
+                for (String range : line.substring(ALLOWED.length()).strip().split(",", -1)) {
+                    String[] ends = range.split("-", -1);
+                    int last = Integer.parseInt(ends[ends.length - 1]);
+                    for (int processor = Integer.parseInt(ends[0]); processor <= last; processor++) {
+                        processors.add(processor);
+                    }
+                }
+            }
         }
         return processors;
     }
