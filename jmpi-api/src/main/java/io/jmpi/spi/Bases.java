@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Moves bytes between a segment and any base of a {@link BufView}. */
@@ -46,17 +47,22 @@ public final class Bases {
                 packer.unpack(wire, wireAt, at, bytes);
             }
         } else if (base instanceof boolean[] array) {
-            for (int i = 0; i < bytes; i++) {
-                if (packing) {
-                    wire.set(JAVA_BYTE, wireAt + i, (byte) (array[(int) at + i] ? 1 : 0));
-                } else {
-                    array[(int) at + i] = wire.get(JAVA_BYTE, wireAt + i) != 0;
-                }
-            }
-        } else if (packing) {
-            MemorySegment.copy(segmentOf(base), at, wire, wireAt, bytes);
+            moveBooleans(array, (int) at, wire, wireAt, bytes, packing);
         } else {
-            MemorySegment.copy(wire, wireAt, segmentOf(base), at, bytes);
+            MemorySegment own = Objects.requireNonNull(segmentOf(base));
+            MemorySegment.copy(
+                    packing ? own : wire, packing ? at : wireAt, packing ? wire : own, packing ? wireAt : at, bytes);
+        }
+    }
+
+    private static void moveBooleans(
+            boolean[] array, int at, MemorySegment wire, long wireAt, long bytes, boolean packing) {
+        for (int i = 0; i < bytes; i++) {
+            if (packing) {
+                wire.set(JAVA_BYTE, wireAt + i, (byte) (array[at + i] ? 1 : 0));
+            } else {
+                array[at + i] = wire.get(JAVA_BYTE, wireAt + i) != 0;
+            }
         }
     }
 

@@ -1,13 +1,5 @@
 package io.jmpi.core.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import io.jmpi.spi.Bases;
 import io.jmpi.spi.Packer;
 import java.lang.foreign.Arena;
@@ -48,19 +40,19 @@ public final class Memory {
     public static void read(Object base, long offset, MemorySegment to, long toOffset, long bytes) {
         long misfit = offset | bytes;
         if (base instanceof double[] array && (misfit & 7) == 0) {
-            MemorySegment.copy(array, (int) (offset >> 3), to, JAVA_DOUBLE_UNALIGNED, toOffset, (int) (bytes >> 3));
+            ArrayCopies.read(array, offset, to, toOffset, bytes);
         } else if (base instanceof int[] array && (misfit & 3) == 0) {
-            MemorySegment.copy(array, (int) (offset >> 2), to, JAVA_INT_UNALIGNED, toOffset, (int) (bytes >> 2));
+            ArrayCopies.read(array, offset, to, toOffset, bytes);
         } else if (base instanceof byte[] array) {
-            MemorySegment.copy(array, (int) offset, to, JAVA_BYTE, toOffset, (int) bytes);
+            ArrayCopies.read(array, offset, to, toOffset, bytes);
         } else if (base instanceof long[] array && (misfit & 7) == 0) {
-            MemorySegment.copy(array, (int) (offset >> 3), to, JAVA_LONG_UNALIGNED, toOffset, (int) (bytes >> 3));
+            ArrayCopies.read(array, offset, to, toOffset, bytes);
         } else if (base instanceof float[] array && (misfit & 3) == 0) {
-            MemorySegment.copy(array, (int) (offset >> 2), to, JAVA_FLOAT_UNALIGNED, toOffset, (int) (bytes >> 2));
+            ArrayCopies.read(array, offset, to, toOffset, bytes);
         } else if (base instanceof short[] array && (misfit & 1) == 0) {
-            MemorySegment.copy(array, (int) (offset >> 1), to, JAVA_SHORT_UNALIGNED, toOffset, (int) (bytes >> 1));
+            ArrayCopies.read(array, offset, to, toOffset, bytes);
         } else if (base instanceof char[] array && (misfit & 1) == 0) {
-            MemorySegment.copy(array, (int) (offset >> 1), to, JAVA_CHAR_UNALIGNED, toOffset, (int) (bytes >> 1));
+            ArrayCopies.read(array, offset, to, toOffset, bytes);
         } else {
             Bases.move(base, offset, to, toOffset, bytes, true);
         }
@@ -69,19 +61,19 @@ public final class Memory {
     public static void write(MemorySegment from, long fromOffset, Object base, long offset, long bytes) {
         long misfit = offset | bytes;
         if (base instanceof double[] array && (misfit & 7) == 0) {
-            MemorySegment.copy(from, JAVA_DOUBLE_UNALIGNED, fromOffset, array, (int) (offset >> 3), (int) (bytes >> 3));
+            ArrayCopies.write(from, fromOffset, array, offset, bytes);
         } else if (base instanceof int[] array && (misfit & 3) == 0) {
-            MemorySegment.copy(from, JAVA_INT_UNALIGNED, fromOffset, array, (int) (offset >> 2), (int) (bytes >> 2));
+            ArrayCopies.write(from, fromOffset, array, offset, bytes);
         } else if (base instanceof byte[] array) {
-            MemorySegment.copy(from, JAVA_BYTE, fromOffset, array, (int) offset, (int) bytes);
+            ArrayCopies.write(from, fromOffset, array, offset, bytes);
         } else if (base instanceof long[] array && (misfit & 7) == 0) {
-            MemorySegment.copy(from, JAVA_LONG_UNALIGNED, fromOffset, array, (int) (offset >> 3), (int) (bytes >> 3));
+            ArrayCopies.write(from, fromOffset, array, offset, bytes);
         } else if (base instanceof float[] array && (misfit & 3) == 0) {
-            MemorySegment.copy(from, JAVA_FLOAT_UNALIGNED, fromOffset, array, (int) (offset >> 2), (int) (bytes >> 2));
+            ArrayCopies.write(from, fromOffset, array, offset, bytes);
         } else if (base instanceof short[] array && (misfit & 1) == 0) {
-            MemorySegment.copy(from, JAVA_SHORT_UNALIGNED, fromOffset, array, (int) (offset >> 1), (int) (bytes >> 1));
+            ArrayCopies.write(from, fromOffset, array, offset, bytes);
         } else if (base instanceof char[] array && (misfit & 1) == 0) {
-            MemorySegment.copy(from, JAVA_CHAR_UNALIGNED, fromOffset, array, (int) (offset >> 1), (int) (bytes >> 1));
+            ArrayCopies.write(from, fromOffset, array, offset, bytes);
         } else {
             Bases.move(base, offset, from, fromOffset, bytes, false);
         }
