@@ -1,5 +1,6 @@
 package io.jmpi.core.engine;
 
+import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Inlet;
 
 /**
@@ -24,18 +25,36 @@ final class DirectReceive {
                 || engine.matcher.hasEarlier(envelope, rank)) {
             return NOT_TAKEN;
         }
-        for (int polls = engine.waiter.isCrowded() ? 0 : POLLS; !inlet.hasFrame(); polls--) {
-            if (polls == 0) {
-                return NOT_TAKEN;
-            }
-            Thread.onSpinWait();
-        }
-        int bytes = inlet.lengthIf(Frames.kind(Frames.EAGER, elementCode), envelope);
+        int bytes = awaitFrame(engine, inlet, POLLS)
+                ? inlet.lengthIf(Frames.kind(Frames.EAGER, elementCode), envelope)
+                : -1;
         if (bytes < 0 || bytes > room) {
             return NOT_TAKEN;
         }
         inlet.take(array, offset, bytes);
         engine.inbound.returnCredit(peer, bytes);
         return bytes;
+    }
+
+    /**
+     * Under the lock, for a long receive that has just been posted. Its sender often starts at the same moment, and an
+     * announcement that is met here need not wake the helper, which would interrupt the program for much longer.
+     */
+    static void meetAnnouncement(Engine engine, Receive posted) {
+        Inlet inlet =
+                posted.peer < 0 ? null : engine.peer(posted.peer).transport.inlet(posted.peer);
+        if (inlet != null && engine.progress.isAtRest() && awaitFrame(engine, inlet, 2 * POLLS)) {
+            engine.progress.step(Effort.PASSING);
+        }
+    }
+
+    private static boolean awaitFrame(Engine engine, Inlet inlet, int mostPolls) {
+        for (int polls = engine.waiter.isCrowded() ? 0 : mostPolls; !inlet.hasFrame(); polls--) {
+            if (polls == 0) {
+                return false;
+            }
+            Thread.onSpinWait();
+        }
+        return true;
     }
 }

@@ -175,6 +175,9 @@ public final class Engine {
         try {
             checkHealthy(operation);
             operation.begin();
+            if (operation instanceof Receive receive && matcher.isLarge(receive) && receive.bytes() == 0) {
+                DirectReceive.meetAnnouncement(this, receive);
+            }
         } finally {
             exit();
         }
