@@ -207,6 +207,7 @@
                   <java combine.self="override">
                     <includes>
                       <include>examples/*.java</include>
+                      <include>scripts/applications/*.java</include>
                     </includes>
                     <replaceRegex>
                       <name>wrap</name>

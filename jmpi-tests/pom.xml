@@ -92,6 +92,7 @@
               <skip>${quick}</skip>
               <compileSourceRoots>
                 <root>${project.basedir}/../examples</root>
+                <root>${project.basedir}/../scripts/applications</root>
               </compileSourceRoots>
               <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
               <compilerArgs combine.children="append">

@@ -21,8 +21,8 @@ final class RmaMover implements BulkMover {
     private static final long LARGEST_READ_BYTES = 1 << 30;
 
     /**
-     * On a socket, a request to read waits behind the data that the peer is reading. So reads are short there, with two
-     * in flight: ranks that swap long messages would otherwise take turns on the link.
+     * On a socket, a request to read waits behind the data that the peer is reading. So while this rank exposes memory
+     * or may be about to, reads are short, with two in flight: ranks that swap long messages would otherwise take turns.
      */
     private static final long SOCKET_READ_BYTES = 256 << 10;
 
@@ -48,7 +48,7 @@ final class RmaMover implements BulkMover {
         this.endpoint = endpoint;
         this.peers = peers;
         takesHeap = Offer.runsOnSockets(domain.provider);
-        readBytes = Math.min(takesHeap ? SOCKET_READ_BYTES : LARGEST_READ_BYTES, domain.largestTransferBytes());
+        readBytes = Math.min(LARGEST_READ_BYTES, domain.largestTransferBytes());
         for (int i = 0; i < READS; i++) {
             Read read = new Read();
             endpoint.enrol(read);
@@ -147,7 +147,8 @@ final class RmaMover implements BulkMover {
     private void postRead(Pull pull) {
         Read read = idle.getFirst();
         read.pull = pull;
-        read.bytes = Math.min(readBytes, pull.bytes - pull.requested);
+        boolean brief = takesHeap && (!regions.isEmpty() || pull.requested < READS_PER_PULL * SOCKET_READ_BYTES);
+        read.bytes = Math.min(brief ? Math.min(SOCKET_READ_BYTES, readBytes) : readBytes, pull.bytes - pull.requested);
         long result = endpoint.read(
                 pull.address + pull.requested,
                 read.bytes,
