@@ -15,7 +15,8 @@ void main(String[] args) {
     Mpi.run(world -> {
         Object example = Class.forName(args[0]).getDeclaredConstructor().newInstance();
         int side = Integer.parseInt(args[1]);
-        Application application = args[0].equals("Heat") ? heat(world, example, side) : solver(world, example, side);
+        Application application =
+                args[0].equals("Heat") ? heat(world, example, side) : solver(world, example, side);
         medianTime(world, application, Double.parseDouble(args[2]));
         double time = medianTime(world, application, Double.parseDouble(args[3]));
         application.report().call();
