@@ -4,8 +4,8 @@ import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Inlet;
 
 /**
- * The short cut of a blocking receive into an array: it watches the source's own frames for a moment, and takes the next
- * if that is the whole message. So the commonest receive needs no request and no matching.
+ * Short cuts of a receive that watches its source's own frames for a moment. A blocking one into an array takes the next
+ * frame if that is the whole message, and so needs no request and no matching.
  */
 final class DirectReceive {
     static final int NOT_TAKEN = -1;
