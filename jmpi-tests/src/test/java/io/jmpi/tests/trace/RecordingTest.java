@@ -236,7 +236,7 @@ class RecordingTest {
     @Test
     void noClassOfTracingLoadsWhenItIsOff() {
         String loaded = Job.of(TracedProgram.class, 2)
-                .jvmOptions("-Xlog:class+load")
+                .jvmOptions("-Xlog:class+load", "-Xshare:auto") // without the AOT cache, which loads all it has
                 .args("everything")
                 .run()
                 .assertSuccess()
