@@ -325,6 +325,9 @@ public final class Engine {
         if (failure == null) {
             failure = why;
             outbound.revokeExposures();
+            for (Transport transport : transports) {
+                transport.revokePulls();
+            }
             for (Thread sleeper : progress.sleepers.keySet()) {
                 LockSupport.unpark(sleeper);
             }

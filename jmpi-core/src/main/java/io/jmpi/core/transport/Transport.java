@@ -90,6 +90,13 @@ public interface Transport {
      */
     boolean leave();
 
+    /**
+     * The engine has failed, so the program gets its buffers back. Once this returns, no peer and no device writes to
+     * the address of any {@link BulkMover#pull}. It alone may wait, for a write that is under way. It may be called from
+     * within the sink, and calls no completion.
+     */
+    default void revokePulls() {}
+
     /** Adds this transport's counters, such as {@code shm.frames.sent}. */
     void addCounters(Map<String, Long> counters);
 
