@@ -12,22 +12,27 @@ final class Helper extends ProgressThread {
     /** No transport says when it has room again, so a backlog is retried, at growing intervals. */
     private static final long FIRST_RETRY_NANOS = 20_000;
 
+    private static final long UNTIL_WOKEN_NANOS = 3_600_000_000_000L;
+    private static final long DROWSY_NANOS = 1_000_000_000;
+
     private final Transport transport;
     private final Host host;
     private final boolean ticks;
     private long retryNanos = FIRST_RETRY_NANOS;
+    private long sleepsSeen;
+    private long asleepSince;
 
     Helper(Engine engine, Transport transport, Host host, String name) {
         super(engine, name);
         this.transport = transport;
         this.host = host;
-        ticks = transport.equals(engine.transports.getFirst());
+        ticks = TICKS && transport.equals(engine.transports.getFirst());
     }
 
     @Override
     void work() {
         host.makeThreadPrompt();
-        for (long sleepNanos = TICK_NANOS; !stopped; sleepNanos = help()) {
+        for (long sleepNanos = ticks ? TICK_NANOS : UNTIL_WOKEN_NANOS; !stopped; sleepNanos = help()) {
             transport.block(sleepNanos);
             if (ticks) {
                 tick();
@@ -38,6 +43,16 @@ final class Helper extends ProgressThread {
     @Override
     void rouse() {
         transport.wake();
+    }
+
+    private long nanosToNextTick() {
+        Progress progress = engine.progress;
+        long now = System.nanoTime();
+        if (progress.sleepers.isEmpty() || progress.sleeps != sleepsSeen) {
+            sleepsSeen = progress.sleeps;
+            asleepSince = now;
+        }
+        return now - asleepSince > DROWSY_NANOS ? SLOW_TICK_NANOS : TICK_NANOS;
     }
 
     /** Returns how long to sleep next. */
@@ -64,7 +79,7 @@ final class Helper extends ProgressThread {
             progress.helperRetries = progress.needsHelper() && engine.outbound.hasBacklog();
             if (!progress.helperRetries) {
                 retryNanos = FIRST_RETRY_NANOS;
-                return TICK_NANOS;
+                return ticks ? nanosToNextTick() : UNTIL_WOKEN_NANOS;
             }
             retryNanos = Math.min(TICK_NANOS, retryNanos + retryNanos / 4);
             return retryNanos;

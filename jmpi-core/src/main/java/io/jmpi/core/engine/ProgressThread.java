@@ -8,6 +8,12 @@ abstract class ProgressThread extends Thread {
     /** How often it looks up unasked, for what is too rare to watch for: a cancellation, or a peer that has left. */
     static final long TICK_NANOS = 50_000_000;
 
+    /** The same for a rank that has slept for a while. Any frame wakes its helper, so only the watch needs ticks. */
+    static final long SLOW_TICK_NANOS = 250_000_000;
+
+    /** Tests set {@code io.jmpi.tick=off}, so that a lost wake-up hangs them instead of costing a tick. */
+    static final boolean TICKS = !"off".equals(System.getProperty("io.jmpi.tick"));
+
     final Engine engine;
     volatile boolean stopped;
     private long lastTick = System.nanoTime();
