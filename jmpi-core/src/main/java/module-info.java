@@ -9,6 +9,7 @@ module io.jmpi.core {
     requires com.sun.jna;
     requires io.jmpi.jni;
     requires java.management;
+    requires jdk.management;
 
     exports io.jmpi.core.bootstrap to
             io.jmpi.fabric,

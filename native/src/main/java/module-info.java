@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // io.jmpi.core is built later
 module io.jmpi.jni {
     requires static org.jspecify;
+    requires java.management;
 
     exports io.jmpi.jni to
             io.jmpi.core;

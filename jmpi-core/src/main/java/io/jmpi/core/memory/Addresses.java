@@ -1,9 +1,10 @@
 package io.jmpi.core.memory;
 
-import io.jmpi.jni.Jni;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +14,18 @@ public final class Addresses {
     private final Set<MemorySegment.Scope> trusted = ConcurrentHashMap.newKeySet();
     private final Notice slowPath;
 
+    /** The leases of arrays. Under the engine's lock. */
+    private final Set<Lease> pinned = new HashSet<>();
+
     /** Tells the user, once, why arrays are not pinned. */
     public interface Notice {
         void give(String reason);
     }
 
     /** An address that stays valid until it is released. Holding this keeps the memory reachable. */
-    public static final class Lease {
+    public final class Lease {
         private final Object base;
-        private final long start;
+        private long start;
 
         private Lease(Object base, long start) {
             this.base = base;
@@ -32,9 +36,10 @@ public final class Addresses {
             return start + offset;
         }
 
+        /** A second call does nothing. */
         public void release() {
-            if (!(base instanceof MemorySegment)) {
-                Jni.unpin(base, start);
+            if (pinned.remove(this) && start != 0) {
+                PinBudget.ofThisHeap().unpin(base, start);
             }
         }
     }
@@ -65,8 +70,22 @@ public final class Addresses {
             slowPath.give(noPinning);
             return null;
         }
-        long start = Jni.pin(base);
-        return start == 0 ? null : new Lease(base, start);
+        // Listed first, so that running out of memory cannot lose a pin.
+        Lease lease = new Lease(base, 0);
+        pinned.add(lease);
+        lease.start = PinBudget.ofThisHeap().tryPin(base);
+        if (lease.start == 0) {
+            lease.release();
+            return null;
+        }
+        return lease;
+    }
+
+    /** Unpins what a failure has left behind. Call it once no peer and no device can use any address. */
+    public void releaseAll() {
+        for (Lease lease : List.copyOf(pinned)) {
+            lease.release();
+        }
     }
 
     private @Nullable Lease leaseNative(MemorySegment segment) {

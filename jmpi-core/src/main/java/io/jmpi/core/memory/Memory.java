@@ -4,6 +4,7 @@ import io.jmpi.spi.Bases;
 import io.jmpi.spi.Packer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.util.Objects;
 
 /**
@@ -120,6 +121,10 @@ public final class Memory {
 
     public static MemorySegment segmentOf(Object base) {
         return Objects.requireNonNull(Bases.segmentOf(base));
+    }
+
+    static long arrayBytes(Object array) {
+        return (long) Array.getLength(array) << elementShift(array);
     }
 
     /** The base-2 logarithm of an array's element size, or -1 if the base is no array. */

@@ -1,8 +1,7 @@
 package io.jmpi.core.memory;
 
 import io.jmpi.jni.Jni;
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
+import io.jmpi.jni.PinSupport;
 import org.jspecify.annotations.Nullable;
 
 /** What this JVM can do through the JNI library. These are facts about the process, so they are static. */
@@ -20,31 +19,12 @@ public final class NativeSupport {
 
     /** Why heap arrays cannot be pinned, or null. The first call takes tens of milliseconds. */
     public static @Nullable String whyNoPinning() {
-        return Probe.WHY_NO_PINNING;
+        String noLibrary = whyNoLibrary();
+        return noLibrary != null ? noLibrary : PinSupport.whyNot();
     }
 
     /** The name by which users know the garbage collector. */
     public static String collector() {
-        for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
-            String name = bean.getName();
-            return name.equals("Copy") ? "Serial" : name.startsWith("PS ") ? "Parallel" : name.split(" ", 2)[0];
-        }
-        return "unknown";
-    }
-
-    private static final class Probe {
-        static final @Nullable String WHY_NO_PINNING = run();
-
-        private static @Nullable String run() {
-            String noLibrary = whyNoLibrary();
-            if (noLibrary != null) {
-                return noLibrary;
-            }
-            String collector = collector();
-            if (!collector.startsWith("G1") && !collector.startsWith("Shenandoah")) {
-                return "the garbage collector (" + collector + ") cannot pin arrays; use -XX:+UseG1GC";
-            }
-            return Jni.pinsInPlace(new long[1]) ? null : "-Xcheck:jni copies arrays instead of pinning them";
-        }
+        return PinSupport.collector();
     }
 }

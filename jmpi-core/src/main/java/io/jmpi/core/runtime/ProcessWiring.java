@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.BitSet;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Connects a rank that is a process to its peers, in three fences. */
 final class ProcessWiring {
@@ -49,6 +50,7 @@ final class ProcessWiring {
             bootstrap.fence();
             Host host = files.mapPeers();
             BitSet local = host.members();
+            String singleCopy = settings.get(CoreSettings.SHM_SINGLE_COPY);
             boolean oneHost = local.cardinality() == size;
             if (wanted.equals("shm") && !oneHost) {
                 throw new MpiException(
@@ -59,12 +61,15 @@ final class ProcessWiring {
             if (fabricOnly) {
                 local.clear();
                 local.set(rank);
-            } else if (settings.get(CoreSettings.SHM_SINGLE_COPY).equals("on")) {
-                requireSingleCopy(host);
+            } else if (!singleCopy.equals("off")) {
+                host.admitPeers();
             }
             Transport remote = fabricOnly || !oneHost ? fabric().open(settings, bootstrap, jobKey, oneHost) : null;
             HostMap.publish(bootstrap, host);
             bootstrap.fence();
+            if (!fabricOnly && singleCopy.equals("on")) {
+                requireSingleCopy(host, remote); // only now have all ranks admitted their peers
+            }
             Hosts hosts = HostMap.read(bootstrap, host, fabricOnly);
             return new Engine.Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
         } finally {
@@ -76,13 +81,13 @@ final class ProcessWiring {
         return (int) Math.min(size - 1, settings.get(CoreSettings.SHM_LANES));
     }
 
-    private static void requireSingleCopy(Host host) {
+    private static void requireSingleCopy(Host host, @Nullable Transport remote) {
         String reason = NativeSupport.whyNoPinning();
-        BitSet members = host.members();
-        for (int peer = members.nextSetBit(0); peer >= 0 && reason == null; peer = members.nextSetBit(peer + 1)) {
-            reason = host.whyNoSingleCopy(peer);
-        }
+        reason = reason != null ? reason : host.whyNoSingleCopy();
         if (reason != null) {
+            if (remote != null) {
+                remote.close();
+            }
             throw new MpiException(ErrorClass.UNSUPPORTED_OPERATION, "jmpi.shm.single-copy is on, but " + reason);
         }
     }

@@ -7,6 +7,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,8 +62,44 @@ public final class Host implements Addresses.Notice {
         return members.cardinality() > available;
     }
 
+    /** Lets the host's other ranks past Yama, and nothing outside the job. Call it before any of them tries to copy. */
+    public void admitPeers() {
+        Mailbox own = own();
+        if (!futex || own.processNamespace() == 0) {
+            return;
+        }
+        int[] peers = new int[members.cardinality()];
+        int count = 0;
+        for (int peer = members.nextSetBit(0); peer >= 0; peer = members.nextSetBit(peer + 1)) {
+            Mailbox other = mailbox(peer);
+            if (peer != rank && other.pid() != 0 && other.processNamespace() == own.processNamespace()) {
+                peers[count++] = other.pid();
+            }
+        }
+        // A /proc that was mounted in another PID namespace tells of other processes.
+        boolean readable = own.process() == own.pid();
+        int root = count == 1 || readable
+                ? new ProcessTree(Path.of("/proc")).jobRoot(own.pid(), Arrays.copyOf(peers, count))
+                : 0;
+        if (root > 1) {
+            Jni.admit(root);
+        }
+    }
+
+    /** Why this rank cannot copy from and to some rank of the host that is still running, or null. Tries it. */
+    public @Nullable String whyNoSingleCopy() {
+        for (int peer = members.nextSetBit(0); peer >= 0; peer = members.nextSetBit(peer + 1)) {
+            String reason = whyNoSingleCopy(peer);
+            if (reason != null && !reason.equals(PEER_GONE)) {
+                return reason;
+            }
+        }
+        return null;
+    }
+
     /** Why this rank cannot copy from and to the peer's memory, or null. Tries it. */
-    public @Nullable String whyNoSingleCopy(int peer) {
+    @Nullable
+    String whyNoSingleCopy(int peer) {
         if (!futex) {
             return processes ? NativeSupport.whyNoLibrary() : "the ranks are not processes that share memory";
         }

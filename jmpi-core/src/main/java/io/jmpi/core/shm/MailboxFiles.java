@@ -9,7 +9,6 @@ import io.jmpi.MpiException;
 import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
-import io.jmpi.jni.Jni;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
@@ -63,9 +62,6 @@ public final class MailboxFiles {
                 written += file.write(zeros.clear().limit((int) Math.min(zeros.capacity(), bytes - written)));
             }
             boolean jni = NativeSupport.whyNoLibrary() == null;
-            if (jni) {
-                Jni.allowCopies();
-            }
             Mailbox own = map(file);
             own.describeOwner(jobKey, jni ? (int) ProcessHandle.current().pid() : 0, Affinity.allowedProcessors());
             describeProcess(own);

@@ -19,6 +19,7 @@ final class SingleCopy implements BulkMover {
     private final List<Side> sides = new ArrayList<>();
     private int nextCell;
     private long bytesCopied;
+    private boolean pullsRevoked;
 
     SingleCopy(Host host) {
         this.host = host;
@@ -51,19 +52,36 @@ final class SingleCopy implements BulkMover {
 
     @Override
     public boolean pull(int peer, long remoteAddress, long key, long address, long bytes, Completion done) {
+        if (pullsRevoked) {
+            return false; // the step that saw the failure runs on
+        }
         Mailbox sender = host.mailbox(peer);
         Side side = new Side(sender, sender.cell((int) key), (int) key, address, false, done);
         side.remoteAddress = remoteAddress;
         side.bytes = bytes;
-        side.cell.open(address, bytes, (int) Math.ceilDiv(bytes, chunkBytes(bytes)));
         // Receives go before sends: in an exchange, the data then lands in the cache of the rank that reads it.
         int place = 0;
         while (place < sides.size() && !sides.get(place).sending) {
             place++;
         }
+        // Listed before it is opened, so that revokePulls finds every cell through which a sender may write.
         sides.add(place, side);
+        side.cell.open(address, bytes, (int) Math.ceilDiv(bytes, chunkBytes(bytes)));
         host.signal(sender, false);
         return true;
+    }
+
+    /** See {@link io.jmpi.core.transport.Transport#revokePulls}. It allocates nothing, since the heap may be full. */
+    void revokePulls() {
+        pullsRevoked = true;
+        for (int i = sides.size() - 1; i >= 0; i--) {
+            Side side = sides.get(i);
+            if (!side.sending) {
+                side.cell.refuseWrites(side.peer.pid());
+                side.dropUnclaimed();
+                sides.remove(i);
+            }
+        }
     }
 
     private static long chunkBytes(long bytes) {
@@ -168,7 +186,12 @@ final class SingleCopy implements BulkMover {
             }
             long offset = chunk * chunkBytes(bytes);
             long length = Math.min(chunkBytes(bytes), bytes - offset);
-            int errno = Jni.copy(peer.pid(), remoteAddress + offset, address + offset, length, sending);
+            int errno = cell.errno();
+            if (errno == 0) {
+                errno = sending
+                        ? cell.write(peer.pid(), remoteAddress + offset, address + offset, length)
+                        : Jni.copy(peer.pid(), remoteAddress + offset, address + offset, length, false);
+            }
             if (errno == Host.NO_SUCH_PROCESS && !peer.hasLeft()) {
                 // The transfer stays open, and fails with the rest when the death is reported.
                 peer.markDead();
@@ -181,12 +204,26 @@ final class SingleCopy implements BulkMover {
             return true;
         }
 
+        /** So that a sender that leaves the copying to this rank does not wait for it. */
+        void dropUnclaimed() {
+            while (cell.claim(true) >= 0) {
+                cell.finishChunk(0);
+            }
+            host.signal(peer, false);
+        }
+
         void finish() {
             int errno = cell.errno();
             if (!sending) {
                 cell.release();
             }
-            done.onTransferred(errno == 0 ? null : "copying between the processes failed: " + Jni.describe(errno));
+            done.onTransferred(errno == 0 ? null : describe(errno));
+        }
+
+        private static String describe(int errno) {
+            return errno == TransferCell.ECANCELED
+                    ? "the peer failed while the message was moving"
+                    : "copying between the processes failed: " + Jni.describe(errno);
         }
 
         @Override

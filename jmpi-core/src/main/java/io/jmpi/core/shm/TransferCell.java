@@ -1,5 +1,6 @@
 package io.jmpi.core.shm;
 
+import io.jmpi.jni.Jni;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
@@ -8,14 +9,15 @@ import java.lang.invoke.VarHandle;
  * chunks from the front and the sender from the back, so each keeps to the same memory from one message to the next.
  */
 final class TransferCell {
+    static final int ECANCELED = 125;
+
     private static final long UNCLAIMED = 0; // first chunk:32, end chunk:32
     private static final long DESTINATION = 8;
     private static final long BYTES = 16; // 0 until the receiver opens the cell
     private static final long UNFINISHED = 24;
     private static final long USERS = 28;
-    private static final long ERRNO = 32;
-
-    private static final int ECANCELED = 125;
+    private static final long GATE = 32; // of Jni.writeThroughGate
+    private static final long ERRNO = GATE;
 
     private final Words words;
 
@@ -74,7 +76,7 @@ final class TransferCell {
     /** Returns whether this was the last chunk. */
     boolean finishChunk(int errno) {
         if (errno != 0) {
-            words.releaseInt(ERRNO, errno);
+            words.compareAndSetInt(ERRNO, 0, errno);
         }
         return words.getAndAddInt(UNFINISHED, -1) == 1;
     }
@@ -83,6 +85,16 @@ final class TransferCell {
     void revoke() {
         words.releaseInt(ERRNO, ECANCELED);
         VarHandle.fullFence();
+    }
+
+    /** The sender's call. Returns 0 or an errno. */
+    int write(int receiverPid, long destination, long source, long bytes) {
+        return Jni.writeThroughGate(words.address(GATE), receiverPid, destination, source, bytes);
+    }
+
+    /** The receiver's call. Once it returns, the sender writes nothing more, and its send fails. */
+    void refuseWrites(int senderPid) {
+        Jni.shutGate(words.address(GATE), senderPid);
     }
 
     boolean isFinished() {
