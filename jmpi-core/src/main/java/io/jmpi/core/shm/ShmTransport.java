@@ -162,6 +162,11 @@ public final class ShmTransport implements Transport {
     }
 
     @Override
+    public void revokePulls() {
+        singleCopy.revokePulls();
+    }
+
+    @Override
     public void addCounters(Map<String, Long> counters) {
         counters.put("shm.frames.sent", framesSent);
         counters.put("shm.bytes.sent", bytesSent);
