@@ -320,7 +320,6 @@ public final class Engine {
         }
     }
 
-    /** Memory that a peer may still touch stays pinned for good. */
     void failLocked(Failure why) {
         if (failure == null) {
             failure = why;
@@ -328,8 +327,21 @@ public final class Engine {
             for (Transport transport : transports) {
                 transport.revokePulls();
             }
+            releaseRevoked();
             for (Thread sleeper : progress.sleepers.keySet()) {
                 LockSupport.unpark(sleeper);
+            }
+        }
+    }
+
+    /** A peer on this host discards what it reads after the revocation. A network may read on until it is closed. */
+    private void releaseRevoked() {
+        for (Receive receive : inbound.pulling) {
+            receive.releaseLease();
+        }
+        for (Send send : outbound.announcedSends()) {
+            if (localPeers.get(send.peer)) {
+                send.releaseLease();
             }
         }
     }
@@ -376,6 +388,7 @@ public final class Engine {
         for (Transport transport : transports) {
             transport.close();
         }
+        addresses.releaseAll();
         return orderly;
     }
 }
