@@ -43,6 +43,7 @@ final class Domain {
     private MemorySegment addresses = NULL;
     private MemorySegment endpoint = NULL;
     private long lastKey;
+    private boolean abandoned;
 
     /** Takes over the {@code fi_info}. Memory keys follow from the seed, so that strangers cannot count up to them. */
     Domain(Libfabric library, MemorySegment info, long keySeed) {
@@ -175,15 +176,27 @@ final class Domain {
         return object;
     }
 
+    /**
+     * Keeps reads in flight from writing any more. The caller must not use the endpoint again. The tcp of 1.17 frees a
+     * half-received read twice as it closes, and crashes. It moves data only when called, so it is left as it is.
+     */
+    void stopDuringRead() {
+        abandoned = Offer.coreOf(provider).equals("tcp") && library.version().equals("1.17");
+        closeEndpoint();
+    }
+
     /** Ends all operations in flight: the provider touches no buffer after this. */
     void closeEndpoint() {
-        if (endpoint.address() != 0) {
+        if (endpoint.address() != 0 && !abandoned) {
             Libfabric.close(endpoint);
             endpoint = NULL;
         }
     }
 
     void close() {
+        if (abandoned) {
+            return;
+        }
         closeEndpoint();
         for (MemorySegment object : objects.reversed()) {
             Libfabric.close(object);

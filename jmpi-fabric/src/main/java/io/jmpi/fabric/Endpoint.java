@@ -45,6 +45,7 @@ final class Endpoint {
     private final MemorySegment contexts;
     private final Operation[] operations;
     private int enrolled;
+    private boolean stopped;
 
     private final MemorySegment send;
     private final MemorySegment inject;
@@ -98,32 +99,46 @@ final class Endpoint {
 
     /** Whether the provider has nothing to do before its descriptor becomes readable. */
     boolean mayWait() {
-        return fi_ops_fabric.trywait.invoke(tryWait, domain.fabric(), queueList, 1) != AGAIN;
+        return stopped || fi_ops_fabric.trywait.invoke(tryWait, domain.fabric(), queueList, 1) != AGAIN;
     }
 
     long send(MemorySegment buffer, long bytes, MemorySegment descriptor, long peer, Operation operation) {
-        return fi_ops_tagged.send.invoke(send, endpoint, buffer, bytes, descriptor, peer, 0, operation.context);
+        return stopped
+                ? AGAIN
+                : fi_ops_tagged.send.invoke(send, endpoint, buffer, bytes, descriptor, peer, 0, operation.context);
     }
 
     /** Sends with no completion. The buffer is free on return. */
     long inject(MemorySegment buffer, long bytes, long peer) {
-        return fi_ops_tagged.inject.invoke(inject, endpoint, buffer, bytes, peer, 0);
+        return stopped ? AGAIN : fi_ops_tagged.inject.invoke(inject, endpoint, buffer, bytes, peer, 0);
     }
 
     /** Takes any tag from anyone, so that a stranger's packet cannot stay in the provider's queues. */
     long receive(MemorySegment buffer, MemorySegment descriptor, Operation operation) {
-        return fi_ops_tagged.recv.invoke(
-                receive, endpoint, buffer, buffer.byteSize(), descriptor, C.FI_ADDR_UNSPEC(), 0, -1, operation.context);
+        return stopped
+                ? AGAIN
+                : fi_ops_tagged.recv.invoke(
+                        receive,
+                        endpoint,
+                        buffer,
+                        buffer.byteSize(),
+                        descriptor,
+                        C.FI_ADDR_UNSPEC(),
+                        0,
+                        -1,
+                        operation.context);
     }
 
     long read(long address, long bytes, MemorySegment descriptor, long peer, long from, long key, Operation operation) {
         MemorySegment buffer = MemorySegment.ofAddress(address);
-        return fi_ops_rma.read.invoke(read, endpoint, buffer, bytes, descriptor, peer, from, key, operation.context);
+        return stopped
+                ? AGAIN
+                : fi_ops_rma.read.invoke(read, endpoint, buffer, bytes, descriptor, peer, from, key, operation.context);
     }
 
     /** Reads the queue once, which drives the provider, and tells the operations that ended. Returns how many. */
     int progress() {
-        long count = fi_ops_cq.read.invoke(readQueue, queue, entries, BATCH);
+        long count = stopped ? AGAIN : fi_ops_cq.read.invoke(readQueue, queue, entries, BATCH);
         if (count < 0) {
             return count == AGAIN ? 0 : readError(count);
         }
@@ -134,6 +149,12 @@ final class Endpoint {
             }
         }
         return (int) count;
+    }
+
+    /** Stops all operations in flight, with no completion. The step that is under way may go on, and finds no room. */
+    void stopDuringRead() {
+        stopped = true;
+        domain.stopDuringRead();
     }
 
     private int readError(long status) {

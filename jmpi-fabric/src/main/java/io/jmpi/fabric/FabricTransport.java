@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Frames and bulk data over one reliable, connectionless libfabric endpoint. */
 final class FabricTransport implements Transport {
-    /** A peer that has said goodbye may exit before it acknowledges ours, and not every provider reports that. */
-    private static final long GOODBYE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    /** Work that has not moved for this long waits for a peer, and is looked at less often. */
+    private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final Domain domain;
     private final Endpoint endpoint;
@@ -29,18 +29,17 @@ final class FabricTransport implements Transport {
     private final Inbox inbox;
     private final RmaMover mover;
     private final Sleeper sleeper;
+    private final Leaving leaving;
     private final Bursts bursts = new Bursts();
     private final int pieceBytes;
     private final long eagerLimit;
-    private final long connectSeconds;
     private final boolean coalesce;
     private final @Nullable String whyNotVerbs;
     private @Nullable FrameSink sink;
     private final long timeoutSeconds;
     private @Nullable Pulse pulse;
-    private boolean leaving;
-    private boolean left;
-    private long leavingSince;
+    private boolean stalling;
+    private long stallingSince;
     private long framesSent;
     private long bytesSent;
 
@@ -89,7 +88,7 @@ final class FabricTransport implements Transport {
         this.whyNotVerbs = whyNotVerbs;
         this.domain = domain;
         eagerLimit = settings.get(FabricSettings.EAGER_LIMIT);
-        connectSeconds = settings.get(FabricSettings.CONNECT_TIMEOUT);
+        long connectSeconds = settings.get(FabricSettings.CONNECT_TIMEOUT);
         timeoutSeconds = settings.get(CoreSettings.PEER_TIMEOUT);
         coalesce = settings.get(FabricSettings.COALESCE).equals("on");
         int packetBytes = Offer.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
@@ -100,6 +99,7 @@ final class FabricTransport implements Transport {
         inbox = new Inbox(domain, endpoint, peers, outbox, jobKey, packetBytes);
         mover = new RmaMover(domain, endpoint, peers);
         sleeper = new Sleeper(domain, endpoint.waitDescriptor());
+        leaving = new Leaving(peers, outbox, domain.provider, connectSeconds);
         // Last, since a rank can publish only once, and a failure above may lead to another provider.
         peers.publish();
     }
@@ -140,6 +140,7 @@ final class FabricTransport implements Transport {
         if (bursts.isHolding() && !bursts.isFilling()) {
             postDeferred();
         }
+        stalling = false;
         arrangePolling();
         return true;
     }
@@ -168,6 +169,7 @@ final class FabricTransport implements Transport {
         if (peers.hasLosses()) {
             work += peers.reportLosses(sink);
         }
+        stalling &= work == 0;
         arrangePolling();
         return work;
     }
@@ -178,7 +180,18 @@ final class FabricTransport implements Transport {
     }
 
     private void arrangePolling() {
-        sleeper.needsPolling(outbox.needsPolling() || mover.needsPolling() || peers.hasLosses());
+        if (!outbox.needsPolling() && !mover.needsPolling() && !peers.hasLosses()) {
+            stalling = false;
+            sleeper.needsPolling(false, false);
+            return;
+        }
+        long now = System.nanoTime();
+        if (!stalling) {
+            stalling = true;
+            stallingSince = now;
+        }
+        boolean stalled = now - stallingSince > STALL_NANOS;
+        sleeper.needsPolling(!stalled, stalled);
     }
 
     @Override
@@ -188,12 +201,17 @@ final class FabricTransport implements Transport {
 
     @Override
     public boolean watch(Interest interest) {
-        if (interest != Interest.RENDEZVOUS && interest != Interest.ANYTHING) {
+        boolean small = interest == Interest.SMALL_RECEIVES;
+        boolean byTicks = small && !sleeper.mayArmForReceives();
+        sleeper.ticksForReceives(byTicks);
+        if (byTicks || interest == Interest.NONE || interest == Interest.POLLING) {
             sleeper.disarm();
             return true;
         }
-        postDeferred();
-        arrangePolling();
+        if (!small) {
+            postDeferred();
+            arrangePolling();
+        }
         inbox.postReceives();
         if (inbox.hasPackets() || mover.hasCompletions() || (sleeper.hasDescriptor() && !endpoint.mayWait())) {
             return false;
@@ -219,53 +237,33 @@ final class FabricTransport implements Transport {
 
     @Override
     public void checkPeers(BitSet awaited) {
-        for (int rank = awaited.nextSetBit(0); rank >= 0 && !leaving; rank = awaited.nextSetBit(rank + 1)) {
-            // From now on it is known, and gets signs of life.
-            Peer peer = peers.get(rank);
-            if (peer.refused && !peer.hasAnswered() && peer.takesFrames()) {
-                peers.askWhetherFinished(peer);
-            }
+        for (int rank = awaited.nextSetBit(0); rank >= 0 && !leaving.hasBegun(); rank = awaited.nextSetBit(rank + 1)) {
+            peers.get(rank); // from now on it is known, and gets signs of life
         }
-        if (pulse == null) {
-            pulse = new Pulse(peers, outbox, timeoutSeconds);
-        }
-        pulse.check();
+        checkPulse();
         arrangePolling();
     }
 
-    /**
-     * Each side of an exchange sends one goodbye, as its last packet. The peer's shows that it has consumed all that it
-     * ever will, and that nothing more is coming: a socket closed with unread data would discard its unsent data too.
-     */
+    private void checkPulse() {
+        if (pulse == null) {
+            pulse = new Pulse(peers, inbox, outbox, timeoutSeconds);
+        }
+        pulse.check();
+    }
+
     @Override
     public boolean leave() {
-        long now = System.nanoTime();
-        if (!leaving) {
-            leaving = true;
-            leavingSince = now;
+        if (leaving.isCheckDue()) {
+            checkPulse();
         }
-        boolean done = true;
-        for (Peer peer : peers.known()) {
-            peer.goodbyeDue = true;
-            outbox.post(peer);
-            if (peer.left) {
-                done &= peer.lostBecause != null
-                        || (peer.goodbyeSent && peer.slots == 0)
-                        || now - peer.leftAt > GOODBYE_GRACE_NANOS;
-            } else if (!peer.hasAnswered() && now - leavingSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
-                // It may have left before it learnt of this rank, and then it never answers.
-                peers.loseContact(peer, "no answer in " + connectSeconds + " s; it has finished, or cannot be reached");
-            } else {
-                done &= peer.lostBecause != null;
-            }
-        }
+        boolean done = leaving.advance();
         arrangePolling();
-        done &= !peers.hasLosses();
-        if (done && !left) {
-            left = true;
-            peers.publishFinish();
-        }
         return done;
+    }
+
+    @Override
+    public void revokePulls() {
+        mover.revoke();
     }
 
     @Override
@@ -281,6 +279,7 @@ final class FabricTransport implements Transport {
     @Override
     public void close() {
         sleeper.close();
+        mover.revoke();
         domain.closeEndpoint();
         mover.close();
         domain.close();

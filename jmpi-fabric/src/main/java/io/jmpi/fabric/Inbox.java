@@ -25,6 +25,7 @@ final class Inbox {
     private final ArrayDeque<Slot> arrived = new ArrayDeque<>(SLOTS);
     private final ArrayDeque<Slot> ready = new ArrayDeque<>(SLOTS);
     private final ArrayDeque<Slot> unposted = new ArrayDeque<>(SLOTS);
+    private int keptEarly;
     private long packetsDropped;
 
     Inbox(Domain domain, Endpoint endpoint, Peers peers, Outbox outbox, long jobKey, int packetBytes) {
@@ -60,6 +61,11 @@ final class Inbox {
         return !ready.isEmpty() || !arrived.isEmpty();
     }
 
+    /** Whether every slot holds a packet that waits for an earlier one, which therefore has no slot to arrive in. */
+    boolean isClogged() {
+        return keptEarly == SLOTS;
+    }
+
     long packetsDropped() {
         return packetsDropped;
     }
@@ -78,7 +84,7 @@ final class Inbox {
             int frame = slot.nextFrame;
             delivered++;
             if (frame == slot.length) {
-                onGoodbye(peer);
+                onGoodbye(peer, Packet.type(packet) == Packet.GOODBYE);
                 unposted.addLast(ready.removeFirst());
                 continue;
             }
@@ -87,7 +93,8 @@ final class Inbox {
             slot.nextFrame += Packet.frameBytes(bytes);
             if (slot.nextFrame == slot.length) {
                 unposted.addLast(ready.removeFirst());
-                if (++peer.owed >= Packet.WINDOW / 2) {
+                peer.consumed++;
+                if (peer.isDueCredit()) {
                     outbox.post(peer);
                 }
             }
@@ -103,7 +110,10 @@ final class Inbox {
         return delivered;
     }
 
-    private void onGoodbye(Peer peer) {
+    private void onGoodbye(Peer peer, boolean wantsAnswer) {
+        if (peer.left && wantsAnswer) {
+            peer.goodbyeSent = false; // it asks again, so the answer may be lost
+        }
         peer.left = true;
         peer.leftAt = System.nanoTime();
         peer.goodbyeDue = true;
@@ -118,25 +128,34 @@ final class Inbox {
         }
         Peer peer = peers.get(Packet.source(packet));
         peer.heardFrom = true;
-        peer.credits += Packet.credits(packet);
+        int consumed = Packet.consumedSince(packet, peer.acknowledged);
+        if (consumed <= peer.sendSequence - peer.acknowledged) {
+            peer.acknowledged += consumed;
+        }
+        int ahead = Packet.aheadOf(packet, peer.receiveSequence);
+        if (ahead > 0 && ahead < REORDER_SPAN) {
+            peer.promised = peer.receiveSequence + Math.max(ahead, peer.promised - peer.receiveSequence);
+        }
         if (Packet.type(packet) == Packet.CREDIT) {
             unposted.addLast(slot);
             return;
         }
         slot.peer = peer;
         slot.nextFrame = Packet.HEADER_BYTES;
-        int ahead = Packet.aheadOf(packet, peer.receiveSequence);
         if (ahead == 0) {
             for (Slot next = slot; next != null; next = takeEarly(peer)) {
                 ready.addLast(next);
-                peer.receiveSequence++;
+                if (next.length > Packet.HEADER_BYTES) {
+                    peer.receiveSequence++;
+                    peer.hasFrames = true;
+                }
             }
         } else {
             keepEarly(peer, slot, ahead);
         }
     }
 
-    /** Receives are matched in order, so the packets before this one have their slots, and are sure to complete. */
+    /** Receives are matched in order, so the packets before this one have their slots, unless they are lost. */
     private void keepEarly(Peer peer, Slot slot, int ahead) {
         if (peer.early == null) {
             peer.early = new Slot[REORDER_SPAN];
@@ -144,18 +163,20 @@ final class Inbox {
         int index = (peer.receiveSequence + ahead) & (REORDER_SPAN - 1);
         if (ahead < REORDER_SPAN && peer.early[index] == null) {
             peer.early[index] = slot;
+            keptEarly++;
         } else {
             drop(slot);
         }
     }
 
-    private static @Nullable Slot takeEarly(Peer peer) {
+    private @Nullable Slot takeEarly(Peer peer) {
         if (peer.early == null) {
             return null;
         }
         int index = peer.receiveSequence & (REORDER_SPAN - 1);
         Slot slot = peer.early[index];
         peer.early[index] = null;
+        keptEarly -= slot == null ? 0 : 1;
         return slot;
     }
 

@@ -12,15 +12,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Packs frames into packets and posts them. A packet waits in its peer's queue while there is no credit or connection,
  * or while a burst fills it. It gets its header only as it is posted, so the queue can be dropped without a gap.
+ *
+ * <p>Data that waits for credit may hold all its slots, so credit and goodbyes have slots of their own, which never wait.
  */
 final class Outbox {
-    static final int SLOTS = 64;
+    private static final int DATA_SLOTS = 64;
+    private static final int CONTROL_SLOTS = 32;
+    static final int SLOTS = DATA_SLOTS + CONTROL_SLOTS;
 
     /** So that a few slow peers leave slots for the rest. */
     private static final int SLOTS_PER_PEER = 16;
 
     /** A socket takes this much at once. Past it, the rest may be waiting for a poll. */
     private static final int SURELY_SENT_BYTES = 32 << 10;
+
+    /** A goodbye that fails is repeated, but not for ever: on some providers nothing else shows a dead peer. */
+    private static final int GOODBYE_ATTEMPTS = 3;
 
     private final Domain domain;
     private final Endpoint endpoint;
@@ -33,8 +40,9 @@ final class Outbox {
     private final MemorySegment descriptor;
 
     /** A stack, so that the slot in use stays in the cache. */
-    private final ArrayDeque<Slot> free = new ArrayDeque<>(SLOTS);
+    private final ArrayDeque<Slot> free = new ArrayDeque<>(DATA_SLOTS);
 
+    private final ArrayDeque<Slot> freeForControl = new ArrayDeque<>(CONTROL_SLOTS);
     private final ArrayDeque<Peer> unposted = new ArrayDeque<>();
     private long bytesInFlight;
     private long packetsSent;
@@ -48,12 +56,18 @@ final class Outbox {
         this.packetBytes = packetBytes;
         this.connectSeconds = connectSeconds;
         injectBytes = domain.injectBytes();
-        MemorySegment pool = domain.allocate((long) SLOTS * packetBytes);
+        long dataBytes = (long) DATA_SLOTS * packetBytes;
+        MemorySegment pool = domain.allocate(dataBytes + CONTROL_SLOTS * Packet.HEADER_BYTES);
         descriptor = domain.registerPool(pool);
-        for (long i = 0; i < SLOTS; i++) {
-            Slot slot = new Slot(pool.asSlice(i * packetBytes, packetBytes));
+        carve(pool.asSlice(0, dataBytes), packetBytes, free);
+        carve(pool.asSlice(dataBytes), Packet.HEADER_BYTES, freeForControl);
+    }
+
+    private void carve(MemorySegment memory, int slotBytes, ArrayDeque<Slot> home) {
+        for (long at = 0; at < memory.byteSize(); at += slotBytes) {
+            Slot slot = new Slot(memory.asSlice(at, slotBytes), home);
             endpoint.enrol(slot);
-            free.addLast(slot);
+            home.addLast(slot);
         }
     }
 
@@ -75,7 +89,8 @@ final class Outbox {
         Packet.writeFrame(slot.packet, slot.length, kind, first, second, bytes);
         slot.length += frameBytes;
         if (fresh) {
-            peer.queued.addLast(take(peer));
+            peer.queued.addLast(take(free, peer));
+            peer.hasFrames = true;
         }
         return slot.length;
     }
@@ -84,14 +99,14 @@ final class Outbox {
     int post(Peer peer) {
         int posted = 0;
         while (peer.takesFrames() && !peer.queued.isEmpty()) {
-            if (peer.credits == 0 || !transmit(peer, peer.queued.getFirst(), Packet.DATA)) {
+            if (!peer.hasCredit() || !transmit(peer, peer.queued.getFirst(), Packet.DATA, true)) {
                 break;
             }
             peer.queued.removeFirst();
-            peer.credits--;
+            peer.sendSequence++;
             posted++;
         }
-        if (!peer.queued.isEmpty() || peer.goodbyeDue || peer.owed >= Packet.WINDOW / 2) {
+        if (!peer.queued.isEmpty() || peer.goodbyeDue || peer.isDueCredit()) {
             posted += postControl(peer);
         }
         return posted;
@@ -101,36 +116,38 @@ final class Outbox {
         while (!peer.takesFrames() && !peer.queued.isEmpty()) {
             peer.queued.removeFirst().release();
         }
-        if (peer.goodbyeSent || peer.lostBecause != null) {
+        if (peer.goodbyeSent || peer.lostBecause != null || (peer.left && Leaving.isPastGrace(peer))) {
             return 0;
         }
         boolean goodbye = peer.goodbyeDue && peer.queued.isEmpty();
-        boolean wanted = goodbye || peer.owed >= Packet.WINDOW / 2;
-        boolean posted = false;
-        if (wanted && !free.isEmpty()) {
-            Slot slot = take(peer);
-            posted = transmit(peer, slot, goodbye ? Packet.GOODBYE : Packet.CREDIT);
-            peer.goodbyeSent = posted && goodbye;
-            if (!posted) {
-                slot.release();
-            }
-        }
+        boolean wanted = goodbye || peer.isDueCredit();
+        int type = !goodbye ? Packet.CREDIT : peer.left ? Packet.FAREWELL : Packet.GOODBYE;
+        // A goodbye needs its completion, since the endpoint may be closed next.
+        boolean posted = wanted && transmitHeader(peer, type, !goodbye);
+        peer.goodbyeSent = posted && goodbye;
         if (!peer.queued.isEmpty() || (wanted && !posted)) {
             defer(peer);
         }
         return posted ? 1 : 0;
     }
 
-    /** Sends an empty return of credits. If that cannot go now, the next check tries again. */
+    /** Sends the running totals, or the goodbye again. If that cannot go now, the next check tries again. */
     void signOfLife(Peer peer) {
-        if (!free.isEmpty()) {
-            Slot slot = take(peer);
-            if (transmit(peer, slot, Packet.CREDIT)) {
-                peer.neglectedNanos = 0;
-            } else {
-                slot.release();
-            }
+        if (transmitHeader(peer, peer.goodbyeSent ? Packet.GOODBYE : Packet.CREDIT, true)) {
+            peer.neglectedNanos = 0;
         }
+    }
+
+    private boolean transmitHeader(Peer peer, int type, boolean mayInject) {
+        if (freeForControl.isEmpty()) {
+            return false;
+        }
+        Slot slot = take(freeForControl, peer);
+        boolean posted = transmit(peer, slot, type, mayInject);
+        if (!posted) {
+            slot.release();
+        }
+        return posted;
     }
 
     /** Leaves the peer's packets to {@link #postDeferred}. */
@@ -160,17 +177,16 @@ final class Outbox {
         return packetsSent;
     }
 
-    private Slot take(Peer peer) {
-        Slot slot = free.removeFirst();
+    private static Slot take(ArrayDeque<Slot> home, Peer peer) {
+        Slot slot = home.removeFirst();
         slot.peer = peer;
         peer.slots++;
         return slot;
     }
 
-    private boolean transmit(Peer peer, Slot slot, int type) {
-        Packet.writeHeader(slot.packet, jobKey, rank, peer.sendSequence, peer.owed, type);
-        // A goodbye needs its completion, since the endpoint may be closed next.
-        boolean injected = slot.length <= injectBytes && type != Packet.GOODBYE;
+    private boolean transmit(Peer peer, Slot slot, int type, boolean mayInject) {
+        Packet.writeHeader(slot.packet, jobKey, rank, peer.sendSequence, peer.consumed, type);
+        boolean injected = mayInject && slot.length <= injectBytes;
         long result = injected
                 ? endpoint.inject(slot.buffer, slot.length, peer.address)
                 : endpoint.send(slot.buffer, slot.length, descriptor, peer.address, slot);
@@ -180,10 +196,7 @@ final class Outbox {
         }
         peer.refused = false;
         peer.connected = true;
-        peer.owed = 0;
-        if (type != Packet.CREDIT) {
-            peer.sendSequence++;
-        }
+        peer.credited = peer.consumed;
         packetsSent++;
         if (injected) {
             slot.release();
@@ -195,12 +208,12 @@ final class Outbox {
 
     private void onRefusal(Peer peer, long result) {
         if (result != Endpoint.AGAIN) {
-            peers.loseContact(peer, domain.library.describe(result, "fi_tsend"));
+            peers.loseConnection(peer, domain.library.describe(result, "fi_tsend"));
         } else if (!peer.refused) {
             peer.refused = true;
             peer.refusedSince = System.nanoTime();
         } else if (isBroken(peer)) {
-            peers.lose(peer, "the connection has closed; its process has ended");
+            peers.loseConnection(peer, "no new one can be made, so its process has ended or the network has failed");
         } else if (System.nanoTime() - peer.refusedSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
             peers.loseContact(
                     peer,
@@ -223,10 +236,12 @@ final class Outbox {
     final class Slot extends Operation {
         private final MemorySegment buffer;
         private final ByteBuffer packet;
+        private final ArrayDeque<Slot> home;
         private int length = Packet.HEADER_BYTES;
         private @Nullable Peer peer;
 
-        private Slot(MemorySegment buffer) {
+        private Slot(MemorySegment buffer, ArrayDeque<Slot> home) {
+            this.home = home;
             this.buffer = buffer;
             packet = Packet.view(buffer);
         }
@@ -239,14 +254,18 @@ final class Outbox {
 
         @Override
         void onError(int error) {
-            peers.loseContact(Objects.requireNonNull(peer), domain.library.describe(error, "fi_tsend"));
+            Peer to = Objects.requireNonNull(peer);
+            int type = Packet.type(packet);
+            if (type != Packet.FAREWELL && (type != Packet.GOODBYE || ++to.failedGoodbyes == GOODBYE_ATTEMPTS)) {
+                peers.loseConnection(to, domain.library.describe(error, "fi_tsend"));
+            }
             onComplete(0);
         }
 
         private void release() {
             Objects.requireNonNull(peer).slots--;
             length = Packet.HEADER_BYTES;
-            free.addFirst(this);
+            home.addFirst(this);
         }
     }
 }

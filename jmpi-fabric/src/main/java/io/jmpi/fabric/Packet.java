@@ -8,19 +8,26 @@ import java.nio.ByteOrder;
  * The layout of one libfabric message, in the host's byte order: a header, then frames at multiples of 8.
  *
  * <pre>
- * header  0 job key (8)   8 source (4)   12 sequence (2)   14 credits (1)   15 type (1)
+ * header  0 job key (8)   8 source (4)   12 sequence (2)   14 consumed (1)  15 type (1)
  * frame   0 first (8)     8 second (8)   16 kind (4)       20 bytes (4)     24 payload
  * </pre>
+ *
+ * <p>The sequence number counts the data packets sent before this one, and "consumed" those that its source has taken
+ * from its destination. Both are running totals, so any later packet shows that data was lost, and returns the credit
+ * that a lost one carried.
  */
 final class Packet {
-    /** Carries frames. It has a sequence number, and costs a credit. */
+    /** Carries frames, and costs a credit. The other types are a bare header, and may be repeated. */
     static final int DATA = 1;
 
-    /** Only returns credits. It has no sequence number. */
+    /** Returns credit, and is a sign of life. */
     static final int CREDIT = 2;
 
-    /** The last packet to a peer. It has a sequence number, and is answered by the peer's own. */
+    /** No more data follows, and none is taken. It is repeated until the peer's goodbye or farewell arrives. */
     static final int GOODBYE = 3;
+
+    /** A goodbye to a peer whose own has arrived. It is not answered. */
+    static final int FAREWELL = 4;
 
     /** How many data packets may be on their way to one peer. Native tcp stalls past 64 unexpected ones. */
     static final int WINDOW = 32;
@@ -41,11 +48,11 @@ final class Packet {
         return memory.asByteBuffer().order(ByteOrder.nativeOrder());
     }
 
-    static void writeHeader(ByteBuffer packet, long jobKey, int source, int sequence, int credits, int type) {
+    static void writeHeader(ByteBuffer packet, long jobKey, int source, int sequence, int consumed, int type) {
         packet.putLong(0, jobKey);
         packet.putInt(8, source);
         packet.putShort(12, (short) sequence);
-        packet.put(14, (byte) credits);
+        packet.put(14, (byte) consumed);
         packet.put(15, (byte) type);
     }
 
@@ -58,8 +65,9 @@ final class Packet {
         return (packet.getShort(12) - sequence) & 0xFFFF;
     }
 
-    static int credits(ByteBuffer packet) {
-        return packet.get(14) & 0xFF;
+    /** How many more packets the source has consumed than the given count. Above a window if the news is stale. */
+    static int consumedSince(ByteBuffer packet, int count) {
+        return (packet.get(14) - count) & 0xFF;
     }
 
     static int type(ByteBuffer packet) {
@@ -99,12 +107,12 @@ final class Packet {
         if (length < HEADER_BYTES || length > packet.capacity() || packet.getLong(0) != jobKey) {
             return false;
         }
-        if (source(packet) < 0 || source(packet) >= ranks || credits(packet) > WINDOW) {
+        if (source(packet) < 0 || source(packet) >= ranks) {
             return false;
         }
         int type = type(packet);
         if (type != DATA) {
-            return (type == CREDIT || type == GOODBYE) && length == HEADER_BYTES;
+            return type >= CREDIT && type <= FAREWELL && length == HEADER_BYTES;
         }
         int frame = HEADER_BYTES;
         do {

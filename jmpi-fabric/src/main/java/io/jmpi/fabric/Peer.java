@@ -10,8 +10,7 @@ final class Peer {
     /** Its handle in the address table. */
     final long address;
 
-    /** Its host, interface and IP address, for messages. */
-    final String place;
+    final Card card;
 
     /** Packets that libfabric has not been given yet. Frames are added to the last. */
     final ArrayDeque<Outbox.Slot> queued = new ArrayDeque<>(4);
@@ -19,8 +18,10 @@ final class Peer {
     /** Send slots that it uses, queued or in flight. */
     int slots;
 
-    int credits = Packet.WINDOW;
+    /** The data packets posted to it, and how many of them it has consumed. Like all such counts, they wrap. */
     int sendSequence;
+
+    int acknowledged;
 
     /** Whether it is on the outbox's list of peers with something to post. */
     boolean listed;
@@ -41,8 +42,22 @@ final class Peer {
 
     int receiveSequence;
 
-    /** Credits for packets that were consumed, not yet returned. */
-    int owed;
+    /** How many data packets it is known to have sent, if that is more than {@link #receiveSequence}. */
+    int promised;
+
+    /** The packet that {@link Pulse} misses, for how long, and at how many checks later ones had come. */
+    int missing;
+
+    long missingNanos;
+    int overtaken;
+
+    /** Its data packets that were consumed, and how many of them it has been told of. */
+    int consumed;
+
+    int credited;
+
+    /** Whether a frame has gone either way. */
+    boolean hasFrames;
 
     /** Set by every packet from it. {@link Pulse} moves it to {@link #heardBefore}. */
     boolean heardFrom;
@@ -65,8 +80,9 @@ final class Peer {
 
     boolean goodbyeDue;
     boolean goodbyeSent;
+    int failedGoodbyes;
 
-    /** Whether its goodbye has arrived, after all of its frames. */
+    /** Whether its goodbye has arrived, after all of its frames, or the launcher says that it has finished. */
     boolean left;
 
     long leftAt;
@@ -75,10 +91,24 @@ final class Peer {
     @Nullable
     String lostBecause;
 
-    Peer(int rank, long address, String place) {
-        this.place = place;
+    Peer(int rank, long address, Card card) {
+        this.card = card;
         this.rank = rank;
         this.address = address;
+    }
+
+    boolean hasCredit() {
+        return sendSequence - acknowledged < Packet.WINDOW;
+    }
+
+    /** Whether enough credit is owed for a packet of its own. */
+    boolean isDueCredit() {
+        return consumed - credited >= Packet.WINDOW / 2;
+    }
+
+    /** Whether each side has all that the other has sent, and knows that the other has. */
+    boolean isSettled() {
+        return sendSequence == acknowledged && consumed == credited && hasAnswered() && !goodbyeSent;
     }
 
     boolean hasAnswered() {

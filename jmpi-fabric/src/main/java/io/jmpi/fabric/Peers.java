@@ -22,6 +22,7 @@ final class Peers {
     private final @Nullable Peer[] byRank;
     private final List<Peer> known = new ArrayList<>();
     private final List<Peer> unreported = new ArrayList<>();
+    private boolean leaving;
 
     Peers(Bootstrap bootstrap, Domain domain, byte[] endpointName, boolean fellBack) {
         this.bootstrap = bootstrap;
@@ -53,9 +54,22 @@ final class Peers {
         return Card.decode(bootstrap.get(rank, ADDRESS_KEY));
     }
 
-    /** Tells the ranks that this one has never dealt with, and that therefore get no goodbye. */
+    /**
+     * Whether the launcher can tell the others that a rank has finished. All but jmpiexec show a value only after a
+     * fence, and some fail or block when asked for a missing one.
+     */
+    boolean launcherTellsOfFinish() {
+        return bootstrap.statusLine() != null;
+    }
+
+    /** From now on, a peer with which no frame was exchanged is given up in silence. */
+    void beginLeaving() {
+        leaving = true;
+    }
+
+    /** Tells the ranks that get no goodbye: this one has never dealt with them, or the connection loses it. */
     void publishFinish() {
-        if (sharesAtOnce() && known.size() < byRank.length - 1) {
+        if (launcherTellsOfFinish()) {
             try {
                 bootstrap.put(FINISHED_KEY, own.name());
             } catch (MpiException e) {
@@ -64,25 +78,27 @@ final class Peers {
         }
     }
 
-    /** Asks the launcher about a peer that takes no connection. One that had sent anything would still be waiting. */
+    /** Nothing of a finished peer is on its way: it has waited for the answer of each rank that it sent a frame to. */
     void askWhetherFinished(Peer peer) {
         try {
             // A rank may be a script that runs one program after another, so the entry names the endpoint.
-            if (sharesAtOnce()
-                    && Arrays.equals(
-                            bootstrap.get(peer.rank, FINISHED_KEY),
-                            cardOf(peer.rank).name())) {
+            if (!peer.left
+                    && launcherTellsOfFinish()
+                    && Arrays.equals(bootstrap.get(peer.rank, FINISHED_KEY), peer.card.name())) {
                 peer.left = true;
                 peer.lostBecause = "it has finished";
+                unreported.remove(peer);
             }
         } catch (MpiException e) {
             // There is no such entry yet.
         }
     }
 
-    /** Other launchers show a value only after a fence, and some fail or block when asked for a missing one. */
-    private boolean sharesAtOnce() {
-        return bootstrap.launched() && System.getenv("JMPIEXEC_PMI_SOCKET") != null;
+    /** Makes every other rank known. */
+    void meetAll() {
+        for (int step = 1; step < byRank.length; step++) {
+            get((bootstrap.rank() + step) % byRank.length);
+        }
     }
 
     int size() {
@@ -108,7 +124,7 @@ final class Peers {
         boolean compatible = own.canTalkTo(card);
         // libfabric reads as many bytes as its own names have.
         boolean sameFormat = compatible && card.name().length == own.name().length;
-        Peer peer = new Peer(rank, sameFormat ? domain.insert(card.name()) : C.FI_ADDR_UNSPEC(), card.place());
+        Peer peer = new Peer(rank, sameFormat ? domain.insert(card.name()) : C.FI_ADDR_UNSPEC(), card);
         byRank[rank] = peer;
         known.add(peer);
         if (!compatible) {
@@ -123,6 +139,11 @@ final class Peers {
         return peer;
     }
 
+    /** Gives up a peer for an error of its connection, which may never have worked. */
+    void loseConnection(Peer peer, String cause) {
+        loseContact(peer, peer.hasAnswered() ? "the connection broke: " + cause : cause);
+    }
+
     /** Gives up a peer that cannot be sent to, and adds the likely cures. */
     void loseContact(Peer peer, String cause) {
         String memlock = Offer.isVerbs(own.provider()) ? RdmaHost.memlockAdvice() : null;
@@ -135,10 +156,10 @@ final class Peers {
     /** Gives the peer up. Errors after its goodbye only show that it has exited. */
     void lose(Peer peer, String cause) {
         if (peer.lostBecause == null) {
-            peer.lostBecause = "from " + own.place() + " to " + peer.place + ": " + cause;
+            peer.lostBecause = "from " + own.place() + " to " + peer.card.place() + ": " + cause;
             // A peer that refuses packets may have been gone for a while already.
             peer.lossDueAt = (peer.refused ? peer.refusedSince : System.nanoTime()) + Transport.LOSS_DELAY_NANOS;
-            if (!peer.left) {
+            if (!peer.left && (peer.hasFrames || !leaving)) {
                 unreported.add(peer);
             }
         }
@@ -158,6 +179,7 @@ final class Peers {
             if (System.nanoTime() - peer.lossDueAt >= patience) {
                 unreported.remove(i);
                 reported++;
+                askWhetherFinished(peer);
                 if (!peer.left) {
                     sink.onPeerLost(peer.rank, Objects.requireNonNull(peer.lostBecause));
                 }

@@ -4,11 +4,23 @@ import io.jmpi.core.settings.CoreSettings;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Sends signs of life to the peers that get nothing else, and gives up those that fall silent. A sign that cannot be
- * sent is also how a rank that only receives learns that its peer's process has gone.
+ * Sends signs of life to the peers that get nothing else, and gives up those that fall silent or whose packets are
+ * lost. Providers replace a broken connection and say nothing of what it lost, so a sign tells how many packets went
+ * before it. A sign that cannot be sent is how a rank that only receives learns that its peer's process has gone.
  */
 final class Pulse {
-    private static final long BEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+    /** The time between signs while the last packets are not acknowledged, and after that. Each wakes the peer. */
+    private static final long QUICK_BEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private static final long RESTING_BEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /**
+     * A packet that is merely slow needs only its sender to poll. So it counts as lost once it has been missed for
+     * this long, and later packets of that sender have come before this many checks.
+     */
+    private static final long MISSING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private static final int TIMES_OVERTAKEN = 3;
 
     /** With more peers than this the beat slows, so that an idle rank's work stays the same. */
     private static final int PEERS_PER_BEAT = 8;
@@ -17,11 +29,13 @@ final class Pulse {
     private static final long LONGEST_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final Peers peers;
+    private final Inbox inbox;
     private final Outbox outbox;
     private final long timeoutSeconds;
     private long lastCheck = System.nanoTime();
 
-    Pulse(Peers peers, Outbox outbox, long timeoutSeconds) {
+    Pulse(Peers peers, Inbox inbox, Outbox outbox, long timeoutSeconds) {
+        this.inbox = inbox;
         this.peers = peers;
         this.outbox = outbox;
         this.timeoutSeconds = timeoutSeconds;
@@ -32,17 +46,24 @@ final class Pulse {
         long gap = Math.min(now - lastCheck, LONGEST_GAP_NANOS);
         lastCheck = now;
         long timeout = TimeUnit.SECONDS.toNanos(timeoutSeconds);
-        long beat = BEAT_NANOS * Math.ceilDiv(peers.known().size(), PEERS_PER_BEAT);
+        int slowing = Math.ceilDiv(peers.known().size(), PEERS_PER_BEAT);
         for (Peer peer : peers.known()) {
+            if (!peer.left && (peer.refused || !peer.hasAnswered() || peer.lostBecause != null)) {
+                peers.askWhetherFinished(peer);
+            }
             if (!peer.takesFrames()) {
                 continue;
             }
+            boolean lossy = hasLostPacket(peer, gap);
             peer.silentNanos = peer.heardFrom ? 0 : peer.silentNanos + gap;
             peer.heardBefore |= peer.heardFrom;
             peer.heardFrom = false;
             peer.neglectedNanos = peer.sendSequence == peer.checkedSequence ? peer.neglectedNanos + gap : 0;
             peer.checkedSequence = peer.sendSequence;
-            if (peer.silentNanos > timeout) {
+            long beat = slowing * (peer.isSettled() ? RESTING_BEAT_NANOS : QUICK_BEAT_NANOS);
+            if (lossy) {
+                peers.loseConnection(peer, "data was lost with it");
+            } else if (peer.silentNanos > timeout) {
                 peers.loseContact(
                         peer, "no answer for " + timeoutSeconds + " s (" + CoreSettings.PEER_TIMEOUT.name() + ")");
             } else if (peer.neglectedNanos >= Math.min(timeout / 4, Math.max(beat, peer.silentNanos / 4))) {
@@ -50,5 +71,21 @@ final class Pulse {
                 outbox.signOfLife(peer);
             }
         }
+    }
+
+    private boolean hasLostPacket(Peer peer, long gap) {
+        boolean whole = peer.promised - peer.receiveSequence <= 0;
+        if (whole) {
+            peer.promised = peer.receiveSequence; // so that it never falls behind far enough to wrap
+        }
+        if (whole || peer.missing != peer.receiveSequence) {
+            peer.missing = peer.receiveSequence;
+            peer.missingNanos = 0;
+            peer.overtaken = 0;
+            return false;
+        }
+        peer.missingNanos += gap;
+        peer.overtaken += peer.heardFrom || inbox.isClogged() ? 1 : 0;
+        return peer.missingNanos >= MISSING_NANOS && peer.overtaken >= TIMES_OVERTAKEN;
     }
 }

@@ -41,6 +41,7 @@ final class RmaMover implements BulkMover {
 
     private final ArrayDeque<Pull> ended = new ArrayDeque<>();
     private final Set<Region> regions = new HashSet<>();
+    private boolean revoked;
     private long bytesPulled;
 
     RmaMover(Domain domain, Endpoint endpoint, Peers peers) {
@@ -74,7 +75,7 @@ final class RmaMover implements BulkMover {
     @Override
     public boolean pull(int rank, long remoteAddress, long key, long address, long bytes, Completion done) {
         Peer peer = peers.get(rank);
-        if (!peer.takesFrames()) {
+        if (!peer.takesFrames() || revoked) {
             return false;
         }
         Region local = null;
@@ -116,6 +117,15 @@ final class RmaMover implements BulkMover {
             pull.done.onTransferred(pull.failure);
         }
         return count;
+    }
+
+    /** Starts no more reads. Providers cannot cancel one that is in flight, so then the whole endpoint stops. */
+    void revoke() {
+        revoked = true;
+        waiting.clear();
+        if (idle.size() < READS) {
+            endpoint.stopDuringRead();
+        }
     }
 
     boolean hasCompletions() {
@@ -166,7 +176,7 @@ final class RmaMover implements BulkMover {
         }
     }
 
-    /** Closes the regions of transfers that never ended. The endpoint is closed already. */
+    /** Closes the regions of transfers that never ended. The endpoint has stopped already. */
     void close() {
         for (Region region : Set.copyOf(regions)) {
             region.close();
@@ -241,8 +251,8 @@ final class RmaMover implements BulkMover {
 
         void fail(String cause) {
             if (failure == null) {
-                failure = cause;
-                peers.lose(peer, cause);
+                peers.loseConnection(peer, cause);
+                failure = peer.lostBecause;
             }
         }
 

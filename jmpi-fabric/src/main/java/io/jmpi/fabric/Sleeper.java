@@ -16,13 +16,19 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <p>Some work raises no event, such as a packet held for a burst. While there is any, the helper looks up once a tick,
  * and ends its sleep if nobody has polled since the last.
  *
+ * <p>An announcement may come for a small receive, and the descriptor does not tell it from other traffic. Arming costs
+ * system calls, so a rank that turns to its small receives in quick succession gets ticks for them, until it stays away
+ * for a whole one.
+ *
  * <p>{@link #block} runs on the helper and {@link #wake} anywhere; the rest runs under the engine's lock.
  */
 final class Sleeper {
-    private static final int TICK_MILLIS = 1;
+    private static final int BLIND_TICK_MILLIS = 1;
 
-    /** Ticks go on this long after the last need, since starting them costs the sender a wake-up. */
-    private static final int SPARE_TICKS = 16;
+    /** Arming this often within this time costs small messages too much. */
+    private static final int BUSY_ARMINGS = 16;
+
+    private static final long BUSY_NANOS = TimeUnit.MILLISECONDS.toNanos(8);
 
     private static final int WAKE = 0;
     private static final int TRAFFIC = 1;
@@ -40,10 +46,15 @@ final class Sleeper {
     private final AtomicInteger polls = new AtomicInteger();
     private volatile boolean attended;
     private volatile boolean armed;
-    private volatile boolean needsPolling;
-    private volatile boolean neededLately;
-    private volatile boolean ticking;
-    private int idleTicks;
+    private final Ticker forWork = new Ticker(1, 16);
+    private final Ticker forReceives = new Ticker(4, 8);
+    private final Ticker forStalledWork = new Ticker(20, 1);
+
+    /** Set under the lock, and cleared by the helper. */
+    private volatile boolean busy;
+
+    private int armings;
+    private long armingSince;
 
     /** With no descriptor from the provider (-1), an armed sleep lasts one tick. */
     Sleeper(Domain domain, int providerDescriptor) {
@@ -94,18 +105,35 @@ final class Sleeper {
         polls.setOpaque(polls.getPlain() + 1);
     }
 
-    void needsPolling(boolean needed) {
-        if (needed == needsPolling) {
-            return;
+    /** Says whether there is work that raises no event and is moving, and such that waits for a peer. */
+    void needsPolling(boolean moving, boolean stalled) {
+        boolean starts = forWork.need(moving);
+        starts |= forStalledWork.need(stalled);
+        if (starts) {
+            wake();
         }
-        // This writes the need and then reads ticking; stopTicking does the reverse, so one sees the other.
-        needsPolling = needed;
-        if (needed) {
-            neededLately = true;
-            if (!ticking) {
-                ticking = true;
-                wake();
-            }
+    }
+
+    /** Whether small receives are worth arming for. If not, they need {@link #ticksForReceives}. */
+    boolean mayArmForReceives() {
+        if (busy || !hasDescriptor()) {
+            return false;
+        }
+        long now = System.nanoTime();
+        if (armings == 0 || now - armingSince > BUSY_NANOS) {
+            armingSince = now;
+            armings = 0;
+        }
+        if (++armings == BUSY_ARMINGS) {
+            armings = 0;
+            busy = true;
+        }
+        return true;
+    }
+
+    void ticksForReceives(boolean needed) {
+        if (forReceives.need(needed)) {
+            wake();
         }
     }
 
@@ -114,10 +142,12 @@ final class Sleeper {
         long start = System.nanoTime();
         for (long left = nanos; left > 0; left = nanos - (System.nanoTime() - start)) {
             boolean blind = armed && !hasDescriptor();
-            boolean tick = ticking || blind;
+            int tick = blind
+                    ? BLIND_TICK_MILLIS
+                    : Math.min(forWork.millis(), Math.min(forReceives.millis(), forStalledWork.millis()));
             int pollsBefore = polls.getOpaque();
-            long millis = tick ? TICK_MILLIS : Math.ceilDiv(left, TimeUnit.MILLISECONDS.toNanos(1));
-            if (C.epoll_wait(epoll, event, 1, (int) Math.min(millis, Integer.MAX_VALUE)) > 0) {
+            int millis = (int) Math.min(tick, Math.ceilDiv(left, TimeUnit.MILLISECONDS.toNanos(1)));
+            if (C.epoll_wait(epoll, event, 1, millis) > 0) {
                 if (event.get(JAVA_INT, EVENT_TOKEN) == TRAFFIC) {
                     armed = false;
                 } else {
@@ -125,29 +155,13 @@ final class Sleeper {
                 }
                 return;
             }
-            if (blind || (needsPolling && polls.getOpaque() == pollsBefore)) {
+            boolean needed = forWork.tick();
+            needed |= forReceives.tick();
+            needed |= forStalledWork.tick();
+            if (blind || (needed && polls.getOpaque() == pollsBefore)) {
+                busy = false;
                 return;
             }
-            if (tick) {
-                countTick();
-            }
-        }
-    }
-
-    private void countTick() {
-        if (needsPolling || neededLately) {
-            neededLately = false;
-            idleTicks = 0;
-        } else if (++idleTicks >= SPARE_TICKS) {
-            stopTicking();
-        }
-    }
-
-    private void stopTicking() {
-        idleTicks = 0;
-        ticking = false;
-        if (needsPolling) {
-            ticking = true;
         }
     }
 

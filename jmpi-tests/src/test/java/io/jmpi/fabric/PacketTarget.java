@@ -23,7 +23,7 @@ public final class PacketTarget {
         }
         assertFalse(Packet.isValid(packet, input.length, JOB_KEY + 1, RANKS), "another job takes it too");
         assertTrue(Packet.source(packet) >= 0 && Packet.source(packet) < RANKS, "source");
-        assertTrue(Packet.credits(packet) <= Packet.WINDOW, "credits");
+        assertTrue(Packet.type(packet) >= Packet.DATA && Packet.type(packet) <= Packet.FAREWELL, "type");
         assertEquals(Packet.type(packet) == Packet.DATA, input.length > Packet.HEADER_BYTES, "only data has frames");
         int frame = Packet.HEADER_BYTES;
         while (frame != input.length) {

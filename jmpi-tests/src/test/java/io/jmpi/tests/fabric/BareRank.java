@@ -167,7 +167,7 @@ final class BareRank implements FrameSink {
         // Uses up any wake that earlier traffic has left, and then the ticks that it has started.
         transport.poll(Effort.WAITING);
         transport.block(Duration.ofMillis(10).toNanos());
-        assertTrue(transport.watch(Interest.SMALL_RECEIVES));
+        assertTrue(transport.watch(Interest.NONE));
         CompletableFuture<Void> sleep = sleep();
         send(1, 0, 0, new byte[0]);
         assertThrows(TimeoutException.class, () -> sleep.get(200, TimeUnit.MILLISECONDS));
@@ -239,8 +239,7 @@ final class BareRank implements FrameSink {
 
     private void losesAnAbsentPeer() {
         if (other == 0) {
-            assertTrue(transport.leave());
-            transport.close();
+            transport.close(); // with no goodbye, as if it had died
             bootstrap.fence();
             return;
         }

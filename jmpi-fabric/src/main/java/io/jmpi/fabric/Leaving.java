@@ -1,0 +1,94 @@
+package io.jmpi.fabric;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * This rank's way out of the job. Each side of an exchange says goodbye after its last frame. The peer's goodbye shows
+ * that it has consumed all that it ever will, and that nothing more is coming: a socket closed with unread data would
+ * discard its unsent data too.
+ *
+ * <p>The other ranks may yet turn to this one, and must not take it for dead. jmpiexec tells them when they ask. Under
+ * another launcher they too get a goodbye.
+ */
+final class Leaving {
+    /** A peer that has said goodbye may exit before it acknowledges ours, and not every provider reports that. */
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** The largest jobs in which a rank connects to all just to say goodbye. On a device, each locks 2 MB. */
+    private static final int ALL_TOLD_ON_SOCKETS = 256;
+
+    private static final int ALL_TOLD_ON_DEVICES = 16;
+
+    /** The wait for a peer with which no frame was exchanged: a few polls of a rank with {@code jmpi.progress=none}. */
+    private static final long COURTESY_SECONDS = 15;
+
+    private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final Peers peers;
+    private final Outbox outbox;
+    private final boolean mayTellAll;
+    private final long connectSeconds;
+    private boolean begun;
+    private boolean ended;
+    private long begunAt;
+    private long lastCheck;
+
+    Leaving(Peers peers, Outbox outbox, String provider, long connectSeconds) {
+        this.peers = peers;
+        this.outbox = outbox;
+        this.connectSeconds = connectSeconds;
+        mayTellAll = peers.size() <= (Offer.runsOnSockets(provider) ? ALL_TOLD_ON_SOCKETS : ALL_TOLD_ON_DEVICES);
+    }
+
+    /** Whether a peer that has left last asked for an answer too long ago to be still waiting for it. */
+    static boolean isPastGrace(Peer peer) {
+        return System.nanoTime() - peer.leftAt > GRACE_NANOS;
+    }
+
+    boolean hasBegun() {
+        return begun;
+    }
+
+    /** Whether it is time to check the pulse, which repeats a lost goodbye and asks after a peer that takes none. */
+    boolean isCheckDue() {
+        long now = System.nanoTime();
+        if (!begun || now - lastCheck < CHECK_NANOS) {
+            return false;
+        }
+        lastCheck = now;
+        return true;
+    }
+
+    /** Returns true once the endpoint may be closed. */
+    boolean advance() {
+        if (!begun) {
+            begun = true;
+            peers.beginLeaving();
+            if (mayTellAll && !peers.launcherTellsOfFinish()) {
+                peers.meetAll();
+            }
+            begunAt = System.nanoTime();
+            lastCheck = begunAt;
+        }
+        long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - begunAt);
+        boolean done = true;
+        for (Peer peer : peers.known()) {
+            peer.goodbyeDue = true;
+            outbox.post(peer);
+            if (peer.left) {
+                done &= peer.lostBecause != null || (peer.goodbyeSent && peer.slots == 0) || isPastGrace(peer);
+                continue;
+            }
+            if (peer.hasFrames ? !peer.hasAnswered() && seconds >= connectSeconds : seconds >= COURTESY_SECONDS) {
+                peers.loseContact(peer, "no answer in " + seconds + " s; it has finished, or cannot be reached");
+            }
+            done &= peer.lostBecause != null;
+        }
+        done &= !peers.hasLosses();
+        if (done && !ended) {
+            ended = true;
+            peers.publishFinish();
+        }
+        return done;
+    }
+}
