@@ -19,7 +19,12 @@ public final class Catalog {
     private static final List<Definition> ASYNCHRONY = Asynchrony.definitions();
     private static final List<Definition> MPBENCH = MpBench.definitions();
     private static final List<Definition> ALL = Stream.of(
-                    POINT_TO_POINT, COLLECTIVES, ONE_SIDED, ASYNCHRONY, List.of(Guideline.definition()), MPBENCH)
+                    POINT_TO_POINT,
+                    COLLECTIVES,
+                    ONE_SIDED,
+                    ASYNCHRONY,
+                    List.of(Guideline.definition(), Idle.definition()),
+                    MPBENCH)
             .flatMap(List::stream)
             .toList();
 

@@ -96,12 +96,26 @@ class BenchmarksTest {
         assertBytesPerOperation(996, 1024e-6, results.row("mpbench-alltoall"));
     }
 
+    @Test
+    void idleReportsOneRowOfProcessorTime() {
+        Results results = new Results();
+        Mpi.runThreads(3, world -> Suite.run(world, validated(List.of("idle"), 4, "array"), results, NOWHERE, NOWHERE));
+        assertEquals(
+                List.of("idle 3 0 5 us"),
+                results.rows.stream()
+                        .map(row -> row.benchmark() + " " + row.ranks() + " " + row.bytes() + " " + row.samples() + " "
+                                + row.unit())
+                        .toList());
+    }
+
     private static void assertBytesPerOperation(int bytes, double megabytesPerUnit, Measurement row) {
         assertEquals(bytes, row.value() * megabytesPerUnit * row.medianMicros(), 1e-6, row::toString);
     }
 
     static List<String> benchmarksThatMoveData() {
-        return Catalog.names().stream().filter(name -> !name.equals("barrier")).toList();
+        return Catalog.names().stream()
+                .filter(name -> !name.equals("barrier") && !name.equals("idle"))
+                .toList();
     }
 
     @ParameterizedTest
