@@ -67,12 +67,9 @@ class PlacementTest {
             long[][] traffic = scrambledGrid(side);
             int[] slots = new int[side * side / 16];
             Arrays.fill(slots, 16);
-            long start = System.nanoTime();
             long cut = HostPlacement.bytesBetweenHosts(traffic, HostPlacement.of(traffic, slots));
             long least = 8L * slots.length;
-            System.out.printf(
-                    "%d ranks on hosts: cut %d, least %d, %d ms%n",
-                    traffic.length, cut, least, (System.nanoTime() - start) / 1_000_000);
+            System.out.printf("%d ranks on hosts: cut %d, least %d%n", traffic.length, cut, least);
             assertTrue(cut <= 1.2 * least, "cut " + cut);
         }
     }
@@ -83,13 +80,10 @@ class PlacementTest {
             long[][] traffic = scrambledGrid(side);
             Topology torus = SimulatedSpaces.topology("torus:" + side + "x" + side, 1);
             int[] block = IntStream.range(0, torus.cpus()).toArray();
-            long start = System.nanoTime();
             int[] cpus = NetworkPlacement.of(traffic, torus);
             double hops = NetworkPlacement.byteHops(traffic, torus, cpus) / (2 * traffic.length);
             double before = NetworkPlacement.byteHops(traffic, torus, block) / (2 * traffic.length);
-            System.out.printf(
-                    "%d ranks on a torus: %.2f hops, block %.2f, %d ms%n",
-                    traffic.length, hops, before, (System.nanoTime() - start) / 1_000_000);
+            System.out.printf("%d ranks on a torus: %.2f hops, block %.2f%n", traffic.length, hops, before);
             assertArrayEquals(block, IntStream.of(cpus).sorted().toArray());
             assertTrue(hops <= before / 2, hops + " hops");
         }

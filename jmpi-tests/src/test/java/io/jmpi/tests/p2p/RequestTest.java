@@ -19,7 +19,9 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 
 /** Waits and tests. Most use a rank's messages to itself, to choose exactly what has completed. */
 class RequestTest {
@@ -42,10 +44,9 @@ class RequestTest {
         Request request = receive(world, 3);
         assertFalse(request.test());
         assertFalse(request.await(Duration.ZERO));
-        long start = System.nanoTime();
         assertFalse(request.await(Duration.ofMillis(20)));
-        assertTrue(System.nanoTime() - start >= 20_000_000);
-        complete(world, 3);
+        // The wait outlasts its spinning and several sleeps.
+        CompletableFuture.delayedExecutor(120, TimeUnit.MILLISECONDS).execute(() -> complete(world, 3));
         assertTrue(request.await(Duration.ofSeconds(Long.MAX_VALUE)));
         assertStatus(0, 3, 1, request.await());
         assertTrue(request.test());

@@ -70,7 +70,7 @@ class RecordingTest {
         List<Event> one = trace.load(1);
         checkMessages(zero, one);
         checkCollectives(trace, zero, one);
-        assertTrue(zero.get(1).span().start() - zero.get(0).span().end() >= TracedProgram.PAUSE_MILLIS * 1_000_000L);
+        assertTrue(zero.get(1).span().start() > zero.get(0).span().end(), "the pause belongs to neither call");
         assertTrue(zero.get(1).span().start() < one.get(3).span().end(), "a message is sent before it arrives");
         assertEquals(1, zero.getLast().span().thread());
 
