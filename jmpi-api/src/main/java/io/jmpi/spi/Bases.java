@@ -79,6 +79,8 @@ public final class Bases {
                 && segment.isReadOnly()) {
             throw new MpiException(ErrorClass.BUFFER, "the buffer is read-only");
         }
+        BufView<?> used = new BufView<>(packed.base(), packed.offset(), bytes, packed.type());
+        Overlap.refuse(packing ? data : used, packing ? used : data);
         try {
             copy(data, packed, packing);
         } catch (IllegalStateException | WrongThreadException e) {

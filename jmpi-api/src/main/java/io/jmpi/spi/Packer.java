@@ -11,6 +11,14 @@ public abstract class Packer {
 
     public abstract void unpack(MemorySegment from, long fromOffset, long position, long bytes);
 
-    /** The memory underneath: a primitive array or a segment. */
+    /** The memory underneath: a segment, or an array of primitives, rows or records. */
     public abstract Object storage();
+
+    /** Adds the memory of a range. The runtime's own packers hold none of the program's. */
+    void cover(long position, long bytes, Coverage into) {}
+
+    /** False only if no byte of memory has two positions. */
+    boolean mayRepeat() {
+        return false;
+    }
 }

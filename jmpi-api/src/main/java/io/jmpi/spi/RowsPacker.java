@@ -5,6 +5,9 @@ import io.jmpi.MpiException;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 
 /** The rows of a matrix, one after another. */
 final class RowsPacker extends Packer {
@@ -13,6 +16,9 @@ final class RowsPacker extends Packer {
 
     /** The position of each row, and then the end. */
     private final long[] starts;
+
+    /** Threads that race only repeat the work. */
+    private boolean knownDistinct;
 
     RowsPacker(Object[] matrix, ElementType<?> type) {
         Object[] kept = new Object[matrix.length];
@@ -47,16 +53,44 @@ final class RowsPacker extends Packer {
     }
 
     private void move(long position, MemorySegment wire, long wireAt, long bytes, boolean packing) {
-        int found = Arrays.binarySearch(starts, position);
-        int row = found >= 0 ? found : -found - 2;
+        int row = rowAt(position);
         for (long done = 0, length; done < bytes; done += length, row++) {
             length = Math.min(bytes - done, starts[row + 1] - position - done);
             Bases.move(rows[row], position + done - starts[row], wire, wireAt + done, length, packing);
         }
     }
 
+    private int rowAt(long position) {
+        int found = Arrays.binarySearch(starts, position);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    @Override
+    void cover(long position, long bytes, Coverage into) {
+        int row = rowAt(position);
+        for (long done = 0, length; done < bytes; done += length, row++) {
+            length = Math.min(bytes - done, starts[row + 1] - position - done);
+            into.add(rows[row], position + done - starts[row], length);
+        }
+    }
+
+    @Override
+    boolean mayRepeat() {
+        if (!knownDistinct) {
+            Set<Object> distinct = Collections.newSetFromMap(new IdentityHashMap<>(rows.length));
+            Collections.addAll(distinct, rows);
+            knownDistinct = distinct.size() == rows.length;
+        }
+        return !knownDistinct;
+    }
+
     @Override
     public Object storage() {
         return rows;
+    }
+
+    /** Whether a packer's storage is that of this class. */
+    static boolean isRows(Object storage) {
+        return storage.getClass() == Object[].class;
     }
 }

@@ -23,6 +23,15 @@ sealed interface Shape {
     /** Whether its bytes in a message are one stretch of memory, of whatever primitives. */
     boolean gapless();
 
+    /** The displacement of its lowest byte. */
+    long low();
+
+    /** The bytes from its lowest to its highest. */
+    long span();
+
+    /** Whether its parts and turns all keep to spans of their own, so that it holds no byte twice. */
+    boolean apart();
+
     Shape movedBy(long bytes);
 
     /** Primitives of one type that follow each other in memory. */
@@ -39,6 +48,21 @@ sealed interface Shape {
 
         @Override
         public boolean gapless() {
+            return true;
+        }
+
+        @Override
+        public long low() {
+            return at;
+        }
+
+        @Override
+        public long span() {
+            return size;
+        }
+
+        @Override
+        public boolean apart() {
             return true;
         }
 
@@ -70,6 +94,21 @@ sealed interface Shape {
         }
 
         @Override
+        public long low() {
+            return at + body.low() + Math.min(0, (count() - 1) * stride);
+        }
+
+        @Override
+        public long span() {
+            return body.span() + (count() - 1) * Math.abs(stride);
+        }
+
+        @Override
+        public boolean apart() {
+            return Math.abs(stride) >= body.span() && body.apart();
+        }
+
+        @Override
         public Shape movedBy(long bytes) {
             return new Loop(at + bytes, size, stride, body);
         }
@@ -77,7 +116,17 @@ sealed interface Shape {
 
     /** Parts of at least one byte each; {@code starts} has their positions in a message. */
     @SuppressWarnings("ArrayRecordComponent") // never changed or compared
-    record Series(long at, long size, long primitives, boolean gapless, Shape[] parts, long[] starts) implements Shape {
+    record Series(
+            long at,
+            long size,
+            long primitives,
+            boolean gapless,
+            long low,
+            long span,
+            boolean apart,
+            Shape[] parts,
+            long[] starts)
+            implements Shape {
         int partAt(long position) {
             int found = position == 0 ? 0 : Arrays.binarySearch(starts, position);
             return found >= 0 ? found : -found - 2;
@@ -90,7 +139,7 @@ sealed interface Shape {
 
         @Override
         public Shape movedBy(long bytes) {
-            return new Series(at + bytes, size, primitives, gapless, parts, starts);
+            return new Series(at + bytes, size, primitives, gapless, low + bytes, span, apart, parts, starts);
         }
     }
 
@@ -138,7 +187,22 @@ sealed interface Shape {
             size = Math.addExact(size, parts.get(i).size());
             primitives += parts.get(i).primitives();
         }
-        return new Series(0, size, primitives, gapless, parts.toArray(new Shape[0]), starts);
+        // Spans are apart if their starts and their ends, each sorted, alternate.
+        long[] lows = new long[starts.length];
+        long[] ends = new long[starts.length];
+        boolean apart = true;
+        for (int i = 0; i < starts.length; i++) {
+            lows[i] = parts.get(i).low();
+            ends[i] = lows[i] + parts.get(i).span();
+            apart &= parts.get(i).apart();
+        }
+        Arrays.sort(lows);
+        Arrays.sort(ends);
+        for (int i = 1; i < starts.length; i++) {
+            apart &= lows[i] >= ends[i - 1];
+        }
+        long span = ends[ends.length - 1] - lows[0];
+        return new Series(0, size, primitives, gapless, lows[0], span, apart, parts.toArray(new Shape[0]), starts);
     }
 
     /** The whole primitives before a position that is below the shape's size. */

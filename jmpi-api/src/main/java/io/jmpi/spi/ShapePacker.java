@@ -95,6 +95,16 @@ final class ShapePacker extends Packer {
         return base instanceof Packer packer ? packer.storage() : base;
     }
 
+    @Override
+    void cover(long position, long bytes, Coverage into) {
+        new ShapeCoverage(into, base, swapped).add(shape, 0, position, bytes);
+    }
+
+    @Override
+    boolean mayRepeat() {
+        return !shape.apart() || (base instanceof Packer below && below.mayRepeat());
+    }
+
     /** How many of these lie on top of each other. */
     int depth() {
         return base instanceof ShapePacker below ? below.depth() + 1 : 1;

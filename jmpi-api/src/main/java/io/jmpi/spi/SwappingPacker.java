@@ -48,6 +48,21 @@ final class SwappingPacker extends Packer {
     }
 
     @Override
+    void cover(long position, long bytes, Coverage into) {
+        cover(storage, 0, lastByte + 1, position, bytes, into);
+    }
+
+    /** Adds a range of the swapped elements that start at {@code at}. It may begin and end inside one. */
+    static void cover(Object base, long at, long elementBytes, long position, long bytes, Coverage into) {
+        long head = Math.min(bytes, Math.floorMod(-position, elementBytes));
+        long tail = (bytes - head) % elementBytes;
+        long last = elementBytes - 1;
+        into.add(base, at + ((position + head - 1) ^ last), head);
+        into.add(base, at + position + head, bytes - head - tail);
+        into.add(base, at + ((position + bytes - 1) ^ last), tail);
+    }
+
+    @Override
     public Object storage() {
         return storage;
     }

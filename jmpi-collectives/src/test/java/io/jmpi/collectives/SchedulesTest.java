@@ -3,13 +3,17 @@ package io.jmpi.collectives;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.collectives.Problem.InPlace;
+import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
+import io.jmpi.core.schedule.Schedule;
+import io.jmpi.core.schedule.Step;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -83,6 +87,56 @@ class SchedulesTest {
                 check(choice, planner, layout.of(size), root, hasBlocks(choice.collective()) ? count / size : count);
             }
         }
+    }
+
+    static Stream<Choice> allreduces() {
+        return Choice.all().filter(choice -> choice.collective() == Collective.ALLREDUCE);
+    }
+
+    /** Combining p operands takes p - 1 steps, so any more are repeats. */
+    @ParameterizedTest
+    @MethodSource("allreduces")
+    void anAllreduceRepeatsReductionsOnlyIfItMayAndSaysSo(Choice choice) {
+        Planner planner = choice.planner();
+        for (int size = 1; size <= 9; size++) {
+            for (Layout layout : Layout.values()) {
+                int count = 1 + random.nextInt(12);
+                Problem problem = new Problem(
+                        Collective.ALLREDUCE, layout.of(size), 0, count, false, pick(InPlace.values()), true);
+                long needed = (size - 1L) * count;
+                List<Schedule> usual = Proof.check(planner, problem);
+                assertTrue(reductions(usual) == needed || usual.stream().anyMatch(Schedule::repeatsReductions));
+                List<Schedule> once = Proof.checkAlgorithm(call -> planner.plan(unrepeatable(call)), problem);
+                assertEquals(needed, reductions(once));
+                assertFalse(once.getFirst().prefersBoard());
+            }
+        }
+    }
+
+    private static Call unrepeatable(Call call) {
+        return new Call(
+                call.collective(),
+                call.rank(),
+                call.hosts(),
+                0,
+                call.count(),
+                call.elementBytes(),
+                call.inPlace(),
+                true,
+                false,
+                null,
+                null);
+    }
+
+    private static long reductions(List<Schedule> schedules) {
+        return schedules.stream()
+                .flatMap(schedule -> schedule.steps().stream())
+                .mapToLong(step -> switch (step) {
+                    case Step.Reduce reduce -> reduce.into().count();
+                    case Step.ReceiveReduce receive -> receive.into().count();
+                    default -> 0;
+                })
+                .sum();
     }
 
     private static boolean hasBlocks(Collective collective) {

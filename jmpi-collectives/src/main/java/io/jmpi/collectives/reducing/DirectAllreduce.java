@@ -6,14 +6,19 @@ import io.jmpi.core.schedule.Slice;
 
 /**
  * Cost: (p - 1)(α + nβ + nγ), in one round. Every rank sends all its data to every other, and all combine the p
- * operands from left to right, so they compute the same bits.
+ * operands from left to right, so they compute the same bits. An operator that may not is left to rank 0, in a star.
  */
 final class DirectAllreduce {
     private DirectAllreduce() {}
 
     static void plan(Draft draft) {
         Call call = draft.call;
+        if (!call.repeatable()) {
+            ReduceBcastAllreduce.plan(draft, call.size());
+            return;
+        }
         Schedule.Builder steps = draft.steps;
+        steps.markRepeatedReductions();
         Slice input = draft.input();
         Slice output = draft.output();
 

@@ -4,7 +4,8 @@ import io.jmpi.core.schedule.Slice;
 
 /**
  * Cost: (α + nβ + nγ) lg p. In each round, neighbours in a {@link Hypercube} swap and combine all that they have. Both
- * put the lower rank's operand on the left, so they compute the same bits.
+ * put the lower rank's operand on the left, so they compute the same bits. For an operator that
+ * may not, they swap halves instead, as in {@link RabenseifnerAllreduce}.
  */
 final class RecursiveDoublingAllreduce {
     private RecursiveDoublingAllreduce() {}
@@ -14,6 +15,11 @@ final class RecursiveDoublingAllreduce {
     }
 
     static void plan(Draft draft, Members members, Slice own) {
+        if (!draft.call.repeatable()) {
+            RabenseifnerAllreduce.plan(draft, members, own);
+            return;
+        }
+        draft.steps.markRepeatedReductions();
         Hypercube cube = new Hypercube(draft, members);
         if (cube.sitsOut()) {
             cube.delegate(own);

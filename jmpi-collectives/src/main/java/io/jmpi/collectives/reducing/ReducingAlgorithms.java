@@ -40,7 +40,7 @@ public final class ReducingAlgorithms {
             default -> throw unknown(name, draft);
         }
         Schedule schedule = draft.steps.build(name);
-        return call.collective() == Collective.ALLREDUCE && name.equals("direct")
+        return call.collective() == Collective.ALLREDUCE && name.equals("direct") && call.repeatable()
                 ? schedule.preferringBoard()
                 : schedule;
     }

@@ -6,7 +6,6 @@ import io.jmpi.core.engine.AllPairs;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Packer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,12 +18,7 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
         check.open(NAME);
         List<BufView<?>> from = views(outgoing);
         List<BufView<?>> into = views(incoming);
-        for (int member = 0; !inPlace && member < from.size(); member++) {
-            // Derived types may interleave in one array without touching each other.
-            if (!(from.get(member).base() instanceof Packer)) {
-                check.disjoint(NAME, from.get(member), into.get(member));
-            }
-        }
+        check.disjoint(NAME, inPlace ? List.of() : from, into);
         List<BufView<?>> stagedFrom = reachable(from, false);
         List<BufView<?>> stagedInto = reachable(into, true);
         if (tags.checks != null && tags.checks.covers(context)) {

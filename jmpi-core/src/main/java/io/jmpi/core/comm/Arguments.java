@@ -7,8 +7,10 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.Overlap;
 import io.jmpi.spi.Packer;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one communicator's calls, before anything is sent. */
@@ -116,7 +118,7 @@ final class Arguments {
     }
 
     <A> BufView<A> sharedView(String operation, @Nullable Buf<A> buffer, boolean written) {
-        BufView<A> view = view(operation, buffer);
+        BufView<A> view = written ? target(operation, buffer) : view(operation, buffer);
         shared(operation, view.base(), written);
         return view;
     }
@@ -138,16 +140,56 @@ final class Arguments {
         return view;
     }
 
-    @SuppressWarnings("ReferenceEquality")
+    /** A view that the call writes. */
+    <A> BufView<A> target(String operation, @Nullable Buf<A> buffer) {
+        BufView<A> view = view(operation, buffer);
+        if (view.base() instanceof Packer) {
+            refuseRepeats(operation, Overlap.within(view));
+        }
+        return view;
+    }
+
+    /** Blocks that the call writes. */
+    <A> BlocksView<A> targets(String operation, @Nullable Blocks<A> blocks) {
+        BlocksView<A> view = blocks(operation, blocks);
+        refuseRepeats(operation, Overlap.within(view));
+        return view;
+    }
+
     void disjoint(String operation, BufView<?> a, BufView<?> b) {
-        boolean overlap = (a.base() instanceof MemorySegment x && b.base() instanceof MemorySegment y)
-                ? x.asSlice(a.offset(), a.bytes())
-                        .asOverlappingSlice(y.asSlice(b.offset(), b.bytes()))
-                        .isPresent()
-                : a.base() == b.base()
-                        && Math.max(a.offset(), b.offset()) < Math.min(a.offset() + a.bytes(), b.offset() + b.bytes());
-        if (overlap && a.bytes() > 0 && b.bytes() > 0) {
+        refuseSharing(operation, Overlap.between(a, b));
+    }
+
+    void disjoint(String operation, BufView<?> view, BlocksView<?> blocks) {
+        refuseSharing(operation, Overlap.between(view, blocks));
+    }
+
+    void disjoint(String operation, BlocksView<?> a, BlocksView<?> b) {
+        refuseSharing(operation, Overlap.between(a, b));
+    }
+
+    /** Only the views that are read may share bytes, and only with each other. */
+    void disjoint(String operation, List<BufView<?>> read, List<BufView<?>> written) {
+        refuseSharing(operation, Overlap.between(read, written));
+        refuseRepeats(operation, Overlap.within(written));
+    }
+
+    /** The two buffers of a sendrecv, of which one is not used if its peer is PROC_NULL. */
+    void disjoint(BufView<?> outgoing, int dest, BufView<?> incoming, int source) {
+        if (dest != Comm.PROC_NULL && source != Comm.PROC_NULL) {
+            disjoint("sendrecv", outgoing, incoming);
+        }
+    }
+
+    private void refuseSharing(String operation, boolean overlap) {
+        if (overlap) {
             throw error(ErrorClass.BUFFER, operation, "the two buffers overlap; pass one buffer to work in place");
+        }
+    }
+
+    private void refuseRepeats(String operation, boolean overlap) {
+        if (overlap) {
+            throw error(ErrorClass.BUFFER, operation, Overlap.WITHIN);
         }
     }
 }

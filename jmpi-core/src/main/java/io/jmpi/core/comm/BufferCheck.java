@@ -17,7 +17,7 @@ public final class BufferCheck {
         if (!onCallingThread) {
             return check.sharedView(operation, data, written);
         }
-        BufView<?> view = check.view(operation, data);
+        BufView<?> view = written ? check.target(operation, data) : check.view(operation, data);
         check.isConfined(operation, view.base(), written);
         return view;
     }

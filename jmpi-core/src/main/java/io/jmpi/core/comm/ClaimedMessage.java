@@ -24,7 +24,7 @@ record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Me
 
     @Override
     public Status recv(Buf<?> data) {
-        BufView<?> view = check.view("recv", data);
+        BufView<?> view = check.target("recv", data);
         return check.isConfined("recv", view.base(), true)
                 ? Staging.receive(view, this::recv)
                 : engine.run(Messaging.prepareReceive(claim, view));

@@ -188,7 +188,7 @@ public class Communicator extends LocalState implements RuntimeComm {
 
     @Override
     public Status recv(Buf<?> data, int source, int tag) {
-        BufView<?> view = check.view("recv", data);
+        BufView<?> view = check.target("recv", data);
         return recv(view.base(), view.offset(), view.bytes(), view.type(), source, tag);
     }
 
@@ -268,6 +268,7 @@ public class Communicator extends LocalState implements RuntimeComm {
     public Status sendrecv(Buf<?> outgoing, int dest, int sendTag, Buf<?> incoming, int source, int recvTag) {
         BufView<?> into = check.view("sendrecv", incoming);
         if (check.isConfined("sendrecv", into.base(), true)) {
+            check.disjoint(check.view("sendrecv", outgoing), dest, check.target("sendrecv", into), source);
             return Staging.receive(into, staged -> sendrecv(outgoing, dest, sendTag, staged, source, recvTag));
         }
         BufView<?> from = readable("sendrecv", outgoing);

@@ -46,7 +46,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
         Operation send = prepareSend("sendrecv", outgoing, dest, sendTag, false);
         Operation receive = prepareReceive("sendrecv", incoming, source, recvTag);
         if (!inPlace) {
-            check.disjoint("sendrecv", (BufView<?>) outgoing, (BufView<?>) incoming);
+            check.disjoint((BufView<?>) outgoing, dest, (BufView<?>) incoming, source);
         }
         return Messaging.prepareExchange(send, receive, inPlace);
     }

@@ -14,6 +14,7 @@ import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Board;
 import io.jmpi.core.trace.Caller;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.Packer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,8 +59,8 @@ final class Dispatcher {
             checks.move(mode, collective, in, out, root, bytes, inputBlocks, outputBlocks);
         }
         PlanCache.Plan plan = mode == Mode.SEQUEL
-                ? plans.make(collective, root, bytes, 1, inPlace, true, inputBlocks, outputBlocks)
-                : plans.get(collective, root, bytes, 1, inPlace, true, inputBlocks, outputBlocks);
+                ? plans.make(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks)
+                : plans.get(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
         return issue(mode, plan, in, out, null);
     }
 
@@ -98,9 +99,17 @@ final class Dispatcher {
         if (checks != null) {
             checks.combine(mode, collective, in, out, op, root, count, inputBlocks);
         }
-        PlanCache.Plan plan =
-                plans.get(collective, root, operands, elementBytes, inPlace, reduction.commutative(), blocks, null);
-        return issue(mode, plan, in, out, reduction);
+        PlanCache.Plan plan = plans.get(
+                collective,
+                root,
+                operands,
+                elementBytes,
+                inPlace,
+                reduction.commutative(),
+                reduction.repeatable(),
+                blocks,
+                null);
+        return issue(mode, plan, in, out, plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction);
     }
 
     /** Converts a count of the buffer's elements to the operator's, so that ranks plan alike whatever their layouts. */
@@ -118,6 +127,9 @@ final class Dispatcher {
 
     private Execution issue(
             Mode mode, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        if (out.base() instanceof Packer && plan.writes() && plan.call().outputBlocks() == null) {
+            check.target(plan.call().collective().label(), out); // blocks have been checked, without their gaps
+        }
         if (mode != Mode.BLOCKING) {
             return prepare(mode, plan, in, out, reduction);
         }

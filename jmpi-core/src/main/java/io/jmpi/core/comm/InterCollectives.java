@@ -72,7 +72,7 @@ final class InterCollectives extends CollectiveCalls {
         if (isBystander("bcast", root)) {
             return standBy(mode, Collective.BCAST);
         }
-        BufView<?> view = check.view("bcast", data);
+        BufView<?> view = root == Intercomm.ROOT ? check.view("bcast", data) : check.target("bcast", data);
         return root == Intercomm.ROOT
                 ? move(mode, Collective.BCAST, steps().send(0, Slice.input(0, view.bytes())), view, NONE)
                 : move(mode, Collective.BCAST, steps().spreadFrom(root, view.bytes()), NONE, view);
@@ -84,7 +84,7 @@ final class InterCollectives extends CollectiveCalls {
             return standBy(mode, Collective.REDUCE);
         }
         if (root == Intercomm.ROOT) {
-            BufView<?> out = check.view("reduce", result);
+            BufView<?> out = check.target("reduce", result);
             reduction(Collective.REDUCE, op, out);
             return move(mode, Collective.REDUCE, steps().receive(0, Slice.output(0, out.bytes())), NONE, out);
         }
@@ -154,7 +154,7 @@ final class InterCollectives extends CollectiveCalls {
             return standBy(mode, collective);
         }
         if (root == Intercomm.ROOT) {
-            BlocksView<?> out = check.blocks(collective.label(), all);
+            BlocksView<?> out = check.targets(collective.label(), all);
             return move(mode, collective, steps().receiveBlocks(inBytes(out)), NONE, out.all());
         }
         BufView<?> in = check.view(collective.label(), block);
@@ -179,7 +179,7 @@ final class InterCollectives extends CollectiveCalls {
             BlocksView<?> in = check.blocks(collective.label(), all);
             return move(mode, collective, steps().sendBlocks(inBytes(in)), in.all(), NONE);
         }
-        BufView<?> out = check.view(collective.label(), block);
+        BufView<?> out = check.target(collective.label(), block);
         return move(mode, collective, steps().receive(root, Slice.output(0, out.bytes())), NONE, out);
     }
 
@@ -212,10 +212,8 @@ final class InterCollectives extends CollectiveCalls {
 
     private Operation exchange(Mode mode, Collective collective, Blocks<?> outgoing, Blocks<?> incoming) {
         BlocksView<?> in = check.blocks(collective.label(), outgoing);
-        BlocksView<?> out = check.blocks(collective.label(), incoming);
-        for (int member = 0; member < sides.remoteSize(); member++) {
-            check.disjoint(collective.label(), in.block(member), out.block(member));
-        }
+        BlocksView<?> out = check.targets(collective.label(), incoming);
+        check.disjoint(collective.label(), in, out);
         return move(mode, collective, steps().receiveBlocks(inBytes(out)).sendBlocks(inBytes(in)), in.all(), out.all());
     }
 
@@ -228,7 +226,7 @@ final class InterCollectives extends CollectiveCalls {
     }
 
     private BufView<?> result(String operation, BufView<?> in, Buf<?> result, long bytes) {
-        BufView<?> out = check.view(operation, result);
+        BufView<?> out = check.target(operation, result);
         check.sameType(operation, in, out);
         if (out.bytes() != bytes) {
             throw check.error(

@@ -10,6 +10,7 @@ import io.jmpi.core.engine.NeighborExchange;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -115,7 +116,7 @@ final class NeighborCalls<R extends Request> implements NeighborOperations<R> {
         neighbors.checkUsable(name);
         checkBlocks(name, outgoing, neighbors.destinations, false);
         checkBlocks(name, incoming, neighbors.sources, true);
-        checkDisjoint(name, outgoing, incoming);
+        check.disjoint(name, used(outgoing, neighbors.destinations), used(incoming, neighbors.sources));
         NeighborExchange exchange = new NeighborExchange(
                 comm.membership().context(),
                 name,
@@ -153,14 +154,14 @@ final class NeighborCalls<R extends Request> implements NeighborOperations<R> {
         }
     }
 
-    private void checkDisjoint(String name, BufView<?>[] outgoing, BufView<?>[] incoming) {
-        for (int out = 0; out < outgoing.length; out++) {
-            for (int in = 0; in < incoming.length; in++) {
-                if (neighbors.destinations[out] != Comm.PROC_NULL && neighbors.sources[in] != Comm.PROC_NULL) {
-                    check.disjoint(name, outgoing[out], incoming[in]);
-                }
+    private static List<BufView<?>> used(BufView<?>[] blocks, int[] peers) {
+        List<BufView<?>> used = new ArrayList<>(blocks.length);
+        for (int i = 0; i < blocks.length; i++) {
+            if (peers[i] != Comm.PROC_NULL) {
+                used.add(blocks[i]);
             }
         }
+        return used;
     }
 
     /** The block, or a stand-in that any thread may touch. */

@@ -44,6 +44,7 @@ final class PlanCache {
             int elementBytes,
             boolean inPlace,
             boolean commutative,
+            boolean repeatable,
             @Nullable Extents inputBlocks,
             @Nullable Extents outputBlocks) {
         long hash = ((count * 31 + root) * 31 + collective.hashCode()) * 0x9E37_79B9_7F4A_7C15L;
@@ -58,13 +59,15 @@ final class PlanCache {
                         && call.elementBytes() == elementBytes
                         && call.inPlace() == inPlace
                         && call.commutative() == commutative
+                        && call.repeatable() == repeatable
                         && Objects.equals(call.inputBlocks(), inputBlocks)
                         && Objects.equals(call.outputBlocks(), outputBlocks)) {
                     return plan;
                 }
             }
         }
-        Plan plan = make(collective, root, count, elementBytes, inPlace, commutative, inputBlocks, outputBlocks);
+        Plan plan = make(
+                collective, root, count, elementBytes, inPlace, commutative, repeatable, inputBlocks, outputBlocks);
         System.arraycopy(plans, set, plans, set + 1, WAYS - 1);
         plans[set] = plan;
         return plan;
@@ -78,11 +81,22 @@ final class PlanCache {
             int elementBytes,
             boolean inPlace,
             boolean commutative,
+            boolean repeatable,
             @Nullable Extents inputBlocks,
             @Nullable Extents outputBlocks) {
         int rank = context.rank();
         Call call = new Call(
-                collective, rank, hosts, root, count, elementBytes, inPlace, commutative, inputBlocks, outputBlocks);
+                collective,
+                rank,
+                hosts,
+                root,
+                count,
+                elementBytes,
+                inPlace,
+                commutative,
+                repeatable,
+                inputBlocks,
+                outputBlocks);
         Schedule schedule = planner.plan(call);
         boolean onlySends = collective == Collective.BCAST
                 || (inPlace && (collective == Collective.SCATTER || collective == Collective.SCATTERV));

@@ -50,7 +50,7 @@ final class UnevenCollectives {
 
     private Execution collect(
             Mode mode, Collective collective, BufView<?> own, @Nullable Blocks<?> all, int root, boolean inPlace) {
-        BlocksView<?> out = besideOwn(collective.label(), own, all, inPlace);
+        BlocksView<?> out = besideOwn(collective.label(), own, check.targets(collective.label(), all), inPlace);
         return dispatcher.move(mode, collective, own, out.all(), root, own.bytes(), inPlace, null, inBytes(out));
     }
 
@@ -73,7 +73,10 @@ final class UnevenCollectives {
 
     Execution alltoall(Mode mode, Blocks<?> outgoing, Blocks<?> incoming, boolean inPlace) {
         BlocksView<?> in = check.blocks("alltoallv", outgoing);
-        BlocksView<?> out = besideOwn("alltoallv", in.block(rank), incoming, inPlace);
+        BlocksView<?> out = besideOwn("alltoallv", in.block(rank), check.targets("alltoallv", incoming), inPlace);
+        if (!inPlace) {
+            check.disjoint("alltoallv", in, out);
+        }
         return dispatcher.move(
                 mode, Collective.ALLTOALLV, in.all(), out.all(), 0, 0, inPlace, inBytes(in), inBytes(out));
     }
@@ -110,8 +113,8 @@ final class UnevenCollectives {
                     operation,
                     "this rank has " + own.count() + " elements, but its block " + counterpart.count());
         }
-        for (int member = 0; !inPlace && member < size; member++) {
-            check.disjoint(operation, own, blocks.block(member));
+        if (!inPlace) {
+            check.disjoint(operation, own, blocks);
         }
         return blocks;
     }

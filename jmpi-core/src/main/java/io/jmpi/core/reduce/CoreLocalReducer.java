@@ -5,6 +5,7 @@ import io.jmpi.MpiException;
 import io.jmpi.Op;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.LocalReducer;
+import io.jmpi.spi.Overlap;
 import io.jmpi.spi.Packer;
 import java.lang.foreign.MemorySegment;
 
@@ -31,6 +32,7 @@ public final class CoreLocalReducer extends LocalReducer {
         }
         checkUsable(left.base(), false);
         checkUsable(right.base(), true);
+        Overlap.refuse(left, right);
         reduction.apply(
                 left.base(), left.offset(), right.base(), right.offset(), right.base(), right.offset(), right.bytes());
     }

@@ -32,6 +32,23 @@ final class DoubleKernels extends Kernels {
     }
 
     @Override
+    void unifyNans(Object array, int from, int to) {
+        double[] c = (double[]) array;
+        int i = from;
+        // No loop with a test is vectorised, so one test serves many elements. A NaN survives any sum.
+        while (i < to - 7
+                && !Double.isNaN(((c[i] + c[i + 1]) + (c[i + 2] + c[i + 3]))
+                        + ((c[i + 4] + c[i + 5]) + (c[i + 6] + c[i + 7])))) {
+            i += 8;
+        }
+        for (; i < to; i++) {
+            if (Double.isNaN(c[i])) {
+                c[i] = Double.NaN;
+            }
+        }
+    }
+
+    @Override
     void few(
             PredefinedOp op,
             MemorySegment segment,

@@ -36,6 +36,9 @@ abstract class Kernels {
             int at,
             int count);
 
+    /** Makes each NaN with {@code from <= i < to} the canonical one. */
+    void unifyNans(Object array, int from, int to) {}
+
     static IllegalArgumentException noLoop(PredefinedOp op) {
         return new IllegalArgumentException("no loop for " + op);
     }

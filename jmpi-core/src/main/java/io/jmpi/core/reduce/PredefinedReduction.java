@@ -20,14 +20,19 @@ final class PredefinedReduction extends Reduction {
     private final int shift;
     private final @Nullable Kernels kernels;
     private final boolean arithmetic;
+    private final boolean oneNan;
+    private final Reduction withOneNan;
 
-    private PredefinedReduction(PredefinedOp op, ElementType<?> type) {
+    private PredefinedReduction(PredefinedOp op, ElementType<?> type, boolean oneNan) {
         this.op = op;
         this.type = type;
         arrayClass = type.arrayClass();
         shift = type.shift();
         kernels = Kernels.of(arrayClass);
         arithmetic = isArithmetic(op);
+        this.oneNan = oneNan;
+        boolean floating = arrayClass == double[].class || arrayClass == float[].class;
+        withOneNan = floating && !oneNan ? new PredefinedReduction(op, type, true) : this;
     }
 
     static @Nullable Reduction find(PredefinedOp op, ElementType<?> type) {
@@ -40,6 +45,11 @@ final class PredefinedReduction extends Reduction {
     }
 
     @Override
+    public Reduction withOneNan() {
+        return withOneNan;
+    }
+
+    @Override
     public void apply(
             Object left, long leftOffset, Object right, long rightOffset, Object into, long intoOffset, long bytes) {
         if (kernels != null && into.getClass() == arrayClass) {
@@ -49,6 +59,9 @@ final class PredefinedReduction extends Reduction {
                     ? direct(kernels, right, rightOffset, left, leftOffset, into, element(intoOffset), element(bytes))
                     : direct(kernels, left, leftOffset, right, rightOffset, into, element(intoOffset), element(bytes));
             if (done) {
+                if (oneNan) {
+                    kernels.unifyNans(into, element(intoOffset), element(intoOffset + bytes));
+                }
                 return;
             }
         }
@@ -116,6 +129,9 @@ final class PredefinedReduction extends Reduction {
             int count = Math.max(element(length), LONG_RUN); // the padding is computed and dropped
             if (kernels != null) {
                 kernels.arrays(op, a.array(), b.array(), a.array(), 0, count);
+                if (oneNan) {
+                    kernels.unifyNans(a.array(), 0, element(length));
+                }
             } else {
                 int[] result = a.widen(count);
                 IntKernels.INSTANCE.arrays(op, result, b.widen(count), result, 0, count);
@@ -138,7 +154,7 @@ final class PredefinedReduction extends Reduction {
         for (ElementType<?> type : ElementType.ALL) {
             for (PredefinedOp op : PredefinedOp.values()) {
                 if (isDefined(op, type.arrayClass())) {
-                    table[index(op, type)] = new PredefinedReduction(op, type);
+                    table[index(op, type)] = new PredefinedReduction(op, type, false);
                 }
             }
         }

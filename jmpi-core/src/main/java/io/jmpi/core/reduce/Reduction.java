@@ -37,6 +37,19 @@ public abstract class Reduction {
         return true;
     }
 
+    /** Whether {@link #withOneNan} gives the same bits in any JVM, however it has compiled the code. */
+    public boolean repeatable() {
+        return true;
+    }
+
+    /**
+     * The same operator, but every NaN that it computes is the canonical one. Java leaves open which NaN comes out of two,
+     * and compilers swap operands.
+     */
+    public Reduction withOneNan() {
+        return this;
+    }
+
     /** If not, ranks' operands must combine in ascending rank order. */
     public boolean commutative() {
         return true;

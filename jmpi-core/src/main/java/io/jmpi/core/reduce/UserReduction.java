@@ -61,6 +61,11 @@ final class UserReduction<A> extends Reduction {
     }
 
     @Override
+    public boolean repeatable() {
+        return false;
+    }
+
+    @Override
     public boolean commutative() {
         return op.commutes();
     }

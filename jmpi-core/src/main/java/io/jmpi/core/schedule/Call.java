@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param count in elements; {@link Collective} says of what
  * @param elementBytes 1 unless the operation reduces, since ranks may then describe the same bytes by different types
  * @param commutative if not, operands must combine in ascending rank order
+ * @param repeatable whether the operator is known to give the same bits on every rank. If not, an allreduce must have
+ *     one rank compute each element
  * @param inputBlocks where INPUT has uneven blocks, as {@link Collective} says
  * @param outputBlocks the same for OUTPUT
  */
@@ -21,8 +23,24 @@ public record Call(
         int elementBytes,
         boolean inPlace,
         boolean commutative,
+        boolean repeatable,
         @Nullable Extents inputBlocks,
         @Nullable Extents outputBlocks) {
+    /** A call with a predefined operator, or none. */
+    public Call(
+            Collective collective,
+            int rank,
+            Hosts hosts,
+            int root,
+            long count,
+            int elementBytes,
+            boolean inPlace,
+            boolean commutative,
+            @Nullable Extents inputBlocks,
+            @Nullable Extents outputBlocks) {
+        this(collective, rank, hosts, root, count, elementBytes, inPlace, commutative, true, inputBlocks, outputBlocks);
+    }
+
     public int size() {
         return hosts.ranks();
     }

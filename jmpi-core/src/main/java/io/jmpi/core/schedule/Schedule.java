@@ -10,16 +10,23 @@ import java.util.List;
  * @param scratchCount the elements in the SCRATCH area
  * @param prefersBoard whether a blocking call should skip the steps and use the communicator's shared-memory board, if
  *     there is one and it serves the call: a barrier, or a bcast, allreduce or allgather of up to 248 bytes a rank
+ * @param repeatsReductions whether other ranks compute the same results as this one, and must get the same bits
  */
-public record Schedule(String algorithm, List<Step> steps, long scratchCount, boolean prefersBoard) {
+public record Schedule(
+        String algorithm, List<Step> steps, long scratchCount, boolean prefersBoard, boolean repeatsReductions) {
     public Schedule preferringBoard() {
-        return new Schedule(algorithm, steps, scratchCount, true);
+        return new Schedule(algorithm, steps, scratchCount, true, repeatsReductions);
     }
 
     /** Collects steps in order. */
     public static final class Builder {
         private final List<Step> steps = new ArrayList<>();
         private long scratchCount;
+        private boolean repeatsReductions;
+
+        public void markRepeatedReductions() {
+            repeatsReductions = true;
+        }
 
         /** Reserves temporary memory for the whole schedule. */
         public Slice scratch(long count) {
@@ -66,7 +73,7 @@ public record Schedule(String algorithm, List<Step> steps, long scratchCount, bo
         }
 
         public Schedule build(String algorithm) {
-            return new Schedule(algorithm, List.copyOf(steps), scratchCount, false);
+            return new Schedule(algorithm, List.copyOf(steps), scratchCount, false, repeatsReductions);
         }
 
         private int add(Step step) {

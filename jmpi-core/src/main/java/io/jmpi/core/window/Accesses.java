@@ -66,7 +66,7 @@ abstract class Accesses implements Window {
             }
             return true;
         }
-        check.base(name, base, !put);
+        check.view(name, view, !put);
         if (put) {
             Memory.read(base, view.offset(), memory, start, bytes);
         } else {
@@ -252,6 +252,7 @@ abstract class Accesses implements Window {
             @Nullable Datatype<?> type) {
         BufView<?> into = check.view(name, result, true);
         BufView<?> from = NO_OP.equals(op) ? null : check.view(name, data, false);
+        check.disjoint(name, from, into);
         BufView<?> model = from != null ? from : into;
         Footprint footprint = footprint(name, model, count, type);
         return access(
@@ -268,6 +269,7 @@ abstract class Accesses implements Window {
             if (each.type().isDerived() || !each.type().equals(into.type())) {
                 throw check.error(ErrorClass.TYPE, name, -1, "the three buffers must hold one primitive type");
             }
+            check.disjoint(name, each, into);
             Memory.copy(each.base(), each.offset(), pair.base(), at, size);
             at += size;
         }

@@ -5,6 +5,7 @@ import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.Overlap;
 import io.jmpi.spi.Packer;
 import io.jmpi.spi.Runs;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,16 @@ final class Checks {
         }
         BufView<?> view = (BufView<?>) buffer;
         base(name, view.base(), written);
+        if (written && view.base() instanceof Packer && Overlap.within(view)) {
+            throw error(ErrorClass.BUFFER, name, -1, Overlap.WITHIN);
+        }
         return view;
+    }
+
+    void disjoint(String name, @Nullable BufView<?> operand, BufView<?> result) {
+        if (operand != null && Overlap.between(operand, result)) {
+            throw error(ErrorClass.BUFFER, name, -1, "the result's buffer overlaps an operand's");
+        }
     }
 
     void base(String name, Object base, boolean written) {
