@@ -12,7 +12,7 @@ final class Coverage {
     private static final Object NATIVE = new Object();
 
     /** By array, or {@link #NATIVE}, or by a read-only heap segment, which hides its array. */
-    private final Map<Object, List<Stripe>> stripes = new IdentityHashMap<>(8);
+    private final IdentityHashMap<Object, List<Stripe>> stripes = new IdentityHashMap<>(8);
 
     private final List<MemorySegment> hiding = new ArrayList<>();
     private int side;

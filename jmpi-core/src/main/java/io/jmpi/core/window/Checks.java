@@ -60,7 +60,7 @@ final class Checks {
         }
     }
 
-    void base(String name, Object base, boolean written) {
+    private void base(String name, Object base, boolean written) {
         String problem = Buffers.problem(base, written);
         if (problem != null) {
             throw error(ErrorClass.BUFFER, name, -1, problem);

@@ -1,5 +1,6 @@
 package io.jmpi.tests.collectives;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -18,7 +19,8 @@ class FailedCollectiveTest {
         });
         for (int count : new int[] {1, 1000}) {
             MpiException e = assertThrows(MpiException.class, () -> world.allreduce(Buf.of(new int[count]), broken));
-            assertEquals(ErrorClass.OP, e.errorClass());
+            // A rank that does not run the operator hears that its peer has failed.
+            assertTrue(world.allreduce(e.errorClass() == ErrorClass.OP, Op.LOR), e::toString);
         }
     }
 

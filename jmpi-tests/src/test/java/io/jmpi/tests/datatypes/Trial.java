@@ -1,5 +1,8 @@
 package io.jmpi.tests.datatypes;
 
+import static io.jmpi.tests.support.Expectations.assertFails;
+import io.jmpi.ErrorClass;
+import java.util.BitSet;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -92,7 +95,18 @@ final class Trial {
         use(memory, data -> assertEquals(messageBytes, data.pack(Buf.of(packed))));
         assertArrayEquals(gathered(memory), packed);
         byte[] message = noise(messageBytes);
-        assertArrayEquals(scattered(message, memory), use(memory, data -> data.unpack(Buf.of(message))));
+        checkStoring(message, memory, data -> data.unpack(Buf.of(message)));
+    }
+
+    /** A type that holds a byte twice is refused, and nothing is stored. */
+    private void checkStoring(byte[] message, byte[] memory, Consumer<Buf<?>> store) {
+        BitSet held = new BitSet();
+        entries.forEach(entry -> held.set((int) (origin + entry.at()), (int) (origin + entry.end())));
+        if (held.cardinality() == messageBytes) {
+            assertArrayEquals(scattered(message, memory), use(memory, store));
+        } else {
+            assertArrayEquals(memory, use(memory, data -> assertFails(ErrorClass.BUFFER, "overlap", () -> store.accept(data))));
+        }
     }
 
     /** Each rank sends to the next: first from the type into bytes, and then from bytes into the type. */
@@ -104,11 +118,11 @@ final class Trial {
         assertArrayEquals(gathered(memory), received);
         byte[] message = noise(messageBytes);
         int previous = (comm.rank() + comm.size() - 1) % comm.size();
-        assertArrayEquals(scattered(message, memory), use(memory, data -> {
+        checkStoring(message, memory, data -> {
             Status status = comm.sendrecv(Buf.of(message), next, 2, data, previous, 2);
             assertEquals(messageBytes == 0 ? 0 : count, status.count());
             assertEquals(entries.size(), status.basicCount(model.type()));
-        }));
+        });
         comm.barrier();
     }
 
