@@ -109,7 +109,9 @@ public final class Overlap {
 
     /** Between views with gaps the exact answer would cost as much as that for the blocks. */
     private static boolean mayMeet(BufView<?> a, BufView<?> b) {
-        return a.base() instanceof Packer || b.base() instanceof Packer ? mayShare(a.base(), b.base()) : between(a, b);
+        return (a.base() instanceof Packer || b.base() instanceof Packer)
+                ? mayShare(a.base(), b.base())
+                : between(a, b);
     }
 
     @SuppressWarnings("ReferenceEquality")

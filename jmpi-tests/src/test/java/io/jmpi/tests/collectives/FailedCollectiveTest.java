@@ -1,8 +1,8 @@
 package io.jmpi.tests.collectives;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;

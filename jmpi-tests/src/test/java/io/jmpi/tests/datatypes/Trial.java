@@ -1,8 +1,6 @@
 package io.jmpi.tests.datatypes;
 
 import static io.jmpi.tests.support.Expectations.assertFails;
-import io.jmpi.ErrorClass;
-import java.util.BitSet;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -10,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
+import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Status;
 import java.lang.foreign.Arena;
@@ -17,6 +16,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -105,7 +105,8 @@ final class Trial {
         if (held.cardinality() == messageBytes) {
             assertArrayEquals(scattered(message, memory), use(memory, store));
         } else {
-            assertArrayEquals(memory, use(memory, data -> assertFails(ErrorClass.BUFFER, "overlap", () -> store.accept(data))));
+            assertArrayEquals(
+                    memory, use(memory, data -> assertFails(ErrorClass.BUFFER, "overlap", () -> store.accept(data))));
         }
     }
 
