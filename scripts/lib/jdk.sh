@@ -40,37 +40,49 @@ with_link_lock() (
   "$@"
 )
 
+# Sets release to the version of the JDK in a folder, such as 25.0.3, if it is new enough.
 is_suitable_jdk() {
-  local name value
+  local name major
   [[ -x $1/bin/javac && -r $1/release ]] || return 1
-  while IFS='=' read -r name value; do
+  while IFS='=' read -r name release; do
     if [[ $name == JAVA_VERSION ]]; then
-      value=${value#\"}
-      value=${value%%[!0-9]*}
-      ((${value:-0} >= jdk_version))
+      release=${release#\"}
+      release=${release%%[!0-9.]*}
+      major=${release%%.*}
+      ((${major:-0} >= jdk_version))
       return
     fi
   done <"$1/release"
   return 1
 }
 
-# Sets jdk to the first suitable one of: JAVA_HOME, the java on the PATH, the usual places.
-find_jdk() {
+# Before 25.0.3, G1 can move a pinned array, so ranks there copy every large message once more.
+is_sound_jdk() {
+  is_suitable_jdk "$1" && case $release in 25 | 25.0 | 25.0.[012] | 25.0.[012].*) false ;; esac
+}
+
+# find_jdk_that TEST sets jdk to the first that passes, of the java on the PATH and the usual places.
+find_jdk_that() {
   local java
-  jdk=${JAVA_HOME:-}
-  is_suitable_jdk "$jdk" && return
   if java=$(command -v java); then
     java=$(readlink -f "$java" 2>/dev/null || echo "$java")
     jdk=${java%/bin/java}
-    is_suitable_jdk "$jdk" && return
+    "$1" "$jdk" && return
   fi
   for jdk in /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
     "${SDKMAN_DIR:-${HOME:-}/.sdkman}"/candidates/java/* "${HOME:-}"/.jdks/* \
     /Library/Java/JavaVirtualMachines/*/Contents/Home /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
     /usr/local/openjdk* /home/linuxbrew/.linuxbrew/opt/openjdk*/libexec "$tools"/openjdk/lib/jvm; do
-    is_suitable_jdk "$jdk" && return
+    "$1" "$jdk" && return
   done
   return 1
+}
+
+# Sets jdk to JAVA_HOME if that is suitable; else to a sound one; else to any suitable one.
+find_jdk() {
+  local release
+  jdk=${JAVA_HOME:-}
+  is_suitable_jdk "$jdk" || find_jdk_that is_sound_jdk || find_jdk_that is_suitable_jdk
 }
 
 # Sets mvn.

@@ -79,9 +79,16 @@ conda_install() {
     "$conda" create -q -y -p "$tools/$1" --override-channels -c conda-forge "$1$2" </dev/null >&2
 }
 
+# Fails quietly where conda-forge has none.
+install_sound_jdk() {
+  local versions=">=$jdk_version.0.3,<$((jdk_version + 1))"
+  find_conda && "$conda" create --dry-run -q -y -p "$tools/openjdk" --override-channels -c conda-forge \
+    "openjdk$versions" </dev/null >/dev/null 2>&1 && conda_install openjdk "$versions"
+}
+
 install_from_conda() {
   case $1 in
-    jdk) conda_install openjdk "=$jdk_version" ;;
+    jdk) install_sound_jdk || conda_install openjdk "=$jdk_version" ;;
     maven | shellcheck) conda_install "$1" '' ;;
     *) return 1 ;;
   esac
@@ -138,6 +145,11 @@ install_missing() {
   find_package_manager
   if $may_install; then
     install_from_system "${missing[@]}" || true
+  fi
+  # The system's own package may be older than conda-forge's.
+  if [[ " ${missing[*]} " == *" jdk "* ]] && find_jdk && ! is_sound_jdk "$jdk"; then
+    install_sound_jdk || true
+    find_jdk
   fi
   for tool in "${missing[@]}"; do
     is_installed "$tool" || { install_from_conda "$tool" && is_installed "$tool"; } || left+=("$tool")

@@ -2,18 +2,41 @@
 # Starts the commands. checkout.sh or archive.sh gives it root, cli_jar, class_path, cache_home and prepare.
 # Like them, it keeps to bash 3.2 and to the options that POSIX gives its tools.
 
+# A JVM tells jars apart only by size and time, and does not notice damage within a cache. So "done" has the checksums
+# of the jars and the caches, and "stamp" has their inodes and change times when those last matched, which no tool can
+# put back. Where stat lacks these options, every command takes the checksums. start-agent.sh reads the stamp too.
+stamp_of() { TZ=UTC0 stat -L -c '%i %s %z %n' "$@" 2>/dev/null; }
+sums_of() { cksum "$@" 2>/dev/null; }
+
+# Sets jars to the commands' jars, and cache_files to those of the caches that could be made.
+list_cached_files() {
+  local file lib=${class_path##*:}
+  jars=("$cli_jar" "${lib%/*}"/*.jar) cache_files=()
+  for file in "$caches"/{launcher.aot,rank.aot,rank.path}; do
+    [[ ! -f $file ]] || cache_files+=("$file")
+  done
+}
+
 # Sets caches to the folder of the AOT caches, which hold for one JDK and one build only.
 has_fresh_caches() {
+  local jars cache_files files stamp known=''
   caches=$cache_home/${jdk//[!A-Za-z0-9.]/_}
-  [[ $caches/done -nt $cli_jar && $caches/done -nt $jdk/release ]]
+  [[ $caches/done -nt $jdk/release ]] || return 1
+  list_cached_files
+  files=("${jars[@]}" ${cache_files[@]+"${cache_files[@]}"})
+  stamp=$(stamp_of "${files[@]}")
+  IFS= read -r -d '' known 2>/dev/null <"$caches/stamp"
+  [[ -z $stamp || $known != "$stamp"$'\n' ]] || return 0
+  # A JVM turns a cache down if a jar's time has changed.
+  [[ $caches/done -nt $cli_jar && $(sums_of "${files[@]}") == "$(cat "$caches/done")" ]] || return 1
+  printf '%s\n' "$stamp" 2>/dev/null >"$caches/stamp" || true
 }
 
 can_write_caches() { mkdir -p "$cache_home" 2>/dev/null && [[ -w $cache_home ]]; }
 
-# A JVM does not notice damage within a cache, and does not start if one comes with an option such as -Xshare:off.
+# A JVM does not start if a cache comes with an option such as -Xshare:off.
 may_use_caches() {
-  [[ -f $caches/launcher.aot && ! $caches/launcher.aot -nt $caches/done ]] &&
-    [[ -z ${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-} ]]
+  [[ -f $caches/launcher.aot && -z ${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-} ]]
 }
 
 # create_cache NAME JAVA_OPTION... makes NAME.aot of a recorded run. Jobs run without it, only slower.
@@ -36,10 +59,13 @@ rehearse() {
 }
 
 make_caches_if_still_stale() (
-  local jar lib=${class_path##*:} rank_path='' rehearsal=io.jmpi.core.runtime.Rehearsal
+  local jar jars cache_files lib=${class_path##*:} rank_path='' rehearsal=io.jmpi.core.runtime.Rehearsal
   has_fresh_caches && return
   rm -rf "$caches"
   mkdir -p "$caches/work" && cd "$caches/work" || return
+  # Before the rehearsal, so that a jar that changes meanwhile shows, and a full disk costs no time.
+  list_cached_files
+  sums_of "${jars[@]}" >"$caches/sums" || return
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS "${!JMPI_@}" "${!SLURM_@}" "${!FI_@}"
   for jar in jmpi-api jmpi-core jmpi-collectives jmpi-fabric jmpi-native jna-jpms; do
     rank_path=${rank_path:+$rank_path:}${lib%/*}/$jar.jar
@@ -53,8 +79,21 @@ make_caches_if_still_stale() (
     wait
   fi
   rm -rf "$caches/work" "$caches"/*.record "$caches"/*.new
-  touch "$caches/done"
+  list_cached_files
+  if ((${#cache_files[@]} > 0)) && ! { sync "${cache_files[@]}" && sums_of "${cache_files[@]}" >>"$caches/sums"; }; then
+    rm -f "${cache_files[@]}"
+  fi
+  touch "$caches/sums" && mv "$caches/sums" "$caches/done"
 )
+
+find_or_make_caches() {
+  has_fresh_caches && return
+  if ! can_write_caches; then
+    cache_home=${XDG_CACHE_HOME:-${HOME:-}/.cache}/jmpi/aot/${root//[!A-Za-z0-9.]/_}
+    has_fresh_caches && return
+  fi
+  can_write_caches && with_lock "$cache_home" make_caches_if_still_stale 2>/dev/null && has_fresh_caches
+}
 
 # start_command MAIN_CLASS ARGUMENT...
 start_command() {
@@ -63,18 +102,14 @@ start_command() {
   prepare
   # The launcher does little work, and the JVM's own warnings must not get into the job's output.
   launcher_options=(-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m -Xlog:disable -cp "$class_path")
-  if ! has_fresh_caches && ! can_write_caches; then
-    cache_home=${XDG_CACHE_HOME:-${HOME:-}/.cache}/jmpi/aot/${root//[!A-Za-z0-9.]/_}
-  fi
-  if ! has_fresh_caches && can_write_caches; then
-    with_lock "$cache_home" make_caches_if_still_stale 2>/dev/null
-  fi
-  if has_fresh_caches && may_use_caches; then
+  if find_or_make_caches && may_use_caches; then
     launcher_options+=(-XX:AOTCache="$caches/launcher.aot" -Dio.jmpi.launch.caches="$caches")
   fi
   # The searches and the simulator compute for seconds or minutes, and need the optimising compiler.
   if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} =~ ^(schedule|simulate|tune)$ ]]; then
     launcher_options=(-XX:+UseParallelGC -XX:-UsePerfData -Xlog:disable -cp "$class_path")
+    # With its own limits this collector works on a full heap for minutes, deaf to signals, before it gives up.
+    launcher_options+=(-XX:GCTimeLimit=90 -XX:GCHeapFreeLimit=20)
   fi
   # Under a launcher, jmpi bench is itself a rank, and needs a rank's JVM.
   if [[ $1 == io.jmpi.cli.Jmpi && ${2:-} == bench ]]; then

@@ -1,5 +1,9 @@
 package io.jmpi.cli;
 
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.zip.CRC32;
@@ -18,17 +22,35 @@ final class Fingerprint {
     }
 
     Fingerprint add(byte[] bytes) {
-        update((bytes.length + ":").getBytes(StandardCharsets.US_ASCII));
-        update(bytes);
-        return this;
+        update(bytes, bytes.length);
+        return endItem(bytes.length);
+    }
+
+    /** The same as adding the file's bytes. */
+    Fingerprint add(File file) throws IOException {
+        long length = 0;
+        try (InputStream in = new FileInputStream(file)) {
+            byte[] buffer = new byte[1 << 16];
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                update(buffer, count);
+                length += count;
+            }
+        }
+        return endItem(length);
     }
 
     String hex() {
         return HexFormat.of().toHexDigits(high.getValue() << 32 | low.getValue());
     }
 
-    private void update(byte[] bytes) {
-        high.update(bytes);
-        low.update(bytes);
+    private Fingerprint endItem(long length) {
+        byte[] end = (":" + length + ";").getBytes(StandardCharsets.US_ASCII);
+        update(end, end.length);
+        return this;
+    }
+
+    private void update(byte[] bytes, int count) {
+        high.update(bytes, 0, count);
+        low.update(bytes, 0, count);
     }
 }

@@ -1,26 +1,30 @@
 package io.jmpi.cli;
 
+import io.jmpi.core.text.TextFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps compiled source programs, so that a rerun starts without the compiler. For each program, {@code KEY.sources}
- * holds the main class and the files that were compiled, and a folder named after those files' contents holds the
- * classes. Both appear by a rename and a folder never changes, so jobs can share the cache without a lock.
+ * Keeps compiled source programs, so that a rerun starts without the compiler. For each program, {@code KEY.index} has
+ * these lines: a seal, the folder of the classes, the main class, and the compiler's inputs. The seal is a fingerprint of
+ * all of them with their contents, so a change and damage alike lead to a new compilation. An index appears by a rename
+ * and a folder never changes, so jobs can share the cache without a lock.
  */
 final class ProgramCache {
     private static final String FOLDER_WITH_FORMAT = "jmpi/programs-1";
     private static final long KEEP_DAYS = 30;
+    private static final int FIRST_INPUT_LINE = 3;
 
     record Compiled(Path classes, String mainClass) {}
 
@@ -32,22 +36,16 @@ final class ProgramCache {
         classPath.addAll(expandWildcards(userPath));
         String key = key(source, classPath, preview);
         Path cache = folder();
-        Compiled cached = key == null || cache == null ? null : find(cache, key);
+        Compiled cached = cache == null ? null : find(cache, key);
         if (cached != null) {
             return cached;
         }
-        Path classes = cache == null
-                ? Files.createTempDirectory("jmpiexec-classes-")
-                : Files.createTempDirectory(cache, "new");
-        // Unless it is renamed into the cache, it goes however the job ends.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> removeTree(classes.toFile())));
-        SourceCompiler.Result result = new SourceCompiler(classPath, preview).compile(source, classes);
+        SourceCompiler.Result result = new SourceCompiler(classPath, preview).compile(source);
         if (cache != null) {
             removeUnused(cache);
+            cached = result.inputs().isComplete() ? store(cache, key, result) : null;
         }
-        return key == null || cache == null
-                ? new Compiled(classes, result.mainClass())
-                : store(cache, key, classes, result);
+        return cached != null ? cached : forThisJob(cache, result);
     }
 
     /** Null where the user has no cache folder that can be written. */
@@ -62,63 +60,104 @@ final class ProgramCache {
         return exists && folder.canWrite() && !base.contains(File.pathSeparator) ? folder.toPath() : null;
     }
 
-    /** Null if the class path has a folder, whose classes may have changed unseen. */
-    private static @Nullable String key(Path source, List<String> classPath, boolean preview) {
+    private static String key(Path source, List<String> classPath, boolean preview) {
         Fingerprint key = new Fingerprint().add(source.toAbsolutePath().toString());
-        key.add(System.getProperty("java.runtime.version") + " " + preview);
+        key.add(System.getProperty("java.home")).add(System.getProperty("java.runtime.version") + " " + preview);
         for (String entry : classPath) {
-            File file = new File(entry).getAbsoluteFile();
-            if (file.isDirectory()) {
-                return null;
-            }
-            key.add(file + " " + file.length() + " " + file.lastModified());
+            key.add(new File(entry).getAbsolutePath());
         }
         return key.hex();
     }
 
     private static @Nullable Compiled find(Path cache, String key) {
         try {
-            Path index = cache.resolve(key + ".sources");
+            Path index = cache.resolve(key + ".index");
             String[] lines = Files.readString(index).split("\n", -1);
-            Map<String, byte[]> sources = new LinkedHashMap<>();
-            for (int i = 1; i < lines.length; i++) {
-                sources.put(lines[i], Files.readAllBytes(Path.of(lines[i])));
+            if (lines.length <= FIRST_INPUT_LINE) {
+                return null;
             }
-            Path classes = classesOf(cache, key, sources);
+            Compiled compiled = new Compiled(cache.resolve(lines[1]), lines[2]);
+            CompilerInputs inputs = new CompilerInputs();
+            for (int i = FIRST_INPUT_LINE; i < lines.length; i++) {
+                inputs.add(new File(lines[i]));
+            }
             long now = System.currentTimeMillis();
-            boolean present =
-                    classes.toFile().setLastModified(now) && index.toFile().setLastModified(now);
-            return present ? new Compiled(classes, lines[0]) : null;
-        } catch (IOException e) {
+            return lines[1].startsWith(key)
+                            && seal(compiled, inputs).equals(lines[0])
+                            && compiled.classes().toFile().setLastModified(now)
+                            && index.toFile().setLastModified(now)
+                    ? compiled
+                    : null;
+        } catch (IOException | InvalidPathException e) {
             return null;
         }
     }
 
-    private static Compiled store(Path cache, String key, Path classes, SourceCompiler.Result result)
-            throws IOException {
-        Path kept = classesOf(cache, key, result.sources());
+    /** Null if the cache has no room, or fails in another way. */
+    private static @Nullable Compiled store(Path cache, String key, SourceCompiler.Result result) {
+        Path classes = null;
         try {
-            Files.move(classes, kept, StandardCopyOption.ATOMIC_MOVE);
+            classes = write(Files.createTempDirectory(cache, key + "-"), result);
+            Compiled compiled = new Compiled(classes, result.mainClass());
+            List<String> lines = new ArrayList<>(
+                    List.of(seal(compiled, result.inputs()), classes.toFile().getName(), result.mainClass()));
+            lines.addAll(result.inputs().paths());
+            TextFiles.write(cache.resolve(key + ".index"), String.join("\n", lines));
+            return compiled;
         } catch (IOException e) {
-            // Another job may have compiled the same text first.
-            if (!Files.isDirectory(kept)) {
-                throw e;
+            if (classes != null) {
+                removeTree(classes.toFile());
             }
+            return null;
         }
-        Path index = Files.createTempFile(cache, "new", ".sources");
-        Files.writeString(
-                index,
-                result.mainClass() + "\n" + String.join("\n", result.sources().keySet()));
-        Files.move(index, cache.resolve(key + ".sources"), StandardCopyOption.ATOMIC_MOVE);
-        return new Compiled(kept, result.mainClass());
     }
 
-    private static Path classesOf(Path cache, String key, Map<String, byte[]> sources) {
-        Fingerprint contents = new Fingerprint();
-        for (Map.Entry<String, byte[]> source : sources.entrySet()) {
-            contents.add(source.getKey()).add(source.getValue());
+    /** The classes go however the job ends. */
+    private static Compiled forThisJob(@Nullable Path cache, SourceCompiler.Result result) throws Refusal {
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        List<String> failures = new ArrayList<>();
+        for (Path place : cache == null ? List.of(temporary) : List.of(cache, temporary)) {
+            try {
+                Path classes = write(Files.createTempDirectory(place, "jmpiexec-classes-"), result);
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> removeTree(classes.toFile())));
+                return new Compiled(classes, result.mainClass());
+            } catch (IOException e) {
+                failures.add(place + " (" + e.getMessage() + ")");
+            }
         }
-        return cache.resolve(key + "-" + contents.hex());
+        throw new Refusal(1, "cannot write the compiled program to " + String.join(", nor to ", failures));
+    }
+
+    /** Returns the folder, or removes it. */
+    private static Path write(Path folder, SourceCompiler.Result result) throws IOException {
+        try {
+            for (Map.Entry<String, byte[]> type : result.classes().entrySet()) {
+                Path file = folder.resolve(type.getKey());
+                Files.createDirectories(Objects.requireNonNull(file.getParent()));
+                Files.write(file, type.getValue());
+            }
+            return folder;
+        } catch (IOException e) {
+            removeTree(folder.toFile());
+            throw e;
+        }
+    }
+
+    private static String seal(Compiled compiled, CompilerInputs inputs) throws IOException {
+        Fingerprint seal = new Fingerprint().add(compiled.mainClass());
+        inputs.addTo(seal);
+        addTree(seal, compiled.classes().toFile());
+        return seal.hex();
+    }
+
+    private static void addTree(Fingerprint sum, File file) throws IOException {
+        sum.add(file.getPath());
+        if (file.isFile()) {
+            sum.add(file);
+        }
+        for (File child : new TreeSet<>(children(file))) {
+            addTree(sum, child);
+        }
     }
 
     /** {@code java} reads {@code lib/*} as the jars in {@code lib}, but the compiler's API does not. */

@@ -20,8 +20,7 @@ import javax.tools.ToolProvider;
 
 /** Compiles a source file as {@code java File.java} would, with the files of its source tree that it uses. */
 final class SourceCompiler {
-    /** The sources are the absolute names of the files that were compiled, with the bytes that the compiler saw. */
-    record Result(String mainClass, Map<String, byte[]> sources) {}
+    record Result(String mainClass, Map<String, byte[]> classes, CompilerInputs inputs) {}
 
     private final List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xprefer:source"));
 
@@ -38,7 +37,7 @@ final class SourceCompiler {
     }
 
     /** The compiler's messages go to standard error. */
-    Result compile(Path source, Path classes) throws Refusal, IOException {
+    Result compile(Path source) throws Refusal, IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) {
             throw new Refusal(1, "running " + source + " takes a JDK, but this Java has no compiler");
@@ -48,14 +47,19 @@ final class SourceCompiler {
             List<JavaFileObject> roots = List.of(files.program(source));
             // The package decides where the source tree begins. Errors are left to the compilation proper.
             JavacTask parser = (JavacTask) compiler.getTask(null, files, diagnostic -> {}, options, null, roots);
+            // The compiler's own class path has the jars that manifests name, too.
+            for (StandardLocation path : List.of(StandardLocation.MODULE_PATH, StandardLocation.CLASS_PATH)) {
+                for (File entry : standard.getLocation(path)) {
+                    files.inputs().addClassPathEntry(entry);
+                }
+            }
             CompilationUnitTree unit = parser.parse().iterator().next();
             String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
             standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, sourceRoots(source, prefix));
-            standard.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
             if (!compiler.getTask(null, files, null, options, null, roots).call()) {
                 throw new Refusal(1, source + " does not compile");
             }
-            return new Result(prefix + mainClass(unit, source), files.read());
+            return new Result(prefix + mainClass(unit, source), files.classes(), files.inputs());
         }
     }
 

@@ -1,7 +1,11 @@
 package io.jmpi.cli;
 
 import io.jmpi.core.text.TextFiles;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,13 +17,19 @@ import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.ForwardingJavaFileObject;
 import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the compiler its source files, in whatever encoding an editor saved them, and remembers what it read. */
+/**
+ * Gives the compiler its source files, in whatever encoding an editor saved them, and remembers what it looked at. The
+ * classes stay in memory, so that a full disk is never taken for an error in the program.
+ */
 final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
     private final Map<String, byte[]> read = new LinkedHashMap<>();
+    private final Map<String, byte[]> classes = new LinkedHashMap<>();
+    private final CompilerInputs inputs = new CompilerInputs();
 
     SourceFiles(StandardJavaFileManager standard) {
         super(standard);
@@ -35,13 +45,39 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
         };
     }
 
-    Map<String, byte[]> read() {
-        return read;
+    CompilerInputs inputs() {
+        return inputs;
+    }
+
+    /** The class files, by their paths below the folder of classes. */
+    Map<String, byte[]> classes() {
+        return classes;
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(
+            Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {
+        return new SimpleJavaFileObject(URI.create("memory:///output"), kind) {
+            @Override
+            public OutputStream openOutputStream() {
+                return new ByteArrayOutputStream() {
+                    @Override
+                    public void close() {
+                        classes.put(className.replace('.', '/') + kind.extension, toByteArray());
+                    }
+                };
+            }
+        };
     }
 
     @Override
     public Iterable<JavaFileObject> list(
             Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse) throws IOException {
+        if (location == StandardLocation.SOURCE_PATH) {
+            for (Path root : fileManager.getLocationAsPaths(location)) {
+                inputs.add(new File(root.toFile(), packageName.replace('.', '/')));
+            }
+        }
         List<JavaFileObject> files = new ArrayList<>();
         for (JavaFileObject file : super.list(location, packageName, kinds, recurse)) {
             files.add(file.getKind() == JavaFileObject.Kind.SOURCE ? new Source(file) : file);
@@ -85,6 +121,7 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
             if (bytes == null) {
                 bytes = Files.readAllBytes(path);
                 read.put(path.toString(), bytes);
+                inputs.add(path.toFile(), bytes);
             }
             return TextFiles.decode(bytes);
         }

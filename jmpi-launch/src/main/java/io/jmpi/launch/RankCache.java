@@ -12,7 +12,7 @@ import java.util.List;
  * down also goes without the JDK's own archive, and starts slower than with none, so a rank gets it only if it will fit.
  */
 public final class RankCache {
-    /** Names the folder of {@code rank.aot}, and of {@code rank.path}, which holds its class path and is written last. */
+    /** Names the folder of {@code rank.aot} and of {@code rank.path}, its class path. Whoever sets it has checked both. */
     public static final String FOLDER_PROPERTY = "io.jmpi.launch.caches";
 
     /** The cache is for compressed references, which end a little below 32 GiB. */
@@ -37,9 +37,7 @@ public final class RankCache {
         File cache = new File(folder, "rank.aot");
         File path = new File(folder, "rank.path");
         try {
-            // A JVM does not notice damage within a cache, so one that has been written to since is left alone.
             boolean fits = cache.canRead()
-                    && cache.lastModified() <= path.lastModified()
                     && String.join(":", java.classPath()).startsWith(start(path).concat(":"))
                     && (limitsHeap(java.jvmOptions()) || hostMemory() * heapShare <= LARGEST_HEAP);
             return fits ? List.of("-XX:AOTCache=".concat(cache.getPath()), "-Xlog:aot*=off,cds*=off") : List.of();

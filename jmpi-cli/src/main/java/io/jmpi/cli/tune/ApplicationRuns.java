@@ -1,5 +1,7 @@
 package io.jmpi.cli.tune;
 
+import io.jmpi.cli.ProgramFingerprint;
+import io.jmpi.cli.Refusal;
 import io.jmpi.core.text.TextFiles;
 import io.jmpi.tune.session.Outcome;
 import io.jmpi.tune.session.Session;
@@ -22,24 +24,35 @@ final class ApplicationRuns {
 
     private final TuneCommand command;
     private final @Nullable String verify;
+    private final Path folder;
     private final Path first;
     private final Path latest;
 
     ApplicationRuns(TuneCommand command, @Nullable String verify, Path folder) throws IOException {
         this.command = command;
         this.verify = verify;
+        this.folder = folder;
         first = folder.toAbsolutePath().resolve("first-run");
         latest = Files.createDirectories(folder.toAbsolutePath().resolve("last-trial"));
         TrialProcess.endOrphan(first);
         TrialProcess.endOrphan(latest);
     }
 
+    /** Whether the first run was of other code than the command now runs. A folder may lack that record. */
+    static boolean programHasChanged(TuneCommand command, Path folder) throws Refusal, IOException {
+        Path recorded = folder.resolve("first-run/program");
+        return Files.isRegularFile(recorded)
+                && !Files.readString(recorded).strip().equals(ProgramFingerprint.of(command.checked()));
+    }
+
     /** The folder of the trace. It is recorded once, so that a search that resumes finds the same space. */
-    Path trace(double limitSeconds) throws IOException, InterruptedException {
+    Path trace(double limitSeconds) throws Refusal, IOException, InterruptedException {
         Path trace = first.resolve("trace");
         Path done = first.resolve("command");
         String identity = command + " in " + Path.of("").toAbsolutePath() + "\n";
-        if (Files.isRegularFile(done) && Files.readString(done).equals(identity)) {
+        if (Files.isRegularFile(done)
+                && Files.readString(done).equals(identity)
+                && !programHasChanged(command, folder)) {
             return trace;
         }
         Files.deleteIfExists(done);
@@ -57,6 +70,7 @@ final class ApplicationRuns {
             throw new IOException(Session.whyDefaultsFail(outcome));
         }
         TextFiles.write(first.resolve("seconds"), outcome.seconds() + "\n");
+        TextFiles.write(first.resolve("program"), ProgramFingerprint.of(command.checked()) + "\n");
         TextFiles.write(done, identity);
         System.err.println("It took " + Wording.time(outcome.seconds()) + ".");
         return trace;

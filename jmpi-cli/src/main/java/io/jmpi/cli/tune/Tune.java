@@ -101,6 +101,10 @@ public final class Tune implements Callable<Integer> {
         Path folder = options.folder();
         try (Journal journal =
                 Journal.open(folder, target.subject() + ", in " + Path.of("").toAbsolutePath())) {
+            if (target instanceof TuneApplication application
+                    && !journal.trials().isEmpty()) {
+                application.requireSameProgram(folder);
+            }
             if (target instanceof TuneApplication && !list) {
                 System.err.println("jmpi tune will run this application many times, and cut slow runs short."
                         + " Whatever it writes or sends, it will each time.");

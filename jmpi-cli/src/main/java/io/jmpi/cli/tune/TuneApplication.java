@@ -73,8 +73,16 @@ final class TuneApplication implements TuneTarget {
         return (long) (seconds / firstSeconds);
     }
 
+    /** Times of one program say nothing about another. */
+    void requireSameProgram(Path folder) throws Refusal, IOException {
+        if (ApplicationRuns.programHasChanged(command, folder)) {
+            throw new IOException("the program has changed since the search in " + folder
+                    + " began. Choose another folder with --output, or remove this one.");
+        }
+    }
+
     @Override
-    public TuningProblem prepare(Path folder) throws IOException, InterruptedException {
+    public TuningProblem prepare(Path folder) throws Refusal, IOException, InterruptedException {
         ApplicationRuns application = new ApplicationRuns(command, verify, folder);
         Summary summary = summary(application.trace(budget.seconds()));
         firstSeconds = application.firstSeconds();

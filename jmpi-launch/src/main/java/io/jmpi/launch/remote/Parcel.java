@@ -1,24 +1,29 @@
 package io.jmpi.launch.remote;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file or folder of the launcher's that ranks need.
  *
  * @param path absolute and normal
- * @param stamp sums up names, sizes and times; empty if whatever a host has under that path will do
+ * @param stamp sums up names, sizes, times and contents; empty if whatever a host has under that path will do
  */
 record Parcel(String path, String stamp) {
     static final String LIMITS = "1 GiB or 100,000 files";
@@ -32,11 +37,18 @@ record Parcel(String path, String stamp) {
             return new Parcel(path.toString(), "");
         }
         CRC32C sum = new CRC32C();
-        files.forEach((file, attributes) -> {
-            String entry = file + "\0" + attributes.size() + " "
+        for (Map.Entry<Path, BasicFileAttributes> file : files.entrySet()) {
+            BasicFileAttributes attributes = file.getValue();
+            String entry = file.getKey() + "\0" + attributes.size() + " "
                     + attributes.lastModifiedTime().toMillis();
             sum.update(entry.getBytes(StandardCharsets.UTF_8));
-        });
+            // A reproducible build gives every version of a file the same time, and often the same size.
+            try (InputStream in = new CheckedInputStream(Files.newInputStream(file.getKey()), sum)) {
+                in.transferTo(OutputStream.nullOutputStream());
+            } catch (NoSuchFileException e) {
+                // It went after the walk, as a log in a folder of classes may.
+            }
+        }
         return new Parcel(path.toString(), files.size() + "-" + sum.getValue());
     }
 

@@ -7,20 +7,38 @@
     version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release")
     [ "${version:-0}" -ge "$needed" ]
   }
+  # Before 25.0.3, G1 can move a pinned array.
+  sound() {
+    ! grep -Eq '^JAVA_VERSION="25(\.0(\.[012](\.[0-9]+)*)?)?[^.0-9]' "$1/release"
+  }
+  # This host may have caches and jars of its own under the launcher's paths. start.sh explains the stamp.
+  unchanged() {
+    [ -s "$1/stamp" ] && [ "$(cut -d ' ' -f 6- "$1/stamp" | tr '\n' '\0' |
+      TZ=UTC0 xargs -0 stat -L -c '%i %s %z %n' 2>/dev/null)" = "$(cat "$1/stamp")" ]
+  }
   printf '\njmpi-shell-ready\n'
   IFS= read -r launchers_jdk && read -r needed && IFS= read -r caches && read -r jar_size || exit 1
   on_path=$(readlink -f "$(command -v java)" 2>/dev/null)
-  for jdk in "$launchers_jdk" "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
-    /opt/java/* /opt/*jdk* "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/* \
-    "$HOME"/.cache/jmpi/tools/openjdk/lib/jvm ''; do
-    suitable "$jdk" && break
+  jdk=''
+  for candidate in "$launchers_jdk" "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /usr/lib64/jvm/* \
+    /usr/java/* /opt/java/* /opt/*jdk* "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/* \
+    "$HOME"/.cache/jmpi/tools/openjdk/lib/jvm; do
+    suitable "$candidate" || continue
+    # The first two are somebody's choice. Of the others, a sound one goes first.
+    if [ "$candidate" = "$launchers_jdk" ] || [ "$candidate" = "${JAVA_HOME:-}" ] || sound "$candidate"; then
+      jdk=$candidate
+      break
+    fi
+    jdk=${jdk:-$candidate}
   done
   if [ -z "$jdk" ]; then
     printf 'found no JDK %s or later at %s, in JAVA_HOME, on the PATH or in the usual places; install one there\n' \
       "$needed" "$launchers_jdk" >&2
     exit 127
   fi
-  [ "$jdk" = "$launchers_jdk" ] || caches=''
+  if [ "$jdk" != "$launchers_jdk" ] || ! unchanged "$caches"; then
+    caches=''
+  fi
   folder=$(mktemp -d "${TMPDIR:-/tmp}/jmpiexec-XXXXXXXXXX" 2>/dev/null || mktemp -d /tmp/jmpiexec-XXXXXXXXXX) || exit
   trap 'rm -rf "$folder"' EXIT
   trap 'exit 1' HUP INT TERM PIPE

@@ -1,7 +1,6 @@
 package io.jmpi.tests.launch;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.jmpi.Mpi;
 import io.jmpi.Op;
@@ -62,22 +61,47 @@ class AotCacheTest {
         Outcome withVariable = job("").env("JDK_JAVA_OPTIONS", "-Xshare:off").run();
         assertEquals("1 -\n", withVariable.assertSuccess().stdout());
 
-        Path cache = find("rank.aot");
-        FileTime made = Files.getLastModifiedTime(cache);
-        Files.write(cache, new byte[4096]);
-        assertPrints("1 -", job(""));
-        Files.setLastModifiedTime(cache, made);
-        assertPrints("1 R", job(""));
-        Files.delete(cache);
-        assertPrints("1 -", job(""));
-
-        try (RandomAccessFile launchers =
-                new RandomAccessFile(find("launcher.aot").toFile(), "rw")) {
-            launchers.seek(4096);
-            launchers.write(new byte[(int) launchers.length() - 4096]);
+        for (String name : List.of("rank.aot", "launcher.aot")) {
+            damageUnseen(find(name));
         }
-        assertPrints("1 -", job(""));
-        assertFalse(Files.exists(cache), "a job that only finds damage does not spend seconds on new caches");
+        assertPrints("1 C", job(""));
+    }
+
+    /** A JVM would take the cache of the old jar, since it compares only sizes and times. */
+    @Test
+    void isStaleAfterAnyChangeOfAJarOrACache() {
+        String script = """
+                root=$0
+                . "$root/scripts/lib/checkout.sh"
+                jdk=$PWD cache_home=$PWD/aot cli_jar=$PWD/cli.jar class_path="$PWD/cli.jar:$PWD/lib/*"
+                put() { echo "$2" >"$1" && touch -d @1 "$1"; }
+                state() { has_fresh_caches && echo fresh || echo stale; }
+                mkdir lib && put cli.jar a && put lib/core.jar a && put release a
+                rehearse() { true; }
+                create_cache() { put "$caches/$1.aot" a; }
+                for file in lib/core.jar cli.jar rank.aot launcher.aot; do
+                  find_or_make_caches && state
+                  [[ -f $file ]] || file=$caches/$file
+                  sleep 0.05 # a file's times may have a clock of their own, which ticks
+                  put "$file" a && state
+                  sleep 0.05
+                  put "$file" b && state
+                done
+                """;
+        Outcome outcome = Command.of("bash", "-c", script, Checkout.file(""))
+                .directory(folder)
+                .run();
+        assertEquals("fresh\nfresh\nstale\n".repeat(4), outcome.stdout(), outcome::toString);
+    }
+
+    /** It keeps the size and the time. */
+    private static void damageUnseen(Path cache) throws IOException {
+        FileTime made = Files.getLastModifiedTime(cache);
+        try (RandomAccessFile file = new RandomAccessFile(cache.toFile(), "rw")) {
+            file.seek(3 << 20);
+            file.write(new byte[2 << 20]);
+        }
+        Files.setLastModifiedTime(cache, made);
     }
 
     /** A program of one rank for each set of options. The small heap fits the cache on a host of any size. */

@@ -82,6 +82,22 @@ class SetUpTest {
         assertEquals("", run().assertSuccess().stderr());
     }
 
+    @Test
+    void asksCondaForgeForASoundJdkFirst() throws IOException {
+        Path jdkScript = folder.resolve("checkout/scripts/lib/jdk.sh");
+        Files.writeString(jdkScript, Files.readString(jdkScript).replaceFirst("jdk_version=\\d+", "jdk_version=999"));
+        for (String tool : List.of("mvn", "cc", "apt-get")) {
+            script(bin.resolve(tool), "exit 0");
+        }
+        script(bin.resolve("micromamba"), """
+                [ "$2" != --dry-run ] || exit 0
+                echo "installed $9"
+                mkdir -p "$5/lib/jvm/bin" && cp "$0" "$5/lib/jvm/bin/javac"
+                echo 'JAVA_VERSION="999.0.3"' >"$5/lib/jvm/release"
+                """);
+        assertTrue(run().assertSuccess().stderr().contains("installed openjdk>=999.0.3,<1000"));
+    }
+
     private Outcome run() {
         return Command.of(folder.resolve("checkout/scripts/run").toString(), "-n", "4", "Heat.java")
                 .prefix("env", "-u", "MAMBA_EXE", "-u", "CONDA_EXE", "PATH=" + bin)

@@ -112,6 +112,17 @@ class TuneCommandTest {
     }
 
     @Test
+    void aChangedProgramIsNotResumed() throws IOException {
+        Path program = Files.writeString(folder.resolve("app"), "#!/bin/sh\necho 1\n");
+        assertTrue(program.toFile().setExecutable(true));
+        String arguments = "--trials 2 --only env.* --vary env.MODE=fast -- jmpiexec ./app";
+        tune(arguments).run().assertSuccess();
+        Files.writeString(program, "#!/bin/sh\necho 2\n");
+        assertHas(
+                "the program has changed", tune(arguments).run().assertFailure().stderr());
+    }
+
+    @Test
     void twoSearchesCannotShareAFolder() throws Exception {
         String arguments = "-- jmpiexec -genv MODE hang sh app.sh";
         try (Running search = tune(arguments).start()) {
