@@ -9,6 +9,7 @@ import io.jmpi.cli.tune.Tune;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.text.HeapShortage;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.RankJvm;
 import java.io.File;
@@ -49,7 +50,14 @@ final class Jmpi {
             return refused(Refusal.usage(outer.subcommand().commandSpec().name() + " must directly follow "
                     + outer.commandSpec().name()));
         }
-        return new RunLast().execute(parsed);
+        try {
+            return new RunLast().execute(parsed);
+        } catch (OutOfMemoryError | RuntimeException e) {
+            if (!HeapShortage.caused(e)) {
+                throw e;
+            }
+            return refused(new Refusal(1, HeapShortage.message("run jmpi " + String.join(" ", parsed.originalArgs()))));
+        }
     }
 
     @Command(name = "classpath", description = "Print the jars that a program needs, for javac and for java.")

@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.core.text.HeapShortage;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Outcome;
@@ -21,6 +22,9 @@ public final class JmpiExec {
             exitCode = e.exitCode();
         } catch (IOException e) {
             report(e);
+            exitCode = 1;
+        } catch (OutOfMemoryError e) {
+            report(HeapShortage.message("start this job"));
             exitCode = 1;
         }
         System.exit(exitCode);

@@ -2,6 +2,7 @@ package io.jmpi.bench.report;
 
 import io.jmpi.bench.result.Run;
 import io.jmpi.bench.result.RunFiles;
+import io.jmpi.core.text.HeapShortage;
 import io.jmpi.core.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,10 +20,17 @@ public final class ReportInputs {
      * @param osuRanks the process count of OSU's tests that do not print theirs, or 0 if it is unknown
      */
     public static List<Run> read(Path file, int osuRanks, Consumer<String> warnings) throws IOException {
-        String text = TextFiles.read(file, RunFiles.LARGEST_MIB);
+        try {
+            return parse(file, TextFiles.read(file, RunFiles.LARGEST_MIB), osuRanks, warnings);
+        } catch (OutOfMemoryError e) {
+            throw HeapShortage.reading(file, e);
+        }
+    }
+
+    private static List<Run> parse(Path file, String text, int osuRanks, Consumer<String> warnings) throws IOException {
         if (text.stripLeading().startsWith("{")
                 || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
-            return List.of(RunFiles.readJson(file));
+            return List.of(RunFiles.parseJson(file, text));
         }
         if (text.startsWith("format,run,")) {
             throw new IOException(file + " is the CSV of a run; give its JSON file");

@@ -5,6 +5,7 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.jmpi.core.text.HeapShortage;
 import io.jmpi.core.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -66,7 +67,11 @@ public final class RunFiles {
 
     /** The exception's message names the file and the cause. */
     public static Run readJson(Path file) throws IOException {
-        String text = TextFiles.read(file, LARGEST_MIB);
+        return parseJson(file, TextFiles.read(file, LARGEST_MIB));
+    }
+
+    /** The same for the text of a file that has been read. */
+    public static Run parseJson(Path file, String text) throws IOException {
         try {
             JsonElement json = JsonParser.parseString(text);
             JsonElement format = json.isJsonObject() ? json.getAsJsonObject().get("format") : null;
@@ -78,6 +83,9 @@ public final class RunFiles {
             }
             return GSON.fromJson(json, Run.class);
         } catch (RuntimeException e) {
+            if (HeapShortage.caused(e)) {
+                throw HeapShortage.reading(file, e);
+            }
             // Gson wraps a constructor's complaint, and adds a link to its own.
             String cause = String.valueOf(
                             Objects.requireNonNullElse(e.getCause(), e).getMessage())

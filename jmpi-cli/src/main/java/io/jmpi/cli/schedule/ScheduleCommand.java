@@ -2,6 +2,7 @@ package io.jmpi.cli.schedule;
 
 import io.jmpi.cli.Refusal;
 import io.jmpi.cli.options.TopologyOptions;
+import io.jmpi.core.text.HeapShortage;
 import io.jmpi.tune.bound.LowerBounds;
 import io.jmpi.tune.schedule.Plan;
 import io.jmpi.tune.schedule.ScheduleFile;
@@ -87,7 +88,7 @@ public final class ScheduleCommand implements Callable<Integer> {
         } catch (IOException e) {
             return fail(1, e.getMessage() + (e instanceof AccessDeniedException ? ": permission denied" : ""));
         } catch (OutOfMemoryError e) {
-            return fail(1, "out of memory; choose fewer senders or receivers, or set JDK_JAVA_OPTIONS=-Xmx<size>");
+            return fail(1, HeapShortage.message("schedule so many senders and receivers"));
         }
     }
 

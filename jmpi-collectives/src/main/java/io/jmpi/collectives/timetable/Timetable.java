@@ -1,5 +1,6 @@
 package io.jmpi.collectives.timetable;
 
+import io.jmpi.core.text.HeapShortage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +43,11 @@ public record Timetable(
 
     /** Reads and checks a file. The message of an exception names the file, the cause and, if there is one, the line. */
     public static Timetable read(Path file) throws IOException {
-        return new TimetableReader(file).read();
+        try {
+            return new TimetableReader(file).read();
+        } catch (OutOfMemoryError e) {
+            throw HeapShortage.reading(file, e);
+        }
     }
 
     /** The number of CPUs that the file states, or else the least that has all its senders and receivers. */

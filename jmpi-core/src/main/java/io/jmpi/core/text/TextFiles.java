@@ -19,6 +19,14 @@ public final class TextFiles {
 
     /** The text of a file or a pipe, with no byte order mark and with \n for each line end. */
     public static String read(Path file, int largestMib) throws IOException {
+        try {
+            return readWhole(file, largestMib);
+        } catch (OutOfMemoryError e) {
+            throw HeapShortage.reading(file, e);
+        }
+    }
+
+    private static String readWhole(Path file, int largestMib) throws IOException {
         byte[] bytes;
         try (InputStream in = new BufferedInputStream(new FileInputStream(file.toFile()))) {
             bytes = in.readNBytes((largestMib << 20) + 1);
@@ -44,11 +52,15 @@ public final class TextFiles {
         if (bytes.length >= 2 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1))) {
             return new String(bytes, StandardCharsets.UTF_16);
         }
+        // Only text with a replacement character needs the strict decoder, whose buffer is twice the size of the bytes.
+        String lenient = new String(bytes, StandardCharsets.UTF_8);
         try {
-            String text = StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
+            String text = lenient.indexOf('\uFFFD') < 0
+                    ? lenient
+                    : StandardCharsets.UTF_8
+                            .newDecoder()
+                            .decode(ByteBuffer.wrap(bytes))
+                            .toString();
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             return new String(bytes, Charset.forName("windows-1252"));

@@ -9,6 +9,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.jmpi.core.text.HeapShortage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -68,6 +69,10 @@ public final class Journal implements Closeable {
         } catch (IOException e) {
             journal.close();
             throw e;
+        } catch (OutOfMemoryError e) {
+            journal.trials.clear();
+            journal.close();
+            throw HeapShortage.reading(folder.resolve(FILE), e);
         }
     }
 
@@ -164,9 +169,21 @@ public final class Journal implements Closeable {
         }
     }
 
+    /** Gson reports a lack of memory as bad syntax, for which a sound line would be dropped. */
+    private static JsonElement parse(String line) {
+        try {
+            return JsonParser.parseString(line);
+        } catch (JsonParseException e) {
+            if (e.getCause() instanceof OutOfMemoryError shortage) {
+                throw shortage;
+            }
+            throw e;
+        }
+    }
+
     private static boolean isWhole(String line) {
         try {
-            return JsonParser.parseString(line).isJsonObject();
+            return parse(line).isJsonObject();
         } catch (JsonParseException e) {
             return false;
         }
@@ -177,7 +194,7 @@ public final class Journal implements Closeable {
             return;
         }
         try {
-            JsonObject line = JsonParser.parseString(text).getAsJsonObject();
+            JsonObject line = parse(text).getAsJsonObject();
             if (subject == null) {
                 int format = member(line, "format").getAsInt();
                 if (format != FORMAT) {

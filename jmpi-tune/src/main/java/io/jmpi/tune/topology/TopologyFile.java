@@ -1,5 +1,6 @@
 package io.jmpi.tune.topology;
 
+import io.jmpi.core.text.HeapShortage;
 import io.jmpi.core.text.TextFiles;
 import io.jmpi.tune.topology.Topology.Channel;
 import java.io.IOException;
@@ -16,6 +17,14 @@ final class TopologyFile {
     private TopologyFile() {}
 
     static Wiring read(Path file) throws IOException {
+        try {
+            return parse(file);
+        } catch (OutOfMemoryError e) {
+            throw HeapShortage.reading(file, e);
+        }
+    }
+
+    private static Wiring parse(Path file) throws IOException {
         List<Channel> channels = new ArrayList<>();
         List<String> lines = TextFiles.lines(file, LARGEST_MIB);
         for (int index = 0; index < lines.size(); index++) {
