@@ -17,14 +17,19 @@ public final class Mpi {
     /**
      * Joins the job, runs the body and leaves. Without a launcher the job has one rank. If the body throws, the stack
      * is printed and the whole job ends with exit code 1; without a launcher the exception reaches the caller instead.
+     * A process that a rank has started is a job of one rank too.
+     *
+     * @throws MpiException if a launcher started this process, and it has joined its job before
      */
     public static void run(RankBody body) {
         provider().run(body);
     }
 
     /**
-     * Joins the job until the session is closed, for frameworks. A launched process can join its job once, and the job
-     * ends with exit code 1 if the calling thread dies of an exception.
+     * Joins the job until the session is closed, for frameworks. The job ends with exit code 1 if the calling thread
+     * dies of an exception.
+     *
+     * @throws MpiException if a launcher started this process, and it has joined its job before
      */
     public static MpiSession init() {
         return provider().init();

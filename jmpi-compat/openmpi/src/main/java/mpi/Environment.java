@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
 final class Environment {
     private static final long LEAST_BUFFER_LIMIT = 256L << 20;
 
-    private record Running(MpiSession session, Ports ports, Thread mainThread, int threadLevel, long startNanos) {}
+    private record Running(
+            MpiSession session,
+            Ports ports,
+            Thread mainThread,
+            Thread.UncaughtExceptionHandler runtime,
+            int threadLevel,
+            long startNanos) {}
 
     private static volatile @Nullable Running running;
     private static volatile boolean finalized;
@@ -27,8 +33,14 @@ final class Environment {
             io.jmpi.Comm world = session.world();
             MPI.COMM_WORLD.bind(world);
             MPI.COMM_SELF.bind(world.self());
+            Thread main = Thread.currentThread();
             running = new Running(
-                    session, new Ports(world.dup()), Thread.currentThread(), threadLevel, System.nanoTime());
+                    session,
+                    new Ports(world.dup()),
+                    main,
+                    main.getUncaughtExceptionHandler(),
+                    threadLevel,
+                    System.nanoTime());
         } catch (MpiException e) {
             throw Errors.checked(e);
         }
@@ -48,6 +60,11 @@ final class Environment {
             MPI.COMM_WORLD.bind(null);
             MPI.COMM_SELF.bind(null);
         }
+    }
+
+    /** Ends the job as an uncaught exception does, through the handler that {@link Mpi#init} has set under a launcher. */
+    static void endLaunchedJob(Throwable failure) {
+        running().runtime().uncaughtException(Thread.currentThread(), failure);
     }
 
     static boolean isRunning() {

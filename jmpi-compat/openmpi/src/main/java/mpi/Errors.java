@@ -3,6 +3,7 @@ package mpi;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import java.io.Serial;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a failure into what its handler asks for: the end of the job, or an {@link MPIException}. */
 final class Errors {
@@ -51,7 +52,14 @@ final class Errors {
             case Failure failure -> failure.code;
             default -> throw e;
         };
-        return new MPIException(code, e.getMessage(), e.getCause());
+        return new MPIException(code, e.getMessage(), blamesAPeer(e) ? e : e.getCause());
+    }
+
+    /** The runtime keeps such a failure from hiding the peer's own, if it finds it among an exception's causes. */
+    private static boolean blamesAPeer(@Nullable Throwable failure) {
+        return failure instanceof MpiException e
+                && (e.errorClass() == ErrorClass.PROC_ABORTED
+                        || (e.errorClass() == ErrorClass.OTHER && e.peer().isPresent()));
     }
 
     static void call(Errhandler handler, int errorCode) throws MPIException {
@@ -68,6 +76,9 @@ final class Errors {
 
     private static void endJob(MPIException failure) {
         io.jmpi.Comm world = MPI.COMM_WORLD.peer();
+        if (blamesAPeer(failure.getCause())) {
+            Environment.endLaunchedJob(failure);
+        }
         System.err.println("jmpi: an error on rank " + world.rank()
                 + " ends the job; to catch it, call setErrhandler(MPI.ERRORS_RETURN)");
         failure.printStackTrace(System.err);

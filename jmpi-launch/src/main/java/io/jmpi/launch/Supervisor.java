@@ -20,6 +20,8 @@ final class Supervisor implements PmiEvents, RankEvents {
     private final BitSet finalized = new BitSet();
     private final BitSet exited = new BitSet();
     private final BitSet inBarrier = new BitSet();
+    private final BitSet bystanders = new BitSet();
+    private @Nullable Runnable firstBystandersTurn;
     private @Nullable Outcome firstFailure;
     private long endAt;
 
@@ -54,6 +56,15 @@ final class Supervisor implements PmiEvents, RankEvents {
     }
 
     @Override
+    public synchronized void standsBy(int rank, Runnable turn) {
+        if (bystanders.isEmpty()) {
+            firstBystandersTurn = turn;
+        }
+        bystanders.set(rank);
+        checkBystanders();
+    }
+
+    @Override
     public void failed(String cause) {
         fail(new Outcome(1, cause));
     }
@@ -69,6 +80,7 @@ final class Supervisor implements PmiEvents, RankEvents {
             failed("rank " + rank + " exited without finalizing MPI, while other ranks were running");
         } else {
             checkBarrier();
+            checkBystanders();
         }
         notifyAll();
     }
@@ -140,6 +152,18 @@ final class Supervisor implements PmiEvents, RankEvents {
         if (!inBarrier.isEmpty() && !exited.isEmpty()) {
             failed("rank " + exited.nextSetBit(0) + " exited without starting MPI, while rank "
                     + inBarrier.nextSetBit(0) + " waits for it");
+        }
+    }
+
+    /** A rank that has finalized and still runs may be unwinding the exception that caused it all. */
+    private void checkBystanders() {
+        BitSet suspects = (BitSet) finalized.clone();
+        suspects.andNot(exited);
+        suspects.andNot(bystanders);
+        Runnable turn = firstBystandersTurn;
+        if (turn != null && firstFailure == null && suspects.isEmpty()) {
+            firstBystandersTurn = null;
+            turn.run();
         }
     }
 

@@ -29,6 +29,12 @@ public interface Bootstrap {
     /** Asks the launcher to end the job, even while another thread is in a call here. The caller then halts. */
     void abort(int exitCode);
 
+    /**
+     * For a rank that has failed because a peer is gone, also after {@link #finish}. Under jmpiexec it waits until every
+     * rank that might still report the first cause has ended well.
+     */
+    default void awaitTurnToFail() {}
+
     /** Null unless the launcher is jmpiexec. */
     default @Nullable StatusLine statusLine() {
         return null;

@@ -6,47 +6,31 @@ import io.jmpi.core.settings.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the launcher, if there is one. Every rank starts here, so this package uses no lambda and no regex. */
 public final class Bootstraps {
     private Bootstraps() {}
 
-    /** Connects to the launcher that the environment names. Without one, the job has one rank. */
+    /** Connects to the launcher that the environment names. Without one, and in a rank's child, the job has one rank. */
     public static Bootstrap connect(Map<String, String> environment) {
-        boolean pmix = environment.containsKey("PMIX_NAMESPACE");
-        String variable = "JMPIEXEC_PMI_SOCKET";
-        try {
-            String path = environment.get(variable);
-            if (path != null) {
-                int id = number(environment, "PMI_ID");
-                return PmiClient.identify(SocketLink.connect(UnixDomainSocketAddress.of(path)), id, true);
+        boolean inherited = false;
+        for (Protocol protocol : Protocol.byPrecedence(environment)) {
+            if (environment.containsKey(protocol.variable)) {
+                Bootstrap bootstrap = protocol.owner(environment) == null ? connect(protocol, environment) : null;
+                if (bootstrap != null) {
+                    return bootstrap;
+                }
+                inherited = true;
             }
-            // An mpirun that was typed in a shell of srun's passes on that shell's PMI_FD.
-            if (pmix && environment.containsKey("OMPI_COMM_WORLD_SIZE")) {
-                return connectPmix();
-            }
-            variable = "PMI_FD";
-            if (environment.containsKey(variable)) {
-                int rank = number(environment, "PMI_RANK");
-                int size = number(environment, "PMI_SIZE");
-                return PmiClient.open(DescriptorLink.of(number(environment, variable)), rank, size);
-            }
-            variable = "PMI_PORT";
-            String port = environment.get(variable);
-            if (port != null) {
-                int id = number(environment, "PMI_ID");
-                return PmiClient.identify(SocketLink.connect(hostAndPort(port)), id, false);
-            }
-        } catch (IOException | IllegalArgumentException e) {
-            throw new MpiException(
-                    ErrorClass.OTHER,
-                    "cannot reach the launcher through " + variable + "=" + environment.get(variable) + ": " + e,
-                    e);
         }
-        if (pmix) {
-            return connectPmix();
+        if (inherited) {
+            System.err.println(
+                    "jmpi: this process was started by a rank, not by the launcher, so it is a job of one rank");
+            return ThreadBootstrap.job(1).get(0);
         }
         refuseSeveralTasks(
                 environment,
@@ -57,8 +41,45 @@ public final class Bootstraps {
         return ThreadBootstrap.job(1).get(0);
     }
 
-    private static Bootstrap connectPmix() {
-        return PmixClient.connect(Settings.ofProcess(Map.of()));
+    /** The variables less the settings that a rank's child has inherited, such as the folder of that job's trace. */
+    public static Map<String, String> withoutInheritedSettings(Map<String, String> environment) {
+        Map<String, String> own = new HashMap<>(environment);
+        for (Protocol protocol : Protocol.byPrecedence(environment)) {
+            if (environment.containsKey(protocol.variable)) {
+                LinuxProcess owner = protocol.owner(environment);
+                if (owner == null) {
+                    return environment;
+                }
+                for (Map.Entry<String, String> theirs : owner.environment().entrySet()) {
+                    if (theirs.getKey().startsWith("JMPI_")) {
+                        own.remove(theirs.getKey(), theirs.getValue());
+                    }
+                }
+            }
+        }
+        return own;
+    }
+
+    /** Null if the launcher says that another process has this place. */
+    private static @Nullable Bootstrap connect(Protocol protocol, Map<String, String> environment) {
+        String address = environment.getOrDefault(protocol.variable, "");
+        try {
+            if (protocol == Protocol.JMPIEXEC) {
+                return PmiClient.identify(UnixDomainSocketAddress.of(address), number(environment, "PMI_ID"), true);
+            } else if (protocol == Protocol.PMI_PORT) {
+                return PmiClient.identify(hostAndPort(address), number(environment, "PMI_ID"), false);
+            } else if (protocol == Protocol.PMIX) {
+                return PmixClient.connect(Settings.ofProcess(Map.of()));
+            }
+            int rank = number(environment, "PMI_RANK");
+            int size = number(environment, "PMI_SIZE");
+            return PmiClient.open(DescriptorLink.of(number(environment, protocol.variable)), rank, size);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new MpiException(
+                    ErrorClass.OTHER,
+                    "cannot reach the launcher through " + protocol.variable + "=" + address + ": " + e,
+                    e);
+        }
     }
 
     /** Carrying on would run the job as many separate jobs of one rank. A batch script has none of these variables. */

@@ -5,6 +5,7 @@ import static io.jmpi.core.bootstrap.PmiConnection.field;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import java.io.IOException;
+import java.net.SocketAddress;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -18,18 +19,21 @@ final class PmiClient implements Bootstrap {
     private static final char END_OF_VALUE = '.';
 
     private final PmiConnection connection;
-    private final boolean isJmpiexec;
+    private final @Nullable Address jmpiexec;
     private final int rank;
     private final int size;
     private final String store;
     private final int pieceLength;
+    private volatile boolean finished;
 
-    private PmiClient(PmiConnection connection, int rank, int size, boolean isJmpiexec) throws IOException {
+    private record Address(SocketAddress socket, int id) {}
+
+    private PmiClient(PmiConnection connection, int rank, int size, @Nullable Address jmpiexec) throws IOException {
         if (rank < 0 || rank >= size) {
             throw new IOException("the launcher gave this process rank " + rank + " of " + size);
         }
         this.connection = connection;
-        this.isJmpiexec = isJmpiexec;
+        this.jmpiexec = jmpiexec;
         this.rank = rank;
         this.size = size;
         connection.request("init pmi_version=1 pmi_subversion=1", "response_to_init");
@@ -44,13 +48,20 @@ final class PmiClient implements Bootstrap {
 
     /** Starts on a link that the launcher made for this rank. */
     static Bootstrap open(Link link, int rank, int size) throws IOException {
-        return new PmiClient(new PmiConnection(link), rank, size, false);
+        return new PmiClient(new PmiConnection(link), rank, size, null);
     }
 
-    /** Starts on a link to an address that all ranks share, with Hydra's handshake to learn the rank and size. */
-    static Bootstrap identify(Link link, int id, boolean isJmpiexec) throws IOException {
-        PmiConnection connection = new PmiConnection(link);
-        connection.request("initack pmiid=" + id, "initack");
+    /**
+     * Starts on a link to an address that all ranks share, with Hydra's handshake to learn the rank and size. Null if
+     * jmpiexec answers that another process is that rank.
+     */
+    static @Nullable Bootstrap identify(SocketAddress socket, int id, boolean isJmpiexec) throws IOException {
+        PmiConnection connection = new PmiConnection(SocketLink.connect(socket));
+        if (field(connection.request("initack pmiid=" + id, "initack"), "jmpi_taken")
+                .equals("true")) {
+            connection.close();
+            return null;
+        }
         int rank = -1;
         int size = -1;
         for (int i = 0; i < HANDSHAKE_SETTINGS; i++) {
@@ -58,7 +69,7 @@ final class PmiClient implements Bootstrap {
             rank = number(setting, "rank", rank);
             size = number(setting, "size", size);
         }
-        return new PmiClient(connection, rank, size, isJmpiexec);
+        return new PmiClient(connection, rank, size, isJmpiexec ? new Address(socket, id) : null);
     }
 
     @Override
@@ -111,6 +122,7 @@ final class PmiClient implements Bootstrap {
     @Override
     public void finish() {
         try {
+            finished = true;
             connection.request("finalize", "finalize_ack");
             connection.close();
         } catch (IOException e) {
@@ -128,8 +140,28 @@ final class PmiClient implements Bootstrap {
     }
 
     @Override
+    public void awaitTurnToFail() {
+        if (jmpiexec == null) {
+            return;
+        }
+        try {
+            PmiConnection line = connection;
+            if (finished) {
+                line = new PmiConnection(SocketLink.connect(jmpiexec.socket()));
+                line.request("initack pmiid=" + jmpiexec.id(), "initack");
+                for (int i = 0; i < HANDSHAKE_SETTINGS; i++) {
+                    line.receive("set");
+                }
+            }
+            line.request("jmpi_bystander", "jmpi_turn");
+        } catch (IOException _) {
+            // Without a launcher, no other rank's report will end this one.
+        }
+    }
+
+    @Override
     public @Nullable StatusLine statusLine() {
-        return isJmpiexec ? new PmiStatusLine(connection) : null;
+        return jmpiexec != null ? new PmiStatusLine(connection) : null;
     }
 
     private String address(String name, int owner, int piece) {

@@ -1,5 +1,6 @@
 package io.jmpi.core.runtime;
 
+import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.RankBody;
@@ -9,24 +10,29 @@ import io.jmpi.core.engine.Engine;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.spi.MpiProvider;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime behind {@link io.jmpi.Mpi}. */
 public final class CoreProvider implements MpiProvider {
+    /**
+     * Holds the id of a process that has joined a launcher's job. A property is seen by a copy of jmpi in another class
+     * loader too, and the id keeps it from counting in a child that is given all properties.
+     */
+    private static final String JOINED_PROPERTY = "io.jmpi.joined";
+
     /** For the service loader. */
     public CoreProvider() {}
 
     @Override
     public void run(RankBody body) {
-        Bootstrap bootstrap = Bootstraps.connect(System.getenv());
+        Bootstrap bootstrap = connect();
         Session session = null;
         try {
             session = join(bootstrap);
             body.run(session.world());
+            session.close();
         } catch (Throwable failure) {
             if (bootstrap.launched()) {
                 endJob(bootstrap, failure, session == null);
@@ -39,25 +45,34 @@ public final class CoreProvider implements MpiProvider {
         }
     }
 
-    /** Prints in one write, so that ranks that fail together do not mix their stacks. */
+    private static synchronized Bootstrap connect() {
+        String process = System.getProperty(JOINED_PROPERTY);
+        if (process != null && process.equals(processId())) {
+            throw new MpiException(
+                    ErrorClass.OTHER, "this process has already joined its job, and a launched process can join once");
+        }
+        Bootstrap bootstrap = Bootstraps.connect(System.getenv());
+        if (bootstrap.launched()) {
+            System.setProperty(JOINED_PROPERTY, processId());
+        }
+        return bootstrap;
+    }
+
+    private static String processId() {
+        return Long.toString(ProcessHandle.current().pid());
+    }
+
     private static void endJob(Bootstrap bootstrap, Throwable failure, boolean starting) {
-        try {
-            StringWriter text = new StringWriter();
-            text.append("jmpi: rank ").append(String.valueOf(bootstrap.rank()));
-            if (starting && failure instanceof MpiException) {
-                text.append(" cannot start: ").append(failure.getMessage()).append(System.lineSeparator());
-            } else {
-                failure.printStackTrace(new PrintWriter(text.append(" failed: ")));
-            }
-            System.err.print(text);
-        } finally {
+        if (starting && failure instanceof MpiException) {
+            System.err.println("jmpi: rank " + bootstrap.rank() + " cannot start: " + failure.getMessage());
             Session.halt(bootstrap, 1);
         }
+        FailureReport.endJob(bootstrap, failure);
     }
 
     @Override
     public MpiSession init() {
-        Bootstrap bootstrap = Bootstraps.connect(System.getenv());
+        Bootstrap bootstrap = connect();
         Session session = join(bootstrap);
         if (bootstrap.launched()) {
             endJobIfThisThreadFails(bootstrap);
@@ -85,7 +100,7 @@ public final class CoreProvider implements MpiProvider {
     }
 
     private static Session join(Bootstrap bootstrap) {
-        Settings given = Settings.ofProcess(Map.of());
+        Settings given = bootstrap.launched() ? Settings.ofProcess(Map.of()) : ownSettings(Map.of());
         RankProfile profile = profile(given, bootstrap.size());
         Settings settings = checked(given, profile, bootstrap.rank() == 0);
         Engine.Wiring wiring = ProcessWiring.connect(bootstrap, settings);
@@ -97,8 +112,12 @@ public final class CoreProvider implements MpiProvider {
 
     @Override
     public void runThreads(int ranks, Map<String, String> overrides, RankBody body) {
-        Settings given = Settings.ofProcess(overrides);
+        Settings given = ownSettings(overrides);
         ThreadJob.run(ranks, checked(given, profile(given, ranks), true), body);
+    }
+
+    private static Settings ownSettings(Map<String, String> overrides) {
+        return Settings.ofProcess(overrides, Bootstraps.withoutInheritedSettings(System.getenv()));
     }
 
     private static @Nullable RankProfile profile(Settings given, int ranks) {

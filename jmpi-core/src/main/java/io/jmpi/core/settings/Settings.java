@@ -24,6 +24,11 @@ public final class Settings {
 
     /** This process's system properties and environment, below the overrides. */
     public static Settings ofProcess(Map<String, String> overrides) {
+        return ofProcess(overrides, System.getenv());
+    }
+
+    /** The same with other variables. */
+    public static Settings ofProcess(Map<String, String> overrides, Map<String, String> environment) {
         Map<String, String> properties = new HashMap<>();
         Properties system = System.getProperties();
         for (String name : system.stringPropertyNames()) {
@@ -32,7 +37,7 @@ public final class Settings {
             }
         }
         properties.putAll(overrides);
-        return new Settings(properties, System.getenv());
+        return new Settings(properties, environment);
     }
 
     /** These settings, below the overrides. */

@@ -124,7 +124,7 @@ public final class LocalRanks implements AutoCloseable {
                 try {
                     int code = process.waitFor();
                     files.reaper().exited(process.pid());
-                    server.awaitDisconnect(rank);
+                    server.retire(rank);
                     events.exited(rank, code);
                 } catch (InterruptedException e) {
                     events.fail(new Outcome(1, "interrupted while watching rank " + rank));

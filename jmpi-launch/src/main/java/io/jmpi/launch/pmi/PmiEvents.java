@@ -10,6 +10,11 @@ public interface PmiEvents {
 
     void aborted(int rank, int code);
 
+    /** The rank has failed because a peer is gone. It keeps quiet until its turn comes, if it ever does. */
+    default void standsBy(int rank, Runnable turn) {
+        turn.run();
+    }
+
     /** A rank broke the protocol, or the server cannot go on. */
     void failed(String cause);
 }

@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,6 +38,7 @@ public final class PmiServer implements AutoCloseable {
     private final Map<Integer, Integer> ranksById = new HashMap<>();
     private final Map<Integer, Integer> idsByRank = new HashMap<>();
     private final Map<Integer, PmiConnection> connections = new HashMap<>();
+    private final Set<Integer> exited = new HashSet<>();
     private @Nullable String port;
     private int wrongIds;
 
@@ -82,8 +84,14 @@ public final class PmiServer implements AutoCloseable {
         }
     }
 
-    /** Waits until all that a rank sent has been reported; briefly, since a child of it may hold the socket. */
-    public synchronized void awaitDisconnect(int rank) throws InterruptedException {
+    /** The rank's process has ended. Returns when all that it sent has been reported. */
+    public synchronized void retire(int rank) throws InterruptedException {
+        exited.add(rank);
+        awaitDisconnect(rank);
+    }
+
+    /** Briefly, since a child of the rank may hold the socket. */
+    private synchronized void awaitDisconnect(int rank) throws InterruptedException {
         long deadline = System.nanoTime() + DISCONNECT_NANOS;
         while (connections.containsKey(rank) && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
@@ -149,7 +157,7 @@ public final class PmiServer implements AutoCloseable {
                 connection.accept(new String(text, StandardCharsets.ISO_8859_1));
             } else if (line != null) {
                 rank = admit(new PmiRequest(line), connection, isPrivate);
-                while ((line = connection.read()) != null) {
+                while (rank >= 0 && (line = connection.read()) != null) {
                     handler.request(rank, line, connection);
                 }
             }
@@ -166,6 +174,7 @@ public final class PmiServer implements AutoCloseable {
         }
     }
 
+    /** The rank, or -1 for a process that has only inherited its id. */
     private synchronized int admit(PmiRequest request, PmiConnection connection, boolean isPrivate)
             throws ProtocolException, InterruptedException {
         if (!request.text("cmd").equals("initack")) {
@@ -178,8 +187,9 @@ public final class PmiServer implements AutoCloseable {
         }
         // A rank may be a script that runs one MPI program after another.
         awaitDisconnect(rank);
-        if (connections.putIfAbsent(rank, connection) != null) {
-            throw request.refused("names a rank that is connected already");
+        if (exited.contains(rank) || connections.putIfAbsent(rank, connection) != null) {
+            connection.accept("cmd=initack jmpi_taken=true");
+            return -1;
         }
         connection.accept("cmd=initack\ncmd=set size=" + size + "\ncmd=set rank=" + rank + "\ncmd=set debug=0");
         return rank;

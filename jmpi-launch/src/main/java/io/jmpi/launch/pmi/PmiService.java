@@ -89,6 +89,7 @@ public final class PmiService implements PmiHandler {
                 reply.accept("cmd=finalize_ack rc=0");
             }
             case "abort" -> events.aborted(rank, request.number("exitcode"));
+            case "jmpi_bystander" -> events.standsBy(rank, () -> reply.accept("cmd=jmpi_turn rc=0"));
             case "jmpi_watch" -> monitor.onWatch(rank, request, reply);
             case "jmpi_text" -> monitor.onText(rank, request);
             case "jmpi_state" -> monitor.onState(rank, request);

@@ -1,8 +1,6 @@
 package io.jmpi.compat.mpj;
 
 import io.jmpi.MpiException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -32,6 +30,7 @@ public final class Starter {
         } catch (MpiException | LinkageError e) {
             throw exit(args[0] + " cannot start: " + e);
         }
+        Thread.UncaughtExceptionHandler runtime = Thread.currentThread().getUncaughtExceptionHandler();
         String[] arguments = new String[args.length + 2];
         arguments[0] = Integer.toString(world.rank());
         arguments[1] = Integer.toString(world.size());
@@ -40,9 +39,9 @@ public final class Starter {
         try {
             invoke(program, main, arguments);
         } catch (InvocationTargetException e) {
-            endJob(world, e.getCause() == null ? e : e.getCause());
+            endJob(world, runtime, e.getCause() == null ? e : e.getCause());
         } catch (ReflectiveOperationException | LinkageError e) {
-            endJob(world, e);
+            endJob(world, runtime, e);
         }
     }
 
@@ -79,12 +78,9 @@ public final class Starter {
         main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
     }
 
-    /** Aborts, since the program's other threads could keep this JVM alive while its peers wait. */
-    private static void endJob(io.jmpi.Comm world, Throwable failure) {
-        StringWriter text = new StringWriter();
-        failure.printStackTrace(new PrintWriter(text.append("jmpi: rank " + world.rank() + " failed: ")));
-        System.out.flush();
-        System.err.print(text);
+    /** The runtime's handler returns only where no launcher started the process, which other threads may keep alive. */
+    private static void endJob(io.jmpi.Comm world, Thread.UncaughtExceptionHandler runtime, Throwable failure) {
+        runtime.uncaughtException(Thread.currentThread(), failure);
         world.abort(1);
     }
 
