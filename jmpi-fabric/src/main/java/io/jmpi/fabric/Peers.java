@@ -141,16 +141,21 @@ final class Peers {
 
     /** Gives up a peer for an error of its connection, which may never have worked. */
     void loseConnection(Peer peer, String cause) {
-        loseContact(peer, peer.hasAnswered() ? "the connection broke: " + cause : cause);
+        loseContact(peer, wasReached(peer) ? "the connection broke: " + cause : cause);
     }
 
     /** Gives up a peer that cannot be sent to, and adds the likely cures. */
     void loseContact(Peer peer, String cause) {
         String memlock = Offer.isVerbs(own.provider()) ? RdmaHost.memlockAdvice() : null;
-        String network = peer.hasAnswered()
+        String network = wasReached(peer)
                 ? ""
                 : ". Set " + FabricSettings.INTERFACE.variable() + " to a network that all hosts share";
         lose(peer, cause + network + (memlock == null ? "" : ". " + memlock));
+    }
+
+    /** Only the provider {@code sockets} takes a packet before it has a connection. */
+    private boolean wasReached(Peer peer) {
+        return peer.hasAnswered() || (peer.connected && !own.provider().equals("sockets"));
     }
 
     /** Gives the peer up. Errors after its goodbye only show that it has exited. */
