@@ -1,6 +1,8 @@
 package mpi;
 
 import io.jmpi.Buf;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import java.lang.foreign.Arena;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
@@ -35,9 +37,30 @@ final class Snapshots {
         long end = origin + type.trueLowerBound() + type.trueExtent() + Math.max(0, lastOrigin);
         Buf<byte[]> packed = bytes(data.bytes());
         data.pack(packed);
-        Buf<Object> copy = bytes(Math.max(origin, end)).as(type, origin, data.count());
-        copy.unpack(packed);
+        Buf<byte[]> memory = bytes(Math.max(origin, end));
+        Buf<Object> copy = memory.as(type, origin, data.count());
+        try {
+            copy.unpack(packed);
+        } catch (MpiException e) {
+            if (e.errorClass() != ErrorClass.BUFFER) {
+                throw e;
+            }
+            unpackSingly(packed, memory, origin, data);
+        }
         return copy;
+    }
+
+    /** A type that is sent may hold a byte twice, which no one call writes. In a struct with a byte, it counts as bytes. */
+    private static void unpackSingly(Buf<byte[]> packed, Buf<byte[]> memory, long origin, Buf<Object> model) {
+        io.jmpi.Datatype<byte[]> single = io.jmpi.Datatype.BYTE;
+        Buf<?> places = memory.as(
+                io.jmpi.Datatype.struct(new long[] {model.count(), 1}, new long[] {origin, 0}, model.type(), single),
+                0,
+                1);
+        Buf<byte[]> bytes = places.as(single, 0, packed.count());
+        for (long i = 0; i < packed.count(); i++) {
+            bytes.slice(i, 1).unpack(packed.slice(i, 1));
+        }
     }
 
     /** The outgoing buffer, or a copy of all of it if it lies in the incoming one's array. */

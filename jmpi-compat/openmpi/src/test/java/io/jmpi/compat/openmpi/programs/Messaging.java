@@ -39,6 +39,13 @@ final class Messaging {
         same(new int[] {previous, 10 + previous, 0}, data);
         same(new int[] {previous, 1, 2}, new int[] {status.getSource(), status.getTag(), status.getCount(MPI.INT)});
 
+        // A type that is sent may overlap itself, also out of the array that is received into.
+        Datatype thrice = Datatype.createVector(3, 1, 0, MPI.INT);
+        thrice.commit();
+        int[] spread = {rank + 1000, 0, 0};
+        world.sendRecv(spread, 1, thrice, next, 1, spread, 3, MPI.INT, previous, 1);
+        same(new int[] {previous + 1000, previous + 1000, previous + 1000}, spread);
+
         IntBuffer direct = MPI.newIntBuffer(2).put(7).put(8);
         byte[] attached = new byte[8 + MPI.BSEND_OVERHEAD];
         MPI.attachBuffer(attached);
