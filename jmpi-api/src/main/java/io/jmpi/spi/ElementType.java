@@ -25,6 +25,9 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
     private final long size;
     private final Class<A> arrayClass;
 
+    /** Of a mixed type, or 0 until it is needed. Threads may race to set it. */
+    private int period;
+
     ElementType(int code, int shift, long size, Class<A> arrayClass) {
         this.code = code;
         this.shift = shift;
@@ -32,9 +35,20 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
         this.arrayClass = arrayClass;
     }
 
-    /** The number of {@link #basic} in a frame's header. */
+    /** The place of {@link #basic} in {@link #ALL}. */
     public final int code() {
         return code;
+    }
+
+    /** What a message says of its type: the {@link TypeSignature#period}, which is the code unless the type is mixed. */
+    public final int signature() {
+        if (!isMixed()) {
+            return code;
+        }
+        if (period == 0) {
+            period = TypeSignature.of(this, size).period();
+        }
+        return period;
     }
 
     /** The base-2 logarithm of the size of {@link #basic}. */

@@ -1,25 +1,69 @@
 package io.jmpi.spi;
 
-/** A hash of a sequence of primitive types. Layout does not enter it, nor how the sequence is cut into elements. */
-public record TypeSignature(long hash, long scale) {
-    private static final TypeSignature EMPTY = new TypeSignature(0, 1);
-    private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
+import java.util.IdentityHashMap;
+import java.util.Map;
 
-    /** Of the whole elements in so many bytes of a message. */
+/**
+ * A hash of a sequence of primitive types. Layout does not enter it, nor how the sequence is cut into elements. It is a
+ * polynomial modulo a prime, and {@code scale} is the base to the power of the sequence's length.
+ */
+public record TypeSignature(long hash, long scale) {
+    /** The least {@link #period} of a sequence that mixes primitives. The runtime has uses for the numbers below. */
+    public static final int FIRST_MIXED = 16;
+
+    private static final long PRIME = Integer.MAX_VALUE;
+    private static final long BASE = 742_938_285;
+    private static final TypeSignature EMPTY = new TypeSignature(0, 1);
+
+    /** Stands for a primitive that is cut short, which equals no other. */
+    private static final TypeSignature FRAGMENT = new TypeSignature(FIRST_MIXED, BASE);
+
+    /** Of the first bytes of a buffer of the type, which may end within an element. */
     public static TypeSignature of(ElementType<?> type, long bytes) {
-        return type.isMixed()
-                ? of(type.typemap().shape()).times(type.countIn(bytes))
-                : new TypeSignature(type.code() + 1L, MULTIPLIER).times(bytes >> type.shift());
+        if (!type.isMixed()) {
+            TypeSignature whole = new TypeSignature(type.code() + 1L, BASE).times(bytes >> type.shift());
+            return bytes >> type.shift() << type.shift() == bytes ? whole : whole.then(FRAGMENT);
+        }
+        Shape element = type.typemap().shape();
+        return ofRepeats(element, bytes, new IdentityHashMap<>());
     }
 
-    private static TypeSignature of(Shape shape) {
+    /**
+     * A number that is the same for any count of repeats of the sequence: the primitive's code if it has only one, and
+     * else at least {@link #FIRST_MIXED}. Repeating multiplies {@code hash} and {@code scale - 1} alike.
+     */
+    public int period() {
+        long inverse = new TypeSignature(0, (scale + PRIME - 1) % PRIME).times(PRIME - 2).scale;
+        int quotient = (int) (hash * (BASE - 1) % PRIME * inverse % PRIME);
+        return quotient >= 1 && quotient <= ElementType.ALL.size() ? quotient - 1 : Math.max(quotient, FIRST_MIXED);
+    }
+
+    private static TypeSignature ofRepeats(Shape body, long bytes, Map<Shape[], TypeSignature> known) {
+        return ofStart(body, body.size(), known)
+                .times(bytes / body.size())
+                .then(ofStart(body, bytes % body.size(), known));
+    }
+
+    /** Subtrees are shared, so {@code known} keeps those that are done. */
+    private static TypeSignature ofStart(Shape shape, long bytes, Map<Shape[], TypeSignature> known) {
+        if (bytes == 0) {
+            return EMPTY;
+        }
         return switch (shape) {
-            case Shape.Run run -> of(run.type().basic(), run.size());
-            case Shape.Loop loop -> of(loop.body()).times(loop.count());
+            case Shape.Run run -> of(run.type().basic(), bytes);
+            case Shape.Loop loop -> ofRepeats(loop.body(), bytes, known);
             case Shape.Series series -> {
-                TypeSignature all = EMPTY;
-                for (Shape part : series.parts()) {
-                    all = all.then(of(part));
+                boolean whole = bytes == series.size();
+                TypeSignature all = whole ? known.get(series.parts()) : null;
+                if (all == null) {
+                    all = EMPTY;
+                    for (int i = 0; i < series.parts().length && series.starts()[i] < bytes; i++) {
+                        Shape part = series.parts()[i];
+                        all = all.then(ofStart(part, Math.min(part.size(), bytes - series.starts()[i]), known));
+                    }
+                }
+                if (whole) {
+                    known.put(series.parts(), all);
                 }
                 yield all;
             }
@@ -27,7 +71,7 @@ public record TypeSignature(long hash, long scale) {
     }
 
     private TypeSignature then(TypeSignature next) {
-        return new TypeSignature(hash * next.scale + next.hash, scale * next.scale);
+        return new TypeSignature((hash * next.scale + next.hash) % PRIME, scale * next.scale % PRIME);
     }
 
     private TypeSignature times(long count) {

@@ -39,8 +39,9 @@ public record JobState(int size, SortedMap<Integer, RankState> answers, BitSet f
     }
 
     /** Whether a deadlock should end the job. */
-    public boolean isChecked() {
-        return answers.values().stream().anyMatch(RankState::checked);
+    public boolean endsJob() {
+        return answers.values().stream().anyMatch(RankState::checked)
+                || answers.values().stream().noneMatch(RankState::hasOtherThreads);
     }
 
     public String describeDeadlock() {
@@ -56,9 +57,12 @@ public record JobState(int size, SortedMap<Integer, RankState> answers, BitSet f
             text.append(chain);
         }
         text.append(describe(cycle));
-        if (!isChecked()) {
+        if (answers.values().stream().anyMatch(RankState::unbuffered)) {
+            text.append(RankState.COUNTS_ON_BUFFERING).append(".\n");
+        }
+        if (!endsJob()) {
             text.append(
-                    "The job goes on, since another thread may yet send. With jmpi.check=on (jmpiexec --check) it ends.\n");
+                    "The job goes on, since a rank has another thread, which may yet send. With jmpi.check=on (jmpiexec --check) it ends.\n");
         }
         return text.toString();
     }

@@ -37,7 +37,8 @@ final class PmiStatusLine implements StatusLine {
             awaited.add(Integer.toString(rank));
         }
         send("jmpi_state stalled=" + state.stalled() + " activity=" + state.activity() + " balance="
-                + state.frameBalance() + " checked=" + state.checked() + " awaited=" + awaited);
+                + state.frameBalance() + " checked=" + state.checked() + " threads=" + state.hasOtherThreads()
+                + " unbuffered=" + state.unbuffered() + " awaited=" + awaited);
     }
 
     private void send(String command) {

@@ -3,7 +3,7 @@ package io.jmpi.core.codec;
 import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.ObjectMessages;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.core.engine.Probe;
 import java.io.IOException;
@@ -69,16 +69,16 @@ public final class Encoded {
         return caller.error(errorClass, "cannot " + verb + " the object: " + why, cause);
     }
 
-    public Operation startSend(Caller caller, int dest, int tag, boolean collective) {
-        return ByteMessages.startSend(
-                caller.context(), caller.name(), bytes.base(), bytes.size(), dest, tag, collective);
+    /** {@code call} is {@link ObjectMessages#NO_CALL}, or the signature of a collective. */
+    public Operation startSend(Caller caller, int dest, int tag, long call) {
+        return ObjectMessages.startSend(caller.context(), caller.name(), bytes.base(), bytes.size(), dest, tag, call);
     }
 
-    public Operation startReceive(Caller caller, int source, int tag, boolean collective) {
-        return ByteMessages.startReceive(caller.context(), caller.name(), bytes, source, tag, collective);
+    public Operation startReceive(Caller caller, int source, int tag, long call) {
+        return ObjectMessages.startReceive(caller.context(), caller.name(), bytes, source, tag, call);
     }
 
     public Operation startReceive(Probe claim) {
-        return ByteMessages.startReceive(claim, bytes);
+        return ObjectMessages.startReceive(claim, bytes);
     }
 }

@@ -5,7 +5,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Pending;
 import io.jmpi.Status;
-import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.ObjectMessages;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.core.engine.PendingValue;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class IncomingObject<T extends @Nullable Object> {
     }
 
     public T finish() {
-        ByteMessages.finish(receive);
+        ObjectMessages.finish(receive);
         return decoded();
     }
 

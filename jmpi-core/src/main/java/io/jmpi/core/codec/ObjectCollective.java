@@ -5,11 +5,12 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Pending;
 import io.jmpi.core.engine.Background;
+import io.jmpi.core.engine.CallLog;
+import io.jmpi.core.engine.CallSignature;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectCollective<T extends @Nullable Object> {
     private final Caller caller;
     private final Codec<T> codec;
-    private final IntSupplier tags;
+    private final CallLog log;
     private final int rank;
     private final int size;
 
-    public ObjectCollective(Caller caller, Codec<T> codec, IntSupplier tags) {
+    public ObjectCollective(Caller caller, Codec<T> codec, CallLog log) {
         this.caller = caller;
         this.codec = codec;
-        this.tags = tags;
+        this.log = log;
         rank = caller.context().rank();
         size = caller.context().size();
     }
@@ -142,7 +143,9 @@ public final class ObjectCollective<T extends @Nullable Object> {
         if (root < 0 || root >= size) {
             throw caller.error(ErrorClass.ROOT, "root " + root + " is not among the ranks 0 to " + (size - 1), null);
         }
-        return new Routes(caller, tags.getAsInt());
+        // The blocking and the non-blocking form run the same code, and agree with each other.
+        long word = CallSignature.of(caller.name(), root);
+        return new Routes(caller, log.add(word, 0, false), CallSignature.shorten(word, 0));
     }
 
     private Parcel wrap(T value) {

@@ -1,7 +1,7 @@
 package io.jmpi.core.codec;
 
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.ObjectMessages;
 import io.jmpi.core.engine.Operation;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class Routes {
     private final Caller caller;
     private final int tag;
+    private final long signature;
     private final int rank;
     private final int size;
     private final List<Operation> sends = new ArrayList<>();
 
     /** The tag is this call's alone. */
-    Routes(Caller caller, int tag) {
+    Routes(Caller caller, int tag, long signature) {
+        this.signature = signature;
         this.caller = caller;
         this.tag = tag;
         rank = caller.context().rank();
@@ -27,14 +29,14 @@ final class Routes {
 
     /** Starts a send, which {@link #finishSends} waits for. */
     void send(Parcel parcel, int dest) {
-        sends.add(parcel.bytes().startSend(caller, dest, tag, true));
+        sends.add(parcel.bytes().startSend(caller, dest, tag, signature));
     }
 
     void finishSends() {
         MpiException first = null;
         for (Operation send : sends) {
             try {
-                ByteMessages.finish(send);
+                ObjectMessages.finish(send);
             } catch (MpiException e) {
                 first = first == null ? e : first;
             }
@@ -48,9 +50,9 @@ final class Routes {
     /** Starts a receive, which the result waits for. */
     private Supplier<Parcel> expect(int source) {
         Encoded bytes = new Encoded();
-        Operation receive = bytes.startReceive(caller, source, tag, true);
+        Operation receive = bytes.startReceive(caller, source, tag, signature);
         return () -> Parcel.attempt(caller, () -> {
-            ByteMessages.finish(receive);
+            ObjectMessages.finish(receive);
             bytes.requireWhole(caller);
             return new Parcel(bytes, null);
         });

@@ -3,6 +3,7 @@ package io.jmpi.core.comm;
 import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.core.engine.AllPairs;
+import io.jmpi.core.engine.CallSignature;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.spi.BufView;
@@ -21,14 +22,22 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
         check.disjoint(NAME, inPlace ? List.of() : from, into);
         List<BufView<?>> stagedFrom = reachable(from, false);
         List<BufView<?>> stagedInto = reachable(into, true);
-        if (tags.checks != null && tags.checks.covers(context)) {
-            tags.checks.allPairs(mode, NAME, from, into);
-        }
+        Operation exchange = tags.exclusively(NAME, log -> {
+            if (tags.checks != null && tags.checks.covers(context)) {
+                tags.checks.allPairs(mode, NAME, from, into);
+            }
+            long word = CallSignature.of(NAME, 0) | mode.signature;
+            int tag = log.add(word, 0, mode == Mode.PERSISTENT);
+            Operation pairs =
+                    new AllPairs(context, stagedFrom, stagedInto, tag, CallSignature.shorten(word, 0), inPlace);
+            if (mode == Mode.BLOCKING) {
+                context.engine().run(pairs);
+            }
+            return pairs;
+        });
         if (mode != Mode.BLOCKING) {
-            return new AllPairs(context, stagedFrom, stagedInto, tags.nextTag(mode), inPlace);
+            return exchange;
         }
-        Operation exchange = new AllPairs(context, stagedFrom, stagedInto, 0, inPlace);
-        context.engine().run(exchange);
         for (int member = 0; member < into.size(); member++) {
             if (check.isConfined(NAME, into.get(member).base(), true)) {
                 Staging.copy(stagedInto.get(member), into.get(member));

@@ -124,7 +124,10 @@ final class Arguments {
     }
 
     void sameType(String operation, BufView<?> a, BufView<?> b) {
-        if (a.type().code() != b.type().code()) {
+        boolean mixed = a.type().isMixed() && b.type().isMixed() && a.bytes() > 0 && b.bytes() > 0;
+        if (mixed
+                ? a.type().signature() != b.type().signature()
+                : a.type().code() != b.type().code()) {
             throw error(ErrorClass.TYPE, operation, "one buffer holds " + a.type() + " and the other " + b.type());
         }
     }

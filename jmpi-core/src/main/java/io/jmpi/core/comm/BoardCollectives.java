@@ -3,11 +3,13 @@ package io.jmpi.core.comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.engine.BoardWait;
+import io.jmpi.core.engine.CallSignature;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.shm.Board;
+import io.jmpi.spi.BufView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  * needs from the others. It takes one round, no lock, and no schedule.
  */
 final class BoardCollectives {
+    private static final long SHORT_FORM = (1L << CallSignature.SHORT_BITS) - 1;
+
     private final Board board;
-    private final Arguments check;
+
     private final BoardWait wait;
     private final int rank;
     private final int size;
@@ -25,9 +29,9 @@ final class BoardCollectives {
     /** The latest round that all ranks are known to have posted. */
     private int postedByAll;
 
-    BoardCollectives(Context context, Arguments check, Board board) {
+    BoardCollectives(Context context, Board board) {
         this.board = board;
-        this.check = check;
+
         wait = new BoardWait(context, "a collective", board);
         rank = context.rank();
         size = context.size();
@@ -41,12 +45,23 @@ final class BoardCollectives {
                 };
     }
 
-    /** Equal on ranks that agree on the call, in any JVM. */
-    static int signature(Call call) {
-        return (call.collective().label().hashCode() * 31 + call.root()) * 257 + (int) call.bytes();
+    /** Above a call's short signature go the low bits of its tag, since a round counts only the calls that come here. */
+    static long signatureOf(long shortForm, int tag) {
+        return ((long) tag << CallSignature.SHORT_BITS | shortForm) & (1L << Board.SIGNATURE_BITS) - 1;
     }
 
-    void run(Call call, int signature, Object in, long inOffset, Object out, long outOffset, @Nullable Reduction op) {
+    /** The types are those of {@link io.jmpi.core.engine.Execution#setTypes}. */
+    void run(
+            Call call,
+            long signature,
+            int inputType,
+            int outputType,
+            BufView<?> in,
+            BufView<?> into,
+            @Nullable Reduction op) {
+        Object out = into.base();
+        long outOffset = into.offset();
+        long wanted = signature | outputType;
         wait.checkHealthy();
         int now = ++round;
         if (now - postedByAll >= Board.DEPTH) {
@@ -55,19 +70,19 @@ final class BoardCollectives {
         long bytes = call.bytes();
         boolean bcast = call.collective() == Collective.BCAST;
         boolean reads = !bcast || rank != call.root();
-        board.post(now, signature, in, inOffset, bcast && reads ? 0 : bytes);
+        board.post(now, signature | inputType, in.base(), in.offset(), bcast && reads ? 0 : bytes);
         if (!reads) {
             board.announce();
         } else if (bcast) {
             wait.awaitPost(call.root(), now);
             board.announce();
-            checkSignature(call, call.root(), signature);
+            checkSignature(call.root(), wanted, bytes);
             board.read(call.root(), now, out, outOffset, bytes);
         } else {
             awaitAll(now);
             board.announce();
             for (int member = 0; member < size; member++) {
-                checkSignature(call, member, signature);
+                checkSignature(member, wanted, bytes);
             }
             try {
                 collect(out, outOffset, bytes, op);
@@ -105,12 +120,12 @@ final class BoardCollectives {
         }
     }
 
-    private void checkSignature(Call call, int member, int signature) {
-        if (board.signature(member, round) != signature) {
-            throw check.error(
-                    ErrorClass.COUNT,
-                    call.collective().label(),
-                    "rank " + member + " called another collective, or passed another count or root");
+    private void checkSignature(int member, long wanted, long bytes) {
+        long posted = board.signature(member, round);
+        if (posted != wanted && !CallSignature.fits(posted, wanted, bytes == 0)) {
+            throw (posted ^ wanted) >>> CallSignature.SHORT_BITS != 0
+                    ? wait.outOfStep(member)
+                    : wait.misfit(wanted & SHORT_FORM, member, posted & SHORT_FORM);
         }
     }
 }

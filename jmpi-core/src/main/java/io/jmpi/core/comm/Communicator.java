@@ -15,6 +15,7 @@ import io.jmpi.Status;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.Messaging;
+import io.jmpi.core.engine.Operation;
 import io.jmpi.core.engine.Probe;
 import io.jmpi.core.engine.Tracer;
 import io.jmpi.core.file.ParallelFiles;
@@ -78,6 +79,15 @@ public class Communicator extends LocalState implements RuntimeComm {
 
     public final Membership membership() {
         return membership;
+    }
+
+    /**
+     * For the window that owns this communicator: starts a barrier that ends when all ranks have come to close it. It is no
+     * collective call, so it does not disagree with one that a peer is making meanwhile.
+     */
+    public final Operation startClosing() {
+        context.markClosing();
+        return engine.start(collectives.dispatcher.closingBarrier());
     }
 
     /** Throws on an intercommunicator, and on a communicator that is closed. */

@@ -2,9 +2,13 @@ package io.jmpi.core.comm;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.Op;
+import io.jmpi.core.engine.CallLog;
+import io.jmpi.core.engine.CallSignature;
 import io.jmpi.core.engine.Checks;
 import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.Execution;
+import io.jmpi.core.engine.MessageTypes;
 import io.jmpi.core.engine.Tracer;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
@@ -15,34 +19,36 @@ import io.jmpi.core.shm.Board;
 import io.jmpi.core.trace.Caller;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Packer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the plan for a checked collective call. A blocking call has run when it returns; the others are only prepared.
- * It needs no lock, since a program orders a communicator's collectives, and a sequel touches nothing that changes.
+ * One thread at a time has entered the communicator's {@link CallLog}, and a sequel touches nothing that changes.
  */
 final class Dispatcher {
-    /** Blocking calls share tag 0, non-blocking ones count up to this, and persistent ones count above it. */
-    private static final int TAGS_PER_MODE = (1 << 30) - 1;
+    /** No call has it, so a closing barrier cannot meet one, and is none itself. */
+    private static final int CLOSING_TAG = -3;
 
     private final Context context;
+    private final Engine engine;
     private final Arguments check;
     private final PlanCache plans;
     private final @Nullable BoardCollectives board;
     final @Nullable CallChecks checks;
     private final @Nullable Tracer tracer;
-    private int nonblockingCalls;
-    private int persistentCalls;
 
     Dispatcher(Membership membership, Arguments check, Planner planner) {
         context = membership.context();
         this.check = check;
-        tracer = context.engine().tracer;
+        engine = context.engine();
+        tracer = engine.tracer;
         plans = new PlanCache(membership, planner);
         Checks on = Checks.ofCollectives(context);
         checks = on == null ? null : new CallChecks(on, context, check);
         Board shared = membership.board();
-        board = shared == null ? null : new BoardCollectives(context, check, shared);
+        board = shared == null ? null : new BoardCollectives(context, shared);
     }
 
     Execution move(
@@ -55,21 +61,60 @@ final class Dispatcher {
             boolean inPlace,
             @Nullable Extents inputBlocks,
             @Nullable Extents outputBlocks) {
-        if (checks != null && mode != Mode.SEQUEL) {
-            checks.move(mode, collective, in, out, root, bytes, inputBlocks, outputBlocks);
+        if (mode == Mode.SEQUEL) {
+            PlanCache.Plan plan =
+                    plans.make(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
+            return sign(plan.execution(), mode, plan, in, out, null, null, null);
         }
-        PlanCache.Plan plan = mode == Mode.SEQUEL
-                ? plans.make(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks)
-                : plans.get(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
-        return issue(mode, plan, in, out, null);
+        CallLog log = context.enterCollective(collective.label());
+        try {
+            if (checks != null) {
+                checks.move(mode, collective, in, out, root, bytes, inputBlocks, outputBlocks);
+            }
+            PlanCache.Plan plan = plans.get(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
+            Execution execution = issue(mode, plan, in, out, null, null, log);
+            log.leave();
+            return execution;
+        } catch (RuntimeException e) {
+            log.leave();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            throw e;
+        }
     }
 
-    /** For a call that was planned elsewhere. */
-    Execution follow(Mode mode, String name, PlanCache.Plan plan, BufView<?> in, BufView<?> out) {
-        if (checks != null) {
-            checks.kindOnly(name);
+    /** For a call that is planned elsewhere. It must {@linkplain CallLog#add add} itself before it sends. */
+    <R extends @Nullable Object> R exclusively(String name, Function<CallLog, R> call) {
+        CallLog log = context.enterCollective(name);
+        try {
+            R result = call.apply(log);
+            log.leave();
+            return result;
+        } catch (RuntimeException e) {
+            log.leave();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            throw e;
         }
-        return issue(mode, plan, in, out, null);
+    }
+
+    Execution follow(Mode mode, String name, Supplier<PlanCache.Plan> plan, BufView<?> in, BufView<?> out) {
+        return exclusively(name, log -> {
+            if (checks != null) {
+                checks.kindOnly(name);
+            }
+            return issue(mode, plan.get(), in, out, null, null, log);
+        });
+    }
+
+    /** A barrier that is prepared, and that stands outside the order of the communicator's calls. */
+    Execution closingBarrier() {
+        Execution barrier = plans.make(Collective.BARRIER, 0, 0, 1, false, true, true, null, null)
+                .execution();
+        barrier.identify(CLOSING_TAG, 0);
+        return barrier;
     }
 
     Execution combine(
@@ -96,20 +141,32 @@ final class Dispatcher {
             }
             blocks = Extents.packed(counts);
         }
-        if (checks != null) {
-            checks.combine(mode, collective, in, out, op, root, count, inputBlocks);
+        CallLog log = context.enterCollective(collective.label());
+        try {
+            if (checks != null) {
+                checks.combine(mode, collective, in, out, op, root, count, inputBlocks);
+            }
+            PlanCache.Plan plan = plans.get(
+                    collective,
+                    root,
+                    operands,
+                    elementBytes,
+                    inPlace,
+                    reduction.commutative(),
+                    reduction.repeatable(),
+                    blocks,
+                    null);
+            Reduction applied = plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
+            Execution execution = issue(mode, plan, in, out, op, applied, log);
+            log.leave();
+            return execution;
+        } catch (RuntimeException e) {
+            log.leave();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            throw e;
         }
-        PlanCache.Plan plan = plans.get(
-                collective,
-                root,
-                operands,
-                elementBytes,
-                inPlace,
-                reduction.commutative(),
-                reduction.repeatable(),
-                blocks,
-                null);
-        return issue(mode, plan, in, out, plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction);
     }
 
     /** Converts a count of the buffer's elements to the operator's, so that ranks plan alike whatever their layouts. */
@@ -126,74 +183,113 @@ final class Dispatcher {
     }
 
     private Execution issue(
-            Mode mode, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+            Mode mode,
+            PlanCache.Plan plan,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Op<?> op,
+            @Nullable Reduction reduction,
+            CallLog log) {
+        String name = plan.call().collective().label();
+        check.open(name);
         if (out.base() instanceof Packer && plan.writes() && plan.call().outputBlocks() == null) {
-            check.target(plan.call().collective().label(), out); // blocks have been checked, without their gaps
+            check.target(name, out); // blocks have been checked, without their gaps
         }
         if (mode != Mode.BLOCKING) {
-            return prepare(mode, plan, in, out, reduction);
+            check.shared(name, in.base(), false);
+            check.shared(name, out.base(), plan.writes());
+            return sign(new Execution(context, plan.call(), plan.schedule()), mode, plan, in, out, op, reduction, log);
         }
         if (tracer != null && tracer.wants()) {
-            return issueTraced(tracer, plan, in, out, reduction);
+            return issueTraced(tracer, plan, in, out, op, reduction, log);
         }
-        Call call = plan.call();
-        String name = call.collective().label();
-        check.open(name);
         boolean confinedInput = check.isConfined(name, in.base(), false);
         if (check.isConfined(name, out.base(), plan.writes())) {
-            runStaged(plan, in, out, reduction);
+            runStaged(plan, in, out, op, reduction, log);
         } else if (confinedInput) {
-            issue(mode, plan, Staging.copyOf(in), out, reduction);
+            issue(mode, plan, Staging.copyOf(in), out, op, reduction, log);
         } else if (board != null && plan.onBoard()) {
-            board.run(call, plan.signature(), in.base(), in.offset(), out.base(), out.offset(), reduction);
+            int type = op == null ? CallSignature.type(in.type()) : CallSignature.operands(in.type(), op);
+            long word = wordOf(mode, plan, op, type);
+            int tag = log.add(word, plan.amount(), false);
+            long signature = BoardCollectives.signatureOf(CallSignature.shorten(word, plan.amount()), tag);
+            board.run(
+                    plan.call(),
+                    signature,
+                    type,
+                    op == null ? CallSignature.type(out.type()) : type,
+                    in,
+                    out,
+                    reduction);
         } else {
-            plan.execution().bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
-            plan.execution().runBlocking();
+            sign(plan.execution(), mode, plan, in, out, op, reduction, log).runBlocking();
         }
         return plan.execution();
     }
 
+    private static long wordOf(Mode mode, PlanCache.Plan plan, @Nullable Op<?> op, int type) {
+        long word = plan.word() | mode.signature | (op == null ? 0 : CallSignature.operator(op));
+        return CallSignature.withType(word, type, plan.amount());
+    }
+
+    /** Counts the call, unless it is a sequel, and gives the execution its buffers and its signature. */
+    private Execution sign(
+            Execution execution,
+            Mode mode,
+            PlanCache.Plan plan,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Op<?> op,
+            @Nullable Reduction reduction,
+            @Nullable CallLog log) {
+        Call call = plan.call();
+        int inputType = op == null ? CallSignature.type(in.type()) : CallSignature.operands(in.type(), op);
+        int outputType = op == null ? CallSignature.type(out.type()) : inputType;
+        long word = wordOf(mode, plan, op, inputType == MessageTypes.BYTES ? outputType : inputType);
+        // A broadcast has one buffer, which is input only at the root.
+        boolean contributes =
+                in.bytes() > 0 && !(call.collective() == Collective.BCAST && call.inPlace() && plan.writes());
+        execution.identify(
+                log == null ? 0 : log.add(word, plan.amount(), mode == Mode.PERSISTENT),
+                CallSignature.shorten(word, plan.amount()));
+        execution.setTypes(
+                contributes ? inputType : MessageTypes.BYTES, outputType, call.collective() != Collective.ALLTOALLV);
+        execution.bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
+        return execution;
+    }
+
     private Execution issueTraced(
-            Tracer by, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+            Tracer by,
+            PlanCache.Plan plan,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Op<?> op,
+            @Nullable Reduction reduction,
+            CallLog log) {
         Caller caller = by.begin(plan.execution());
         Execution done = null;
         try {
-            done = issue(Mode.BLOCKING, plan, in, out, reduction);
+            done = issue(Mode.BLOCKING, plan, in, out, op, reduction, log);
             return done;
         } finally {
             by.end(caller, done != null);
         }
     }
 
-    private void runStaged(PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+    private void runStaged(
+            PlanCache.Plan plan,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Op<?> op,
+            @Nullable Reduction reduction,
+            CallLog log) {
         BufView<?> staged = Staging.copyOf(out);
         BufView<?> stagedInput = plan.call().inPlace() && in.bytes() <= out.bytes()
                 ? new BufView<>(staged.base(), in.offset() - out.offset(), in.bytes(), in.type())
                 : Staging.copyOf(in);
-        issue(Mode.BLOCKING, plan, stagedInput, staged, reduction);
+        issue(Mode.BLOCKING, plan, stagedInput, staged, op, reduction, log);
         if (plan.writes()) {
             Staging.copy(staged, out);
         }
-    }
-
-    private Execution prepare(
-            Mode mode, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
-        Execution execution = plan.execution();
-        if (mode != Mode.SEQUEL) {
-            String name = plan.call().collective().label();
-            check.open(name);
-            check.shared(name, in.base(), false);
-            check.shared(name, out.base(), plan.writes());
-            execution = new Execution(context, plan.call(), plan.schedule());
-            execution.setTag(nextTag(mode));
-        }
-        execution.bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
-        return execution;
-    }
-
-    int nextTag(Mode mode) {
-        return mode == Mode.PERSISTENT
-                ? 1 + TAGS_PER_MODE + Math.floorMod(persistentCalls++, TAGS_PER_MODE)
-                : 1 + Math.floorMod(nonblockingCalls++, TAGS_PER_MODE);
     }
 }

@@ -36,7 +36,7 @@ final class Inferring {
     <A> Call<A, Gathered<A>> gathered(Buf<A> block, int root) {
         BufView<A> own = readable("gathered", block);
         long[] counts = new long[context.size()];
-        Execution first = collectives.gather(Mode.NONBLOCKING, countOf(own), Buf.of(counts), root);
+        Execution first = collectives.gather(Mode.PRELUDE, countOf(own), Buf.of(counts), root);
         return new Call<>(
                 "gathered",
                 first,
@@ -49,7 +49,7 @@ final class Inferring {
     <A> Call<A, Gathered<A>> allgathered(Buf<A> block) {
         BufView<A> own = readable("allgathered", block);
         long[] counts = new long[context.size()];
-        Execution first = collectives.allgather(Mode.NONBLOCKING, countOf(own), Buf.of(counts));
+        Execution first = collectives.allgather(Mode.PRELUDE, countOf(own), Buf.of(counts));
         return new Call<>(
                 "allgathered",
                 first,
@@ -62,7 +62,7 @@ final class Inferring {
     <A> Call<A, Gathered<A>> exchanged(Blocks<A> outgoing) {
         BlocksView<A> blocks = readable("exchanged", outgoing);
         long[] counts = new long[context.size()];
-        Execution first = collectives.alltoall(Mode.NONBLOCKING, Buf.of(blocks.byteCounts()), Buf.of(counts), false);
+        Execution first = collectives.alltoall(Mode.PRELUDE, Buf.of(blocks.byteCounts()), Buf.of(counts), false);
         return new Call<>(
                 "exchanged",
                 first,
@@ -76,7 +76,7 @@ final class Inferring {
         BlocksView<A> blocks = context.rank() == root ? readable("scattered", all) : null;
         long[] count = new long[1];
         Buf<long[]> counts = blocks == null ? null : Buf.of(blocks.byteCounts());
-        Execution first = collectives.scatter(Mode.NONBLOCKING, counts, Buf.of(count), root);
+        Execution first = collectives.scatter(Mode.PRELUDE, counts, Buf.of(count), root);
         return new Call<>(
                 "scattered",
                 first,
@@ -91,7 +91,7 @@ final class Inferring {
         // The sequel reads it under the engine's lock, where an arena that has closed meanwhile could not be reported.
         BufView<A> source = given == null || given.base().getClass().isArray() ? given : Staging.copyOf(given);
         long[] count = {source == null ? 0 : source.bytes()};
-        Execution first = collectives.bcast(Mode.NONBLOCKING, Buf.of(count), root);
+        Execution first = collectives.bcast(Mode.PRELUDE, Buf.of(count), root);
         return new Call<>(
                 "broadcasted",
                 first,
@@ -133,6 +133,7 @@ final class Inferring {
 
     /** A prepared call, whose first collective fills in the counts. */
     final class Call<A, T> {
+        private final String name;
         private final Sequence sequence;
         private final Function<NewArray<A>, T> result;
 
@@ -146,18 +147,18 @@ final class Inferring {
                 long[] counts,
                 Function<NewArray<A>, Execution> second,
                 Function<NewArray<A>, T> result) {
+            this.name = name;
             this.result = result;
-            int tag = collectives.dispatcher.nextTag(Mode.SEQUEL);
+
             sequence = new Sequence(name, first, () -> {
                 target = new NewArray<>(type, counts);
-                Execution sequel = second.apply(target);
-                sequel.setTag(tag);
-                return sequel;
+                return second.apply(target);
             });
         }
 
         T run() {
-            context.engine().run(sequence);
+            var _ = collectives.dispatcher.exclusively(
+                    name, _ -> context.engine().run(sequence));
             return value();
         }
 

@@ -9,6 +9,8 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
+import io.jmpi.core.engine.CallLog;
+import io.jmpi.core.engine.CallSignature;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Execution;
 import io.jmpi.core.engine.Operation;
@@ -21,7 +23,6 @@ import io.jmpi.core.schedule.Sides;
 import io.jmpi.core.schedule.Slice;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,7 @@ final class InterCollectives extends CollectiveCalls {
 
     @Override
     Operation barrier(Mode mode) {
-        return move(mode, Collective.BARRIER, steps().combineFor(0, 0).spreadFrom(0, 0), NONE, NONE);
+        return move(mode, Collective.BARRIER, 0, steps().combineFor(0, 0).spreadFrom(0, 0), NONE, NONE);
     }
 
     @Override
@@ -74,8 +75,8 @@ final class InterCollectives extends CollectiveCalls {
         }
         BufView<?> view = root == Intercomm.ROOT ? check.view("bcast", data) : check.target("bcast", data);
         return root == Intercomm.ROOT
-                ? move(mode, Collective.BCAST, steps().send(0, Slice.input(0, view.bytes())), view, NONE)
-                : move(mode, Collective.BCAST, steps().spreadFrom(root, view.bytes()), NONE, view);
+                ? move(mode, Collective.BCAST, shared(root), steps().send(0, Slice.input(0, view.bytes())), view, NONE)
+                : move(mode, Collective.BCAST, shared(root), steps().spreadFrom(root, view.bytes()), NONE, view);
     }
 
     @Override
@@ -86,12 +87,13 @@ final class InterCollectives extends CollectiveCalls {
         if (root == Intercomm.ROOT) {
             BufView<?> out = check.target("reduce", result);
             reduction(Collective.REDUCE, op, out);
-            return move(mode, Collective.REDUCE, steps().receive(0, Slice.output(0, out.bytes())), NONE, out);
+            InterSchedule steps = steps().receive(0, Slice.output(0, out.bytes()));
+            return issue(mode, new Terms(Collective.REDUCE, shared(root), op, out.bytes()), steps, NONE, out, null);
         }
         BufView<?> in = check.view("reduce", data);
         Reduction reduction = reduction(Collective.REDUCE, op, in);
         InterSchedule steps = steps().combineFor(root, operands(Collective.REDUCE, in.bytes(), reduction));
-        return issue(mode, Collective.REDUCE, steps, in, NONE, reduction);
+        return issue(mode, new Terms(Collective.REDUCE, shared(root), op, in.bytes()), steps, in, NONE, reduction);
     }
 
     @Override
@@ -100,7 +102,13 @@ final class InterCollectives extends CollectiveCalls {
         BufView<?> out = result("allreduce", in, result, in.bytes());
         Reduction reduction = reduction(Collective.ALLREDUCE, op, in);
         long count = operands(Collective.ALLREDUCE, in.bytes(), reduction);
-        return issue(mode, Collective.ALLREDUCE, steps().combineFor(0, count).spreadFrom(0, count), in, out, reduction);
+        return issue(
+                mode,
+                new Terms(Collective.ALLREDUCE, 0, op, in.bytes()),
+                steps().combineFor(0, count).spreadFrom(0, count),
+                in,
+                out,
+                reduction);
     }
 
     @Override
@@ -135,8 +143,8 @@ final class InterCollectives extends CollectiveCalls {
         long[] counts = new long[byteCounts.length];
         Arrays.setAll(counts, member -> operands(collective, byteCounts[member], reduction));
         Extents blocks = Extents.packed(counts);
-        return issue(
-                mode, collective, steps().combineFor(0, blocks.total()).dealFromRemote(blocks), in, out, reduction);
+        Terms terms = new Terms(collective, 0, op, blocks.total() * reduction.elementBytes());
+        return issue(mode, terms, steps().combineFor(0, blocks.total()).dealFromRemote(blocks), in, out, reduction);
     }
 
     @Override
@@ -155,10 +163,10 @@ final class InterCollectives extends CollectiveCalls {
         }
         if (root == Intercomm.ROOT) {
             BlocksView<?> out = check.targets(collective.label(), all);
-            return move(mode, collective, steps().receiveBlocks(inBytes(out)), NONE, out.all());
+            return move(mode, collective, shared(root), steps().receiveBlocks(inBytes(out)), NONE, out.all());
         }
         BufView<?> in = check.view(collective.label(), block);
-        return move(mode, collective, steps().send(root, Slice.input(0, in.bytes())), in, NONE);
+        return move(mode, collective, shared(root), steps().send(root, Slice.input(0, in.bytes())), in, NONE);
     }
 
     @Override
@@ -177,10 +185,10 @@ final class InterCollectives extends CollectiveCalls {
         }
         if (root == Intercomm.ROOT) {
             BlocksView<?> in = check.blocks(collective.label(), all);
-            return move(mode, collective, steps().sendBlocks(inBytes(in)), in.all(), NONE);
+            return move(mode, collective, shared(root), steps().sendBlocks(inBytes(in)), in.all(), NONE);
         }
         BufView<?> out = check.target(collective.label(), block);
-        return move(mode, collective, steps().receive(root, Slice.output(0, out.bytes())), NONE, out);
+        return move(mode, collective, shared(root), steps().receive(root, Slice.output(0, out.bytes())), NONE, out);
     }
 
     @Override
@@ -196,8 +204,8 @@ final class InterCollectives extends CollectiveCalls {
     private Operation share(Mode mode, Collective collective, Buf<?> block, Blocks<?> all) {
         BufView<?> in = check.view(collective.label(), block);
         long[] counts = new long[sides.remoteSize()];
-        Arrays.fill(counts, in.bytes());
-        return exchange(mode, collective, asBytes(in).blocks(counts, new long[counts.length]), all);
+        Arrays.fill(counts, in.count());
+        return exchange(mode, collective, in.blocks(counts, new long[counts.length]), all);
     }
 
     @Override
@@ -214,7 +222,8 @@ final class InterCollectives extends CollectiveCalls {
         BlocksView<?> in = check.blocks(collective.label(), outgoing);
         BlocksView<?> out = check.targets(collective.label(), incoming);
         check.disjoint(collective.label(), in, out);
-        return move(mode, collective, steps().receiveBlocks(inBytes(out)).sendBlocks(inBytes(in)), in.all(), out.all());
+        return move(
+                mode, collective, 0, steps().receiveBlocks(inBytes(out)).sendBlocks(inBytes(in)), in.all(), out.all());
     }
 
     /** Checks the root, and tells whether this rank has no part in the call. */
@@ -238,11 +247,9 @@ final class InterCollectives extends CollectiveCalls {
 
     private Blocks<?> even(String operation, @Nullable Buf<?> all) {
         BufView<?> view = check.view(operation, all);
-        return asBytes(view).blocks(evenBytes(operation, view, sides.remoteSize()));
-    }
-
-    private static BufView<?> asBytes(BufView<?> view) {
-        return new BufView<>(view.base(), view.offset(), view.bytes(), ElementType.BYTE);
+        long[] counts = evenBytes(operation, view, sides.remoteSize());
+        Arrays.fill(counts, view.count() / counts.length);
+        return view.blocks(counts);
     }
 
     private long[] evenBytes(String operation, BufView<?> all, int ranks) {
@@ -285,20 +292,42 @@ final class InterCollectives extends CollectiveCalls {
 
     /** A bystander still counts the call, so that the tags of later ones agree. */
     private Operation standBy(Mode mode, Collective collective) {
-        return move(mode, collective, steps(), NONE, NONE);
+        Terms terms = new Terms(collective, CallSignature.UNKNOWN, null, CallSignature.UNKNOWN);
+        return issue(mode, terms, steps(), NONE, NONE, null);
     }
 
-    private Operation move(Mode mode, Collective collective, InterSchedule steps, BufView<?> in, BufView<?> out) {
-        return issue(mode, collective, steps, in, out, null);
+    /** The root's number among both groups, which is the same on all ranks that know it. */
+    private int shared(int root) {
+        return root == Intercomm.ROOT ? sides.local(sides.rank()) : sides.remote(root);
+    }
+
+    /** Only a broadcast passes data on. In the others, the lengths of the messages compare the counts. */
+    private Operation move(
+            Mode mode, Collective collective, int root, InterSchedule steps, BufView<?> in, BufView<?> out) {
+        long amount = collective == Collective.BCAST ? in.bytes() + out.bytes() : 0;
+        return issue(mode, new Terms(collective, root, null, amount), steps, in, out, null);
+    }
+
+    /** What the ranks of both groups must agree on, as in a {@link CallSignature}. */
+    private record Terms(
+            Collective collective, int root, @Nullable Op<?> op, long amount) {
+        void sign(Execution execution, Mode mode, CallLog log, BufView<?> in, BufView<?> out) {
+            long word = CallSignature.of(collective.label(), root) | mode.signature;
+            int inputType = CallSignature.type(in.type());
+            int outputType = CallSignature.type(out.type());
+            if (op != null) {
+                inputType = CallSignature.operands(in.bytes() > 0 ? in.type() : out.type(), op);
+                outputType = inputType;
+                word = CallSignature.withType(word | CallSignature.operator(op), inputType, amount);
+            }
+            execution.identify(log.add(word, amount, mode == Mode.PERSISTENT), CallSignature.shorten(word, amount));
+            execution.setTypes(inputType, outputType, op != null || collective == Collective.BCAST);
+        }
     }
 
     private Operation issue(
-            Mode mode,
-            Collective collective,
-            InterSchedule steps,
-            BufView<?> in,
-            BufView<?> out,
-            @Nullable Reduction reduction) {
+            Mode mode, Terms terms, InterSchedule steps, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        Collective collective = terms.collective();
         String name = collective.label();
         check.open(name);
         Context context = both.context();
@@ -308,18 +337,20 @@ final class InterCollectives extends CollectiveCalls {
         if (mode != Mode.BLOCKING) {
             check.shared(name, in.base(), false);
             check.shared(name, out.base(), true);
-            execution.setTag(tags.nextTag(mode));
-            execution.bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
-            return execution;
         }
         boolean staged = check.isConfined(name, out.base(), true);
         BufView<?> from = check.isConfined(name, in.base(), false) ? Staging.copyOf(in) : in;
         BufView<?> into = staged ? Staging.copyOf(out) : out;
         execution.bind(from.base(), from.offset(), into.base(), into.offset(), reduction);
-        execution.runBlocking();
-        if (staged) {
-            Staging.copy(into, out);
-        }
-        return execution;
+        return tags.exclusively(name, log -> {
+            terms.sign(execution, mode, log, in, out);
+            if (mode == Mode.BLOCKING) {
+                execution.runBlocking();
+            }
+            if (staged) {
+                Staging.copy(into, out);
+            }
+            return execution;
+        });
     }
 }

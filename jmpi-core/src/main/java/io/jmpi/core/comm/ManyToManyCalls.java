@@ -4,6 +4,7 @@ import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.ManyToManyOperations;
 import io.jmpi.Request;
+import io.jmpi.core.engine.CallSignature;
 import io.jmpi.core.engine.Execution;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The many-to-many collectives in one mode. It needs no lock, since a program orders a communicator's collectives. */
+/** The many-to-many collectives in one mode.  */
 final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R> {
     private final Communicator comm;
     private final Arguments check;
@@ -64,8 +65,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
                         "an outgoing block has " + sent + " bytes, but an incoming one " + received);
             }
         }
-        return issue.apply(
-                comm.collectives.dispatcher.follow(mode, name, plan(kind, sends ? sent : received), in, out));
+        return issue.apply(comm.collectives.dispatcher.follow(
+                mode, name, () -> plan(kind, name, sends ? sent : received), in, out));
     }
 
     private long blockBytes(String name, BufView<?> all, int blocks, String owners) {
@@ -76,7 +77,7 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
         return all.bytes() / blocks;
     }
 
-    private PlanCache.Plan plan(Collective kind, long bytes) {
+    private PlanCache.Plan plan(Collective kind, String name, long bytes) {
         PlanCache.Plan plan = latest.get(kind);
         if (plan == null || plan.call().count() != bytes) {
             int rank = comm.rank();
@@ -85,7 +86,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
                     kind == Collective.SCATTER ? exchange.scatter(rank, bytes) : exchange.bcast(rank, bytes);
             Call call = new Call(kind, rank, membership.hosts(), 0, bytes, 1, false, true, null, null);
             Execution execution = new Execution(membership.context(), call, schedule);
-            plan = new PlanCache.Plan(call, schedule, execution, receives, false, 0);
+            // A rank that neither sends nor receives knows no count, so the lengths of messages are compared instead.
+            plan = new PlanCache.Plan(call, schedule, execution, receives, false, CallSignature.of(name, 0), 0);
             latest.put(kind, plan);
         }
         return plan;

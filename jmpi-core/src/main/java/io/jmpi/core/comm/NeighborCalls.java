@@ -6,6 +6,8 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.NeighborOperations;
 import io.jmpi.Request;
+import io.jmpi.core.engine.CallSignature;
+import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.NeighborExchange;
 import io.jmpi.core.engine.Operation;
 import io.jmpi.spi.BlocksView;
@@ -117,10 +119,16 @@ final class NeighborCalls<R extends Request> implements NeighborOperations<R> {
         checkBlocks(name, outgoing, neighbors.destinations, false);
         checkBlocks(name, incoming, neighbors.sources, true);
         check.disjoint(name, used(outgoing, neighbors.destinations), used(incoming, neighbors.sources));
-        NeighborExchange exchange = new NeighborExchange(
-                comm.membership().context(),
-                name,
-                mode == Mode.BLOCKING ? 0 : comm.collectives.dispatcher.nextTag(mode));
+        return comm.collectives.dispatcher.exclusively(name, log -> {
+            long word = CallSignature.of(name, 0) | mode.signature;
+            int tag = log.add(word, 0, mode == Mode.PERSISTENT);
+            Context context = comm.membership().context();
+            return issue(
+                    new NeighborExchange(context, name, tag, CallSignature.shorten(word, 0)), name, outgoing, incoming);
+        });
+    }
+
+    private R issue(NeighborExchange exchange, String name, BufView<?>[] outgoing, BufView<?>[] incoming) {
         for (int turn = 0; turn < outgoing.length; turn++) {
             int i = neighbors.sentAt(turn);
             exchange.addSend(reachable(name, outgoing[i]), neighbors.destinations[i]);

@@ -20,52 +20,43 @@ abstract class ObjectCalls implements Comm {
 
     @Override
     public final <T extends @Nullable Object> T recvObject(int source, int tag, Codec<T> codec) {
-        return objects().startReceive(source, tag, codec).finish();
+        return objects().receive(source, tag, codec);
     }
 
     @Override
     public final <T extends @Nullable Object> T bcastObject(@Nullable T value, int root, Codec<T> codec) {
-        return objects().collective("bcastObject", codec).bcast(value, root).get();
+        return objects().run("bcastObject", codec, call -> call.bcast(value, root));
     }
 
     @Override
     public final <T extends @Nullable Object> List<T> gatherObjects(T value, int root, Codec<T> codec) {
-        return objects().collective("gatherObjects", codec).gather(value, root).get();
+        return objects().run("gatherObjects", codec, call -> call.gather(value, root));
     }
 
     @Override
     public final <T extends @Nullable Object> List<T> allgatherObjects(T value, Codec<T> codec) {
-        return objects().collective("allgatherObjects", codec).allgather(value).get();
+        return objects().run("allgatherObjects", codec, call -> call.allgather(value));
     }
 
     @Override
     public final <T extends @Nullable Object> T scatterObjects(
             @Nullable List<? extends T> values, int root, Codec<T> codec) {
-        return objects()
-                .collective("scatterObjects", codec)
-                .scatter(values, root)
-                .get();
+        return objects().run("scatterObjects", codec, call -> call.scatter(values, root));
     }
 
     @Override
     public final <T extends @Nullable Object> List<T> alltoallObjects(List<? extends T> values, Codec<T> codec) {
-        return objects().collective("alltoallObjects", codec).alltoall(values).get();
+        return objects().run("alltoallObjects", codec, call -> call.alltoall(values));
     }
 
     @Override
     public final <T extends @Nullable Object> @Nullable T reduceObject(
             T value, BinaryOperator<T> op, int root, Codec<T> codec) {
-        return objects()
-                .collective("reduceObject", codec)
-                .reduce(value, op, root)
-                .get();
+        return objects().run("reduceObject", codec, call -> call.reduce(value, op, root));
     }
 
     @Override
     public final <T extends @Nullable Object> T allreduceObject(T value, BinaryOperator<T> op, Codec<T> codec) {
-        return objects()
-                .collective("allreduceObject", codec)
-                .allreduce(value, op)
-                .get();
+        return objects().run("allreduceObject", codec, call -> call.allreduce(value, op));
     }
 }

@@ -1,5 +1,6 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.core.engine.CallSignature;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Execution;
 import io.jmpi.core.schedule.Call;
@@ -27,9 +28,18 @@ final class PlanCache {
      * All that can be worked out once for a call.
      *
      * @param execution for blocking calls, of which a communicator runs one at a time
+     * @param word the call word of its {@link CallSignature}, with no mode, operator or type
+     * @param amount that signature's amount
      * @param writes whether the call changes its output buffer on this rank
      */
-    record Plan(Call call, Schedule schedule, Execution execution, boolean writes, boolean onBoard, int signature) {}
+    record Plan(
+            Call call,
+            Schedule schedule,
+            Execution execution,
+            boolean writes,
+            boolean onBoard,
+            long word,
+            long amount) {}
 
     PlanCache(Membership membership, Planner planner) {
         context = membership.context();
@@ -106,6 +116,27 @@ final class PlanCache {
                 new Execution(context, call, schedule),
                 !(onlySends && rank == root),
                 schedule.prefersBoard() && BoardCollectives.serves(call),
-                BoardCollectives.signature(call));
+                CallSignature.of(collective.label(), root),
+                amountOf(call));
+    }
+
+    /** The counts that only pairs of ranks know are compared by the lengths of their messages. */
+    private static long amountOf(Call call) {
+        Extents shared = call.collective() == Collective.ALLGATHERV ? call.outputBlocks() : call.inputBlocks();
+        return switch (call.collective()) {
+            case GATHERV, SCATTERV, ALLTOALLV -> 0;
+            default -> shared == null ? call.bytes() : amountOf(shared, call);
+        };
+    }
+
+    /** Equal blocks agree with the form that has one count. */
+    private static long amountOf(Extents blocks, Call call) {
+        long hash = 0;
+        boolean even = true;
+        for (int member = 0; member < call.size(); member++) {
+            even &= blocks.count(member) == blocks.count(0);
+            hash = Long.rotateLeft((hash + blocks.count(member) * call.elementBytes()) * 0x9E37_79B9_7F4A_7C15L, 23);
+        }
+        return even ? blocks.count(0) * call.elementBytes() : hash | Long.MIN_VALUE;
     }
 }

@@ -43,7 +43,7 @@ final class Splitting {
         Call call = new Call(Collective.ALLGATHER, context.rank(), hosts, 0, own.bytes(), 1, false, true, null, null);
         Execution allgather =
                 new Execution(context, call, job.planner().withoutFiles().plan(call));
-        allgather.setTag(tag);
+        allgather.identify(tag, 0);
         allgather.bind(own.base(), 0, ((BufView<?>) offers.all()).base(), 0, null);
         allgather.runBlocking();
         offers.reclaimSheets();

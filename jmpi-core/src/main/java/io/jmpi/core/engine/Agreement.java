@@ -28,7 +28,7 @@ final class Agreement extends Operation {
     /** Sends with no request and no credit, so that it never waits for a receive. */
     static void tell(Context context, String name, int member, int tag, byte[] bytes) {
         Send send = new Send(context, name);
-        send.setBuffer(bytes, 0, bytes.length, ElementType.BYTE.code());
+        send.setBuffer(bytes, 0, bytes.length, MessageTypes.BYTES);
         send.address(member, tag, true);
         send.protocol = Step.Protocol.READY;
         send.begin();

@@ -1,21 +1,26 @@
 package io.jmpi.core.engine;
 
-import io.jmpi.ErrorClass;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
 import java.util.List;
 
 /** An alltoallw: one message to and from every rank of a context, each with a buffer of its own. */
-public final class AllPairs extends Operation {
+public final class AllPairs extends CollectiveOperation {
     final Send[] sends;
     final Receive[] receives;
     private final boolean inPlace;
     private int unfinished;
 
     /** If {@code inPlace}, the sends go out of copies that each start makes. */
-    public AllPairs(Context context, List<BufView<?>> outgoing, List<BufView<?>> incoming, int tag, boolean inPlace) {
+    public AllPairs(
+            Context context,
+            List<BufView<?>> outgoing,
+            List<BufView<?>> incoming,
+            int tag,
+            long signature,
+            boolean inPlace) {
         super(context, "alltoallw");
+        identify(tag, signature);
         this.inPlace = inPlace;
         sends = new Send[context.size()];
         receives = new Receive[context.size()];
@@ -29,10 +34,11 @@ public final class AllPairs extends Operation {
                     inPlace ? Memory.allocate(from.bytes()) : from.base(),
                     inPlace ? 0 : from.offset(),
                     from.bytes(),
-                    ElementType.BYTE.code());
+                    signature | CallSignature.type(from.type()));
             sends[i].address(member, tag, true);
             receives[i] = new Receive(context, name);
-            receives[i].setBuffer(into.base(), into.offset(), into.bytes(), ElementType.BYTE);
+            receives[i].setBuffer(
+                    into.base(), into.offset(), into.bytes(), signature | CallSignature.type(into.type()));
             receives[i].address(member, tag, true);
         }
     }
@@ -47,6 +53,7 @@ public final class AllPairs extends Operation {
             }
         }
         reset();
+        countStart();
         unfinished = 2 * sends.length;
         beginAll(receives);
         beginAll(sends);
@@ -66,14 +73,9 @@ public final class AllPairs extends Operation {
             return;
         }
         for (int i = 0; i < sends.length && failure == null; i++) {
-            Receive receive = receives[i];
-            failure = receive.failure != null ? receive.failure : sends[i].failure;
-            if (receive.bytes() != receive.bytes) {
-                fail(new Failure(
-                        ErrorClass.COUNT,
-                        receive.member,
-                        "the ranks' counts differ: " + receive.bytes() + " bytes came where " + receive.bytes
-                                + " were due"));
+            checkWhole(receives[i]);
+            if (sends[i].failure != null) {
+                fail(sends[i].failure);
             }
         }
         complete();

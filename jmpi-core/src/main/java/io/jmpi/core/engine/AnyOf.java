@@ -39,9 +39,9 @@ final class AnyOf extends Operation {
     }
 
     @Override
-    void addSleeper(Thread thread, boolean needsThisOne) {
+    void addSleeper(Thread thread) {
         for (Operation each : candidates) {
-            each.addSleeper(thread, candidates.size() == 1);
+            each.addSleeper(thread);
         }
     }
 

@@ -1,7 +1,6 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.Status;
-import io.jmpi.spi.ElementType;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +14,9 @@ final class Arrival extends Transfer {
 
     boolean announced;
     boolean broken;
+    /** Its sender has left without it. It keeps its place, so that no later message is taken for it. */
+    boolean withdrawn;
+
     long messageId;
     boolean exposed;
     long remoteAddress;
@@ -38,6 +40,7 @@ final class Arrival extends Transfer {
         position = 0;
         announced = false;
         broken = false;
+        withdrawn = false;
     }
 
     /** Stores the next piece, and tells whether it was the last. */
@@ -48,7 +51,7 @@ final class Arrival extends Transfer {
     }
 
     Status describe(Context in) {
-        long count = bytes >> ElementType.ALL.get(elementCode).shift();
+        long count = bytes >> MessageTypes.shiftOf((int) signature);
         return new MessageStatus(in.rankOf(peer), (int) envelope, count, bytes, false);
     }
 }

@@ -36,13 +36,8 @@ public final class Background<T extends @Nullable Object> extends Operation {
         } catch (RuntimeException | Error e) {
             problem = new Failure(ErrorClass.OTHER, -1, e.toString(), e);
         }
-        context.engine.lock.lock();
-        try {
-            failure = problem;
-            complete();
-        } finally {
-            context.engine.lock.unlock();
-        }
+        failure = problem;
+        context.engine.runLocked(this::complete);
     }
 
     /** The message without the operation and the ranks, which are put in front again when it is thrown. */

@@ -2,8 +2,8 @@ package io.jmpi.core.engine;
 
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.schedule.Step;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import java.lang.foreign.MemorySegment;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code jmpi.check=on} keeps track of for one rank. Its state is under the engine's lock. */
 public final class Checks {
+
     private static final int MOST_LISTED = 10;
     private static final long NO_CHECKSUM = -1;
 
@@ -27,8 +28,6 @@ public final class Checks {
     private final Map<Operation, Watch> open = new LinkedHashMap<>();
 
     private final byte[] piece = new byte[8192];
-    private volatile @Nullable Failure finding;
-    private boolean closing;
 
     /** {@code mayBeFreed}: the mpi.* layers let a program give up a request, and do not say so. */
     private record Watch(@Nullable Send send, long checksum, boolean mayBeFreed) {}
@@ -77,6 +76,7 @@ public final class Checks {
         }
         if (operation instanceof Send send && send.peer >= 0 && Leftovers.isPlain(send.envelope)) {
             leftovers.onSend(send, site.line());
+            send.unbuffered = send.protocol == Step.Protocol.STANDARD && !(send.parent instanceof SendBuffer.Parcel);
         }
         if (operation.handedOut) {
             Send send = operation.outgoing();
@@ -89,8 +89,7 @@ public final class Checks {
         if (!operation.handedOut) {
             return;
         }
-        engine.lock.lock();
-        try {
+        engine.runLocked(() -> {
             Watch watch = open.remove(operation);
             Send send = watch == null ? null : watch.send;
             if (watch == null || send == null || watch.checksum == NO_CHECKSUM || operation.failure != null) {
@@ -103,9 +102,7 @@ public final class Checks {
                         "a send buffer changed while in flight: " + describe(operation) + ", and completed"
                                 + CallSite.at(CallSite.here().line())));
             }
-        } finally {
-            engine.lock.unlock();
-        }
+        });
     }
 
     /** Covers only the bytes that are sent, so the gaps of a derived type may change. */
@@ -141,63 +138,33 @@ public final class Checks {
                 + CallSite.at(operation.origin);
     }
 
-    /** One poll may bring both a note and the data that misfits; the finding then says more. From any thread. */
-    Failure causeOf(Failure failure) {
-        Failure first = finding;
-        return first == null ? failure : first;
+    Failure found(ErrorClass errorClass, String what) {
+        return engine.failForMistake(new Failure(errorClass, -1, "check failed: " + what));
     }
 
-    /** Fails the rank for good, so that a program cannot catch the exception and go on. */
-    Failure found(ErrorClass errorClass, String what) {
-        Failure failure = new Failure(errorClass, -1, "check failed: " + what);
-        if (engine.isHealthy()) {
-            finding = failure;
-            engine.failLocked(failure);
-        }
-        return failure;
+    /** For a send that no rank is left to receive. */
+    Failure neverReceived(Send send) {
+        String text = Leftovers.describe(engine.world().rank(), send.peer, send, send.origin);
+        boolean own = send.peer == engine.world().rank() && send.unbuffered;
+        return found(
+                ErrorClass.OTHER, own ? text + ". It was sent to the rank itself, and counts on being buffered" : text);
     }
 
     /** Under the lock, before the rank leaves. Fails the rank if anything is left over. */
     void atClose() {
-        if (!closing && engine.isHealthy()) {
-            closing = true;
-            List<String> left = new ArrayList<>();
-            open.forEach((operation, watch) -> {
-                if (operation.isActive() && !watch.mayBeFreed) {
-                    left.add("a request was never waited for: " + describe(operation));
-                }
-            });
-            ErrorClass errorClass = left.isEmpty() ? ErrorClass.OTHER : ErrorClass.REQUEST;
-            if (left.isEmpty()) {
-                left.addAll(leftovers.collect());
+        List<String> left = new ArrayList<>();
+        open.forEach((operation, watch) -> {
+            if (operation.isActive() && !watch.mayBeFreed) {
+                left.add("a request was never waited for: " + describe(operation));
             }
-            if (!left.isEmpty()) {
-                String more = left.size() > MOST_LISTED ? "\n  and " + (left.size() - MOST_LISTED) + " more" : "";
-                found(errorClass, String.join("\n  ", left.subList(0, Math.min(MOST_LISTED, left.size()))) + more);
-            }
+        });
+        ErrorClass errorClass = left.isEmpty() ? ErrorClass.OTHER : ErrorClass.REQUEST;
+        if (left.isEmpty()) {
+            left.addAll(leftovers.collect());
         }
-    }
-
-    /**
-     * For a session that is closing, once the program's last callback has run. Throws what is left over, or what was
-     * found earlier. It does nothing for any context but the world's.
-     */
-    @SuppressWarnings("ReferenceEquality")
-    public static void conclude(Context context) {
-        Engine engine = context.engine;
-        Checks checks = engine.checks;
-        if (checks == null || context != engine.world()) {
-            return;
-        }
-        engine.lock.lock();
-        try {
-            checks.atClose();
-            Failure why = checks.finding;
-            if (why != null) {
-                throw new MpiException(why.errorClass(), "close", context.rank(), -1, why.detail(), null);
-            }
-        } finally {
-            engine.exit();
+        if (!left.isEmpty()) {
+            String more = left.size() > MOST_LISTED ? "\n  and " + (left.size() - MOST_LISTED) + " more" : "";
+            found(errorClass, String.join("\n  ", left.subList(0, Math.min(MOST_LISTED, left.size()))) + more);
         }
     }
 }

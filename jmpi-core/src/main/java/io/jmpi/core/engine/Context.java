@@ -1,6 +1,8 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.spi.GroupView;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,10 @@ public final class Context {
 
     /** Whether it holds the two groups of an intercommunicator. */
     boolean joinsGroups;
+
+    /** Made at the first collective call. Threads that race to set it get the same. */
+    @Nullable
+    CallLog log;
 
     /** Its number in the rank's trace, once it has one. */
     int traceNumber = -1;
@@ -55,6 +61,34 @@ public final class Context {
 
     public Engine engine() {
         return engine;
+    }
+
+    CallLog calls() {
+        CallLog known = log;
+        if (known == null) {
+            known = engine.callLogs.of(whole);
+            log = known;
+        }
+        return known;
+    }
+
+    /** Begins a collective call, which ends with {@link CallLog#leave}. A second thread fails the rank. */
+    public CallLog enterCollective(String name) {
+        CallLog calls = calls();
+        if (!calls.tryEnter()) {
+            Failure why = engine.locked(() -> engine.failForMistake(new Failure(
+                    ErrorClass.OTHER,
+                    -1,
+                    "two threads of rank " + rank + " are in collectives on one communicator, so their order is left "
+                            + "to chance; give each thread a dup of its own")));
+            throw new MpiException(why.errorClass(), name, rank, -1, why.detail(), why.cause());
+        }
+        return calls;
+    }
+
+    /** Tells those who ask that this rank has come to the closing of the window or file that owns the context. */
+    public void markClosing() {
+        calls().closing = true;
     }
 
     public int rank() {

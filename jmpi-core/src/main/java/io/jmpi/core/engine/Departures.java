@@ -1,30 +1,46 @@
 package io.jmpi.core.engine;
 
+import io.jmpi.ErrorClass;
 import io.jmpi.core.transport.Effort;
-import io.jmpi.core.transport.Transport;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 
-/** Leaving the job, and noticing that others have. Under the engine's lock. */
+/**
+ * Notices the peers that have finished, and fails what then can never complete. A request that is only tested, or awaited
+ * with a time limit, is left alone, since the program may cancel it. Under the engine's lock.
+ */
 final class Departures {
-    /** How many steps a sweep takes in search of an idle one, which other peers' traffic may put off. */
+    /** How many steps are taken in search of an idle one, which other peers' traffic may put off. */
     private static final int DRAINING_STEPS = 64;
 
-    private Departures() {}
+    /** A collective waits this long for ranks to compare their calls, which says more than that one has finished. */
+    private static final long GRACE_NANOS = 3 * CallComparison.PATIENCE_NANOS;
 
-    /** Fails what can never complete because its peer has left. */
-    static void sweep(Engine engine) {
-        BitSet left = new BitSet();
+    /** The ranks that have finished, and whose last frame has been read. */
+    final BitSet left = new BitSet();
+
+    private final Engine engine;
+    private boolean inGrace;
+    private long graceEnd;
+
+    Departures(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Returns false if there are frames left to read, so that nothing can be concluded. */
+    boolean update() {
+        BitSet now = new BitSet();
         for (int rank = 0; rank < engine.peers.length; rank++) {
             if (engine.transportTo(rank).hasLeft(rank)) {
-                left.set(rank);
+                now.set(rank);
             }
         }
         // What they sent before they left may still complete things.
-        if (left.isEmpty() || !drain(engine)) {
-            return;
+        if (!drain()) {
+            return false;
         }
+        left.or(now);
         for (int rank = left.nextSetBit(0); rank >= 0; rank = left.nextSetBit(rank + 1)) {
             Peer peer = engine.peers[rank];
             if (peer != null) {
@@ -32,29 +48,10 @@ final class Departures {
                 engine.inbound.abandon(peer);
             }
         }
-        for (Receive receive : engine.matcher.postedReceives()) {
-            if (receive.peer >= 0 && left.get(receive.peer) && isNeeded(receive) && engine.matcher.unpost(receive)) {
-                receive.fail(Failure.peerLeft(receive.member));
-                receive.complete();
-            }
-        }
-        for (BoardWait wait : List.copyOf(engine.progress.boardWaits)) {
-            if (left.get(wait.context.peerOf(wait.member))) {
-                engine.progress.boardWaits.remove(wait);
-                wait.fail(Failure.peerLeft(wait.member));
-                wait.complete();
-            }
-        }
-        for (Probe probe : List.copyOf(engine.inbound.probes)) {
-            if (probe.peer >= 0 && left.get(probe.peer)) {
-                engine.inbound.probes.remove(probe);
-                probe.fail(Failure.peerLeft(probe.member));
-                probe.complete();
-            }
-        }
+        return true;
     }
 
-    private static boolean drain(Engine engine) {
+    private boolean drain() {
         for (int steps = 0; steps < DRAINING_STEPS && engine.isHealthy(); steps++) {
             if (engine.progress.step(Effort.PASSING) == 0) {
                 return true;
@@ -63,85 +60,117 @@ final class Departures {
         return false;
     }
 
-    /** The peers across the network whose message something cannot do without. */
-    static BitSet awaited(Engine engine) {
-        BitSet awaited = new BitSet();
-        for (Receive receive : engine.matcher.postedReceives()) {
-            if (receive.peer >= 0 && isNeeded(receive)) {
-                awaited.set(receive.peer);
+    /** Fails the parts that need a finished peer and that nobody can cancel, and ends those that were cancelled. */
+    void sweep(Waits waits, long now) {
+        if (left.isEmpty()) {
+            return;
+        }
+        boolean heldBack = false;
+        for (Operation part : waits.outstanding()) {
+            if (!needsFinishedPeer(part)) {
+                continue;
+            }
+            if (Waits.isOfCall(part) && isInGrace(part, now)) {
+                heldBack = true;
+            } else if (Waits.isOfCall(part)
+                    || part.parent instanceof SendBuffer.Parcel
+                    || (part instanceof Send send && send.cancelRequested)) {
+                giveUp(part);
             }
         }
-        for (Probe probe : engine.inbound.probes) {
-            if (probe.peer >= 0) {
-                awaited.set(probe.peer);
+        inGrace = heldBack;
+        for (Progress.Wait wait : engine.progress.sleepers.values()) {
+            if (!wait.interruptible()) {
+                for (Operation part : waits.partsOf(wait.operation())) {
+                    if (needsFinishedPeer(part) && !Waits.isOfCall(part)) {
+                        giveUp(part);
+                    }
+                }
             }
         }
-        for (int rank = awaited.nextSetBit(0); rank >= 0; rank = awaited.nextSetBit(rank + 1)) {
-            awaited.set(rank, engine.transportTo(rank).equals(engine.transports.getLast()));
-        }
-        return awaited;
     }
 
-    /** A receive that nobody is blocked on may yet be cancelled, which is no error. A collective cannot be. */
-    private static boolean isNeeded(Operation operation) {
-        if (operation instanceof Execution) {
-            return true;
+    private boolean needsFinishedPeer(Operation part) {
+        int peer = part.awaitedPeer();
+        return peer >= 0 ? left.get(peer) : part instanceof MemoryWait && hasNoPartner(part);
+    }
+
+    private boolean isInGrace(Operation part, long now) {
+        if (part.context.size() == 2 || engine.closer != null) {
+            return false;
         }
-        for (Sleeper each = operation.sleepers; each != null; each = each.next()) {
-            if (each.needsThisOne()) {
-                return true;
+        if (!inGrace) {
+            inGrace = true;
+            graceEnd = now + GRACE_NANOS;
+        }
+        return graceEnd - now > 0;
+    }
+
+    boolean hasNoPartner(Operation part) {
+        int peer = part.awaitedPeer();
+        if (peer >= 0) {
+            return left.get(peer) || peer == engine.world().rank();
+        }
+        for (int member = 0; member < part.context.size(); member++) {
+            int rank = part.context.peerOf(member);
+            if (!left.get(rank) && rank != engine.world().rank()) {
+                return false;
             }
         }
-        return operation.parent != null && isNeeded(operation.parent);
+        return true;
     }
 
     /**
-     * Withdraws what is unmatched, finishes what is moving, and says goodbye. It needs peers to poll, which their
-     * helpers do, but never needs them to leave.
+     * If no sleeping thread can be woken by another rank: a part of each wait that only a thread of this rank could still
+     * end, by a send or a cancel. Else none.
      */
-    static void leave(Engine engine) {
-        for (Receive receive : engine.matcher.postedReceives()) {
-            withdraw(receive);
+    List<Operation> hopelessParts(Waits waits) {
+        if (!engine.progress.isAsleep()) {
+            return List.of();
         }
-        int withdrawn = 0;
-        while (engine.isHealthy()
-                && (engine.outbound.hasBacklog()
-                        || engine.outbound.hasAnnounced()
-                        || engine.inbound.hasOpenRendezvous())) {
-            engine.inbound.refuseClaimed();
-            for (Send send : engine.outbound.announcedSends()) {
-                if (!send.cancelRequested) {
-                    withdraw(send);
-                    withdrawn++;
+        List<Operation> hopeless = new ArrayList<>();
+        for (Progress.Wait wait : engine.progress.sleepers.values()) {
+            List<Operation> choices =
+                    wait.operation() instanceof AnyOf any ? any.candidates : List.of(wait.operation());
+            Operation first = null;
+            for (Operation choice : choices) {
+                List<Operation> parts = waits.partsOf(choice);
+                int found = 0;
+                while (found < parts.size() && !hasNoPartner(parts.get(found))) {
+                    found++;
+                }
+                if (found < parts.size() && !Waits.isOfCall(parts.get(found))) {
+                    first = first == null ? parts.get(found) : first;
+                } else if (!parts.isEmpty() || choices.size() > 1) {
+                    return List.of();
                 }
             }
-            pollPatiently(engine);
-        }
-        if (withdrawn > 0) {
-            System.err.println("jmpi: rank " + engine.world().rank() + " finished with " + withdrawn
-                    + " unfinished send(s), which may not arrive. Wait for every request.");
-        }
-        for (Transport transport : engine.transports) {
-            while (engine.isHealthy() && !transport.leave()) {
-                pollPatiently(engine);
+            if (first != null) {
+                hopeless.add(first);
             }
         }
+        return hopeless;
     }
 
-    /** A collective cannot be cancelled, so it must not take a withdrawn part for a finished one. */
-    private static void withdraw(Transfer transfer) {
-        if (transfer.borrowed) {
-            transfer.failureIfWithdrawn = Failure.sessionClosed();
+    void giveUp(Operation part) {
+        if (part.isOver()) {
+            return;
         }
-        transfer.withdraw();
+        if (part instanceof Send send && send.cancelRequested) {
+            part.giveUp(Failure.sessionClosed()); // it ends as withdrawn
+        } else if (part instanceof Send send && engine.checks != null && Leftovers.isPlain(send.envelope)) {
+            part.giveUp(engine.checks.neverReceived(send));
+        } else {
+            part.giveUp(new Failure(ErrorClass.PROC_ABORTED, Waits.memberOf(part), explain(part)));
+        }
     }
 
-    private static void pollPatiently(Engine engine) {
-        if (engine.progress.step(Effort.WAITING) == 0) {
-            sweep(engine);
-            engine.lock.unlock();
-            LockSupport.parkNanos(100_000);
-            engine.lock.lock();
-        }
+    String explain(Operation part) {
+        int peer = part.awaitedPeer();
+        boolean alone = peer == engine.world().rank() || Waits.partnersOf(part).isEmpty();
+        String who = alone
+                ? "no other thread of this rank is left to act"
+                : peer >= 0 ? "the peer has already finished" : "every other rank has already finished";
+        return who + ", and this rank waits for " + RankReport.describe(part) + RankReport.unmatched(engine);
     }
 }

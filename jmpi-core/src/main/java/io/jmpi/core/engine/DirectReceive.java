@@ -15,8 +15,8 @@ final class DirectReceive {
 
     private DirectReceive() {}
 
-    /** Under the lock. Returns the message's length, or {@link #NOT_TAKEN} having changed nothing. */
-    static int attempt(Engine engine, int rank, long envelope, int elementCode, Object array, long offset, long room) {
+    /** Under the lock, for a primitive type. Returns the message's length, or {@link #NOT_TAKEN} having changed nothing. */
+    static int attempt(Engine engine, int rank, long envelope, int type, Object array, long offset, long room) {
         Peer peer = engine.peer(rank);
         Inlet inlet = peer.transport.inlet(rank);
         if (inlet == null
@@ -25,13 +25,12 @@ final class DirectReceive {
                 || engine.matcher.hasEarlier(envelope, rank)) {
             return NOT_TAKEN;
         }
-        int bytes = awaitFrame(engine, inlet, POLLS)
-                ? inlet.lengthIf(Frames.kind(Frames.EAGER, elementCode), envelope)
-                : -1;
+        int bytes = awaitFrame(engine, inlet, POLLS) ? inlet.lengthIf(Frames.eagerKind(type), envelope) : -1;
         if (bytes < 0 || bytes > room) {
             return NOT_TAKEN;
         }
         inlet.take(array, offset, bytes);
+        peer.framesReceived++;
         engine.inbound.returnCredit(peer, bytes);
         return bytes;
     }

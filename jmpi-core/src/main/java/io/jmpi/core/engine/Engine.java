@@ -1,6 +1,7 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.Status;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.RankState;
@@ -15,12 +16,16 @@ import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's runtime. It owns the parts and their lock; its public methods take that lock. */
@@ -30,7 +35,13 @@ public final class Engine {
     /** Null unless the rank records a trace. */
     public final @Nullable Tracer tracer;
 
-    final EngineLock lock = new EngineLock();
+    /**
+     * An error, such as an overflowing stack or a full heap, that cut jmpi's work short and so fails the rank. Whoever
+     * catches one stores it here before anything else, since even a call may fail then.
+     */
+    public volatile @Nullable Error fatal;
+
+    final EngineLock lock = new EngineLock(this);
     final Addresses addresses;
     final List<Transport> transports;
     final @Nullable Peer[] peers;
@@ -41,6 +52,10 @@ public final class Engine {
     final Waiter waiter;
     final @Nullable Checks checks;
     final ScratchPool scratch = new ScratchPool();
+    final CallLogs callLogs = new CallLogs();
+    final Notes notes = new Notes(this);
+    /** The writes to files that are under way or have failed. */
+    final Set<Errand> unsettledWrites = new LinkedHashSet<>();
 
     private final Settings settings;
     private final BitSet localPeers;
@@ -49,14 +64,18 @@ public final class Engine {
     private final List<ProgressThread> helpers = new ArrayList<>();
     private final AtomicInteger lastContextId = new AtomicInteger();
 
-    private final @Nullable CountingSink fabricSink;
-
     // Set before the helpers start, unless the ranks are threads, whose job watches them.
     private @Nullable Bootstrap launcher;
-    private @Nullable Thread mainThread;
+
+    private volatile @Nullable Thread mainThread;
+    private volatile Set<Thread> otherRanks = Set.of();
 
     /** Made on first use, under this object's monitor. */
     private @Nullable Watch watch;
+
+    // Made on first use, under the lock, so that start-up does not load them.
+    private @Nullable CallComparison comparison;
+    private @Nullable Departures departures;
 
     /** The thread that is in {@link #close}. */
     @Nullable
@@ -64,6 +83,9 @@ public final class Engine {
 
     /** Once set, no operation starts and no wait goes on. */
     private @Nullable Failure failure;
+
+    /** The failure, if it is a mistake of the program's. */
+    private volatile @Nullable Failure mistake;
 
     /**
      * How a rank is connected.
@@ -103,11 +125,8 @@ public final class Engine {
         }
         world = new Context(this, wiring.rank(), everyone, new int[everyone.length]);
         local.attach(inbound);
-        if (remote == null) {
-            fabricSink = null;
-        } else {
-            fabricSink = new CountingSink(inbound);
-            remote.attach(fabricSink);
+        if (remote != null) {
+            remote.attach(inbound);
         }
         for (Transport transport : transports) {
             if (progress.mode != Progress.Mode.DEDICATED) {
@@ -156,15 +175,47 @@ public final class Engine {
         return localPeers.get(rank) ? transports.getFirst() : transports.getLast();
     }
 
-    /** Ends a call that took the lock. */
+    /**
+     * Ends a call that took the lock. It is called inside the {@code try}, and again by each handler, so that an error
+     * in it is seen too: {@link #locked} has the pattern, which the paths of messages spell out to allocate nothing.
+     */
     void exit() {
-        try {
-            if (failure == null) {
-                progress.handOver();
+        if (failure == null) {
+            try {
+                if (fatal == null) {
+                    progress.handOver();
+                }
+                if (fatal != null) {
+                    failLocked(whyFailed());
+                }
+            } catch (RuntimeException e) {
+                failLocked(new Failure(ErrorClass.OTHER, -1, "making progress failed: " + e, e));
             }
-        } finally {
-            lock.unlock();
         }
+        lock.unlock();
+    }
+
+    <T> T locked(Supplier<T> work) {
+        lock.lock();
+        try {
+            T result = work.get();
+            exit();
+            return result;
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            fatal = e;
+            exit();
+            throw e;
+        }
+    }
+
+    void runLocked(Runnable work) {
+        var _ = locked(() -> {
+            work.run();
+            return work;
+        });
     }
 
     public <T extends Operation> T start(T operation) {
@@ -178,8 +229,14 @@ public final class Engine {
             if (operation instanceof Receive receive && matcher.isLarge(receive) && receive.bytes() == 0) {
                 DirectReceive.meetAnnouncement(this, receive);
             }
-        } finally {
             exit();
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            fatal = e;
+            exit();
+            throw e;
         }
         return operation;
     }
@@ -191,14 +248,22 @@ public final class Engine {
         }
         lock.lock();
         try {
-            runLocked(operation);
-        } finally {
+            runToEnd(operation);
+            Status status = operation.status();
             exit();
+            return status;
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            fatal = e;
+            exit();
+            throw e;
         }
-        return operation.status();
     }
 
-    void runLocked(Operation operation) {
+    /** The same under the lock. */
+    void runToEnd(Operation operation) {
         checkHealthy(operation);
         operation.begin();
         if (!operation.isOver()) {
@@ -216,21 +281,40 @@ public final class Engine {
         try {
             checkHealthy(probe);
             progress.step(Effort.HELPING);
-            return probe.look();
-        } finally {
+            boolean found = probe.look();
+            if (!found) {
+                progress.onPolled(probe);
+            }
             exit();
+            return found;
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            fatal = e;
+            exit();
+            throw e;
         }
     }
 
-    void awaitInterruptibly(Operation operation, long timeoutNanos) {
+    void await(Operation operation, boolean interruptible, long timeoutNanos) {
         lock.lock();
         try {
             if (!operation.isOver()) {
                 checkHealthy(operation);
-                waiter.await(operation, true, timeoutNanos);
+                waiter.await(operation, interruptible, timeoutNanos);
+                if (timeoutNanos != Waiter.FOREVER) {
+                    progress.onPolled(operation);
+                }
             }
-        } finally {
             exit();
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            fatal = e;
+            exit();
+            throw e;
         }
     }
 
@@ -239,30 +323,43 @@ public final class Engine {
         try {
             if (!asking.isOver()) {
                 checkHealthy(asking);
+                progress.onPolled(asking);
             }
-            if (failure == null) {
+            if (isHealthy()) {
                 progress.step(Effort.HELPING);
             }
-        } finally {
             exit();
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            fatal = e;
+            exit();
+            throw e;
         }
     }
 
     void cancel(Operation operation) {
         lock.lock();
         try {
-            if (failure == null && !operation.isOver()) {
+            if (isHealthy() && !operation.isOver()) {
                 operation.withdraw();
             }
-        } finally {
             exit();
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            fatal = e;
+            exit();
+            throw e;
         }
     }
 
     /** Called by the progress threads about every 50 ms, without the lock. */
     void tick() {
-        if (mainThread != null) {
-            watch(mainThread).tick();
+        if (launcher != null) {
+            watch().tick();
         }
     }
 
@@ -272,33 +369,102 @@ public final class Engine {
         mainThread = Thread.currentThread();
     }
 
-    /** Whether each call in the last seconds has found the rank, whose program runs on that thread, in the same wait. */
-    public boolean isStalled(Thread main) {
-        return watch(main).isStalled();
+    /** For a rank that is a thread, before that starts. {@code job} has the ranks' threads and the one that runs them. */
+    public void runsOn(Thread main, Set<Thread> job) {
+        otherRanks = job;
+        mainThread = main;
     }
 
-    public RankState state(Thread main) {
-        return watch(main).state();
+    /** Whether no launcher sees all ranks, so that they must find a deadlock themselves. */
+    boolean isUnwatched() {
+        return launcher != null && watch().isAlone();
     }
 
-    private synchronized Watch watch(Thread main) {
+    /** Whether each call in the last seconds has found the rank in the same wait. */
+    public boolean isStalled() {
+        return watch().isStalled();
+    }
+
+    public RankState state() {
+        return watch().state();
+    }
+
+    /** Once the rank's program has its thread. */
+    synchronized Watch watch() {
         if (watch == null) {
-            watch = new Watch(this, main, launcher == null ? null : launcher.statusLine());
+            Thread main = Objects.requireNonNull(mainThread);
+            watch = new Watch(this, main, otherRanks, launcher == null ? null : launcher.statusLine());
         }
         return watch;
     }
 
-    long fabricFramesReceived() {
-        return fabricSink == null ? 0 : fabricSink.frames;
+    CallComparison comparison() {
+        if (comparison == null) {
+            comparison = new CallComparison(this);
+        }
+        return comparison;
+    }
+
+    Departures departures() {
+        if (departures == null) {
+            departures = new Departures(this);
+        }
+        return departures;
     }
 
     boolean isHealthy() {
-        return failure == null;
+        return failure == null && fatal == null;
     }
 
     void checkHealthy(Operation asking) {
+        if (!isHealthy()) {
+            throw asking.exception(whyFailed());
+        }
+    }
+
+    private Failure whyFailed() {
         if (failure != null) {
-            throw asking.exception(failure);
+            return failure;
+        }
+        String who = "an earlier call";
+        for (ProgressThread helper : helpers) {
+            who = helper.failed ? "the progress thread" : who;
+        }
+        Error cause = fatal;
+        ErrorClass errorClass = cause instanceof OutOfMemoryError ? ErrorClass.NO_MEM : ErrorClass.OTHER;
+        return new Failure(errorClass, -1, who + " failed: " + cause, cause);
+    }
+
+    /**
+     * Under the lock. Fails the rank for good, because peers may have gone on with wrong data: closing the session throws
+     * it too, so a program cannot catch it and end as if all were well. Returns the rank's first failure.
+     */
+    Failure failForMistake(Failure why) {
+        if (isHealthy()) {
+            mistake = why;
+            failLocked(why);
+        }
+        return whyFailed();
+    }
+
+    /** One poll may bring both a mistake and the failures that follow from it. From any thread. */
+    Failure causeOf(Failure later) {
+        Failure first = mistake;
+        return first == null ? later : first;
+    }
+
+    /** For a session that has closed. */
+    public void throwMistake() {
+        Failure why = mistake;
+        if (why != null) {
+            throw new MpiException(why.errorClass(), "close", world.rank(), -1, why.detail(), null);
+        }
+    }
+
+    /** For a session that is closing, once the program's last callback has run. */
+    public void settleWrites() {
+        if (!unsettledWrites.isEmpty()) {
+            Errand.settleWrites(this, null);
         }
     }
 
@@ -308,21 +474,11 @@ public final class Engine {
 
     /** Ends all present and future calls with an exception. */
     public void abort(String reason) {
-        fail(new Failure(ErrorClass.PROC_ABORTED, -1, reason));
-    }
-
-    void fail(Failure why) {
-        lock.lock();
-        try {
-            failLocked(why);
-        } finally {
-            lock.unlock();
-        }
+        runLocked(() -> failLocked(new Failure(ErrorClass.PROC_ABORTED, -1, reason)));
     }
 
     void failLocked(Failure why) {
         if (failure == null) {
-            failure = why;
             outbound.revokeExposures();
             for (Transport transport : transports) {
                 transport.revokePulls();
@@ -331,6 +487,7 @@ public final class Engine {
             for (Thread sleeper : progress.sleepers.keySet()) {
                 LockSupport.unpark(sleeper);
             }
+            failure = why; // last, so that the rest is tried again if an error cuts it short
         }
     }
 
@@ -347,15 +504,10 @@ public final class Engine {
     }
 
     public Map<String, Long> counters() {
-        lock.lock();
-        try {
-            return countersLocked();
-        } finally {
-            lock.unlock();
-        }
+        return locked(this::countersLocked);
     }
 
-    Map<String, Long> countersLocked() {
+    private Map<String, Long> countersLocked() {
         Map<String, Long> counters = new TreeMap<>();
         for (Transport transport : transports) {
             transport.addCounters(counters);
@@ -371,15 +523,15 @@ public final class Engine {
         closer = Thread.currentThread();
         progress.pollers++; // for good: the helpers have no more part to play
         try {
-            if (failure == null && checks != null) {
+            if (isHealthy() && checks != null) {
                 checks.atClose();
             }
-            if (failure == null) {
-                Departures.leave(this);
+            if (isHealthy()) {
+                Leaving.leave(this);
             }
-            orderly = failure == null;
+            orderly = isHealthy();
         } finally {
-            failLocked(Failure.sessionClosed());
+            failLocked(fatal == null ? Failure.sessionClosed() : whyFailed());
             lock.unlock();
         }
         for (ProgressThread helper : helpers) {

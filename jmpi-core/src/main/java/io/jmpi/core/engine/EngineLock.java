@@ -9,6 +9,9 @@ import java.util.concurrent.locks.LockSupport;
  * bounded steps only, so contenders spin, yield and nap instead of queueing. Not reentrant.
  */
 final class EngineLock {
+    /** Naps of 20 µs or more. */
+    private static final int TRIES_AFTER_AN_ERROR = 10_000;
+
     private static final VarHandle HELD;
     private static final VarHandle CONTENDERS;
 
@@ -21,8 +24,13 @@ final class EngineLock {
         }
     }
 
+    private final Engine engine;
     private volatile int held;
     private volatile int contenders;
+
+    EngineLock(Engine engine) {
+        this.engine = engine;
+    }
 
     void lock() {
         if (!HELD.compareAndSet(this, 0, 1)) {
@@ -59,8 +67,10 @@ final class EngineLock {
                 Thread.onSpinWait();
             } else if (tries < 256) {
                 Thread.yield();
-            } else {
+            } else if (engine.fatal == null || tries < TRIES_AFTER_AN_ERROR) {
                 LockSupport.parkNanos(20_000);
+            } else {
+                break; // the holder had no stack left to unlock with, and all that is left to do is to fail
             }
         }
         CONTENDERS.getAndAdd(this, -1);

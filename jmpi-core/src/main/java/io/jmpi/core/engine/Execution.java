@@ -7,7 +7,6 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 import io.jmpi.core.schedule.Step;
-import io.jmpi.spi.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * Runs a schedule. A blocking call drives it on its own thread; otherwise whoever makes progress resumes it. After a
  * failure it still runs to the end, sending notices in place of data, so that other ranks neither hang nor go on with junk. It can be run any number of times.
  */
-public final class Execution extends Operation {
+public final class Execution extends CollectiveOperation {
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
     private static final long LONGEST_LOCKED_BYTES = 32 << 10;
 
-    private static final int UNTYPED = ElementType.BYTE.code();
-
     final Call call;
+
+    /** Its place among the engine's running collectives. */
+    int place;
+
     private final Step[] steps;
     private final long scratchBytes;
 
@@ -37,7 +38,11 @@ public final class Execution extends Operation {
     private long outputOffset;
     private @Nullable Reduction reduction;
     private @Nullable MemorySegment scratch;
-    private int tag;
+    // Of MessageTypes: of this rank's input, of its output, and of all that its next message may hold.
+    private int inputType;
+    private int outputType;
+    private int heldType;
+    private boolean forwards;
     private int nextStep;
 
     /** Every transfer before this step has been waited for. */
@@ -61,9 +66,14 @@ public final class Execution extends Operation {
         reduction = operator;
     }
 
-    /** The tag tells this call from the communicator's other collectives. */
-    public void setTag(int callTag) {
-        tag = callTag;
+    /**
+     * A message says the type of the data that it may hold, and is checked against the type of the receiver's output.
+     * So where a rank {@code forwards} what it has received, its own buffers' types do not come between.
+     */
+    public void setTypes(int ofInput, int ofOutput, boolean forwardsData) {
+        inputType = ofInput;
+        outputType = ofOutput;
+        forwards = forwardsData;
     }
 
     /** Runs it to the end on this thread, and then forgets the buffers. */
@@ -80,21 +90,29 @@ public final class Execution extends Operation {
             engine.checkHealthy(this);
             rewind();
             for (Transfer blocker; (blocker = advance()) != null; ) {
+                engine.checkHealthy(this);
                 engine.waiter.await(blocker, false, Waiter.FOREVER);
             }
             finish();
             input = null;
             output = null;
             report();
-        } finally {
             engine.exit();
+        } catch (RuntimeException e) {
+            engine.exit();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
     }
 
     @Override
     void begin() {
         rewind();
-        context.engine.progress.collectives.add(this);
+        countStart();
+        context.engine.progress.addCollective(this);
         resume();
     }
 
@@ -103,7 +121,7 @@ public final class Execution extends Operation {
         if (blocker != null) {
             blocker.parent = this;
         } else {
-            context.engine.progress.collectives.remove(this);
+            context.engine.progress.removeCollective(this);
             finish();
         }
     }
@@ -126,6 +144,7 @@ public final class Execution extends Operation {
         reset();
         nextStep = 0;
         firstUnawaited = 0;
+        heldType = inputType;
     }
 
     private void finish() {
@@ -173,7 +192,12 @@ public final class Execution extends Operation {
         if (failure == null
                 && step.protocol() == Step.Protocol.STANDARD
                 && engine.outbound.trySendWhole(
-                        context.peerOf(step.peer()), envelope, UNTYPED, baseOf(from), offsetOf(from), bytesOf(from))) {
+                        context.peerOf(step.peer()),
+                        envelope,
+                        signature | heldType,
+                        baseOf(from),
+                        offsetOf(from),
+                        bytesOf(from))) {
             return;
         }
         if (transfers[nextStep] == null) {
@@ -181,9 +205,9 @@ public final class Execution extends Operation {
         }
         Send send = (Send) Objects.requireNonNull(transfers[nextStep]);
         if (failure == null) {
-            send.setBuffer(baseOf(from), offsetOf(from), bytesOf(from), UNTYPED);
+            send.setBuffer(baseOf(from), offsetOf(from), bytesOf(from), signature | heldType);
         } else {
-            send.setBuffer(Memory.NOTHING, 0, 0, Frames.COLLECTIVE_FAILED);
+            send.setBuffer(Memory.NOTHING, 0, 0, MessageTypes.FAILED);
         }
         send.address(step.peer(), tag, true);
         send.protocol = step.protocol();
@@ -229,7 +253,7 @@ public final class Execution extends Operation {
             transfers[nextStep] = withOrigin(new Receive(context, name));
         }
         Receive receive = (Receive) Objects.requireNonNull(transfers[nextStep]);
-        receive.setBuffer(base, offset, bytes, ElementType.BYTE);
+        receive.setBuffer(base, offset, bytes, signature | outputType);
         receive.address(peer, tag, true);
         receive.borrowed = true;
         receive.begin();
@@ -262,14 +286,13 @@ public final class Execution extends Operation {
         transfer.borrowed = false;
         Object base = transfer.base;
         transfer.forgetBuffer();
-        if (transfer.failure != null) {
+        if (transfer instanceof Receive receive) {
+            checkWhole(receive);
+            if (forwards && receive.bytes > 0) {
+                heldType = MessageTypes.merge(heldType, CallSignature.typeOf(receive.messageSignature));
+            }
+        } else if (transfer.failure != null) {
             fail(transfer.failure);
-        } else if (transfer instanceof Receive receive && receive.bytes() != transfer.bytes) {
-            fail(new Failure(
-                    ErrorClass.COUNT,
-                    transfer.member,
-                    "the ranks' counts differ: " + receive.bytes() + " bytes came where " + transfer.bytes
-                            + " were due"));
         }
         if (steps[step] instanceof Step.ReceiveReduce receive) {
             finishReceiveReduce(receive, base);

@@ -3,15 +3,18 @@ package io.jmpi.core.engine;
 import io.jmpi.core.transport.Transport;
 
 /**
- * The frames that engines exchange. A kind holds the frame type in bits 0 to 3, the code of the element type in bits 4
- * to 6, {@link #READY} and {@link Transport#URGENT}. An envelope is the receiver's context in the upper half and the tag in the lower.
+ * The frames that engines exchange. A kind holds the frame type in bits 0 to 3, {@link #READY} and {@link
+ * Transport#URGENT}. An envelope is the receiver's context in the upper half and the tag in the lower.
+ *
+ * <p>Every message has a signature: one of {@link MessageTypes}, or in a collective a short {@link CallSignature}. An eager
+ * one has its low bits in the rest of the kind, and its high bits above the length in the second word.
  */
 final class Frames {
     /** A message that does not wait for its receive: envelope, total bytes; the first piece. Costs credit. */
     static final int EAGER = 1;
     /** The next piece of the peer's last eager message. */
     static final int MORE = 2;
-    /** A message that waits for its receive: envelope, total bytes; its id, then address and key if it is exposed. */
+    /** A message that waits for its receive: envelope, total bytes; its id and signature, then address and key if it is exposed. */
     static final int ANNOUNCE = 3;
     /** The announced message with this id is matched: send it in frames. */
     static final int CLEAR = 4;
@@ -28,30 +31,44 @@ final class Frames {
     /** The message with this id was withdrawn. */
     static final int CANCELLED = 10;
 
+    /** The next piece of one of the {@link Notes}: subject, total bytes. */
+    static final int NOTE = 11;
+
+    /** The sender is leaving, and withdraws all that it has announced. Each is answered as a CANCEL is. */
+    static final int WITHDRAW_ALL = 12;
+
     /** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
-    static final int READY = 1 << 7;
+    static final int READY = 1 << 14;
 
-    /** Collectives send untyped bytes. An empty message with this element code says that the sender's part failed. */
-    static final int COLLECTIVE_FAILED = 1;
+    static final int PLAIN_ANNOUNCEMENT_BYTES = 16;
+    static final int EXPOSED_ANNOUNCEMENT_BYTES = 32;
 
-    static final int PLAIN_ANNOUNCEMENT_BYTES = 8;
-    static final int EXPOSED_ANNOUNCEMENT_BYTES = 24;
+    private static final int SIGNATURE_BITS_IN_KIND = 10;
+    private static final int EAGER_LENGTH_BITS = 31;
 
     /** What keeping an unexpected message costs beyond its data. */
     private static final int MESSAGE_OVERHEAD = 256;
 
     private Frames() {}
 
-    static int kind(int frameType, int elementCode) {
-        return frameType | elementCode << 4;
+    static int eagerKind(long signature) {
+        return EAGER | ((int) signature & ((1 << SIGNATURE_BITS_IN_KIND) - 1)) << 4;
+    }
+
+    static long eagerSecond(long signature, long bytes) {
+        return signature >>> SIGNATURE_BITS_IN_KIND << EAGER_LENGTH_BITS | bytes;
     }
 
     static int frameType(int kind) {
         return kind & 15;
     }
 
-    static int elementCode(int kind) {
-        return (kind >> 4) & 7;
+    static long eagerSignature(int kind, long second) {
+        return second >>> EAGER_LENGTH_BITS << SIGNATURE_BITS_IN_KIND | (kind >> 4 & ((1 << SIGNATURE_BITS_IN_KIND) - 1));
+    }
+
+    static long eagerBytes(long second) {
+        return second & ((1L << EAGER_LENGTH_BITS) - 1);
     }
 
     static long envelope(int context, int tag) {
@@ -60,6 +77,11 @@ final class Frames {
 
     static boolean isCollective(long envelope) {
         return (envelope & (1L << 32)) != 0;
+    }
+
+    /** As {@link #isCollective}, but not for the partitions of a message, which share that bit. */
+    static boolean isOfCall(long envelope) {
+        return envelope >= 0 && isCollective(envelope);
     }
 
     static long withAnyTag(long envelope) {

@@ -76,6 +76,9 @@ final class Helper extends ProgressThread {
                     engine.lock.lockAfterOthers();
                 }
             }
+            if (TICKS && engine.notes.hasArrived() && engine.isHealthy()) {
+                engine.transports.getFirst().wake(); // that one's helper reads them
+            }
             progress.helperRetries = progress.needsHelper() && engine.outbound.hasBacklog();
             if (!progress.helperRetries) {
                 retryNanos = FIRST_RETRY_NANOS;
@@ -83,6 +86,9 @@ final class Helper extends ProgressThread {
             }
             retryNanos = Math.min(TICK_NANOS, retryNanos + retryNanos / 4);
             return retryNanos;
+        } catch (Error e) {
+            onError(e);
+            throw e;
         } finally {
             engine.lock.unlock();
         }

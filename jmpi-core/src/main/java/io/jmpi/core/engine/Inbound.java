@@ -62,8 +62,14 @@ final class Inbound implements FrameSink {
     /** Gives a message that is out of matching to its receive. */
     void deliver(Arrival arrival, Receive receive) {
         Peer peer = engine.peer(arrival.peer);
-        receive.match(arrival.peer, arrival.envelope, arrival.bytes, arrival.elementCode);
-        if (arrival.announced) {
+        receive.match(arrival.peer, arrival.envelope, arrival.bytes, arrival.signature);
+        if (arrival.withdrawn) {
+            receive.failure = new Failure(
+                    ErrorClass.PROC_ABORTED,
+                    receive.source(),
+                    "the peer has already finished, and did not wait for a send with tag " + receive.tag());
+            receive.complete();
+        } else if (arrival.announced) {
             startRendezvous(peer, arrival, receive);
         } else {
             if (!arrival.free) {
@@ -86,7 +92,10 @@ final class Inbound implements FrameSink {
         if (Frames.frameType(kind) != Frames.EAGER) {
             return onOtherFrame(peer, kind, first, second, payload, offset, bytes);
         }
-        if (second < bytes || peer.filling != null) {
+        peer.framesReceived++;
+        long total = Frames.eagerBytes(second);
+        long signature = Frames.eagerSignature(kind, second);
+        if (total < bytes || total > Engine.LONGEST_EAGER_BYTES || peer.filling != null) {
             engine.onProtocolError(rank, "a malformed eager message");
             return true;
         }
@@ -95,9 +104,9 @@ final class Inbound implements FrameSink {
             keepEager(peer, kind, first, second, payload, offset, bytes);
             return true;
         }
-        receive.match(rank, first, second, Frames.elementCode(kind));
+        receive.match(rank, first, total, signature);
         if ((kind & Frames.READY) == 0) {
-            returnCredit(peer, second);
+            returnCredit(peer, total);
         }
         if (!receive.store(payload, offset, bytes)) {
             peer.filling = receive;
@@ -108,25 +117,26 @@ final class Inbound implements FrameSink {
         return matcher.hasPosted();
     }
 
-    private void keepEager(Peer peer, int kind, long envelope, long total, MemorySegment payload, long at, int bytes) {
+    private void keepEager(Peer peer, int kind, long envelope, long second, MemorySegment payload, long at, int bytes) {
+        long total = Frames.eagerBytes(second);
         if (total > longestKeptBytes) {
             engine.onProtocolError(peer.rank, "an eager message of " + total + " bytes, for which it had no credit");
             return;
         }
-        Arrival arrival = newArrival(peer, kind, envelope, total, total);
+        Arrival arrival = newArrival(peer, envelope, Frames.eagerSignature(kind, second), total, total);
+        arrival.free = (kind & Frames.READY) != 0;
         if (!arrival.store(payload, at, bytes)) {
             peer.filling = arrival;
         }
         keep(arrival);
     }
 
-    private Arrival newArrival(Peer peer, int kind, long envelope, long total, long capacity) {
+    private Arrival newArrival(Peer peer, long envelope, long signature, long total, long capacity) {
         Arrival arrival = pool.take(capacity);
         arrival.peer = peer.rank;
         arrival.envelope = envelope;
         arrival.bytes = total;
-        arrival.elementCode = Frames.elementCode(kind);
-        arrival.free = (kind & Frames.READY) != 0;
+        arrival.signature = signature;
         return arrival;
     }
 
@@ -147,16 +157,19 @@ final class Inbound implements FrameSink {
     private boolean onOtherFrame(
             Peer peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes) {
         int frameType = Frames.frameType(kind);
+        peer.framesReceived += frameType == Frames.NOTE ? 0 : 1;
         switch (frameType) {
             case Frames.MORE -> {
                 return onMore(peer, payload, offset, bytes);
             }
             case Frames.DATA -> onData(peer, payload, offset, bytes);
-            case Frames.ANNOUNCE -> onAnnounce(peer, kind, first, second, payload, offset, bytes);
+            case Frames.ANNOUNCE -> onAnnounce(peer, first, second, payload, offset, bytes);
             case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second != 0);
             case Frames.CREDIT -> onCredit(peer, first);
             case Frames.BROKEN -> onBroken(peer, first == Frames.DATA);
             case Frames.CANCEL -> onCancel(peer, first);
+            case Frames.WITHDRAW_ALL -> onWithdrawAll(peer);
+            case Frames.NOTE -> engine.notes.onFrame(peer, first, second, payload, offset, bytes);
             default -> engine.onProtocolError(peer.rank, "a frame of kind " + kind);
         }
         return true;
@@ -218,19 +231,19 @@ final class Inbound implements FrameSink {
         receive.complete();
     }
 
-    private void onAnnounce(Peer peer, int kind, long envelope, long total, MemorySegment payload, long at, int bytes) {
+    private void onAnnounce(Peer peer, long envelope, long total, MemorySegment payload, long at, int bytes) {
         boolean exposed = bytes == Frames.EXPOSED_ANNOUNCEMENT_BYTES;
         if (total < 0 || (!exposed && bytes != Frames.PLAIN_ANNOUNCEMENT_BYTES)) {
             engine.onProtocolError(peer.rank, "a malformed announcement");
             return;
         }
-        Arrival arrival = newArrival(peer, kind, envelope, total, 0);
+        Arrival arrival = newArrival(peer, envelope, payload.get(JAVA_LONG_UNALIGNED, at + 8), total, 0);
         arrival.announced = true;
         arrival.messageId = payload.get(JAVA_LONG_UNALIGNED, at);
         arrival.exposed = exposed;
         if (exposed) {
-            arrival.remoteAddress = payload.get(JAVA_LONG_UNALIGNED, at + 8);
-            arrival.remoteKey = payload.get(JAVA_LONG_UNALIGNED, at + 16);
+            arrival.remoteAddress = payload.get(JAVA_LONG_UNALIGNED, at + 16);
+            arrival.remoteKey = payload.get(JAVA_LONG_UNALIGNED, at + 24);
         }
         Receive receive = matcher.takeReceive(envelope, peer.rank);
         if (receive == null) {
@@ -255,7 +268,8 @@ final class Inbound implements FrameSink {
     }
 
     private boolean pull(Peer peer, Arrival arrival, Receive receive) {
-        BulkMover mover = peer.transport.bulk(peer.rank);
+        // The step that saw a failure runs on, and nothing would revoke this pull.
+        BulkMover mover = engine.isHealthy() ? peer.transport.bulk(peer.rank) : null;
         if (mover == null) {
             return false;
         }
@@ -286,10 +300,25 @@ final class Inbound implements FrameSink {
 
     private void onCancel(Peer peer, long messageId) {
         Arrival arrival = matcher.findAnnounced(peer.rank, messageId);
-        if (arrival != null) {
+        if (arrival != null && arrival.announced) {
             matcher.remove(arrival);
             pool.giveBack(arrival);
             outbound.sendControl(peer, Frames.CANCELLED, messageId, 0);
+        }
+    }
+
+    /** What follows a withdrawn message with its tag is lost too, since it would overtake that one. */
+    private void onWithdrawAll(Peer peer) {
+        Set<Long> broken = new HashSet<>();
+        for (Arrival arrival = matcher.oldestUnmatched(); arrival != null; arrival = arrival.newer) {
+            if (arrival.peer == peer.rank && (arrival.announced || broken.contains(arrival.envelope))) {
+                if (arrival.announced) {
+                    outbound.sendControl(peer, Frames.CANCELLED, arrival.messageId, 0);
+                }
+                arrival.announced = false;
+                arrival.withdrawn = true;
+                broken.add(arrival.envelope);
+            }
         }
     }
 

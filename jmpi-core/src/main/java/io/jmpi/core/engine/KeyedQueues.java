@@ -2,12 +2,13 @@ package io.jmpi.core.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * First-in, first-out queues of transfers, one for each pair of a key and a peer. The links live in the transfers, so
  * nothing is allocated, and finding a queue takes the same time however many entries wait in others. A bucket chains the
- * queues' heads by {@code nextKey}; a head chains its queue by {@code next}, and knows the {@code last}.
+ * queues' heads by {@code nextKey}. A queue is linked by {@code next} and {@code previous}; its head's previous is its last.
  */
 @SuppressWarnings({"unchecked", "ReferenceEquality"}) // only Ts are added; entries are compared by identity
 final class KeyedQueues<T extends Transfer> {
@@ -36,10 +37,13 @@ final class KeyedQueues<T extends Transfer> {
         entry.key = key;
         Transfer head = first(key, entry.peer);
         if (head != null) {
-            (head.last == null ? head : head.last).next = entry;
-            head.last = entry;
+            Transfer last = Objects.requireNonNull(head.previous);
+            last.next = entry;
+            entry.previous = last;
+            head.previous = entry;
             return;
         }
+        entry.previous = entry;
         link(entry);
         if (++queues > buckets.length / 2) {
             grow();
@@ -72,7 +76,7 @@ final class KeyedQueues<T extends Transfer> {
             successor = head.nextKey;
         } else {
             successor.nextKey = head.nextKey;
-            successor.last = head.last == successor ? null : head.last;
+            successor.previous = head.previous;
         }
         int bucket = bucketOf(head.key, head.peer);
         Transfer before = buckets[bucket];
@@ -88,30 +92,25 @@ final class KeyedQueues<T extends Transfer> {
         }
         head.next = null;
         head.nextKey = null;
-        head.last = null;
+        head.previous = null;
     }
 
     /** Removes the entry from anywhere in its queue, and tells whether it was there. */
     boolean remove(T entry) {
-        T head = first(entry.key, entry.peer);
-        if (head == null) {
+        Transfer before = entry.previous;
+        T head = before == null ? null : first(entry.key, entry.peer);
+        if (before == null || head == null) {
             return false;
         }
         if (head == entry) {
             removeFirst(entry);
             return true;
         }
-        for (Transfer before = head; before != null; before = before.next) {
-            if (before.next == entry) {
-                before.next = entry.next;
-                entry.next = null;
-                if (head.last == entry) {
-                    head.last = before == head ? null : before;
-                }
-                return true;
-            }
-        }
-        return false;
+        before.next = entry.next;
+        (entry.next == null ? head : entry.next).previous = before;
+        entry.next = null;
+        entry.previous = null;
+        return true;
     }
 
     List<T> snapshot() {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.Effort;
-import io.jmpi.spi.ElementType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -154,9 +153,9 @@ final class Leftovers {
         return bytes;
     }
 
-    private static String describe(int from, int to, Transfer message, @Nullable String line) {
-        ElementType<?> type = ElementType.ALL.get(message.elementCode);
-        return "a message was never received: " + (message.bytes >> type.shift()) + " " + type + " from rank " + from
-                + " to rank " + to + " with tag " + (int) message.envelope + (line == null ? "" : ", sent at " + line);
+    static String describe(int from, int to, Transfer message, @Nullable String line) {
+        return "a message was never received: " + MessageTypes.amount((int) message.signature, message.bytes)
+                + " from rank " + from + " to rank " + to + " with tag " + (int) message.envelope
+                + (line == null ? "" : ", sent at " + line);
     }
 }

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Pairs messages with receives in MPI's order. A message finds its receive in constant time, wildcards included. A
- * receive with a wildcard scans the unmatched messages from the oldest.
+ * receive with a wildcard scans the oldest unmatched messages, and then turns to an index.
  */
 final class Matcher {
+    private static final int LONGEST_SCAN = 256;
+
     private final KeyedQueues<Receive> posted = new KeyedQueues<>();
     private final KeyedQueues<Arrival> unexpected = new KeyedQueues<>();
     private final long largeBytes;
@@ -17,6 +19,8 @@ final class Matcher {
     private int postedLarge;
     private @Nullable Arrival oldest;
     private @Nullable Arrival newest;
+    /** Dropped when no message waits, so each is indexed once at most. */
+    private @Nullable ArrivalIndex index;
 
     /** Receives above {@code largeBytes} may meet a rendezvous. */
     Matcher(long largeBytes) {
@@ -107,6 +111,9 @@ final class Matcher {
             newest.newer = arrival;
         }
         newest = arrival;
+        if (index != null) {
+            index.add(arrival);
+        }
     }
 
     /** The oldest unmatched message that fits the pattern. */
@@ -116,10 +123,22 @@ final class Matcher {
         if (arrival != null && !isWildcard(pattern, peer)) {
             return unexpected.first(pattern, peer);
         }
-        while (arrival != null && !fits(arrival, pattern, peer)) {
-            arrival = arrival.newer;
+        for (int left = LONGEST_SCAN; arrival != null && !fits(arrival, pattern, peer); arrival = arrival.newer) {
+            if (index != null || --left == 0) {
+                return index().oldestFitting(pattern, peer);
+            }
         }
         return arrival;
+    }
+
+    private ArrivalIndex index() {
+        if (index == null) {
+            index = new ArrivalIndex();
+            for (Arrival arrival = oldest; arrival != null; arrival = arrival.newer) {
+                index.add(arrival);
+            }
+        }
+        return index;
     }
 
     static boolean fits(Arrival arrival, long pattern, int peer) {
@@ -129,11 +148,7 @@ final class Matcher {
 
     @Nullable
     Arrival findAnnounced(int peer, long messageId) {
-        Arrival arrival = oldest;
-        while (arrival != null && !(arrival.announced && arrival.peer == peer && arrival.messageId == messageId)) {
-            arrival = arrival.newer;
-        }
-        return arrival;
+        return oldest == null ? null : index().announced(peer, messageId);
     }
 
     void remove(Arrival arrival) {
@@ -150,5 +165,9 @@ final class Matcher {
         }
         arrival.older = null;
         arrival.newer = null;
+        if (index != null) {
+            index.remove(arrival);
+            index = oldest == null ? null : index;
+        }
     }
 }

@@ -26,8 +26,14 @@ public final class Messaging {
             if (!trySendWhole(context, base, offset, bytes, type, dest, tag)) {
                 sendAndWait(context, base, offset, bytes, type, dest, tag);
             }
-        } finally {
             engine.exit();
+        } catch (RuntimeException e) {
+            engine.exit();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
     }
 
@@ -38,7 +44,12 @@ public final class Messaging {
                 && engine.checks == null // they see only a send that has an operation
                 && engine.isHealthy()
                 && engine.outbound.trySendWhole(
-                        context.peerOf(dest), context.envelopeFor(dest, tag, false), type.code(), base, offset, bytes);
+                        context.peerOf(dest),
+                        context.envelopeFor(dest, tag, false),
+                        type.signature(),
+                        base,
+                        offset,
+                        bytes);
     }
 
     private static void sendAndWait(
@@ -46,10 +57,10 @@ public final class Messaging {
         collectCredit(context, dest, bytes);
         Send send = context.spareSend.borrowed ? new Send(context, "send") : context.spareSend;
         send.borrowed = true;
-        send.setBuffer(base, offset, bytes, type.code());
+        send.setBuffer(base, offset, bytes, type.signature());
         send.address(dest, tag, false);
         try {
-            context.engine.runLocked(send);
+            context.engine.runToEnd(send);
         } finally {
             giveBack(send);
         }
@@ -78,20 +89,31 @@ public final class Messaging {
         Engine engine = context.engine;
         engine.lock.lock();
         try {
-            if (trySendWhole(context, base, offset, bytes, type, dest, tag)) {
-                return new Sent(context);
-            }
-            collectCredit(context, dest, bytes);
-            Send send = new Send(context, "isend");
-            send.setBuffer(base, offset, bytes, type.code());
-            send.address(dest, tag, false);
-            send.handedOut = true;
-            engine.checkHealthy(send);
-            send.begin();
-            return send;
-        } finally {
+            Operation send = trySendWhole(context, base, offset, bytes, type, dest, tag)
+                    ? new Sent(context)
+                    : startSend(context, base, offset, bytes, type, dest, tag);
             engine.exit();
+            return send;
+        } catch (RuntimeException e) {
+            engine.exit();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
+    }
+
+    private static Send startSend(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
+        collectCredit(context, dest, bytes);
+        Send send = new Send(context, "isend");
+        send.setBuffer(base, offset, bytes, type.signature());
+        send.address(dest, tag, false);
+        send.handOut();
+        context.engine.checkHealthy(send);
+        send.begin();
+        return send;
     }
 
     public static Status receive(
@@ -100,11 +122,18 @@ public final class Messaging {
         engine.lock.lock();
         try {
             int taken = tryReceiveWhole(context, base, offset, bytes, type, source, tag);
-            return taken == DirectReceive.NOT_TAKEN
+            Status status = taken == DirectReceive.NOT_TAKEN
                     ? receiveAndWait(context, base, offset, bytes, type, source, tag)
                     : statusOf(context, source, tag, taken >> type.shift(), taken);
-        } finally {
             engine.exit();
+            return status;
+        } catch (RuntimeException e) {
+            engine.exit();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
     }
 
@@ -135,7 +164,7 @@ public final class Messaging {
             Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
         if (context.spareReceive.borrowed) {
             Receive own = newReceive(context, "recv", base, offset, bytes, type, source, tag);
-            context.engine.runLocked(own);
+            context.engine.runToEnd(own);
             return own;
         }
         Receive receive = context.spareReceive;
@@ -143,7 +172,7 @@ public final class Messaging {
         receive.setBuffer(base, offset, bytes, type);
         receive.address(source, tag, false);
         try {
-            context.engine.runLocked(receive);
+            context.engine.runToEnd(receive);
             return new MessageStatus(
                     receive.source(), receive.tag(), receive.count(), receive.bytes(), receive.cancelled);
         } finally {
@@ -155,7 +184,7 @@ public final class Messaging {
             Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
         Engine engine = context.engine;
         Receive receive = newReceive(context, "irecv", base, offset, bytes, type, source, tag);
-        receive.handedOut = true;
+        receive.handOut();
         if (engine.checks == null && engine.tracer == null && source != Comm.PROC_NULL && tryJoinPosted(receive)) {
             return receive;
         }
@@ -171,17 +200,20 @@ public final class Messaging {
         }
         engine.lock.lock();
         try {
-            if (!engine.progress.watchesSmallReceives()
-                    || !engine.isHealthy()
-                    || matcher.oldestUnmatched() != null
-                    || matcher.isLarge(receive)) {
-                return false;
+            boolean joins = engine.progress.watchesSmallReceives()
+                    && engine.isHealthy()
+                    && matcher.oldestUnmatched() == null
+                    && !matcher.isLarge(receive);
+            if (joins) {
+                receive.clear();
+                matcher.post(receive);
             }
-            receive.clear();
-            matcher.post(receive);
-            return true;
-        } finally {
             engine.lock.unlock();
+            return joins;
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
     }
 
@@ -205,7 +237,7 @@ public final class Messaging {
     public static Operation prepareSend(
             Context context, String name, BufView<?> data, int dest, int tag, boolean synchronous) {
         Send send = new Send(context, name);
-        send.setBuffer(data.base(), data.offset(), data.bytes(), data.type().code());
+        send.setBuffer(data.base(), data.offset(), data.bytes(), data.type().signature());
         send.address(dest, tag, false);
         send.protocol = synchronous ? Step.Protocol.SYNCHRONOUS : Step.Protocol.STANDARD;
         return send;
@@ -233,7 +265,7 @@ public final class Messaging {
     public static Operation prepareExchange(Operation send, Operation receive, boolean inPlace) {
         Send outgoing = (Send) send;
         if (inPlace) {
-            outgoing.setBuffer(Memory.allocate(outgoing.bytes), 0, outgoing.bytes, outgoing.elementCode);
+            outgoing.setBuffer(Memory.allocate(outgoing.bytes), 0, outgoing.bytes, outgoing.signature);
         }
         return new Exchange(outgoing, (Receive) receive, inPlace);
     }

@@ -1,5 +1,6 @@
 package io.jmpi.core.engine;
 
+import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Request;
@@ -68,6 +69,14 @@ public abstract class Operation extends RuntimeRequest {
     /** Under the lock, when an operation whose parent this is has completed. */
     void partCompleted() {}
 
+    /** Of one of the {@link Waits#outstanding}: the rank of the world that it needs, or ANY_SOURCE if any member will do. */
+    int awaitedPeer() {
+        return Comm.ANY_SOURCE;
+    }
+
+    /** Of the same: fails it, unless it has met its partner. Under the lock. */
+    void giveUp(Failure why) {}
+
     /** Whether it, or a part of it, was cancelled. */
     boolean wasWithdrawn() {
         return cancelled;
@@ -127,8 +136,8 @@ public abstract class Operation extends RuntimeRequest {
     }
 
     /** Registers a thread that is about to sleep until this is over. */
-    void addSleeper(Thread thread, boolean needsThisOne) {
-        sleepers = new Sleeper(thread, needsThisOne, sleepers);
+    void addSleeper(Thread thread) {
+        sleepers = new Sleeper(thread, sleepers);
     }
 
     void removeSleeper(Thread thread) {
@@ -157,7 +166,7 @@ public abstract class Operation extends RuntimeRequest {
             return tracer.await(this);
         }
         if (!isOver()) {
-            context.engine.awaitInterruptibly(this, Waiter.FOREVER);
+            context.engine.await(this, true, Waiter.FOREVER);
         }
         reportToProgram();
         return status();
@@ -170,7 +179,7 @@ public abstract class Operation extends RuntimeRequest {
             return tracer.await(this, timeout);
         }
         if (!isOver()) {
-            context.engine.awaitInterruptibly(this, Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
+            context.engine.await(this, true, Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
         }
         return reportIfOver();
     }
@@ -206,7 +215,7 @@ public abstract class Operation extends RuntimeRequest {
         }
         AnyOf any = new AnyOf(context, requests);
         if (!any.isOver()) {
-            context.engine.awaitInterruptibly(any, Waiter.FOREVER);
+            context.engine.await(any, true, Waiter.FOREVER);
         }
     }
 
@@ -229,8 +238,7 @@ public abstract class Operation extends RuntimeRequest {
     final void report() {
         active = false;
         if (failure != null) {
-            Checks checks = context.engine.checks;
-            throw exception(checks == null ? failure : checks.causeOf(failure));
+            throw exception(context.engine.causeOf(failure));
         }
     }
 

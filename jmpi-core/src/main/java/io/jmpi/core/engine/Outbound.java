@@ -8,6 +8,7 @@ import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Packer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -46,23 +47,25 @@ final class Outbound {
     }
 
     /** The fast path: sends a message as one frame, with no request, or returns false having done nothing. */
-    boolean trySendWhole(int rank, long envelope, int elementCode, Object base, long offset, long bytes) {
+    boolean trySendWhole(int rank, long envelope, long signature, Object base, long offset, long bytes) {
         Peer peer = engine.peer(rank);
         long cost = Frames.creditFor(bytes);
         if (peer.backlogged || cost > peer.credit || bytes > peer.eagerLimit) {
             return false;
         }
         Transport transport = peer.transport;
-        int kind = Frames.kind(Frames.EAGER, elementCode);
+        int kind = Frames.eagerKind(signature);
+        long second = Frames.eagerSecond(signature, bytes);
         try {
             if (bytes > transport.pieceBytes(bytes)
-                    || !transport.trySend(rank, kind, envelope, bytes, base, offset, (int) bytes)) {
+                    || !transport.trySend(rank, kind, envelope, second, base, offset, (int) bytes)) {
                 return false;
             }
         } catch (IllegalStateException freedMemory) {
             return false; // the general path meets it too, and has a request to fail
         }
         peer.credit -= cost;
+        peer.framesSent++;
         return true;
     }
 
@@ -87,20 +90,21 @@ final class Outbound {
     /** Sends what can be sent of the peer's next message, and tells whether the one after it may follow. */
     private boolean advance(Peer peer, Send send) {
         if (send.position == 0) {
-            boolean ready = send.protocol == Step.Protocol.READY;
+            boolean ready = send.protocol == Step.Protocol.READY && send.bytes <= Engine.LONGEST_EAGER_BYTES;
             long cost = ready ? 0 : Frames.creditFor(send.bytes);
             if (!ready
                     && (send.protocol == Step.Protocol.SYNCHRONOUS
+                            || send.unbuffered
                             || send.bytes > peer.eagerLimit
                             || cost > peer.credit)) {
                 return announce(peer, send);
             }
-            int kind = Frames.kind(Frames.EAGER, send.elementCode) | (ready ? Frames.READY : 0);
+            int kind = Frames.eagerKind(send.signature) | (ready ? Frames.READY : 0);
             if (!sendPiece(peer, send, kind) && send.failure == null) {
                 return false;
             }
             if (send.failure != null) {
-                int notice = Frames.kind(Frames.EAGER, Frames.COLLECTIVE_FAILED);
+                int notice = Frames.eagerKind(MessageTypes.FAILED);
                 if (Frames.isCollective(send.envelope)) {
                     if (!trySend(peer, notice, send.envelope, 0)) {
                         return false;
@@ -123,8 +127,9 @@ final class Outbound {
         long from = send.offset + send.position;
         // A service must hear of its requests even while its rank computes.
         int flagged = send.parent instanceof ServiceCall ? kind | Transport.URGENT : kind;
+        long second = Frames.eagerSecond(send.signature, send.bytes); // only the first piece's is read
         try {
-            if (!peer.transport.trySend(peer.rank, flagged, send.envelope, send.bytes, send.base, from, piece)) {
+            if (!peer.transport.trySend(peer.rank, flagged, send.envelope, second, send.base, from, piece)) {
                 return false;
             }
         } catch (IllegalStateException e) {
@@ -132,6 +137,7 @@ final class Outbound {
             return false;
         }
         send.position += piece;
+        peer.framesSent++;
         framesSent++;
         return true;
     }
@@ -159,16 +165,18 @@ final class Outbound {
         }
         int length = Frames.PLAIN_ANNOUNCEMENT_BYTES;
         announcement[0] = nextMessageId;
+        announcement[1] = send.signature;
         if (send.exposure != null) {
-            announcement[1] = send.exposure.remoteAddress();
-            announcement[2] = send.exposure.key();
+            announcement[2] = send.exposure.remoteAddress();
+            announcement[3] = send.exposure.key();
             length = Frames.EXPOSED_ANNOUNCEMENT_BYTES;
         }
-        int kind = Frames.kind(Frames.ANNOUNCE, send.elementCode) | Transport.URGENT;
+        int kind = Frames.ANNOUNCE | Transport.URGENT;
         if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, announcement, 0, length)) {
             return false;
         }
         announced.add(nextMessageId++, send);
+        peer.framesSent++;
         framesSent++;
         return true;
     }
@@ -223,28 +231,90 @@ final class Outbound {
     }
 
     /** Withdraws a send that has not left, or asks the receiver to. Does nothing once its data is moving. */
-    @SuppressWarnings("ReferenceEquality")
     void withdraw(Send send) {
         Peer peer = engine.peer(send.peer);
-        if (send.position == 0 && peer.unsent.remove(send)) {
+        if ((send.position == 0 && peer.unsent.remove(send)) || (peer.gone && isAnnounced(send))) {
             send.markWithdrawn();
-            send.endExposure();
-            send.complete();
-        } else if (announced.first(send.key, send.peer) == send) {
+            finishAnnounced(send);
+        } else if (isAnnounced(send)) {
             send.cancelRequested = true;
             sendControl(peer, Frames.CANCEL | Transport.URGENT, send.key, 0);
         }
     }
 
+    private boolean isAnnounced(Send send) {
+        return send.previous != null;
+    }
+
+    /**
+     * For a rank that is leaving, with no backlog. A receiver cannot tell a message that is gone from one that was never
+     * sent, so these are not cancelled one by one. Returns how many there were.
+     */
+    int withdrawAll() {
+        BitSet told = new BitSet();
+        int withdrawn = 0;
+        for (Send send : announced.snapshot()) {
+            if (!send.cancelRequested) {
+                send.cancelRequested = true;
+                send.failIfWithdrawnByClose();
+                told.set(send.peer);
+                withdrawn++;
+            }
+        }
+        for (int rank = told.nextSetBit(0); rank >= 0; rank = told.nextSetBit(rank + 1)) {
+            if (!engine.peer(rank).gone) {
+                sendControl(engine.peer(rank), Frames.WITHDRAW_ALL | Transport.URGENT, 0, 0);
+            }
+        }
+        return withdrawn;
+    }
+
+    /** Ends an announced send that nobody will match. */
+    void giveUp(Send send, Failure why) {
+        if (!isAnnounced(send)) {
+            return;
+        }
+        if (send.peer == engine.world().rank()) {
+            send.failureIfWithdrawn = why;
+            withdraw(send); // its announcement waits in this rank's own queue
+            return;
+        }
+        if (send.cancelRequested) {
+            send.markWithdrawn();
+        } else {
+            send.fail(why);
+        }
+        finishAnnounced(send);
+    }
+
     void sendControl(Peer peer, int kind, long first, long second) {
         if (!peer.controls.isEmpty() || !trySend(peer, kind, first, second)) {
-            peer.controls.add(new Peer.Control(kind, first, second));
-            markBacklogged(peer);
+            peer.framesSent++;
+            queue(peer, new Peer.Control(kind, first, second, Memory.NOTHING, 0, 0));
         }
+    }
+
+    void sendControl(Peer peer, Peer.Control note) {
+        if (!peer.controls.isEmpty() || !trySend(peer, note)) {
+            queue(peer, note);
+        }
+    }
+
+    private void queue(Peer peer, Peer.Control control) {
+        peer.controls.add(control);
+        markBacklogged(peer);
     }
 
     private boolean trySend(Peer peer, int kind, long first, long second) {
         boolean sent = peer.transport.trySend(peer.rank, kind, first, second, Memory.NOTHING, 0, 0);
+        peer.framesSent += sent ? 1 : 0;
+        framesSent += sent ? 1 : 0;
+        return sent;
+    }
+
+    private boolean trySend(Peer peer, Peer.Control frame) {
+        boolean sent = peer.transport.trySend(
+                peer.rank, frame.kind(), frame.first(), frame.second(), frame.base(), frame.offset(), frame.bytes());
         framesSent += sent ? 1 : 0;
         return sent;
     }
@@ -271,12 +341,12 @@ final class Outbound {
 
     private boolean flush(Peer peer) {
         for (Peer.Control next; (next = peer.controls.peek()) != null; peer.controls.remove()) {
-            if (!trySend(peer, next.kind(), next.first(), next.second())) {
+            if (!trySend(peer, next)) {
                 return false;
             }
         }
-        while (!peer.unsent.isEmpty() && advance(peer, peer.unsent.element())) {
-            peer.unsent.remove();
+        for (Send next; (next = peer.unsent.first) != null && advance(peer, next); ) {
+            peer.unsent.remove(next);
         }
         while (!peer.streams.isEmpty() && sendRest(peer, peer.streams.element(), Frames.DATA | Transport.URGENT)) {
             peer.streams.remove();
@@ -284,25 +354,26 @@ final class Outbound {
         return peer.unsent.isEmpty() && peer.streams.isEmpty();
     }
 
-    /** Ends everything that waits for a peer that has left. */
+    /**
+     * For a peer that has left: fails what was moving. What had not begun to is as good as announced, since the program
+     * may yet cancel it.
+     */
     void abandon(Peer peer) {
+        peer.gone = true;
         peer.controls.clear();
-        List<Send> stranded = new ArrayList<>(peer.unsent);
-        stranded.addAll(peer.streams);
-        peer.unsent.clear();
+        List<Send> broken = new ArrayList<>(peer.streams);
         peer.streams.clear();
-        for (Send send : announced.snapshot()) {
-            if (send.peer == peer.rank) {
-                stranded.add(send);
+        for (Send send; (send = peer.unsent.first) != null; ) {
+            peer.unsent.remove(send);
+            if (send.position == 0) {
+                announced.add(nextMessageId++, send);
+            } else {
+                broken.add(send);
             }
         }
-        for (Send send : stranded) {
-            if (send.cancelRequested) {
-                send.markWithdrawn();
-            } else {
-                send.fail(Failure.peerLeft(send.member));
-            }
-            finishAnnounced(send);
+        for (Send send : broken) {
+            send.fail(Failure.peerLeft(send.member));
+            send.complete();
         }
     }
 }

@@ -10,7 +10,7 @@ package io.jmpi.core.engine;
  *
  * @param channel a context id of the sender's, used for nothing else
  */
-record PartitionOffer(int channel, int partitions, long partitionBytes, int elementCode) {
+record PartitionOffer(int channel, int partitions, long partitionBytes, int type) {
     static final int WORDS = 4;
     static final int BYTES = WORDS * Long.BYTES;
 
@@ -24,7 +24,7 @@ record PartitionOffer(int channel, int partitions, long partitionBytes, int elem
     }
 
     long[] words() {
-        return new long[] {channel, partitions, partitionBytes, elementCode};
+        return new long[] {channel, partitions, partitionBytes, type};
     }
 
     long envelopeOf(int partition) {

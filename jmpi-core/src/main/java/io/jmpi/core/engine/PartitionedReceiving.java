@@ -92,13 +92,13 @@ final class PartitionedReceiving extends Operation {
     }
 
     private @Nullable Failure misfitOf(PartitionOffer offer) {
-        ElementType<?> sent = ElementType.ALL.get(offer.elementCode());
-        ElementType<?> wanted = ElementType.ALL.get(data.type().code());
-        if (!sent.equals(wanted) && !sent.equals(ElementType.BYTE) && !wanted.equals(ElementType.BYTE)) {
-            return new Failure(
-                    ErrorClass.TYPE, status.source(), "the send holds " + sent + " elements, but the buffer " + wanted);
-        }
         long bytes = offer.partitionBytes() * offer.partitions();
+        int wanted = data.type().signature();
+        if (bytes > 0 && !MessageTypes.agree(offer.type(), wanted)) {
+            String sent = MessageTypes.describeBeside(offer.type(), wanted);
+            return new Failure(
+                    ErrorClass.TYPE, status.source(), "the send holds " + sent + ", but the buffer " + data.type());
+        }
         return bytes == data.bytes()
                 ? null
                 : new Failure(
@@ -127,17 +127,15 @@ final class PartitionedReceiving extends Operation {
             throw exception(PartitionedRequests.noSuchPartition(partition, partitions));
         }
         Engine engine = context.engine;
-        engine.lock.lock();
-        try {
+        return engine.locked(() -> {
             if (!isActive() || isIn(partition)) {
                 return true;
             }
             engine.checkHealthy(this);
+            engine.progress.onPolled(this);
             engine.progress.step(Effort.HELPING);
             return isIn(partition);
-        } finally {
-            engine.exit();
-        }
+        });
     }
 
     private boolean isIn(int partition) {

@@ -2,13 +2,11 @@ package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The sending end of a partitioned transfer. {@link PartitionOffer} describes its messages. */
 final class PartitionedSending extends Operation {
-    private static final int UNTYPED = ElementType.BYTE.code();
 
     /** Started once, by whoever makes the request. */
     final Send offerSend;
@@ -30,11 +28,11 @@ final class PartitionedSending extends Operation {
                 context.engine.newContextId(),
                 partitions,
                 data.bytes() / partitions,
-                data.type().code());
+                data.type().signature());
         sends = new Send[partitions];
         ready = new BitSet(partitions);
         offerSend = new Send(context, name);
-        offerSend.setBuffer(offer.words(), 0, PartitionOffer.BYTES, UNTYPED);
+        offerSend.setBuffer(offer.words(), 0, PartitionOffer.BYTES, MessageTypes.BYTES);
         offerSend.address(dest, tag, false);
         offerSend.envelope = PartitionOffer.envelopeBeside(offerSend.envelope);
         offerSend.borrowed = true;
@@ -68,8 +66,14 @@ final class PartitionedSending extends Operation {
             for (int i = from; i < to; i++) {
                 send(list == null ? i : list[i]);
             }
-        } finally {
             engine.exit();
+        } catch (RuntimeException e) {
+            engine.exit();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
     }
 
@@ -99,7 +103,7 @@ final class PartitionedSending extends Operation {
         inFlight++;
         if (offerSend.peer < 0
                 || context.engine.outbound.trySendWhole(
-                        offerSend.peer, envelope, UNTYPED, data.base(), offset, bytes)) {
+                        offerSend.peer, envelope, MessageTypes.BYTES, data.base(), offset, bytes)) {
             partCompleted();
             return;
         }
@@ -111,7 +115,7 @@ final class PartitionedSending extends Operation {
             send.borrowed = true;
             sends[partition] = send;
         }
-        send.setBuffer(data.base(), offset, bytes, UNTYPED);
+        send.setBuffer(data.base(), offset, bytes, MessageTypes.BYTES);
         send.parent = this;
         send.begin();
     }

@@ -16,9 +16,21 @@ final class Peer {
     /** Credit that the peer has spent on messages that are now received. */
     long creditOwed;
 
+    // The frames of the program's messages, which notes are not. A control frame counts once it is queued.
+    long framesSent;
+    long framesReceived;
+
+    /** Whether it has left the job, and all that it sent has been read. */
+    boolean gone;
+
+    /** The note that is arriving, and how much of it has. */
+    long @Nullable [] note;
+
+    int noteBytes;
+
     // What waits for room in the transport. Only the order within each queue matters.
     final ArrayDeque<Control> controls = new ArrayDeque<>(0);
-    final ArrayDeque<Send> unsent = new ArrayDeque<>(0);
+    final SendQueue unsent = new SendQueue();
     final ArrayDeque<Send> streams = new ArrayDeque<>(0);
     boolean backlogged;
 
@@ -29,8 +41,8 @@ final class Peer {
     /** The receives that the peer's DATA frames fill, in order. */
     final ArrayDeque<Receive> cleared = new ArrayDeque<>(0);
 
-    /** A frame with no payload. */
-    record Control(int kind, long first, long second) {}
+    /** A frame that belongs to no message's data. */
+    record Control(int kind, long first, long second, Object base, long offset, int bytes) {}
 
     Peer(int rank, Transport transport, long credit) {
         this.rank = rank;

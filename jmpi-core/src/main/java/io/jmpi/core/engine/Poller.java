@@ -29,6 +29,9 @@ final class Poller extends ProgressThread {
             }
             engine.progress.attend();
             return engine.progress.step(Effort.WAITING);
+        } catch (Error e) {
+            onError(e);
+            throw e;
         } finally {
             engine.lock.unlock();
         }

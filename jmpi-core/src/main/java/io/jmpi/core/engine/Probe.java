@@ -63,6 +63,19 @@ public final class Probe extends Operation {
         complete();
     }
 
+    @Override
+    int awaitedPeer() {
+        return peer;
+    }
+
+    @Override
+    void giveUp(Failure why) {
+        if (context.engine.inbound.probes.remove(this)) {
+            fail(why);
+            complete();
+        }
+    }
+
     /** Under the lock. True only the first time. */
     boolean markReceived() {
         boolean first = !received;

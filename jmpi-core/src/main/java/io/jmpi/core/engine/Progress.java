@@ -31,10 +31,11 @@ final class Progress {
     int heldServices;
 
     /** The threads that are parked in a wait, and what each waits for. */
-    final Map<Thread, Operation> sleepers = new HashMap<>();
+    final Map<Thread, Wait> sleepers = new HashMap<>();
 
-    /** How many of them will give up in time. */
-    int timedSleepers;
+    /** What the program has last tested or waited for with a time limit, since the tick last looked. */
+    @Nullable
+    Operation polled;
 
     /** How often a thread has gone to sleep. */
     long sleeps;
@@ -45,7 +46,7 @@ final class Progress {
     /** The collectives that must go on with no call from the program. */
     final List<Execution> collectives = new ArrayList<>();
 
-    final List<BoardWait> boardWaits = new ArrayList<>();
+    final List<MemoryWait> memoryWaits = new ArrayList<>();
 
     /** Whether a helper is retrying the backlog at short intervals. */
     boolean helperRetries;
@@ -54,6 +55,9 @@ final class Progress {
     long workDone;
 
     private Interest interest = Interest.NONE;
+
+    /** Only the program's wait for a request is {@code interruptible}, and only a request can be cancelled. */
+    record Wait(Operation operation, boolean interruptible, boolean timed) {}
 
     /** Who makes progress between the program's calls. */
     enum Mode {
@@ -79,8 +83,8 @@ final class Progress {
         if (engine.outbound.hasBacklog()) {
             work += engine.outbound.flush();
         }
-        if (!boardWaits.isEmpty()) {
-            work += completeBoardWaits();
+        if (!memoryWaits.isEmpty()) {
+            work += completeMemoryWaits();
         }
         if (!runnable.isEmpty()) {
             work += resumeCollectives();
@@ -94,6 +98,36 @@ final class Progress {
 
     void schedule(Execution execution) {
         runnable.add(execution);
+    }
+
+    void addCollective(Execution execution) {
+        execution.place = collectives.size();
+        collectives.add(execution);
+    }
+
+    void removeCollective(Execution execution) {
+        Execution last = collectives.removeLast();
+        if (execution.place < collectives.size()) {
+            last.place = execution.place;
+            collectives.set(last.place, last);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // a store costs a write barrier
+    void onPolled(Operation operation) {
+        if (polled != operation) {
+            polled = operation;
+        }
+    }
+
+    /** Whether threads sleep, and none can wake before a peer acts. */
+    boolean isAsleep() {
+        for (Wait wait : sleepers.values()) {
+            if (wait.timed() || wait.operation().isOver()) {
+                return false;
+            }
+        }
+        return !sleepers.isEmpty() && !engine.inbound.hasOpenRendezvous();
     }
 
     private int resumeCollectives() {
@@ -112,11 +146,11 @@ final class Progress {
         return work;
     }
 
-    private int completeBoardWaits() {
+    private int completeMemoryWaits() {
         int completed = 0;
-        for (int i = boardWaits.size() - 1; i >= 0; i--) {
-            if (boardWaits.get(i).isDue()) {
-                boardWaits.remove(i).complete();
+        for (int i = memoryWaits.size() - 1; i >= 0; i--) {
+            if (memoryWaits.get(i).isDue()) {
+                memoryWaits.remove(i).complete();
                 completed++;
             }
         }
@@ -188,7 +222,7 @@ final class Progress {
         return watch(wanted)
                 && runnable.isEmpty()
                 && dueServices.isEmpty()
-                && (boardWaits.isEmpty() || completeBoardWaits() == 0);
+                && (memoryWaits.isEmpty() || completeMemoryWaits() == 0);
     }
 
     private boolean watch(Interest wanted) {

@@ -1,6 +1,7 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.ErrorClass;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that makes progress while no caller does. */
@@ -16,6 +17,7 @@ abstract class ProgressThread extends Thread {
 
     final Engine engine;
     volatile boolean stopped;
+    volatile boolean failed;
     private long lastTick = System.nanoTime();
 
     /** Made at the first tick, so that start-up does not load it. */
@@ -37,30 +39,69 @@ abstract class ProgressThread extends Thread {
     public final void run() {
         try {
             work();
-        } catch (RuntimeException | Error e) {
-            engine.fail(new Failure(ErrorClass.OTHER, -1, "the progress thread failed: " + e, e));
+        } catch (RuntimeException e) {
+            failed = true;
+            Failure why = new Failure(ErrorClass.OTHER, -1, "the progress thread failed: " + e, e);
+            engine.runLocked(() -> engine.failLocked(why));
+        } catch (Error e) {
+            failed = true;
+            engine.fatal = e;
+            wakeWaiters();
         }
+    }
+
+    /** Failing the engine takes memory, and a full heap may have room again later. */
+    private void wakeWaiters() {
+        while (!stopped) {
+            engine.lock.lock();
+            try {
+                engine.exit();
+                return;
+            } catch (Error e) {
+                engine.lock.unlock();
+                LockSupport.parkNanos(TICK_NANOS);
+            }
+        }
+    }
+
+    /** For a handler under the lock, which no other thread may take for sound afterwards. */
+    final void onError(Error error) {
+        failed = true;
+        engine.fatal = error;
     }
 
     /** Without the lock. Does the periodic work if it is due. Of an engine's threads, only one should call it. */
     final void tick() {
         long now = System.nanoTime();
-        if (now - lastTick < TICK_NANOS) {
+        if (now - lastTick < TICK_NANOS && !engine.notes.hasArrived()) {
             return;
         }
         lastTick = now;
         if (lookout == null) {
             lookout = new Lookout(engine);
         }
+        if (look(lookout, now)) {
+            lookout.countThreads();
+            look(lookout, now);
+        }
+        lookout.printWarnings();
+        engine.tick();
+    }
+
+    private boolean look(Lookout with, long now) {
         engine.lock.lock();
         try {
-            if (engine.isHealthy()) {
-                lookout.look(now);
-            }
-        } finally {
+            boolean needsCensus = engine.isHealthy() && with.look(now);
             engine.exit();
+            return needsCensus;
+        } catch (RuntimeException e) {
+            engine.exit();
+            throw e;
+        } catch (Error e) {
+            onError(e);
+            engine.lock.unlock();
+            throw e;
         }
-        engine.tick();
     }
 
     final boolean isTickDue() {

@@ -3,7 +3,7 @@ package io.jmpi.core.engine;
 import io.jmpi.Comm;
 import io.jmpi.core.bootstrap.RankState;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,28 +19,33 @@ final class RankReport {
     private static final int MOST_PARTS_SHOWN = 4;
     private static final int LONGEST_LINE = 600;
 
+    /** Whether a thread waits for a send only because the checks buffer none. */
+    boolean unbuffered;
+
     private final Map<Thread, String> waits = new LinkedHashMap<>();
     private final Set<Integer> awaited = new LinkedHashSet<>();
     private final List<String> lines = new ArrayList<>();
 
     /** Under the lock. */
     RankReport(Engine engine) {
-        Set<Operation> pending = pending(engine);
+        Waits pending = new Waits(engine);
         int threads = 0;
         for (var wait : engine.progress.sleepers.entrySet()) {
             if (threads++ < MOST_SHOWN) {
-                addWait(wait.getKey(), wait.getValue(), pending);
+                addWait(wait.getKey(), wait.getValue().operation(), pending);
             }
         }
         addRest(threads, "blocked threads");
         if (engine.closer != null) {
             waits.put(engine.closer, "other ranks to take what it has sent");
-            for (Operation operation : pending) {
+            for (Operation operation : pending.outstanding()) {
                 addAwaited(operation);
             }
         }
         int operations = 0;
-        for (Operation operation : pending) {
+        List<Operation> ordered = new ArrayList<>(pending.outstanding());
+        ordered.sort(Comparator.comparingLong(part -> part instanceof Receive receive ? receive.sequence : -1));
+        for (Operation operation : ordered) {
             if (!(operation.parent instanceof Service) && operations++ < MOST_SHOWN) {
                 lines.add("pending: " + describe(operation) + originOf(operation));
             }
@@ -49,9 +54,7 @@ final class RankReport {
         int messages = 0;
         for (Arrival arrival = engine.matcher.oldestUnmatched(); arrival != null; arrival = arrival.newer) {
             if (messages++ < MOST_SHOWN) {
-                lines.add("unmatched: message of " + arrival.bytes + " bytes from rank " + arrival.peer
-                        + (Frames.isCollective(arrival.envelope) ? ", of a collective" : tag(arrival.envelope))
-                        + communicator((int) (arrival.envelope >>> 32) & ~1));
+                lines.add("unmatched: " + describe(arrival));
             }
         }
         addRest(messages, "unmatched messages");
@@ -82,35 +85,25 @@ final class RankReport {
         return text.toString();
     }
 
-    private static Set<Operation> pending(Engine engine) {
-        Set<Operation> all = new LinkedHashSet<>(engine.progress.boardWaits);
-        all.addAll(engine.inbound.probes);
-        List<Receive> posted = engine.matcher.postedReceives();
-        posted.sort((a, b) -> Long.compare(a.sequence, b.sequence));
-        all.addAll(posted);
-        all.addAll(engine.inbound.pulling);
-        all.addAll(engine.outbound.announcedSends());
-        for (Peer peer : engine.peers) {
-            if (peer != null) {
-                all.addAll(peer.cleared);
-                all.addAll(peer.streams);
-                all.addAll(peer.unsent);
-            }
+    /** The unmatched messages, to follow an error's text. */
+    static String unmatched(Engine engine) {
+        StringJoiner text = new StringJoiner("; ", ". Unmatched: ", "").setEmptyValue("");
+        Arrival arrival = engine.matcher.oldestUnmatched();
+        for (int shown = 0; arrival != null && shown < MOST_PARTS_SHOWN; arrival = arrival.newer, shown++) {
+            text.add(describe(arrival));
         }
-        return all;
+        return (arrival == null ? text : text.add("and more")).toString();
     }
 
-    private void addWait(Thread thread, Operation wait, Set<Operation> pending) {
-        Set<Operation> wholes = wait instanceof AnyOf any ? Set.copyOf(any.candidates) : Collections.singleton(wait);
+    private void addWait(Thread thread, Operation wait, Waits pending) {
         StringJoiner parts = new StringJoiner(wait instanceof AnyOf ? " or " : " and ");
-        parts.setEmptyValue(wait instanceof Transfer ? describe(wait) : wait.name);
+        parts.setEmptyValue(wait.name);
         int count = 0;
-        for (Operation operation : pending) {
-            if (isPartOf(operation, wholes)) {
-                addAwaited(operation);
-                if (count++ < MOST_PARTS_SHOWN) {
-                    parts.add(describe(operation));
-                }
+        for (Operation operation : pending.partsOf(wait)) {
+            addAwaited(operation);
+            unbuffered |= operation instanceof Send send && send.unbuffered;
+            if (count++ < MOST_PARTS_SHOWN) {
+                parts.add(describe(operation));
             }
         }
         if (count > MOST_PARTS_SHOWN) {
@@ -119,12 +112,8 @@ final class RankReport {
         waits.put(thread, parts.toString());
     }
 
-    private static boolean isPartOf(Operation part, Set<Operation> wholes) {
-        return wholes.contains(part) || (part.parent != null && isPartOf(part.parent, wholes));
-    }
-
     private void addAwaited(Operation operation) {
-        int peer = peerOf(operation);
+        int peer = operation.awaitedPeer();
         if (peer >= 0 && awaited.size() < MOST_SHOWN) {
             awaited.add(peer);
         }
@@ -136,22 +125,19 @@ final class RankReport {
         }
     }
 
-    private static int peerOf(Operation operation) {
-        return switch (operation) {
-            case Transfer transfer -> transfer.peer;
-            case Probe probe -> probe.peer;
-            case BoardWait wait -> wait.context.peerOf(wait.member);
-            default -> Comm.ANY_SOURCE;
-        };
-    }
-
-    private static String describe(Operation operation) {
-        String peer = peerOf(operation) < 0 ? "any rank" : "rank " + peerOf(operation);
+    static String describe(Operation operation) {
+        String peer = operation.awaitedPeer() < 0 ? "any rank" : "rank " + operation.awaitedPeer();
+        if (operation instanceof Arrival arrival) {
+            return "message of " + arrival.bytes + " bytes from " + peer
+                    + (Frames.isCollective(arrival.envelope) ? ", of a collective" : tag(arrival.envelope))
+                    + communicator((int) (arrival.envelope >>> 32) & ~1);
+        }
         String what = switch (operation) {
             case Send send -> "send of " + send.bytes + " bytes to " + peer + tagOrCollective(send);
             case Transfer receive -> "receive from " + peer + tagOrCollective(receive);
             case Probe probe -> "probe of " + peer + tag(probe.envelope);
-            default -> peer + " to enter the collective";
+            case MemoryWait wait -> wait.awaited();
+            default -> operation.name;
         };
         return what + communicator(operation.context.id);
     }
@@ -164,7 +150,7 @@ final class RankReport {
         return (int) envelope == Comm.ANY_TAG ? ", any tag" : ", tag " + (int) envelope;
     }
 
-    private static String communicator(int contextId) {
+    static String communicator(int contextId) {
         int number = (contextId & ~Context.ASIDE) / 2;
         return number == 0 ? ", on the world" : ", on communicator " + number;
     }

@@ -19,12 +19,12 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
     // What matched.
     int sourcePeer;
     long messageBytes;
+    long messageSignature;
     long messageId;
     private int source;
     private int tag;
     private long acceptedBytes;
-    private int shift;
-    private long elementBytes;
+    private ElementType<?> type = ElementType.BYTE;
 
     Receive(Context context, String name) {
         super(context, name);
@@ -36,10 +36,12 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
         envelope = context.ownEnvelope(wantedTag, collective);
     }
 
-    final void setBuffer(Object newBase, long newOffset, long newBytes, ElementType<?> type) {
-        setBuffer(newBase, newOffset, newBytes, type.code());
-        shift = type.shift();
-        elementBytes = type.size();
+    @SuppressWarnings("ReferenceEquality") // a store costs a write barrier
+    final void setBuffer(Object newBase, long newOffset, long newBytes, ElementType<?> newType) {
+        setBuffer(newBase, newOffset, newBytes, newType.signature());
+        if (type != newType) {
+            type = newType;
+        }
     }
 
     @Override
@@ -68,35 +70,71 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
         }
     }
 
+    @Override
+    final void giveUp(Failure why) {
+        if (context.engine.matcher.unpost(this)) {
+            fail(why);
+            complete();
+        }
+    }
+
     /** Takes on a message. One that is too long or of another type is consumed all the same, and the receive fails. */
-    final void match(int from, long messageEnvelope, long length, int messageElementCode) {
+    final void match(int from, long messageEnvelope, long length, long sentSignature) {
         sourcePeer = from;
         source = member >= 0 ? member : context.rankOf(from);
         tag = (int) messageEnvelope;
         messageBytes = length;
+        messageSignature = sentSignature;
         acceptedBytes = length;
-        if (length > bytes || messageElementCode != elementCode) {
-            checkMisfit(messageElementCode);
+        if (length > bytes || sentSignature != signature) {
+            if (Frames.isCollective(envelope)) {
+                checkCall();
+            } else {
+                checkType();
+            }
         }
     }
 
-    private void checkMisfit(int messageElementCode) {
-        ElementType<?> sent = ElementType.ALL.get(messageElementCode);
-        ElementType<?> wanted = ElementType.ALL.get(elementCode);
-        if (Frames.isCollective(envelope) && messageElementCode == Frames.COLLECTIVE_FAILED) {
+    private void checkCall() {
+        if (messageSignature == MessageTypes.FAILED) {
+            acceptedBytes = 0;
             fail(new Failure(ErrorClass.OTHER, source, "the operation has failed on the peer"));
-        } else if (!sent.equals(wanted) && !sent.equals(ElementType.BYTE) && !wanted.equals(ElementType.BYTE)) {
+        } else if (!CallSignature.fits(messageSignature, signature, messageBytes == 0)) {
+            acceptedBytes = 0;
+            fail(context.engine.failForMistake(CallSignature.misfit(context, signature, source, messageSignature)));
+        } else if (messageBytes > bytes) {
+            acceptedBytes = bytes;
+            fail(otherCount());
+        }
+    }
+
+    /** For a part of a collective, which must get exactly its buffer's length. */
+    final Failure otherCount() {
+        return new Failure(
+                messageBytes > bytes ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+                source,
+                "the ranks' counts differ: " + messageBytes + " bytes came where " + bytes + " were due");
+    }
+
+    private void checkType() {
+        int sent = (int) messageSignature;
+        int wanted = (int) signature;
+        if (messageBytes > 0
+                && !MessageTypes.agree(sent, wanted)
+                && !MessageTypes.startsWith(type, sent, messageBytes)) {
             acceptedBytes = 0;
             fail(new Failure(
                     ErrorClass.TYPE,
                     source,
-                    "the message with tag " + tag + " holds " + sent + " elements, but the buffer " + wanted));
+                    "the message with tag " + tag + " holds " + MessageTypes.describeBeside(sent, wanted)
+                            + ", but the buffer " + (wanted == MessageTypes.OBJECT ? "an object" : type)));
         } else if (messageBytes > bytes) {
             acceptedBytes = bytes;
+            int shift = type.shift();
             fail(new Failure(
                     ErrorClass.TRUNCATE,
                     source,
-                    "a message of " + (messageBytes >> shift) + " " + wanted + " elements (" + messageBytes
+                    "a message of " + (messageBytes >> shift) + " " + type.basic() + " elements (" + messageBytes
                             + " bytes) does not fit a buffer of " + (bytes >> shift) + " (" + bytes + " bytes)"));
         }
     }
@@ -149,8 +187,9 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
 
     @Override
     public final long count() {
-        if (elementBytes == 1L << shift || acceptedBytes == 0) {
-            return acceptedBytes >> shift;
+        long elementBytes = type.size();
+        if (elementBytes == 1L << type.shift() || acceptedBytes == 0) {
+            return acceptedBytes >> type.shift();
         }
         return acceptedBytes % elementBytes == 0 ? acceptedBytes / elementBytes : Comm.UNDEFINED;
     }

@@ -9,9 +9,18 @@ import org.jspecify.annotations.Nullable;
 final class Send extends Transfer implements BulkMover.Completion {
     Step.Protocol protocol = Step.Protocol.STANDARD;
     boolean cancelRequested;
+    /** Whether the checks make it wait for its receive, though it need not. */
+    boolean unbuffered;
 
     /** Not null while the receiver may read the buffer. */
     BulkMover.@Nullable Exposure exposure;
+
+    // The links of SendQueue.
+    @Nullable
+    Send ahead;
+
+    @Nullable
+    Send behind;
 
     Send(Context context, String name) {
         super(context, name);
@@ -25,6 +34,7 @@ final class Send extends Transfer implements BulkMover.Completion {
 
     @Override
     void begin() {
+        unbuffered = false;
         reset();
         position = 0;
         cancelRequested = false;
@@ -39,6 +49,11 @@ final class Send extends Transfer implements BulkMover.Completion {
     @Override
     void withdraw() {
         context.engine.outbound.withdraw(this);
+    }
+
+    @Override
+    void giveUp(Failure why) {
+        context.engine.outbound.giveUp(this, why);
     }
 
     @Override

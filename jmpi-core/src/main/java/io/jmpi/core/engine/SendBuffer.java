@@ -83,7 +83,7 @@ public final class SendBuffer {
         try {
             Object copy = Memory.allocate(send.bytes);
             Memory.copy(send.base, send.offset, copy, 0, send.bytes);
-            send.setBuffer(copy, 0, send.bytes, send.elementCode);
+            send.setBuffer(copy, 0, send.bytes, send.signature);
         } catch (IllegalStateException e) {
             throw asking.exception(Failure.freedMemory(send.member, e));
         } catch (OutOfMemoryError e) {
@@ -101,22 +101,18 @@ public final class SendBuffer {
      * {@code leaving} will receive no more, so its messages to itself are dropped.
      */
     public void flush(boolean leaving) {
-        engine.lock.lock();
-        try {
-            Operation flush = new Flush();
-            for (Parcel parcel : List.copyOf(parcels)) {
-                if (!parcel.isOver()) {
-                    engine.checkHealthy(flush);
-                    if (leaving && parcel.send.peer == engine.world().rank()) {
-                        parcel.send.withdraw();
-                    }
-                    engine.waiter.await(parcel, false, Waiter.FOREVER);
-                }
+        Flush flush = new Flush();
+        for (Parcel parcel : engine.locked(() -> List.copyOf(parcels))) {
+            if (!leaving) {
+                engine.await(parcel, false, Waiter.FOREVER);
+                continue;
             }
-            engine.runLocked(flush);
-        } finally {
-            engine.exit();
+            if (parcel.send.peer == engine.world().rank()) {
+                engine.cancel(parcel.send);
+            }
+            Closing.await(engine.world(), "the session, with a buffered message unreceived", parcel);
         }
+        engine.run(flush);
     }
 
     /** Reports what was lost. */
@@ -135,7 +131,7 @@ public final class SendBuffer {
     }
 
     /** One copy on its way. */
-    private final class Parcel extends Operation {
+    final class Parcel extends Operation {
         final Send send;
 
         Parcel(Send send) {

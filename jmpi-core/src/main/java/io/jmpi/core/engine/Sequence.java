@@ -36,7 +36,10 @@ public final class Sequence extends Operation {
         }
         inSequel = true;
         try {
+            // Messages with one tag keep their order, so the two can share it.
+            int tag = current.tag;
             current = sequel.get();
+            current.tag = tag;
         } catch (ArithmeticException | OutOfMemoryError e) {
             // The peers have begun the second collective and cannot be told, so this rank cannot go on.
             Failure tooLarge = new Failure(ErrorClass.NO_MEM, -1, "the result does not fit an array on this heap", e);

@@ -91,7 +91,7 @@ public final class Service extends Operation {
     /** For the handler. The memory may be read until the caller has received it. */
     public void reply(int dest, int tag, Object base, long offset, long bytes) {
         Send send = new Send(context, name);
-        send.setBuffer(base, offset, bytes, ElementType.BYTE.code());
+        send.setBuffer(base, offset, bytes, MessageTypes.BYTES);
         send.address(dest, tag, false);
         send.begin();
     }

@@ -31,7 +31,7 @@ public final class ServiceCall extends Operation {
 
     public void send(int tag, Object base, long offset, long bytes) {
         Send send = new Send(context, name);
-        send.setBuffer(base, offset, bytes, ElementType.BYTE.code());
+        send.setBuffer(base, offset, bytes, MessageTypes.BYTES);
         send.address(member, tag, false);
         add(send);
     }
@@ -52,18 +52,28 @@ public final class ServiceCall extends Operation {
             open++;
             part.parent = this;
             part.begin();
-        } finally {
             engine.exit();
+        } catch (RuntimeException e) {
+            engine.exit();
+            throw e;
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
     }
 
     /** Says, once, that no more parts follow. */
     public ServiceCall seal() {
-        context.engine.lock.lock();
+        Engine engine = context.engine;
+        engine.lock.lock();
         try {
             partCompleted();
-        } finally {
-            context.engine.lock.unlock();
+            engine.lock.unlock();
+        } catch (Error e) {
+            engine.fatal = e;
+            engine.exit();
+            throw e;
         }
         return this;
     }
@@ -93,15 +103,8 @@ public final class ServiceCall extends Operation {
             tracer.join(this);
             return;
         }
-        Engine engine = context.engine;
         if (!isOver()) {
-            engine.lock.lock();
-            try {
-                engine.checkHealthy(this);
-                engine.waiter.await(this, false, Waiter.FOREVER);
-            } finally {
-                engine.exit();
-            }
+            context.engine.await(this, false, Waiter.FOREVER);
         }
         if (failure != null) {
             throw exception(failure);

@@ -3,13 +3,8 @@ package io.jmpi.core.engine;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A list of the threads that sleep until an operation is over.
- *
- * @param needsThisOne false if the thread would be content with some other operation, or gives up in time
- */
-record Sleeper(
-        Thread thread, boolean needsThisOne, @Nullable Sleeper next) {
+/** A list of the threads that sleep until an operation is over. */
+record Sleeper(Thread thread, @Nullable Sleeper next) {
     void wakeAll() {
         for (Sleeper each = this; each != null; each = each.next) {
             LockSupport.unpark(each.thread);
@@ -21,7 +16,7 @@ record Sleeper(
         Sleeper rest = null;
         for (Sleeper each = list; each != null; each = each.next) {
             if (each.thread != thread) {
-                rest = new Sleeper(each.thread, each.needsThisOne, rest);
+                rest = new Sleeper(each.thread, rest);
             }
         }
         return rest;

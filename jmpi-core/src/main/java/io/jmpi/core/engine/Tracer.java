@@ -192,7 +192,7 @@ public final class Tracer {
         Caller caller = beginWait("wait", operation, System.nanoTime());
         boolean returned = false;
         try {
-            ByteMessages.finish(operation);
+            ObjectMessages.finish(operation);
             returned = true;
         } finally {
             endWait(caller, returned, operation);

@@ -9,7 +9,8 @@ abstract class Transfer extends Operation {
     Object base = Memory.NOTHING;
     long offset;
     long bytes;
-    int elementCode;
+    /** See {@link Frames}. A receive has the one that it expects. */
+    long signature;
 
     /** The other side, as a rank of the communicator and of the world. Negative for ANY_SOURCE and PROC_NULL. */
     int member;
@@ -39,24 +40,36 @@ abstract class Transfer extends Operation {
     Transfer next;
 
     @Nullable
-    Transfer last;
+    Transfer previous;
 
     Transfer(Context context, String name) {
         super(context, name);
     }
 
-    final void setBuffer(Object newBase, long newOffset, long newBytes, int newElementCode) {
+    final void setBuffer(Object newBase, long newOffset, long newBytes, long newSignature) {
         failureIfWithdrawn = null;
         base = newBase;
         offset = newOffset;
         bytes = newBytes;
-        elementCode = newElementCode;
+        signature = newSignature;
+    }
+
+    @Override
+    final int awaitedPeer() {
+        return peer;
     }
 
     /** So that a reused transfer does not keep the program's array alive. Storing null needs no write barrier. */
     @SuppressWarnings("NullAway") // setBuffer comes before any further use
     final void forgetBuffer() {
         base = null;
+    }
+
+    /** A collective cannot be cancelled, so it must not take a part that the session withdrew for a finished one. */
+    final void failIfWithdrawnByClose() {
+        if (borrowed) {
+            failureIfWithdrawn = Failure.sessionClosed();
+        }
     }
 
     final void markWithdrawn() {

@@ -98,7 +98,11 @@ final class Waiter {
                 boolean brief = progress.pollers > 1 || thread.isVirtual();
                 if (idle > YIELD_NANOS || (brief && now - start > SPIN_NANOS && !worked)) {
                     interruptDeferred |= !interruptible && Thread.interrupted();
-                    sleep(operation, thread, timeoutNanos == FOREVER ? FOREVER : timeoutNanos - (now - start));
+                    sleep(
+                            operation,
+                            thread,
+                            interruptible,
+                            timeoutNanos == FOREVER ? FOREVER : timeoutNanos - (now - start));
                     lastWork = System.nanoTime();
                 } else if (lock.isWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
                     lock.unlock();
@@ -114,23 +118,29 @@ final class Waiter {
         }
     }
 
-    private void sleep(Operation operation, Thread thread, long nanos) {
-        operation.addSleeper(thread, nanos == FOREVER);
-        progress.sleepers.put(thread, operation);
-        progress.timedSleepers += nanos == FOREVER ? 0 : 1;
+    private void sleep(Operation operation, Thread thread, boolean interruptible, long nanos) {
+        operation.addSleeper(thread);
+        progress.sleepers.put(thread, new Progress.Wait(operation, interruptible, nanos != FOREVER));
         progress.sleeps++;
         progress.pollers--;
         try {
             progress.handOver();
             if (!operation.isOver() && engine.isHealthy()) {
                 lock.unlock();
-                LockSupport.parkNanos(operation, nanos);
-                lock.lock();
+                try {
+                    if (nanos == FOREVER) {
+                        LockSupport.park(operation); // OtherThreads tells by the state that no timer wakes it
+                    } else {
+                        LockSupport.parkNanos(operation, nanos);
+                    }
+                } finally {
+                    lock.lock();
+                }
             }
         } finally {
             progress.pollers++;
             progress.sleepers.remove(thread);
-            progress.timedSleepers -= nanos == FOREVER ? 0 : 1;
+
             operation.removeSleeper(thread);
         }
         if (engine.isHealthy()) {

@@ -3,7 +3,8 @@ package io.jmpi.core.engine;
 import io.jmpi.core.bootstrap.RankState;
 import io.jmpi.core.bootstrap.StatusLine;
 import io.jmpi.core.settings.CoreSettings;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,10 @@ final class Watch {
     private static final long SAMPLE_NANOS = 500_000_000;
     private static final long STALL_NANOS = 2_000_000_000;
 
+    final Thread mainThread;
+
     private final Engine engine;
-    private final Thread mainThread;
+    private final Set<Thread> job;
     private final @Nullable StatusLine launcher;
 
     private long lastSample = System.nanoTime();
@@ -22,11 +25,47 @@ final class Watch {
     private long frameBalance;
     private boolean greeted;
     private boolean toldStalled;
+    /** Whether the launcher has heard of other threads, and so may have let a deadlock go on. */
+    private boolean toldOfOthers;
 
-    Watch(Engine engine, Thread mainThread, @Nullable StatusLine launcher) {
+    private @Nullable OtherThreads threads;
+    private Set<Long> asleep = Set.of();
+
+    Watch(Engine engine, Thread mainThread, Set<Thread> job, @Nullable StatusLine launcher) {
+        this.job = job;
         this.engine = engine;
         this.mainThread = mainThread;
         this.launcher = launcher;
+    }
+
+    /** Whether no launcher asks for the rank's state. */
+    boolean isAlone() {
+        return launcher == null;
+    }
+
+    synchronized OtherThreads threads() {
+        if (threads == null) {
+            threads = new OtherThreads(mainThread, job);
+        }
+        return threads;
+    }
+
+    /** Under the lock: a number that grows whenever the rank sends, receives or falls asleep. */
+    static long activityOf(Engine engine) {
+        long sum = engine.progress.sleeps;
+        for (Peer peer : engine.peers) {
+            sum += peer == null ? 0 : peer.framesSent + peer.framesReceived;
+        }
+        return sum;
+    }
+
+    /** Under the lock: the ids of the threads that sleep in a wait. */
+    static Set<Long> sleepersOf(Engine engine) {
+        Set<Long> ids = new HashSet<>();
+        for (Thread thread : engine.progress.sleepers.keySet()) {
+            ids.add(thread.threadId());
+        }
+        return ids;
     }
 
     /** Keeps jmpiexec informed; under any other launcher, reports a long wait itself. */
@@ -46,6 +85,14 @@ final class Watch {
         boolean stalled = launcher != null
                 ? hasStalledFor(STALL_NANOS)
                 : seconds > 0 && hasStalledFor(TimeUnit.SECONDS.toNanos(seconds));
+        if (launcher != null
+                && stalled
+                && toldStalled
+                && toldOfOthers
+                && !threads().count(asleep).others()) {
+            stalled = false; // for one tick, so that the launcher looks again
+        }
+        toldOfOthers &= stalled;
         if (stalled != toldStalled) {
             toldStalled = stalled;
             if (launcher != null) {
@@ -59,18 +106,16 @@ final class Watch {
 
     synchronized RankState state() {
         sample();
-        RankReport report;
-        engine.lock.lock();
-        try {
-            report = new RankReport(engine);
-        } finally {
-            engine.lock.unlock();
-        }
+        RankReport report = engine.locked(() -> new RankReport(engine));
+        boolean stalled = hasStalledFor(STALL_NANOS);
+        toldOfOthers = stalled && threads().count(asleep).others();
         return new RankState(
-                hasStalledFor(STALL_NANOS),
+                stalled,
                 activity,
                 frameBalance,
                 engine.checks != null,
+                toldOfOthers,
+                report.unbuffered,
                 report.awaitedRanks(),
                 report.text(mainThread));
     }
@@ -93,11 +138,14 @@ final class Watch {
                 lastMove = lastSample;
                 return;
             }
-            Map<String, Long> counters = engine.countersLocked();
-            long sent = counters.getOrDefault("fabric.frames.sent", 0L);
-            long received = engine.fabricFramesReceived();
-            long now = engine.progress.sleeps + sent + received + counters.getOrDefault("shm.frames.sent", 0L);
-            frameBalance = sent - received;
+            frameBalance = 0;
+            for (Peer peer : engine.peers) {
+                if (peer != null && !peer.transport.equals(engine.transports.getFirst())) {
+                    frameBalance += peer.framesSent - peer.framesReceived;
+                }
+            }
+            asleep = sleepersOf(engine);
+            long now = activityOf(engine);
             if (now != activity) {
                 activity = now;
                 lastMove = lastSample;
@@ -116,7 +164,7 @@ final class Watch {
         if (engine.closer != null) {
             return true;
         }
-        if (progress.timedSleepers > 0 || progress.sleepers.isEmpty()) {
+        if (!progress.isAsleep() || Closing.mayThrow(engine)) {
             return false;
         }
         Thread.State main = mainThread.getState();
@@ -125,11 +173,8 @@ final class Watch {
             return false;
         }
         boolean needsPeer = false;
-        for (Operation wait : progress.sleepers.values()) {
-            if (wait.isOver()) {
-                return false;
-            }
-            needsPeer |= !isLocalWork(wait);
+        for (Progress.Wait wait : progress.sleepers.values()) {
+            needsPeer |= !isLocalWork(wait.operation());
         }
         return needsPeer;
     }

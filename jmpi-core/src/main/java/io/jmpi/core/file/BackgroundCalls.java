@@ -11,12 +11,12 @@ final class BackgroundCalls extends FileCalls<Request> {
     }
 
     @Override
-    Request independent(String operation, Supplier<Status> work) {
-        return file.independents.start(operation, work);
+    Request independent(Access access, Supplier<Status> work) {
+        return file.independents.start(access, work);
     }
 
     @Override
-    Request collective(String operation, Supplier<Status> work) {
-        return file.collectives.start(operation, work);
+    Request collective(Access access, Supplier<Status> work) {
+        return file.collectives.start(access, work);
     }
 }

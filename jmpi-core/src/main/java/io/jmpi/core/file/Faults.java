@@ -2,6 +2,7 @@ package io.jmpi.core.file;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.engine.Background;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
@@ -18,7 +19,9 @@ record Faults(Path path, int rank) {
     }
 
     MpiException error(ErrorClass errorClass, String operation, int peer, String detail, @Nullable Throwable cause) {
-        return new MpiException(errorClass, operation, rank, peer, path + ": " + detail, cause);
+        String named = path + ": ";
+        return new MpiException(
+                errorClass, operation, rank, peer, detail.contains(named) ? detail : named + detail, cause);
     }
 
     MpiException error(String operation, Throwable cause) {
@@ -40,6 +43,7 @@ record Faults(Path path, int rank) {
 
     static String describe(Throwable cause) {
         return switch (cause) {
+            case MpiException e -> Background.detailOf(e);
             case NoSuchFileException _ -> "no such file or directory";
             case FileAlreadyExistsException _ -> "the file exists";
             case AccessDeniedException _ -> "permission denied";

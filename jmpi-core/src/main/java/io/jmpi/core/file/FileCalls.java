@@ -24,9 +24,9 @@ abstract class FileCalls<R> implements FileAccess<R> {
         buffers = new BufferCheck(file.team.comm);
     }
 
-    abstract R independent(String operation, Supplier<Status> work);
+    abstract R independent(Access access, Supplier<Status> work);
 
-    abstract R collective(String operation, Supplier<Status> work);
+    abstract R collective(Access access, Supplier<Status> work);
 
     @Override
     public final R read(Buf<?> data) {
@@ -89,15 +89,15 @@ abstract class FileCalls<R> implements FileAccess<R> {
     }
 
     private R alone(Access access) {
-        return independent(access.operation(), () -> file.alone(access));
+        return independent(access, () -> file.alone(access));
     }
 
     private R together(Access access) {
-        return collective(access.operation(), () -> file.together(access));
+        return collective(access, () -> file.together(access));
     }
 
     private R inRankOrder(Access access) {
-        return collective(access.operation(), () -> file.inRankOrder(access));
+        return collective(access, () -> file.inRankOrder(access));
     }
 
     private Access atPointer(Access access) {

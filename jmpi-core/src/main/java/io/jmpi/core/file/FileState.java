@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** What the blocking and non-blocking faces of one rank's open file share, and the transfers that both run. */
 final class FileState {
+    final Context context;
     final Team team;
     final Faults faults;
     final OpenMode mode;
@@ -38,7 +39,7 @@ final class FileState {
         this.shared = shared;
         this.hints = hints;
         faults = team.faults;
-        Context context = ((Communicator) team.comm).membership().context();
+        context = ((Communicator) team.comm).membership().context();
         independents = new Lane(context);
         collectives = new Lane(context);
     }

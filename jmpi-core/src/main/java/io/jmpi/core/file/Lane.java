@@ -1,6 +1,5 @@
 package io.jmpi.core.file;
 
-import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Errand;
@@ -27,15 +26,22 @@ final class Lane {
                 Thread.ofPlatform().daemon().name("jmpi-file-" + context.rank()).factory());
     }
 
-    Request start(String operation, Supplier<Status> work) {
-        Errand errand = context.engine().start(new Errand(context, operation));
-        var _ = submit(() -> errand.perform(work));
-        return errand;
+    Errand start(Access access, Supplier<Status> work) {
+        return start(new Errand(context, access.operation(), access.writes()), work);
     }
 
-    synchronized CompletableFuture<Void> submit(Runnable work) {
-        last = CompletableFuture.runAsync(work, worker);
-        return last;
+    Errand start(String operation, Runnable work) {
+        Errand errand = new Errand(context, operation, false);
+        return start(errand, () -> {
+            work.run();
+            return Errand.NO_STATUS;
+        });
+    }
+
+    private synchronized Errand start(Errand errand, Supplier<Status> work) {
+        context.engine().start(errand);
+        last = CompletableFuture.runAsync(() -> errand.perform(work), worker);
+        return errand;
     }
 
     /** Waits for all that was started, deferring interrupts. */

@@ -27,12 +27,12 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
     }
 
     @Override
-    Status independent(String operation, Supplier<Status> work) {
+    Status independent(Access access, Supplier<Status> work) {
         return work.get();
     }
 
     @Override
-    Status collective(String operation, Supplier<Status> work) {
+    Status collective(Access access, Supplier<Status> work) {
         file.collectives.drain();
         return work.get();
     }
@@ -191,18 +191,14 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void free() {
-        close(true);
+        close();
     }
 
     @Override
     public void close() {
-        close(false);
-    }
-
-    private void close(boolean waitsForEver) {
         if (!file.closed) {
             file.closed = true;
-            new Closing(file).run(waitsForEver);
+            new FileClosing(file).run();
         }
     }
 

@@ -6,7 +6,7 @@ import io.jmpi.MpiException;
 import io.jmpi.TaskPool;
 import io.jmpi.core.codec.Caller;
 import io.jmpi.core.codec.Encoded;
-import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.ObjectMessages;
 import io.jmpi.core.engine.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -17,23 +17,23 @@ record Worker<T extends @Nullable Object, R extends @Nullable Object>(
     /** Answers the manager until it says to stop. */
     void serve() {
         Encoded next = new Encoded();
-        Operation receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, false);
+        Operation receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL);
         while (true) {
-            ByteMessages.finish(receive);
+            ObjectMessages.finish(receive);
             Encoded order = next;
             if (order.mark() == Protocol.STOP) {
                 return;
             }
             // Posted before the task runs, so that a manager that closes need not wait for the task.
             next = new Encoded();
-            receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, false);
+            receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL);
             reply(answer(order));
         }
     }
 
     private void reply(Encoded answer) {
         try {
-            ByteMessages.finish(answer.startSend(caller, Protocol.MANAGER, Protocol.TAG, false));
+            ObjectMessages.finish(answer.startSend(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL));
         } catch (MpiException e) {
             // The manager may have closed the pool and left. If it did not close, the next receive fails.
             if (e.errorClass() != ErrorClass.PROC_ABORTED) {

@@ -4,7 +4,7 @@ import io.jmpi.Codec;
 import io.jmpi.MpiException;
 import io.jmpi.core.codec.Caller;
 import io.jmpi.core.codec.Encoded;
-import io.jmpi.core.engine.ByteMessages;
+import io.jmpi.core.engine.ObjectMessages;
 import io.jmpi.core.engine.Operation;
 import java.util.concurrent.CancellationException;
 
@@ -27,10 +27,10 @@ final class WorkerLink {
             if (stopped) {
                 throw new CancellationException("the pool is closed");
             }
-            ByteMessages.finish(order.startSend(caller, rank, Protocol.TAG, false));
-            receive = answer.startReceive(caller, rank, Protocol.TAG, false);
+            ObjectMessages.finish(order.startSend(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL));
+            receive = answer.startReceive(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL);
         }
-        ByteMessages.finish(receive);
+        ObjectMessages.finish(receive);
         return answer;
     }
 
@@ -39,7 +39,7 @@ final class WorkerLink {
         stopped = true;
         Encoded order = Encoded.of(caller, Protocol.STOP, "", Codec.standard(String.class));
         try {
-            ByteMessages.finish(order.startSend(caller, rank, Protocol.TAG, false));
+            ObjectMessages.finish(order.startSend(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL));
         } catch (MpiException gone) {
             // The worker or the whole job has ended, so there is nobody to release.
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /**
  * Ends the job for a launched rank's exception, so that its first cause gets printed and no other stack hides it. A rank
@@ -63,9 +64,16 @@ final class FailureReport {
         return causes;
     }
 
+    /** A close that is waited for, and a file call that meets a close, may each have met a peer that is unwinding. */
     private static boolean blamesAPeer(MpiException failure) {
+        String message = String.valueOf(failure.getMessage());
         return failure.errorClass() == ErrorClass.PROC_ABORTED
-                || String.valueOf(failure.getMessage()).contains("has failed on the peer");
+                || Stream.of(
+                                "has failed on the peer",
+                                ": cannot close ",
+                                "closed the file early",
+                                "numbers of collectives differ")
+                        .anyMatch(message::contains);
     }
 
     /** Whether the launcher has said that no other rank has a failure to report. */

@@ -10,7 +10,6 @@ import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
 import io.jmpi.core.comm.Sheets;
-import io.jmpi.core.engine.Checks;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.SendBuffer;
@@ -168,7 +167,7 @@ final class Session implements MpiSession, Job {
         }
         try {
             deleteAttributes();
-            Checks.conclude(engine.world());
+            engine.settleWrites();
         } finally {
             deliverBuffered();
             endTrace(true);
@@ -176,6 +175,7 @@ final class Session implements MpiSession, Job {
                 bootstrap.finish();
             }
         }
+        engine.throwMistake();
     }
 
     /** Leaves a job that has failed: no callback runs and nothing more is delivered. */

@@ -14,7 +14,9 @@ import io.jmpi.core.shm.Mailbox;
 import io.jmpi.core.shm.ShmTransport;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +88,11 @@ final class ThreadJob {
             });
             sessions.add(session);
             threads.add(Thread.ofPlatform().name("jmpi-rank-" + rank).daemon().unstarted(() -> runRank(session, body)));
+        }
+        Set<Thread> job = new HashSet<>(threads);
+        job.add(Thread.currentThread());
+        for (int rank = 0; rank < ranks; rank++) {
+            sessions.get(rank).engine().runsOn(threads.get(rank), job);
         }
         threads.forEach(Thread::start);
     }

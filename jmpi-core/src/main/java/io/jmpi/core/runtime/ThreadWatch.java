@@ -25,7 +25,7 @@ final class ThreadWatch {
         this.threads = threads;
     }
 
-    /** Prints a deadlock once. With checks on, it returns it instead, as the cause to end the job with. */
+    /** Prints a deadlock once. If it should end the job, it returns it instead, as the cause. */
     @Nullable
     MpiException look() {
         if (System.nanoTime() - lastLook < LOOK_NANOS) {
@@ -35,22 +35,21 @@ final class ThreadWatch {
         boolean stalled = true;
         for (int rank = 0; rank < threads.size(); rank++) {
             Thread thread = threads.get(rank);
-            stalled &= !thread.isAlive() || sessions.get(rank).engine().isStalled(thread);
+            stalled &= !thread.isAlive() || sessions.get(rank).engine().isStalled();
         }
         if (!stalled) {
             previous = null;
             reported = false;
-        }
-        if (!stalled || reported) {
             return null;
         }
         JobState now = state();
-        reported = previous != null && now.isDeadlockedSince(previous);
+        boolean deadlocked = previous != null && now.isDeadlockedSince(previous);
         previous = now;
-        if (reported && now.isChecked()) {
+        if (deadlocked && now.endsJob()) {
             return new MpiException(ErrorClass.OTHER, now.describeDeadlock().strip());
         }
-        if (reported) {
+        if (deadlocked && !reported) {
+            reported = true;
             System.err.print("jmpi: " + now.describeDeadlock());
         }
         return null;
@@ -62,7 +61,7 @@ final class ThreadWatch {
         for (int rank = 0; rank < threads.size(); rank++) {
             Thread thread = threads.get(rank);
             if (thread.isAlive()) {
-                answers.put(rank, sessions.get(rank).engine().state(thread));
+                answers.put(rank, sessions.get(rank).engine().state());
             } else {
                 finished.set(rank);
             }

@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
  * Where the ranks of one communicator on one host post short data for each other to read, with no frame and no match.
  * Each writes only its own sheet, in its own mailbox: one slot for each of its last {@link #DEPTH} rounds.
  *
- * <pre>slot: 0 round:32 signature:32 | 8 data</pre>
+ * <pre>slot: 0 round:13 signature:51 | 8 data</pre>
  *
  * <p>The first word is stored last, with release order. Posting round n also says that the rank has read all that it
  * needs of earlier rounds, so a slot may be reused once every rank has posted a later round than the slot's.
@@ -18,25 +18,26 @@ public final class Board {
     private static final int SLOT_BYTES = 256;
     private static final int DATA = 8;
 
+    /** The rest of the word holds enough of the round: a slot's is never far from the one that is awaited. */
+    public static final int SIGNATURE_BITS = 51;
+
     /** The most data that a rank can post in a round. */
     public static final int CAPACITY = SLOT_BYTES - DATA;
 
     static final long SHEET_BYTES = (long) DEPTH * SLOT_BYTES;
 
-    private final Host host;
-    private final Mailbox[] mailboxes;
+    private final Sleepers readers;
     private final Words[] sheets;
     private final int rank;
 
     /** All arrays are indexed by the communicator's ranks. */
     public Board(Host host, int rank, int[] peers, int[] sheetNumbers) {
-        this.host = host;
+
         this.rank = rank;
-        mailboxes = new Mailbox[peers.length];
+        readers = new Sleepers(host, peers);
         sheets = new Words[peers.length];
         for (int member = 0; member < peers.length; member++) {
-            mailboxes[member] = host.mailbox(peers[member]);
-            sheets[member] = new Words(mailboxes[member].sheet(sheetNumbers[member]));
+            sheets[member] = new Words(host.mailbox(peers[member]).sheet(sheetNumbers[member]));
         }
     }
 
@@ -45,27 +46,27 @@ public final class Board {
     }
 
     /** The signature describes the call, so that readers notice when ranks disagree. */
-    public void post(int round, int signature, Object base, long offset, long bytes) {
+    public void post(int round, long signature, Object base, long offset, long bytes) {
         Words own = sheets[rank];
         if (Memory.isOneWord(base, offset, bytes)) {
             own.setLong(slot(round) + DATA, Memory.readWord(base, offset));
         } else if (bytes > 0) {
             Memory.read(base, offset, own.segment(), own.at(slot(round) + DATA), bytes);
         }
-        own.releaseLong(slot(round), RingLayout.pair(round, signature));
+        own.releaseLong(slot(round), (long) round << SIGNATURE_BITS | signature);
     }
 
     /** Call after a post, and before waiting for long: wakes the ranks that sleep. */
     public void announce() {
-        host.signalSleepers(mailboxes);
+        readers.wake();
     }
 
     public boolean hasPosted(int member, int round) {
-        return (int) (sheets[member].acquireLong(slot(round)) >>> 32) - round >= 0;
+        return sheets[member].acquireLong(slot(round)) - ((long) round << SIGNATURE_BITS) >= 0;
     }
 
-    public int signature(int member, int round) {
-        return (int) sheets[member].getLong(slot(round));
+    public long signature(int member, int round) {
+        return sheets[member].getLong(slot(round)) & (1L << SIGNATURE_BITS) - 1;
     }
 
     /** With {@link #dataOffset}, where a rank's posted data is. */

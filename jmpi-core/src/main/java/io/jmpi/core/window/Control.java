@@ -1,5 +1,6 @@
 package io.jmpi.core.window;
 
+import io.jmpi.core.shm.Sleepers;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -10,8 +11,10 @@ import java.lang.invoke.VarHandle;
  *
  * <p>The passive lock is a fair reader-writer ticket lock. Each of its two words counts exclusive lockers in its low
  * half and shared ones in its high half.
+ *
+ * @param lockers the ranks that reach these words, and may sleep until their turn
  */
-record Control(MemorySegment words) {
+record Control(MemorySegment words, Sleepers lockers) {
     static final long BYTES = 256;
 
     private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
@@ -32,7 +35,10 @@ record Control(MemorySegment words) {
 
     /** Tells whether the service has lockers queued, and so must be told. */
     boolean release(boolean exclusive) {
-        long _ = (long) WORD.getAndAdd(words, RELEASES, weight(exclusive));
+        long releases = (long) WORD.getAndAdd(words, RELEASES, weight(exclusive)) + weight(exclusive);
+        if ((long) WORD.getVolatile(words, REQUESTS) != releases) {
+            lockers.wake();
+        }
         return (long) WORD.getVolatile(words, QUEUED) != 0;
     }
 

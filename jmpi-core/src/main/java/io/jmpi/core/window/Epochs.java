@@ -6,8 +6,11 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.MpiException;
 import io.jmpi.Request;
+import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.window.Target.Access;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and closes one rank's epochs on a window. The monitor guards their state, and is never held while waiting. */
@@ -28,12 +31,12 @@ final class Epochs {
     private Target @Nullable [] started;
     private Request @Nullable [] exposure;
 
-    Epochs(Comm comm, Checks check, Target[] targets, Origin origin) {
+    Epochs(Communicator comm, Checks check, Target[] targets, Origin origin) {
         this.comm = comm;
         this.check = check;
         this.targets = targets;
         this.origin = origin;
-        locks = new PassiveLocks(comm, origin);
+        locks = new PassiveLocks(comm.membership().context(), origin);
     }
 
     Target accessible(String name, int rank) {
@@ -253,16 +256,30 @@ final class Epochs {
         origin.flush(name, local, targets);
     }
 
-    /** Releases the locks that an exception has left held, so that others do not wait for them. */
-    void releaseAll() {
+    /** Releases the locks that an exception has left held, so that others do not wait for them, and completes all accesses. */
+    void endAll() {
+        List<Runnable> steps = new ArrayList<>();
         for (Target target : targets) {
             if (target.access.isLock()) {
-                try {
-                    release("close", target.access, target);
-                } catch (MpiException e) {
-                    // The target has gone or refused an access, and the other locks must still be released.
-                }
+                steps.add(() -> release("close", target.access, target));
             }
+        }
+        steps.add(() -> origin.flush("close", false, targets));
+        runEach(steps);
+    }
+
+    /** Runs them all whatever fails, and then throws the first failure. */
+    static void runEach(List<Runnable> steps) {
+        MpiException first = null;
+        for (Runnable step : steps) {
+            try {
+                step.run();
+            } catch (MpiException e) {
+                first = first == null ? e : first;
+            }
+        }
+        if (first != null) {
+            throw first;
         }
     }
 }

@@ -3,6 +3,7 @@ package io.jmpi.core.window;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Engine;
 import io.jmpi.core.engine.ServiceCall;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
@@ -20,6 +21,7 @@ final class Origin {
             "an access lay outside the memory that the target has attached, or that memory has been freed";
 
     private final Context context;
+    private final Engine engine;
 
     /** Guards the order, and keeps replies expected in the order of their requests. */
     private final ReentrantLock lock = new ReentrantLock();
@@ -28,6 +30,7 @@ final class Origin {
 
     Origin(Context context) {
         this.context = context;
+        engine = context.engine();
     }
 
     ServiceCall newCall(String name, int target) {
@@ -68,6 +71,9 @@ final class Origin {
                     throw new MpiException(ErrorClass.RMA_RANGE, name, context.rank(), target.rank, REFUSAL, null);
                 }
             }
+        } catch (Error e) {
+            engine.fatal = e; // replies match their orders by position, and one may be missing
+            throw e;
         } finally {
             if (call != null) {
                 track(target, call.seal());
@@ -163,6 +169,9 @@ final class Origin {
             answer.expectReply(Tags.REPLY, new byte[1], 0, 1);
             track(target, answer.seal());
             target.dirty = false;
+        } catch (Error e) {
+            engine.fatal = e;
+            throw e;
         } finally {
             lock.unlock();
         }

@@ -1,33 +1,41 @@
 package io.jmpi.core.window;
 
-import io.jmpi.Comm;
+import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Engine;
+import io.jmpi.core.engine.MemoryWait;
 import io.jmpi.core.engine.ServiceCall;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.window.Target.Access;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
 
 /** Takes and releases targets' locks: in their {@link Control} where that is in reach, or else through their service. */
 final class PassiveLocks {
     private static final int SPINS = 100;
-    private static final long YIELD_NANOS = 2_000_000;
-    private static final long NAP_NANOS = 100_000;
-
-    private final Comm comm;
+    private final Context context;
     private final Origin origin;
 
-    PassiveLocks(Comm comm, Origin origin) {
-        this.comm = comm;
+    PassiveLocks(Context context, Origin origin) {
+        this.context = context;
         this.origin = origin;
     }
 
     void acquire(String name, Target target, Access access) {
+        Engine engine = context.engine();
+        try {
+            take(name, target, access);
+        } catch (Error e) {
+            engine.fatal = e; // it may have a ticket that nobody will give back
+            throw e;
+        }
+    }
+
+    private void take(String name, Target target, Access access) {
         boolean exclusive = access == Access.EXCLUSIVE;
         if (access == Access.UNCHECKED) {
             VarHandle.fullFence();
         } else if (target.part != null) {
             Control control = target.part.control;
-            awaitTurn(control, control.takeTicket(exclusive), exclusive);
+            awaitTurn(name, target.rank, control, control.takeTicket(exclusive), exclusive);
         } else {
             origin.tell(name, target, exclusive ? Order.LOCK_EXCLUSIVE : Order.LOCK_SHARED);
             ServiceCall grant = origin.newCall(name, target.rank);
@@ -36,31 +44,24 @@ final class PassiveLocks {
         }
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // the holder may be waiting for this core
-    private void awaitTurn(Control control, long ticket, boolean exclusive) {
+    private void awaitTurn(String name, int target, Control control, long ticket, boolean exclusive) {
         for (int spins = 0; spins < SPINS; spins++) {
             if (control.isServed(ticket, exclusive)) {
                 return;
             }
             Thread.onSpinWait();
         }
-        boolean interrupted = false;
-        try {
-            for (long start = System.nanoTime(); !control.isServed(ticket, exclusive); ) {
-                // Makes progress, which the holder may need, and throws if the job has failed.
-                var _ = comm.tryProbe(comm.rank(), Tags.NEVER_SENT);
-                if (System.nanoTime() - start < YIELD_NANOS) {
-                    Thread.yield();
-                } else {
-                    interrupted |= Thread.interrupted();
-                    LockSupport.parkNanos(NAP_NANOS);
-                }
+        context.engine().run(new MemoryWait(context, name) {
+            @Override
+            protected boolean isDue() {
+                return control.isServed(ticket, exclusive);
             }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+
+            @Override
+            protected String awaited() {
+                return "the window's lock on rank " + context.peerOf(target);
             }
-        }
+        });
     }
 
     /** Starts the release, which a flush completes. Gets must be complete: a long one reads the window as it goes. */

@@ -5,9 +5,11 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.MpiException;
-import io.jmpi.Request;
 import io.jmpi.core.comm.Communicator;
+import io.jmpi.core.engine.Background;
+import io.jmpi.core.engine.Closing;
 import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Operation;
 import io.jmpi.core.engine.Service;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.window.Target.Access;
@@ -15,7 +17,7 @@ import io.jmpi.spi.BufView;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,12 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The one implementation of a window: its queries, its synchronization and its end. */
 final class RuntimeWindow extends Accesses {
-    /** The others may never close if an exception unwinds here. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Kind kind;
     private final Communicator comm;
-    private final Target[] targets;
+    
     private final Part own;
     private final @Nullable Service service;
     private final @Nullable Arena arena;
@@ -40,7 +40,7 @@ final class RuntimeWindow extends Accesses {
         super(comm, targets);
         this.kind = kind;
         this.comm = comm;
-        this.targets = targets;
+        
         this.arena = arena;
         own = Objects.requireNonNull(targets[comm.rank()].part);
         service = served ? serve(comm.membership().context(), new Server(own)) : null;
@@ -256,68 +256,35 @@ final class RuntimeWindow extends Accesses {
     @Override
     public void free() {
         epochs.requireNone("free");
-        check.closed = true;
-        try {
-            origin.flush("free", false, targets);
-        } finally {
-            // This kind of barrier matches another rank's close.
-            awaitDeferringInterrupts(comm.nonblocking().barrier());
-            release();
-        }
-    }
-
-    private static void awaitDeferringInterrupts(Request request) {
-        boolean interrupted = false;
-        try {
-            while (!request.test()) {
-                try {
-                    request.await();
-                } catch (MpiException e) {
-                    if (e.errorClass() != ErrorClass.INTERRUPTED) {
-                        throw e;
-                    }
-                    interrupted |= Thread.interrupted();
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        close();
     }
 
     @Override
     public void close() {
-        if (check.closed) {
-            return;
-        }
-        check.closed = true;
-        epochs.releaseAll();
-        try {
-            origin.flush("close", false, targets);
-        } finally {
-            leave();
+        if (!check.closed) {
+            check.closed = true;
+            Epochs.runEach(List.of(epochs::endAll, this::leave));
         }
     }
 
+    /** If it throws, the part is still served, since other ranks may go on using it. */
     private void leave() {
+        Operation everyone = comm.startClosing();
         try {
-            Request everyone = comm.nonblocking().barrier();
-            if (everyone.await(PATIENCE) || !Unwinding.isPossible()) {
-                everyone.await();
-                release();
-                return;
-            }
-            System.err.println(
-                    "jmpi: rank " + comm.rank() + " has closed a window that other ranks still had open after "
-                            + PATIENCE.toSeconds() + " s, since an exception may be unwinding. free() always waits.");
-            var _ = everyone.toFuture().thenRun(this::release);
+            Closing.await(
+                    comm.membership().context(), label.isEmpty() ? "the window" : "the window " + label, everyone);
         } catch (MpiException e) {
-            // The session or a peer has ended first. The memory stays, since others may still be served from it.
-            if (e.errorClass() != ErrorClass.COMM && e.errorClass() != ErrorClass.PROC_ABORTED) {
-                throw e;
-            }
+            var _ = everyone.toFuture().thenRun(this::release);
+            throw e;
         }
+        try {
+            everyone.await();
+        } catch (MpiException e) {
+            String detail = "not every rank has come to close the window: " + Background.detailOf(e);
+            throw new MpiException(
+                    ErrorClass.PROC_ABORTED, "close", comm.rank(), e.peer().orElse(-1), detail, null);
+        }
+        release();
     }
 
     private void release() {

@@ -13,7 +13,6 @@ final class Tags {
 
     static final int POSTED = ORDER + 4;
     static final int COMPLETED = ORDER + 5;
-    static final int NEVER_SENT = ORDER + 6;
 
     private Tags() {}
 }

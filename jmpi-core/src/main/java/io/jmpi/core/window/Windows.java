@@ -7,6 +7,7 @@ import io.jmpi.Window;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.engine.Context;
 import io.jmpi.core.schedule.Hosts;
+import io.jmpi.core.shm.Sleepers;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
@@ -36,7 +37,8 @@ public record Windows(Communicator comm) implements WindowFactory {
     }
 
     private Window overOwnMemory(Window.Kind kind, Sizes sizes, @Nullable Region region) {
-        Part own = new Part(new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT)), region);
+        Part own =
+                new Part(new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT), sleepers(comm.rank())), region);
         Target[] targets = sizes.remoteTargets();
         targets[comm.rank()] = sizes.target(comm.rank(), own, null);
         return new RuntimeWindow(kind, sizes.comm, targets, comm.size() > 1, null);
@@ -94,14 +96,23 @@ public record Windows(Communicator comm) implements WindowFactory {
         if (all == null) {
             return host.problem();
         }
+        Sleepers lockers = sleepers(neighbours);
         for (int i = 0; i < neighbours.length; i++) {
             MemorySegment memory = all.asSlice(starts[i], sizes.bytes(neighbours[i]));
-            Control control = new Control(all.asSlice(i * Control.BYTES, Control.BYTES));
+            Control control = new Control(all.asSlice(i * Control.BYTES, Control.BYTES), lockers);
             // The region's base is the host's whole data, so that a shared window can give that out.
             Region region = new Region(0, all.asSlice(starts[0]), starts[i] - starts[0], memory.byteSize());
             targets[neighbours[i]] = sizes.target(neighbours[i], new Part(control, region), memory);
         }
         return null;
+    }
+
+    private Sleepers sleepers(int... ranks) {
+        int[] peers = new int[ranks.length];
+        for (int i = 0; i < ranks.length; i++) {
+            peers[i] = comm.membership().context().peerOf(ranks[i]);
+        }
+        return new Sleepers(comm.job().host(), peers);
     }
 
     private int[] neighbours() {

@@ -113,6 +113,8 @@ public final class JobMonitor {
                     Long.parseLong(request.text("activity")),
                     Long.parseLong(request.text("balance")),
                     Boolean.parseBoolean(request.text("checked")),
+                    Boolean.parseBoolean(request.text("threads")),
+                    Boolean.parseBoolean(request.text("unbuffered")),
                     awaited,
                     text == null ? "" : text.toString(StandardCharsets.UTF_8));
         } catch (NumberFormatException e) {
@@ -156,7 +158,7 @@ public final class JobMonitor {
                 Thread.sleep(BETWEEN_LOOKS_MILLIS);
                 JobState now = look();
                 if (now.isDeadlockedSince(earlier) && claimReport()) {
-                    alarm.deadlocked(now.describeDeadlock(), now.isChecked());
+                    alarm.deadlocked(now.describeDeadlock(), now.endsJob());
                 }
                 earlier = now;
             }

@@ -178,7 +178,23 @@ class CheckTest {
         if (world.rank() == 0) {
             world.send(ints(3), 1, 9);
         }
-        world.barrier();
+    }
+
+    @Test
+    void sendsThatCountOnBeingBuffered() {
+        assertFinds(
+                2,
+                world -> {
+                    world.send(ints(1), 1 - world.rank(), 2);
+                    world.recv(ints(1), 1 - world.rank(), 2);
+                },
+                "counts on a send being buffered",
+                "send of 4 bytes to rank 1, tag 2");
+        assertFinds(1, world -> world.send(ints(1), 0, 2), "counts on being buffered");
+        Mpi.runThreads(2, ON, world -> {
+            world.bsend(ints(1), 1 - world.rank(), 2);
+            world.recv(ints(1), 1 - world.rank(), 2);
+        });
     }
 
     @Test
@@ -212,7 +228,6 @@ class CheckTest {
                 } else if (world.rank() == 0) {
                     world.send(Buf.of(new int[3]), 1, 9);
                 }
-                world.barrier();
             });
         }
     }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The launchers of other projects. Each starts plain {@code java}, in a network that is only loopback. */
-enum Launchers {
+public enum Launchers {
     SRUN_PMI2,
     SRUN_PMIX,
     HYDRA,
@@ -40,6 +40,11 @@ enum Launchers {
                 .prefix("unshare", "-npf", "--kill-child", "--mount-proc")
                 .env("OMPI_MCA_oob_tcp_if_include", "lo")
                 .timeout(DEADLINE);
+    }
+
+    /** The same for the {@code main} of a test class. */
+    public Command job(Class<?> main, int ranks, String... arguments) {
+        return start(ranks, java(main)).append(arguments);
     }
 
     boolean isSlurm() {

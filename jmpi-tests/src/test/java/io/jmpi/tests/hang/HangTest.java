@@ -7,12 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
+import io.jmpi.tests.cluster.Launchers;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
+import io.jmpi.tests.support.SideBySide;
 import io.jmpi.tests.support.Transport;
 import java.io.File;
 import java.time.Duration;
@@ -68,8 +70,25 @@ final class HangTest {
     }
 
     @Test
-    void anUncheckedJobIsReportedOnceAndGoesOnUntilItsTimeout() {
-        try (Running job = jmpiexec("cycle", "--timeout", "12").start()) {
+    void aDeadlockEndsTheJobUnlessARankHasAnotherThread() {
+        SideBySide.run(
+                () -> assertFalse(reported(jmpiexec("cycle")).stderr().contains("goes on")),
+                () -> assertContains(
+                        jmpiexec("locks").run().assertFailure().stderr(), "deadlock", "window's lock on rank 1"),
+                () -> assertContains(jmpiexec("virtual").run().assertSuccess().stderr(), "deadlock", "goes on"),
+                () -> assertContains(jmpiexec("passing").run().assertFailure().stderr(), "goes on", "ended the job"));
+    }
+
+    @Test
+    void underAnotherLauncherTheRanksFindADeadlockThemselves() {
+        Outcome outcome = Launchers.HYDRA.job(Stuck.class, 2, "cycle").run().assertFailure();
+        assertContains(
+                outcome.stderr(), "deadlock: ranks 0, 1 of the world", "receive from rank 1, tag 7", "Stuck.java:");
+    }
+
+    @Test
+    void aJobWithAnotherThreadIsReportedOnceAndGoesOnUntilItsTimeout() {
+        try (Running job = jmpiexec("daemon", "--timeout", "12").start()) {
             job.awaitOutput("rank 0");
             job.awaitOutput("rank 1");
             String id = Long.toString(job.process().pid());
@@ -126,8 +145,7 @@ final class HangTest {
 
     @Test
     void everyKindOfWaitIsReportedAmongThreads() {
-        MpiException failure =
-                assertThrows(MpiException.class, () -> Mpi.runThreads(4, Map.of("jmpi.check", "on"), Stuck::mixed));
+        MpiException failure = assertThrows(MpiException.class, () -> Mpi.runThreads(4, Stuck::mixed));
         assertContains(
                 String.valueOf(failure.getMessage()),
                 "deadlock",

@@ -2,11 +2,17 @@ package io.jmpi.tests.hang;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.Datatype;
 import io.jmpi.Mpi;
 import io.jmpi.Request;
+import io.jmpi.Window;
+import java.time.Duration;
 
 /** Programs that hang, or only seem to. Each prints the source line at which it is about to wait. */
 final class Stuck {
+    /** Longer than it takes to find a deadlock. */
+    private static final Duration LATE = Duration.ofSeconds(10);
+
     private Stuck() {}
 
     static void main(String[] args) {
@@ -14,6 +20,10 @@ final class Stuck {
             switch (args[0]) {
                 case "cycle" -> cycle(world);
                 case "barrier" -> skipBarrier(world);
+                case "locks" -> crossLocks(world);
+                case "daemon" -> cycleBeside(world, Thread.ofPlatform().daemon(), Duration.ofDays(1), false);
+                case "virtual" -> cycleBeside(world, Thread.ofVirtual(), LATE, true);
+                case "passing" -> cycleBeside(world, Thread.ofPlatform(), LATE, false);
                 case "compute" -> compute(world, Long.parseLong(args[1]));
                 default -> mixed(world);
             }
@@ -23,6 +33,23 @@ final class Stuck {
     static void cycle(Comm world) {
         announceNextLine(world);
         world.recv(new int[1], 1 - world.rank(), 7);
+    }
+
+    /** Rank 1 has another thread, which ends after a time, and may break the cycle first. */
+    private static void cycleBeside(Comm world, Thread.Builder threads, Duration time, boolean sends) {
+        if (world.rank() == 1) {
+            FinishedPartners.later(
+                    threads.factory(), time, () -> world.send(new int[1], sends ? 0 : Comm.PROC_NULL, 7));
+        }
+        cycle(world);
+        world.send(new int[1], world.rank() == 0 ? 1 : Comm.PROC_NULL, 7);
+    }
+
+    private static void crossLocks(Comm world) {
+        Window window = Window.allocate(world, 1, Datatype.LONG);
+        window.lock(world.rank());
+        world.barrier();
+        window.lock(1 - world.rank());
     }
 
     private static void skipBarrier(Comm world) {

@@ -41,6 +41,38 @@ class LeavingTest {
         }
     }
 
+    @MpiTest
+    void aSendToARankThatHasLeftCanBeTestedAndCancelled(Comm world) {
+        if (world.rank() == 0) {
+            Request send = world.nonblocking().ssend(Buf.of(new int[1]), 1, 0);
+            assertFails(ErrorClass.PROC_ABORTED, () -> world.recv(new int[1], 1, 1), "already finished");
+            assertFalse(send.await(Duration.ofMillis(200)));
+            assertFalse(send.test());
+            send.cancel();
+            assertTrue(send.await().cancelled());
+        }
+    }
+
+    @MpiTest
+    void aWithdrawnMessageIsNotOvertaken(Comm world) {
+        int[] got = new int[LARGE];
+        if (world.rank() == 0) {
+            world.send(new int[] {1}, 1, 0);
+            world.isend(Buf.of(got), 1, 0);
+            world.send(new int[] {3}, 1, 0);
+            world.send(new int[] {4}, 1, 1);
+            return;
+        }
+        assertFails(ErrorClass.PROC_ABORTED, () -> world.recv(got, 0, 2), "already finished");
+        world.recv(got, 0, 0);
+        assertEquals(1, got[0]);
+        for (int i = 0; i < 3; i++) {
+            assertFails(ErrorClass.PROC_ABORTED, () -> world.recv(got, 0, 0), "already finished");
+        }
+        world.recv(got, 0, 1);
+        assertEquals(4, got[0]);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"recv", "send", "ssend", "sendrecv"})
     @Timeout(60)

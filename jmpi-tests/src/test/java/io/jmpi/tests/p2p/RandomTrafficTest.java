@@ -29,6 +29,13 @@ class RandomTrafficTest {
         assertTraffic(Job.of(RandomTraffic.class, 3).transport(Transport.SHM).settings(tuning.settings()), 1 << 20);
     }
 
+    /** Without the helper's tick, a lost wake-up is a hang. */
+    @ParameterizedTest
+    @EnumSource(names = {"SHM", "TCP"})
+    void noWakeUpIsLost(Transport transport) {
+        assertTraffic(Job.of(RandomTraffic.class, 3).transport(transport).jvmOptions("-Dio.jmpi.tick=off"), 1 << 20);
+    }
+
     @MpiTest(ranks = 3)
     void betweenThreads(Comm world) throws InterruptedException {
         assertEquals(3L * MESSAGES, RandomTraffic.run(world, SEED, MESSAGES, 4 << 20)[0]);

@@ -1,77 +1,74 @@
 package io.jmpi.tests.window;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.Buf;
-import io.jmpi.Comm;
 import io.jmpi.Mpi;
-import io.jmpi.ParallelFile;
-import io.jmpi.Window;
-import java.nio.file.Files;
+import io.jmpi.tests.cluster.Launchers;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.SideBySide;
+import io.jmpi.tests.support.Transport;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each case outlasts the five seconds of a close that unwinds, so pairs of ranks run them side by side. */
+/** Closing a window, a file or an arena waits while a peer may still come, and throws once none can. */
+@Timeout(150)
 class ClosingTest {
-    private static final Duration LATE = Duration.ofSeconds(6);
+    @ParameterizedTest
+    @CsvSource({"SHM", "TCP"})
+    void aCloseWaitsForAPeerThatMayComeAndThrowsIfThatWaitsForIt(Transport transport, @TempDir Path folder) {
+        SideBySide.run(
+                () -> {
+                    Outcome outcome =
+                            job("late", 6, folder).transport(transport).run().assertSuccess();
+                    long reports = outcome.stderr()
+                            .lines()
+                            .filter(line -> line.contains("has waited for 10 s to close"))
+                            .count();
+                    assertEquals(3, reports, outcome::toString);
+                    assertTrue(
+                            outcome.stderr().contains("blocked in close at " + Closings.class.getName()),
+                            outcome::toString);
+                },
+                () -> job("caught", 3, folder).transport(transport).run().assertSuccess());
+    }
 
     @Test
-    @Timeout(60)
-    void aCloseWaitsForASlowPeerUnlessAnExceptionUnwinds(@TempDir Path folder) {
-        Mpi.runThreads(8, world -> {
-            Comm pair = Objects.requireNonNull(world.split(world.rank() / 2, 0));
-            switch (world.rank() / 2) {
-                case 0 -> lateAccess(pair);
-                case 1 -> lateWrite(pair, folder.resolve("late"));
-                case 2 -> unwind(pair, Window.create(pair, Buf.of(new long[1])));
-                default -> unwind(pair, ParallelFile.open(pair, folder.resolve("unwound"), CREATE, WRITE));
-            }
-            world.barrier();
-        });
+    void anExceptionSurfacesUnderAnyLauncher(@TempDir Path folder) {
+        SideBySide.run(
+                () -> assertSurfaces(job("uncaught", 4, folder).run()),
+                () -> assertSurfaces(Launchers.HYDRA
+                        .job(Closings.class, 4, "uncaught", folder.toString())
+                        .run()),
+                () -> job("another thread", 2, folder).run().assertSuccess());
     }
 
-    private static void lateAccess(Comm pair) throws InterruptedException {
-        long[] memory = new long[1];
-        try (Window window = Window.create(pair, Buf.of(memory))) {
-            if (pair.rank() == 1) {
-                Thread.sleep(LATE);
-                window.lock(0);
-                window.put(Buf.of(new long[] {7}), 0, 0);
-                window.unlock(0);
-            }
-        }
-        assertEquals(pair.rank() == 0 ? 7 : 0, memory[0]);
+    private static void assertSurfaces(Outcome outcome) {
+        String errors = outcome.assertFailure().stderr();
+        assertTrue(errors.contains("rank 1 failed: java.lang.IllegalStateException: the cause"), outcome::toString);
+        assertEquals(
+                1, errors.lines().filter(line -> line.contains(" failed: ")).count(), outcome::toString);
+        assertFalse(errors.contains("deadlock"), outcome::toString);
     }
 
-    private static void lateWrite(Comm pair, Path path) throws Exception {
-        try (ParallelFile file = ParallelFile.open(pair, path, CREATE, WRITE)) {
-            if (pair.rank() == 1) {
-                Thread.sleep(LATE);
-                file.writeAt(Buf.of(new byte[] {7}), 0);
-            }
+    @ParameterizedTest
+    @ValueSource(strings = {"gone", "interrupted", "lost write", "lost write, never closed", "refused access"})
+    void amongThreads(String program, @TempDir Path folder) {
+        if (program.endsWith("never closed")) {
+            Closings.assertNoSpace(() -> Mpi.runThreads(2, world -> Closings.run(world, program, folder)));
+        } else {
+            Mpi.runThreads(2, world -> Closings.run(world, program, folder));
         }
-        assertArrayEquals(new byte[] {7}, Files.readAllBytes(path));
     }
 
-    /** Rank 1 closes only once rank 0 is past its own close. */
-    @SuppressWarnings("try") // the body throws at once
-    private static void unwind(Comm pair, AutoCloseable resource) throws Exception {
-        if (pair.rank() == 0) {
-            assertThrows(IllegalStateException.class, () -> {
-                try (resource) {
-                    throw new IllegalStateException();
-                }
-            });
-        }
-        pair.barrier();
-        resource.close();
+    private static Job job(String program, int ranks, Path folder) {
+        return Job.of(Closings.class, ranks).args(program, folder);
     }
 }

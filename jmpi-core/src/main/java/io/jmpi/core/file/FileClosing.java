@@ -1,0 +1,91 @@
+package io.jmpi.core.file;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.core.engine.Closing;
+import io.jmpi.core.engine.Context;
+import io.jmpi.core.engine.Errand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+
+/**
+ * Closes a file. The collective part runs in the background, behind the rank's non-blocking calls, and goes on there if
+ * the caller must stop waiting because a peer waits for it.
+ */
+final class FileClosing {
+    private static final String CLOSE = "close";
+
+    private final FileState file;
+    private final Team team;
+    private final Context context;
+
+    FileClosing(FileState file) {
+        this.file = file;
+        team = file.team;
+        context = file.context;
+    }
+
+    void run() {
+        file.independents.drain();
+        file.independents.close();
+        Errand closing;
+        try {
+            closing = file.collectives.start(CLOSE, this::finish);
+        } catch (MpiException jobHasEnded) {
+            throw after(jobHasEnded, this::finishAlone);
+        } finally {
+            file.collectives.close();
+        }
+        try {
+            Closing.await(context, file.faults.path().toString(), closing);
+        } catch (MpiException e) {
+            throw after(e, file.storage::sync);
+        }
+        closing.await();
+    }
+
+    private void finish() {
+        context.markClosing();
+        try {
+            team.attempt(() -> Errand.settleWrites(context.engine(), context));
+            team.meet(CLOSE);
+            team.attempt(file.storage::close);
+            team.meet(CLOSE);
+            if (file.mode.has(StandardOpenOption.DELETE_ON_CLOSE)) {
+                team.delegate(CLOSE, this::delete);
+            }
+        } catch (MpiException e) {
+            after(e, this::finishAlone);
+            // The window would wait in vain for a peer that has finished. It goes with the session.
+            throw e.errorClass() == ErrorClass.PROC_ABORTED ? e : after(e, this::release);
+        }
+        release();
+    }
+
+    /** Tidies up after a failure, which stays the one to throw. */
+    private static MpiException after(MpiException failure, Team.Step step) {
+        try {
+            step.run();
+        } catch (IOException | MpiException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
+    }
+
+    private void finishAlone() throws IOException {
+        file.storage.close();
+        if (file.mode.has(StandardOpenOption.DELETE_ON_CLOSE)) {
+            delete();
+        }
+    }
+
+    private void delete() throws IOException {
+        Files.deleteIfExists(file.faults.path());
+    }
+
+    private void release() {
+        file.shared.close();
+        team.comm.close();
+    }
+}

@@ -1,0 +1,148 @@
+package io.jmpi.tests.failure;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.Mpi;
+import io.jmpi.MpiException;
+import io.jmpi.Op;
+import io.jmpi.Request;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** An overflowing stack or a full heap inside jmpi leaves the rank sound, or failed with that cause. */
+@Timeout(150)
+class ErrorsInsideTest {
+    @Test
+    void aStackOverflowsAtAnyPointOfACall() {
+        Outcome outcome =
+                Job.of(Overflows.class, 1).jvmOptions("-Xss256k").run().assertSuccess();
+        assertTrue(Integer.parseInt(outcome.stdout().strip()) > 0, "no overflow was inside jmpi: " + outcome);
+    }
+
+    /** Each try is a job of its own, and starts a little deeper, so that the stack ends at another point. */
+    static final class Overflows {
+        private static final int KINDS = 5;
+
+        private Overflows() {}
+
+        static void main() {
+            int[] failed = {0};
+            for (int i = 0; i < 150; i++) {
+                int attempt = i;
+                Mpi.runThreads(1, world -> failed[0] += overflow(world, attempt) ? 0 : 1);
+            }
+            IO.println(failed[0]);
+        }
+
+        /** Returns whether the rank is sound. */
+        private static boolean overflow(Comm world, int attempt) {
+            call(world, attempt % KINDS, 0);
+            try {
+                descend(world, attempt % KINDS, attempt / KINDS);
+            } catch (StackOverflowError expected) {
+                try {
+                    // A call that was cut short between its steps may have left its message, or its request.
+                    world.send(new int[] {-1}, 0, attempt % KINDS == 2 ? 1 : 0);
+                    int[] got = new int[1];
+                    while (got[0] != -1) {
+                        world.recv(got, 0, Comm.ANY_TAG);
+                    }
+                    assertEquals(5, world.allreduce(5, Op.SUM));
+                } catch (MpiException e) {
+                    assertInstanceOf(StackOverflowError.class, e.getCause(), e::toString);
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private static void descend(Comm world, int kind, int padding) {
+            if (padding > 0) {
+                descend(world, kind, padding - 1);
+            } else {
+                recurse(world, kind, 1);
+            }
+        }
+
+        @SuppressWarnings("InfiniteRecursion")
+        private static void recurse(Comm world, int kind, int depth) {
+            call(world, kind, depth);
+            recurse(world, kind, depth + 1);
+        }
+
+        private static void call(Comm world, int kind, int value) {
+            int[] in = new int[1];
+            int[] out = {value};
+            switch (kind) {
+                case 0 -> world.sendrecv(Buf.of(out), 0, 0, Buf.of(in), 0, 0);
+                case 1 -> {
+                    world.send(out, 0, 0);
+                    world.recv(in, 0, 0);
+                }
+                case 2 -> Request.awaitAll(world.irecv(Buf.of(in), 0, 0), world.isend(Buf.of(out), 0, 0));
+                case 3 -> world.allreduce(Buf.of(out), Buf.of(in), Op.SUM);
+                default ->
+                    world.nonblocking()
+                            .allreduce(Buf.of(out), Buf.of(in), Op.SUM)
+                            .await();
+            }
+            if (in[0] != value) {
+                throw new AssertionError(in[0] + " came in place of " + value);
+            }
+        }
+    }
+
+    @Test
+    void theHeapFillsWhileOnlyTheHelperRuns() {
+        Outcome outcome = Job.of(FullHeap.class, 2).jvmOptions("-Xmx32m").run();
+        boolean sound = outcome.exitCode() == 0 && outcome.stdout().contains("got 7");
+        boolean failed = outcome.exitCode() == 1
+                && outcome.stderr().contains("the progress thread failed: java.lang.OutOfMemoryError");
+        assertTrue(sound || failed, outcome::toString);
+    }
+
+    static final class FullHeap {
+        private static Object[] ballast;
+
+        private FullHeap() {}
+
+        static void main() {
+            Mpi.run(world -> {
+                int[] data = {7};
+                if (world.rank() == 0) {
+                    Thread.sleep(200); // links it, which takes memory
+                    fill();
+                    Thread.sleep(1500);
+                    ballast = null;
+                    world.send(data, 1, 0);
+                    world.recv(data, 1, 0);
+                    IO.println("got " + data[0]);
+                } else {
+                    world.recv(data, 0, 0);
+                    Thread.sleep(300);
+                    world.send(data, 0, 0);
+                }
+            });
+        }
+
+        private static void fill() {
+            for (int size = 1 << 16; size > 0; size /= 16) {
+                try {
+                    while (true) {
+                        Object[] more = new Object[size];
+                        more[0] = ballast;
+                        ballast = more;
+                    }
+                } catch (OutOfMemoryError _) {
+                    // Smaller ones may still fit.
+                }
+            }
+        }
+    }
+}
