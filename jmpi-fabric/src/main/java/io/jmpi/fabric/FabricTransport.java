@@ -236,6 +236,11 @@ final class FabricTransport implements Transport {
     }
 
     @Override
+    public boolean alwaysSeesLeaving(int peer) {
+        return leaving.alwaysReaches(peer);
+    }
+
+    @Override
     public void checkPeers(BitSet awaited) {
         for (int rank = awaited.nextSetBit(0); rank >= 0 && !leaving.hasBegun(); rank = awaited.nextSetBit(rank + 1)) {
             peers.get(rank); // from now on it is known, and gets signs of life

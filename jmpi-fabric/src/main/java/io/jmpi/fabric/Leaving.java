@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
  * discard its unsent data too.
  *
  * <p>The other ranks may yet turn to this one, and must not take it for dead. jmpiexec tells them when they ask. Under
- * another launcher they too get a goodbye.
+ * another launcher they too get a goodbye; in a large job, only the two ranks next to this one do.
  */
 final class Leaving {
     /** A peer that has said goodbye may exit before it acknowledges ours, and not every provider reports that. */
@@ -45,6 +45,11 @@ final class Leaving {
         return System.nanoTime() - peer.leftAt > GRACE_NANOS;
     }
 
+    /** Whether the rank learns of this one's leaving without having dealt with it. */
+    boolean alwaysReaches(int rank) {
+        return mayTellAll || peers.launcherTellsOfFinish() || Math.abs(rank - peers.ownRank()) == 1;
+    }
+
     boolean hasBegun() {
         return begun;
     }
@@ -64,8 +69,11 @@ final class Leaving {
         if (!begun) {
             begun = true;
             peers.beginLeaving();
-            if (mayTellAll && !peers.launcherTellsOfFinish()) {
-                peers.meetAll();
+            for (int step = 1; step < peers.size() && !peers.launcherTellsOfFinish(); step++) {
+                int rank = (peers.ownRank() + step) % peers.size();
+                if (alwaysReaches(rank)) {
+                    peers.get(rank); // from now on it is known
+                }
             }
             begunAt = System.nanoTime();
             lastCheck = begunAt;

@@ -94,11 +94,8 @@ final class Peers {
         }
     }
 
-    /** Makes every other rank known. */
-    void meetAll() {
-        for (int step = 1; step < byRank.length; step++) {
-            get((bootstrap.rank() + step) % byRank.length);
-        }
+    int ownRank() {
+        return bootstrap.rank();
     }
 
     int size() {

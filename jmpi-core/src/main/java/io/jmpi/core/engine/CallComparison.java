@@ -182,7 +182,7 @@ final class CallComparison {
         Map<Integer, long[]> own = engine.callLogs.totals();
         long[] none = new long[CallLog.TOTALS];
         for (int peer = 0; peer < engine.peers.length; peer++) {
-            if (left.get(peer) || totals.containsKey(peer)) {
+            if ((left.get(peer) && engine.transportTo(peer).alwaysSeesLeaving(peer)) || totals.containsKey(peer)) {
                 compareTotals(peer, own.getOrDefault(peer, none), totals.getOrDefault(peer, none));
             }
         }

@@ -171,6 +171,13 @@ public final class Engine {
         return peer;
     }
 
+    /** Whether jmpi may turn to the peer of its own accord, since it would notice if that had finished. */
+    boolean mayApproach(int rank) {
+        Peer peer = peers[rank];
+        return transportTo(rank).alwaysSeesLeaving(rank)
+                || (peer != null && (peer.framesReceived > 0 || peer.hasSentNote));
+    }
+
     Transport transportTo(int rank) {
         return localPeers.get(rank) ? transports.getFirst() : transports.getLast();
     }

@@ -64,7 +64,8 @@ final class Frames {
     }
 
     static long eagerSignature(int kind, long second) {
-        return second >>> EAGER_LENGTH_BITS << SIGNATURE_BITS_IN_KIND | (kind >> 4 & ((1 << SIGNATURE_BITS_IN_KIND) - 1));
+        return second >>> EAGER_LENGTH_BITS << SIGNATURE_BITS_IN_KIND
+                | (kind >> 4 & ((1 << SIGNATURE_BITS_IN_KIND) - 1));
     }
 
     static long eagerBytes(long second) {

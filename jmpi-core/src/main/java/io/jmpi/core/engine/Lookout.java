@@ -163,7 +163,10 @@ final class Lookout {
         partners.andNot(engine.departures().left);
         int rank = partners.nextSetBit(0);
         for (int more = SENDERS_WATCHED; rank >= 0 && more > 0; rank = partners.nextSetBit(rank + 1), more--) {
-            awaited.set(rank, engine.transportTo(rank).equals(engine.transports.getLast()));
+            if (engine.transportTo(rank).equals(engine.transports.getLast())
+                    && (part.awaitedPeer() >= 0 || engine.mayApproach(rank))) {
+                awaited.set(rank);
+            }
         }
     }
 

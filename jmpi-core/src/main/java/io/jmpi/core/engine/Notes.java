@@ -33,10 +33,10 @@ final class Notes {
         this.engine = engine;
     }
 
-    /** Sends the words of {@code head} and then those of {@code body}, unless the peer has left. */
+    /** Sends the words of {@code head} and then those of {@code body}, unless the peer has left, or may have unseen. */
     void send(int rank, int subject, long[] head, long... body) {
         Peer peer = engine.peer(rank);
-        if (peer.transport.hasLeft(rank)) {
+        if (peer.transport.hasLeft(rank) || !engine.mayApproach(rank)) {
             return;
         }
         long[] words = Arrays.copyOf(head, head.length + body.length);
@@ -63,6 +63,7 @@ final class Notes {
         }
         Memory.write(payload, offset, words, peer.noteBytes, bytes);
         peer.noteBytes += bytes;
+        peer.hasSentNote = true;
         if (peer.noteBytes == total) {
             peer.note = null;
             arrived.add(new Note(peer.rank, (int) subject, words));

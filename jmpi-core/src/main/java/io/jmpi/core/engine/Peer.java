@@ -27,6 +27,7 @@ final class Peer {
     long @Nullable [] note;
 
     int noteBytes;
+    boolean hasSentNote;
 
     // What waits for room in the transport. Only the order within each queue matters.
     final ArrayDeque<Control> controls = new ArrayDeque<>(0);

@@ -77,6 +77,14 @@ public interface Transport {
     boolean hasLeft(int peer);
 
     /**
+     * Whether {@link #hasLeft} comes true even if the two ranks have never dealt with each other. It is the same for both.
+     * If not, turning to a peer that has finished ends in its loss, so only the program's own calls may risk that.
+     */
+    default boolean alwaysSeesLeaving(int peer) {
+        return true;
+    }
+
+    /**
      * Looks for peers that have died or are cut off, and shows that this rank lives. It is called several times a
      * second, counts as a send, and may report a loss to the sink.
      *

@@ -28,7 +28,7 @@ final class RuntimeWindow extends Accesses {
 
     private final Kind kind;
     private final Communicator comm;
-    
+
     private final Part own;
     private final @Nullable Service service;
     private final @Nullable Arena arena;
@@ -40,7 +40,7 @@ final class RuntimeWindow extends Accesses {
         super(comm, targets);
         this.kind = kind;
         this.comm = comm;
-        
+
         this.arena = arena;
         own = Objects.requireNonNull(targets[comm.rank()].part);
         service = served ? serve(comm.membership().context(), new Server(own)) : null;
