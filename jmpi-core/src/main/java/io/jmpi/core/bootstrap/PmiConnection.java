@@ -24,6 +24,9 @@ final class PmiConnection {
     private int limit;
     private boolean asked;
 
+    /** Whether {@link #takeQuestion} has found the connection closed. */
+    volatile boolean closedByLauncher;
+
     PmiConnection(Link link) {
         this.link = link;
     }
@@ -56,6 +59,7 @@ final class PmiConnection {
             if (position >= limit) {
                 position = 0;
                 limit = link.readNow(received);
+                closedByLauncher = limit < 0;
             }
             // With no request open, a line can only be the question.
             boolean wasAsked = (position < limit && readLine().equals(QUESTION)) || asked;

@@ -27,6 +27,11 @@ final class PmiStatusLine implements StatusLine {
     }
 
     @Override
+    public boolean isCut() {
+        return connection.closedByLauncher;
+    }
+
+    @Override
     public void answer(RankState state) {
         byte[] text = state.text().getBytes(UTF_8);
         for (int start = 0; start < text.length; start += PIECE_BYTES) {

@@ -8,5 +8,8 @@ public interface StatusLine {
     /** Whether the launcher has asked for the rank's state since the last call. */
     boolean isAsked();
 
+    /** Whether {@link #isAsked} has found that the launcher has died. */
+    boolean isCut();
+
     void answer(RankState state);
 }

@@ -10,6 +10,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class EngineLock {
     /** Naps of 20 µs or more. */
+    private static final int TRIES_BEFORE_SUSPICION = 2_000;
+
     private static final int TRIES_AFTER_AN_ERROR = 10_000;
 
     private static final VarHandle HELD;
@@ -54,6 +56,12 @@ final class EngineLock {
         return held == 0 && HELD.compareAndSet(this, 0, 1);
     }
 
+    /** That is the only code of the program's that runs under the lock, so this thread may be waiting for itself. */
+    private static boolean isInsideARecord() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals("io.jmpi.spi.RecordType")));
+    }
+
     /** Whether another thread waits for the lock, so that a holder that only polls should step aside. */
     boolean isWanted() {
         return contenders != 0;
@@ -67,6 +75,10 @@ final class EngineLock {
                 Thread.onSpinWait();
             } else if (tries < 256) {
                 Thread.yield();
+            } else if (tries == TRIES_BEFORE_SUSPICION && isInsideARecord()) {
+                CONTENDERS.getAndAdd(this, -1);
+                throw new IllegalStateException(
+                        "a record's constructor or accessor may not call jmpi while jmpi moves it");
             } else if (engine.fatal == null || tries < TRIES_AFTER_AN_ERROR) {
                 LockSupport.parkNanos(20_000);
             } else {

@@ -13,6 +13,9 @@ final class Watch {
     private static final long SAMPLE_NANOS = 500_000_000;
     private static final long STALL_NANOS = 2_000_000_000;
 
+    /** A dead launcher's reaper ends the ranks well within this time, unless it has died too. */
+    private static final long ORPHAN_NANOS = 3_000_000_000L;
+
     final Thread mainThread;
 
     private final Engine engine;
@@ -21,6 +24,7 @@ final class Watch {
 
     private long lastSample = System.nanoTime();
     private long lastMove = lastSample;
+    private long lastContact = lastSample;
     private long activity;
     private long frameBalance;
     private boolean greeted;
@@ -73,6 +77,11 @@ final class Watch {
         if (launcher != null && !greeted) {
             greeted = true;
             launcher.tell(false);
+        }
+        if (launcher == null || !launcher.isCut()) {
+            lastContact = System.nanoTime();
+        } else if (System.nanoTime() - lastContact > ORPHAN_NANOS) {
+            engine.abort("the launcher has died");
         }
         if (launcher != null && launcher.isAsked()) {
             launcher.answer(state());

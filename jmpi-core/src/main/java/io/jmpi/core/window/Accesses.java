@@ -342,6 +342,10 @@ abstract class Accesses implements Window {
         if (result != null) {
             fit(name, result, footprint, bytes, result.bytes());
         }
+        if (data != null && footprint.overlapsItself()) {
+            throw check.error(
+                    ErrorClass.TYPE, name, rank, "the target's type has a byte twice, so one write would be lost");
+        }
         if (rank == Comm.PROC_NULL) {
             return null;
         }

@@ -4,6 +4,7 @@ import io.jmpi.Datatype;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.ElementType;
+import io.jmpi.spi.Overlap;
 import io.jmpi.spi.Runs;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,13 @@ final class Footprint {
     /** How much data it holds. */
     long bytes() {
         return bytes;
+    }
+
+    /** Before {@link #place}. The type is laid over memory that is never touched. */
+    boolean overlapsItself() {
+        return runs != null
+                && Overlap.within(new BufView<>(Memory.NOTHING, 0, high - low, ElementType.BYTE)
+                        .as(type, -low, bytes / type.size()));
     }
 
     /** Says where the displacement is, and how much data there is to move. */

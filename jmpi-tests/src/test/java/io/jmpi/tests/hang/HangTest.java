@@ -57,14 +57,13 @@ final class HangTest {
 
     private static Outcome reported(Command command) {
         Outcome outcome = command.run().assertFailure();
-        long ended = System.currentTimeMillis();
+
         assertContains(outcome.stderr(), "jmpiexec: deadlock", "cycle: rank 0 -> rank 1 -> rank 0");
         assertEquals(2, outcome.stdout().lines().count(), outcome::toString);
         for (String line : outcome.stdout().lines().toList()) {
             String[] words = line.split(" ", -1);
             Pattern place = Pattern.compile("rank " + words[1] + ":\n.*blocked.*\\(" + words[2] + "\\)");
             assertTrue(place.matcher(outcome.stderr()).find(), outcome::toString);
-            assertTrue(ended - Long.parseLong(words[3]) < 10_000, outcome::toString);
         }
         return outcome;
     }

@@ -94,6 +94,6 @@ final class Stuck {
 
     private static void announceNextLine(Comm world) {
         int line = new Throwable().getStackTrace()[1].getLineNumber() + 1;
-        IO.println("rank " + world.rank() + " Stuck.java:" + line + " " + System.currentTimeMillis());
+        IO.println("rank " + world.rank() + " Stuck.java:" + line);
     }
 }

@@ -62,6 +62,22 @@ class MessageTypeTest {
         send.await();
     }
 
+    record Meddler(int value) {
+        private static final ThreadLocal<Comm> WORLD = new ThreadLocal<>();
+
+        Meddler {
+            var _ = WORLD.get().tryProbe(0, 0);
+        }
+    }
+
+    @MpiTest(ranks = 1)
+    void aRecordThatCallsJmpiFailsItsReceive(Comm world) {
+        Meddler.WORLD.set(world);
+        assertFails(
+                ErrorClass.BUFFER, "may not call jmpi", () -> pass(world, Buf.of(new int[1]), Buf.of(new Meddler[1])));
+        assertEquals(1, pass(world, Buf.of(new int[1]), Buf.of(new int[1])).count());
+    }
+
     private static Status pass(Comm world, Buf<?> outgoing, Buf<?> incoming) {
         return world.sendrecv(outgoing, 0, 0, incoming, 0, 0);
     }

@@ -59,6 +59,21 @@ class MisuseTest {
         Window.create(comm, memory.as(Datatype.LONG.contiguous(3), 0, 1)).free();
     }
 
+    @MpiTest(ranks = 1)
+    void refusesToWriteThroughATypeThatOverlapsItself(Comm comm) {
+        Datatype<long[]> twice = Datatype.LONG.indexed(1, new long[] {1, 0, 1});
+        try (Window window = Window.create(comm, Buf.of(new long[] {5, 6, 7}))) {
+            long[] three = new long[3];
+            window.lock(0);
+            assertRefused(ErrorClass.TYPE, () -> window.put(Buf.of(three), 0, 0, 1, twice));
+            assertRefused(ErrorClass.TYPE, () -> window.accumulate(Buf.of(three), Op.SUM, 0, 0, 1, twice));
+            window.get(Buf.of(three), 0, 0, 1, twice);
+            window.put(Buf.of(three), 0, 0, 1, Datatype.LONG.indexed(1, new long[] {1, 0, 2}));
+            window.unlock(0);
+            assertArrayEquals(new long[] {6, 5, 6}, three);
+        }
+    }
+
     @MpiTest(ranks = 2)
     void refusesCallsOutsideTheirEpoch(Comm comm) {
         Window window = Window.allocate(comm, 1, Datatype.LONG);
