@@ -466,7 +466,8 @@ public interface Comm extends AutoCloseable {
 
     /**
      * A new arena of native memory that peers and network cards can reach with no copy. Any thread may use it. Its
-     * {@code close} waits for the transfers that use the memory. One that stays unmatched for 5 seconds fails instead.
+     * {@code close} waits for the transfers that use the memory. If a peer that they need has finished, or waits for
+     * this rank instead, it fails those that are unmatched, and throws.
      */
     Arena newArena();
 

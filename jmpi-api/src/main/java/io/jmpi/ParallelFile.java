@@ -98,12 +98,13 @@ public interface ParallelFile extends FileAccess<Status>, AutoCloseable {
     /** How many {@code reads} and {@code writes} this rank has asked of the operating system for this file. */
     Map<String, Long> counters();
 
-    /** Collective: syncs and closes the file, waiting as long as it takes for all ranks to free or close it. */
+    /** The same as {@link #close}. */
     void free();
 
     /**
-     * As {@link #free}, but safe while an exception unwinds: if it is called from an exception handler and the other
-     * ranks have not come within five seconds, it syncs this rank's writes, says so on stderr and returns. It does nothing if the file is closed.
+     * Collective: syncs and closes the file, once all ranks have come to. It throws if a non-blocking write has failed
+     * that nobody waited for. It also throws if a rank has finished, or waits for this one instead; so it is safe while an
+     * exception unwinds. It does nothing if the file is closed.
      */
     @Override
     void close();

@@ -271,13 +271,13 @@ public interface Window extends AutoCloseable {
     /** Orders this thread's loads and stores to window memory, as a full memory fence. */
     void sync();
 
-    /** Collective. Waits as long as it takes for all ranks to free or close the window, and releases it. */
+    /** As {@link #close}, but it refuses a window on which an epoch is open. */
     void free();
 
     /**
-     * As {@link #free}, but safe while an exception unwinds: it releases the locks that are held, and if it is
-     * called from an exception handler, waits for the other ranks for at most five seconds. After that, it says so on
-     * stderr and returns; their accesses are then served for as long as this rank's session lasts. It does nothing if the window is closed or freed.
+     * Collective. Releases this rank's locks, completes its accesses, waits for all ranks to close or free the window, and
+     * releases it. It throws if one of them has finished, or waits for this rank instead; so it is safe while an exception
+     * unwinds, and the others' accesses are then still served. It does nothing if the window is closed or freed.
      */
     @Override
     void close();
