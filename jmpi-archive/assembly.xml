@@ -42,6 +42,7 @@
       <directory>${project.basedir}/..</directory>
       <outputDirectory></outputDirectory>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/**</include>

@@ -56,9 +56,9 @@ is_suitable_jdk() {
   return 1
 }
 
-# Before 25.0.3, G1 can move a pinned array, so ranks there copy every large message once more.
+# Before 25.0.3 and 26.0.2, G1 can move a pinned array, so ranks there copy every large message once more.
 is_sound_jdk() {
-  is_suitable_jdk "$1" && case $release in 25 | 25.0 | 25.0.[012] | 25.0.[012].*) false ;; esac
+  is_suitable_jdk "$1" && case $release in 25 | 25.0 | 25.0.[012] | 25.0.[012].* | 26 | 26.0 | 26.0.[01] | 26.0.[01].*) false ;; esac
 }
 
 # find_jdk_that TEST sets jdk to the first that passes, of the java on the PATH and the usual places.

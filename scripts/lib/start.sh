@@ -8,10 +8,11 @@
 stamp_of() { TZ=UTC0 stat -L -c '%i %s %z %n' "$@" 2>/dev/null; }
 sums_of() { cksum "$@" 2>/dev/null; }
 
-# Sets jars to the commands' jars, and cache_files to those of the caches that could be made.
+# Sets jars to the JDK's release file and the commands' jars, in an order that no locale changes, and cache_files to
+# those of the caches that could be made.
 list_cached_files() {
-  local file lib=${class_path##*:}
-  jars=("$cli_jar" "${lib%/*}"/*.jar) cache_files=()
+  local file lib=${class_path##*:} LC_ALL=C
+  jars=("$jdk/release" "$cli_jar" "${lib%/*}"/*.jar) cache_files=()
   for file in "$caches"/{launcher.aot,rank.aot,rank.path}; do
     [[ ! -f $file ]] || cache_files+=("$file")
   done
@@ -19,16 +20,17 @@ list_cached_files() {
 
 # Sets caches to the folder of the AOT caches, which hold for one JDK and one build only.
 has_fresh_caches() {
-  local jars cache_files files stamp known=''
+  local file jars cache_files files stamp known=''
   caches=$cache_home/${jdk//[!A-Za-z0-9.]/_}
-  [[ $caches/done -nt $jdk/release ]] || return 1
+  [[ -f $caches/done ]] || return 1
   list_cached_files
   files=("${jars[@]}" ${cache_files[@]+"${cache_files[@]}"})
   stamp=$(stamp_of "${files[@]}")
   IFS= read -r -d '' known 2>/dev/null <"$caches/stamp"
   [[ -z $stamp || $known != "$stamp"$'\n' ]] || return 0
   # A JVM turns a cache down if a jar's time has changed.
-  [[ $caches/done -nt $cli_jar && $(sums_of "${files[@]}") == "$(cat "$caches/done")" ]] || return 1
+  for file in "${jars[@]}"; do [[ ! $file -nt $caches/done ]] || return 1; done
+  [[ $(sums_of "${files[@]}") == "$(cat "$caches/done")" ]] || return 1
   printf '%s\n' "$stamp" 2>/dev/null >"$caches/stamp" || true
 }
 

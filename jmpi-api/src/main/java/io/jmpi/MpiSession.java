@@ -8,7 +8,7 @@ public interface MpiSession extends AutoCloseable {
     /**
      * Leaves the job once completed sends are safely on their way. Unmatched operations are cancelled. It is no
      * barrier, so closing while an exception unwinds cannot hang the job. A second call does nothing. It throws if the
-     * ranks' collectives have differed, or if a write to a file has failed that nobody waited for.
+     * ranks' collectives have differed, if the rank has failed and no call has said so, or if a write to a file has failed that nobody waited for.
      */
     @Override
     void close();

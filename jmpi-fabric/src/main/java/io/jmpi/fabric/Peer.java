@@ -67,6 +67,9 @@ final class Peer {
     /** For how long nothing has come from it, and nothing has gone to it. */
     long silentNanos;
 
+    /** How long it has refused packets or not answered, since the launcher was last asked whether it has finished. */
+    long unsureNanos;
+
     long neglectedNanos;
     int checkedSequence;
 

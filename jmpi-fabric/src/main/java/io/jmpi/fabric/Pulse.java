@@ -22,6 +22,9 @@ final class Pulse {
 
     private static final int TIMES_OVERTAKEN = 3;
 
+    /** A connection that is merely new is up by then, so a job's first exchange does not flood the launcher. */
+    private static final long ASKING_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
     /** With more peers than this the beat slows, so that an idle rank's work stays the same. */
     private static final int PEERS_PER_BEAT = 8;
 
@@ -48,7 +51,10 @@ final class Pulse {
         long timeout = TimeUnit.SECONDS.toNanos(timeoutSeconds);
         int slowing = Math.ceilDiv(peers.known().size(), PEERS_PER_BEAT);
         for (Peer peer : peers.known()) {
-            if (!peer.left && (peer.refused || !peer.hasAnswered() || peer.lostBecause != null)) {
+            boolean unsure = !peer.left && (peer.refused || !peer.hasAnswered() || peer.lostBecause != null);
+            peer.unsureNanos = unsure ? peer.unsureNanos + gap : 0;
+            if (peer.unsureNanos >= ASKING_NANOS) {
+                peer.unsureNanos = 0;
                 peers.askWhetherFinished(peer);
             }
             if (!peer.takesFrames()) {

@@ -34,8 +34,7 @@ public record JobState(int size, SortedMap<Integer, RankState> answers, BitSet f
             }
             inFlight += now.frameBalance();
         }
-        // Frames to a rank that has finished are never received, so then the counts say nothing.
-        return inFlight == 0 || !finished.isEmpty();
+        return inFlight == 0;
     }
 
     /** Whether a deadlock should end the job. */

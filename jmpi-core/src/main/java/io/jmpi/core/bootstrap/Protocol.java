@@ -1,5 +1,6 @@
 package io.jmpi.core.bootstrap;
 
+import io.jmpi.core.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,9 @@ enum Protocol {
     PMI_DESCRIPTOR("PMI_FD", "PMI_RANK"),
     PMI_PORT("PMI_PORT", "PMI_ID"),
     PMIX("PMIX_NAMESPACE", "PMIX_RANK");
+
+    /** A process that has jmpi adds this to the variables of the child that is to take its place. */
+    static final String HAND_OVER = Settings.LAUNCHER_PREFIX + "JOIN";
 
     /** The variable that makes the offer. */
     final String variable;
@@ -41,7 +45,9 @@ enum Protocol {
             if (this == PMI_DESCRIPTOR && ancestor.name().equals("hydra_pmi_proxy")) {
                 return null;
             }
-            if (hasJmpi(ancestor)) {
+            boolean handsOver = "true".equals(environment.get(HAND_OVER))
+                    && !ancestor.environment().containsKey(HAND_OVER);
+            if (!handsOver && hasJmpi(ancestor)) {
                 return ancestor;
             }
         }

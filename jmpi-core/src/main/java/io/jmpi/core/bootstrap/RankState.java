@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param stalled whether it has been blocked for a while, with nothing moving
  * @param activity grows whenever the rank sends, receives, or falls asleep
- * @param frameBalance the frames that it sent over the fabric, less those that it received
+ * @param frameBalance the frames that it sent over the fabric, less those that it received, apart from finished peers
  * @param checked whether it runs with {@code jmpi.check=on}
  * @param hasOtherThreads whether it is stalled, but has a thread that is neither jmpi's nor the JVM's own
  * @param unbuffered whether a thread waits for a send only because the checks buffer none

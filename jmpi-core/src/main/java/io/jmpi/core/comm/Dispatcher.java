@@ -43,6 +43,7 @@ final class Dispatcher {
         context = membership.context();
         this.check = check;
         engine = context.engine();
+        var _ = context.calls();
         tracer = engine.tracer;
         plans = new PlanCache(membership, planner);
         Checks on = Checks.ofCollectives(context);

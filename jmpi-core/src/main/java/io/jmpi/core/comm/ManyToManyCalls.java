@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The many-to-many collectives in one mode.  */
+/** The many-to-many collectives in one mode. */
 final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R> {
     private final Communicator comm;
     private final Arguments check;

@@ -36,7 +36,7 @@ public final class CallLog {
     long toldCount;
 
     /** Some ranks of an intercommunicator know only the kind of a call, so its totals have no more. */
-    private final boolean kindsOnly;
+    boolean kindsOnly;
 
     private final AtomicInteger entered = new AtomicInteger();
     private final AtomicLong count = new AtomicLong();
@@ -53,9 +53,7 @@ public final class CallLog {
     /** Under the engine's lock. Ranks may start persistent calls in any order, so this is a plain sum. */
     private long starts;
 
-    CallLog(boolean kindsOnly) {
-        this.kindsOnly = kindsOnly;
-    }
+    CallLog() {}
 
     boolean tryEnter() {
         return entered.compareAndSet(0, 1);

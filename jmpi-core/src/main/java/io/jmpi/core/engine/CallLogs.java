@@ -65,19 +65,19 @@ final class CallLogs {
         }
         Entry entry = byId.get(context.id);
         if (entry == null) {
-            entry = new Entry(context, new CallLog(context.joinsGroups), collected);
+            entry = new Entry(context, new CallLog(), collected);
             byId.put(context.id, entry);
         }
         return entry.log;
     }
 
-    /** Null if the communicator has made no collective call, or has been collected. */
+    /** Null if the communicator is not made yet, or has been collected. */
     synchronized @Nullable Context find(long id) {
         Entry entry = byId.get((int) id);
         return entry == null ? null : entry.get();
     }
 
-    /** The first communicator that made a collective call, and some of the last. */
+    /** The first communicator, which is the world, and some of the last. */
     synchronized List<Context> firstAndLast(int last) {
         List<Context> chosen = new ArrayList<>();
         int left = byId.size();

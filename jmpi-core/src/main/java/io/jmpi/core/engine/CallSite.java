@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param internal whether the library acts for itself, and does not just pass on the program's call
  * @param layered whether the call came through an mpi.* layer
  */
-record CallSite(@Nullable String line, boolean internal, boolean layered) {
+public record CallSite(@Nullable String line, boolean internal, boolean layered) {
     private static final Set<String> SERVICES = Set.of("io.jmpi.core.window", "io.jmpi.core.file", "io.jmpi.core.pool");
     private static final Set<String> LIBRARY =
             Set.of("io.jmpi", "io.jmpi.spi", "io.jmpi.codec", "io.jmpi.fabric", "io.jmpi.junit");
@@ -32,13 +32,17 @@ record CallSite(@Nullable String line, boolean internal, boolean layered) {
                 layered = true;
             } else if (SERVICES.contains(in) || type.equals(Progress.class.getName())) {
                 internal = true;
-            } else if (!isJmpi(type) && !isJdk(type)) {
+            } else if (isProgram(type)) {
                 String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
                 String number = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
                 return new CallSite(type + "." + frame.getMethodName() + "(" + file + number + ")", internal, layered);
             }
         }
         return new CallSite(null, true, layered);
+    }
+
+    public static boolean isProgram(String type) {
+        return !isJmpi(type) && !isJdk(type);
     }
 
     /** Packages below {@code mpi} are the program's. */

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code jmpi.check=on} keeps track of for one rank. Its state is under the engine's lock. */
 public final class Checks {
-
     private static final int MOST_LISTED = 10;
     private static final long NO_CHECKSUM = -1;
 

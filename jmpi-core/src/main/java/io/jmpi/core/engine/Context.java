@@ -29,7 +29,7 @@ public final class Context {
     /** Whether it holds the two groups of an intercommunicator. */
     boolean joinsGroups;
 
-    /** Made at the first collective call. Threads that race to set it get the same. */
+    /** Null unless the context is a communicator's. */
     @Nullable
     CallLog log;
 
@@ -63,7 +63,8 @@ public final class Context {
         return engine;
     }
 
-    CallLog calls() {
+    /** Its communicator asks first, as it is made. */
+    public CallLog calls() {
         CallLog known = log;
         if (known == null) {
             known = engine.callLogs.of(whole);
@@ -113,6 +114,7 @@ public final class Context {
         Context facing = select(ownRank, members, 0);
         facing.whole = this;
         joinsGroups = true;
+        calls().kindsOnly = true;
         return facing;
     }
 

@@ -51,7 +51,8 @@ final class Departures {
         return true;
     }
 
-    private boolean drain() {
+    /** Returns whether it found an idle step. */
+    boolean drain() {
         for (int steps = 0; steps < DRAINING_STEPS && engine.isHealthy(); steps++) {
             if (engine.progress.step(Effort.PASSING) == 0) {
                 return true;
@@ -155,6 +156,9 @@ final class Departures {
     void giveUp(Operation part) {
         if (part.isOver()) {
             return;
+        }
+        if (Waits.isOfCall(part) && engine.closer == null) {
+            engine.comparison().missed.set(part.awaitedPeer());
         }
         if (part instanceof Send send && send.cancelRequested) {
             part.giveUp(Failure.sessionClosed()); // it ends as withdrawn

@@ -87,6 +87,11 @@ public final class Engine {
     /** The failure, if it is a mistake of the program's. */
     private volatile @Nullable Failure mistake;
 
+    /** Whether a call has thrown the failure. If none has by the end, closing the session does. */
+    private boolean failureThrown;
+
+    private volatile @Nullable Failure unreported;
+
     /**
      * How a rank is connected.
      *
@@ -425,6 +430,7 @@ public final class Engine {
 
     void checkHealthy(Operation asking) {
         if (!isHealthy()) {
+            failureThrown = true;
             throw asking.exception(whyFailed());
         }
     }
@@ -461,10 +467,10 @@ public final class Engine {
     }
 
     /** For a session that has closed. */
-    public void throwMistake() {
-        Failure why = mistake;
+    public void throwWhatIsLeft() {
+        Failure why = mistake != null ? mistake : unreported;
         if (why != null) {
-            throw new MpiException(why.errorClass(), "close", world.rank(), -1, why.detail(), null);
+            throw new MpiException(why.errorClass(), "close", world.rank(), -1, why.detail(), why.cause());
         }
     }
 
@@ -537,6 +543,7 @@ public final class Engine {
                 Leaving.leave(this);
             }
             orderly = isHealthy();
+            unreported = orderly || failureThrown ? null : whyFailed();
         } finally {
             failLocked(fatal == null ? Failure.sessionClosed() : whyFailed());
             lock.unlock();

@@ -309,6 +309,7 @@ public final class Execution extends CollectiveOperation {
         boolean programs = right != null && !Objects.requireNonNull(reduction).predefined();
         boolean unlocked = programs || bytesOf(into) > LONGEST_LOCKED_BYTES;
         if (unlocked) {
+            context.engine.progress.computing++;
             context.engine.lock.unlock();
         }
         Failure problem = null;
@@ -326,6 +327,7 @@ public final class Execution extends CollectiveOperation {
         } finally {
             if (unlocked) {
                 context.engine.lock.lock();
+                context.engine.progress.computing--;
             }
         }
         if (problem != null) {

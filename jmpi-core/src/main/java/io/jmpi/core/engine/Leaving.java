@@ -3,7 +3,6 @@ package io.jmpi.core.engine;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Transport;
 import java.lang.invoke.VarHandle;
-import java.util.BitSet;
 import java.util.concurrent.locks.LockSupport;
 
 /** This rank's leaving of the job. Under the engine's lock. */
@@ -25,19 +24,16 @@ final class Leaving {
             System.err.println("jmpi: rank " + engine.world().rank() + " finished with " + withdrawn
                     + " unfinished send(s), which may not arrive. Wait for every request.");
         }
-        // A peer that hears this rank's goodbye first sends no notes, so only silence from before it says anything.
-        VarHandle.fullFence();
-        Departures departures = engine.departures();
-        BitSet leftEarlier = departures.update() ? (BitSet) departures.left.clone() : new BitSet();
+
         for (Transport transport : engine.transports) {
             while (engine.isHealthy() && !transport.leave()) {
                 pollPatiently(engine);
             }
         }
         VarHandle.fullFence(); // between this rank's goodbye and its look at the others' notes
-        departures.update();
+        engine.departures().drain();
         if (engine.isHealthy()) {
-            engine.comparison().conclude(leftEarlier);
+            engine.comparison().conclude();
         }
     }
 

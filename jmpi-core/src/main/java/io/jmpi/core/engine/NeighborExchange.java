@@ -10,7 +10,6 @@ import java.util.List;
  * share a tag, so those between one pair of ranks meet in the order in which they were added.
  */
 public final class NeighborExchange extends CollectiveOperation {
-
     final List<Receive> receives = new ArrayList<>();
     final List<Send> sends = new ArrayList<>();
     private int unfinished;

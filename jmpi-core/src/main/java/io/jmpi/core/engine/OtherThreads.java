@@ -6,7 +6,6 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -25,9 +24,16 @@ final class OtherThreads {
     /** A thread that has been woken may look parked until it gets a core. */
     private static final long SETTLING_NANOS = 1_000_000_000;
 
-    private static final Set<String> JVM_GROUPS = Set.of("system", "InnocuousThreadGroup", "CarrierThreads");
-    private static final Set<String> JVM_THREADS = Set.of("DestroyJavaVM", "JNA Cleaner");
-    private static final Pattern VIRTUAL_THREAD = Pattern.compile("#(\\d+) \"(.*)\" virtual (\\w+) .*");
+    /**
+     * The threads of the JVM and of test runners that wake none of the program's, unless that is a virtual one. Any other
+     * may, as those of a watch service or an asynchronous channel do.
+     */
+    private static final Pattern BYSTANDING = Pattern.compile(
+            "Reference Handler|Finalizer|Signal Dispatcher|Notification Thread|Attach Listener|DestroyJavaVM|JFR .*"
+                    + "|Common-Cleaner|Cleaner-\\d+|JNA Cleaner|VirtualThread-unblocker|MasterPoller|(Read|Write)-Poller"
+                    + "|jmpi-test-deadline|junit-jupiter-timeout-watcher|surefire-.*");
+
+    private static final Pattern DUMPED_THREAD = Pattern.compile("#(\\d+) \"(.*)\" (virtual )?([A-Z_]+) .*");
     private static final Pattern POOL_FEEDER = Pattern.compile("jmpi-pool-\\d+");
 
     private final Thread main;
@@ -58,59 +64,72 @@ final class OtherThreads {
 
     /** {@code asleep} has the ids of the threads that sleep in this rank's waits. */
     synchronized Census count(Set<Long> asleep) {
-        boolean others = false;
-        boolean active = false;
-        List<Thread> parked = new ArrayList<>();
-        for (var each : Thread.getAllStackTraces().entrySet()) {
-            Thread thread = each.getKey();
-            boolean idleWorker =
-                    thread instanceof ForkJoinWorkerThread && LockSupport.getBlocker(thread) instanceof ForkJoinPool;
-            if (!isProgram(thread, each.getValue(), idleWorker) || sleepsInJmpi(thread)) {
-                continue;
-            }
-            Thread.State state = thread.getState();
-            boolean still = idleWorker || state == Thread.State.WAITING || state == Thread.State.BLOCKED;
-            boolean own = thread.getName().startsWith("jmpi-")
-                    || (thread instanceof ForkJoinWorkerThread worker
-                            && worker.getPool().equals(ForkJoinPool.commonPool()));
-            others |= !thread.equals(main) && !(own && still);
-            active |= !still;
-            parked.add(thread);
-        }
         long now = System.nanoTime();
-        if (active) {
-            stirrings = 0;
-            return new Census(true, true);
-        }
         try {
-            if (!parked.isEmpty() && !haveSettled(parked, now)) {
-                return new Census(others, true);
+            // Platform threads are listed again afterwards, since a virtual one may hand its work to one, and end.
+            boolean unsure =
+                    !programThreads().stream().allMatch(OtherThreads::isParked) || hasVirtualThread(asleep, now);
+            List<Thread> parked = programThreads();
+            if (unsure || !parked.stream().allMatch(OtherThreads::isParked)) {
+                stirrings = 0;
+                return Census.UNSURE;
             }
-            return hasVirtualThread(asleep, now) ? Census.UNSURE : new Census(others, false);
+            return new Census(parked.stream().anyMatch(this::isOther), !parked.isEmpty() && !haveSettled(parked, now));
         } catch (IOException | LinkageError e) {
             return Census.UNSURE; // no temporary folder, or a JVM without the module jdk.management
         }
     }
 
-    /** Among ranks that are threads, an older thread counts only while it runs a pool's task: it may be the host's. */
-    private boolean isProgram(Thread thread, StackTraceElement[] stack, boolean idleWorker) {
-        ThreadGroup group = thread.getThreadGroup();
-        if (thread.equals(main)) {
-            return true;
-        } else if (group == null || thread instanceof ProgressThread || job.contains(thread)) {
-            return false;
-        } else if (JVM_GROUPS.contains(group.getName()) || JVM_THREADS.contains(thread.getName())) {
-            // This one wakes the threads that wait for a child process.
-            return thread.getName().startsWith("process reaper") && thread.getState() == Thread.State.RUNNABLE;
+    /** The platform threads that run this rank's program or work for it, and do not sleep in jmpi. */
+    private List<Thread> programThreads() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
         }
-        return thread.threadId() >= firstOfJob
-                || (thread instanceof ForkJoinWorkerThread
-                        ? !idleWorker
-                        : has(stack, "runWorker") && !has(stack, "getTask"));
+        Thread[] all = new Thread[2 * root.activeCount() + 16];
+        return Arrays.stream(all, 0, root.enumerate(all))
+                .filter(thread -> (thread.equals(main) || isProgram(thread)) && !sleepsInJmpi(thread))
+                .toList();
     }
 
-    private static boolean has(StackTraceElement[] stack, String method) {
-        return Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().equals(method));
+    private boolean isProgram(Thread thread) {
+        ThreadGroup group = thread.getThreadGroup();
+        if (group == null
+                || group.getName().equals("CarrierThreads")
+                || thread instanceof ProgressThread
+                || job.contains(thread)) {
+            return false;
+        } else if (thread.getName().startsWith("process reaper")) {
+            return thread.getState() == Thread.State.RUNNABLE; // it wakes the threads that wait for a child process
+        }
+        return !BYSTANDING.matcher(thread.getName()).matches() && (thread.threadId() >= firstOfJob || hasTask(thread));
+    }
+
+    /** Among ranks that are threads, an older thread may be the host's. But a rank may have given it a task or a timer. */
+    private static boolean hasTask(Thread thread) {
+        if (thread instanceof ForkJoinWorkerThread) {
+            return !isIdleWorker(thread);
+        }
+        String stack = Arrays.toString(thread.getStackTrace());
+        boolean timer =
+                Stream.of("DelayScheduler", "DelayedWorkQueue", "TimerThread").anyMatch(stack::contains);
+        return timer ? !isParked(thread) : stack.contains(".runWorker(") && !stack.contains(".getTask(");
+    }
+
+    private static boolean isParked(Thread thread) {
+        Thread.State state = thread.getState();
+        return state == Thread.State.WAITING || state == Thread.State.BLOCKED || isIdleWorker(thread);
+    }
+
+    private static boolean isIdleWorker(Thread thread) {
+        return thread instanceof ForkJoinWorkerThread && LockSupport.getBlocker(thread) instanceof ForkJoinPool;
+    }
+
+    /** Of a parked thread. The common pool's workers are the JVM's own while they are idle. */
+    private boolean isOther(Thread thread) {
+        boolean common = thread instanceof ForkJoinWorkerThread worker
+                && worker.getPool().equals(ForkJoinPool.commonPool());
+        return !thread.equals(main) && !thread.getName().startsWith("jmpi-") && !(common && isIdleWorker(thread));
     }
 
     private static boolean sleepsInJmpi(Thread thread) {
@@ -146,7 +165,11 @@ final class OtherThreads {
             ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
                     .dumpThreads(dump.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
             try (Stream<String> lines = Files.lines(dump)) {
-                found = lines.map(VIRTUAL_THREAD::matcher).anyMatch(line -> line.matches() && mayAct(line, asleep));
+                List<Matcher> threads = lines.map(DUMPED_THREAD::matcher)
+                        .filter(line -> line.matches() && (isCaller(line) || mayAct(line, asleep)))
+                        .limit(2)
+                        .toList();
+                found = threads.size() != 1 || !isCaller(threads.getFirst()); // or the dump has a form unknown here
             }
             return found;
         } finally {
@@ -156,10 +179,14 @@ final class OtherThreads {
         }
     }
 
+    private static boolean isCaller(Matcher line) {
+        return Long.parseLong(line.group(1)) == Thread.currentThread().threadId();
+    }
+
     private boolean mayAct(Matcher line, Set<Long> asleep) {
         long id = Long.parseLong(line.group(1));
         boolean idleFeeder =
-                POOL_FEEDER.matcher(line.group(2)).matches() && line.group(3).equals("WAITING");
-        return id >= firstOfJob && !asleep.contains(id) && !idleFeeder;
+                POOL_FEEDER.matcher(line.group(2)).matches() && line.group(4).equals("WAITING");
+        return line.group(3) != null && id >= firstOfJob && !asleep.contains(id) && !idleFeeder;
     }
 }

@@ -37,6 +37,9 @@ final class Progress {
     @Nullable
     Operation polled;
 
+    /** How many threads have let go of the lock to run a collective's operator or copy. */
+    int computing;
+
     /** How often a thread has gone to sleep. */
     long sleeps;
 
@@ -127,7 +130,7 @@ final class Progress {
                 return false;
             }
         }
-        return !sleepers.isEmpty() && !engine.inbound.hasOpenRendezvous();
+        return !sleepers.isEmpty() && computing == 0 && !engine.inbound.hasOpenRendezvous();
     }
 
     private int resumeCollectives() {

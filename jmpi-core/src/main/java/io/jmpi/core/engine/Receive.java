@@ -110,10 +110,12 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
 
     /** For a part of a collective, which must get exactly its buffer's length. */
     final Failure otherCount() {
+        boolean longer = messageBytes > bytes;
         return new Failure(
-                messageBytes > bytes ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+                longer ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
                 source,
-                "the ranks' counts differ: " + messageBytes + " bytes came where " + bytes + " were due");
+                "the ranks' counts differ: a message of " + messageBytes + " bytes "
+                        + (longer ? "does not fit" : "does not fill") + " a block of " + bytes);
     }
 
     private void checkType() {
@@ -123,11 +125,14 @@ class Receive extends Transfer implements Status, BulkMover.Completion {
                 && !MessageTypes.agree(sent, wanted)
                 && !MessageTypes.startsWith(type, sent, messageBytes)) {
             acceptedBytes = 0;
-            fail(new Failure(
-                    ErrorClass.TYPE,
-                    source,
-                    "the message with tag " + tag + " holds " + MessageTypes.describeBeside(sent, wanted)
-                            + ", but the buffer " + (wanted == MessageTypes.OBJECT ? "an object" : type)));
+            String holds = "the message with tag " + tag + " holds " + MessageTypes.describeBeside(sent, wanted);
+            fail(
+                    wanted == MessageTypes.OBJECT
+                            ? new Failure(
+                                    ErrorClass.CONVERSION,
+                                    source,
+                                    holds + ", not written by the standard codec or any other")
+                            : new Failure(ErrorClass.TYPE, source, holds + ", but the buffer " + type));
         } else if (messageBytes > bytes) {
             acceptedBytes = bytes;
             int shift = type.shift();

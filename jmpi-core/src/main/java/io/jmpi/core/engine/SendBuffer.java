@@ -112,7 +112,7 @@ public final class SendBuffer {
             }
             Closing.await(engine.world(), "the session, with a buffered message unreceived", parcel);
         }
-        engine.run(flush);
+        engine.runLocked(() -> engine.runToEnd(flush));
     }
 
     /** Reports what was lost. */

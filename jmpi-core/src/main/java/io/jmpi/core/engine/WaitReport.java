@@ -40,7 +40,7 @@ record WaitReport(
     /** Under the lock, with no frame left to read. Without a census, the rank counts as awake. */
     static WaitReport of(Engine engine, Waits waits, long contextId, OtherThreads.@Nullable Census census) {
         Context asked = engine.callLogs.find(contextId);
-        // Making a window or a file takes a collective call, so a context that is gone has been closed.
+        // The asker has made the window or file together with this rank, so a context that is gone has been closed.
         boolean arrived = asked == null || asked.calls().closing;
         boolean closing = false;
         boolean asleep = census != null && !census.active() && engine.progress.heldServices == 0;

@@ -149,7 +149,9 @@ final class Watch {
             }
             frameBalance = 0;
             for (Peer peer : engine.peers) {
-                if (peer != null && !peer.transport.equals(engine.transports.getFirst())) {
+                if (peer != null
+                        && !peer.transport.equals(engine.transports.getFirst())
+                        && !peer.transport.hasLeft(peer.rank)) {
                     frameBalance += peer.framesSent - peer.framesReceived;
                 }
             }

@@ -3,6 +3,7 @@ package io.jmpi.core.runtime;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.engine.CallSite;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -45,12 +46,21 @@ final class FailureReport {
             if (showsStack) {
                 failure.printStackTrace(new PrintWriter(text));
             } else {
-                text.append(failure.toString()).append(System.lineSeparator());
+                text.append(failure.toString()).append(placeOf(failure)).append(System.lineSeparator());
             }
             System.err.print(text);
         } finally {
             Session.halt(bootstrap, 1);
         }
+    }
+
+    /** The program's own line, since this may be the only error that is printed. */
+    private static String placeOf(Throwable failure) {
+        return Stream.of(failure.getStackTrace())
+                .filter(frame -> CallSite.isProgram(frame.getClassName()))
+                .findFirst()
+                .map(frame -> ", in " + frame)
+                .orElse("");
     }
 
     private static List<MpiException> mpiCauses(Throwable failure) {

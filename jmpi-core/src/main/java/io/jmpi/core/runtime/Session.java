@@ -175,7 +175,7 @@ final class Session implements MpiSession, Job {
                 bootstrap.finish();
             }
         }
-        engine.throwMistake();
+        engine.throwWhatIsLeft();
     }
 
     /** Leaves a job that has failed: no callback runs and nothing more is delivered. */

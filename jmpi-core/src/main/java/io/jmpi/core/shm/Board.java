@@ -32,7 +32,6 @@ public final class Board {
 
     /** All arrays are indexed by the communicator's ranks. */
     public Board(Host host, int rank, int[] peers, int[] sheetNumbers) {
-
         this.rank = rank;
         readers = new Sleepers(host, peers);
         sheets = new Words[peers.length];

@@ -50,7 +50,7 @@ final class ProcessTree {
         List<Entry> line = new ArrayList<>();
         List<Integer> ids = new ArrayList<>();
         for (int pid = self;
-                pid > 1 && line.size() < DEEPEST;
+                pid > 0 && line.size() < DEEPEST;
                 pid = line.getLast().parent()) {
             line.add(entry(pid));
             ids.add(pid);
@@ -72,10 +72,13 @@ final class ProcessTree {
 
     /**
      * A daemon or a login shell leads a session, and an interactive shell puts each command in a process group of its
-     * own. Launchers may do either, so they go by name.
+     * own. Launchers may do either, and may be a container's first process, so they go by name.
      */
     private boolean servesOnlyTheJob(Entry ancestor, Entry rank) {
-        if (ancestor.session() != ancestor.pid() && ancestor.group() != 0 && ancestor.group() == rank.group()) {
+        if (ancestor.pid() > 1
+                && ancestor.session() != ancestor.pid()
+                && ancestor.group() != 0
+                && ancestor.group() == rank.group()) {
             return true;
         }
         return LAUNCHERS.contains(ancestor.name()) || isJmpiLauncher(ancestor);

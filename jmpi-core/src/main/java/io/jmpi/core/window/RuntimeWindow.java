@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The one implementation of a window: its queries, its synchronization and its end. */
 final class RuntimeWindow extends Accesses {
-
     private final Kind kind;
     private final Communicator comm;
 

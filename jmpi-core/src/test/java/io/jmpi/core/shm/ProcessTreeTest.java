@@ -42,13 +42,15 @@ class ProcessTreeTest {
     }
 
     @Test
-    void theFirstProcessIsNeverAdmitted() throws IOException {
-        process(1, "mpirun", 0, 1, 1);
+    void theFirstProcessIsAdmittedOnlyIfItIsTheLauncher() throws IOException {
+        process(1, "bash", 0, 1, 1);
         for (int rank = 21; rank <= 23; rank++) {
             process(rank, "java", 1, 1, 1);
         }
         assertEquals(0, new ProcessTree(proc).jobRoot(21, new int[] {22, 23}));
         assertEquals(0, new ProcessTree(proc).jobRoot(21, new int[] {1}));
+        Files.writeString(proc.resolve("1/stat"), "1 (mpirun) S 0 1 1 0 -1\n");
+        assertEquals(1, new ProcessTree(proc).jobRoot(21, new int[] {22, 23}));
     }
 
     @Test

@@ -11,10 +11,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +25,13 @@ import org.jspecify.annotations.Nullable;
  * A file or folder of the launcher's that ranks need.
  *
  * @param path absolute and normal
- * @param stamp sums up names, sizes, times and contents; empty if whatever a host has under that path will do
+ * @param stamp sums up names, sizes, times, and the contents of code and of small files; empty if whatever a host has under that path will do
  */
 record Parcel(String path, String stamp) {
     static final String LIMITS = "1 GiB or 100,000 files";
     private static final long MAX_BYTES = 1L << 30;
     private static final int MAX_FILES = 100_000;
+    private static final long SMALL_BYTES = 1 << 20;
 
     /** A host must have the same, unless it is too large to copy. */
     static Parcel exact(Path path) throws IOException {
@@ -42,6 +45,9 @@ record Parcel(String path, String stamp) {
             String entry = file.getKey() + "\0" + attributes.size() + " "
                     + attributes.lastModifiedTime().toMillis();
             sum.update(entry.getBytes(StandardCharsets.UTF_8));
+            if (!mayBeCode(file.getKey(), attributes)) {
+                continue;
+            }
             // A reproducible build gives every version of a file the same time, and often the same size.
             try (InputStream in = new CheckedInputStream(Files.newInputStream(file.getKey()), sum)) {
                 in.transferTo(OutputStream.nullOutputStream());
@@ -50,6 +56,13 @@ record Parcel(String path, String stamp) {
             }
         }
         return new Parcel(path.toString(), files.size() + "-" + sum.getValue());
+    }
+
+    /** The class path may be the working folder, whose large data files every host would otherwise read at each start. */
+    private static boolean mayBeCode(Path file, BasicFileAttributes attributes) {
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        return attributes.size() <= SMALL_BYTES
+                || Stream.of(".jar", ".zip", ".class", ".so").anyMatch(name::endsWith);
     }
 
     boolean isOnThisHost() throws IOException {

@@ -7,9 +7,9 @@
     version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release")
     [ "${version:-0}" -ge "$needed" ]
   }
-  # Before 25.0.3, G1 can move a pinned array.
+  # Before 25.0.3 and 26.0.2, G1 can move a pinned array.
   sound() {
-    ! grep -Eq '^JAVA_VERSION="25(\.0(\.[012](\.[0-9]+)*)?)?[^.0-9]' "$1/release"
+    ! grep -Eq '^JAVA_VERSION="(25(\.0(\.[012](\.[0-9]+)*)?)?|26(\.0(\.[01](\.[0-9]+)*)?)?)[^.0-9]' "$1/release"
   }
   # This host may have caches and jars of its own under the launcher's paths. start.sh explains the stamp.
   unchanged() {

@@ -57,11 +57,20 @@ class JoiningTest {
         assertEquals("a job of 2\n".repeat(4), job.run().assertSuccess().stdout());
     }
 
+    @Test
+    void aJvmThatHasJmpiCanHandItsPlaceOver() {
+        Command job = Job.of(JoiningProbe.Wrapper.class, 2)
+                .command()
+                .append("env", "JMPIEXEC_JOIN=true")
+                .append(java(JoiningProbe.class, "size").toArray(String[]::new));
+        assertEquals("a job of 2\n".repeat(2), job.run().assertSuccess().stdout());
+    }
+
     private static void assertUnharmed(Outcome outcome) {
         assertEquals("sum 2\n".repeat(2), outcome.assertSuccess().stdout(), outcome::toString);
         long notices = outcome.stderr()
                 .lines()
-                .filter(line -> line.endsWith("a job of one rank"))
+                .filter(line -> line.contains("a job of one rank"))
                 .count();
         assertEquals(3, notices, outcome::toString);
         assertTrue(outcome.stderr().lines().noneMatch(line -> line.startsWith("\tat ")), outcome::toString);

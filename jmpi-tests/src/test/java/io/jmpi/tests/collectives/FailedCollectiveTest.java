@@ -1,5 +1,6 @@
 package io.jmpi.tests.collectives;
 
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -7,9 +8,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
+import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
+import io.jmpi.RankBody;
 import io.jmpi.junit.MpiTest;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class FailedCollectiveTest {
     @MpiTest(ranks = 2)
@@ -25,10 +32,16 @@ class FailedCollectiveTest {
     }
 
     /** Some ranks never exchange a message with rank 0, and must still not return a sum. */
-    @MpiTest(ranks = 8)
-    void aWrongCountOnOneRankFailsTheAllreduceOnAll(Comm world) {
-        Buf<int[]> data = Buf.of(new int[world.rank() == 0 ? 3 : 4]);
-        assertThrows(MpiException.class, () -> world.allreduce(data, Op.SUM));
-        assertEquals(8, world.allreduce(1, Op.SUM));
+    @Test
+    @Timeout(60)
+    void aWrongCountOnOneRankFailsTheAllreduceOnAll() {
+        AtomicInteger sums = new AtomicInteger();
+        RankBody body = world -> {
+            world.allreduce(Buf.of(new int[world.rank() == 0 ? 3 : 4]), Op.SUM);
+            sums.incrementAndGet();
+        };
+        Map<String, String> pairs = Map.of("jmpi.collective.allreduce", "recursive-doubling");
+        assertFails(ErrorClass.COUNT, "counts differ", () -> Mpi.runThreads(8, pairs, body));
+        assertEquals(0, sums.get());
     }
 }

@@ -94,6 +94,29 @@ class MismatchTest {
         }
     }
 
+    /** The last rank makes no call at all, and is gone before the others make theirs. */
+    @ParameterizedTest
+    @CsvSource({"SHM", "TCP"})
+    void soItDoesIfItsRankHasNoOtherDealings(Transport transport) {
+        Outcome outcome = Job.of(Skips.class, 3).transport(transport).run().assertFailure();
+        assertTrue(
+                outcome.stderr().matches("(?s).*(numbers of collectives differ|already finished).*"),
+                outcome::toString);
+    }
+
+    static final class Skips {
+        private Skips() {}
+
+        static void main() {
+            Mpi.run(world -> {
+                if (world.rank() < 2) {
+                    Thread.sleep(500);
+                    world.bcastInt(1, 0);
+                }
+            });
+        }
+    }
+
     @Test
     void aDifferenceOutlivesItsCommunicator() {
         RankBody twoRoots = world -> {

@@ -12,6 +12,7 @@ import io.jmpi.Op;
 import io.jmpi.Request;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -20,8 +21,11 @@ import org.junit.jupiter.api.Timeout;
 class ErrorsInsideTest {
     @Test
     void aStackOverflowsAtAnyPointOfACall() {
-        Outcome outcome =
-                Job.of(Overflows.class, 1).jvmOptions("-Xss256k").run().assertSuccess();
+        Outcome outcome = Job.of(Overflows.class, 1)
+                .jvmOptions("-Xss256k")
+                .args(Requires.ALL ? 150 : 30)
+                .run()
+                .assertSuccess();
         assertTrue(Integer.parseInt(outcome.stdout().strip()) > 0, "no overflow was inside jmpi: " + outcome);
     }
 
@@ -31,9 +35,9 @@ class ErrorsInsideTest {
 
         private Overflows() {}
 
-        static void main() {
+        static void main(String[] args) {
             int[] failed = {0};
-            for (int i = 0; i < 150; i++) {
+            for (int i = 0; i < Integer.parseInt(args[0]); i++) {
                 int attempt = i;
                 Mpi.runThreads(1, world -> failed[0] += overflow(world, attempt) ? 0 : 1);
             }

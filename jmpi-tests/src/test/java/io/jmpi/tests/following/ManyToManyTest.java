@@ -55,14 +55,15 @@ class ManyToManyTest {
     @MpiTest(ranks = 3)
     void aLateReceiverHoldsUpTheNextStep(Comm world) throws IOException {
         ManyToMany group = world.manyToMany(write(folder, BARE));
+        Comm aside = world.dup();
         int[] incoming = new int[1];
         if (world.rank() == 1) {
-            world.barrier();
+            aside.barrier();
         }
         Request request = group.nonblocking().scatter(Buf.of(new int[] {1, 2}), Buf.of(incoming));
         if (world.rank() != 1) {
             assertFalse(request.await(Duration.ofMillis(100)));
-            world.barrier();
+            aside.barrier();
         }
         request.await();
         assertEquals(world.rank(), incoming[0]);

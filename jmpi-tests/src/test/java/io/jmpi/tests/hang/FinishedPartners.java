@@ -6,9 +6,15 @@ import io.jmpi.Datatype;
 import io.jmpi.Mpi;
 import io.jmpi.Request;
 import io.jmpi.Window;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchService;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** Programs in which rank 0 waits, and all others finish. */
 final class FinishedPartners {
@@ -63,6 +69,27 @@ final class FinishedPartners {
             case "daemon sends" -> {
                 later(Thread.ofPlatform().daemon().factory(), () -> world.send(new int[1], 0, 7));
                 world.recv(one, Comm.ANY_SOURCE, 7);
+            }
+            case "file goes" -> {
+                Path folder = Files.createTempDirectory("jmpitest");
+                try (WatchService watcher = folder.getFileSystem().newWatchService()) {
+                    folder.register(watcher, StandardWatchEventKinds.ENTRY_DELETE);
+                    Path file = Files.createFile(folder.resolve("file"));
+                    new ProcessBuilder("sh", "-c", "(sleep 4; rm \"$0\") &", file.toString())
+                            .start()
+                            .waitFor();
+                    var received = world.irecv(one, Comm.ANY_SOURCE, 7).toFuture();
+                    watcher.take();
+                    world.send(new int[1], 0, 7);
+                    received.get();
+                }
+                Files.delete(folder);
+            }
+            case "timer cancels" -> {
+                Request receive = world.irecv(one, 1, 7);
+                CompletableFuture.delayedExecutor(LATE.toSeconds(), TimeUnit.SECONDS)
+                        .execute(receive::cancel);
+                receive.await();
             }
             case "virtual cancels" -> {
                 Request receive = world.irecv(one, 1, 7);

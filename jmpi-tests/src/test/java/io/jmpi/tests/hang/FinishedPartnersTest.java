@@ -1,15 +1,20 @@
 package io.jmpi.tests.hang;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
+import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.SideBySide;
 import io.jmpi.tests.support.Transport;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +67,7 @@ class FinishedPartnersTest {
         SideBySide.run(
                 () -> job("daemon sends").run().assertSuccess(),
                 () -> job("virtual cancels").run().assertSuccess(),
+                () -> job("file goes").run().assertSuccess(),
                 () -> {
                     Outcome outcome = job("tests").run().assertSuccess();
                     assertEquals(
@@ -76,6 +82,20 @@ class FinishedPartnersTest {
                                     && outcome.stderr().contains(UNMATCHED),
                             outcome::toString);
                 });
+    }
+
+    @Test
+    void aTimerThatIsOlderThanAJobOfThreadsMayCancel() {
+        CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS))
+                .join();
+        assertDoesNotThrow(() -> Mpi.runThreads(2, world -> FinishedPartners.run(world, "timer cancels")));
+    }
+
+    @MpiTest(fork = true)
+    void aForkedTestsDeadlineIsNoOtherThread(Comm world) {
+        if (world.rank() == 0) {
+            assertThrows(MpiException.class, () -> FinishedPartners.run(world, "await"));
+        }
     }
 
     private static Job job(String program) {

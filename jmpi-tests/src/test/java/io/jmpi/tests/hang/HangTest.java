@@ -33,13 +33,8 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 final class HangTest {
     @Test
-    void deadlocksOnSharedMemoryEndACheckedJob() throws Exception {
-        assertDeadlocksReported(Transport.SHM);
-    }
-
-    @Test
-    void deadlocksOnTcpEndACheckedJob() throws Exception {
-        assertDeadlocksReported(Transport.TCP);
+    void deadlocksEndACheckedJob() {
+        SideBySide.run(() -> assertDeadlocksReported(Transport.SHM), () -> assertDeadlocksReported(Transport.TCP));
     }
 
     /** Blocked jobs use no processor, so they run side by side. */
@@ -75,6 +70,8 @@ final class HangTest {
                 () -> assertContains(
                         jmpiexec("locks").run().assertFailure().stderr(), "deadlock", "window's lock on rank 1"),
                 () -> assertContains(jmpiexec("virtual").run().assertSuccess().stderr(), "deadlock", "goes on"),
+                () -> assertEquals(
+                        "", jmpiexec("operator").run().assertSuccess().stderr()),
                 () -> assertContains(jmpiexec("passing").run().assertFailure().stderr(), "goes on", "ended the job"));
     }
 

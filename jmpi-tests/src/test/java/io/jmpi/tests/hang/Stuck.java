@@ -4,9 +4,11 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.Mpi;
+import io.jmpi.Op;
 import io.jmpi.Request;
 import io.jmpi.Window;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 /** Programs that hang, or only seem to. Each prints the source line at which it is about to wait. */
 final class Stuck {
@@ -20,6 +22,7 @@ final class Stuck {
             switch (args[0]) {
                 case "cycle" -> cycle(world);
                 case "barrier" -> skipBarrier(world);
+                case "operator" -> reduceSlowly(world);
                 case "locks" -> crossLocks(world);
                 case "daemon" -> cycleBeside(world, Thread.ofPlatform().daemon(), Duration.ofDays(1), false);
                 case "virtual" -> cycleBeside(world, Thread.ofVirtual(), LATE, true);
@@ -43,6 +46,19 @@ final class Stuck {
         }
         cycle(world);
         world.send(new int[1], world.rank() == 0 ? 1 : Comm.PROC_NULL, 7);
+    }
+
+    /** The operator runs on rank 0's helper thread, while both ranks sleep. */
+    private static void reduceSlowly(Comm world) throws InterruptedException {
+        Op<int[]> slow = Op.ofInts((left, right) -> {
+            for (long start = System.nanoTime(); System.nanoTime() - start < LATE.toNanos(); ) {
+                LockSupport.parkNanos(LATE.toNanos());
+            }
+            return left + right;
+        });
+        Thread.sleep(500L * world.rank());
+        world.nonblocking().reduce(Buf.of(new int[1]), slow, 0).await();
+        world.barrier();
     }
 
     private static void crossLocks(Comm world) {

@@ -55,7 +55,7 @@ class MessageTypeTest {
         assertFails(ErrorClass.TYPE, "an object", () -> world.recv(new int[30], 0, 0));
         send.await();
         send = world.isend(Buf.of(new int[1]), 0, 0);
-        assertFails(ErrorClass.TYPE, "int elements", () -> world.recvObject(0, 0));
+        assertFails(ErrorClass.CONVERSION, "int elements", () -> world.recvObject(0, 0));
         send.await();
         send = world.nonblocking().sendObject("text", 0, 0);
         assertTrue(world.recv(new byte[100], 0, 0).bytes() >= 4);

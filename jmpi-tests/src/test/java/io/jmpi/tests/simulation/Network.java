@@ -126,7 +126,7 @@ final class Network {
                     kind >= 1 && kind <= 0xffff && bytes <= pieceBytes,
                     () -> "rank " + rank + " sent an illegal frame");
             Deque<Frame> link = endpoints.get(peer).links.get(rank);
-            if (link.size() >= linkFrames || (!run.calm && run.chance(refusalPercent))) {
+            if (!run.closing && (link.size() >= linkFrames || (!run.calm && run.chance(refusalPercent)))) {
                 run.reached.add("full queue");
                 return false;
             }

@@ -20,6 +20,9 @@ final class Run {
     /** While set, the networks hold nothing back, so that silence means that nothing more can happen. */
     boolean calm;
 
+    /** Set at the end. Ranks close one after another, so their last notes must find room with nobody polling. */
+    boolean closing;
+
     /** Set once a rank has died or a transfer has failed. Only then may an operation end with an error. */
     boolean damaged;
 

@@ -93,6 +93,7 @@ final class Simulation {
                     EngineView.leftovers(alive.stream().map(rank -> rank.engine).toList());
             require(leftovers.isEmpty(), () -> "something is left: " + leftovers);
         }
+        run.closing = true;
         for (Rank rank : alive) {
             require(rank.engine.close() == nobodyDied(), () -> "rank " + rank.number + " misjudged how the job ended");
         }
