@@ -36,8 +36,8 @@ final class Departures {
                 now.set(rank);
             }
         }
-        // What they sent before they left may still complete things.
-        if (!drain()) {
+        // What they sent before they left may still complete things, and so may what waits for a sleeper.
+        if (!(now.isEmpty() && engine.progress.sleepers.isEmpty()) && !drain()) {
             return false;
         }
         left.or(now);

@@ -4,12 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Op;
 import io.jmpi.junit.MpiTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Assumptions;
@@ -85,7 +87,8 @@ final class Samples {
         }
 
         private static void waitForEachOther(Comm world) {
-            world.recv(new int[1], 1 - world.rank(), 0);
+            // With a time limit, since a plain deadlock would end the job before its deadline.
+            var _ = world.irecv(Buf.of(new int[1]), 1 - world.rank(), 0).await(Duration.ofDays(1));
         }
 
         @MpiTest(timeoutSeconds = 1)

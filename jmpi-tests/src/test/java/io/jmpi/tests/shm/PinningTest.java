@@ -1,11 +1,13 @@
 package io.jmpi.tests.shm;
 
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
@@ -149,7 +151,7 @@ class PinningTest {
             assertFalse(canPin());
             ((Communicator) world).membership().context().engine().abort("the test says so");
             if (args[0].equals("TCP")) {
-                session.close();
+                assertFails(ErrorClass.PROC_ABORTED, "the test says so", session::close);
             }
             assertTrue(canPin());
             IO.println("freed");
