@@ -29,6 +29,7 @@
     <module>jmpi-tune</module>
     <module>jmpi-cli</module>
     <module>jmpi-archive</module>
+    <module>jmpi-suites</module>
     <module>jmpi-tests</module>
   </modules>
 

@@ -31,6 +31,12 @@
       <artifactId>jmpi-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-suites</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- So that the archive is built first. -->
     <dependency>
       <groupId>io.jmpi</groupId>

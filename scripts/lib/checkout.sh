@@ -16,7 +16,7 @@ is_stale() {
   local module sources=("$root/pom.xml")
   [[ -f $cli_jar ]] || return 0
   for module in "$root"/jmpi "$root"/jmpi-* "$root"/jmpi-compat/* "$root"/native; do
-    [[ $module == */jmpi-tests || $module == */jmpi-junit || $module == */jmpi-archive ]] ||
+    [[ $module =~ /jmpi-(tests|suites|junit|archive)$ ]] ||
       sources+=("$module"/{pom.xml,build.sh,src/main})
   done
   [[ -n $(find "${sources[@]}" -newer "$cli_jar" ! -name '.*' ! -name '*~' -print -quit 2>/dev/null) ]]

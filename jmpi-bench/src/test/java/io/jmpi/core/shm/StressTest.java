@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openjdk.jcstress.Main;
@@ -24,6 +25,7 @@ import org.openjdk.jcstress.infra.collectors.TestResult;
 import org.openjdk.jcstress.infra.processors.JCStressTestProcessor;
 
 /** Runs jcstress, which fails on a forbidden outcome. It passes when it skips a race, so its results are read too. */
+@Tag("process")
 class StressTest {
     private static final boolean ALL = Boolean.getBoolean("jmpitest.all");
     private static final List<Class<?>> SUITES = List.of(RingStress.class, DoorbellStress.class);

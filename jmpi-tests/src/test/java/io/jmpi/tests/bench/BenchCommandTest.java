@@ -10,10 +10,12 @@ import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Transport;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("process")
 class BenchCommandTest {
     private static final String TIME = " \\d+\\.\\d us";
     private static final String PERCENT = " (100|\\d?\\d)%";

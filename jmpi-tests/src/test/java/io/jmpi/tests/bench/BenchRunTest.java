@@ -10,6 +10,7 @@ import io.jmpi.bench.result.Run;
 import io.jmpi.bench.result.RunFiles;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
@@ -19,12 +20,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The jobs that {@code jmpi bench} starts, and the files that it leaves. */
+@Tag("process")
 class BenchRunTest {
     private static final String BRIEFLY = " --sizes 8 --time-per-point 1";
 
@@ -114,7 +117,7 @@ class BenchRunTest {
 
     @Test
     void theClusterScriptMeasuresAShapedLink() throws IOException {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.that(Files.isExecutable(Path.of("/usr/sbin/sshd")), "sshd");
         Command.of("--rate 100mbit --hosts 2 --ranks 2 --sizes 1m . mpbench-bandwidth".split(" "))
                 .prefix(Checkout.file("scripts/cluster-benchmark"))

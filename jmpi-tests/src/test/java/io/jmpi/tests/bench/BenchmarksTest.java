@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -194,6 +195,7 @@ class BenchmarksTest {
     }
 
     @Test
+    @Tag("process")
     void processesHandOverResultsWithWhatTheyRanOn() throws IOException, ClassNotFoundException {
         Selection selection = validated(List.of("bcast", "get", "overlap"), 4096, "native");
         String classPath = String.join(

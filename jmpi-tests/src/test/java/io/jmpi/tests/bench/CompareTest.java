@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
@@ -16,11 +17,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("process")
 class CompareTest {
     private static final String TIME = " \\d+\\.\\d{3}";
     private static final String RATIO = " \\d+\\.\\d\\d";
@@ -43,7 +46,7 @@ class CompareTest {
 
     @Test
     void ratiosAreAgainstTheBetterCLibrary(@TempDir Path results) throws IOException {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.program("fi_pingpong");
         Requires.program("mpicc.openmpi");
         Requires.program("mpicc.mpich");
@@ -83,7 +86,7 @@ class CompareTest {
 
     @Test
     void anInterruptedRunKeepsItsRowsAndEndsItsChildren(@TempDir Path results) throws Exception {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.program("mpicc.mpich");
         Requires.that(Runtime.getRuntime().availableProcessors() >= 2, "two processors");
         try (Running running =

@@ -15,10 +15,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code jmpi report}, and its page as headless Chromium shows it. */
+@Tag("process")
 class ReportTest {
     private static final Path SAMPLE =
             Path.of(Checkout.file("jmpi-tests/src/test/resources/report/made-up-figures-format-1.json"));

@@ -4,14 +4,17 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Requires;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Programs that know nothing of jmpi, under jmpiexec. */
+@Tag("process")
 class ForeignProgramTest {
     @TempDir
     Path folder;
@@ -56,7 +59,7 @@ class ForeignProgramTest {
 
     /** In the rig, so that MPICH finds no real network. Over TCP it has hung in MPI_Finalize. */
     private static List<String> linesInRig(String... arguments) {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.that(Files.isExecutable(Path.of("/usr/sbin/sshd")), "sshd");
         return Command.jmpiexec(arguments)
                 .prefix(Checkout.file("scripts/rigs/hosts"), "2")

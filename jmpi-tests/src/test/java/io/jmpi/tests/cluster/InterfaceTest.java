@@ -13,12 +13,14 @@ import java.io.File;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Choosing among the networks of two hosts, which are network namespaces. Only one network joins them. */
+@Tag("process")
 class InterfaceTest {
     /** On {@code silent} packets vanish, and on {@code apart} there is no route to the other host. */
     private static final String HOSTS = """

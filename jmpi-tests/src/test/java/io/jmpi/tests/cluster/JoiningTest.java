@@ -12,6 +12,7 @@ import io.jmpi.tests.support.Requires;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A place in a job is taken once, by the first process in a line of descent that has jmpi. */
+@Tag("process")
 class JoiningTest {
     /** The children must leave the folder of the job's trace alone, too. */
     @Test

@@ -3,6 +3,7 @@ package io.jmpi.tests.cluster;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Requires;
 import java.io.File;
 import java.nio.file.Files;
@@ -34,7 +35,7 @@ public enum Launchers {
         if (isSlurm()) {
             return inSlurm(words);
         }
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         return Command.of(words)
                 .prefix("sh", "-c", "ip link set lo up && ip addr add 127.0.0.2/8 dev lo && \"$@\"", "sh")
                 .prefix("unshare", "-npf", "--kill-child", "--mount-proc")
@@ -57,7 +58,7 @@ public enum Launchers {
 
     /** A command on the login node of a cluster of two nodes. */
     static Command inSlurm(List<String> words, String... before) {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         List.of("munged", "slurmctld", "slurmd", "srun").forEach(Requires::program);
         return Command.of(words)
                 .prefix(before)

@@ -19,12 +19,14 @@ import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Plain {@code java} under srun, Hydra and Open MPI's mpirun. */
+@Tag("process")
 class LaunchersTest {
     private static final int RANKS = Requires.CLUSTER ? 4 : 2;
     private static final int MESSAGES = Requires.CLUSTER ? 1500 : 90;

@@ -14,11 +14,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The simulator beside SimGrid's plain linear model, each running its own code for an algorithm on a 4 x 4 torus. */
+@Tag("process")
 class SimGridTest {
     private static final Pattern TIME = Pattern.compile("time: (\\S+) ms");
 

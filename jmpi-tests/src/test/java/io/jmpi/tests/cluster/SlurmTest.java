@@ -14,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is peculiar to Slurm: batch scripts, allocations, and tasks without PMI. */
+@Tag("process")
 class SlurmTest {
     /** {@code sbatch --wait} would do, but it sleeps for seconds between its looks. */
     private static final String SUBMIT_AND_WAIT = """

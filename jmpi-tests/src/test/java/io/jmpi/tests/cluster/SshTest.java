@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tests.p2p.RandomTraffic;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import java.io.IOException;
@@ -13,10 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** jmpiexec across hosts that are network namespaces, through a real sshd. No host can see the checkout. */
+@Tag("process")
 class SshTest {
     /** Prints what is left on two hosts: files, and processes of the job. */
     private static final String LEFTOVERS = """
@@ -29,13 +33,13 @@ class SshTest {
 
     @BeforeAll
     static void requireRig() {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.that(Files.isExecutable(Path.of("/usr/sbin/sshd")), "sshd");
     }
 
     @Test
     void randomTrafficUsesBothTransports() {
-        String classes = Checkout.file("jmpi-tests/target/test-classes");
+        String classes = Job.locationOf(RandomTraffic.class);
         String messages = Requires.CLUSTER ? "600" : "90";
         Outcome outcome = onFourHosts("-cp", classes, RandomTraffic.class.getName(), "1", messages, "300000");
         List<String> counters = outcome.stdout()

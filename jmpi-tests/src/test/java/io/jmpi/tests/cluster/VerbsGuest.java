@@ -45,7 +45,7 @@ final class VerbsGuest {
         Command.jmpiexec("-n", "1", javac, "-cp", jmpi, "-d", folder.toString(), "examples/ConjugateGradient.java")
                 .run()
                 .assertSuccess();
-        classPath = String.join(File.pathSeparator, jmpi, Job.locationOf(VerbsGuest.class), folder.toString());
+        classPath = String.join(File.pathSeparator, jmpi, Job.testClassPath(), folder.toString());
     }
 
     /** Adds a job whose ranks each run the shell code first. That may change {@code $@}, the rank's command. */

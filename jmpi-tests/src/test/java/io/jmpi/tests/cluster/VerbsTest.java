@@ -16,11 +16,13 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Verbs on software RDMA devices. Every rank is a host of its own, and no FI_* variable is set. */
+@Tag("process")
 class VerbsTest {
     private static final List<String> PROBE = List.of(InterfaceProbe.class.getName());
     private static final String VERBS = "export JMPI_FABRIC_PROVIDER=verbs\n";

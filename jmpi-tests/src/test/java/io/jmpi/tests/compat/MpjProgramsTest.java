@@ -17,6 +17,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs the mpiJava programs of jmpi-compat/mpj, through jmpiexec, mpjrun.sh and plain java. */
+@Tag("process")
 class MpjProgramsTest {
     private static final String PACKAGE = "io.jmpi.compat.mpj.programs.";
     private static final String CLASSES = Checkout.file("jmpi-compat/mpj/target/test-classes");

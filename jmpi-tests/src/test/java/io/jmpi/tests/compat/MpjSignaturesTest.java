@@ -22,9 +22,11 @@ import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Compares package mpi with that of Debian's MPJ Express. */
+@Tag("process")
 class MpjSignaturesTest {
     /** Workers with the typed operators that they make, packers, trees and the implementations behind Intracomm. */
     private static final Pattern INTERNAL_CLASS =

@@ -7,11 +7,13 @@ import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Transport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Communicators, messages, collectives and error handlers of Open MPI's API. */
+@Tag("process")
 class OpenMpiCommunicationTest {
     private static final String PROGRAM = "io.jmpi.compat.openmpi.programs.Communication";
     private static final String CLASSES =

@@ -7,11 +7,13 @@ import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Transport;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Datatypes, groups, infos, topologies, windows and files through Open MPI's API. */
+@Tag("process")
 class OpenMpiObjectsTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})

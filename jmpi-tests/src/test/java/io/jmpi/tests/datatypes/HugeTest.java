@@ -14,10 +14,12 @@ import io.jmpi.tests.support.Transport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Sizes and displacements past 2 GiB. The job needs a little over 3 GiB of memory. */
+@Tag("process")
 class HugeTest {
     private static final long BYTES = 3L << 30;
     private static final long WORDS = BYTES / Long.BYTES;

@@ -8,9 +8,11 @@ import io.jmpi.tests.support.Transport;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("process")
 class DataExamplesTest {
     @ParameterizedTest
     @CsvSource({"SHM, 4, 100000", "TCP, 3, 100000", "SHM, 4, 2"})

@@ -13,11 +13,13 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Puts the tutorial's snippets into its first program, runs that, and expects the output that the page shows. */
+@Tag("process")
 class TutorialTest {
     private static final String PLACEHOLDER = "// Each snippet below goes here.";
 

@@ -9,11 +9,13 @@ import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Transport;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Small messages share packets, and none is left behind when the sender makes no further call. */
+@Tag("process")
 class BurstTest {
     @ParameterizedTest
     @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})

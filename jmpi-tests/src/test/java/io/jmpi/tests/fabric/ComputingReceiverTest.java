@@ -15,11 +15,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A receiver with small receives posted makes no call until its sender is through, and its helper has no tick. */
+@Tag("process")
 class ComputingReceiverTest {
     @ParameterizedTest
     @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})

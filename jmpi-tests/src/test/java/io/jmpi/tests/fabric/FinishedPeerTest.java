@@ -14,12 +14,14 @@ import io.jmpi.tests.support.Transport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A peer that finishes before any exchange is told from one that dies. */
+@Tag("process")
 class FinishedPeerTest {
     @ParameterizedTest
     @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})

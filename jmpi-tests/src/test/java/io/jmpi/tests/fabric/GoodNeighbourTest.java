@@ -25,10 +25,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** libfabric leaves the JVM its signal handlers, and opens nothing to other hosts in a one-host job. */
+@Tag("process")
 class GoodNeighbourTest {
     private static final String TWO_INTERFACES = """
             set -e

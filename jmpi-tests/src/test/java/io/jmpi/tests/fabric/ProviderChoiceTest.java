@@ -8,12 +8,14 @@ import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Transport;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What was asked for by name is used, or the job fails and says why. */
+@Tag("process")
 class ProviderChoiceTest {
     @Test
     void autoIsTcpOnOneHost() {

@@ -17,11 +17,13 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random traffic survives the resets of its connections, or fails long before any time-out and names one. */
+@Tag("process")
 class RandomResetTest {
     private static final long SEED = Long.getLong("jmpitest.seed", 1);
     private static final int RANKS = 8;

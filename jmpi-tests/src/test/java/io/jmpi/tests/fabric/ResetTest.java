@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * A connection is reset just before each kind of packet is sent, so that the provider takes the packet and loses it.
  * The deadline of {@link Endpoints} is far below the time-outs, which keep their defaults.
  */
+@Tag("process")
 class ResetTest {
     @ParameterizedTest
     @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})

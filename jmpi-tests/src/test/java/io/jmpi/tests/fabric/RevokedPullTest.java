@@ -11,9 +11,11 @@ import io.jmpi.tests.support.Transport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("process")
 class RevokedPullTest {
     /** The provider {@code sockets} reads on a thread of its own, as a device would. */
     @ParameterizedTest

@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Transport;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("process")
 class SendSlotsTest {
     @ParameterizedTest
     @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})

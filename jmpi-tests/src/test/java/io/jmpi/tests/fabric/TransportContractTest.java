@@ -2,10 +2,12 @@ package io.jmpi.tests.fabric;
 
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Transport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The assertions are in {@link BareRank}. */
+@Tag("process")
 class TransportContractTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SHM")

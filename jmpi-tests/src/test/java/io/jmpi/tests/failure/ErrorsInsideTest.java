@@ -13,11 +13,13 @@ import io.jmpi.Request;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** An overflowing stack or a full heap inside jmpi leaves the rank sound, or failed with that cause. */
 @Timeout(150)
+@Tag("process")
 class ErrorsInsideTest {
     @Test
     void aStackOverflowsAtAnyPointOfACall() {

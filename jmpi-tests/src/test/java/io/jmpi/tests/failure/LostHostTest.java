@@ -7,15 +7,18 @@ import io.jmpi.Mpi;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A killed agent and cut links, on hosts that are network namespaces. */
+@Tag("process")
 class LostHostTest {
     private static final String START_SLEEPERS = """
             bin/jmpiexec -hosts h1,h2 sh -c 'echo $PPID >/run/agent-$PMI_RANK; sleep 100' &
@@ -33,7 +36,7 @@ class LostHostTest {
 
     @BeforeAll
     static void requireRig() {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.that(Files.isExecutable(Path.of("/usr/sbin/sshd")), "sshd");
     }
 

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Kills a rank or the launcher at a random moment of a job's life. {@code jmpitest.kills} sets the number of ranks to
  * kill, with a launcher for every five, and {@code jmpitest.seed} the first seed.
  */
+@Tag("process")
 class RandomKillTest {
     private static final int KILLS = Integer.getInteger("jmpitest.kills", Requires.ALL ? 200 : 6);
     private static final long SEED = Long.getLong("jmpitest.seed", 1);

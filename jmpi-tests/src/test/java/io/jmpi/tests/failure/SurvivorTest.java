@@ -1,28 +1,28 @@
 package io.jmpi.tests.failure;
 
+import static io.jmpi.tests.failure.SurvivorOnThreadsTest.poll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
-import io.jmpi.Comm;
-import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
 import io.jmpi.Request;
-import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Transport;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a rank notices by itself of a peer that has died, finished, or only gone quiet. */
+@Tag("process")
 class SurvivorTest {
     /** The shell outlives rank 1, so the launcher sees nothing of its death. */
     @ParameterizedTest
@@ -67,21 +67,6 @@ class SurvivorTest {
                 .setting("jmpi.peer-timeout", "2")
                 .run()
                 .assertSuccess();
-    }
-
-    @MpiTest(timeoutSeconds = 20)
-    void pollingACollectiveThatARankHasSkippedIsAnError(Comm world) {
-        if (world.rank() == 0) {
-            Request barrier = world.nonblocking().barrier();
-            MpiException error = assertThrows(MpiException.class, () -> poll(barrier));
-            assertEquals(ErrorClass.PROC_ABORTED, error.errorClass());
-        }
-    }
-
-    private static void poll(Request request) {
-        while (!request.test()) {
-            Thread.onSpinWait();
-        }
     }
 
     static final class Dies {

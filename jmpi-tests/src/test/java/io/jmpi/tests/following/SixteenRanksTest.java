@@ -14,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Schedules from {@code jmpi schedule}, followed by 16 processes. */
+@Tag("process")
 class SixteenRanksTest {
     private static final int ROOT = 5;
 

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -60,6 +61,7 @@ class FuzzTest {
     }
 
     @Test
+    @Tag("process")
     void jazzerFindsNothingInAShortRun(@TempDir Path folder) throws IOException {
         fuzz(List.of(Target.values()), folder, 0, "-runs=2000", "-seed=1");
     }
@@ -67,6 +69,7 @@ class FuzzTest {
     /** For scripts/fuzz. What Jazzer learns stays in the build folder, for the next run. */
     @Test
     @EnabledIfSystemProperty(named = "jmpitest.fuzz", matches = ".+")
+    @Tag("process")
     void jazzerFindsNothingInALongRun() throws IOException {
         String chosen = System.getProperty("jmpitest.fuzz");
         int seconds = Integer.getInteger("jmpitest.fuzz.seconds", 60);

@@ -30,10 +30,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each rank finds its own listening port, and sends to it what no rank of the job would. */
+@Tag("process")
 class StrangerTest {
     private static final int FORGED = 8;
 

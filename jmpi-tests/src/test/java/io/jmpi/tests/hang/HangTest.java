@@ -1,12 +1,11 @@
 package io.jmpi.tests.hang;
 
+import static io.jmpi.tests.hang.HangOnThreadsTest.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Mpi;
-import io.jmpi.MpiException;
 import io.jmpi.tests.cluster.Launchers;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
@@ -140,21 +139,6 @@ final class HangTest {
     }
 
     @Test
-    void everyKindOfWaitIsReportedAmongThreads() {
-        MpiException failure = assertThrows(MpiException.class, () -> Mpi.runThreads(4, Stuck::mixed));
-        assertContains(
-                String.valueOf(failure.getMessage()),
-                "deadlock",
-                "cycle: rank 0 -> rank 1 -> rank 2 -> ",
-                "waits for send of 8388608 bytes to rank 1, tag 6",
-                "waits for probe of rank 2, tag 8",
-                "unmatched: message of 12 bytes from rank 0, tag 5, on the world",
-                " more unmatched messages",
-                "receive from rank 3, tag 1, on the world or receive from rank 0, tag 2",
-                "part of bcast");
-    }
-
-    @Test
     void withoutJmpiexecARankReportsItsOwnWait() {
         String jars = Command.of(Checkout.file("bin/jmpi"), "classpath")
                 .run()
@@ -193,11 +177,5 @@ final class HangTest {
 
     private static Outcome status(String id) {
         return Command.of(Checkout.file("bin/jmpi"), "status", id).run();
-    }
-
-    private static void assertContains(String text, String... parts) {
-        for (String part : parts) {
-            assertTrue(text.contains(part), () -> "no \"" + part + "\" in:\n" + text);
-        }
     }
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import java.io.IOException;
@@ -17,11 +18,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("process")
 class ArchiveTest {
     @TempDir
     static Path folder;
@@ -35,7 +38,7 @@ class ArchiveTest {
 
     @Test
     void runsTheMainJobThroughALinkFromAReadOnlyFolderWithTheCheckoutHidden() throws IOException {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Path link = Files.createSymbolicLink(
                 folder.resolve("mpirun"), folder.relativize(archive.root().resolve("bin/mpi/mpirun")));
         String isolate = "mount --bind -o ro \"$0\" \"$0\" && mount -t tmpfs nothing \"$1\" && shift && exec \"$@\"";

@@ -16,10 +16,12 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a new user does: builds the Maven project in {@code src/test/project} on the artifacts, and runs it. */
+@Tag("process")
 class NewProjectTest {
     private static final List<String> RUNTIME =
             List.of("jmpi", "jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native");

@@ -5,16 +5,18 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Requires;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The archive's commands with all that is Linux's own switched off, by {@code scripts/rigs/not-linux}. */
+@Tag("process")
 class OtherSystemTest {
     private static final String PROGRAM = """
             import io.jmpi.*;
@@ -103,7 +105,7 @@ class OtherSystemTest {
     }
 
     private static Command elsewhere(String name, String... arguments) {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         return archive.command(name, arguments).prefix(Checkout.file("scripts/rigs/not-linux"));
     }
 }

@@ -12,10 +12,12 @@ import java.nio.file.Path;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A user's tests in a module of their own, patched in as Maven does it. */
+@Tag("process")
 class ModulePathTest {
     private static final String TESTS = """
             package app;

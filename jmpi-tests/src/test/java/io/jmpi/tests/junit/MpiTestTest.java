@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import org.opentest4j.TestAbortedException;
 
 /** The limit is below the samples' deadline, so a failure that waited for the deadline does not pass. */
 @Timeout(45)
+@Tag("process")
 class MpiTestTest {
     static List<TestExecutionResult> run(DiscoverySelector selector) {
         List<TestExecutionResult> results = new ArrayList<>();

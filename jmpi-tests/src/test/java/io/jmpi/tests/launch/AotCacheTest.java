@@ -16,10 +16,12 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Ranks start from the AOT cache where it fits, and run the same, in silence, where it does not. */
+@Tag("process")
 class AotCacheTest {
     /** As bin/jmpiexec, but with caches that the test may damage. */
     private static final String JMPIEXEC = """

@@ -14,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands in the places where a checkout may find itself. */
+@Tag("process")
 class FreshCheckoutTest {
     private static final String SUM = """
             import io.jmpi.*;

@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands and the agent prefer a JDK whose G1 leaves pinned arrays in place. Each JDK here prints its version. */
+@Tag("process")
 class JdkChoiceTest {
     @TempDir
     Path folder;

@@ -12,12 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** However a job ends, it gives one cause and leaves no process or file. */
+@Tag("process")
 class JobEndTest {
     /** Both ranks start a child, make a shared file and print the ids. Rank 1 goes on when both have done so. */
     private static final String PRELUDE = """

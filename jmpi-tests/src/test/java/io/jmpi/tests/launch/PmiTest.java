@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The launcher's PMI server, seen by a client that shares no code with jmpi's. */
+@Tag("process")
 class PmiTest {
     @Test
     void ranksExchangeValuesAndFinishAtDifferentTimes() {

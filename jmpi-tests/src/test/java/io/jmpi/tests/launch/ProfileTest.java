@@ -14,12 +14,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What jmpiexec makes of {@code --profile} and {@code --trace}. */
+@Tag("process")
 class ProfileTest {
     private static final String CROSSED = "ranks = 4;hosts = 2;mapping = 0 1 1 0";
 

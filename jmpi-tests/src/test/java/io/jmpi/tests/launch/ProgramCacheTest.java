@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Command;
-import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Namespaces;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,10 +12,12 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A source program runs as a fresh compilation would, whatever has happened to its inputs or to the cache. */
+@Tag("process")
 class ProgramCacheTest {
     @TempDir
     Path folder;
@@ -47,7 +49,7 @@ class ProgramCacheTest {
 
     @Test
     void aFullCacheIsPassedOver() throws IOException {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Files.createDirectory(folder.resolve("src"));
         write("src/Main.java", "void main() { IO.println(4); }");
         String fill =

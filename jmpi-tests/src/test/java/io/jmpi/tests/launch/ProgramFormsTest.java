@@ -16,10 +16,12 @@ import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The four forms of jmpiexec, all run from a folder whose name has a space. */
+@Tag("process")
 class ProgramFormsTest {
     private static final String SUM = """
             import io.jmpi.*;

@@ -12,10 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The set-up scripts on a bare machine: a PATH of basic tools, and package managers that only pretend. */
+@Tag("process")
 class SetUpTest {
     @TempDir
     Path folder;

@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A file within its limit that outgrows the heap is refused for that reason. The short form scales both down. */
+@Tag("process")
 class SmallHeapTest {
     private static final int SCALE = Requires.ALL ? 8 : 1;
 

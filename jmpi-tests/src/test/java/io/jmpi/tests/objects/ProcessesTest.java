@@ -25,12 +25,14 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Objects between processes. */
+@Tag("process")
 class ProcessesTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})

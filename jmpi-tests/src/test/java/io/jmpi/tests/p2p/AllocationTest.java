@@ -10,8 +10,10 @@ import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
 import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Tag;
 
 /** Forked, so that the compiler has seen no other test's buffers and transports. */
+@Tag("process")
 class AllocationTest {
     private static final int ROUNDS = 10_000;
     private static final int STATUS_BYTES = 40;

@@ -1,22 +1,20 @@
 package io.jmpi.tests.p2p;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static io.jmpi.tests.p2p.RandomTrafficOnThreadsTest.MESSAGES;
+import static io.jmpi.tests.p2p.RandomTrafficOnThreadsTest.SEED;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.Comm;
-import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("process")
 class RandomTrafficTest {
-    private static final long SEED = Long.getLong("jmpitest.seed", 1);
-    private static final int MESSAGES = Requires.ALL ? 3000 : 300;
-
     @ParameterizedTest
     @EnumSource
     void everyByteArrivesInOrder(Transport transport) {
@@ -34,11 +32,6 @@ class RandomTrafficTest {
     @EnumSource(names = {"SHM", "TCP"})
     void noWakeUpIsLost(Transport transport) {
         assertTraffic(Job.of(RandomTraffic.class, 3).transport(transport).jvmOptions("-Dio.jmpi.tick=off"), 1 << 20);
-    }
-
-    @MpiTest(ranks = 3)
-    void betweenThreads(Comm world) throws InterruptedException {
-        assertEquals(3L * MESSAGES, RandomTraffic.run(world, SEED, MESSAGES, 4 << 20)[0]);
     }
 
     private static void assertTraffic(Job job, int largest) {

@@ -2,7 +2,6 @@ package io.jmpi.tests.p2p;
 
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.tests.p2p.Checks.LARGE;
-import static io.jmpi.tests.p2p.Checks.assertFails;
 import static io.jmpi.tests.p2p.Checks.pattern;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -10,20 +9,18 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
-import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiSession;
 import io.jmpi.PersistentRequest;
-import io.jmpi.Request;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Transport;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** How ranks leave a job. */
+@Tag("process")
 class SessionTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP", "SOCKETS"})
@@ -79,18 +76,5 @@ class SessionTest {
                 }
             });
         }
-    }
-
-    @Test
-    @Timeout(60)
-    void closeCancelsWhatIsUnmatchedAndRefusesMore() {
-        MpiSession session = Mpi.init();
-        Comm world = session.world();
-        assertEquals(1, world.size());
-        Request receive = world.irecv(Buf.of(new int[1]), 0, 0);
-        session.close();
-        session.close();
-        assertTrue(receive.await().cancelled());
-        assertFails(ErrorClass.COMM, () -> world.send(new int[1], 0, 0), "closed");
     }
 }

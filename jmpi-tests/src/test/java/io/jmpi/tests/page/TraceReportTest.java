@@ -11,13 +11,16 @@ import io.jmpi.Request;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tune.page.Timelines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code jmpi report} on the trace of real processes. */
+@Tag("process")
 class TraceReportTest {
     private final Path folder;
 

@@ -21,10 +21,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code jmpi schedule}: its files, its refusals, and its page as headless Chromium shows it. */
+@Tag("process")
 class ScheduleCommandTest {
     /** A problem whose bound the search does not reach soon. */
     private static final String HARD = "--topology random:96,5,5 --ports all";

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,6 +25,7 @@ class SystemTuningTest {
     Path folder;
 
     @Test
+    @Tag("process")
     void aBudgetTooShortLeavesAProfileOfDefaults() {
         Outcome outcome = tune("-n", "2").assertSuccess();
         assertTrue(outcome.stdout().contains("Give a longer --budget"), outcome::toString);
@@ -33,12 +35,14 @@ class SystemTuningTest {
     }
 
     @Test
+    @Tag("process")
     void refusesAProgram() {
         Outcome outcome = tune("-n", "2", "Heat.java").assertFailure();
         assertTrue(outcome.stderr().contains("--system takes no program"), outcome::toString);
     }
 
     @Test
+    @Tag("process")
     void ranksTimeEveryCollective() {
         List<Probe> probes =
                 Probe.all(3).stream().filter(probe -> probe.bytes() <= 32).toList();

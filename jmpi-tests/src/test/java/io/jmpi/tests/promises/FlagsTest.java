@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
@@ -55,6 +56,7 @@ class FlagsTest {
     }
 
     @Test
+    @Tag("process")
     void jmpiexecKeepsItsFlags() throws IOException {
         Set<String> flags = new TreeSet<>(Released.lines("jmpiexec-flags.txt"));
         if (Released.RENEWING) {
@@ -80,6 +82,7 @@ class FlagsTest {
     }
 
     @Test
+    @Tag("process")
     void jmpiexecWouldRefuseAFlagThatIsGoneOrChanged() {
         Command.jmpiexec("--gone", "-n", "1", "--help").run().assertFailure();
         Command.jmpiexec("--timeout", "-n", "1", "--help").run().assertFailure();

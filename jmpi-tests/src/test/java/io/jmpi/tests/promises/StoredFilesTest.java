@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,7 @@ class StoredFilesTest {
     private static final String STORED_FOLDER = "/home/user/sample";
 
     @Test
+    @Tag("process")
     void reportHoldsEveryFigureOfARun(@TempDir Path folder) throws IOException {
         Path file = sample("bench/format-1/bench.json");
         jmpi(folder, "report", file.toString(), "-o", "page.html");
@@ -57,6 +59,7 @@ class StoredFilesTest {
     }
 
     @Test
+    @Tag("process")
     void topologyHasEveryLinkOfTheScheduleMadeFromIt(@TempDir Path folder) throws IOException {
         String topology = sample("topology/format-1/topology.txt").toString();
         jmpi(folder, "schedule", "--topology", topology, "--ports", "all", "--pattern", "scatter", "--iterations", "1");
@@ -64,6 +67,7 @@ class StoredFilesTest {
     }
 
     @Test
+    @Tag("process")
     void scheduleIsSimulatedAndFollowed(@TempDir Path folder) {
         String schedule = sample("schedule/format-1/schedule.json").toString();
         String topology = sample("topology/format-1/topology.txt").toString();
@@ -76,6 +80,7 @@ class StoredFilesTest {
     }
 
     @Test
+    @Tag("process")
     void traceIsReportedAndReplayed(@TempDir Path folder) throws IOException {
         String trace = sample("trace/format-1").toString();
         Outcome report = jmpi(folder, "report", trace, "--timeline", "timeline.json");
@@ -87,6 +92,7 @@ class StoredFilesTest {
 
     /** A job of more ranks than cores writes one more kind of record. */
     @Test
+    @Tag("process")
     void crowdedTraceIsReported(@TempDir Path folder) {
         Outcome report = jmpi(folder, "report", sample("crowded-trace/format-1").toString());
         assertSays(report, "3 ranks on 1 host made 51 calls in 813 ms", "72 KiB in 9 messages");
@@ -94,6 +100,7 @@ class StoredFilesTest {
     }
 
     @Test
+    @Tag("process")
     void profileReachesTheRanks() throws IOException {
         Path profile = sample("profile/format-1/settings.profile");
         assertSays(probe("--profile", profile.toString(), "-n", "2"), "tile 64, solver cg");
@@ -103,6 +110,7 @@ class StoredFilesTest {
     }
 
     @Test
+    @Tag("process")
     void profilePlacesTheRanks() {
         String profile = sample("profile/format-1/mapping.profile").toString();
         Outcome map = probe("--dry-run", "--profile", profile, "-launcher", "fork", "-hosts", "a,b,c,d");
@@ -110,6 +118,7 @@ class StoredFilesTest {
     }
 
     @Test
+    @Tag("process")
     void searchOnASimulatedNetworkResumes(@TempDir Path folder) throws IOException {
         copy(sample("trace/format-1"), folder.resolve("trace"));
         Outcome search = resume(folder, "simulated", "--simulate ring:4 --trace trace --trials 12");
@@ -118,6 +127,7 @@ class StoredFilesTest {
 
     /** The search is finished, so its program is not run and need not exist. */
     @Test
+    @Tag("process")
     void searchOfAnApplicationResumes(@TempDir Path folder) throws IOException {
         Outcome search = resume(
                 folder,

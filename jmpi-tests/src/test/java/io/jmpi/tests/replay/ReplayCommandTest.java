@@ -16,12 +16,14 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code jmpi tune --simulate} and {@code jmpi simulate --trace} on the trace of one real job. */
+@Tag("process")
 class ReplayCommandTest {
     private static final String COSTS = " --bandwidth 1MB/s --latency 0 --compute-scale 0";
     private static final String TRACE = " --trace tuned/first-run/trace";

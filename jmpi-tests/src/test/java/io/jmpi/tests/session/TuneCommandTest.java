@@ -15,10 +15,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code jmpi tune} on real jobs. Most are of a script, which starts quickly. */
+@Tag("process")
 class TuneCommandTest {
     private static final String SCRIPT = """
             case ${MODE:-} in

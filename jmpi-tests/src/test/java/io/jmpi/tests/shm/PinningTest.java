@@ -23,12 +23,14 @@ import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** When arrays are pinned, how many, and for how long. */
+@Tag("process")
 class PinningTest {
     /** Above the eager limit, and small enough to share a region. */
     private static final int INTS = 75 << 10;

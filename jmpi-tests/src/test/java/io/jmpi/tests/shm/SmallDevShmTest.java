@@ -12,9 +12,11 @@ import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Jobs in a mount namespace with a /dev/shm of their own, as in a container. */
+@Tag("process")
 class SmallDevShmTest {
     /** Runs the job, and then lists what it left behind. */
     private static Outcome runIn(String size, int ranks) {

@@ -14,6 +14,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import io.jmpi.tests.support.Checkout;
 import java.io.IOException;
 import java.util.Arrays;
@@ -31,13 +32,9 @@ class LayeringTest {
     private static JavaClasses product() {
         // The rules need only the names of the JDK's and the libraries' classes.
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
-        String tests = LayeringTest.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .getPath();
         return new ClassFileImporter()
-                .withImportOption(location -> !location.contains(tests))
+                .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                .withImportOption(location -> !location.contains("/jmpi-suites/"))
                 .importPackages("io.jmpi");
     }
 

@@ -1,5 +1,7 @@
 package io.jmpi.tests.support;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -10,6 +12,9 @@ import java.util.Map;
 
 /** Runs a command under a deadline and captures its output. It sees the tests' JDK, and none of the caller's settings. */
 public final class Command {
+    /** Set by scripts/test --quick, which builds too little for the commands and installs nothing. */
+    private static final boolean QUICK = Boolean.getBoolean("jmpitest.quick");
+
     private final ProcessBuilder builder;
     private Duration timeout = Duration.ofMinutes(2);
     private String input = "";
@@ -84,6 +89,7 @@ public final class Command {
 
     /** Starts the command, for a test that acts while it runs. */
     public Running start() {
+        assertFalse(QUICK, "a test that starts a process needs @Tag(\"process\")");
         try {
             return new Running(builder, input, timeout);
         } catch (IOException e) {

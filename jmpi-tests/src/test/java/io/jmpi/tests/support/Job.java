@@ -73,7 +73,13 @@ public final class Job {
 
     /** The test classes with what their annotations and assertions need, but not the runtime. */
     public static String testClassPath() {
-        return Stream.of(Job.class, MpiTest.class, Assertions.class, JUnitException.class, AssertionFailedError.class)
+        return Stream.of(
+                        Job.class,
+                        Requires.class,
+                        MpiTest.class,
+                        Assertions.class,
+                        JUnitException.class,
+                        AssertionFailedError.class)
                 .map(Job::locationOf)
                 .collect(Collectors.joining(File.pathSeparator));
     }

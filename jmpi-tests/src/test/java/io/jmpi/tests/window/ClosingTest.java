@@ -4,22 +4,22 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.Mpi;
 import io.jmpi.tests.cluster.Launchers;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.SideBySide;
 import io.jmpi.tests.support.Transport;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Closing a window, a file or an arena waits while a peer may still come, and throws once none can. */
 @Timeout(150)
+@Tag("process")
 class ClosingTest {
     @ParameterizedTest
     @CsvSource({"SHM", "TCP"})
@@ -56,16 +56,6 @@ class ClosingTest {
         assertEquals(
                 1, errors.lines().filter(line -> line.contains(" failed: ")).count(), outcome::toString);
         assertFalse(errors.contains("deadlock"), outcome::toString);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"gone", "interrupted", "lost write", "lost write, never closed", "refused access"})
-    void amongThreads(String program, @TempDir Path folder) {
-        if (program.endsWith("never closed")) {
-            Closings.assertNoSpace(() -> Mpi.runThreads(2, world -> Closings.run(world, program, folder)));
-        } else {
-            Mpi.runThreads(2, world -> Closings.run(world, program, folder));
-        }
     }
 
     private static Job job(String program, int ranks, Path folder) {

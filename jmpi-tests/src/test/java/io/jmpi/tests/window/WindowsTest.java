@@ -1,5 +1,6 @@
 package io.jmpi.tests.window;
 
+import static io.jmpi.tests.window.WindowsOnThreadsTest.TESTS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,7 +11,6 @@ import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
 import io.jmpi.Window;
-import io.jmpi.tests.support.Batch;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Requires;
@@ -20,19 +20,15 @@ import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The tests of windows again between processes, and those that need a job of their own. */
+@Tag("process")
 class WindowsTest {
-    private static final Batch TESTS = Batch.of(
-                    AccessTest.class, ContentionTest.class, EpochTest.class, MisuseTest.class)
-            .upTo(4);
-
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void holdsBetweenProcesses(Transport transport) {
@@ -42,12 +38,6 @@ class WindowsTest {
                 .assertSuccess()
                 .stdout();
         assertEquals(TESTS.names(), output.lines().toList());
-    }
-
-    @Test
-    @Timeout(120)
-    void holdsWithoutCredit() {
-        Mpi.runThreads(4, Map.of("jmpi.unexpected-budget", "0"), world -> TESTS.run(world, _ -> {}));
     }
 
     /** Ranks that do not see each other's shared memory count as being on different hosts. */
@@ -84,23 +74,6 @@ class WindowsTest {
         Requires.longForms();
         Job job = Job.of(Large.class, 2).transport(Transport.SHM).args((1L << 31) + 4096);
         assertTrue(job.run().assertSuccess().stdout().matches("(SHARED|NO_MEM)\n"));
-    }
-
-    @Test
-    @Timeout(60)
-    void anExceptionGetsPastClose() {
-        IllegalStateException thrown = assertThrows(
-                IllegalStateException.class,
-                () -> Mpi.runThreads(2, world -> {
-                    try (Window window = Window.create(world, Buf.of(new int[1]))) {
-                        window.fence();
-                        if (world.rank() == 0) {
-                            throw new IllegalStateException("the program's own");
-                        }
-                        world.barrier();
-                    }
-                }));
-        assertEquals("the program's own", thrown.getMessage());
     }
 
     static final class Suite {
