@@ -95,7 +95,8 @@ class ReportTest {
         Files.writeString(
                 folder.resolve("b.json"),
                 sample.replace("made up", awkward).replace("\"complete\": true", "\"complete\": false"));
-        report("a.json", "b.json", OsuOutputTest.SAMPLE.toString()).assertSuccess();
+        report("a.json", "b.json", Checkout.file("jmpi-bench/src/test/resources/report/made-up-figures-osu.txt"))
+                .assertSuccess();
 
         Outcome browser = browse(Files.writeString(folder.resolve("driver.html"), DRIVER));
         // The console gets every script error, and every request that the policy stops.

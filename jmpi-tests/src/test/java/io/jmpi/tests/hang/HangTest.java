@@ -25,11 +25,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Deadlock reports, {@code jmpi status} and the report on a time-out. */
 @Timeout(120)
+@Tag("process")
 final class HangTest {
     @Test
     void deadlocksEndACheckedJob() {

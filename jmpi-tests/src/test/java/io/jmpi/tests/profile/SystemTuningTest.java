@@ -5,27 +5,24 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.cli.tune.system.Probe;
 import io.jmpi.cli.tune.system.ProbeRank;
-import io.jmpi.core.settings.Profile;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code jmpi tune --system}, as far as it does not depend on how fast anything is. */
+@Tag("process")
 class SystemTuningTest {
     @TempDir
     Path folder;
 
     @Test
-    @Tag("process")
     void aBudgetTooShortLeavesAProfileOfDefaults() {
         Outcome outcome = tune("-n", "2").assertSuccess();
         assertTrue(outcome.stdout().contains("Give a longer --budget"), outcome::toString);
@@ -35,14 +32,12 @@ class SystemTuningTest {
     }
 
     @Test
-    @Tag("process")
     void refusesAProgram() {
         Outcome outcome = tune("-n", "2", "Heat.java").assertFailure();
         assertTrue(outcome.stderr().contains("--system takes no program"), outcome::toString);
     }
 
     @Test
-    @Tag("process")
     void ranksTimeEveryCollective() {
         List<Probe> probes =
                 Probe.all(3).stream().filter(probe -> probe.bytes() <= 32).toList();
@@ -53,14 +48,6 @@ class SystemTuningTest {
                 .run()
                 .assertSuccess();
         assertEquals(Set.copyOf(probes), ProbeRank.results(outcome.stdout()).keySet());
-    }
-
-    @Test
-    void everyProbeMakesARule() {
-        Map<String, String> rules = new HashMap<>();
-        Probe.all(8).forEach(probe -> rules.put(probe.key(8), "auto"));
-        assertEquals(Probe.all(8).size(), Profile.of(rules).entries().size());
-        assertTrue(rules.containsKey("jmpi.collective.bcast[257..2k][ranks 6..11]"), rules::toString);
     }
 
     private Outcome tune(String... launcherOptions) {

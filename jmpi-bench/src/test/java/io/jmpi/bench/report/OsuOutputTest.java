@@ -1,13 +1,11 @@
-package io.jmpi.tests.bench;
+package io.jmpi.bench.report;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.bench.report.ReportInputs;
 import io.jmpi.bench.result.Run;
-import io.jmpi.tests.support.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OsuOutputTest {
-    static final Path SAMPLE = Path.of(Checkout.file("jmpi-tests/src/test/resources/report/made-up-figures-osu.txt"));
+    private static final Path SAMPLE = Path.of("src/test/resources/report/made-up-figures-osu.txt");
     private static final String LATENCY = "# OSU MPI Latency Test v5.8\n# Size Latency (us)\n";
     private static final String BROADCAST = "# OSU MPI Broadcast Latency Test\n# Size Avg Latency(us)\n4 1.5\n";
 

@@ -1,4 +1,4 @@
-package io.jmpi.tests.datatypes;
+package io.jmpi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;

@@ -1,4 +1,4 @@
-package io.jmpi.tests.datatypes;
+package io.jmpi;
 
 import static io.jmpi.Datatype.DOUBLE;
 import static io.jmpi.Datatype.INT;
@@ -7,12 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.Buf;
-import io.jmpi.Datatype;
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
-import io.jmpi.Op;
-import io.jmpi.tests.datatypes.ReductionChecks.Best;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -21,8 +15,8 @@ import java.nio.IntBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
-/** What needs no communicator. */
-class LocalTest {
+/** Types and views, with no communicator. */
+class DatatypeTest {
     record Named(int id, String name) {}
 
     private static void assertRefused(ErrorClass expected, String words, Executable call) {
@@ -90,21 +84,5 @@ class LocalTest {
         int[] values = new int[2];
         Buf.of(values).unpack(Buf.of(packed));
         assertArrayEquals(new int[] {5, 2}, values);
-    }
-
-    @Test
-    void reducesLocally() {
-        int[] right = {10, 20, 30};
-        Op.SUM.reduce(Buf.of(new int[] {1, 2}), Buf.of(right).strided(0, 2, 2));
-        assertArrayEquals(new int[] {11, 20, 32}, right);
-        Op.ofInts((a, b) -> a - b).reduce(Buf.of(new int[3]), Buf.of(right));
-        assertArrayEquals(new int[] {-11, -20, -32}, right);
-
-        Best[] best = {new Best(1, 7), new Best(1, 7), new Best(1, 7)};
-        Op.MINLOC.reduce(Buf.of(new Best[] {new Best(2, 0), new Best(1, 3), new Best(Double.NaN, 9)}), Buf.of(best));
-        assertArrayEquals(new Best[] {new Best(1, 7), new Best(1, 3), new Best(Double.NaN, 9)}, best);
-
-        assertRefused(ErrorClass.OP, "MINLOC", () -> Op.MINLOC.reduce(Buf.of(new int[2]), Buf.of(new int[2])));
-        assertRefused(ErrorClass.COUNT, "8 and 12", () -> Op.SUM.reduce(Buf.of(new int[2]), Buf.of(right)));
     }
 }

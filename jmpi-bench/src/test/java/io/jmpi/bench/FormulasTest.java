@@ -1,10 +1,8 @@
-package io.jmpi.tests.bench;
+package io.jmpi.bench;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.bench.Overlap;
-import io.jmpi.bench.Progress;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
 

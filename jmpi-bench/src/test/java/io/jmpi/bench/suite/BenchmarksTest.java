@@ -1,4 +1,4 @@
-package io.jmpi.tests.bench;
+package io.jmpi.bench.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -7,18 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.bench.result.Measurement;
-import io.jmpi.bench.suite.Catalog;
-import io.jmpi.bench.suite.Handover;
-import io.jmpi.bench.suite.Listener;
-import io.jmpi.bench.suite.Selection;
-import io.jmpi.bench.suite.Suite;
-import io.jmpi.bench.suite.SuiteRank;
-import io.jmpi.bench.suite.ValidationFailure;
-import io.jmpi.tests.support.Command;
-import io.jmpi.tests.support.Job;
-import io.jmpi.tests.support.Transport;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.foreign.Arena;
@@ -27,7 +15,6 @@ import java.lang.foreign.ValueLayout;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,7 +23,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class BenchmarksTest {
     private static final PrintStream NOWHERE = new PrintStream(OutputStream.nullOutputStream());
 
-    private static final class Results implements Listener {
+    static final class Results implements Listener {
         final Map<String, String> facts = new HashMap<>();
         final List<Measurement> rows = new ArrayList<>();
 
@@ -69,7 +55,7 @@ class BenchmarksTest {
         }
     }
 
-    private static Selection validated(List<String> benchmarks, int bytes, String memory) {
+    static Selection validated(List<String> benchmarks, int bytes, String memory) {
         return new Selection(benchmarks, List.of(bytes), List.of(memory), "", 1, true, false);
     }
 
@@ -192,38 +178,5 @@ class BenchmarksTest {
                 arena.close();
             }
         };
-    }
-
-    @Test
-    @Tag("process")
-    void processesHandOverResultsWithWhatTheyRanOn() throws IOException, ClassNotFoundException {
-        Selection selection = validated(List.of("bcast", "get", "overlap"), 4096, "native");
-        String classPath = String.join(
-                ":",
-                Job.locationOf(SuiteRank.class),
-                Job.locationOf(Class.forName("com.google.gson.Gson")),
-                Job.locationOf(Class.forName("org.HdrHistogram.Histogram")));
-        List<String> words = new ArrayList<>(
-                List.of("-n", "2", "-Djmpi.collective.bcast=chain", "-cp", classPath, SuiteRank.class.getName()));
-        words.addAll(selection.toArguments());
-        String output = Command.jmpiexec(words.toArray(String[]::new))
-                .transport(Transport.TCP)
-                .run()
-                .assertSuccess()
-                .stdout();
-        Results results = new Results();
-        ByteArrayOutputStream table = new ByteArrayOutputStream();
-        try (Handover handover = new Handover(new PrintStream(table, true, StandardCharsets.UTF_8), results)) {
-            handover.write((output + "@jmpi-bench measured {\"bench").getBytes(StandardCharsets.UTF_8));
-        }
-
-        assertEquals("fabric", results.facts.get("transport"));
-        assertEquals("tcp", results.facts.get("provider"));
-        assertEquals("chain", results.row("bcast").variant());
-        assertEquals("", results.row("get").variant());
-        assertEquals("%", results.row("overlap").unit());
-        assertEquals(12, results.rows.size());
-        String text = table.toString(StandardCharsets.UTF_8);
-        assertTrue(text.contains("bcast (native)") && !text.contains("@"), text);
     }
 }

@@ -1,4 +1,4 @@
-package io.jmpi.tests.junit;
+package io.jmpi.junit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.fail;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Op;
-import io.jmpi.junit.MpiTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

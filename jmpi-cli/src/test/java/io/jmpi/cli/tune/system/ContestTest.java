@@ -1,9 +1,7 @@
-package io.jmpi.tests.profile;
+package io.jmpi.cli.tune.system;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.jmpi.cli.tune.system.Contest;
-import io.jmpi.cli.tune.system.Probe;
 import io.jmpi.core.schedule.Collective;
 import java.io.IOException;
 import java.util.HashMap;

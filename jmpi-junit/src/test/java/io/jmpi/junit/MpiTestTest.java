@@ -1,4 +1,4 @@
-package io.jmpi.tests.junit;
+package io.jmpi.junit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -20,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.EngineFilter;
@@ -33,7 +32,6 @@ import org.opentest4j.TestAbortedException;
 
 /** The limit is below the samples' deadline, so a failure that waited for the deadline does not pass. */
 @Timeout(45)
-@Tag("process")
 class MpiTestTest {
     static List<TestExecutionResult> run(DiscoverySelector selector) {
         List<TestExecutionResult> results = new ArrayList<>();
@@ -67,6 +65,7 @@ class MpiTestTest {
     }
 
     @Test
+    @Tag("process")
     void passingTestsRunOnEveryRank() {
         List<TestExecutionResult> results = run(selectClass(Samples.Passing.class));
         assertEquals(3, results.size());
@@ -74,32 +73,68 @@ class MpiTestTest {
         assertEquals(Set.of(0, 1, 2, 3), Samples.Passing.RANKS_SEEN);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"assertionOnThreads", "assertionOnProcesses"})
-    void assertionBeforeABarrierIsTheFailure(String sample) {
+    @Test
+    void assertionBeforeABarrierIsTheFailureOnThreads() {
+        assertionBeforeABarrierIsTheFailure("assertionOnThreads");
+    }
+
+    @Test
+    @Tag("process")
+    void assertionBeforeABarrierIsTheFailureOnProcesses() {
+        assertionBeforeABarrierIsTheFailure("assertionOnProcesses");
+    }
+
+    private static void assertionBeforeABarrierIsTheFailure(String sample) {
         AssertionFailedError failure = assertInstanceOf(AssertionFailedError.class, failureOf(sample));
         assertEquals("broken", failure.getActual().getValue());
         assertEquals("thrown on rank 1", failure.getSuppressed()[0].getMessage());
         assertTrue(Arrays.toString(failure.getStackTrace()).contains("failBeforeABarrier"));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"checkedOnThreads", "checkedOnProcesses"})
-    void checkedExceptionIsNotWrapped(String sample) {
+    @Test
+    void checkedExceptionIsNotWrappedOnThreads() {
+        checkedExceptionIsNotWrapped("checkedOnThreads");
+    }
+
+    @Test
+    @Tag("process")
+    void checkedExceptionIsNotWrappedOnProcesses() {
+        checkedExceptionIsNotWrapped("checkedOnProcesses");
+    }
+
+    private static void checkedExceptionIsNotWrapped(String sample) {
         assertEquals(
                 "no disk",
                 assertInstanceOf(IOException.class, failureOf(sample)).getMessage());
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"assumptionOnThreads", "assumptionOnProcesses"})
-    void failedAssumptionSkipsTheTest(String sample) {
+    @Test
+    void failedAssumptionSkipsTheTestOnThreads() {
+        failedAssumptionSkipsTheTest("assumptionOnThreads");
+    }
+
+    @Test
+    @Tag("process")
+    void failedAssumptionSkipsTheTestOnProcesses() {
+        failedAssumptionSkipsTheTest("assumptionOnProcesses");
+    }
+
+    private static void failedAssumptionSkipsTheTest(String sample) {
         assertInstanceOf(TestAbortedException.class, failureOf(sample));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"deadlockOnThreads", "deadlockOnProcesses"})
-    void missedDeadlineShowsEveryRank(String sample) {
+    @Test
+    void missedDeadlineShowsEveryRankOnThreads() {
+        missedDeadlineShowsEveryRank("deadlockOnThreads");
+    }
+
+    @Test
+    @Tag("process")
+    void missedDeadlineShowsEveryRankOnProcesses() {
+        missedDeadlineShowsEveryRank("deadlockOnProcesses");
+    }
+
+    private static void missedDeadlineShowsEveryRank(String sample) {
         String message =
                 assertInstanceOf(TimeoutException.class, failureOf(sample)).getMessage();
         String[] ranks = message.split("\nrank \\d is", -1);
@@ -112,11 +147,15 @@ class MpiTestTest {
     @CsvSource({
         "exit, rank 1 exited with code 3",
         "unserializableFailure, Unserializable: holds an object",
-        "unserializableArgument, TestInfo is not serializable",
-        "noRanks, ranks = 0",
-        "settingWithoutValue, jmpi.name=value",
-        "mistypedSetting, jmpi.shm.lanes"
+        "unserializableArgument, TestInfo is not serializable"
     })
+    @Tag("process")
+    void failuresOfForkedJobsNameTheirCause(String sample, String cause) {
+        otherFailuresNameTheirCause(sample, cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"noRanks, ranks = 0", "settingWithoutValue, jmpi.name=value", "mistypedSetting, jmpi.shm.lanes"})
     void otherFailuresNameTheirCause(String sample, String cause) {
         Throwable failure = failureOf(sample);
         assertTrue(failure.getMessage().contains(cause), failure::toString);
