@@ -7,6 +7,9 @@ module io.jmpi {
     requires static org.jspecify;
 
     exports io.jmpi;
+    exports io.jmpi.datatype to
+            io.jmpi.core,
+            io.jmpi.bench;
     exports io.jmpi.spi to
             io.jmpi.core,
             io.jmpi.bench;

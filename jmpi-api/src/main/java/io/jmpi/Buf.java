@@ -1,7 +1,7 @@
 package io.jmpi;
 
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
 import io.jmpi.spi.Views;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

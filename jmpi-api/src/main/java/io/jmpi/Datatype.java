@@ -1,8 +1,8 @@
 package io.jmpi;
 
-import io.jmpi.spi.Constructors;
-import io.jmpi.spi.ElementType;
-import io.jmpi.spi.Layouts;
+import io.jmpi.datatype.Constructors;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.Layouts;
 import io.jmpi.spi.Views;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,6 @@
 package io.jmpi;
 
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.PredefinedOp;
 import io.jmpi.spi.UserOp;
 import java.util.function.DoubleBinaryOperator;

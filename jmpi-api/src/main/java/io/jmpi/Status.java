@@ -1,6 +1,6 @@
 package io.jmpi;
 
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 
 /** Describes a message. The status of a send, a collective or a cancelled operation is empty: wildcards and zeros. */
 public interface Status {

@@ -3,7 +3,7 @@ package io.jmpi;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Packer;
 import io.jmpi.spi.Views;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;

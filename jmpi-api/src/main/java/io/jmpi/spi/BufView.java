@@ -4,6 +4,9 @@ import io.jmpi.Buf;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.Packer;
+import io.jmpi.datatype.SwappingPacker;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteOrder;
@@ -82,12 +85,12 @@ public record BufView<A>(Object base, long offset, long bytes, ElementType<A> ty
 
     @Override
     public long pack(Buf<byte[]> into) {
-        return Bases.pack(this, (BufView<byte[]>) into, true);
+        return Packing.pack(this, (BufView<byte[]>) into, true);
     }
 
     @Override
     public long unpack(Buf<byte[]> from) {
-        return Bases.pack(this, (BufView<byte[]>) from, false);
+        return Packing.pack(this, (BufView<byte[]>) from, false);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.jmpi.spi;
 import io.jmpi.Buf;
 import io.jmpi.Combiner;
 import io.jmpi.Op;
+import io.jmpi.datatype.ElementType;
 
 /** An operator that a program has defined. */
 public record UserOp<A>(ElementType<A> type, Combiner<A> combiner, boolean commutes) implements Op<A> {

@@ -1,6 +1,6 @@
 package io.jmpi.core.reduce;
 
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.PredefinedOp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

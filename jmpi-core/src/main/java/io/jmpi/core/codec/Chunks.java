@@ -1,7 +1,7 @@
 package io.jmpi.core.codec;
 
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Packer;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;

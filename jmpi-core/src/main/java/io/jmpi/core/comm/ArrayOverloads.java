@@ -3,7 +3,7 @@ package io.jmpi.core.comm;
 import io.jmpi.Buf;
 import io.jmpi.Op;
 import io.jmpi.Status;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 
 /** The forms of a communicator's calls that take whole arrays or single values. */
 abstract class ArrayOverloads extends ObjectCalls {

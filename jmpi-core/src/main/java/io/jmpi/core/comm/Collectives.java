@@ -7,8 +7,8 @@ import io.jmpi.core.engine.Execution;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of the collectives with even blocks, once for all modes, and has them dispatched. */

@@ -1,7 +1,7 @@
 package io.jmpi.core.engine;
 
 import io.jmpi.core.schedule.Step;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

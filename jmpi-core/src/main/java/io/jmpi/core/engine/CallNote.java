@@ -3,8 +3,8 @@ package io.jmpi.core.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jmpi.ErrorClass;
-import io.jmpi.spi.ElementType;
-import io.jmpi.spi.TypeSignature;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.TypeSignature;
 import org.jspecify.annotations.Nullable;
 
 /** What a rank tells one peer of its collective call. {@code gives} and {@code takes} are between those two. */

@@ -59,7 +59,7 @@ final class EngineLock {
     /** That is the only code of the program's that runs under the lock, so this thread may be waiting for itself. */
     private static boolean isInsideARecord() {
         return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals("io.jmpi.spi.RecordType")));
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals("io.jmpi.datatype.RecordType")));
     }
 
     /** Whether another thread waits for the lock, so that a holder that only polls should step aside. */

@@ -1,7 +1,7 @@
 package io.jmpi.core.engine;
 
-import io.jmpi.spi.ElementType;
-import io.jmpi.spi.TypeSignature;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.TypeSignature;
 
 /** What a message says of its content: an {@link ElementType#signature}, or one of the numbers here. */
 public final class MessageTypes {

@@ -5,8 +5,8 @@ import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.schedule.Step;
 import io.jmpi.core.transport.Effort;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
 
 /**
  * Point-to-point operations on checked arguments. The hot ones take a buffer as its parts, so that the caller's view

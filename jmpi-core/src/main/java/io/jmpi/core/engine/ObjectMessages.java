@@ -1,6 +1,6 @@
 package io.jmpi.core.engine;
 
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Packer;
 
 /** Messages of encoded objects, whose receiver need not know their length. They are matched like any others. */
 public final class ObjectMessages {

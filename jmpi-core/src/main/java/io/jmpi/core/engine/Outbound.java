@@ -6,7 +6,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.schedule.Step;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Packer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

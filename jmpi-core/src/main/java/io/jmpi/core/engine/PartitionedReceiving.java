@@ -4,8 +4,8 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Status;
 import io.jmpi.core.transport.Effort;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /**

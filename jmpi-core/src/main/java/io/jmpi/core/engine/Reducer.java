@@ -2,7 +2,7 @@ package io.jmpi.core.engine;
 
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.reduce.Reduction;
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Packer;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

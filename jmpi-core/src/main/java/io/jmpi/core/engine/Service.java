@@ -2,7 +2,7 @@ package io.jmpi.core.engine;
 
 import io.jmpi.Comm;
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import java.lang.foreign.MemorySegment;
 
 /**

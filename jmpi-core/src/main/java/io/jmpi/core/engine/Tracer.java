@@ -9,7 +9,7 @@ import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.trace.Caller;
 import io.jmpi.core.trace.Recorder;
 import io.jmpi.core.trace.TraceFormat;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

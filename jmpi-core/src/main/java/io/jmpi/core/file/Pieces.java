@@ -1,7 +1,7 @@
 package io.jmpi.core.file;
 
 import io.jmpi.Datatype;
-import io.jmpi.spi.Runs;
+import io.jmpi.datatype.Runs;
 
 /** A cursor over the stretches of the file that an access touches. Runs that adjoin are joined. */
 final class Pieces {

@@ -3,7 +3,7 @@ package io.jmpi.core.file;
 import io.jmpi.ErrorClass;
 import io.jmpi.FileView;
 import io.jmpi.MpiException;
-import io.jmpi.spi.Runs;
+import io.jmpi.datatype.Runs;
 
 /**
  * A checked view, with what transfers need to know of it.

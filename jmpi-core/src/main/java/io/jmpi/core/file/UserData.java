@@ -5,8 +5,8 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.datatype.Runs;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Runs;
 import java.lang.foreign.MemorySegment;
 
 /**

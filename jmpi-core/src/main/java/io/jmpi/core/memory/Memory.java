@@ -1,7 +1,7 @@
 package io.jmpi.core.memory;
 
-import io.jmpi.spi.Bases;
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Bases;
+import io.jmpi.datatype.Packer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;

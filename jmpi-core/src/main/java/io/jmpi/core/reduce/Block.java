@@ -1,7 +1,7 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package io.jmpi.core.reduce;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
+import io.jmpi.datatype.Overlap;
+import io.jmpi.datatype.Packer;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.LocalReducer;
-import io.jmpi.spi.Overlap;
-import io.jmpi.spi.Packer;
 import java.lang.foreign.MemorySegment;
 
 /** Reduces one buffer into another on the caller's thread. */

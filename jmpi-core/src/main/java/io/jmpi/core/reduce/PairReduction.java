@@ -2,8 +2,8 @@ package io.jmpi.core.reduce;
 
 import io.jmpi.Datatype;
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.ElementType;
-import io.jmpi.spi.Runs;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.Runs;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

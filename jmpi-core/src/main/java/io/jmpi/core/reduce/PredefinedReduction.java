@@ -1,7 +1,7 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.PredefinedOp;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.Op;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.PredefinedOp;
 import io.jmpi.spi.UserOp;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.Runs;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
-import io.jmpi.spi.Runs;
 import io.jmpi.spi.UserOp;
 import io.jmpi.spi.Views;
 import org.jspecify.annotations.Nullable;

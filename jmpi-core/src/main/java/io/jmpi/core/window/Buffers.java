@@ -1,6 +1,6 @@
 package io.jmpi.core.window;
 
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Packer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

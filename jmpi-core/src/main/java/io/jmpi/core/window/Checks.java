@@ -4,10 +4,10 @@ import io.jmpi.Buf;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.datatype.Overlap;
+import io.jmpi.datatype.Packer;
+import io.jmpi.datatype.Runs;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.Overlap;
-import io.jmpi.spi.Packer;
-import io.jmpi.spi.Runs;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one window's calls, before anything is touched or sent. */

@@ -2,10 +2,10 @@ package io.jmpi.core.window;
 
 import io.jmpi.Datatype;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.Overlap;
+import io.jmpi.datatype.Runs;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.ElementType;
-import io.jmpi.spi.Overlap;
-import io.jmpi.spi.Runs;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

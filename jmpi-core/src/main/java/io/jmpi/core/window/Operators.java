@@ -3,9 +3,9 @@ package io.jmpi.core.window;
 import io.jmpi.Datatype;
 import io.jmpi.Op;
 import io.jmpi.core.reduce.Reduction;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.Runs;
 import io.jmpi.spi.PredefinedOp;
-import io.jmpi.spi.Runs;
 import io.jmpi.spi.WindowOps;
 import java.util.Objects;
 

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.core.memory.Memory;
-import io.jmpi.spi.ElementType;
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.Packer;
 import io.jmpi.spi.PredefinedOp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -8,7 +8,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
-import io.jmpi.spi.Packer;
+import io.jmpi.datatype.Packer;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -19,7 +19,7 @@ import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
-import io.jmpi.spi.ElementType;
+import io.jmpi.datatype.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

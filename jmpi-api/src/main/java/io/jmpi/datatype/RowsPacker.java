@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
@@ -10,7 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 
 /** The rows of a matrix, one after another. */
-final class RowsPacker extends Packer {
+public final class RowsPacker extends Packer {
     /** Without the empty ones, so that {@link #starts} rises strictly. */
     private final Object[] rows;
 
@@ -20,7 +20,7 @@ final class RowsPacker extends Packer {
     /** Threads that race only repeat the work. */
     private boolean knownDistinct;
 
-    RowsPacker(Object[] matrix, ElementType<?> type) {
+    public RowsPacker(Object[] matrix, ElementType<?> type) {
         Object[] kept = new Object[matrix.length];
         long[] positions = new long[matrix.length + 1];
         int count = 0;
@@ -38,7 +38,7 @@ final class RowsPacker extends Packer {
         starts = Arrays.copyOf(positions, count + 1);
     }
 
-    long bytes() {
+    public long bytes() {
         return starts[rows.length];
     }
 

@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;

@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
@@ -8,13 +8,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Moves bytes between a segment and any base of a {@link BufView}. */
+/** Moves bytes between a segment and any base of a view: an array, a segment or a {@link Packer}. */
 public final class Bases {
-    private static final int BOUNCE_BYTES = 8192;
-
     private Bases() {}
 
-    static ElementType<?> primitiveOf(Class<?> element) {
+    public static ElementType<?> primitiveOf(Class<?> element) {
         for (ElementType<?> type : ElementType.ALL) {
             if (type.arrayClass().componentType() == element) {
                 return type;
@@ -63,45 +61,6 @@ public final class Bases {
             } else {
                 array[at + i] = wire.get(JAVA_BYTE, wireAt + i) != 0;
             }
-        }
-    }
-
-    /** Copies between the elements of a view and the start of a buffer of bytes. */
-    static long pack(BufView<?> data, BufView<?> packed, boolean packing) {
-        long bytes = data.bytes();
-        if (packed.bytes() < bytes) {
-            throw new MpiException(
-                    packing ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
-                    "the elements take " + bytes + " bytes, but the packed buffer has " + packed.bytes());
-        }
-        Object target = (packing ? packed : data).base();
-        if ((target instanceof Packer packer ? packer.storage() : target) instanceof MemorySegment segment
-                && segment.isReadOnly()) {
-            throw new MpiException(ErrorClass.BUFFER, "the buffer is read-only");
-        }
-        BufView<?> used = new BufView<>(packed.base(), packed.offset(), bytes, packed.type());
-        Overlap.refuse(packing ? data : used, packing ? used : data);
-        try {
-            copy(data, packed, packing);
-        } catch (IllegalStateException | WrongThreadException e) {
-            throw new MpiException(ErrorClass.BUFFER, "a buffer cannot be used: " + e.getMessage(), e);
-        }
-        return bytes;
-    }
-
-    private static void copy(BufView<?> data, BufView<?> packed, boolean packing) {
-        MemorySegment plain = segmentOf(packed.base());
-        if (plain != null) {
-            move(data.base(), data.offset(), plain, packed.offset(), data.bytes(), packing);
-            return;
-        }
-        BufView<?> from = packing ? data : packed;
-        BufView<?> to = packing ? packed : data;
-        MemorySegment bounce = MemorySegment.ofArray(new byte[BOUNCE_BYTES]);
-        for (long done = 0; done < data.bytes(); done += BOUNCE_BYTES) {
-            long piece = Math.min(BOUNCE_BYTES, data.bytes() - done);
-            move(from.base(), from.offset() + done, bounce, 0, piece, true);
-            move(to.base(), to.offset() + done, bounce, 0, piece, false);
         }
     }
 }

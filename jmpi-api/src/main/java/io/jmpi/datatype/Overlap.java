@@ -1,7 +1,9 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.spi.BlocksView;
+import io.jmpi.spi.BufView;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

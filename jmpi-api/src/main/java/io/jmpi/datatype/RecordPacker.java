@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A record is made whole, but a piece of a message may end inside one, and a collective may send the part on before
  * the rest has come. So the bytes of such a record are kept, since its constructor may refuse or change half a value.
  */
-final class RecordPacker extends Packer {
+public final class RecordPacker extends Packer {
     private final @Nullable Object[] records;
     private final RecordType type;
     private final int size;
@@ -36,7 +36,7 @@ final class RecordPacker extends Packer {
         }
     }
 
-    RecordPacker(@Nullable Object[] records, RecordType type) {
+    public RecordPacker(@Nullable Object[] records, RecordType type) {
         this.records = records;
         this.type = type;
         size = (int) type.datatype.size();

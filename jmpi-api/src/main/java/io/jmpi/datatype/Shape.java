@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,7 +8,7 @@ import java.util.List;
  * Where the bytes of a datatype lie, in the order in which they are sent. Neighbouring runs are merged, repetition stays
  * a loop, and subtrees are shared, so a shape is no larger than the arguments that built it.
  */
-sealed interface Shape {
+public sealed interface Shape {
     /** The displacement, to which those inside the shape are added. */
     long at();
 

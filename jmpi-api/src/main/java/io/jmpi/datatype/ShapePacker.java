@@ -1,17 +1,17 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the runs of a shape. It keeps no position, so any range costs one descent, and threads may share it. */
-final class ShapePacker extends Packer {
+public final class ShapePacker extends Packer {
     private final Object base;
     private final @Nullable MemorySegment memory;
     private final Shape shape;
     private final boolean swapped;
 
     /** The shape's displacements count from the start of the base. Only a base with a segment may be swapped. */
-    ShapePacker(Object base, Shape shape, boolean swapped) {
+    public ShapePacker(Object base, Shape shape, boolean swapped) {
         this.base = base;
         this.shape = shape;
         this.swapped = swapped;
@@ -106,7 +106,7 @@ final class ShapePacker extends Packer {
     }
 
     /** How many of these lie on top of each other. */
-    int depth() {
+    public int depth() {
         return base instanceof ShapePacker below ? below.depth() + 1 : 1;
     }
 }

@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import static java.lang.invoke.MethodType.methodType;
 
@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A record of primitives: its components in order and without padding, and the code that moves them. */
-final class RecordType {
+public final class RecordType {
     private static final ClassValue<RecordType> CACHE = new ClassValue<>() {
         @Override
         protected RecordType computeValue(Class<?> type) {
@@ -38,7 +38,7 @@ final class RecordType {
             ValueLayout.JAVA_FLOAT_UNALIGNED,
             ValueLayout.JAVA_DOUBLE_UNALIGNED);
 
-    final ElementType<?> datatype;
+    public final ElementType<?> datatype;
 
     /** (MemorySegment, long, Object)void, for each component. */
     private final MethodHandle[] writers;
@@ -46,7 +46,7 @@ final class RecordType {
     /** (MemorySegment, long)Object. */
     private final MethodHandle reader;
 
-    static RecordType of(Class<?> type) {
+    public static RecordType of(Class<?> type) {
         return CACHE.get(type);
     }
 

@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;

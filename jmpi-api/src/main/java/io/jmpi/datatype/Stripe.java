@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import java.util.Comparator;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import io.jmpi.Datatype;
 import java.util.List;
@@ -93,7 +93,7 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
         return this;
     }
 
-    Typemap typemap() {
+    public Typemap typemap() {
         return Typemap.of(this);
     }
 

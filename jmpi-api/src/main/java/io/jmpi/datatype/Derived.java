@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ final class Derived<A> extends ElementType<A> {
     }
 
     @Override
-    Typemap typemap() {
+    public Typemap typemap() {
         return typemap;
     }
 

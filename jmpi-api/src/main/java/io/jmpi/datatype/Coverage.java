@@ -1,5 +1,6 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
+import io.jmpi.spi.BufView;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import static java.lang.Math.addExact;
 
@@ -12,7 +12,7 @@ import java.util.List;
  * @param basic BYTE if it is mixed
  * @param depth how many constructors are nested in it
  */
-record Typemap(
+public record Typemap(
         Shape shape,
         long lower,
         long upper,
@@ -24,7 +24,7 @@ record Typemap(
         boolean mixed,
         int depth) {
 
-    static Typemap of(ElementType<?> type) {
+    public static Typemap of(ElementType<?> type) {
         long size = type.size();
         return new Typemap(new Shape.Run(0, size, type), 0, size, 0, size, false, (int) size, type, false, 0);
     }
@@ -42,11 +42,11 @@ record Typemap(
     }
 
     /** Copies that follow each other, as the elements of a buffer do. */
-    Typemap times(long count) {
+    public Typemap times(long count) {
         return repeated(count, extent());
     }
 
-    Typemap repeated(long count, long stride) {
+    public Typemap repeated(long count, long stride) {
         if (count == 0) {
             return empty(basic);
         }
@@ -54,7 +54,7 @@ record Typemap(
         return widened(Shape.repeat(shape, count, stride), Math.min(0, last), Math.max(0, last));
     }
 
-    Typemap movedBy(long bytes) {
+    public Typemap movedBy(long bytes) {
         return widened(shape.movedBy(bytes), bytes, bytes);
     }
 

@@ -1,11 +1,11 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /** Elements that are stored in the byte order that the machine does not use. */
-final class SwappingPacker extends Packer {
+public final class SwappingPacker extends Packer {
     private static final ByteOrder FOREIGN_ORDER =
             ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
 
@@ -14,7 +14,7 @@ final class SwappingPacker extends Packer {
     private final ValueLayout stored;
     private final long lastByte;
 
-    SwappingPacker(MemorySegment storage, ElementType<?> type) {
+    public SwappingPacker(MemorySegment storage, ElementType<?> type) {
         this.storage = storage;
         sent = switch (type.shift()) {
             case 1 -> ValueLayout.JAVA_SHORT_UNALIGNED;

@@ -1,4 +1,4 @@
-package io.jmpi.spi;
+package io.jmpi.datatype;
 
 import static java.lang.Math.multiplyExact;
 
@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 /** Checks the arguments of {@link Datatype}'s constructors, and builds the types. */
 public final class Constructors {
     /** Bounds the recursion of everything that walks a shape. */
-    static final int DEEPEST = 64;
+    public static final int DEEPEST = 64;
 
     private Constructors() {}
 
@@ -132,7 +132,7 @@ public final class Constructors {
         }
     }
 
-    static long counted(String what, long count) {
+    public static long counted(String what, long count) {
         if (count < 0) {
             throw new MpiException(ErrorClass.COUNT, what + " " + count + " is negative");
         }
