@@ -17,6 +17,7 @@
   <modules>
     <module>jmpi-api</module>
     <module>native</module>
+    <module>jmpi-text</module>
     <module>jmpi-core</module>
     <module>jmpi-collectives</module>
     <module>jmpi-fabric</module>
@@ -39,6 +40,7 @@
     <!-- The modules that export packages to programs turn it on. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <palantir.version>2.103.0</palantir.version>
+    <gson.version>2.15.0</gson.version>
     <junit.version>5.14.5</junit.version>
     <!-- IfChainToSwitch: a switch on types is linked at run time, which costs start-up time. -->
     <errorprone>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -XepExcludedPaths:.*/(generated-sources|generated-test-sources|bindings)/.*</errorprone>
@@ -74,6 +76,12 @@
         <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Commons CSV would bring another version into the archive. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -23,7 +23,7 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.15.0</version>
+      <version>${gson.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -8,6 +8,7 @@ module io.jmpi.bench {
     requires com.google.gson;
     requires io.jmpi;
     requires io.jmpi.core;
+    requires io.jmpi.text;
     requires java.management;
     requires org.apache.commons.csv;
 

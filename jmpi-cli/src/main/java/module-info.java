@@ -8,6 +8,7 @@ module io.jmpi.cli {
     requires io.jmpi.bench;
     requires io.jmpi.core;
     requires io.jmpi.launch;
+    requires io.jmpi.text;
     requires io.jmpi.tune;
     requires java.compiler;
     requires jdk.compiler;

@@ -5,7 +5,9 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // io.jmpi.tune is built later
 module io.jmpi.collectives {
     requires static org.jspecify;
+    requires com.google.gson;
     requires io.jmpi.core;
+    requires io.jmpi.text;
 
     exports io.jmpi.collectives to
             io.jmpi.tune;

@@ -8,6 +8,7 @@ module io.jmpi.core {
     requires transitive io.jmpi;
     requires com.sun.jna;
     requires io.jmpi.jni;
+    requires io.jmpi.text;
     requires java.management;
     requires jdk.management;
 
@@ -30,11 +31,6 @@ module io.jmpi.core {
             io.jmpi.tune;
     exports io.jmpi.core.shm to
             io.jmpi.cli;
-    exports io.jmpi.core.text to
-            io.jmpi.bench,
-            io.jmpi.cli,
-            io.jmpi.collectives,
-            io.jmpi.tune;
     exports io.jmpi.core.trace to
             io.jmpi.cli,
             io.jmpi.tune;

@@ -8,6 +8,7 @@ module io.jmpi.tune {
     requires com.google.gson;
     requires io.jmpi.collectives;
     requires io.jmpi.core;
+    requires io.jmpi.text;
 
     exports io.jmpi.tune.bound to
             io.jmpi.cli;
@@ -16,6 +17,8 @@ module io.jmpi.tune {
     exports io.jmpi.tune.page to
             io.jmpi.cli;
     exports io.jmpi.tune.placement to
+            io.jmpi.cli;
+    exports io.jmpi.tune.profile to
             io.jmpi.cli;
     exports io.jmpi.tune.replay to
             io.jmpi.cli;

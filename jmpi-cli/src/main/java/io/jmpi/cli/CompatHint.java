@@ -46,6 +46,7 @@ final class CompatHint {
     static Optional<String> forProgram(Program.Java program) {
         List<String> path = new ArrayList<>(program.classPath());
         path.removeAll(Installation.rankClassPath());
+        path.removeAll(Installation.readerClassPath());
         String main = program.mainClass();
         JavaCommand command = main == null ? JavaCommand.of(program.arguments()) : null;
         if (command != null) {

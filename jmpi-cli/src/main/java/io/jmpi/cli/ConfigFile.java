@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.text.TextFiles;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,11 @@ final class ConfigFile {
         file.endProgram();
         if (file.programs.isEmpty()) {
             throw Refusal.usage(name + " names no program");
+        }
+        for (Line program : file.programs) {
+            if (TextFiles.hasStray(String.join(" ", program.words()))) {
+                throw Refusal.usage(program.where() + TextFiles.NOT_UTF_8);
+            }
         }
         return file.programs;
     }

@@ -10,15 +10,25 @@ import java.util.Objects;
 /** The files that came with the commands: {@code jmpi-cli.jar} and its libraries. */
 public final class Installation {
     private static final List<String> RANK_ARTIFACTS =
-            List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jna-jpms");
+            List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jmpi-text", "jna-jpms");
+    private static final List<String> READER_ARTIFACTS = List.of("commons-io", "gson");
 
     private Installation() {}
 
     /** The jars that a rank needs, and none of the tools'. The API comes first. */
     static List<String> rankClassPath() {
+        return jars(RANK_ARTIFACTS);
+    }
+
+    /** The libraries with which a rank reads a profile or a schedule. They go last, since a program may bring its own. */
+    static List<String> readerClassPath() {
+        return jars(READER_ARTIFACTS);
+    }
+
+    private static List<String> jars(List<String> artifacts) {
         Path lib = libraries();
         List<String> jars = new ArrayList<>();
-        for (String artifact : RANK_ARTIFACTS) {
+        for (String artifact : artifacts) {
             jars.add(lib.resolve(artifact + ".jar").toString());
         }
         return jars;

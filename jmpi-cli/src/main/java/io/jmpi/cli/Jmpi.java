@@ -9,9 +9,9 @@ import io.jmpi.cli.tune.Tune;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
-import io.jmpi.core.text.HeapShortage;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.RankJvm;
+import io.jmpi.text.HeapShortage;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -69,6 +69,7 @@ final class Jmpi {
             List<String> jars = api == null
                     ? Installation.rankClassPath()
                     : Compat.named(api).classPath();
+            jars.addAll(Installation.readerClassPath());
             System.out.println(String.join(File.pathSeparator, jars));
             return 0;
         } catch (Refusal e) {

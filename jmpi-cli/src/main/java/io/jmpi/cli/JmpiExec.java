@@ -1,10 +1,10 @@
 package io.jmpi.cli;
 
-import io.jmpi.core.text.HeapShortage;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Outcome;
 import io.jmpi.launch.Program;
+import io.jmpi.text.HeapShortage;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.jmpi.cli;
 
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -93,6 +93,7 @@ final class RankCommand {
         List<String> path = libraryPath();
         path.addAll(programPath);
         path.addAll(classPath);
+        path.addAll(Installation.readerClassPath());
         if (compat != Compat.MPJ) {
             return new Program.Java(jvmOptions, path, name, arguments);
         }

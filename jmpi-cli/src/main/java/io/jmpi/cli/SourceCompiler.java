@@ -4,6 +4,7 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.util.JavacTask;
+import io.jmpi.text.TextFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -57,7 +58,11 @@ final class SourceCompiler {
             String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
             standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, sourceRoots(source, prefix));
             if (!compiler.getTask(null, files, null, options, null, roots).call()) {
-                throw new Refusal(1, source + " does not compile");
+                StringBuilder message = new StringBuilder(source + " does not compile");
+                for (Path file : files.withStrays()) {
+                    message.append("\nIn " + file + ", " + TextFiles.NOT_UTF_8);
+                }
+                throw new Refusal(1, message.toString());
             }
             return new Result(prefix + mainClass(unit, source), files.classes(), files.inputs());
         }

@@ -1,6 +1,6 @@
 package io.jmpi.cli;
 
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,10 +24,14 @@ import javax.tools.StandardLocation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the compiler its source files, in whatever encoding an editor saved them, and remembers what it looked at. The
+ * Gives the compiler its source files, with or without a byte order mark, and remembers what it looked at. The
  * classes stay in memory, so that a full disk is never taken for an error in the program.
  */
 final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
+    /** Takes the place of a stray byte. The compiler refuses it everywhere but in a comment. */
+    private static final String BAD_ESCAPE = "?\\?";
+
+    private final Set<Path> withStrays = new LinkedHashSet<>();
     private final Map<String, byte[]> read = new LinkedHashMap<>();
     private final Map<String, byte[]> classes = new LinkedHashMap<>();
     private final CompilerInputs inputs = new CompilerInputs();
@@ -47,6 +52,11 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
 
     CompilerInputs inputs() {
         return inputs;
+    }
+
+    /** The source files that hold a byte that could not be decoded. */
+    Set<Path> withStrays() {
+        return withStrays;
     }
 
     /** The class files, by their paths below the folder of classes. */
@@ -123,7 +133,11 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
                 read.put(path.toString(), bytes);
                 inputs.add(path.toFile(), bytes);
             }
-            return TextFiles.decode(bytes);
+            String text = TextFiles.decode(path, bytes);
+            if (TextFiles.hasStray(text)) {
+                withStrays.add(path);
+            }
+            return text.replace(String.valueOf(TextFiles.STRAY), BAD_ESCAPE);
         }
     }
 }

@@ -5,7 +5,7 @@ import io.jmpi.bench.result.Machine;
 import io.jmpi.bench.result.Measurement;
 import io.jmpi.bench.result.Run;
 import io.jmpi.bench.result.RunFiles;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

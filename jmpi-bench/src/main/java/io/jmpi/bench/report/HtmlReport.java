@@ -2,7 +2,7 @@ package io.jmpi.bench.report;
 
 import com.google.gson.Gson;
 import io.jmpi.bench.result.Run;
-import io.jmpi.core.text.HtmlFile;
+import io.jmpi.text.HtmlFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
 import io.jmpi.bench.result.Measurement;
 import io.jmpi.bench.result.Run;
+import io.jmpi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,7 +72,19 @@ final class OsuReader {
                 .toList();
     }
 
+    /** Other lines are passed over, so a stray byte, such as a no-break space, must not make a row or a title one of them. */
+    private void refuseStray(String line) {
+        String spaced = line.replace(TextFiles.STRAY, ' ').strip();
+        if ((table != null && NUMBERS.matcher(spaced).matches())
+                || (TITLE.matcher(spaced).matches() && !TITLE.matcher(line).matches())) {
+            throw new IllegalArgumentException(TextFiles.NOT_UTF_8);
+        }
+    }
+
     private void readLine(String line) {
+        if (TextFiles.hasStray(line)) {
+            refuseStray(line);
+        }
         Matcher title = TITLE.matcher(line);
         Matcher launch = LAUNCH.matcher(line);
         Matcher pairs = PAIRS.matcher(line);

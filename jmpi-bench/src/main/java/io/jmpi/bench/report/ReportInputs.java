@@ -2,8 +2,8 @@ package io.jmpi.bench.report;
 
 import io.jmpi.bench.result.Run;
 import io.jmpi.bench.result.RunFiles;
-import io.jmpi.core.text.HeapShortage;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.HeapShortage;
+import io.jmpi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

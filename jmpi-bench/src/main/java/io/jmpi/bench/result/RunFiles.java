@@ -5,8 +5,8 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.jmpi.core.text.HeapShortage;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.HeapShortage;
+import io.jmpi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -72,6 +72,7 @@ public final class RunFiles {
 
     /** The same for the text of a file that has been read. */
     public static Run parseJson(Path file, String text) throws IOException {
+        TextFiles.refuseStrays(file, text);
         try {
             JsonElement json = JsonParser.parseString(text);
             JsonElement format = json.isJsonObject() ? json.getAsJsonObject().get("format") : null;

@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 
@@ -33,12 +34,12 @@ public final class Handover extends OutputStream {
         return new Listener() {
             @Override
             public void described(Map<String, String> system, Map<String, String> settings) {
-                out.println(DESCRIBED + asciiJson(List.of(system, settings)));
+                out.println(DESCRIBED + encoded(List.of(system, settings)));
             }
 
             @Override
             public void measured(Measurement measurement) {
-                out.println(MEASURED + asciiJson(measurement));
+                out.println(MEASURED + encoded(measurement));
             }
         };
     }
@@ -65,20 +66,23 @@ public final class Handover extends OutputStream {
     /** Takes one line of the job's output, without its end. */
     public synchronized void line(String line) {
         if (line.startsWith(MEASURED)) {
-            listener.measured(GSON.fromJson(line.substring(MEASURED.length()), Measurement.class));
+            listener.measured(GSON.fromJson(decoded(line, MEASURED), Measurement.class));
         } else if (line.startsWith(DESCRIBED)) {
             List<Map<String, String>> maps =
-                    GSON.fromJson(line.substring(DESCRIBED.length()), new TypeToken<List<Map<String, String>>>() {});
+                    GSON.fromJson(decoded(line, DESCRIBED), new TypeToken<List<Map<String, String>>>() {});
             listener.described(maps.get(0), maps.get(1));
         } else {
             table.println(line);
         }
     }
 
-    /** The two ends may differ in their encodings. */
-    private static String asciiJson(Object value) {
-        StringBuilder text = new StringBuilder();
-        GSON.toJson(value).chars().forEach(c -> text.append(c < 0x7f ? Character.toString(c) : "\\u%04x".formatted(c)));
-        return text.toString();
+    /** As Base64 of JSON, since the two ends may differ in their encodings. */
+    private static String encoded(Object value) {
+        return Base64.getEncoder().encodeToString(GSON.toJson(value).getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static String decoded(String line, String mark) {
+        return new String(
+                Base64.getDecoder().decode(line.substring(mark.length()).strip()), StandardCharsets.UTF_8);
     }
 }

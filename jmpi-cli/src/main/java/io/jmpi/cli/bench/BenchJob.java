@@ -31,7 +31,7 @@ record BenchJob(String title, int weight, JobSpec spec) implements BenchSweep.St
     /** What a rank needs beside jmpi itself. */
     static String classPath() {
         Path lib = Installation.libraries();
-        return Stream.of("jmpi-bench.jar", "gson.jar", "HdrHistogram.jar")
+        return Stream.of("jmpi-bench.jar", "HdrHistogram.jar")
                 .map(jar -> lib.resolve(jar).toString())
                 .collect(Collectors.joining(File.pathSeparator));
     }

@@ -2,7 +2,7 @@ package io.jmpi.cli.schedule;
 
 import io.jmpi.cli.Refusal;
 import io.jmpi.cli.options.TopologyOptions;
-import io.jmpi.core.text.HeapShortage;
+import io.jmpi.text.HeapShortage;
 import io.jmpi.tune.bound.LowerBounds;
 import io.jmpi.tune.schedule.Plan;
 import io.jmpi.tune.schedule.ScheduleFile;

@@ -2,7 +2,7 @@ package io.jmpi.cli.simulate;
 
 import io.jmpi.cli.Options;
 import io.jmpi.cli.Refusal;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import io.jmpi.tune.unit.Bus;
 import io.jmpi.tune.unit.Chain;
 import io.jmpi.tune.unit.Comparison;

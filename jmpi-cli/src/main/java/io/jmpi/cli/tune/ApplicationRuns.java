@@ -2,7 +2,7 @@ package io.jmpi.cli.tune;
 
 import io.jmpi.cli.ProgramFingerprint;
 import io.jmpi.cli.Refusal;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import io.jmpi.tune.session.Outcome;
 import io.jmpi.tune.session.Session;
 import io.jmpi.tune.session.Wording;

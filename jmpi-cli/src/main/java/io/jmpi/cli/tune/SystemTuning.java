@@ -10,10 +10,11 @@ import io.jmpi.cli.tune.system.Contest;
 import io.jmpi.cli.tune.system.Probe;
 import io.jmpi.cli.tune.system.ProbeRank;
 import io.jmpi.core.settings.CoreSettings;
-import io.jmpi.core.settings.Profile;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Output;
+import io.jmpi.text.TextFiles;
+import io.jmpi.tune.profile.ProfileWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -177,7 +178,7 @@ final class SystemTuning {
             comments.add("The budget was too short to finish " + result.undecided()
                     + " pairs of collective and size. Give a longer --budget.");
         }
-        Profile.of(rules).write(file, comments);
+        TextFiles.write(file, ProfileWriter.text(rules, comments));
         comments.forEach(System.out::println);
         System.out.println("Use it with: jmpiexec --profile " + file);
     }

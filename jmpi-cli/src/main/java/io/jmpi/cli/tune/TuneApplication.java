@@ -11,6 +11,7 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Space;
+import io.jmpi.tune.profile.ProfileWriter;
 import io.jmpi.tune.session.Budget;
 import io.jmpi.tune.session.CollectiveParameters;
 import io.jmpi.tune.session.TuningProblem;
@@ -165,6 +166,6 @@ final class TuneApplication implements TuneTarget {
         changes.forEach((name, value) -> entries.put(name, shown(name, value)));
         List<String> comments = new ArrayList<>(heading);
         notes.forEach((name, note) -> comments.add(name + ": " + note));
-        return Profile.of(entries).text(comments);
+        return ProfileWriter.text(entries, comments);
     }
 }

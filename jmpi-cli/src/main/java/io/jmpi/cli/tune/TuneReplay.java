@@ -3,7 +3,7 @@ package io.jmpi.cli.tune;
 import io.jmpi.cli.Refusal;
 import io.jmpi.cli.options.Quantity;
 import io.jmpi.cli.options.ReplayOptions;
-import io.jmpi.core.settings.Profile;
+import io.jmpi.tune.profile.ProfileWriter;
 import io.jmpi.tune.replay.Recording;
 import io.jmpi.tune.replay.SimulatedTuning;
 import io.jmpi.tune.session.TuningProblem;
@@ -75,6 +75,6 @@ final class TuneReplay implements TuneTarget {
         List<String> comments = new ArrayList<>(heading);
         comments.add("It assumes this network, which no profile can set: " + prepared.network(changes));
         notes.forEach((name, note) -> comments.add(name + ": " + note));
-        return Profile.of(prepared.entries(changes)).text(comments);
+        return ProfileWriter.text(prepared.entries(changes), comments);
     }
 }

@@ -1,6 +1,6 @@
 package io.jmpi.cli.tune;
 
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import io.jmpi.tune.page.TuningPage;
 import io.jmpi.tune.session.Result;
 import io.jmpi.tune.session.Trial;

@@ -5,6 +5,7 @@ import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.placement.HostPlacement;
 import io.jmpi.tune.placement.Slots;
+import io.jmpi.tune.profile.ProfileWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -76,7 +77,7 @@ final class TunedMapping {
 
     /** A value of the parameter as the host of each rank. */
     String hosts(String order) {
-        return Profile.mappingText(
+        return ProfileWriter.mapping(
                 slots.hosts(new Configuration(Map.of(Profile.MAPPING, order)).order(Profile.MAPPING)));
     }
 }

@@ -1,6 +1,6 @@
 package io.jmpi.collectives.timetable;
 
-import io.jmpi.core.text.HeapShortage;
+import io.jmpi.text.HeapShortage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,6 +47,8 @@ public record Timetable(
             return new TimetableReader(file).read();
         } catch (OutOfMemoryError e) {
             throw HeapShortage.reading(file, e);
+        } catch (LinkageError e) {
+            throw new IOException("reading " + file + " takes Gson 2.12 or later on the class path: " + e, e);
         }
     }
 

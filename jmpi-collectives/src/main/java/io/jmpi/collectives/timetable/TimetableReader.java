@@ -1,13 +1,16 @@
 package io.jmpi.collectives.timetable;
 
+import com.google.gson.stream.MalformedJsonException;
 import io.jmpi.collectives.timetable.Timetable.Move;
 import io.jmpi.collectives.timetable.Timetable.Pattern;
-import io.jmpi.core.text.JsonReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +21,7 @@ final class TimetableReader {
     private static final int MOST_CPUS = 1 << 20;
 
     private final Path file;
-    private final JsonReader json;
+    private final JsonInput json;
     private final SortedSet<Integer> origins = new TreeSet<>();
     private final SortedSet<Integer> targets = new TreeSet<>();
 
@@ -29,10 +32,18 @@ final class TimetableReader {
 
     TimetableReader(Path file) throws IOException {
         this.file = file;
-        json = new JsonReader(file, LARGEST_MIB);
+        json = new JsonInput(file, LARGEST_MIB);
     }
 
     Timetable read() throws IOException {
+        try {
+            return timetable();
+        } catch (MalformedJsonException | EOFException e) {
+            throw json.malformed(e);
+        }
+    }
+
+    private Timetable timetable() throws IOException {
         boolean hasFormat = false;
         Pattern pattern = null;
         int cpus = 0;
@@ -43,7 +54,8 @@ final class TimetableReader {
         List<List<Integer>> links = List.of();
         List<List<Move>> steps = null;
         json.beginObject();
-        for (String name = json.nextName(); name != null; name = json.nextName()) {
+        Set<String> names = new HashSet<>();
+        for (String name = json.nextName(names); name != null; name = json.nextName(names)) {
             switch (name) {
                 case "format" -> {
                     checkFormat();
@@ -168,7 +180,8 @@ final class TimetableReader {
         int to = -1;
         List<Integer> path = List.of();
         json.beginObject();
-        for (String name = json.nextName(); name != null; name = json.nextName()) {
+        Set<String> names = new HashSet<>();
+        for (String name = json.nextName(names); name != null; name = json.nextName(names)) {
             switch (name) {
                 case "origin" -> origin = cpu();
                 case "from" -> from = cpu();

@@ -2,7 +2,7 @@ package io.jmpi.core.settings;
 
 import io.jmpi.MpiException;
 import io.jmpi.core.settings.ProfileText.Line;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /**
  * Settings, a placement and a program's own parameters, checked as far as they can be without the job. What is wrong
@@ -57,23 +56,6 @@ public final class Profile {
 
     public static Profile read(Path file) throws IOException {
         return new Profile(ProfileText.parse(file.toString(), TextFiles.lines(file, LARGEST_MIB)));
-    }
-
-    public static String mappingText(int[] hostOfRank) {
-        StringJoiner text = new StringJoiner(" ");
-        for (int host : hostOfRank) {
-            text.add(Integer.toString(host));
-        }
-        return text.toString();
-    }
-
-    /** The whole file, under a heading of these comments, which are given without their #. */
-    public String text(List<String> comments) {
-        return ProfileText.format(comments, entries());
-    }
-
-    public void write(Path file, List<String> comments) throws IOException {
-        TextFiles.write(file, text(comments));
     }
 
     public Map<String, String> entries() {

@@ -1,5 +1,6 @@
 package io.jmpi.core.settings;
 
+import io.jmpi.text.TextFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -67,6 +68,9 @@ final class ProfileText {
                 throw raw.mistake("expected \"key = value\", or a comment that starts with #");
             }
             Line line = checked(new Line(file, i + 1, raw.key(), value(raw)));
+            if (TextFiles.hasStray(line.key() + line.value())) {
+                throw line.mistake(TextFiles.NOT_UTF_8);
+            }
             if (line.key().equals(FORMAT)) {
                 // At once, since the lines after it may be of a syntax that is unknown here.
                 checkFormat(line);
@@ -78,26 +82,6 @@ final class ProfileText {
             throw new IllegalArgumentException(file + " is not a profile: it lacks the line \"format = 1\"");
         }
         return withoutFormat(lines);
-    }
-
-    static String format(List<String> comments, Map<String, String> entries) {
-        StringBuilder text = new StringBuilder();
-        for (String comment : comments) {
-            text.append("# ")
-                    .append(comment.replace('\r', ' ').replace("\n", "\n# "))
-                    .append('\n');
-        }
-        text.append(FORMAT + " = " + VERSION + "\n");
-        for (Map.Entry<String, String> entry : entries.entrySet()) {
-            String value = entry.getValue();
-            boolean plain = !value.isEmpty()
-                    && value.equals(trimmed(value))
-                    && !value.contains("#")
-                    && !isQuote(value.charAt(0));
-            text.append(entry.getKey()).append(" = ");
-            text.append(plain ? value : '"' + value.replace("\"", "\"\"") + '"').append('\n');
-        }
-        return text.toString();
     }
 
     private static List<Line> withoutFormat(List<Line> lines) {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("process")
 class NewProjectTest {
     private static final List<String> RUNTIME =
-            List.of("jmpi", "jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native");
+            List.of("jmpi", "jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jmpi-text");
 
     @TempDir
     Path folder;
@@ -106,7 +107,9 @@ class NewProjectTest {
         String jars = RUNTIME.stream()
                         .map(artifact -> repository.file(artifact, ".jar").toString())
                         .collect(Collectors.joining(":"))
-                + ":" + Checkout.file("jmpi-cli/target/lib/jna-jpms.jar");
+                + Stream.of("jna-jpms", "commons-io", "gson")
+                        .map(jar -> ":" + Checkout.file("jmpi-cli/target/lib/" + jar + ".jar"))
+                        .collect(Collectors.joining());
         String javac = Checkout.java() + "c";
         Command.of(javac, "-p", jars, "-d", "sum", "src/main/java/module-info.java")
                 .append("src/main/java/com/example/Sum.java")

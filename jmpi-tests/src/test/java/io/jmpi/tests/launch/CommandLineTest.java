@@ -60,7 +60,10 @@ class CommandLineTest {
                         "jmpi-collectives.jar",
                         "jmpi-fabric.jar",
                         "jmpi-native.jar",
-                        "jna-jpms.jar"),
+                        "jmpi-text.jar",
+                        "jna-jpms.jar",
+                        "commons-io.jar",
+                        "gson.jar"),
                 jars.stream().map(jar -> jar.getFileName().toString()).toList());
         assertTrue(jars.stream().allMatch(jar -> jar.isAbsolute() && Files.isRegularFile(jar)));
     }

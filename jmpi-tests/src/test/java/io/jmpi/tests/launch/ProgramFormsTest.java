@@ -116,11 +116,20 @@ class ProgramFormsTest {
     @Test
     void sourceIsReadAsEditorsSaveIt() throws IOException {
         String text = "void main() {\r\n  IO.println((int) '\u00e9');\r\n}\r\n";
-        for (byte[] bytes :
-                List.of(("\uFEFF" + text).getBytes(UTF_8), text.getBytes(UTF_16), text.getBytes(ISO_8859_1))) {
+        for (byte[] bytes : List.of(
+                ("\uFEFF" + text).getBytes(UTF_8),
+                text.getBytes(UTF_16),
+                ("// K\u00f6ln\n" + text.replace("'\u00e9'", "233")).getBytes(ISO_8859_1))) {
             Files.write(folder.resolve("Saved.java"), bytes);
             assertEquals("233\n", jmpiexec("Saved.java").assertSuccess().stdout());
         }
+    }
+
+    @Test
+    void aStrayByteInALiteralIsRefusedWithItsCure() throws IOException {
+        Files.writeString(folder.resolve("Saved.java"), "void main() {\n  IO.println(\"K\u00f6ln\");\n}\n", ISO_8859_1);
+        String said = jmpiexec("Saved.java").assertFailure().stderr();
+        assertTrue(said.contains("Saved.java:2") && said.contains("Save the file as UTF-8"), said);
     }
 
     @Test

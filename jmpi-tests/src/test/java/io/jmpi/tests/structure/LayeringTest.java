@@ -38,19 +38,20 @@ class LayeringTest {
                 .importPackages("io.jmpi");
     }
 
-    /** Each row names all that a module may use besides itself, the API and the JDK. Ranks load the first five. */
+    /** Each row names all that a module may use besides itself, the API and the JDK. Ranks load the first six. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             API                   | ''
             io.jmpi.jni           | ''
-            io.jmpi.core..        | io.jmpi.jni com.sun.jna..
+            io.jmpi.text          | org.apache.commons.io..
+            io.jmpi.core..        | io.jmpi.jni io.jmpi.text com.sun.jna..
             io.jmpi.fabric..      | io.jmpi.core..
-            io.jmpi.collectives.. | io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.core.text
+            io.jmpi.collectives.. | io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.text com.google.gson..
             io.jmpi.launch..      | io.jmpi.core..
             io.jmpi.junit         | io.jmpi.launch org.junit.. org.opentest4j
-            io.jmpi.bench..       | io.jmpi.core.text com.google.gson.. org.apache.commons.csv org.HdrHistogram
-            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.core.text io.jmpi.core.trace com.google.gson..
-            io.jmpi.cli..         | io.jmpi.core.. io.jmpi.launch.. io.jmpi.bench.. io.jmpi.tune.. picocli com.sun.source..
+            io.jmpi.bench..       | io.jmpi.text com.google.gson.. org.apache.commons.csv org.HdrHistogram
+            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.text io.jmpi.core.trace com.google.gson..
+            io.jmpi.cli..         | io.jmpi.core.. io.jmpi.text io.jmpi.launch.. io.jmpi.bench.. io.jmpi.tune.. picocli com.sun.source..
             """)
     void modulesUseOnlyWhatIsBelowThem(String module, String used) {
         classes()

@@ -1,6 +1,6 @@
 package io.jmpi.tune.page;
 
-import io.jmpi.core.text.HtmlFile;
+import io.jmpi.text.HtmlFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

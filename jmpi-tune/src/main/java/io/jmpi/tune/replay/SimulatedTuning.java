@@ -8,6 +8,7 @@ import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Space;
 import io.jmpi.tune.placement.NetworkPlacement;
 import io.jmpi.tune.placement.Slots;
+import io.jmpi.tune.profile.ProfileWriter;
 import io.jmpi.tune.session.CollectiveParameters;
 import io.jmpi.tune.session.Objective;
 import io.jmpi.tune.session.Outcome;
@@ -173,7 +174,7 @@ public final class SimulatedTuning implements Objective {
     public String shown(String name, String value) {
         for (int number = 0; number < names.size(); number++) {
             if (name.equals(name(Profile.MAPPING, number))) {
-                return Profile.mappingText(
+                return ProfileWriter.mapping(
                         Arrays.stream(new Configuration(Map.of(name, value)).order(name), 0, recording.ranks())
                                 .map(candidates.get(number).topology()::routerOf)
                                 .toArray());

@@ -1,18 +1,20 @@
 package io.jmpi.tune.schedule;
 
-import com.google.gson.Gson;
+import com.google.gson.FormattingStyle;
+import com.google.gson.stream.JsonWriter;
 import io.jmpi.collectives.timetable.Timetable;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.TextFiles;
 import io.jmpi.tune.topology.Topology;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
 
 /** The JSON form of a schedule, with one step on each line. {@link Timetable} reads it. */
 public final class ScheduleFile {
     private static final int FORMAT = 1;
+    private static final FormattingStyle LINES = FormattingStyle.PRETTY.withIndent("");
 
     private ScheduleFile() {}
 
@@ -21,52 +23,58 @@ public final class ScheduleFile {
     }
 
     /** It has no &lt;, which Gson escapes, so it can stand in an HTML script element. */
-    public static CharSequence text(Plan plan) {
+    public static CharSequence text(Plan plan) throws IOException {
         ScheduleProblem problem = plan.problem();
         Topology topology = problem.topology();
-        Gson gson = new Gson();
-        StringBuilder out = new StringBuilder("{\n");
-        member(out, "format", FORMAT);
-        member(out, "lowerBound", plan.lowerBound());
-        member(out, "binding", gson.toJson(plan.binding()));
-        member(out, "pattern", gson.toJson(problem.pattern().name().toLowerCase(Locale.ROOT)));
-        member(out, "ports", gson.toJson(problem.allPorts() ? "all" : "1"));
-        member(out, "topology", gson.toJson(topology.name()));
-        member(out, "cpus", topology.cpus());
-        member(out, "cpusPerRouter", topology.cpusPerRouter());
-        member(out, "senders", gson.toJson(problem.senders()));
-        member(out, "receivers", gson.toJson(problem.receivers()));
-        out.append("\"links\": ");
-        array(out, topology.channels(), channel -> numbers(out, List.of(channel.from(), channel.to())));
-        out.append(",\n\"steps\": ");
-        array(out, plan.steps(), step -> array(out.append('\n'), step, each -> transfer(out, each)));
-        return out.append("\n}\n");
-    }
-
-    private static void transfer(StringBuilder out, Transfer transfer) {
-        out.append("{\"origin\":").append(transfer.origin());
-        out.append(",\"from\":").append(transfer.from());
-        out.append(",\"to\":").append(transfer.to());
-        numbers(out.append(",\"path\":"), transfer.path());
-        out.append('}');
-    }
-
-    private static void member(StringBuilder out, String name, Object json) {
-        out.append('"').append(name).append("\": ").append(json).append(",\n");
-    }
-
-    private static void numbers(StringBuilder out, List<Integer> numbers) {
-        array(out, numbers, number -> out.append(number.intValue()));
-    }
-
-    private static <T> void array(StringBuilder out, List<T> items, Consumer<T> writer) {
-        String separator = "";
-        out.append('[');
-        for (T item : items) {
-            out.append(separator);
-            writer.accept(item);
-            separator = ",";
+        StringWriter text = new StringWriter();
+        try (JsonWriter json = new JsonWriter(text)) {
+            json.setHtmlSafe(true);
+            json.setFormattingStyle(LINES);
+            json.beginObject();
+            json.name("format").value(FORMAT);
+            json.name("lowerBound").value(plan.lowerBound());
+            json.name("binding").value(plan.binding());
+            json.name("pattern").value(problem.pattern().name().toLowerCase(Locale.ROOT));
+            json.name("ports").value(problem.allPorts() ? "all" : "1");
+            json.name("topology").value(topology.name());
+            json.name("cpus").value(topology.cpus());
+            json.name("cpusPerRouter").value(topology.cpusPerRouter());
+            array(json.name("senders"), problem.senders(), json::value);
+            array(json.name("receivers"), problem.receivers(), json::value);
+            array(
+                    json.name("links"),
+                    topology.channels(),
+                    link -> array(json, List.of(link.from(), link.to()), json::value));
+            json.name("steps").beginArray();
+            for (List<Transfer> step : plan.steps()) {
+                array(json, step, each -> transfer(json, each));
+            }
+            json.endArray().endObject();
         }
-        out.append(']');
+        return text.getBuffer().append('\n');
+    }
+
+    private static void transfer(JsonWriter json, Transfer transfer) throws IOException {
+        json.beginObject();
+        json.name("origin").value(transfer.origin());
+        json.name("from").value(transfer.from());
+        json.name("to").value(transfer.to());
+        array(json.name("path"), transfer.path(), json::value);
+        json.endObject();
+    }
+
+    @FunctionalInterface
+    private interface ItemWriter<T> {
+        void write(T item) throws IOException;
+    }
+
+    /** All on the line where it starts. */
+    private static <T> void array(JsonWriter json, List<T> items, ItemWriter<T> writer) throws IOException {
+        FormattingStyle around = json.getFormattingStyle();
+        json.beginArray().setFormattingStyle(FormattingStyle.COMPACT);
+        for (T item : items) {
+            writer.write(item);
+        }
+        json.endArray().setFormattingStyle(around);
     }
 }

@@ -9,7 +9,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import io.jmpi.core.text.HeapShortage;
+import io.jmpi.text.HeapShortage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package io.jmpi.tune.topology;
 
-import io.jmpi.core.text.HeapShortage;
-import io.jmpi.core.text.TextFiles;
+import io.jmpi.text.HeapShortage;
+import io.jmpi.text.TextFiles;
 import io.jmpi.tune.topology.Topology.Channel;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -86,10 +86,11 @@ class ManyToManyTest {
         record Bad(String text, String cause) {}
         String last = "{\"origin\": 0, \"from\": 1, \"to\": 2, \"path\": [1, 2]}";
         for (Bad bad : List.of(
-                new Bad("", "line 1: expected '{', but found the end of the file"),
-                new Bad(CHAIN.substring(0, CHAIN.indexOf(last)), "line 3: expected '{', but found the end"),
-                new Bad(CHAIN + "]", "line 5: expected the end of the file"),
-                new Bad(CHAIN.replace("[1, 2]}", "[1, 2,]}"), "line 3: expected a number, but found ']'"),
+                new Bad("", "line 1: End of input"),
+                new Bad(CHAIN.substring(0, CHAIN.indexOf(last)), "line 3: End of input"),
+                new Bad(CHAIN + "]", "line 5: malformed JSON near column 2"),
+                new Bad(CHAIN.replace("[1, 2]}", "[1, 2,]}"), "line 3: malformed JSON"),
+                new Bad(CHAIN.replace("[1, 2]}", "[1, null]}"), "line 3: expected a number, but found null"),
                 new Bad(CHAIN.replace("\"to\": 2", "\"to\": 2.5"), "line 3: expected a whole number"),
                 new Bad(CHAIN.replace("\"to\": 2", "\"to\": -2"), "line 3: expected a whole number"),
                 new Bad(CHAIN.replace("\"to\": 2", "\"to\": 2, \"to\": 1"), "\"to\" is given twice"),

@@ -1,4 +1,4 @@
-package io.jmpi.core.text;
+package io.jmpi.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.jmpi.core.text;
+package io.jmpi.text;
 
 import java.io.IOException;
 import java.nio.file.Path;
