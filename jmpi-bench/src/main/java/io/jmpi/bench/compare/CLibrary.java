@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,15 +68,17 @@ public record CLibrary(Path mpicc, Path mpiexec) {
         }
     }
 
-    /** Builds the yardstick, and returns the program. */
-    Path build(String name, Children children) throws IOException {
-        Path source = children.folder().resolve(name + ".c");
-        Path program = children.folder().resolve(name);
-        try (InputStream text = Objects.requireNonNull(CLibrary.class.getResourceAsStream("yardstick.c"))) {
-            Files.copy(text, source);
+    /** Builds the C side of these rows, and returns the program. */
+    Path build(RowSet set, String name, Children children) throws IOException {
+        for (String file : List.of("timed.h", set.source)) {
+            try (InputStream text = Objects.requireNonNull(CLibrary.class.getResourceAsStream(file))) {
+                Files.copy(text, children.folder().resolve(file), StandardCopyOption.REPLACE_EXISTING);
+            }
         }
-        List<String> command =
-                new ArrayList<>(List.of(mpicc.toString(), "-O2", source.toString(), "-o", program.toString()));
+        Path source = children.folder().resolve(set.source);
+        Path program = children.folder().resolve(name);
+        List<String> command = new ArrayList<>(
+                List.of(mpicc.toString(), set.optimisation, source.toString(), "-o", program.toString()));
         Path libraries = mpicc.resolveSibling("../lib").normalize();
         if (Files.exists(libraries.resolve("libmpi.so"))) {
             command.add("-Wl,-rpath," + libraries);

@@ -16,12 +16,14 @@ import java.util.stream.Stream;
  * Runs each row back to back on the C libraries, jmpi and the floors. On a virtual machine the cost of moving a cache
  * line between two cores can triple from one half-minute to the next, so figures taken apart do not compare.
  *
+ * @param rows some of the set, each of which gets a job of its own in each round
  * @param libraries none for those on the PATH
  * @param folder where the results go; it must be new or empty
  * @param jmpiexec the command that starts jmpi's launcher, with this module on the ranks' class path
  * @param version jmpi's
  */
 public record Comparison(
+        RowSet set,
         List<Row> rows,
         int ranks,
         int rounds,

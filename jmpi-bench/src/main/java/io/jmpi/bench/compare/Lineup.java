@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 final class Lineup {
     private static final List<String> OPEN_MPI_ON_LIBFABRIC =
             List.of("--mca", "pml", "cm", "--mca", "mtl", "ofi", "--mca", "mtl_ofi_provider_include", "tcp;ofi_rxm");
-    private static final List<String> OPEN_MPI_ON_OWN_TCP = List.of("--mca", "pml", "ob1", "--mca", "btl", "tcp,self");
+    /** Naming osc also lifts Debian's ban on the one component that takes windows over TCP. */
+    private static final List<String> OPEN_MPI_ON_OWN_TCP =
+            List.of("--mca", "pml", "ob1", "--mca", "btl", "tcp,self", "--mca", "osc", "^sm");
 
     private final Comparison comparison;
     private final Children children;
@@ -55,7 +57,10 @@ final class Lineup {
         }
         List<Column> all = new ArrayList<>(libraries);
         List<String> jmpi = new ArrayList<>(comparison.jmpiexec());
-        jmpi.addAll(List.of("-n", String.valueOf(comparison.ranks()), Yardstick.class.getName()));
+        jmpi.addAll(List.of(
+                "-n",
+                String.valueOf(comparison.ranks()),
+                comparison.set().mainClass.getName()));
         all.add(new Column("jmpi", Role.JMPI, comparison.version(), _ -> true, row -> figure(jmpi, row.name())));
         if (tcpFloors.isEmpty()) {
             notices.accept("skipping the floor openmpi-tcp: it takes Open MPI");
@@ -87,7 +92,7 @@ final class Lineup {
                         .collect(Collectors.joining(" "))
                         .replaceAll("\\s+", " ")
                         .strip();
-        Path program = library.build(name, children);
+        Path program = library.build(comparison.set(), name, children);
         List<String> placement =
                 hydra ? List.of("-bind-to", "core") : openMpi && crowded ? List.of("--oversubscribe") : List.of();
         if (openMpi && tcpFloors.isEmpty()) {

@@ -136,7 +136,7 @@ final class Scoreboard {
     }
 
     private static String label(String text) {
-        return String.format("%-18s", text);
+        return String.format("%-20s", text);
     }
 
     private static String cell(String text) {

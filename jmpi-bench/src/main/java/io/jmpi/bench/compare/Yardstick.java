@@ -5,33 +5,18 @@ import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
 import io.jmpi.Request;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.IntConsumer;
 
-/** The ranks of jmpi in a comparison, on plain arrays. yardstick.c has the same kernels: change both or neither. */
-public final class Yardstick {
-    private static final int BATCHES = 9;
+/** The usual rows on jmpi, with plain arrays. yardstick.c has the same kernels: change both or neither. */
+public final class Yardstick extends TimedKernels {
+    private static final double WARM_SECONDS = 1.2;
     private static final int WINDOW = 64;
-    private static final int MAX_BYTES = 4 << 20;
     private static volatile double sink;
 
-    private final Comm world;
-    private final List<String> rows;
-    private final int rank;
-    private final double[] outgoing = new double[MAX_BYTES / 8];
-    private final double[] incoming = new double[MAX_BYTES / 8];
-    private final Buf<double[]> out = Buf.of(outgoing);
-    private final Buf<double[]> in = Buf.of(incoming);
     private final Request[] requests = new Request[WINDOW];
-    private int tick = 1;
 
     private Yardstick(Comm world, List<String> rows) {
-        this.world = world;
-        this.rows = rows;
-        rank = world.rank();
-        Arrays.setAll(outgoing, i -> i);
+        super(world, rows, WARM_SECONDS, System.out);
     }
 
     public static void main(String[] args) {
@@ -67,21 +52,6 @@ public final class Yardstick {
             burst(1);
             allreduce(n);
             world.bcast(i % 2 == 0 ? Buf.of(new int[n]) : Buf.of(new byte[n]), 0);
-        }
-    }
-
-    /** As in an application, every cache line is written before it is sent and read once it has arrived. */
-    private void produce(double[] data, int n) {
-        for (int i = 0; i < n; i += 8) {
-            data[i] = tick;
-        }
-    }
-
-    private void consume(int n, double expected) {
-        for (int i = 0; i < n; i += 8) {
-            if (incoming[i] != expected) {
-                throw new IllegalStateException("wrong data");
-            }
         }
     }
 
@@ -139,57 +109,10 @@ public final class Yardstick {
     }
 
     private void alltoall(int n) {
-        int whole = n / world.size() / 8 * 8 * world.size();
+        int whole = share(n) * world.size();
         produce(outgoing, whole);
         world.alltoall(out.slice(0, whole), in.slice(0, whole));
         consume(whole, tick);
-    }
-
-    private static double median(double[] t) {
-        Arrays.sort(t);
-        return t[BATCHES / 2];
-    }
-
-    private double agreed(double value, int from) {
-        double[] box = {value};
-        world.bcast(box, from);
-        return box[0];
-    }
-
-    private boolean wanted(String name) {
-        return rows.contains(name);
-    }
-
-    private double batch(IntConsumer op, int n, int reps) {
-        world.barrier();
-        long start = System.nanoTime();
-        for (int i = 0; i < reps; i++, tick++) {
-            op.accept(n);
-        }
-        return agreed((System.nanoTime() - start) / 1e9, 0);
-    }
-
-    private void measure(String what, int bytes, IntConsumer op, int messages) {
-        String name = what + "-" + bytes;
-        if (!wanted(name)) {
-            return;
-        }
-        int reps = 4;
-        double warm = 0;
-        while (warm < 1.2) {
-            double seconds = batch(op, bytes / 8, reps);
-            if (seconds < 0.02) {
-                reps *= 2;
-            }
-            warm += seconds;
-        }
-        double[] t = new double[BATCHES];
-        for (int i = 0; i < BATCHES; i++) {
-            t[i] = batch(op, bytes / 8, reps) / reps / messages * 1e6;
-        }
-        if (rank == 0) {
-            System.out.printf(Locale.ROOT, "%s\t%.6f\tus%n", name, median(t));
-        }
     }
 
     /** A fixed amount of arithmetic, not a timer: a thread that steals the core shows as lost overlap. */
@@ -224,7 +147,7 @@ public final class Yardstick {
                 t[b] += (System.nanoTime() - start) / 20e9;
             }
         }
-        return agreed(median(t), busy);
+        return world.bcastDouble(median(t), busy);
     }
 
     private void overlap(String name, int busy) {
@@ -237,9 +160,6 @@ public final class Yardstick {
         double alone = transfer(busy, 0, true);
         long steps = (long) (100000 * 3 * alone / transfer(busy, 100000, false));
         double exposed = transfer(busy, steps, true) - transfer(busy, steps, false);
-        double hidden = Math.clamp(100 * (1 - exposed / alone), 0, 100);
-        if (rank == 0) {
-            System.out.printf(Locale.ROOT, "%s\t%.0f\t%%%n", name, hidden);
-        }
+        print(name, Math.rint(Math.clamp(100 * (1 - exposed / alone), 0, 100)), "%");
     }
 }

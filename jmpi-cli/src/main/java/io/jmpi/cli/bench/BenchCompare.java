@@ -3,11 +3,10 @@ package io.jmpi.cli.bench;
 import io.jmpi.bench.compare.CLibrary;
 import io.jmpi.bench.compare.Comparison;
 import io.jmpi.bench.compare.Row;
+import io.jmpi.bench.compare.RowSet;
 import io.jmpi.cli.Installation;
-import io.jmpi.cli.JmpiExec;
 import io.jmpi.cli.Options;
 import io.jmpi.cli.Refusal;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -25,9 +24,6 @@ import picocli.CommandLine.Option;
 /** The {@code jmpi bench compare} command. */
 @Command(name = "compare", description = "Measure jmpi and the C MPI libraries of this host back to back.")
 final class BenchCompare implements Callable<Integer> {
-    /** With more, the smaller alltoall has no whole cache line for each rank. */
-    private static final int MOST_RANKS = 256;
-
     private static final int INTERRUPTED = 130;
 
     @Option(
@@ -36,13 +32,19 @@ final class BenchCompare implements Callable<Integer> {
             description = "Rows, or the starts of their names, such as latency,allreduce-8. Default: all.")
     private @Nullable String rows;
 
+    @Option(names = "--breadth", description = "Measure 21 other kinds of call, in place of the usual rows.")
+    private boolean breadth;
+
+    @Option(names = "--cold", description = "Measure a solver's steps from a job's first message, with no warm-up.")
+    private boolean cold;
+
     @Option(names = "--rounds", paramLabel = "N", description = "How often each row runs, up to 100. Default: 3.")
     private String rounds = "3";
 
     @Option(
             names = {"-n", "--ranks"},
             paramLabel = "N",
-            description = "From 2 to 256 ranks. Default: 2.")
+            description = "From 2 to 256 ranks, or to 32 with --breadth. Default: 2.")
     private String ranks = "2";
 
     @Option(names = "--tcp", description = "Put jmpi and Open MPI on libfabric's tcp provider, not on shared memory.")
@@ -70,9 +72,11 @@ final class BenchCompare implements Callable<Integer> {
     public Integer call() {
         try {
             Path folder = output != null ? output : Path.of("jmpi-compare-" + now());
+            RowSet set = rowSet();
             Comparison comparison = new Comparison(
-                    rows(),
-                    Options.wholeNumber("--ranks", ranks, 2, MOST_RANKS),
+                    set,
+                    rows(set),
+                    Options.wholeNumber("--ranks", ranks, 2, set.mostRanks()),
                     Options.wholeNumber("--rounds", rounds, 1, 100),
                     tcp,
                     libraries(),
@@ -93,21 +97,28 @@ final class BenchCompare implements Callable<Integer> {
         }
     }
 
-    private List<Row> rows() throws Refusal {
+    private RowSet rowSet() throws Refusal {
+        if (cold && breadth) {
+            throw Refusal.usage("give --cold or --breadth, not both");
+        }
+        return cold ? RowSet.COLD : breadth ? RowSet.BREADTH : RowSet.USUAL;
+    }
+
+    private List<Row> rows(RowSet set) throws Refusal {
         if (rows == null) {
-            return Row.ALL;
+            return set.rows();
         }
         List<String> starts = Stream.of(rows.toLowerCase(Locale.ROOT).split(",", -1))
                 .map(String::strip)
                 .toList();
-        List<String> names = Row.ALL.stream().map(Row::name).toList();
+        List<String> names = set.rows().stream().map(Row::name).toList();
         for (String start : starts) {
             if (start.isEmpty() || names.stream().noneMatch(name -> name.startsWith(start))) {
-                throw Refusal.usage(
-                        "--rows takes " + String.join(", ", names) + " or their starts, not \"" + start + "\"");
+                throw Refusal.usage("--rows takes " + String.join(", ", names) + " or their starts, not \"" + start
+                        + "\"" + (set == RowSet.USUAL ? ". --breadth and --cold have other rows." : ""));
             }
         }
-        return Row.ALL.stream()
+        return set.rows().stream()
                 .filter(row -> starts.stream().anyMatch(row.name()::startsWith))
                 .toList();
     }
@@ -123,18 +134,12 @@ final class BenchCompare implements Callable<Integer> {
         return libraries;
     }
 
-    /** A process of its own, so that it can be put into a network namespace. */
+    /** A process of its own, so that it can be put into a network namespace. Ranks get the AOT cache, as a user's do. */
     private static List<String> jmpiexec() {
-        Path lib = Installation.libraries();
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-cp",
-                Installation.cliJar() + File.pathSeparator + lib.resolve("*"),
-                JmpiExec.class.getName(),
-                "-cp",
-                lib.resolve("jmpi-bench.jar").toString());
+        List<String> words = new ArrayList<>(Installation.jmpiexec());
+        words.addAll(List.of(
+                "-cp", Installation.libraries().resolve("jmpi-bench.jar").toString()));
+        return words;
     }
 
     private static String now() {

@@ -5,6 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.bench.compare.Row;
+import io.jmpi.bench.compare.RowSet;
+import io.jmpi.bench.result.Measurement;
+import io.jmpi.bench.result.RunFiles;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Namespaces;
@@ -21,10 +25,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("process")
 class CompareTest {
+    private static final String SOURCES = "jmpi-bench/src/main/resources/io/jmpi/bench/compare/";
     private static final String TIME = " \\d+\\.\\d{3}";
     private static final String RATIO = " \\d+\\.\\d\\d";
     private static final double ROUNDING = 0.00501;
@@ -134,10 +140,76 @@ class CompareTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --cold --breadth      | not both
+            --rows cold           | --breadth and --cold have other rows
+            --cold --rows latency | --rows takes cold-1000-steps, cold-10000-steps
+            --breadth -n 33       | 32
+            """)
+    void optionsThatDoNotGoTogetherAreRefused(String arguments, String cause, @TempDir Path results) {
+        Outcome outcome = compare(results, arguments).run();
+        assertEquals(2, outcome.exitCode(), outcome::toString);
+        assertTrue(outcome.stderr().contains(cause), outcome::toString);
+    }
+
+    @Test
+    void aColdRowIsStoredWithItsSteps(@TempDir Path results) throws IOException {
+        Measurement stored = onlyRow(results, "--cold", "cold-1000-steps");
+        assertEquals(
+                List.of("cold", "1000-steps", 512L), List.of(stored.benchmark(), stored.variant(), stored.bytes()));
+    }
+
+    @Test
+    void aBreadthRowIsStoredWithItsSize(@TempDir Path results) throws IOException {
+        Requires.longForms();
+        Measurement stored = onlyRow(results, "--breadth", "fenceput-512");
+        assertEquals(List.of("fenceput", "", 512L), List.of(stored.benchmark(), stored.variant(), stored.bytes()));
+    }
+
+    private static Measurement onlyRow(Path results, String option, String row) throws IOException {
+        Requires.rootWithNamespaces();
+        Requires.program("mpicc.mpich");
+        Requires.that(Runtime.getRuntime().availableProcessors() >= 2, "two processors");
+        Outcome outcome = compare(results, option + " --rows " + row + " --rounds 1 --mpicc mpicc.mpich")
+                .run()
+                .assertSuccess();
+        assertLinesMatch(
+                List.of("us (overlap: %) mpich jmpi ratio", row + TIME.repeat(2) + RATIO, "geometric mean .*"),
+                outcome.stdout().replaceAll(" +", " ").lines().toList());
+        List<Measurement> stored =
+                RunFiles.readJson(results.resolve("jmpi.json")).measurements();
+        assertEquals(1, stored.size());
+        return stored.getFirst();
+    }
+
+    /** Each kernel checks the data that it gets. */
+    @Test
+    void everyBreadthRowHasAKernelInC(@TempDir Path folder) {
+        Requires.rootWithNamespaces();
+        Requires.that(Runtime.getRuntime().availableProcessors() >= 2, "two processors");
+        List<String> names = RowSet.BREADTH.rows().stream().map(Row::name).toList();
+        Command.of(Requires.program("mpicc.mpich"), "-DWARM_SECONDS=0", Checkout.file(SOURCES + "breadth.c"))
+                .directory(folder)
+                .run()
+                .assertSuccess();
+        String job = "ip link set lo up && exec mpiexec.mpich -n 2 ./a.out " + String.join(" ", names);
+        Outcome outcome = Command.of("unshare", "-n", "sh", "-c", job)
+                .directory(folder)
+                .run()
+                .assertSuccess();
+        assertEquals(
+                names,
+                outcome.stdout().lines().map(line -> line.split("\t", -1)[0]).toList());
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"mpicc.openmpi", "mpicc.mpich"})
-    void theCSourceCompilesWithoutWarnings(String mpicc, @TempDir Path folder) {
-        String source = Checkout.file("jmpi-bench/src/main/resources/io/jmpi/bench/compare/yardstick.c");
-        Command.of(Requires.program(mpicc), "-O2", "-Wall", "-Wextra", "-Werror", source)
+    void theCSourcesCompileWithoutWarnings(String mpicc, @TempDir Path folder) {
+        Command.of(Requires.program(mpicc), "-c", "-O2", "-Wall", "-Wextra", "-Werror")
+                .append(
+                        Checkout.file(SOURCES + "yardstick.c"),
+                        Checkout.file(SOURCES + "breadth.c"),
+                        Checkout.file(SOURCES + "cold.c"))
                 .directory(folder)
                 .run()
                 .assertSuccess();
