@@ -152,7 +152,7 @@ public final class Journal implements Closeable {
             read = file.read(bytes);
         }
         int end = bytes.position();
-        while (end > 0 && bytes.get(end - 1) != '\n') {
+        while (end > 0 && bytes.get(end - 1) != '\n' && bytes.get(end - 1) != '\r') {
             end--;
         }
         int number = 0;
