@@ -28,7 +28,6 @@ class BenchmarksProcessesTest {
         String classPath = String.join(
                 ":",
                 Job.locationOf(SuiteRank.class),
-                Job.locationOf(Class.forName("com.google.gson.Gson")),
                 Job.locationOf(Class.forName("org.HdrHistogram.Histogram")));
         List<String> words = new ArrayList<>(
                 List.of("-n", "2", "-Djmpi.collective.bcast=chain", "-cp", classPath, SuiteRank.class.getName()));
