@@ -26,9 +26,7 @@ class BenchmarksProcessesTest {
     void processesHandOverResultsWithWhatTheyRanOn() throws IOException, ClassNotFoundException {
         Selection selection = validated(List.of("bcast", "get", "overlap"), 4096, "native");
         String classPath = String.join(
-                ":",
-                Job.locationOf(SuiteRank.class),
-                Job.locationOf(Class.forName("org.HdrHistogram.Histogram")));
+                ":", Job.locationOf(SuiteRank.class), Job.locationOf(Class.forName("org.HdrHistogram.Histogram")));
         List<String> words = new ArrayList<>(
                 List.of("-n", "2", "-Djmpi.collective.bcast=chain", "-cp", classPath, SuiteRank.class.getName()));
         words.addAll(selection.toArguments());
