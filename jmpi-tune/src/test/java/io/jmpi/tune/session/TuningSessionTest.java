@@ -179,6 +179,21 @@ class TuningSessionTest {
     }
 
     @Test
+    void aJournalKeepsItsTrialsWhateverEndsItsLines() throws Exception {
+        int trials = search(folder, SPACE, (tried, _) -> Outcome.finished(truth(tried)), 12)
+                .trials()
+                .size();
+        Path file = folder.resolve(Journal.FILE);
+        String written = Files.readString(file);
+        for (String end : List.of("\r", "\r\n")) {
+            Files.writeString(file, written.replace("\n", end));
+            try (Journal journal = Journal.open(folder, "subject")) {
+                assertEquals(trials, journal.trials().size());
+            }
+        }
+    }
+
+    @Test
     void aWinnerThatFailsLaterIsNotKept() throws Exception {
         AtomicInteger fastRuns = new AtomicInteger();
         Space space = new Space(List.of(SPACE.parameter("big")));
