@@ -167,7 +167,7 @@ class CompareTest {
     }
 
     private static Measurement onlyRow(Path results, String option, String row) throws IOException {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.program("mpicc.mpich");
         Requires.that(Runtime.getRuntime().availableProcessors() >= 2, "two processors");
         Outcome outcome = compare(results, option + " --rows " + row + " --rounds 1 --mpicc mpicc.mpich")
@@ -185,7 +185,7 @@ class CompareTest {
     /** Each kernel checks the data that it gets. */
     @Test
     void everyBreadthRowHasAKernelInC(@TempDir Path folder) {
-        Requires.rootWithNamespaces();
+        Namespaces.require();
         Requires.that(Runtime.getRuntime().availableProcessors() >= 2, "two processors");
         List<String> names = RowSet.BREADTH.rows().stream().map(Row::name).toList();
         Command.of(Requires.program("mpicc.mpich"), "-DWARM_SECONDS=0", Checkout.file(SOURCES + "breadth.c"))
