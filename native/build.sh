@@ -19,7 +19,7 @@ build() {
   fi
   mkdir -p "$folder"
   "$compiler" -std=c11 -O2 -Wall -Wextra -shared -fPIC -fvisibility=hidden -s "$@" -I"$jdk/include" \
-    -I"$jdk/include/linux" -o "$folder/libjmpi-linux-$architecture.so" "$(dirname "$0")/src/main/c/jmpi.c"
+    -I"$jdk/include/linux" -o "$folder/libjmpi-linux-$architecture.so" "$(dirname "$0")"/src/main/c/*.c
 }
 
 build "$own" "${CC:-cc}" "$@"

@@ -19,6 +19,9 @@ module io.jmpi.core {
             io.jmpi.bench,
             io.jmpi.cli,
             io.jmpi.fabric;
+    exports io.jmpi.core.profile to
+            io.jmpi.cli,
+            io.jmpi.tune;
     exports io.jmpi.core.schedule to
             io.jmpi.cli,
             io.jmpi.collectives,

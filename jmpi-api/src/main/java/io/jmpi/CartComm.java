@@ -21,12 +21,12 @@ public interface CartComm extends TopologyComm {
      * @param periodic whether each dimension wraps round, the same on all ranks
      */
     static @Nullable CartComm create(Comm comm, int[] dims, boolean[] periodic) {
-        return ((RuntimeComm) comm).topologies().grid(dims, periodic);
+        return RuntimeComm.of(comm).topologies().grid(dims, periodic);
     }
 
     /** Local: the rank that {@link #create} would give the caller, or {@link Comm#UNDEFINED}. */
     static int map(Comm comm, int[] dims, boolean[] periodic) {
-        return ((RuntimeComm) comm).topologies().rankInGrid(dims, periodic);
+        return RuntimeComm.of(comm).topologies().rankInGrid(dims, periodic);
     }
 
     /**

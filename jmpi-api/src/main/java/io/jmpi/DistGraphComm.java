@@ -11,13 +11,13 @@ import java.util.Map;
 public interface DistGraphComm extends TopologyComm {
     /** Collective: each rank names its own neighbours, whose order is kept. Each edge must be named at both ends. */
     static DistGraphComm adjacent(Comm comm, int[] sources, int[] destinations) {
-        return ((RuntimeComm) comm).topologies().adjacent(sources, null, destinations, null);
+        return RuntimeComm.of(comm).topologies().adjacent(sources, null, destinations, null);
     }
 
     /** As {@link #adjacent(Comm, int[], int[])}, with a weight for each edge. */
     static DistGraphComm adjacent(
             Comm comm, int[] sources, int[] sourceWeights, int[] destinations, int[] destinationWeights) {
-        return ((RuntimeComm) comm).topologies().adjacent(sources, sourceWeights, destinations, destinationWeights);
+        return RuntimeComm.of(comm).topologies().adjacent(sources, sourceWeights, destinations, destinationWeights);
     }
 
     /**
@@ -25,12 +25,12 @@ public interface DistGraphComm extends TopologyComm {
      * neighbours are ordered by the rank that named the edge, and then by i.
      */
     static DistGraphComm create(Comm comm, int[] from, int[] to) {
-        return ((RuntimeComm) comm).topologies().distributed(from, to, null);
+        return RuntimeComm.of(comm).topologies().distributed(from, to, null);
     }
 
     /** As {@link #create(Comm, int[], int[])}, with a weight for each edge. */
     static DistGraphComm create(Comm comm, int[] from, int[] to, int[] weights) {
-        return ((RuntimeComm) comm).topologies().distributed(from, to, weights);
+        return RuntimeComm.of(comm).topologies().distributed(from, to, weights);
     }
 
     /** Whether any rank gave weights. An edge that was given none weighs 1. */

@@ -16,12 +16,12 @@ public interface GraphComm extends TopologyComm {
      * @param neighbors each node's neighbours, the same on all ranks. Loops and repeated edges are allowed
      */
     static @Nullable GraphComm create(Comm comm, int[][] neighbors) {
-        return ((RuntimeComm) comm).topologies().graph(neighbors);
+        return RuntimeComm.of(comm).topologies().graph(neighbors);
     }
 
     /** Local: the rank that {@link #create} would give the caller, or {@link Comm#UNDEFINED}. */
     static int map(Comm comm, int[][] neighbors) {
-        return ((RuntimeComm) comm).topologies().rankInGraph(neighbors);
+        return RuntimeComm.of(comm).topologies().rankInGraph(neighbors);
     }
 
     /** The neighbours of a rank as they were given, in a new array. */

@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import io.jmpi.spi.Failure;
 import java.io.Serial;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -14,6 +15,9 @@ public final class MpiException extends RuntimeException {
     private final @Nullable String operation;
     private final int rank;
     private final int peer;
+
+    @SuppressWarnings({"UnusedVariable", "FieldCanBeFinal"}) // the runtime reads and replaces it through a VarHandle
+    private transient @Nullable Failure failure;
 
     /** A failure that belongs to no operation. */
     public MpiException(ErrorClass errorClass, String detail) {
@@ -37,6 +41,7 @@ public final class MpiException extends RuntimeException {
         this.operation = operation;
         this.rank = rank;
         this.peer = peer;
+        failure = new Failure(errorClass, peer, detail, cause);
     }
 
     /** The kind of failure. */

@@ -26,7 +26,7 @@ public interface ParallelFile extends FileAccess<Status>, AutoCloseable {
 
     /** As {@link #open(Comm, Path, OpenOption...)}, with the hints of {@link #setInfo}. */
     static ParallelFile open(Comm comm, Path path, Set<? extends OpenOption> options, Map<String, String> info) {
-        return ((RuntimeComm) comm).files().open(path, options, info);
+        return RuntimeComm.of(comm).files().open(path, options, info);
     }
 
     /** The same reads and writes, done in the background. They progress with no further call. */

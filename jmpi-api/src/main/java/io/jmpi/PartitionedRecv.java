@@ -12,7 +12,7 @@ public interface PartitionedRecv extends PersistentRequest {
      * neither source nor tag may be a wildcard.
      */
     static PartitionedRecv create(Comm comm, Buf<?> data, int partitions, int source, int tag) {
-        return ((RuntimeComm) comm).partitions().receive(data, partitions, source, tag);
+        return RuntimeComm.of(comm).partitions().receive(data, partitions, source, tag);
     }
 
     /** The number of partitions. */

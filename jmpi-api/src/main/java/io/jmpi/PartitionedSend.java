@@ -13,7 +13,7 @@ import io.jmpi.spi.RuntimeComm;
 public interface PartitionedSend extends PersistentRequest {
     /** Prepares the send, as {@code MPI_Psend_init} does. It never waits. {@code partitions} must divide the count. */
     static PartitionedSend create(Comm comm, Buf<?> data, int partitions, int dest, int tag) {
-        return ((RuntimeComm) comm).partitions().send(data, partitions, dest, tag);
+        return RuntimeComm.of(comm).partitions().send(data, partitions, dest, tag);
     }
 
     /** The number of partitions. */

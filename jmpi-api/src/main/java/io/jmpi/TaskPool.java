@@ -42,7 +42,7 @@ public interface TaskPool<T extends @Nullable Object, R extends @Nullable Object
     /** As {@link #open(Comm, Task)}, through these codecs. */
     static <T extends @Nullable Object, R extends @Nullable Object> @Nullable TaskPool<T, R> open(
             Comm comm, Task<T, R> task, Codec<T> inputs, Codec<R> results) {
-        return ((RuntimeComm) comm).pools().open(task, inputs, results);
+        return RuntimeComm.of(comm).pools().open(task, inputs, results);
     }
 
     /** How many tasks can run at once. */

@@ -90,7 +90,7 @@ public interface Window extends AutoCloseable {
     }
 
     private static WindowFactory factory(Comm comm) {
-        return ((RuntimeComm) comm).windows();
+        return RuntimeComm.of(comm).windows();
     }
 
     private static int unitOf(long bytes) {

@@ -20,6 +20,9 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
     /** Indexed by code. */
     public static final List<ElementType<?>> ALL = List.of(BYTE, BOOLEAN, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE);
 
+    /** Codes stay below this, which leaves room for more primitives. The runtime numbers other kinds of message above it. */
+    public static final int CODES = 32;
+
     private final int code;
     private final int shift;
     private final long size;

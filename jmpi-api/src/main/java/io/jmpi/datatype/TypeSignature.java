@@ -9,7 +9,7 @@ import java.util.Map;
  */
 public record TypeSignature(long hash, long scale) {
     /** The least {@link #period} of a sequence that mixes primitives. The runtime has uses for the numbers below. */
-    public static final int FIRST_MIXED = 16;
+    public static final int FIRST_MIXED = ElementType.CODES + 16;
 
     private static final long PRIME = Integer.MAX_VALUE;
     private static final long BASE = 742_938_285;

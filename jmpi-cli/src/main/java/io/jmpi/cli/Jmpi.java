@@ -6,7 +6,7 @@ import io.jmpi.cli.report.Report;
 import io.jmpi.cli.schedule.ScheduleCommand;
 import io.jmpi.cli.simulate.Simulate;
 import io.jmpi.cli.tune.Tune;
-import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.launch.JobSpec;
@@ -105,7 +105,7 @@ final class Jmpi {
     @Command(name = "settings", description = "List every setting with its values, its default and its help.")
     void settings() {
         Settings current = Settings.ofProcess(Map.of());
-        for (Setting<?> setting : CoreSettings.all()) {
+        for (Setting<?> setting : KnownSettings.all()) {
             String given = current.given(setting);
             System.out.printf(
                     "%s (%s)%n    %s%n    takes: %s%n    default: %s%n%s%n",

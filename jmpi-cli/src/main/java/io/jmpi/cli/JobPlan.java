@@ -1,6 +1,7 @@
 package io.jmpi.cli;
 
 import io.jmpi.MpiException;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.launch.JobSpec;
@@ -147,7 +148,7 @@ public final class JobPlan {
         Map<String, String> all = new HashMap<>(System.getenv());
         all.putAll(variables);
         try {
-            new Settings(properties(job), all).check(CoreSettings.all());
+            new Settings(properties(job), all).check(KnownSettings.all());
         } catch (MpiException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }

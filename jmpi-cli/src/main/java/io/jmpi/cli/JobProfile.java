@@ -1,7 +1,8 @@
 package io.jmpi.cli;
 
+import io.jmpi.core.profile.KnownSettings;
+import io.jmpi.core.profile.Profile;
 import io.jmpi.core.settings.CoreSettings;
-import io.jmpi.core.settings.Profile;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.launch.Program;
 import io.jmpi.launch.placement.PlacementException;
@@ -113,7 +114,7 @@ final class JobProfile {
      * @param inherited the variables that ranks get from the launcher
      */
     void addVariables(Map<String, String> variables, Map<String, String> inherited) {
-        for (Setting<?> setting : CoreSettings.all()) {
+        for (Setting<?> setting : KnownSettings.all()) {
             String text = profile.settings().get(setting.name());
             String given = variables.getOrDefault(setting.variable(), inherited.get(setting.variable()));
             if (text != null && (given == null || given.isBlank())) {

@@ -42,7 +42,7 @@ final class AlgorithmSetting extends Setting<AlgorithmChoice> {
     }
 
     @Override
-    protected boolean takesRules() {
+    public boolean takesRules() {
         return true;
     }
 

@@ -267,7 +267,7 @@ final class FabricTransport implements Transport {
     }
 
     @Override
-    public void revokePulls() {
+    public void revokePulls(int peer) {
         mover.revoke();
     }
 

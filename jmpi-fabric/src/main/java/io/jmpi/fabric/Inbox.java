@@ -1,5 +1,7 @@
 package io.jmpi.fabric;
 
+import io.jmpi.core.memory.Payload;
+import io.jmpi.core.memory.Region;
 import io.jmpi.core.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -103,7 +105,7 @@ final class Inbox {
                     Packet.kind(packet, frame),
                     Packet.first(packet, frame),
                     Packet.second(packet, frame),
-                    slot.buffer,
+                    slot.payload,
                     (long) frame + Packet.FRAME_BYTES,
                     bytes);
         }
@@ -188,6 +190,7 @@ final class Inbox {
     /** The buffer of one incoming packet. */
     final class Slot extends Operation {
         private final MemorySegment buffer;
+        private final Payload payload;
         private final ByteBuffer packet;
         private long length;
         private int nextFrame;
@@ -195,6 +198,7 @@ final class Inbox {
 
         private Slot(MemorySegment buffer) {
             this.buffer = buffer;
+            payload = new Region(buffer);
             packet = Packet.view(buffer);
         }
 

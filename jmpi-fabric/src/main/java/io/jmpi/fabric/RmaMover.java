@@ -206,8 +206,9 @@ final class RmaMover implements BulkMover {
 
         /** A read of a closed region fails. */
         @Override
-        public void revoke() {
+        public boolean revoke() {
             close();
+            return false;
         }
 
         @Override

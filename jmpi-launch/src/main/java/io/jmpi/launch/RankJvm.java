@@ -20,7 +20,7 @@ public final class RankJvm {
     /** Inlined into every traced call, the tracer takes longer to compile than it takes to run in a short job. */
     private static final List<String> WHILE_TRACING = List.of(
             "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=dontinline,io.jmpi.core.engine.Trace*::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.observe.Trac*::*",
             "-XX:CompileCommand=dontinline,io.jmpi.core.trace.*::*");
 
     private RankJvm() {}

@@ -6,6 +6,12 @@ import org.jspecify.annotations.Nullable;
 public final class Jni {
     private static final @Nullable String UNAVAILABLE = Loader.load();
 
+    static {
+        if (UNAVAILABLE == null && PinSupport.pinsBriefly()) {
+            ArrayAccess.allowBriefPins();
+        }
+    }
+
     private Jni() {}
 
     /** Why the other methods cannot be called, or null if they can. */
@@ -56,13 +62,5 @@ public final class Jni {
     /** Asks for short time slices for this thread, so that on waking it preempts a busy one. Linux 6.12 and later. */
     public static native void shortenSlice(long nanos);
 
-    /** Asks for so many cache lines of 64 bytes without waiting for them, which no Java operation does. */
-    public static native void prefetchForWriting(long address, int lines);
-
     public static native String describe(int errno);
-
-    /** Sleeps while the shared int has the expected value, at most for the time. It may return early. */
-    public static native void futexWait(long address, int expected, long nanos);
-
-    public static native void futexWake(long address);
 }

@@ -25,6 +25,11 @@ public final class PinSupport {
         return "unknown";
     }
 
+    /** Whether an array stays in place when it is pinned within one call, as the specification says. It is quick. */
+    static boolean pinsBriefly() {
+        return isSound(Runtime.version()) && Jni.pinsInPlace(new long[1]);
+    }
+
     /** No probe can show that an array never moves, so only what is known to be sound passes. */
     static @Nullable String whyNot(String vmName, Runtime.Version release, String collector) {
         if (!vmName.startsWith("OpenJDK ") && !vmName.startsWith("Java HotSpot")) {

@@ -17,11 +17,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -152,12 +150,7 @@ class BenchmarksTest {
             }
             return result instanceof Arena arena ? recording(arena, buffers) : result;
         };
-        // Windows need more of a communicator than Comm.
-        Set<Class<?>> interfaces = new HashSet<>();
-        for (Class<?> type = world.getClass(); type != null; type = type.getSuperclass()) {
-            interfaces.addAll(List.of(type.getInterfaces()));
-        }
-        return (Comm) Proxy.newProxyInstance(Comm.class.getClassLoader(), interfaces.toArray(Class<?>[]::new), handler);
+        return (Comm) Proxy.newProxyInstance(Comm.class.getClassLoader(), new Class<?>[] {Comm.class}, handler);
     }
 
     private static Arena recording(Arena arena, List<MemorySegment> buffers) {

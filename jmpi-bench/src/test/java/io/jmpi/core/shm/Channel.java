@@ -1,9 +1,9 @@
 package io.jmpi.core.shm;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Payload;
 import io.jmpi.core.transport.FrameSink;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -21,10 +21,10 @@ final class Channel implements FrameSink {
     private static final int SENDER = 5;
     private static final Queue<Channel> IDLE = new ConcurrentLinkedQueue<>();
 
-    private final Mailbox mailbox = Mailbox.inProcess(0);
-    final Doorbell doorbell = new Doorbell(Arena.ofAuto().allocate(Doorbell.BYTES, 128));
-    private final Lanes lanes = new Lanes(mailbox, 8);
-    private final RingReader reader = new RingReader(mailbox.inbox());
+    private final Mailbox mailbox = Mailbox.inProcess(1);
+    final Doorbell doorbell = new Doorbell(Arena.ofAuto().allocate(Doorbell.BYTES, 128), false);
+
+    private final RingReader reader = new RingReader(mailbox);
     private final RingWriter writer;
     private final long[] outgoing;
     private final long[] incoming;
@@ -32,9 +32,20 @@ final class Channel implements FrameSink {
     private int received;
 
     private Channel(int bytes, boolean shared) {
-        writer = new RingWriter(mailbox.inbox(), SENDER, shared, false);
+        writer = open(mailbox, SENDER, shared);
+        reader.poll(this, 0);
         outgoing = new long[bytes / Long.BYTES];
         incoming = new long[bytes / Long.BYTES];
+    }
+
+    /** The writer of the inbox, or else of the first lane, which the reader's next poll opens. */
+    static RingWriter open(Mailbox mailbox, int sender, boolean shared) {
+        RingWriter inbox = new RingWriter(mailbox, 0, sender);
+        if (shared) {
+            return inbox;
+        }
+        inbox.tryWrite(0, 0, 0, Memory.NOTHING, 0, 0);
+        return new RingWriter(mailbox, 1, sender);
     }
 
     /** Each test has a JVM of its own, so all idle channels were made with the same arguments. */
@@ -58,9 +69,7 @@ final class Channel implements FrameSink {
 
     /** Returns what has been received so far. */
     int read() {
-        if (reader.hasFrame()) {
-            reader.deliver(this, lanes);
-        }
+        reader.poll(this, 0);
         return received;
     }
 
@@ -74,7 +83,7 @@ final class Channel implements FrameSink {
     }
 
     @Override
-    public boolean onFrame(int peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes) {
+    public boolean onFrame(int peer, int kind, long first, long second, Payload payload, long offset, int bytes) {
         boolean whole = received == NOTHING
                 && peer == SENDER
                 && kind == KIND
@@ -82,7 +91,7 @@ final class Channel implements FrameSink {
                 && second == ~serial
                 && bytes == incoming.length * Long.BYTES;
         if (whole) {
-            Memory.write(payload, offset, incoming, 0, bytes);
+            payload.copyTo(offset, incoming, 0, bytes);
         }
         received = whole && Arrays.equals(outgoing, incoming) ? WHOLE : TORN;
         return true;

@@ -28,7 +28,7 @@ public final class DoorbellStress {
         @Actor
         public void sender(ZZZ_Result result) {
             channel.write();
-            result.r1 = channel.doorbell.ring(true);
+            result.r1 = channel.doorbell.mustWake(true);
         }
 
         @Actor
@@ -54,7 +54,7 @@ public final class DoorbellStress {
         @Actor
         public void sender(ZZZ_Result result) {
             channel.write();
-            result.r1 = channel.doorbell.ring(false);
+            result.r1 = channel.doorbell.mustWake(false);
         }
 
         @Actor

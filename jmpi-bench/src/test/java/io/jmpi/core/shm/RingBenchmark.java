@@ -1,8 +1,7 @@
 package io.jmpi.core.shm;
 
-import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Payload;
 import io.jmpi.core.transport.FrameSink;
-import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -34,29 +33,30 @@ public class RingBenchmark implements FrameSink {
     public boolean shared;
 
     private RingWriter writer;
-    private Lanes reader;
+    private RingReader reader;
     private double[] outgoing;
     private double[] incoming;
 
     @Setup
     public void prepare() {
-        Mailbox mailbox = Mailbox.inProcess(0);
-        writer = new RingWriter(mailbox.inbox(), 0, shared, false);
-        reader = new Lanes(mailbox, 8);
+        Mailbox mailbox = Mailbox.inProcess(1);
+        writer = Channel.open(mailbox, 0, shared);
+        reader = new RingReader(mailbox);
+        reader.poll(this, 0);
         outgoing = new double[bytes / Double.BYTES];
         incoming = new double[bytes / Double.BYTES];
     }
 
     @Benchmark
     public void writeAndRead() {
-        if (!writer.tryWrite(KIND, 0, 0, outgoing, 0, bytes) || reader.poll(this) != 1) {
+        if (!writer.tryWrite(KIND, 0, 0, outgoing, 0, bytes) || reader.poll(this, 0) != 1) {
             throw new IllegalStateException("the frame did not pass");
         }
     }
 
     @Override
-    public boolean onFrame(int peer, int kind, long first, long second, MemorySegment payload, long offset, int size) {
-        Memory.write(payload, offset, incoming, 0, size);
+    public boolean onFrame(int peer, int kind, long first, long second, Payload payload, long offset, int size) {
+        payload.copyTo(offset, incoming, 0, size);
         return true;
     }
 

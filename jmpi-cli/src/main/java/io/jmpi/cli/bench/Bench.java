@@ -7,7 +7,7 @@ import io.jmpi.bench.suite.Catalog;
 import io.jmpi.bench.suite.Selection;
 import io.jmpi.bench.suite.SuiteRank;
 import io.jmpi.cli.Refusal;
-import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -93,7 +93,7 @@ public final class Bench implements Callable<Integer> {
         }
         Selection selection = options.selection(options.benchmarks());
         try {
-            Settings.ofProcess(options.settings()).check(CoreSettings.all());
+            Settings.ofProcess(options.settings()).check(KnownSettings.all());
         } catch (MpiException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }

@@ -2,7 +2,7 @@ package io.jmpi.cli.bench;
 
 import io.jmpi.bench.suite.Catalog;
 import io.jmpi.cli.Refusal;
-import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
@@ -47,7 +47,7 @@ final class BenchSweep {
     }
 
     private void addAlgorithms(int ranks, List<String> benchmarks) throws Refusal, IOException {
-        for (Setting<?> setting : CoreSettings.all()) {
+        for (Setting<?> setting : KnownSettings.all()) {
             List<String> affected = benchmarks.stream()
                     .filter(benchmark -> Catalog.collectiveOf(benchmark)
                             .filter(collective -> setting.name().equals("jmpi.collective." + collective))

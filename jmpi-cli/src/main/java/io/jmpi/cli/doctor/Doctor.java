@@ -1,7 +1,7 @@
 package io.jmpi.cli.doctor;
 
 import io.jmpi.MpiException;
-import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.MailboxFiles;
 import io.jmpi.core.transport.FabricProvider;
@@ -31,7 +31,7 @@ public final class Doctor {
     public int examine(String toolsJar) throws IOException, InterruptedException {
         row("JDK", Runtime.version() + " in " + System.getProperty("java.home"));
         try {
-            advice.addAll(settings.check(CoreSettings.all()));
+            advice.addAll(settings.check(KnownSettings.all()));
         } catch (MpiException e) {
             row("Settings", String.valueOf(e.getMessage()));
             return 1;

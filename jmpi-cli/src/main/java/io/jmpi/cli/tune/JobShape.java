@@ -7,7 +7,7 @@ import io.jmpi.cli.RankEnvironment;
 import io.jmpi.cli.RankHosts;
 import io.jmpi.cli.Refusal;
 import io.jmpi.cli.Section;
-import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.launch.placement.Placer;
@@ -67,7 +67,7 @@ record JobShape(
             Map<String, String> variables = new HashMap<>(environment.inherited(program));
             variables.putAll(environment.of(program, true));
             Settings settings = new Settings(JobPlan.properties(arguments.job()), variables);
-            for (Setting<?> setting : CoreSettings.all()) {
+            for (Setting<?> setting : KnownSettings.all()) {
                 if (settings.given(setting) != null) {
                     names.add(setting.name());
                 }

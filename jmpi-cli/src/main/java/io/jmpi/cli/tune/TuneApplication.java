@@ -6,7 +6,7 @@ import io.jmpi.cli.JobPlan;
 import io.jmpi.cli.RankEnvironment;
 import io.jmpi.cli.Refusal;
 import io.jmpi.cli.Section;
-import io.jmpi.core.settings.Profile;
+import io.jmpi.core.profile.Profile;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;

@@ -1,5 +1,6 @@
 package io.jmpi.cli.tune;
 
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
@@ -40,7 +41,7 @@ final class TunedSettings {
     }
 
     static @Nullable String defaultOf(String name) {
-        return CoreSettings.all().stream()
+        return KnownSettings.all().stream()
                 .filter(setting -> setting.name().equals(name))
                 .map(Setting::defaultText)
                 .findFirst()

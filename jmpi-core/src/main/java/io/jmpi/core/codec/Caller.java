@@ -2,7 +2,7 @@ package io.jmpi.core.codec;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.Context;
+import io.jmpi.core.operation.Context;
 import org.jspecify.annotations.Nullable;
 
 /** The call on whose behalf something is done, and which its errors name. */

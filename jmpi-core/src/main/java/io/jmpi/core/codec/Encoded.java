@@ -3,9 +3,9 @@ package io.jmpi.core.codec;
 import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.ObjectMessages;
-import io.jmpi.core.engine.Operation;
-import io.jmpi.core.engine.Probe;
+import io.jmpi.core.operation.ObjectMessages;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.protocol.Probe;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -70,15 +70,15 @@ public final class Encoded {
     }
 
     /** {@code call} is {@link ObjectMessages#NO_CALL}, or the signature of a collective. */
-    public Operation startSend(Caller caller, int dest, int tag, long call) {
+    public OperationRequest startSend(Caller caller, int dest, int tag, long call) {
         return ObjectMessages.startSend(caller.context(), caller.name(), bytes.base(), bytes.size(), dest, tag, call);
     }
 
-    public Operation startReceive(Caller caller, int source, int tag, long call) {
+    public OperationRequest startReceive(Caller caller, int source, int tag, long call) {
         return ObjectMessages.startReceive(caller.context(), caller.name(), bytes, source, tag, call);
     }
 
-    public Operation startReceive(Probe claim) {
+    public OperationRequest startReceive(Probe claim) {
         return ObjectMessages.startReceive(claim, bytes);
     }
 }

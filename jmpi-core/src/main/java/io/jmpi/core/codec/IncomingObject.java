@@ -5,15 +5,14 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Pending;
 import io.jmpi.Status;
-import io.jmpi.core.engine.ObjectMessages;
-import io.jmpi.core.engine.Operation;
-import io.jmpi.core.engine.PendingValue;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.operation.PendingValue;
 import org.jspecify.annotations.Nullable;
 
 /** A started receive of an object. The first thread that asks for the object decodes it. */
 public final class IncomingObject<T extends @Nullable Object> {
     private final Caller caller;
-    private final Operation receive;
+    private final OperationRequest receive;
     private final Codec<T> codec;
 
     /** Null once decoded. */
@@ -21,7 +20,7 @@ public final class IncomingObject<T extends @Nullable Object> {
 
     private @Nullable T value;
 
-    public IncomingObject(Caller caller, Encoded bytes, Operation receive, Codec<T> codec) {
+    public IncomingObject(Caller caller, Encoded bytes, OperationRequest receive, Codec<T> codec) {
         this.caller = caller;
         this.bytes = bytes;
         this.receive = receive;
@@ -29,7 +28,7 @@ public final class IncomingObject<T extends @Nullable Object> {
     }
 
     public T finish() {
-        ObjectMessages.finish(receive);
+        receive.finish();
         return decoded();
     }
 

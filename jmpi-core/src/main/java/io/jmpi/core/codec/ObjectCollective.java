@@ -4,9 +4,9 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Pending;
-import io.jmpi.core.engine.Background;
-import io.jmpi.core.engine.CallLog;
-import io.jmpi.core.engine.CallSignature;
+import io.jmpi.core.operation.BackgroundWork;
+import io.jmpi.core.operation.CallLog;
+import io.jmpi.core.operation.CallSignature;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
     }
 
     public <R extends @Nullable Object> Pending<R> start(Supplier<R> rest) {
-        return Background.start(caller.context(), caller.name(), rest);
+        return BackgroundWork.onVirtualThread(caller.context(), caller.name(), rest);
     }
 
     @SuppressWarnings("NullAway") // the root's value is a T

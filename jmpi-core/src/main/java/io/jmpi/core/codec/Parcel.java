@@ -3,7 +3,7 @@ package io.jmpi.core.codec;
 import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.Background;
+import io.jmpi.spi.Failure;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,9 @@ record Parcel(Encoded bytes, @Nullable MpiException ownFailure) {
 
     static Parcel notice(Caller caller, MpiException failure) {
         String[] words = {
-            failure.errorClass().name(), "rank " + caller.context().rank() + " failed: " + Background.detailOf(failure)
+            failure.errorClass().name(),
+            "rank " + caller.context().rank() + " failed: "
+                    + Failure.of(failure).detail()
         };
         return new Parcel(Encoded.of(caller, NOTICE, words, Codec.standard(String[].class)), failure);
     }

@@ -1,8 +1,7 @@
 package io.jmpi.core.codec;
 
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.ObjectMessages;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.OperationRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -16,7 +15,7 @@ final class Routes {
     private final long signature;
     private final int rank;
     private final int size;
-    private final List<Operation> sends = new ArrayList<>();
+    private final List<OperationRequest> sends = new ArrayList<>();
 
     /** The tag is this call's alone. */
     Routes(Caller caller, int tag, long signature) {
@@ -34,9 +33,9 @@ final class Routes {
 
     void finishSends() {
         MpiException first = null;
-        for (Operation send : sends) {
+        for (OperationRequest send : sends) {
             try {
-                ObjectMessages.finish(send);
+                send.finish();
             } catch (MpiException e) {
                 first = first == null ? e : first;
             }
@@ -50,9 +49,9 @@ final class Routes {
     /** Starts a receive, which the result waits for. */
     private Supplier<Parcel> expect(int source) {
         Encoded bytes = new Encoded();
-        Operation receive = bytes.startReceive(caller, source, tag, signature);
+        OperationRequest receive = bytes.startReceive(caller, source, tag, signature);
         return () -> Parcel.attempt(caller, () -> {
-            ObjectMessages.finish(receive);
+            receive.finish();
             bytes.requireWhole(caller);
             return new Parcel(bytes, null);
         });

@@ -2,10 +2,12 @@ package io.jmpi.core.comm;
 
 import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
-import io.jmpi.core.engine.AllPairs;
-import io.jmpi.core.engine.CallSignature;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.BlockExchange;
+import io.jmpi.core.operation.CallNote;
+import io.jmpi.core.operation.CallSignature;
+import io.jmpi.core.operation.CollectiveTerms;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.BufView;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,15 +25,20 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
         List<BufView<?>> stagedFrom = reachable(from, false);
         List<BufView<?>> stagedInto = reachable(into, true);
         Operation exchange = tags.exclusively(NAME, log -> {
-            if (tags.checks != null && tags.checks.covers(context)) {
-                tags.checks.allPairs(mode, NAME, from, into);
+            if (tags.covers(context)) {
+                context.gateway.agree(context, new Terms(mode, from, into));
             }
             long word = CallSignature.of(NAME, 0) | mode.signature;
             int tag = log.add(word, 0, mode == Mode.PERSISTENT);
-            Operation pairs =
-                    new AllPairs(context, stagedFrom, stagedInto, tag, CallSignature.shorten(word, 0), inPlace);
+            BlockExchange pairs = new BlockExchange(context, NAME, tag, CallSignature.shorten(word, 0), inPlace);
+            for (int i = 0; i < context.size(); i++) {
+                int member = (context.rank() + i)
+                        % context.size(); // ranks start at different peers, so that none is swamped
+                pairs.addSend(stagedFrom.get(member), member);
+                pairs.addReceive(stagedInto.get(member), member);
+            }
             if (mode == Mode.BLOCKING) {
-                context.engine().run(pairs);
+                context.run(pairs);
             }
             return pairs;
         });
@@ -44,6 +51,27 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
             }
         }
         return exchange;
+    }
+
+    private record Terms(Mode mode, List<BufView<?>> from, List<BufView<?>> into) implements CollectiveTerms {
+        @Override
+        public String name() {
+            return NAME;
+        }
+
+        @Override
+        public boolean isBlocking() {
+            return mode == Mode.BLOCKING;
+        }
+
+        @Override
+        public CallNote noteFor(int member) {
+            return new CallNote(mode.prefix + NAME, 0, "", amountOf(from.get(member)), amountOf(into.get(member)));
+        }
+
+        private static CallNote.Amount amountOf(BufView<?> block) {
+            return CallNote.Amount.of(block.type(), block.bytes(), false);
+        }
     }
 
     private List<BufView<?>> views(List<? extends Buf<?>> buffers) {

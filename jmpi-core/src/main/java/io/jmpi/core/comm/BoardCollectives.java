@@ -1,10 +1,9 @@
 package io.jmpi.core.comm;
 
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
-import io.jmpi.core.engine.BoardWait;
-import io.jmpi.core.engine.CallSignature;
-import io.jmpi.core.engine.Context;
+import io.jmpi.Buf;
+import io.jmpi.Op;
+import io.jmpi.core.operation.CallLog;
+import io.jmpi.core.operation.Context;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
@@ -13,28 +12,26 @@ import io.jmpi.spi.BufView;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The direct shared-memory form of short blocking collectives: every rank posts on a {@link Board}, and reads what it
- * needs from the others. It takes one round, no lock, and no schedule.
+ * Runs short blocking collectives on a {@link Board}: every rank posts, and reads what it needs from the others. That takes
+ * one round, no lock, and no schedule. The latest calls are kept, and one that {@linkplain #repeat repeats} one of them needs
+ * no checks and no plan, which in a job's first second take longer than all the rest.
  */
 final class BoardCollectives {
-    private static final long SHORT_FORM = (1L << CallSignature.SHORT_BITS) - 1;
+    private static final int KEPT_CALLS = 8;
 
-    private final Board board;
+    private final Context context;
+    private final Arguments check;
+    private final BoardRounds rounds;
 
-    private final BoardWait wait;
-    private final int rank;
-    private final int size;
-    private int round;
+    /** Written by the thread that is in a collective. The calls are immutable, so others may read. */
+    private final @Nullable BoardCall[] kept = new BoardCall[KEPT_CALLS];
 
-    /** The latest round that all ranks are known to have posted. */
-    private int postedByAll;
+    private int nextToReplace;
 
-    BoardCollectives(Context context, Board board) {
-        this.board = board;
-
-        wait = new BoardWait(context, "a collective", board);
-        rank = context.rank();
-        size = context.size();
+    BoardCollectives(Context context, Arguments check, Board board) {
+        this.context = context;
+        this.check = check;
+        rounds = new BoardRounds(context, board);
     }
 
     static boolean serves(Call call) {
@@ -45,87 +42,52 @@ final class BoardCollectives {
                 };
     }
 
-    /** Above a call's short signature go the low bits of its tag, since a round counts only the calls that come here. */
-    static long signatureOf(long shortForm, int tag) {
-        return ((long) tag << CallSignature.SHORT_BITS | shortForm) & (1L << Board.SIGNATURE_BITS) - 1;
+    /** For a call that is checked and planned, and has entered the communicator's log. */
+    void run(PlanCache.Plan plan, CallTerms terms, @Nullable Reduction reduction, BufView<?> in, BufView<?> out) {
+        Call planned = plan.call();
+        BoardCall call = find(planned.collective(), planned.inPlace(), terms.op(), planned.root(), in, out);
+        if (call == null) {
+            call = new BoardCall(rounds, plan, terms, reduction, in, out);
+            kept[nextToReplace] = call;
+            nextToReplace = (nextToReplace + 1) % KEPT_CALLS;
+        }
+        context.gateway.meet(call, in, out);
     }
 
-    /** The types are those of {@link io.jmpi.core.engine.Execution#setTypes}. */
-    void run(
-            Call call,
-            long signature,
-            int inputType,
-            int outputType,
-            BufView<?> in,
-            BufView<?> into,
-            @Nullable Reduction op) {
-        Object out = into.base();
-        long outOffset = into.offset();
-        long wanted = signature | outputType;
-        wait.checkHealthy();
-        int now = ++round;
-        if (now - postedByAll >= Board.DEPTH) {
-            awaitAll(now - Board.DEPTH / 2);
+    /** Runs a call that is like a kept one, on arrays, or else returns false having done nothing. Nothing is checked yet. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean repeat(Collective collective, boolean inPlace, @Nullable Op<?> op, int root, Buf<?> data, Buf<?> result) {
+        if (!(data instanceof BufView<?> in && result instanceof BufView<?> out)) {
+            return false;
         }
-        long bytes = call.bytes();
-        boolean bcast = call.collective() == Collective.BCAST;
-        boolean reads = !bcast || rank != call.root();
-        board.post(now, signature | inputType, in.base(), in.offset(), bcast && reads ? 0 : bytes);
-        if (!reads) {
-            board.announce();
-        } else if (bcast) {
-            wait.awaitPost(call.root(), now);
-            board.announce();
-            checkSignature(call.root(), wanted, bytes);
-            board.read(call.root(), now, out, outOffset, bytes);
-        } else {
-            awaitAll(now);
-            board.announce();
-            for (int member = 0; member < size; member++) {
-                checkSignature(member, wanted, bytes);
-            }
-            try {
-                collect(out, outOffset, bytes, op);
-            } catch (Throwable e) {
-                if (op == null || op.predefined()) {
-                    throw e;
-                }
-                throw new MpiException(
-                        ErrorClass.OP, call.collective().label(), rank, -1, "the operator threw " + e, e);
-            }
+        BoardCall call = find(collective, inPlace, op, root, in, out);
+        if (call == null || !call.onArrays || (!inPlace && in.bytes() > 0 && in.base() == out.base())) {
+            return false;
+        }
+        String name = call.terms.name();
+        check.open(name);
+        CallLog log = context.enterCollective(name);
+        try {
+            context.gateway.agree(context, call.terms);
+            context.gateway.meet(call, in, out);
+            log.leave();
+            return true;
+        } catch (RuntimeException e) {
+            log.leave();
+            throw e;
+        } catch (Error e) {
+            context.engine.health.fatal = e;
+            throw e;
         }
     }
 
-    private void awaitAll(int awaited) {
-        for (int member = 0; member < size; member++) {
-            if (member != rank) {
-                wait.awaitPost(member, awaited);
+    private @Nullable BoardCall find(
+            Collective collective, boolean inPlace, @Nullable Op<?> op, int root, BufView<?> in, BufView<?> out) {
+        for (BoardCall call : kept) {
+            if (call == null || call.isLike(collective, inPlace, op, root, in, out)) {
+                return call;
             }
         }
-        postedByAll = awaited;
-    }
-
-    /** Every rank combines in rank order, so all get the same bits. */
-    private void collect(Object out, long offset, long bytes, @Nullable Reduction op) {
-        if (bytes == 0) {
-            return;
-        }
-        board.read(0, round, out, offset, bytes);
-        for (int member = 1; member < size; member++) {
-            if (op == null) {
-                board.read(member, round, out, offset + member * bytes, bytes);
-            } else {
-                op.apply(out, offset, board.segment(member), board.dataOffset(member, round), out, offset, bytes);
-            }
-        }
-    }
-
-    private void checkSignature(int member, long wanted, long bytes) {
-        long posted = board.signature(member, round);
-        if (posted != wanted && !CallSignature.fits(posted, wanted, bytes == 0)) {
-            throw (posted ^ wanted) >>> CallSignature.SHORT_BITS != 0
-                    ? wait.outOfStep(member)
-                    : wait.misfit(wanted & SHORT_FORM, member, posted & SHORT_FORM);
-        }
+        return null;
     }
 }

@@ -5,11 +5,13 @@ import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Messaging;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Messaging;
+import io.jmpi.core.protocol.Receive;
+import io.jmpi.core.protocol.Send;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.GroupView;
+import io.jmpi.spi.RuntimeComm;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,7 @@ final class Bridging {
     }
 
     private static Context bridge(Communicator local, @Nullable Comm via, int remoteLeader, int tag) {
-        if (!(via instanceof Communicator shared)) {
+        if (via == null || !(RuntimeComm.of(via) instanceof Communicator shared)) {
             throw local.check.error(ErrorClass.COMM, NAME, "the leader needs a communicator to the remote leader");
         }
         shared.check.destination(NAME, remoteLeader, tag);
@@ -56,12 +58,10 @@ final class Bridging {
     }
 
     private static Buf<int[]> swap(Context bridge, int[] roster, int remoteLeader, int tag) {
-        int[] theirs = new int[2 * bridge.engine().world().size()];
-        Operation send = Messaging.prepareSend(bridge, NAME, (BufView<?>) Buf.of(roster), remoteLeader, tag, false);
-        Operation receive = Messaging.prepareReceive(bridge, NAME, (BufView<?>) Buf.of(theirs), remoteLeader, tag);
-        long count = bridge.engine()
-                .run(Messaging.prepareExchange(send, receive, false))
-                .count();
+        int[] theirs = new int[2 * bridge.home.world.size()];
+        Send send = Messaging.prepareSend(bridge, NAME, (BufView<?>) Buf.of(roster), remoteLeader, tag, false);
+        Receive receive = Messaging.prepareReceive(bridge, NAME, (BufView<?>) Buf.of(theirs), remoteLeader, tag);
+        long count = bridge.run(Messaging.prepareExchange(send, receive, false)).count();
         return Buf.of(theirs).slice(0, count);
     }
 

@@ -9,14 +9,14 @@ import io.jmpi.Status;
 import io.jmpi.core.codec.Caller;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.codec.IncomingObject;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.Messaging;
-import io.jmpi.core.engine.Probe;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Messaging;
+import io.jmpi.core.protocol.Probe;
 import io.jmpi.spi.BufView;
 import org.jspecify.annotations.Nullable;
 
 /** The message that a probe claimed. */
-record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Message {
+record ClaimedMessage(Context context, Arguments check, Probe claim) implements Message {
     @Override
     public Status status() {
         return claim.status();
@@ -27,13 +27,12 @@ record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Me
         BufView<?> view = check.target("recv", data);
         return check.isConfined("recv", view.base(), true)
                 ? Staging.receive(view, this::recv)
-                : engine.run(Messaging.prepareReceive(claim, view));
+                : context.run(Messaging.prepareReceive(claim, view));
     }
 
     @Override
     public Request irecv(Buf<?> data) {
-        return engine.start(Messaging.prepareReceive(claim, check.sharedView("irecv", data, true))
-                .handOut());
+        return context.handOut(Messaging.prepareReceive(claim, check.sharedView("irecv", data, true)));
     }
 
     @Override
@@ -47,7 +46,7 @@ record ClaimedMessage(Engine engine, Arguments check, Probe claim) implements Me
     }
 
     private <T extends @Nullable Object> IncomingObject<T> receiveObject(Codec<T> codec) {
-        Caller caller = new Caller(claim.context(), "recvObject");
+        Caller caller = new Caller(context, "recvObject");
         caller.require("codec", codec);
         Encoded bytes = new Encoded();
         return new IncomingObject<>(caller, bytes, bytes.startReceive(claim), codec);

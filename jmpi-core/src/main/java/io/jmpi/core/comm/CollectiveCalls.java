@@ -3,8 +3,8 @@ package io.jmpi.core.comm;
 import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.Op;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.protocol.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -8,26 +8,22 @@ import io.jmpi.Intercomm;
 import io.jmpi.ManyToMany;
 import io.jmpi.Message;
 import io.jmpi.Nonblocking;
+import io.jmpi.Op;
 import io.jmpi.Operations;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.Status;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.Messaging;
-import io.jmpi.core.engine.Operation;
-import io.jmpi.core.engine.Probe;
-import io.jmpi.core.engine.Tracer;
-import io.jmpi.core.file.ParallelFiles;
-import io.jmpi.core.pool.TaskPools;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Messaging;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.protocol.Probe;
+import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.shm.Board;
-import io.jmpi.core.window.Windows;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.GroupView;
 import io.jmpi.spi.PartitionFactory;
-import io.jmpi.spi.RuntimeComm;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.TopologyFactory;
 import io.jmpi.spi.WindowFactory;
@@ -40,12 +36,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
-public class Communicator extends LocalState implements RuntimeComm {
+public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverloads, ObjectCalls {
+    final Arguments check;
+    final Collectives collectives;
+    final CollectiveCalls calls;
     private final Job job;
     private final Membership membership;
     private final Context context;
-    private final Engine engine;
-    private final @Nullable Tracer tracer;
+    private final Labels labels = new Labels();
+    private final Inferring inferring;
+    private final @Nullable BoardCollectives board;
     private boolean permanent;
 
     // Made on first use. They are immutable, so threads may race to make them.
@@ -57,12 +57,26 @@ public class Communicator extends LocalState implements RuntimeComm {
     }
 
     Communicator(Job job, Membership membership, InterCollectives.@Nullable Plan inter) {
-        super(job, membership, inter);
+
         this.job = job;
         this.membership = membership;
         context = membership.context();
-        engine = context.engine();
-        tracer = engine.tracer;
+        check = new Arguments(context.rank(), context.size());
+        boolean followsFiles = inter == null && isNumberedAsJob(context, job);
+        collectives = new Collectives(
+                membership, check, followsFiles ? job.planner() : job.planner().withoutFiles());
+        calls = inter == null ? new CollectiveCalls(context, check, collectives) : inter.calls(context, check);
+        inferring = new Inferring(context, check, collectives, true);
+        board = collectives.dispatcher.board;
+    }
+
+    /** A schedule file is made for where the job's ranks sit in a network, and would not suit another numbering. */
+    private static boolean isNumberedAsJob(Context context, Job job) {
+        boolean same = context.size() == job.hosts().ranks();
+        for (int member = 0; same && member < context.size(); member++) {
+            same = context.peerOf(member) == member;
+        }
+        return same;
     }
 
     /** A communicator that lasts as long as its session. */
@@ -85,9 +99,9 @@ public class Communicator extends LocalState implements RuntimeComm {
      * For the window that owns this communicator: starts a barrier that ends when all ranks have come to close it. It is no
      * collective call, so it does not disagree with one that a peer is making meanwhile.
      */
-    public final Operation startClosing() {
+    public final OperationRequest startClosing() {
         context.markClosing();
-        return engine.start(collectives.dispatcher.closingBarrier());
+        return context.start(collectives.dispatcher.closingBarrier());
     }
 
     /** Throws on an intercommunicator, and on a communicator that is closed. */
@@ -97,15 +111,60 @@ public class Communicator extends LocalState implements RuntimeComm {
     }
 
     @Override
+    public final Labels labels() {
+        return labels;
+    }
+
+    @Override
+    public final Labels openLabels(String operation) {
+        check.open(operation);
+        return labels;
+    }
+
+    /** The callbacks may still communicate. */
+    public final void deleteAttributes() {
+        labels.deleteAttributes(this);
+    }
+
+    @Override
+    public final CollectiveCalls calls() {
+        return calls;
+    }
+
+    @Override
+    public final Inferring inferring(String operation) {
+        calls.requireOneGroup(operation);
+        return inferring;
+    }
+
+    @Override
+    public final boolean repeats(
+            Collective collective, boolean inPlace, @Nullable Op<?> op, int root, Buf<?> data, Buf<?> result) {
+        return board != null && board.repeat(collective, inPlace, op, root, data, result);
+    }
+
+    @Override
+    public final <A> void bcastArray(A array, ElementType<A> type, int root) {
+        bcast(BufView.ofArray(array, Array.getLength(check.present("bcast", array)), type), root);
+    }
+
+    @Override
+    public final void allreduceBox(Buf<?> box, Op<?> op) {
+        if (!repeats(Collective.ALLREDUCE, true, op, 0, box, box)) {
+            calls.allreduceBox(Mode.BLOCKING, box, op);
+        }
+    }
+
+    @Override
     public WindowFactory windows() {
         calls.requireOneGroup("a window");
-        return new Windows(this);
+        return job.windows(this);
     }
 
     @Override
     public FileFactory files() {
         calls.requireOneGroup("a parallel file");
-        return new ParallelFiles(this);
+        return job.files(this);
     }
 
     @Override
@@ -122,7 +181,7 @@ public class Communicator extends LocalState implements RuntimeComm {
     @Override
     public TaskPoolFactory pools() {
         calls.requireOneGroup("a task pool");
-        return new TaskPools(this);
+        return job.pools(this);
     }
 
     @Override
@@ -152,10 +211,6 @@ public class Communicator extends LocalState implements RuntimeComm {
 
     @Override
     public Nonblocking nonblocking() {
-        return immediate();
-    }
-
-    private NonblockingOperations immediate() {
         NonblockingOperations operations = nonblocking;
         if (operations == null) {
             operations = new NonblockingOperations(this);
@@ -181,7 +236,7 @@ public class Communicator extends LocalState implements RuntimeComm {
     }
 
     @Override
-    void sendArray(Object array, ElementType<?> type, int dest, int tag) {
+    public final void sendArray(Object array, ElementType<?> type, int dest, int tag) {
         send(array, 0, (long) Array.getLength(check.present("send", array)) << type.shift(), type, dest, tag);
     }
 
@@ -189,10 +244,8 @@ public class Communicator extends LocalState implements RuntimeComm {
         check.destination("send", dest, tag);
         if (check.isConfined("send", base, false)) {
             send(Staging.copyOf(new BufView<>(base, offset, bytes, type)), dest, tag);
-        } else if (tracer != null && tracer.wants()) {
-            tracer.send(context, base, offset, bytes, type, dest, tag);
         } else {
-            Messaging.send(context, base, offset, bytes, type, dest, tag);
+            context.gateway.send(context, base, offset, bytes, type, dest, tag);
         }
     }
 
@@ -203,7 +256,7 @@ public class Communicator extends LocalState implements RuntimeComm {
     }
 
     @Override
-    Status receiveArray(Object array, ElementType<?> type, int source, int tag) {
+    public final Status receiveArray(Object array, ElementType<?> type, int source, int tag) {
         return recv(array, 0, (long) Array.getLength(check.present("recv", array)) << type.shift(), type, source, tag);
     }
 
@@ -212,9 +265,7 @@ public class Communicator extends LocalState implements RuntimeComm {
         if (check.isConfined("recv", base, true)) {
             return Staging.receive(new BufView<>(base, offset, bytes, type), staged -> recv(staged, source, tag));
         }
-        if (tracer != null && tracer.wants()) {
-            return tracer.receive(context, base, offset, bytes, type, source, tag);
-        }
+
         return Messaging.receive(context, base, offset, bytes, type, source, tag);
     }
 
@@ -222,10 +273,7 @@ public class Communicator extends LocalState implements RuntimeComm {
     public Request isend(Buf<?> data, int dest, int tag) {
         BufView<?> view = check.sharedView("isend", data, false);
         check.destination("isend", dest, tag);
-        if (tracer != null && tracer.wants()) {
-            return tracer.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
-        }
-        return Messaging.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
+        return context.gateway.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
     }
 
     @Override
@@ -238,7 +286,7 @@ public class Communicator extends LocalState implements RuntimeComm {
     @Override
     public void ssend(Buf<?> data, int dest, int tag) {
         check.destination("ssend", dest, tag);
-        engine.run(Messaging.prepareSend(context, "ssend", readable("ssend", data), dest, tag, true));
+        context.run(Messaging.prepareSend(context, "ssend", readable("ssend", data), dest, tag, true));
     }
 
     @Override
@@ -247,13 +295,13 @@ public class Communicator extends LocalState implements RuntimeComm {
         BufView<?> view = check.view("bsend", data);
         // A confined segment needs no stand-in, since this thread makes the copy.
         check.isConfined("bsend", view.base(), false);
-        engine.run(job.sendBuffer().prepare(context, view, dest, tag));
+        context.run(job.sendBuffer().prepare(context, view, dest, tag));
     }
 
     @Override
     public void rsend(Buf<?> data, int dest, int tag) {
         check.destination("rsend", dest, tag);
-        engine.run(Messaging.prepareSend(context, "rsend", readable("rsend", data), dest, tag, false));
+        context.run(Messaging.prepareSend(context, "rsend", readable("rsend", data), dest, tag, false));
     }
 
     @Override
@@ -282,7 +330,10 @@ public class Communicator extends LocalState implements RuntimeComm {
             return Staging.receive(into, staged -> sendrecv(outgoing, dest, sendTag, staged, source, recvTag));
         }
         BufView<?> from = readable("sendrecv", outgoing);
-        return engine.run(immediate().prepareExchange(from, dest, sendTag, into, source, recvTag, false));
+        check.destination("sendrecv", dest, sendTag);
+        check.source("sendrecv", source, recvTag);
+        check.disjoint(from, dest, check.target("sendrecv", into), source);
+        return Messaging.exchange(context, from, dest, sendTag, into, source, recvTag);
     }
 
     @Override
@@ -292,31 +343,31 @@ public class Communicator extends LocalState implements RuntimeComm {
 
     @Override
     public Status probe(int source, int tag) {
-        return engine.run(newProbe("probe", source, tag, false));
+        return context.run(newProbe("probe", source, tag, false));
     }
 
     @Override
     public Optional<Status> tryProbe(int source, int tag) {
         Probe probe = newProbe("tryProbe", source, tag, false);
-        return engine.tryProbe(probe) ? Optional.of(probe.status()) : Optional.empty();
+        return Messaging.tryProbe(probe) ? Optional.of(probe.status()) : Optional.empty();
     }
 
     @Override
     public Message claim(int source, int tag) {
         Probe probe = newProbe("claim", source, tag, true);
-        engine.run(probe);
-        return new ClaimedMessage(engine, check, probe);
+        context.run(probe);
+        return new ClaimedMessage(context, check, probe);
     }
 
     @Override
     public Optional<Message> tryClaim(int source, int tag) {
         Probe probe = newProbe("tryClaim", source, tag, true);
-        return engine.tryProbe(probe) ? Optional.of(new ClaimedMessage(engine, check, probe)) : Optional.empty();
+        return Messaging.tryProbe(probe) ? Optional.of(new ClaimedMessage(context, check, probe)) : Optional.empty();
     }
 
     private Probe newProbe(String operation, int source, int tag, boolean claims) {
         check.source(operation, source, tag);
-        return Messaging.prepareProbe(context, operation, source, tag, claims);
+        return new Probe(context, operation, source, tag, claims);
     }
 
     @Override
@@ -389,12 +440,12 @@ public class Communicator extends LocalState implements RuntimeComm {
 
     @Override
     public Arena newArena() {
-        return engine.newArena();
+        return context.home.newArena();
     }
 
     @Override
     public Map<String, Long> counters() {
-        return engine.counters();
+        return context.home.counters();
     }
 
     @Override
@@ -409,9 +460,9 @@ public class Communicator extends LocalState implements RuntimeComm {
         }
         deleteAttributes();
         check.close();
-        Board board = membership.board();
-        if (board != null) {
-            job.sheets().close(board);
+        Board shared = membership.board();
+        if (shared != null) {
+            job.sheets().close(shared);
         }
     }
 

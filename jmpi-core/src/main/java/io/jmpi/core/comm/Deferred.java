@@ -5,9 +5,11 @@ import io.jmpi.Buf;
 import io.jmpi.Op;
 import io.jmpi.Operations;
 import io.jmpi.Request;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Messaging;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Messaging;
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Receive;
+import io.jmpi.core.protocol.Send;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.spi.BufView;
 import java.util.List;
@@ -31,20 +33,20 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     abstract R issue(Operation prepared);
 
-    private Operation prepareSend(String name, Buf<?> data, int dest, int tag, boolean synchronous) {
+    private Send prepareSend(String name, Buf<?> data, int dest, int tag, boolean synchronous) {
         check.destination(name, dest, tag);
         return Messaging.prepareSend(context, name, check.sharedView(name, data, false), dest, tag, synchronous);
     }
 
-    private Operation prepareReceive(String name, Buf<?> data, int source, int tag) {
+    private Receive prepareReceive(String name, Buf<?> data, int source, int tag) {
         check.source(name, source, tag);
         return Messaging.prepareReceive(context, name, check.sharedView(name, data, true), source, tag);
     }
 
-    final Operation prepareExchange(
+    private Operation prepareExchange(
             Buf<?> outgoing, int dest, int sendTag, Buf<?> incoming, int source, int recvTag, boolean inPlace) {
-        Operation send = prepareSend("sendrecv", outgoing, dest, sendTag, false);
-        Operation receive = prepareReceive("sendrecv", incoming, source, recvTag);
+        Send send = prepareSend("sendrecv", outgoing, dest, sendTag, false);
+        Receive receive = prepareReceive("sendrecv", incoming, source, recvTag);
         if (!inPlace) {
             check.disjoint((BufView<?>) outgoing, dest, (BufView<?>) incoming, source);
         }

@@ -2,21 +2,18 @@ package io.jmpi.core.comm;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.Op;
-import io.jmpi.core.engine.CallLog;
-import io.jmpi.core.engine.CallSignature;
-import io.jmpi.core.engine.Checks;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.Execution;
-import io.jmpi.core.engine.MessageTypes;
-import io.jmpi.core.engine.Tracer;
+import io.jmpi.core.operation.CallLog;
+import io.jmpi.core.operation.CallSignature;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Execution;
+import io.jmpi.core.progress.Health;
+import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Board;
-import io.jmpi.core.trace.Caller;
 import io.jmpi.datatype.Packer;
 import io.jmpi.spi.BufView;
 import java.util.function.Function;
@@ -32,24 +29,31 @@ final class Dispatcher {
     private static final int CLOSING_TAG = -3;
 
     private final Context context;
-    private final Engine engine;
+    private final Health health;
     private final Arguments check;
     private final PlanCache plans;
-    private final @Nullable BoardCollectives board;
-    final @Nullable CallChecks checks;
-    private final @Nullable Tracer tracer;
+    final @Nullable BoardCollectives board;
 
     Dispatcher(Membership membership, Arguments check, Planner planner) {
         context = membership.context();
         this.check = check;
-        engine = context.engine();
+        health = context.engine.health;
         var _ = context.calls();
-        tracer = engine.tracer;
+
         plans = new PlanCache(membership, planner);
-        Checks on = Checks.ofCollectives(context);
-        checks = on == null ? null : new CallChecks(on, context, check);
+
         Board shared = membership.board();
-        board = shared == null ? null : new BoardCollectives(context, shared);
+        board = shared == null ? null : new BoardCollectives(context, check, shared);
+    }
+
+    /** Not so for the context of an intercommunicator, which addresses one group only. */
+    boolean covers(Context other) {
+        return other.equals(context);
+    }
+
+    /** Under {@link #exclusively}, for a call whose ranks can compare only its name. */
+    void agreeOnKind(String name) {
+        context.gateway.agree(context, CallTerms.kindOnly(name));
     }
 
     Execution move(
@@ -67,20 +71,29 @@ final class Dispatcher {
                     plans.make(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
             return sign(plan.execution(), mode, plan, in, out, null, null, null);
         }
-        CallLog log = context.enterCollective(collective.label());
+        CallTerms terms = new CallTerms(
+                mode,
+                collective.label(),
+                root,
+                null,
+                CallTerms.typeOf(in),
+                bytes,
+                inputBlocks,
+                CallTerms.typeOf(out),
+                bytes,
+                outputBlocks);
+        CallLog log = context.enterCollective(terms.name());
         try {
-            if (checks != null) {
-                checks.move(mode, collective, in, out, root, bytes, inputBlocks, outputBlocks);
-            }
+            agree(terms);
             PlanCache.Plan plan = plans.get(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
-            Execution execution = issue(mode, plan, in, out, null, null, log);
+            Execution execution = issue(mode, plan, in, out, null, null, terms, log);
             log.leave();
             return execution;
         } catch (RuntimeException e) {
             log.leave();
             throw e;
         } catch (Error e) {
-            engine.fatal = e;
+            health.fatal = e;
             throw e;
         }
     }
@@ -96,17 +109,15 @@ final class Dispatcher {
             log.leave();
             throw e;
         } catch (Error e) {
-            engine.fatal = e;
+            health.fatal = e;
             throw e;
         }
     }
 
     Execution follow(Mode mode, String name, Supplier<PlanCache.Plan> plan, BufView<?> in, BufView<?> out) {
         return exclusively(name, log -> {
-            if (checks != null) {
-                checks.kindOnly(name);
-            }
-            return issue(mode, plan.get(), in, out, null, null, log);
+            agreeOnKind(name);
+            return issue(mode, plan.get(), in, out, null, null, null, log);
         });
     }
 
@@ -142,11 +153,20 @@ final class Dispatcher {
             }
             blocks = Extents.packed(counts);
         }
-        CallLog log = context.enterCollective(collective.label());
+        CallTerms terms = new CallTerms(
+                mode,
+                collective.label(),
+                root,
+                op,
+                CallTerms.typeOf(in),
+                count * in.type().size(),
+                inputBlocks,
+                CallTerms.typeOf(out),
+                out.bytes(),
+                null);
+        CallLog log = context.enterCollective(terms.name());
         try {
-            if (checks != null) {
-                checks.combine(mode, collective, in, out, op, root, count, inputBlocks);
-            }
+            agree(terms);
             PlanCache.Plan plan = plans.get(
                     collective,
                     root,
@@ -158,14 +178,14 @@ final class Dispatcher {
                     blocks,
                     null);
             Reduction applied = plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
-            Execution execution = issue(mode, plan, in, out, op, applied, log);
+            Execution execution = issue(mode, plan, in, out, op, applied, terms, log);
             log.leave();
             return execution;
         } catch (RuntimeException e) {
             log.leave();
             throw e;
         } catch (Error e) {
-            engine.fatal = e;
+            health.fatal = e;
             throw e;
         }
     }
@@ -183,6 +203,12 @@ final class Dispatcher {
         return bytes / operandBytes;
     }
 
+    private void agree(CallTerms terms) {
+        check.open(terms.name());
+        context.gateway.agree(context, terms);
+    }
+
+    /** A call without {@code terms} stays off the board. */
     private Execution issue(
             Mode mode,
             PlanCache.Plan plan,
@@ -190,6 +216,7 @@ final class Dispatcher {
             BufView<?> out,
             @Nullable Op<?> op,
             @Nullable Reduction reduction,
+            @Nullable CallTerms terms,
             CallLog log) {
         String name = plan.call().collective().label();
         check.open(name);
@@ -201,36 +228,18 @@ final class Dispatcher {
             check.shared(name, out.base(), plan.writes());
             return sign(new Execution(context, plan.call(), plan.schedule()), mode, plan, in, out, op, reduction, log);
         }
-        if (tracer != null && tracer.wants()) {
-            return issueTraced(tracer, plan, in, out, op, reduction, log);
-        }
+
         boolean confinedInput = check.isConfined(name, in.base(), false);
         if (check.isConfined(name, out.base(), plan.writes())) {
-            runStaged(plan, in, out, op, reduction, log);
+            runStaged(plan, in, out, op, reduction, terms, log);
         } else if (confinedInput) {
-            issue(mode, plan, Staging.copyOf(in), out, op, reduction, log);
-        } else if (board != null && plan.onBoard()) {
-            int type = op == null ? CallSignature.type(in.type()) : CallSignature.operands(in.type(), op);
-            long word = wordOf(mode, plan, op, type);
-            int tag = log.add(word, plan.amount(), false);
-            long signature = BoardCollectives.signatureOf(CallSignature.shorten(word, plan.amount()), tag);
-            board.run(
-                    plan.call(),
-                    signature,
-                    type,
-                    op == null ? CallSignature.type(out.type()) : type,
-                    in,
-                    out,
-                    reduction);
+            issue(mode, plan, Staging.copyOf(in), out, op, reduction, terms, log);
+        } else if (board != null && terms != null && plan.onBoard()) {
+            board.run(plan, terms, reduction, in, out);
         } else {
             sign(plan.execution(), mode, plan, in, out, op, reduction, log).runBlocking();
         }
         return plan.execution();
-    }
-
-    private static long wordOf(Mode mode, PlanCache.Plan plan, @Nullable Op<?> op, int type) {
-        long word = plan.word() | mode.signature | (op == null ? 0 : CallSignature.operator(op));
-        return CallSignature.withType(word, type, plan.amount());
     }
 
     /** Counts the call, unless it is a sequel, and gives the execution its buffers and its signature. */
@@ -246,7 +255,7 @@ final class Dispatcher {
         Call call = plan.call();
         int inputType = op == null ? CallSignature.type(in.type()) : CallSignature.operands(in.type(), op);
         int outputType = op == null ? CallSignature.type(out.type()) : inputType;
-        long word = wordOf(mode, plan, op, inputType == MessageTypes.BYTES ? outputType : inputType);
+        long word = plan.wordOf(mode, op, inputType == MessageTypes.BYTES ? outputType : inputType);
         // A broadcast has one buffer, which is input only at the root.
         boolean contributes =
                 in.bytes() > 0 && !(call.collective() == Collective.BCAST && call.inPlace() && plan.writes());
@@ -259,36 +268,19 @@ final class Dispatcher {
         return execution;
     }
 
-    private Execution issueTraced(
-            Tracer by,
-            PlanCache.Plan plan,
-            BufView<?> in,
-            BufView<?> out,
-            @Nullable Op<?> op,
-            @Nullable Reduction reduction,
-            CallLog log) {
-        Caller caller = by.begin(plan.execution());
-        Execution done = null;
-        try {
-            done = issue(Mode.BLOCKING, plan, in, out, op, reduction, log);
-            return done;
-        } finally {
-            by.end(caller, done != null);
-        }
-    }
-
     private void runStaged(
             PlanCache.Plan plan,
             BufView<?> in,
             BufView<?> out,
             @Nullable Op<?> op,
             @Nullable Reduction reduction,
+            @Nullable CallTerms terms,
             CallLog log) {
         BufView<?> staged = Staging.copyOf(out);
         BufView<?> stagedInput = plan.call().inPlace() && in.bytes() <= out.bytes()
                 ? new BufView<>(staged.base(), in.offset() - out.offset(), in.bytes(), in.type())
                 : Staging.copyOf(in);
-        issue(Mode.BLOCKING, plan, stagedInput, staged, op, reduction, log);
+        issue(Mode.BLOCKING, plan, stagedInput, staged, op, reduction, terms, log);
         if (plan.writes()) {
             Staging.copy(staged, out);
         }

@@ -2,8 +2,8 @@ package io.jmpi.core.comm;
 
 import io.jmpi.Comm;
 import io.jmpi.Pending;
-import io.jmpi.core.engine.Operation;
-import io.jmpi.core.engine.PendingValue;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.operation.PendingValue;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +30,13 @@ final class Duplication implements Supplier<Comm> {
 
     Comm run() {
         everyone.allgather(offers.own(), offers.all());
-        attributes = original.copyAttributes();
+        attributes = original.labels().copyAttributes(original);
         return get();
     }
 
     Pending<Comm> start() {
-        Operation allgather = (Operation) everyone.nonblocking().allgather(offers.own(), offers.all());
-        attributes = original.copyAttributes();
+        var allgather = (OperationRequest) everyone.nonblocking().allgather(offers.own(), offers.all());
+        attributes = original.labels().copyAttributes(original);
         return new PendingValue<>(allgather, this);
     }
 
@@ -45,7 +45,7 @@ final class Duplication implements Supplier<Comm> {
         if (duplicate == null) {
             offers.reclaimSheets();
             duplicate = original.duplicateOn(offers.join(offers.alike(0, everyone.size())));
-            duplicate.inherit(attributes, info);
+            duplicate.labels().inherit(attributes, info);
         }
         return duplicate;
     }

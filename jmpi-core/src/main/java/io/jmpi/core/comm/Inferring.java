@@ -5,10 +5,10 @@ import io.jmpi.Buf;
 import io.jmpi.Datatype;
 import io.jmpi.Gathered;
 import io.jmpi.Pending;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Execution;
-import io.jmpi.core.engine.PendingValue;
-import io.jmpi.core.engine.Sequence;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Execution;
+import io.jmpi.core.operation.PendingValue;
+import io.jmpi.core.operation.Sequence;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
@@ -157,13 +157,12 @@ final class Inferring {
         }
 
         T run() {
-            var _ = collectives.dispatcher.exclusively(
-                    name, _ -> context.engine().run(sequence));
+            var _ = collectives.dispatcher.exclusively(name, _ -> context.run(sequence));
             return value();
         }
 
         Pending<T> start() {
-            return new PendingValue<>(context.engine().start(sequence.handOut()), this::value);
+            return new PendingValue<>(context.handOut(sequence), this::value);
         }
 
         private T value() {

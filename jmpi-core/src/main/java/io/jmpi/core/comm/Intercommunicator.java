@@ -4,8 +4,8 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.Intercomm;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.LocalRank;
 import io.jmpi.core.schedule.Sides;
 import io.jmpi.spi.GroupView;
 import java.util.Arrays;
@@ -30,13 +30,13 @@ final class Intercommunicator extends Communicator implements Intercomm {
 
     /** Each group is given as its members' world ranks and context ids. */
     static Intercomm of(Communicator parent, int[] peers, int[] ids, int[] remotePeers, int[] remoteIds) {
-        Engine engine = parent.membership().context().engine();
-        int rank = new GroupView(peers, engine.world().rank()).rank();
+        LocalRank home = parent.membership().context().home;
+        int rank = new GroupView(peers, home.world.rank()).rank();
         boolean first = peers[0] < remotePeers[0];
         Sides sides = new Sides(rank, peers.length, remotePeers.length, first);
         int[] allPeers = first ? Bridging.concat(peers, remotePeers) : Bridging.concat(remotePeers, peers);
         int[] allIds = first ? Bridging.concat(ids, remoteIds) : Bridging.concat(remoteIds, ids);
-        Context context = new Context(engine, sides.local(rank), allPeers, allIds);
+        Context context = new Context(home, sides.local(rank), allPeers, allIds);
         Membership all = new Membership(context, parent.job().hosts().select(allPeers), null);
         return new Intercommunicator(new Communicator(parent.job(), all), sides);
     }

@@ -1,10 +1,13 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.Comm;
-import io.jmpi.core.engine.SendBuffer;
+import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Host;
+import io.jmpi.spi.FileFactory;
+import io.jmpi.spi.TaskPoolFactory;
+import io.jmpi.spi.WindowFactory;
 
 /** What all communicators of a rank share, beside its engine. */
 public interface Job {
@@ -15,12 +18,19 @@ public interface Job {
     /** Where the world's ranks run. */
     Hosts hosts();
 
-    Sheets sheets();
+    BoardSheets sheets();
 
     SendBuffer sendBuffer();
 
     /** The communicator of this rank alone. */
     Comm self();
+
+    // What is built on communicators.
+    WindowFactory windows(Communicator comm);
+
+    FileFactory files(Communicator comm);
+
+    TaskPoolFactory pools(Communicator comm);
 
     /** Does not return normally. */
     void abort(int exitCode);

@@ -7,8 +7,8 @@ import io.jmpi.ManyToManyOperations;
 import io.jmpi.MpiException;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.Restartable;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Restartable;
 import io.jmpi.core.schedule.Exchange;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -27,10 +27,11 @@ final class ManyToManyGroup implements ManyToMany {
 
     private ManyToManyGroup(Communicator comm, Exchange exchange) {
         this.exchange = exchange;
-        Engine engine = comm.membership().context().engine();
-        blocking = new ManyToManyCalls<>(comm, exchange, Mode.BLOCKING, finished -> finished);
-        nonblocking = new ManyToManyCalls<>(comm, exchange, Mode.NONBLOCKING, engine::start);
-        persistent = new ManyToManyCalls<>(comm, exchange, Mode.PERSISTENT, Restartable::new);
+        Context context = comm.membership().context();
+        blocking = new ManyToManyCalls<>(comm, exchange, Mode.BLOCKING, _ -> context.finished());
+        nonblocking = new ManyToManyCalls<>(comm, exchange, Mode.NONBLOCKING, context::start);
+        persistent =
+                new ManyToManyCalls<>(comm, exchange, Mode.PERSISTENT, operation -> new Restartable(operation, false));
     }
 
     static ManyToMany direct(Communicator comm, int[] senders, int[] receivers) {

@@ -1,6 +1,6 @@
 package io.jmpi.core.comm;
 
-import io.jmpi.core.engine.Context;
+import io.jmpi.core.operation.Context;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.shm.Board;
 import io.jmpi.core.shm.Host;

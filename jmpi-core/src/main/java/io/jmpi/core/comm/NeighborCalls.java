@@ -6,10 +6,10 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.NeighborOperations;
 import io.jmpi.Request;
-import io.jmpi.core.engine.CallSignature;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.NeighborExchange;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.BlockExchange;
+import io.jmpi.core.operation.CallSignature;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
 import java.util.ArrayList;
@@ -124,11 +124,14 @@ final class NeighborCalls<R extends Request> implements NeighborOperations<R> {
             int tag = log.add(word, 0, mode == Mode.PERSISTENT);
             Context context = comm.membership().context();
             return issue(
-                    new NeighborExchange(context, name, tag, CallSignature.shorten(word, 0)), name, outgoing, incoming);
+                    new BlockExchange(context, name, tag, CallSignature.shorten(word, 0), false),
+                    name,
+                    outgoing,
+                    incoming);
         });
     }
 
-    private R issue(NeighborExchange exchange, String name, BufView<?>[] outgoing, BufView<?>[] incoming) {
+    private R issue(BlockExchange exchange, String name, BufView<?>[] outgoing, BufView<?>[] incoming) {
         for (int turn = 0; turn < outgoing.length; turn++) {
             int i = neighbors.sentAt(turn);
             exchange.addSend(reachable(name, outgoing[i]), neighbors.destinations[i]);

@@ -7,8 +7,8 @@ import io.jmpi.NeighborOperations;
 import io.jmpi.Neighborhood;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.Restartable;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Restartable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +30,13 @@ final class Neighbors implements Neighborhood {
         this.inGrid = inGrid;
         this.flaw = flaw;
         check = comm.check;
-        Engine engine = comm.membership().context().engine();
+        Context context = comm.membership().context();
         blocking = new NeighborCalls<>(comm, this, Mode.BLOCKING, operation -> {
-            engine.run(operation);
-            return operation;
+            context.run(operation);
+            return context.finished();
         });
-        nonblocking = new NeighborCalls<>(comm, this, Mode.NONBLOCKING, engine::start);
-        persistent = new NeighborCalls<>(comm, this, Mode.PERSISTENT, Restartable::new);
+        nonblocking = new NeighborCalls<>(comm, this, Mode.NONBLOCKING, context::start);
+        persistent = new NeighborCalls<>(comm, this, Mode.PERSISTENT, operation -> new Restartable(operation, false));
     }
 
     void checkUsable(String operation) {

@@ -8,8 +8,9 @@ import io.jmpi.Gathered;
 import io.jmpi.Op;
 import io.jmpi.Pending;
 import io.jmpi.Request;
-import io.jmpi.core.engine.Operation;
-import io.jmpi.core.engine.PendingValue;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.operation.PendingValue;
+import io.jmpi.core.protocol.Operation;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,8 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
     }
 
     @Override
-    Operation issue(Operation prepared) {
-        return context.engine().start(prepared.handOut());
+    OperationRequest issue(Operation prepared) {
+        return context.handOut(prepared);
     }
 
     @Override

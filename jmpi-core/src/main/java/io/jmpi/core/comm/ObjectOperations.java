@@ -8,9 +8,9 @@ import io.jmpi.core.codec.Caller;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.codec.IncomingObject;
 import io.jmpi.core.codec.ObjectCollective;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.ObjectMessages;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.ObjectMessages;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.progress.Engine;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
 /** Checks and starts the calls that carry objects, for both their blocking and their non-blocking forms. */
 record ObjectOperations(Communicator comm) {
     <T extends @Nullable Object> void send(T value, int dest, int tag, Codec<T> codec) {
-        ObjectMessages.finish(startSend(value, dest, tag, codec));
+        startSend(value, dest, tag, codec).finish();
     }
 
-    <T extends @Nullable Object> Operation startSend(T value, int dest, int tag, Codec<T> codec) {
+    <T extends @Nullable Object> OperationRequest startSend(T value, int dest, int tag, Codec<T> codec) {
         Caller caller = caller("sendObject", codec);
         comm.check.destination(caller.name(), dest, tag);
         return Encoded.of(caller, Encoded.UNMARKED, value, codec).startSend(caller, dest, tag, ObjectMessages.NO_CALL);
     }
 
     <T extends @Nullable Object> T receive(int source, int tag, Codec<T> codec) {
-        Engine engine = comm.membership().context().engine();
+        Engine engine = comm.membership().context().engine;
         try {
             return startReceive(source, tag, codec).finish();
         } catch (Error e) {
-            engine.fatal = e; // the receive may still be posted
+            engine.health.fatal = e; // the receive may still be posted
             throw e;
         }
     }
@@ -65,9 +65,7 @@ record ObjectOperations(Communicator comm) {
         }
         Dispatcher dispatcher = comm.collectives.dispatcher;
         return dispatcher.exclusively(name, log -> {
-            if (dispatcher.checks != null) {
-                dispatcher.checks.kindOnly(name);
-            }
+            dispatcher.agreeOnKind(name);
             return work.apply(new ObjectCollective<>(caller(name, codec), codec, log));
         });
     }

@@ -4,7 +4,7 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.Context;
+import io.jmpi.core.operation.Context;
 import java.util.Arrays;
 
 /** What each rank brings to the making of a communicator. An allgather of {@link #own} into {@link #all} fills it in. */
@@ -28,7 +28,7 @@ final class Offers {
         own[KEY] = key;
         // In this order: a report of open sheets then covers every context with a lower id.
         own[SHEET] = wantsBoard && color != Comm.UNDEFINED ? job.sheets().take() : -1;
-        own[ID] = among.engine().newContextId();
+        own[ID] = among.home.newContextId();
         if (own[ID] >= Context.ASIDE) {
             throw new MpiException(ErrorClass.OTHER, "this rank has used up its 2^29 - 1 communicator ids");
         }
@@ -81,7 +81,7 @@ final class Offers {
         }
         int[] peers = peersOf(members);
         int[] sheets = column(members, SHEET);
-        Context context = new Context(among.engine(), rank, peers, idsOf(members));
+        Context context = new Context(among.home, rank, peers, idsOf(members));
         Membership membership = Membership.of(context, job.hosts().select(peers), job.host(), sheets);
         job.sheets().lend(membership, sheets);
         return membership;

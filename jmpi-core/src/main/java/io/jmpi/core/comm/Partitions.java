@@ -5,7 +5,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.PartitionedRecv;
 import io.jmpi.PartitionedSend;
-import io.jmpi.core.engine.PartitionedRequests;
+import io.jmpi.core.operation.PartitionedRequests;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.PartitionFactory;
 

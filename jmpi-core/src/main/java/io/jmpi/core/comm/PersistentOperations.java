@@ -1,8 +1,8 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.PersistentRequest;
-import io.jmpi.core.engine.Operation;
-import io.jmpi.core.engine.Restartable;
+import io.jmpi.core.operation.Restartable;
+import io.jmpi.core.protocol.Operation;
 
 /** Keeps each operation, to be started later. */
 final class PersistentOperations extends Deferred<PersistentRequest> {
@@ -12,6 +12,6 @@ final class PersistentOperations extends Deferred<PersistentRequest> {
 
     @Override
     PersistentRequest issue(Operation prepared) {
-        return new Restartable(prepared.handOut());
+        return new Restartable(prepared, true);
     }
 }

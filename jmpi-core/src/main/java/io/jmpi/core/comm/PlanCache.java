@@ -1,8 +1,9 @@
 package io.jmpi.core.comm;
 
-import io.jmpi.core.engine.CallSignature;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Execution;
+import io.jmpi.Op;
+import io.jmpi.core.operation.CallSignature;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Execution;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
@@ -39,7 +40,13 @@ final class PlanCache {
             boolean writes,
             boolean onBoard,
             long word,
-            long amount) {}
+            long amount) {
+        /** The whole call word. */
+        long wordOf(Mode mode, @Nullable Op<?> op, int type) {
+            return CallSignature.withType(
+                    word | mode.signature | (op == null ? 0 : CallSignature.operator(op)), type, amount);
+        }
+    }
 
     PlanCache(Membership membership, Planner planner) {
         context = membership.context();

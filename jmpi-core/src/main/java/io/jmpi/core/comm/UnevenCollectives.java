@@ -6,7 +6,7 @@ import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.Op;
-import io.jmpi.core.engine.Execution;
+import io.jmpi.core.operation.Execution;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
 import io.jmpi.spi.BlocksView;

@@ -2,7 +2,7 @@ package io.jmpi.core.file;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.Background;
+import io.jmpi.spi.Failure;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
@@ -24,6 +24,13 @@ record Faults(Path path, int rank) {
                 errorClass, operation, rank, peer, detail.contains(named) ? detail : named + detail, cause);
     }
 
+    /** One that may only follow from another rank's failure. */
+    MpiException peersError(ErrorClass errorClass, String operation, String detail) {
+        return Failure.of(error(errorClass, operation, -1, detail, null))
+                .blamingPeer()
+                .exception(operation, rank);
+    }
+
     MpiException error(String operation, Throwable cause) {
         return error(classOf(cause), operation, -1, describe(cause), cause);
     }
@@ -43,7 +50,7 @@ record Faults(Path path, int rank) {
 
     static String describe(Throwable cause) {
         return switch (cause) {
-            case MpiException e -> Background.detailOf(e);
+            case MpiException e -> Failure.of(e).detail();
             case NoSuchFileException _ -> "no such file or directory";
             case FileAlreadyExistsException _ -> "the file exists";
             case AccessDeniedException _ -> "permission denied";

@@ -2,9 +2,10 @@ package io.jmpi.core.file;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.Closing;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Errand;
+import io.jmpi.core.operation.BackgroundWork;
+import io.jmpi.core.operation.Closing;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.OperationRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -29,7 +30,7 @@ final class FileClosing {
     void run() {
         file.independents.drain();
         file.independents.close();
-        Errand closing;
+        OperationRequest closing;
         try {
             closing = file.collectives.start(CLOSE, this::finish);
         } catch (MpiException jobHasEnded) {
@@ -38,7 +39,7 @@ final class FileClosing {
             file.collectives.close();
         }
         try {
-            Closing.await(context, file.faults.path().toString(), closing);
+            Closing.await(context, file.faults.path().toString(), closing.operation);
         } catch (MpiException e) {
             throw after(e, file.storage::sync);
         }
@@ -48,7 +49,7 @@ final class FileClosing {
     private void finish() {
         context.markClosing();
         try {
-            team.attempt(() -> Errand.settleWrites(context.engine(), context));
+            team.attempt(() -> BackgroundWork.settleWrites(context.home, context));
             team.meet(CLOSE);
             team.attempt(file.storage::close);
             team.meet(CLOSE);

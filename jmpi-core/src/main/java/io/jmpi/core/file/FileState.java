@@ -8,7 +8,7 @@ import io.jmpi.FileView;
 import io.jmpi.Op;
 import io.jmpi.Status;
 import io.jmpi.core.comm.Communicator;
-import io.jmpi.core.engine.Context;
+import io.jmpi.core.operation.Context;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 

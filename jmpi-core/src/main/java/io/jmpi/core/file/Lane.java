@@ -1,8 +1,10 @@
 package io.jmpi.core.file;
 
 import io.jmpi.Status;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Errand;
+import io.jmpi.core.operation.BackgroundWork;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.protocol.MessageStatus;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -26,22 +28,21 @@ final class Lane {
                 Thread.ofPlatform().daemon().name("jmpi-file-" + context.rank()).factory());
     }
 
-    Errand start(Access access, Supplier<Status> work) {
-        return start(new Errand(context, access.operation(), access.writes()), work);
+    OperationRequest start(Access access, Supplier<Status> work) {
+        return start(access.operation(), access.writes(), work);
     }
 
-    Errand start(String operation, Runnable work) {
-        Errand errand = new Errand(context, operation, false);
-        return start(errand, () -> {
+    OperationRequest start(String operation, Runnable work) {
+        return start(operation, false, () -> {
             work.run();
-            return Errand.NO_STATUS;
+            return MessageStatus.EMPTY;
         });
     }
 
-    private synchronized Errand start(Errand errand, Supplier<Status> work) {
-        context.engine().start(errand);
-        last = CompletableFuture.runAsync(() -> errand.perform(work), worker);
-        return errand;
+    private synchronized OperationRequest start(String operation, boolean writes, Supplier<Status> work) {
+        BackgroundWork<Status> call = BackgroundWork.ofFile(context, operation, writes);
+        last = CompletableFuture.runAsync(() -> call.perform(work), worker);
+        return call.request();
     }
 
     /** Waits for all that was started, deferring interrupts. */

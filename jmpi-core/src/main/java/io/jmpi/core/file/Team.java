@@ -100,7 +100,8 @@ final class Team {
     }
 
     private MpiException outOfStep(String operation) {
-        return faults.error(
+        // The rank that closed it may be unwinding.
+        return faults.peersError(
                 ErrorClass.FILE, operation, "the ranks made different collective calls, or one closed the file early");
     }
 

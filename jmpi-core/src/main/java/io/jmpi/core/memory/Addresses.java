@@ -3,6 +3,7 @@ package io.jmpi.core.memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,8 @@ public final class Addresses {
 
     /** The leases of arrays. Under the engine's lock. */
     private final Set<Lease> pinned = new HashSet<>();
+
+    private final List<Lease> kept = new ArrayList<>();
 
     /** Tells the user, once, why arrays are not pinned. */
     public interface Notice {
@@ -81,8 +84,14 @@ public final class Addresses {
         return lease;
     }
 
+    /** Takes over a lease whose address cannot be taken back. */
+    public void keepUntilTheEnd(Lease lease) {
+        kept.add(lease);
+    }
+
     /** Unpins what a failure has left behind. Call it once no peer and no device can use any address. */
     public void releaseAll() {
+        kept.clear();
         for (Lease lease : List.copyOf(pinned)) {
             lease.release();
         }

@@ -2,6 +2,7 @@ package io.jmpi.core.memory;
 
 import io.jmpi.datatype.Bases;
 import io.jmpi.datatype.Packer;
+import io.jmpi.jni.ArrayAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
@@ -36,6 +37,28 @@ public final class Memory {
         } else {
             ((long[]) base)[(int) (offset >> 3)] = word;
         }
+    }
+
+    /** The base's kind in the terms of the JNI library, or -1 unless the range is whole elements of such an array. */
+    public static int nativeKind(Object base, long offset, long bytes) {
+        if (base instanceof double[] array) {
+            return covers(array.length, 3, offset, bytes) ? ArrayAccess.DOUBLE : -1;
+        } else if (base instanceof int[] array) {
+            return covers(array.length, 2, offset, bytes) ? ArrayAccess.INT : -1;
+        } else if (base instanceof byte[] array) {
+            return covers(array.length, 0, offset, bytes) ? ArrayAccess.BYTE : -1;
+        } else if (base instanceof long[] array) {
+            return covers(array.length, 3, offset, bytes) ? ArrayAccess.LONG : -1;
+        } else if (base instanceof float[] array) {
+            return covers(array.length, 2, offset, bytes) ? ArrayAccess.FLOAT : -1;
+        } else if (base instanceof short[] array) {
+            return covers(array.length, 1, offset, bytes) ? ArrayAccess.SHORT : -1;
+        }
+        return base instanceof char[] array && covers(array.length, 1, offset, bytes) ? ArrayAccess.CHAR : -1;
+    }
+
+    private static boolean covers(long length, int shift, long offset, long bytes) {
+        return ((offset | bytes) & (Long.MIN_VALUE | (1 << shift) - 1)) == 0 && bytes <= (length << shift) - offset;
     }
 
     public static void read(Object base, long offset, MemorySegment to, long toOffset, long bytes) {

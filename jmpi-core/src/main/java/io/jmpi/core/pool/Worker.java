@@ -6,8 +6,8 @@ import io.jmpi.MpiException;
 import io.jmpi.TaskPool;
 import io.jmpi.core.codec.Caller;
 import io.jmpi.core.codec.Encoded;
-import io.jmpi.core.engine.ObjectMessages;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.ObjectMessages;
+import io.jmpi.core.operation.OperationRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tasks. */
@@ -17,9 +17,9 @@ record Worker<T extends @Nullable Object, R extends @Nullable Object>(
     /** Answers the manager until it says to stop. */
     void serve() {
         Encoded next = new Encoded();
-        Operation receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL);
+        OperationRequest receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL);
         while (true) {
-            ObjectMessages.finish(receive);
+            receive.finish();
             Encoded order = next;
             if (order.mark() == Protocol.STOP) {
                 return;
@@ -33,7 +33,8 @@ record Worker<T extends @Nullable Object, R extends @Nullable Object>(
 
     private void reply(Encoded answer) {
         try {
-            ObjectMessages.finish(answer.startSend(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL));
+            answer.startSend(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL)
+                    .finish();
         } catch (MpiException e) {
             // The manager may have closed the pool and left. If it did not close, the next receive fails.
             if (e.errorClass() != ErrorClass.PROC_ABORTED) {

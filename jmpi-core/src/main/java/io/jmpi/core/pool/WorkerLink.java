@@ -4,8 +4,8 @@ import io.jmpi.Codec;
 import io.jmpi.MpiException;
 import io.jmpi.core.codec.Caller;
 import io.jmpi.core.codec.Encoded;
-import io.jmpi.core.engine.ObjectMessages;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.operation.ObjectMessages;
+import io.jmpi.core.operation.OperationRequest;
 import java.util.concurrent.CancellationException;
 
 /** The manager's end of its talk with one worker. The monitor keeps a task from following the stop. */
@@ -22,15 +22,15 @@ final class WorkerLink {
     /** Sends a task, and waits for its answer. */
     Encoded ask(Encoded order) {
         Encoded answer = new Encoded();
-        Operation receive;
+        OperationRequest receive;
         synchronized (this) {
             if (stopped) {
                 throw new CancellationException("the pool is closed");
             }
-            ObjectMessages.finish(order.startSend(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL));
+            order.startSend(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL).finish();
             receive = answer.startReceive(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL);
         }
-        ObjectMessages.finish(receive);
+        receive.finish();
         return answer;
     }
 
@@ -39,7 +39,7 @@ final class WorkerLink {
         stopped = true;
         Encoded order = Encoded.of(caller, Protocol.STOP, "", Codec.standard(String.class));
         try {
-            ObjectMessages.finish(order.startSend(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL));
+            order.startSend(caller, rank, Protocol.TAG, ObjectMessages.NO_CALL).finish();
         } catch (MpiException gone) {
             // The worker or the whole job has ended, so there is nobody to release.
         }

@@ -6,9 +6,10 @@ import io.jmpi.MpiSession;
 import io.jmpi.RankBody;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
-import io.jmpi.core.engine.Engine;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.settings.Warnings;
 import io.jmpi.spi.MpiProvider;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +104,7 @@ public final class CoreProvider implements MpiProvider {
         Settings given = bootstrap.launched() ? Settings.ofProcess(Map.of()) : ownSettings(Map.of());
         RankProfile profile = profile(given, bootstrap.size());
         Settings settings = checked(given, profile, bootstrap.rank() == 0);
-        Engine.Wiring wiring = ProcessWiring.connect(bootstrap, settings);
+        Wiring wiring = ProcessWiring.connect(bootstrap, settings);
         if (profile != null && bootstrap.rank() == 0) {
             warn(profile.warningsAboutHosts(wiring.hosts().count()));
         }
@@ -127,7 +128,7 @@ public final class CoreProvider implements MpiProvider {
 
     private static Settings checked(Settings given, @Nullable RankProfile profile, boolean warn) {
         Settings settings = profile == null ? given : profile.applyBelow(given);
-        List<String> warnings = settings.check(CoreSettings.all());
+        List<String> warnings = settings.check(KnownSettings.all());
         if (warn) {
             warn(warnings);
             warn(profile == null ? List.of() : profile.warnings());
@@ -137,7 +138,7 @@ public final class CoreProvider implements MpiProvider {
 
     private static void warn(List<String> warnings) {
         for (String warning : warnings) {
-            System.err.println("jmpi: " + warning);
+            Warnings.give(warning);
         }
     }
 }

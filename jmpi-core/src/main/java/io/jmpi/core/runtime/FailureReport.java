@@ -1,9 +1,9 @@
 package io.jmpi.core.runtime;
 
-import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
-import io.jmpi.core.engine.CallSite;
+import io.jmpi.core.observe.CallSite;
+import io.jmpi.spi.Failure;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -36,7 +36,8 @@ final class FailureReport {
     static void endJob(Bootstrap bootstrap, Throwable failure) {
         try {
             List<MpiException> causes = mpiCauses(failure);
-            boolean showsStack = !causes.stream().anyMatch(FailureReport::blamesAPeer) || awaitAllClear(bootstrap);
+            boolean showsStack =
+                    causes.stream().noneMatch(cause -> Failure.of(cause).blamesPeer()) || awaitAllClear(bootstrap);
             if (!causes.isEmpty() && isShuttingDown()) {
                 // A shutdown hook has closed the session under this thread. Let the exit under way finish first.
                 sleep(PATIENCE_WITHOUT_ANSWERS);
@@ -72,18 +73,6 @@ final class FailureReport {
             }
         }
         return causes;
-    }
-
-    /** A close that is waited for, and a file call that meets a close, may each have met a peer that is unwinding. */
-    private static boolean blamesAPeer(MpiException failure) {
-        String message = String.valueOf(failure.getMessage());
-        return failure.errorClass() == ErrorClass.PROC_ABORTED
-                || Stream.of(
-                                "has failed on the peer",
-                                ": cannot close ",
-                                "closed the file early",
-                                "numbers of collectives differ")
-                        .anyMatch(message::contains);
     }
 
     /** Whether the launcher has said that no other rank has a failure to report. */

@@ -3,7 +3,6 @@ package io.jmpi.core.runtime;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
-import io.jmpi.core.engine.Engine;
 import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ProcessWiring {
     private ProcessWiring() {}
 
-    static Engine.Wiring connect(Bootstrap bootstrap, Settings settings) {
+    static Wiring connect(Bootstrap bootstrap, Settings settings) {
         int rank = bootstrap.rank();
         int size = bootstrap.size();
         String wanted = settings.get(CoreSettings.TRANSPORT);
@@ -71,7 +70,7 @@ final class ProcessWiring {
                 requireSingleCopy(host, remote); // only now have all ranks admitted their peers
             }
             Hosts hosts = HostMap.read(bootstrap, host, fabricOnly);
-            return new Engine.Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
+            return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
         } finally {
             files.deleteOwn();
         }

@@ -2,8 +2,8 @@ package io.jmpi.core.runtime;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.profile.Profile;
 import io.jmpi.core.settings.CoreSettings;
-import io.jmpi.core.settings.Profile;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;

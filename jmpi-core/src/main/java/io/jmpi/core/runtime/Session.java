@@ -6,19 +6,28 @@ import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.comm.BoardSheets;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
-import io.jmpi.core.comm.Sheets;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.SendBuffer;
+import io.jmpi.core.file.ParallelFiles;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.LocalRank;
+import io.jmpi.core.operation.SendBuffer;
+import io.jmpi.core.pool.TaskPools;
+import io.jmpi.core.progress.Scheduler;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.shm.Host;
+import io.jmpi.core.window.Windows;
+import io.jmpi.spi.Failure;
+import io.jmpi.spi.FileFactory;
+import io.jmpi.spi.TaskPoolFactory;
+import io.jmpi.spi.WindowFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** One rank, from joining its job to leaving it. */
 final class Session implements MpiSession, Job {
     private final Bootstrap bootstrap;
-    private final Engine engine;
+    private final Floors floors;
+    private final LocalRank home;
     private final Planner planner;
     private final Host host;
     private final Hosts hosts;
@@ -35,12 +45,12 @@ final class Session implements MpiSession, Job {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     // Made on first use, under this object's monitor, so that start-up does not load their classes.
-    private @Nullable Sheets sheets;
+    private @Nullable BoardSheets sheets;
     private @Nullable Communicator self;
     private volatile @Nullable SendBuffer sendBuffer;
 
     /** {@code threadAbort} ends a job of threads; without one, an abort ends the process. */
-    Session(Bootstrap bootstrap, Settings settings, Engine.Wiring wiring, @Nullable IntConsumer threadAbort) {
+    Session(Bootstrap bootstrap, Settings settings, Wiring wiring, @Nullable IntConsumer threadAbort) {
         PlannerProvider planners = PlannerProvider.installed();
         if (planners == null) {
             throw new MpiException(ErrorClass.OTHER, "jmpi-collectives is missing: depend on io.jmpi:jmpi");
@@ -49,15 +59,16 @@ final class Session implements MpiSession, Job {
         this.threadAbort = threadAbort;
         planner = planners.planner(settings);
         planner.checkJob(wiring.size());
-        engine = new Engine(wiring, settings);
         host = wiring.host();
+        floors = new Floors(wiring, settings, new Scheduler(host));
+        home = floors.home;
         hosts = wiring.hosts();
         world = Communicator.predefined(
-                this, Membership.of(engine.world(), hosts, host, new int[wiring.size()]), "MPI_COMM_WORLD");
+                this, Membership.of(home.world, hosts, host, new int[wiring.size()]), "MPI_COMM_WORLD");
         if (threadAbort == null) {
-            engine.reportTo(bootstrap);
+            floors.watch.reportTo(bootstrap);
         }
-        engine.startHelpers();
+        floors.engine.startHelpers(floors.watch);
         long schedules = planner.filesFingerprint();
         if (schedules != 0 && threadAbort == null) {
             checkSameSchedules(schedules);
@@ -69,15 +80,15 @@ final class Session implements MpiSession, Job {
 
     /** A collective call if tracing is on, so ranks that are threads each make it once they run. */
     void beginTrace() {
-        if (engine.tracer != null) {
-            String folder = engine.settings().get(CoreSettings.TRACE);
-            engine.tracer.open(folder, world, engine.world(), hosts);
+        if (floors.tracing != null) {
+            String folder = home.settings.get(CoreSettings.TRACE);
+            floors.tracing.open(folder, world, home.world, hosts);
         }
     }
 
     private void endTrace(boolean orderly) {
-        if (engine.tracer != null) {
-            engine.tracer.close(orderly);
+        if (floors.tracing != null) {
+            floors.tracing.close(orderly);
         }
     }
 
@@ -88,8 +99,8 @@ final class Session implements MpiSession, Job {
         }
     }
 
-    Engine engine() {
-        return engine;
+    Floors floors() {
+        return floors;
     }
 
     @Override
@@ -113,9 +124,9 @@ final class Session implements MpiSession, Job {
     }
 
     @Override
-    public synchronized Sheets sheets() {
+    public synchronized BoardSheets sheets() {
         if (sheets == null) {
-            sheets = new Sheets(host);
+            sheets = new BoardSheets(host);
         }
         return sheets;
     }
@@ -124,7 +135,7 @@ final class Session implements MpiSession, Job {
     public synchronized SendBuffer sendBuffer() {
         SendBuffer buffer = sendBuffer;
         if (buffer == null) {
-            buffer = new SendBuffer(engine);
+            buffer = new SendBuffer(home.world);
             sendBuffer = buffer;
         }
         return buffer;
@@ -134,10 +145,25 @@ final class Session implements MpiSession, Job {
     public synchronized Comm self() {
         if (self == null) {
             int[] alone = {world.rank()};
-            Context context = new Context(engine, 0, alone, new int[] {engine.newContextId()});
+            Context context = new Context(home, 0, alone, new int[] {home.newContextId()});
             self = Communicator.predefined(this, new Membership(context, hosts.select(alone), null), "MPI_COMM_SELF");
         }
         return self;
+    }
+
+    @Override
+    public WindowFactory windows(Communicator comm) {
+        return new Windows(comm);
+    }
+
+    @Override
+    public FileFactory files(Communicator comm) {
+        return new ParallelFiles(comm);
+    }
+
+    @Override
+    public TaskPoolFactory pools(Communicator comm) {
+        return new TaskPools(comm);
     }
 
     @Override
@@ -167,21 +193,24 @@ final class Session implements MpiSession, Job {
         }
         try {
             deleteAttributes();
-            engine.settleWrites();
+            home.settleWrites();
         } finally {
             deliverBuffered();
             endTrace(true);
-            if (engine.close()) {
+            if (floors.watch.leave()) {
                 bootstrap.finish();
             }
         }
-        engine.throwWhatIsLeft();
+        Failure left = floors.engine.health.leftToReport();
+        if (left != null) {
+            throw left.exception("close", world.rank());
+        }
     }
 
     /** Leaves a job that has failed: no callback runs and nothing more is delivered. */
     void abandon() {
         endTrace(false);
-        if (!closed.getAndSet(true) && engine.close()) {
+        if (!closed.getAndSet(true) && floors.watch.leave()) {
             bootstrap.finish();
         }
     }
@@ -204,7 +233,7 @@ final class Session implements MpiSession, Job {
             try {
                 buffer.flush(true);
             } catch (MpiException e) {
-                System.err.println("jmpi: " + e.getMessage());
+                Warnings.give(String.valueOf(e.getMessage()));
             }
         }
     }

@@ -5,7 +5,6 @@ import io.jmpi.MpiException;
 import io.jmpi.RankBody;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
-import io.jmpi.core.engine.Engine;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
@@ -56,11 +55,11 @@ final class ThreadJob {
         }
     }
 
-    static Engine.Wiring wiring(int rank, Mailbox[] mailboxes, Settings settings) {
+    static Wiring wiring(int rank, Mailbox[] mailboxes, Settings settings) {
         Host host = new Host(rank, mailboxes, false);
         ShmTransport transport = new ShmTransport(host, settings);
         Hosts hosts = new Hosts(new int[mailboxes.length], host.isCrowded());
-        return new Engine.Wiring(rank, mailboxes.length, transport, host.members(), null, host, hosts);
+        return new Wiring(rank, mailboxes.length, transport, host.members(), null, host, hosts);
     }
 
     /** Returns what to throw for a body's failure, unless that is an error, which it throws itself. */
@@ -92,7 +91,7 @@ final class ThreadJob {
         Set<Thread> job = new HashSet<>(threads);
         job.add(Thread.currentThread());
         for (int rank = 0; rank < ranks; rank++) {
-            sessions.get(rank).engine().runsOn(threads.get(rank), job);
+            sessions.get(rank).floors().watch.runsOn(threads.get(rank), job);
         }
         threads.forEach(Thread::start);
     }
@@ -110,7 +109,7 @@ final class ThreadJob {
     private void fail(Throwable cause) {
         if (firstFailure.compareAndSet(null, cause)) {
             for (Session session : sessions) {
-                session.engine().abort("the job has failed: " + cause);
+                session.floors().engine.abort("the job has failed: " + cause);
             }
             threads.forEach(Thread::interrupt);
         }

@@ -4,6 +4,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.JobState;
 import io.jmpi.core.bootstrap.RankState;
+import io.jmpi.core.settings.Warnings;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
@@ -35,7 +36,7 @@ final class ThreadWatch {
         boolean stalled = true;
         for (int rank = 0; rank < threads.size(); rank++) {
             Thread thread = threads.get(rank);
-            stalled &= !thread.isAlive() || sessions.get(rank).engine().isStalled();
+            stalled &= !thread.isAlive() || sessions.get(rank).floors().watch.isStalled();
         }
         if (!stalled) {
             previous = null;
@@ -50,7 +51,7 @@ final class ThreadWatch {
         }
         if (deadlocked && !reported) {
             reported = true;
-            System.err.print("jmpi: " + now.describeDeadlock());
+            Warnings.give(now.describeDeadlock());
         }
         return null;
     }
@@ -61,7 +62,7 @@ final class ThreadWatch {
         for (int rank = 0; rank < threads.size(); rank++) {
             Thread thread = threads.get(rank);
             if (thread.isAlive()) {
-                answers.put(rank, sessions.get(rank).engine().state());
+                answers.put(rank, sessions.get(rank).floors().watch.state());
             } else {
                 finished.set(rank);
             }

@@ -1,8 +1,5 @@
 package io.jmpi.core.settings;
 
-import io.jmpi.core.schedule.PlannerProvider;
-import io.jmpi.core.transport.FabricProvider;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The settings of the core runtime. */
@@ -85,9 +82,8 @@ public final class CoreSettings {
 
     private CoreSettings() {}
 
-    /** Every setting of the runtime, with those of the fabric and the collectives where they are installed. */
-    public static List<Setting<?>> all() {
-        List<Setting<?>> all = new ArrayList<>(List.of(
+    public static List<Setting<?>> declared() {
+        return List.of(
                 TRANSPORT,
                 PROGRESS,
                 UNEXPECTED_BUDGET,
@@ -101,15 +97,6 @@ public final class CoreSettings {
                 SHM_PIECE,
                 SHM_LANES,
                 SHM_SINGLE_COPY,
-                PMIX_LIBRARY));
-        FabricProvider fabric = FabricProvider.installed();
-        if (fabric != null) {
-            all.addAll(fabric.settings());
-        }
-        PlannerProvider planners = PlannerProvider.installed();
-        if (planners != null) {
-            all.addAll(planners.settings());
-        }
-        return all;
+                PMIX_LIBRARY);
     }
 }

@@ -54,7 +54,7 @@ public abstract class Setting<T> {
     }
 
     /** Whether it takes a list of values with ranges, which a {@link Profile} may spread over several lines. */
-    protected boolean takesRules() {
+    public boolean takesRules() {
         return false;
     }
 

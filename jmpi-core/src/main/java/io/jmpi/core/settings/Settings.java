@@ -41,7 +41,7 @@ public final class Settings {
     }
 
     /** These settings, below the overrides. */
-    Settings with(Map<String, String> overrides) {
+    public Settings with(Map<String, String> overrides) {
         Map<String, String> all = new HashMap<>(properties);
         all.putAll(overrides);
         return new Settings(all, environment);

@@ -1,6 +1,7 @@
 package io.jmpi.core.shm;
 
-import io.jmpi.jni.Jni;
+import io.jmpi.core.memory.Region;
+import io.jmpi.jni.SharedMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Any frame.</b> The owner also sets SLEEPING, fences, and looks at its rings; a sender publishes, fences, and
  * looks at SLEEPING. At least one sees the other. The word changes only when a thread goes to sleep, so in steady
- * traffic senders read it from their own cache.
+ * traffic senders read it from their own cache. The JNI library's doorbell.c is the twin of this class.
  */
 final class Doorbell {
     static final long BYTES = 384;
@@ -28,15 +29,28 @@ final class Doorbell {
     private static final int ARMED = 1;
     private static final int RUNG = 2;
 
-    private final Words words;
+    final long address;
+
+    private final Region words;
+    private final boolean library;
     private volatile @Nullable Thread parkedHelper;
 
-    Doorbell(MemorySegment words) {
-        this.words = new Words(words);
+    Doorbell(MemorySegment words, boolean library) {
+        this.words = new Region(words);
+        this.library = library;
+        address = words.address();
     }
 
-    /** A peer's call after it has published something. Returns whether it must now {@link #wake} the helper. */
-    boolean ring(boolean urgent) {
+    /** A peer's call after it has published something. */
+    void ring(boolean urgent) {
+        if (library) {
+            SharedMemory.ring(address, urgent);
+        } else if (mustWake(urgent)) {
+            wake();
+        }
+    }
+
+    boolean mustWake(boolean urgent) {
         if (!urgent) {
             VarHandle.fullFence();
             if (!isSleeping()) {
@@ -53,12 +67,19 @@ final class Doorbell {
 
     /** Returns false if an urgent frame came since the last call. If {@code forAnything}, look for frames afterwards. */
     boolean arm(boolean forAnything) {
+        if (library) {
+            return SharedMemory.arm(address, forAnything);
+        }
         boolean quiet = words.acquireInt(STATE) == ARMED || words.getAndSetInt(STATE, ARMED) != RUNG;
         setSleeping(forAnything);
         return quiet;
     }
 
     void disarm() {
+        if (library) {
+            SharedMemory.disarm(address);
+            return;
+        }
         setSleeping(false);
         if (words.acquireInt(STATE) == ARMED) {
             words.compareAndSetInt(STATE, ARMED, DISARMED); // or else it stays RUNG
@@ -82,29 +103,25 @@ final class Doorbell {
         return words.acquireInt(POLLING) != 0;
     }
 
-    void wake(boolean futex) {
-        words.getAndAddInt(WAKE_COUNT, 1);
-        if (futex) {
-            Jni.futexWake(words.address(WAKE_COUNT));
+    void wake() {
+        if (library) {
+            SharedMemory.wake(address);
         } else {
+            words.getAndAddInt(WAKE_COUNT, 1);
             LockSupport.unpark(parkedHelper); // null in another process, whose helper naps instead
         }
     }
 
-    int wakeCount() {
-        return words.acquireInt(WAKE_COUNT);
-    }
-
-    /** Sleeps unless the count has passed {@code seen}. It may return early. */
-    void sleep(boolean futex, int seen, long nanos) {
-        if (futex) {
-            Jni.futexWait(words.address(WAKE_COUNT), seen, nanos);
-        } else {
-            parkedHelper = Thread.currentThread();
-            VarHandle.fullFence();
-            if (wakeCount() == seen) {
-                LockSupport.parkNanos(nanos);
-            }
+    /** Sleeps unless the count of wakes has passed {@code seen}, and returns the count. It may return early. */
+    int sleep(int seen, long nanos) {
+        if (library) {
+            return SharedMemory.sleep(address, seen, nanos);
         }
+        parkedHelper = Thread.currentThread();
+        VarHandle.fullFence();
+        if (words.acquireInt(WAKE_COUNT) == seen) {
+            LockSupport.parkNanos(nanos);
+        }
+        return words.acquireInt(WAKE_COUNT);
     }
 }

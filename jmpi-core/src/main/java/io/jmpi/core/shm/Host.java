@@ -2,11 +2,11 @@ package io.jmpi.core.shm;
 
 import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.memory.NativeSupport;
+import io.jmpi.core.settings.Warnings;
 import io.jmpi.jni.Jni;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -128,7 +128,7 @@ public final class Host implements Addresses.Notice {
     @Override
     public void give(String reason) {
         if (processes && mailbox(members.nextSetBit(0)).claimNotice()) {
-            System.err.println("jmpi: large messages take the slower copying path because " + reason);
+            Warnings.give("large messages take the slower copying path because " + reason);
         }
     }
 
@@ -143,10 +143,6 @@ public final class Host implements Addresses.Notice {
         if (futex) {
             Jni.shortenSlice(HELPER_SLICE_NANOS);
         }
-    }
-
-    boolean hasLibrary() {
-        return futex;
     }
 
     int rank() {
@@ -165,34 +161,13 @@ public final class Host implements Addresses.Notice {
         return Objects.requireNonNull(mailboxes[peer]);
     }
 
-    /** Called after publishing something for the mailbox's owner. */
-    void signal(Mailbox target, boolean urgent) {
-        if (target.doorbell().ring(urgent)) {
-            wake(target);
-        }
-    }
-
-    /** As {@link #signal} for each, with one fence. */
-    void signalSleepers(Mailbox[] targets) {
-        VarHandle.fullFence();
-        for (Mailbox target : targets) {
-            if (target.doorbell().isSleeping()) {
-                signal(target, true);
-            }
-        }
-    }
-
-    void wake(Mailbox target) {
-        target.doorbell().wake(futex);
-    }
-
     /** Sleeps until the own wake count passes {@code seen} or the time is up, and returns the count. */
     int sleep(int seen, long nanos) {
-        Doorbell doorbell = own().doorbell();
         long deadline = System.nanoTime() + nanos;
-        for (long left = nanos; left > 0 && doorbell.wakeCount() == seen; left = deadline - System.nanoTime()) {
-            doorbell.sleep(futex, seen, Math.min(left, longestSleepNanos));
+        int count = seen;
+        for (long left = nanos; left > 0 && count == seen; left = deadline - System.nanoTime()) {
+            count = own().doorbell().sleep(seen, Math.min(left, longestSleepNanos));
         }
-        return doorbell.wakeCount();
+        return count;
     }
 }

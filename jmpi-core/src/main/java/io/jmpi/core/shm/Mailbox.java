@@ -3,6 +3,7 @@ package io.jmpi.core.shm;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jmpi.core.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
@@ -32,19 +33,23 @@ public final class Mailbox {
     private static final long FIRST_SHEET = FIRST_CELL + (long) CELLS * RingLayout.LINE;
     private static final long INBOX = FIRST_SHEET + SHEETS * Board.SHEET_BYTES;
 
+    final boolean library;
+
     private final MemorySegment memory;
-    private final Words words;
+    private final Region words;
     private final Doorbell doorbell;
 
-    Mailbox(MemorySegment memory) {
+    /** With the JNI {@code library}, the primitives on this mailbox run there, and else in Java. */
+    Mailbox(MemorySegment memory, boolean library) {
         this.memory = memory;
-        words = new Words(memory);
-        doorbell = new Doorbell(memory.asSlice(DOORBELL, Doorbell.BYTES));
+        this.library = library;
+        words = new Region(memory, library);
+        doorbell = new Doorbell(memory.asSlice(DOORBELL, Doorbell.BYTES), library);
     }
 
     /** A mailbox that only threads of this JVM reach.  */
     public static Mailbox inProcess(int lanes) {
-        return new Mailbox(Arena.ofAuto().allocate(bytes(lanes), 128));
+        return new Mailbox(Arena.ofAuto().allocate(bytes(lanes), 128), false);
     }
 
     static long bytes(int lanes) {
@@ -108,12 +113,13 @@ public final class Mailbox {
         return (int) ((memory.byteSize() - INBOX) / RingLayout.RING_BYTES) - 1;
     }
 
-    MemorySegment inbox() {
-        return memory.asSlice(INBOX, RingLayout.RING_BYTES);
+    Region region() {
+        return words;
     }
 
-    MemorySegment lane(int lane) {
-        return memory.asSlice(INBOX + (lane + 1) * RingLayout.RING_BYTES, RingLayout.RING_BYTES);
+    /** Where a ring starts in the {@link #region}. Ring 0 is the inbox, and the lanes follow. */
+    static long ringOffset(int ring) {
+        return INBOX + ring * RingLayout.RING_BYTES;
     }
 
     /** Takes a lane for good. Returns -1 if none is left. */
@@ -126,8 +132,8 @@ public final class Mailbox {
         return new TransferCell(memory.asSlice(FIRST_CELL + (long) index * RingLayout.LINE, RingLayout.LINE));
     }
 
-    MemorySegment sheet(int number) {
-        return memory.asSlice(FIRST_SHEET + number * Board.SHEET_BYTES, Board.SHEET_BYTES);
+    static long sheetOffset(int number) {
+        return FIRST_SHEET + number * Board.SHEET_BYTES;
     }
 
     void markLeft() {

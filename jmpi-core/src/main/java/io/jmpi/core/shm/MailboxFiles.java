@@ -106,7 +106,9 @@ public final class MailboxFiles {
 
     /** The mapping lasts while anything refers to it, so no access can outlive it. */
     private static Mailbox map(FileChannel file) throws IOException {
-        return new Mailbox(file.map(FileChannel.MapMode.READ_WRITE, 0, file.size(), Arena.ofAuto()));
+        return new Mailbox(
+                file.map(FileChannel.MapMode.READ_WRITE, 0, file.size(), Arena.ofAuto()),
+                NativeSupport.whyNoLibrary() == null);
     }
 
     public static FileAttribute<?>[] ownerOnly(Path folder) {

@@ -10,15 +10,18 @@ package io.jmpi.core.shm;
  * </pre>
  *
  * <p>A position counts slots in its upper half and payload bytes in its lower; each half wraps on its own. A frame's
- * stamp is its slot position plus one, and is stored last, with release order.
+ * stamp is its slot position plus one, and is stored last, with release order. The JNI library's rings.c has the same layout.
  */
 final class RingLayout {
     static final int LINE = 64;
     static final int SLOTS = 512;
     static final int DATA_BYTES = 256 << 10;
 
-    /** The writers' position, in a ring that has several. 128 bytes from the head: lines are fetched in pairs. */
+    /** The writers' position. 128 bytes from the head: lines are fetched in pairs. */
     static final long TAIL = 0;
+    /** The head that a lane's writer has last read. */
+    static final long KNOWN_HEAD = 8;
+
     /** The reader's position. Writers read it only when the ring looks full. */
     static final long HEAD = 128;
 

@@ -1,80 +1,143 @@
 package io.jmpi.core.shm;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Payload;
+import io.jmpi.core.memory.Region;
 import io.jmpi.core.transport.FrameSink;
-import io.jmpi.core.transport.Inlet;
-import java.lang.foreign.MemorySegment;
+import io.jmpi.jni.SharedMemory;
 
-/** The reading end of a ring. Frames of kind 0 are the transport's own. */
-final class RingReader implements Inlet {
-    private final Words ring;
-    private int slot;
-    private long slotOffset = RingLayout.slotOffset(0);
+/**
+ * The reading end of a rank's rings: its inbox, and the lanes that peers have opened. Frames of kind 0 are the transport's
+ * own. With one of those, its last frame through the inbox, a peer opens its lane, so its frames stay in order.
+ */
+final class RingReader implements Payload {
+    private static final int FRAMES_PER_POLL = 64;
+    private static final int FRAMES_PER_BATCH = 16;
+    private static final int HEADER_WORDS = 5;
 
-    RingReader(MemorySegment ring) {
-        this.ring = new Words(ring);
+    /** Space is given back with the next batch, which saves a call. More than this is given back at once. */
+    private static final int MOST_HELD_BYTES = 4096;
+
+    private final Region memory;
+    private final boolean library;
+    private final long inbox;
+    private final long[] headers = new long[FRAMES_PER_BATCH * HEADER_WORDS];
+
+    /** A bit for each open lane. */
+    private long lanes;
+
+    // The ring that was read last, and its position after the frames that are delivered.
+    private int ring;
+    private long head;
+
+    // Where the present frame's inline payload is, and its first word.
+    private long inline;
+    private long word;
+
+    RingReader(Mailbox mailbox) {
+        memory = mailbox.region();
+        library = mailbox.library;
+        inbox = memory.address(Mailbox.ringOffset(0));
     }
 
-    @Override
-    public boolean hasFrame() {
-        return (int) (ring.acquireLong(slotOffset) >>> 32) == slot + 1;
-    }
-
-    /** In a ring with several writers: whether every frame that one of them has begun is consumed. */
-    boolean isDrained() {
-        return (int) (ring.acquireLong(RingLayout.TAIL) >>> 32) == slot;
-    }
-
-    /** Consumes the frame that {@link #hasFrame} found, and returns whether the sink wants more. */
-    boolean deliver(FrameSink sink, Lanes lanes) {
-        long at = slotOffset;
-        int header = (int) ring.getLong(at);
-        long first = ring.getLong(at + RingLayout.FIRST);
-        long second = ring.getLong(at + RingLayout.SECOND);
-        long origin = ring.getLong(at + RingLayout.ORIGIN);
-        int kind = header >>> 16;
-        int bytes = header & 0xffff;
-        int space = RingLayout.dataSpace(bytes);
+    /** Returns the number of frames that it delivered. If there is none, it tries {@code spins} more times. */
+    int poll(FrameSink sink, int spins) {
+        int delivered = 0;
+        int held = 0;
         boolean more = true;
-        if (kind != 0) {
-            long payload = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset((int) origin);
-            more = sink.onFrame((int) (origin >>> 32), kind, first, second, ring.segment(), ring.at(payload), bytes);
-        } else if (bytes == 0) {
-            lanes.open((int) first, (int) (origin >>> 32));
+        while (more && delivered < FRAMES_PER_POLL) {
+            int found = readHeaders(sink.framesWanted(), delivered == 0 ? spins : 0);
+            if (found == 0) {
+                return delivered;
+            }
+            held = 0;
+            long start = Mailbox.ringOffset(found >> 8);
+            for (int at = 0, end = (found & 255) * HEADER_WORDS; more && at < end; at += HEADER_WORDS) {
+                long stamped = headers[at];
+                int kind = (int) stamped >>> 16;
+                int bytes = (int) stamped & 0xffff;
+                int sender = (int) (headers[at + 3] >>> 32);
+                int data = (int) headers[at + 3];
+                int space = RingLayout.dataSpace(bytes);
+                inline = start + RingLayout.slotOffset((int) (stamped >>> 32) - 1) + RingLayout.INLINE;
+                word = headers[at + 4];
+                if (kind != 0) {
+                    long payload = space == 0 ? inline : start + RingLayout.dataOffset(data);
+                    more = sink.onFrame(sender, kind, headers[at + 1], headers[at + 2], this, payload, bytes);
+                } else if (bytes == 0) {
+                    lanes |= 1L << headers[at + 1];
+                }
+                ring = found >> 8;
+                head = (stamped & -1L << 32) | ((data + space) & 0xffff_ffffL);
+                held += space;
+                delivered++;
+            }
         }
-        consume((int) origin + space);
-        return more;
+        if (held > MOST_HELD_BYTES) {
+            readHeaders(0, 0);
+        }
+        return delivered;
     }
 
     @Override
-    public int lengthIf(int kind, long first) {
-        long at = slotOffset;
-        int header = (int) ring.getLong(at);
-        int bytes = header & 0xffff;
-        return header >>> 16 == kind
-                        && ring.getLong(at + RingLayout.FIRST) == first
-                        && ring.getLong(at + RingLayout.SECOND) == bytes
-                ? bytes
-                : -1;
-    }
-
-    @Override
-    public void take(Object array, long offset, int bytes) {
-        long at = slotOffset;
-        int data = (int) ring.getLong(at + RingLayout.ORIGIN);
-        int space = RingLayout.dataSpace(bytes);
-        if (Memory.isOneWord(array, offset, bytes)) {
-            Memory.writeWord(ring.getLong(at + RingLayout.INLINE), array, offset);
-        } else if (bytes > 0) {
-            long payload = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset(data);
-            Memory.write(ring.segment(), ring.at(payload), array, offset, bytes);
+    public void copyTo(long at, Object base, long offset, long bytes) {
+        if (at == inline && Memory.isOneWord(base, offset, bytes)) {
+            Memory.writeWord(word, base, offset);
+        } else {
+            memory.copyTo(at, base, offset, bytes);
         }
-        consume(data + space);
     }
 
-    /** Release order keeps the frame's reads from seeing a writer's next lap. */
-    private void consume(int dataEnd) {
-        slotOffset = RingLayout.slotOffset(++slot);
-        ring.releaseLong(RingLayout.HEAD, RingLayout.pair(slot, dataEnd));
+    /** Not during a poll. */
+    boolean hasFrame() {
+        return readHeaders(1, 0) != 0;
+    }
+
+    /** Whether every frame that a writer has begun in the inbox is delivered. */
+    boolean isInboxDrained() {
+        long start = Mailbox.ringOffset(0);
+        long read = ring == 0 ? head : memory.getLong(start + RingLayout.HEAD);
+        return memory.acquireLong(start + RingLayout.TAIL) >>> 32 == read >>> 32;
+    }
+
+    private int readHeaders(int most, int spins) {
+        return library
+                ? SharedMemory.readHeaders(inbox, lanes, ring, head, headers, most, spins)
+                : readHeadersInJava(Math.min(most, FRAMES_PER_BATCH), spins);
+    }
+
+    /** It starts after the last ring, so that a busy peer cannot starve the others. */
+    private int readHeadersInJava(int most, int spins) {
+        if (memory.getLong(Mailbox.ringOffset(ring) + RingLayout.HEAD) != head) {
+            // Release order keeps the frames' reads from seeing a writer's next lap.
+            memory.releaseLong(Mailbox.ringOffset(ring) + RingLayout.HEAD, head);
+        }
+        int top = Long.SIZE - Long.numberOfLeadingZeros(lanes);
+        for (int number = ring, left = spins; ; ) {
+            number = number >= top ? 0 : number + 1;
+            int frames = number == 0 || (lanes >>> (number - 1) & 1) != 0 ? copyHeaders(number, most) : 0;
+            if (frames > 0) {
+                return number << 8 | frames;
+            } else if (number == ring && left-- <= 0) {
+                return 0;
+            } else if (number == ring) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    private int copyHeaders(int number, int most) {
+        long start = Mailbox.ringOffset(number);
+        int position = (int) (memory.getLong(start + RingLayout.HEAD) >>> 32);
+        for (int frame = 0; frame < most; frame++, position++) {
+            long slot = start + RingLayout.slotOffset(position);
+            if ((int) (memory.acquireLong(slot) >>> 32) != position + 1) {
+                return frame;
+            }
+            for (int i = 0; i < HEADER_WORDS; i++) {
+                headers[frame * HEADER_WORDS + i] = memory.getLong(slot + (long) i * Long.BYTES);
+            }
+        }
+        return most;
     }
 }

@@ -5,99 +5,107 @@ import static io.jmpi.core.shm.RingLayout.SLOTS;
 import static io.jmpi.core.shm.RingLayout.pair;
 
 import io.jmpi.core.memory.Memory;
-import io.jmpi.jni.Jni;
-import java.lang.foreign.MemorySegment;
+import io.jmpi.core.memory.Region;
+import io.jmpi.core.transport.Transport;
+import io.jmpi.jni.SharedMemory;
 
-/** One rank's writing end of a ring. */
+/** One rank's writing end of a ring. All its state is in the ring, so Java and the JNI library can take turns. */
 final class RingWriter {
-    private static final int PREFETCH_PERIOD = 4;
-    private static final int PREFETCHED_SLOTS = 16;
-
-    /** After shorter payloads it only delays the fence. */
-    private static final int PREFETCHED_BYTES = 4096;
-
-    private final Words ring;
+    private final Region memory;
+    private final Doorbell doorbell;
+    private final boolean library;
+    private final long ring;
+    private final long address;
     private final int sender;
-    private final boolean shared;
-    private final boolean prefetches;
-    private long tail;
-    private long knownHead;
 
-    /** If the ring is {@code shared} with other writers, space is claimed by compare-and-set. It {@code prefetches} through the JNI library. */
-    RingWriter(MemorySegment ring, int sender, boolean shared, boolean prefetches) {
-        this.prefetches = prefetches;
-        this.ring = new Words(ring);
+    /** In the inbox, space is claimed by compare-and-set. */
+    private final boolean shared;
+
+    RingWriter(Mailbox mailbox, int number, int sender) {
+        memory = mailbox.region();
+        doorbell = mailbox.doorbell();
+        library = mailbox.library;
+        ring = Mailbox.ringOffset(number);
+        address = memory.address(ring);
         this.sender = sender;
-        this.shared = shared;
+        shared = number == 0;
     }
 
+    /** Writes a frame unless the ring is full, and rings the doorbell. */
     boolean tryWrite(int kind, long first, long second, Object base, long offset, int bytes) {
+        int arrayKind = library ? Memory.nativeKind(base, offset, bytes) : -1;
+        if (arrayKind < 0) {
+            boolean written = tryWriteInJava(kind, first, second, base, offset, bytes);
+            // A full ring is urgent too: the receiver may have posted receives for what fills it.
+            doorbell.ring(!written || (kind & Transport.URGENT) != 0);
+            return written;
+        }
+        boolean word = bytes == Long.BYTES && Memory.isOneWord(base, offset, bytes);
+        return SharedMemory.writeFrame(
+                address,
+                doorbell.address,
+                shared ? ~sender : sender,
+                kind,
+                first,
+                second,
+                word || bytes == 0 ? null : base,
+                arrayKind,
+                word ? Memory.readWord(base, offset) : offset,
+                bytes);
+    }
+
+    private boolean tryWriteInJava(int kind, long first, long second, Object base, long offset, int bytes) {
         int space = RingLayout.dataSpace(bytes);
         int slot;
         int data;
         while (true) {
-            if (shared) {
-                // The head first: other writers may have moved the tail any distance from an older one.
-                knownHead = ring.acquireLong(RingLayout.HEAD);
-                tail = ring.acquireLong(RingLayout.TAIL);
-            }
-            long claimed = tail;
-            slot = (int) (claimed >>> 32);
-            data = (int) claimed;
+            // The head first: other writers may have moved the tail any distance from an older one.
+            long head = memory.acquireLong(ring + (shared ? RingLayout.HEAD : RingLayout.KNOWN_HEAD));
+            long tail = memory.acquireLong(ring + RingLayout.TAIL);
+            slot = (int) (tail >>> 32);
+            data = (int) tail;
             if ((data & (DATA_BYTES - 1)) + space > DATA_BYTES) {
                 data = (data + DATA_BYTES) & -DATA_BYTES; // a payload is never split by the end of the area
             }
-            if (!fits(slot, data + space)) {
-                knownHead = ring.acquireLong(RingLayout.HEAD);
-                if (!fits(slot, data + space)) {
-                    return false;
-                }
+            if (!fits(head, slot, data + space) && !fits(rereadHead(), slot, data + space)) {
+                return false;
             }
-            tail = pair(slot + 1, data + space);
-            if (!shared || ring.compareAndSetLong(RingLayout.TAIL, claimed, tail)) {
+            if (!shared) {
+                memory.setLong(ring + RingLayout.TAIL, pair(slot + 1, data + space));
+                break;
+            } else if (memory.compareAndSetLong(ring + RingLayout.TAIL, tail, pair(slot + 1, data + space))) {
                 break;
             }
         }
-        long at = RingLayout.slotOffset(slot);
+        long at = ring + RingLayout.slotOffset(slot);
         int published = 0; // the slot is claimed, so if the copy throws, it is published as padding
         try {
             // The reader polls this line, so it should be written in one go: a copy in between lets it be taken back.
             if (Memory.isOneWord(base, offset, bytes)) {
-                long word = Memory.readWord(base, offset);
-                ring.setLong(at + RingLayout.INLINE, word);
+                memory.setLong(at + RingLayout.INLINE, Memory.readWord(base, offset));
             } else if (bytes > 0) {
-                long to = space == 0 ? at + RingLayout.INLINE : RingLayout.dataOffset(data);
-                Memory.read(base, offset, ring.segment(), ring.at(to), bytes);
+                memory.copyFrom(
+                        base, offset, space == 0 ? at + RingLayout.INLINE : ring + RingLayout.dataOffset(data), bytes);
             }
-            ring.setLong(at + RingLayout.FIRST, first);
-            ring.setLong(at + RingLayout.SECOND, second);
+            memory.setLong(at + RingLayout.FIRST, first);
+            memory.setLong(at + RingLayout.SECOND, second);
             published = kind;
         } finally {
-            ring.setLong(at + RingLayout.ORIGIN, pair(sender, data));
-            ring.releaseLong(at, pair(slot + 1, published << 16 | bytes));
-        }
-        if (prefetches) {
-            prefetch(slot + 1, data + space, space);
+            memory.setLong(at + RingLayout.ORIGIN, pair(sender, data));
+            memory.releaseLong(at, pair(slot + 1, published << 16 | bytes));
         }
         return true;
     }
 
-    /**
-     * Asks for the lines that the next frames will fill, which are in the reader's cache. Otherwise each frame waits for
-     * its own, at the fence that follows it.
-     */
-    private void prefetch(int nextSlot, int nextData, int lastSpace) {
-        if ((nextSlot & (PREFETCH_PERIOD - 1)) == 0) {
-            int slots = Math.min(PREFETCHED_SLOTS, SLOTS - (nextSlot & (SLOTS - 1)));
-            Jni.prefetchForWriting(ring.address(RingLayout.slotOffset(nextSlot)), slots);
+    private long rereadHead() {
+        long head = memory.acquireLong(ring + RingLayout.HEAD);
+        if (!shared) {
+            memory.setLong(ring + RingLayout.KNOWN_HEAD, head);
         }
-        int bytes = Math.min(PREFETCHED_BYTES, DATA_BYTES - (nextData & (DATA_BYTES - 1)));
-        if (lastSpace >= PREFETCHED_BYTES && fits(nextSlot, nextData + bytes)) {
-            Jni.prefetchForWriting(ring.address(RingLayout.dataOffset(nextData)), bytes / RingLayout.LINE);
-        }
+        return head;
     }
 
-    private boolean fits(int slot, int dataEnd) {
-        return slot - (int) (knownHead >>> 32) < SLOTS && dataEnd - (int) knownHead <= DATA_BYTES;
+    private static boolean fits(long head, int slot, int dataEnd) {
+        return slot - (int) (head >>> 32) < SLOTS && dataEnd - (int) head <= DATA_BYTES;
     }
 }

@@ -6,7 +6,6 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
-import io.jmpi.core.transport.Inlet;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.util.BitSet;
@@ -24,9 +23,13 @@ public final class ShmTransport implements Transport {
     /** Strided data misses the cache at every element, so the receiver should start on it sooner. */
     private static final int SHORTEST_PACKED_PIECE = 1024;
 
+    /** A few microseconds. */
+    private static final int SPINS = 128;
+
     private final Host host;
     private final Doorbell doorbell;
-    private final Lanes lanes;
+    private final RingReader rings;
+    private final int spins;
     private final SingleCopy singleCopy;
     private final @Nullable Outlet[] outlets;
     private final int hostSize;
@@ -45,7 +48,8 @@ public final class ShmTransport implements Transport {
     public ShmTransport(Host host, Settings settings) {
         this.host = host;
         doorbell = host.own().doorbell();
-        lanes = new Lanes(host.own(), host.jobSize());
+        rings = new RingReader(host.own());
+        spins = host.isCrowded() ? 0 : SPINS;
         singleCopy = new SingleCopy(host);
         outlets = new Outlet[host.jobSize()];
         hostSize = host.members().cardinality();
@@ -61,7 +65,10 @@ public final class ShmTransport implements Transport {
 
     @Override
     public int pieceBytes(long messageBytes) {
-        return (int) Math.min(longestPiece, Math.max(SHORTEST_PIECE, (messageBytes >> 3) & -RingLayout.LINE));
+        long piece = messageBytes < 2 * SHORTEST_PIECE
+                ? 2 * SHORTEST_PIECE
+                : messageBytes < 8 * SHORTEST_PIECE ? SHORTEST_PIECE : (messageBytes >> 3) & -RingLayout.LINE;
+        return piece < longestPiece ? (int) piece : longestPiece;
     }
 
     @Override
@@ -81,8 +88,7 @@ public final class ShmTransport implements Transport {
             outlet.countTowardsLane();
         }
         boolean sent = outlet.writer.tryWrite(kind, first, second, base, offset, bytes);
-        // A full ring is urgent too: the receiver may have posted receives for what fills it.
-        host.signal(outlet.mailbox, !sent || (kind & URGENT) != 0);
+
         if (sent) {
             framesSent++;
             bytesSent += bytes;
@@ -101,13 +107,11 @@ public final class ShmTransport implements Transport {
 
     @Override
     public int poll(Effort effort) {
-        int work = lanes.poll(Objects.requireNonNull(sink));
-        return singleCopy.isIdle() ? work : work + singleCopy.poll(effort);
-    }
-
-    @Override
-    public @Nullable Inlet inlet(int peer) {
-        return lanes.from(peer);
+        FrameSink frames = Objects.requireNonNull(sink);
+        if (singleCopy.isIdle()) {
+            return rings.poll(frames, effort == Effort.IDLING ? spins : 0);
+        }
+        return rings.poll(frames, 0) + singleCopy.poll(effort == Effort.IDLING ? Effort.WAITING : effort);
     }
 
     @Override
@@ -127,7 +131,7 @@ public final class ShmTransport implements Transport {
         }
         boolean anything = interest == Interest.ANYTHING;
         boolean quiet = doorbell.arm(anything);
-        return quiet && !(anything && lanes.hasFrame()) && !singleCopy.hasWork(Effort.HELPING, anything);
+        return quiet && !(anything && rings.hasFrame()) && !singleCopy.hasWork(Effort.HELPING, anything);
     }
 
     @Override
@@ -137,13 +141,13 @@ public final class ShmTransport implements Transport {
 
     @Override
     public void wake() {
-        host.wake(host.own());
+        doorbell.wake();
     }
 
     /** The peer's last frames may lie in the inbox behind one that another rank is still writing. */
     @Override
     public boolean hasLeft(int peer) {
-        return host.mailbox(peer).hasLeft() && lanes.isInboxDrained();
+        return host.mailbox(peer).hasLeft() && rings.isInboxDrained();
     }
 
     @Override
@@ -162,8 +166,8 @@ public final class ShmTransport implements Transport {
     }
 
     @Override
-    public void revokePulls() {
-        singleCopy.revokePulls();
+    public void revokePulls(int peer) {
+        singleCopy.revokePulls(peer);
     }
 
     @Override
@@ -192,7 +196,7 @@ public final class ShmTransport implements Transport {
         Outlet(int peer) {
             this.peer = peer;
             mailbox = host.mailbox(peer);
-            writer = new RingWriter(mailbox.inbox(), host.rank(), true, false);
+            writer = new RingWriter(mailbox, 0, host.rank());
             framesUntilLane = peer == host.rank() ? -1 : hostSize - 1 <= mailbox.lanes() ? 0 : FRAMES_TO_EARN_A_LANE;
         }
 
@@ -205,7 +209,7 @@ public final class ShmTransport implements Transport {
             if (lane < 0) {
                 framesUntilLane = -1;
             } else if (writer.tryWrite(0, lane, 0, Memory.NOTHING, 0, 0)) {
-                writer = new RingWriter(mailbox.lane(lane), host.rank(), false, host.hasLibrary());
+                writer = new RingWriter(mailbox, lane + 1, host.rank());
                 framesUntilLane = -1;
             }
         }

@@ -2,6 +2,7 @@ package io.jmpi.core.shm;
 
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.Transport;
 import io.jmpi.jni.Jni;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,6 @@ final class SingleCopy implements BulkMover {
     private final List<Side> sides = new ArrayList<>();
     private int nextCell;
     private long bytesCopied;
-    private boolean pullsRevoked;
 
     SingleCopy(Host host) {
         this.host = host;
@@ -52,9 +52,7 @@ final class SingleCopy implements BulkMover {
 
     @Override
     public boolean pull(int peer, long remoteAddress, long key, long address, long bytes, Completion done) {
-        if (pullsRevoked) {
-            return false; // the step that saw the failure runs on
-        }
+
         Mailbox sender = host.mailbox(peer);
         Side side = new Side(sender, sender.cell((int) key), (int) key, address, false, done);
         side.remoteAddress = remoteAddress;
@@ -67,16 +65,15 @@ final class SingleCopy implements BulkMover {
         // Listed before it is opened, so that revokePulls finds every cell through which a sender may write.
         sides.add(place, side);
         side.cell.open(address, bytes, (int) Math.ceilDiv(bytes, chunkBytes(bytes)));
-        host.signal(sender, false);
+        sender.doorbell().ring(false);
         return true;
     }
 
-    /** See {@link io.jmpi.core.transport.Transport#revokePulls}. It allocates nothing, since the heap may be full. */
-    void revokePulls() {
-        pullsRevoked = true;
+    /** See {@link Transport#revokePulls}. It allocates nothing, since the heap may be full. */
+    void revokePulls(int peer) {
         for (int i = sides.size() - 1; i >= 0; i--) {
             Side side = sides.get(i);
-            if (!side.sending) {
+            if (!side.sending && (peer == Transport.ALL_PEERS || side.peer.equals(host.mailbox(peer)))) {
                 side.cell.refuseWrites(side.peer.pid());
                 side.dropUnclaimed();
                 sides.remove(i);
@@ -199,7 +196,7 @@ final class SingleCopy implements BulkMover {
             }
             bytesCopied += errno == 0 ? length : 0;
             if (cell.finishChunk(errno)) {
-                host.signal(peer, false);
+                peer.doorbell().ring(false);
             }
             return true;
         }
@@ -209,7 +206,7 @@ final class SingleCopy implements BulkMover {
             while (cell.claim(true) >= 0) {
                 cell.finishChunk(0);
             }
-            host.signal(peer, false);
+            peer.doorbell().ring(false);
         }
 
         void finish() {
@@ -237,8 +234,10 @@ final class SingleCopy implements BulkMover {
         }
 
         @Override
-        public void revoke() {
+        public boolean revoke() {
             cell.revoke();
+            sides.remove(this); // the cell stays taken, since the peer may yet open it
+            return true; // the peer discards what it reads from now on
         }
 
         @Override

@@ -1,13 +1,15 @@
 package io.jmpi.core.shm;
 
+import java.lang.invoke.VarHandle;
+
 /** Some ranks of this host, which may sleep until something is stored in memory that they share. */
 public final class Sleepers {
-    private final Host host;
+
     private final Mailbox[] mailboxes;
 
     /** The peers are ranks of the world. */
     public Sleepers(Host host, int[] peers) {
-        this.host = host;
+
         mailboxes = new Mailbox[peers.length];
         for (int i = 0; i < peers.length; i++) {
             mailboxes[i] = host.mailbox(peers[i]);
@@ -16,6 +18,11 @@ public final class Sleepers {
 
     /** Call it after the store. */
     public void wake() {
-        host.signalSleepers(mailboxes);
+        VarHandle.fullFence();
+        for (Mailbox mailbox : mailboxes) {
+            if (mailbox.doorbell().isSleeping()) {
+                mailbox.doorbell().ring(true);
+            }
+        }
     }
 }

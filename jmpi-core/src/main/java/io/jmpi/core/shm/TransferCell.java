@@ -1,5 +1,6 @@
 package io.jmpi.core.shm;
 
+import io.jmpi.core.memory.Region;
 import io.jmpi.jni.Jni;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -19,10 +20,10 @@ final class TransferCell {
     private static final long GATE = 32; // of Jni.writeThroughGate
     private static final long ERRNO = GATE;
 
-    private final Words words;
+    private final Region words;
 
     TransferCell(MemorySegment words) {
-        this.words = new Words(words);
+        this.words = new Region(words);
     }
 
     /** The sender's call. Fails while the last receiver still looks at the cell. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.jmpi.core.settings.Warnings;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
@@ -73,7 +74,7 @@ public final class TraceLog {
             try {
                 moveWindow(entry.length + LAST_RECORD_BYTES);
             } catch (IOException e) {
-                System.err.println("jmpi: " + path + " ends here, and the job goes on: " + e.getMessage());
+                Warnings.give(path + " ends here, and the job goes on: " + e.getMessage());
                 close(TraceFormat.STOPPED);
                 return;
             }
@@ -159,7 +160,7 @@ public final class TraceLog {
             try (file) {
                 file.setLength(windowStart + used);
             } catch (IOException e) {
-                System.err.println("jmpi: " + path + " may be incomplete: " + e.getMessage());
+                Warnings.give(path + " may be incomplete: " + e.getMessage());
             }
         }
     }

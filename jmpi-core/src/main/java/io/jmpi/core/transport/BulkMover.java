@@ -33,8 +33,12 @@ public interface BulkMover {
 
         long key();
 
-        /** Makes a pull fail unless it has read everything already, because the memory's content may now change. */
-        void revoke();
+        /**
+         * In place of {@link #close}: makes a pull fail unless it has read everything already, because the memory's content
+         * may now change. The completion is not called. Returns false if a network may read on until it is closed, so that
+         * the address must stay valid.
+         */
+        boolean revoke();
 
         /** Called once, when the transfer is over or will not happen. */
         void close();

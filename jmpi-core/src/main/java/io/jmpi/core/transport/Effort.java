@@ -2,6 +2,8 @@ package io.jmpi.core.transport;
 
 /** How much bulk copying a poll should take on: whoever waits does the copying. */
 public enum Effort {
+    /** As {@link #WAITING}, and only this transport can bring work, so the poll may spin for a few microseconds. */
+    IDLING,
     /** The caller has nothing else to do. */
     WAITING,
     /** The caller takes time from a computation, so it copies only what no waiting peer will. */

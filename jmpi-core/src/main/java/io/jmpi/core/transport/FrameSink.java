@@ -1,6 +1,6 @@
 package io.jmpi.core.transport;
 
-import java.lang.foreign.MemorySegment;
+import io.jmpi.core.memory.Payload;
 
 /** Takes what a transport delivers, during {@link Transport#poll} or {@link Transport#checkPeers} only. It may call back to send, expose and pull. */
 public interface FrameSink {
@@ -9,7 +9,12 @@ public interface FrameSink {
      *
      * @return false if the caller has what it waits for, so that later frames are better left for the next poll
      */
-    boolean onFrame(int peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes);
+    boolean onFrame(int peer, int kind, long first, long second, Payload payload, long offset, int bytes);
+
+    /** How many frames are worth looking for at once, at least one. A look for a frame that is not there costs time. */
+    default int framesWanted() {
+        return 1;
+    }
 
     /** The peer is unreachable though it has not left. The transport will not touch memory on its behalf again. */
     void onPeerLost(int peer, String cause);

@@ -23,6 +23,8 @@ public interface Transport {
      */
     long LOSS_DELAY_NANOS = 700_000_000;
 
+    int ALL_PEERS = -1;
+
     /** Called once, before any other method. */
     void attach(FrameSink sink);
 
@@ -49,11 +51,6 @@ public interface Transport {
 
     /** Hands a bounded number of frames to the sink, advances transfers, and returns how many things it did. */
     int poll(Effort effort);
-
-    /** The peer's frames, if all further ones arrive apart from other peers'. That can begin with any poll. */
-    default @Nullable Inlet inlet(int peer) {
-        return null;
-    }
 
     /** How large messages move between this rank and the peer without frames, if they can. */
     @Nullable
@@ -99,11 +96,11 @@ public interface Transport {
     boolean leave();
 
     /**
-     * The engine has failed, so the program gets its buffers back. Once this returns, no peer and no device writes to
-     * the address of any {@link BulkMover#pull}. It alone may wait, for a write that is under way. It may be called from
-     * within the sink, and calls no completion.
+     * The peer is lost, or with {@link #ALL_PEERS} this rank has failed, so the program gets its buffers back. Once this
+     * returns, nothing writes to the address of any such {@link BulkMover#pull}. It
+     * alone may wait, for a write that is under way. It may be called from within the sink.
      */
-    default void revokePulls() {}
+    default void revokePulls(int peer) {}
 
     /** Adds this transport's counters, such as {@code shm.frames.sent}. */
     void addCounters(Map<String, Long> counters);

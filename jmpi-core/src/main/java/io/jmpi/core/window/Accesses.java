@@ -8,8 +8,8 @@ import io.jmpi.Op;
 import io.jmpi.Request;
 import io.jmpi.Window;
 import io.jmpi.core.comm.Communicator;
-import io.jmpi.core.engine.ServiceCall;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.operation.ServiceCall;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Runs;
 import io.jmpi.spi.BufView;
@@ -201,7 +201,7 @@ abstract class Accesses implements Window {
     }
 
     private Request request(String name, @Nullable ServiceCall call) {
-        return call != null ? call : origin.newCall(name, Comm.PROC_NULL).seal();
+        return (call != null ? call : origin.newCall(name, Comm.PROC_NULL).seal()).request;
     }
 
     private void finish(String name, @Nullable ServiceCall call, int target) {

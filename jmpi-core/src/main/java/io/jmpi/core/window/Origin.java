@@ -2,10 +2,10 @@ package io.jmpi.core.window;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.ServiceCall;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.ServiceCall;
+import io.jmpi.core.progress.Engine;
 import io.jmpi.spi.BufView;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class Origin {
 
     Origin(Context context) {
         this.context = context;
-        engine = context.engine();
+        engine = context.engine;
     }
 
     ServiceCall newCall(String name, int target) {
@@ -72,7 +72,7 @@ final class Origin {
                 }
             }
         } catch (Error e) {
-            engine.fatal = e; // replies match their orders by position, and one may be missing
+            engine.health.fatal = e; // replies match their orders by position, and one may be missing
             throw e;
         } finally {
             if (call != null) {
@@ -144,7 +144,8 @@ final class Origin {
     /** Keeps a call that has failed, for the next flush to report. */
     private static void track(Target target, ServiceCall call) {
         target.pending.add(call);
-        for (ServiceCall first; (first = target.pending.peek()) != null && first.isOver() && !first.hasFailed(); ) {
+        for (ServiceCall first;
+                (first = target.pending.peek()) != null && first.isOver() && first.failure() == null; ) {
             target.pending.remove();
         }
     }
@@ -170,7 +171,7 @@ final class Origin {
             track(target, answer.seal());
             target.dirty = false;
         } catch (Error e) {
-            engine.fatal = e;
+            engine.health.fatal = e;
             throw e;
         } finally {
             lock.unlock();

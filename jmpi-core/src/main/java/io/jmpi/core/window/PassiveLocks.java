@@ -1,10 +1,10 @@
 package io.jmpi.core.window;
 
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.MemoryWait;
-import io.jmpi.core.engine.ServiceCall;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.ServiceCall;
+import io.jmpi.core.progress.Engine;
+import io.jmpi.core.progress.MemoryWait;
 import io.jmpi.core.window.Target.Access;
 import java.lang.invoke.VarHandle;
 
@@ -20,11 +20,11 @@ final class PassiveLocks {
     }
 
     void acquire(String name, Target target, Access access) {
-        Engine engine = context.engine();
+        Engine engine = context.engine;
         try {
             take(name, target, access);
         } catch (Error e) {
-            engine.fatal = e; // it may have a ticket that nobody will give back
+            engine.health.fatal = e; // it may have a ticket that nobody will give back
             throw e;
         }
     }
@@ -51,14 +51,14 @@ final class PassiveLocks {
             }
             Thread.onSpinWait();
         }
-        context.engine().run(new MemoryWait(context, name) {
+        context.run(new MemoryWait(context.engine, context, name) {
             @Override
             protected boolean isDue() {
                 return control.isServed(ticket, exclusive);
             }
 
             @Override
-            protected String awaited() {
+            public String awaited() {
                 return "the window's lock on rank " + context.peerOf(target);
             }
         });

@@ -5,15 +5,16 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.MpiException;
+import io.jmpi.Request;
 import io.jmpi.core.comm.Communicator;
-import io.jmpi.core.engine.Background;
-import io.jmpi.core.engine.Closing;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Operation;
-import io.jmpi.core.engine.Service;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.operation.Closing;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.operation.Service;
 import io.jmpi.core.window.Target.Access;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -29,7 +30,7 @@ final class RuntimeWindow extends Accesses {
     private final Communicator comm;
 
     private final Part own;
-    private final @Nullable Service service;
+    private final @Nullable Request service;
     private final @Nullable Arena arena;
     private final Map<String, String> info = new ConcurrentHashMap<>();
     private volatile String label = "";
@@ -45,8 +46,8 @@ final class RuntimeWindow extends Accesses {
         service = served ? serve(comm.membership().context(), new Server(own)) : null;
     }
 
-    private static Service serve(Context context, Server server) {
-        return context.engine().start(new Service(context, server.inbox.memory, server));
+    private static Request serve(Context context, Server server) {
+        return context.start(new Service(context, server.inbox.memory, server));
     }
 
     @Override
@@ -268,10 +269,12 @@ final class RuntimeWindow extends Accesses {
 
     /** If it throws, the part is still served, since other ranks may go on using it. */
     private void leave() {
-        Operation everyone = comm.startClosing();
+        OperationRequest everyone = comm.startClosing();
         try {
             Closing.await(
-                    comm.membership().context(), label.isEmpty() ? "the window" : "the window " + label, everyone);
+                    comm.membership().context(),
+                    label.isEmpty() ? "the window" : "the window " + label,
+                    everyone.operation);
         } catch (MpiException e) {
             var _ = everyone.toFuture().thenRun(this::release);
             throw e;
@@ -279,7 +282,8 @@ final class RuntimeWindow extends Accesses {
         try {
             everyone.await();
         } catch (MpiException e) {
-            String detail = "not every rank has come to close the window: " + Background.detailOf(e);
+            String detail = "not every rank has come to close the window: "
+                    + Failure.of(e).detail();
             throw new MpiException(
                     ErrorClass.PROC_ABORTED, "close", comm.rank(), e.peer().orElse(-1), detail, null);
         }

@@ -1,7 +1,7 @@
 package io.jmpi.core.window;
 
-import io.jmpi.core.engine.Service;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.operation.Service;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.BitSet;

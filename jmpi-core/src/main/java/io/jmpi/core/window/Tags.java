@@ -1,6 +1,6 @@
 package io.jmpi.core.window;
 
-import io.jmpi.core.engine.Service;
+import io.jmpi.core.operation.Service;
 
 /** The messages on a window's private communicator. Replies match their requests by order alone. */
 final class Tags {

@@ -1,6 +1,6 @@
 package io.jmpi.core.window;
 
-import io.jmpi.core.engine.ServiceCall;
+import io.jmpi.core.operation.ServiceCall;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;

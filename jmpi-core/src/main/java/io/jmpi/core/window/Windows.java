@@ -5,7 +5,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Window;
 import io.jmpi.core.comm.Communicator;
-import io.jmpi.core.engine.Context;
+import io.jmpi.core.operation.Context;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.shm.Sleepers;
 import io.jmpi.spi.BufView;
@@ -87,11 +87,7 @@ public record Windows(Communicator comm) implements WindowFactory {
             own = neighbours[i] == comm.rank() ? i : own;
         }
         Context context = comm.membership().context();
-        HostMemory host = new HostMemory(
-                sizes.comm,
-                neighbours,
-                context.peerOf(neighbours[0]),
-                context.engine().settings());
+        HostMemory host = new HostMemory(sizes.comm, neighbours, context.peerOf(neighbours[0]), context.home.settings);
         MemorySegment all = host.map(starts[neighbours.length], own == 0 ? 0 : starts[own], starts[own + 1], arena);
         if (all == null) {
             return host.problem();

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Payload;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
@@ -51,7 +52,7 @@ class SharedInboxTest {
         ShmTransport transport = new ShmTransport(new Host(rank, mailboxes, false), Settings.ofProcess(Map.of()));
         transport.attach(new FrameSink() {
             @Override
-            public boolean onFrame(int peer, int kind, long first, long second, MemorySegment data, long at, int n) {
+            public boolean onFrame(int peer, int kind, long first, long second, Payload data, long at, int n) {
                 return true;
             }
 

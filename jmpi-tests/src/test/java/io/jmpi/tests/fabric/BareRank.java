@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Payload;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
@@ -67,9 +68,11 @@ final class BareRank implements FrameSink {
     }
 
     @Override
-    public boolean onFrame(int peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes) {
+    public boolean onFrame(int peer, int kind, long first, long second, Payload payload, long offset, int bytes) {
         assertEquals(other, peer);
-        frames.add(new Frame(kind, first, second, payload.asSlice(offset, bytes).toArray(JAVA_BYTE)));
+        byte[] copy = new byte[bytes];
+        payload.copyTo(offset, copy, 0, bytes);
+        frames.add(new Frame(kind, first, second, copy));
         return first % 3 != 0;
     }
 

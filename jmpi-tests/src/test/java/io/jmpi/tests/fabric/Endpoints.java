@@ -4,12 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
+import io.jmpi.core.memory.Payload;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FabricProvider;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Transport;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -69,8 +69,7 @@ final class Endpoints implements AutoCloseable {
         }
 
         @Override
-        public boolean onFrame(
-                int peer, int kind, long first, long second, MemorySegment payload, long offset, int bytes) {
+        public boolean onFrame(int peer, int kind, long first, long second, Payload payload, long offset, int bytes) {
             beforeNextFrame.run();
             beforeNextFrame = () -> {};
             received.add(first);

@@ -40,7 +40,7 @@ class RevokedPullTest {
                 assertTrue(mover.pull(0, exposure.remoteAddress(), exposure.key(), target.address(), BYTES, _ -> {}));
                 job.runUntil("start the read", () -> target.get(JAVA_BYTE, 1 << 20) != 0);
 
-                job.rank(1).transport.revokePulls();
+                job.rank(1).transport.revokePulls(io.jmpi.core.transport.Transport.ALL_PEERS);
                 target.fill((byte) 0);
                 assertFalse(mover.pull(0, exposure.remoteAddress(), exposure.key(), target.address(), BYTES, _ -> {}));
                 job.runFor(Duration.ofMillis(200));

@@ -6,10 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.Comm;
 import io.jmpi.MpiException;
 import io.jmpi.Status;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.Messaging;
-import io.jmpi.core.engine.Operation;
+import io.jmpi.core.memory.Payload;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Messaging;
+import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.progress.Scheduler;
+import io.jmpi.core.runtime.Floors;
+import io.jmpi.core.runtime.Wiring;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.Host;
@@ -44,7 +47,7 @@ final class FrameTarget implements Transport {
     private static final Host HOST = new Host(0, new Mailbox[] {Mailbox.inProcess(1), null}, false);
     private static final Settings SETTINGS = new Settings(Map.of("jmpi.unexpected-budget", "1m"), Map.of());
 
-    private final List<Operation> receives = new ArrayList<>();
+    private final List<OperationRequest> receives = new ArrayList<>();
     private final List<byte[]> buffers = new ArrayList<>();
     private final Context world;
     private FrameSink sink;
@@ -52,8 +55,8 @@ final class FrameTarget implements Transport {
 
     private FrameTarget() {
         BitSet both = BitSet.valueOf(new long[] {3});
-        Engine.Wiring wiring = new Engine.Wiring(0, 2, this, both, null, HOST, new Hosts(new int[2], false));
-        world = new Engine(wiring, SETTINGS).world();
+        Wiring wiring = new Wiring(0, 2, this, both, null, HOST, new Hosts(new int[2], false));
+        world = new Floors(wiring, SETTINGS, new Scheduler(HOST)).home.world;
     }
 
     static boolean accepts(byte[] input) {
@@ -71,9 +74,9 @@ final class FrameTarget implements Transport {
     private void play(byte[] input) {
         post(1, 1);
         post(Comm.ANY_SOURCE, 2);
-        Messaging.isend(world, new byte[BUFFER_BYTES], 0, BUFFER_BYTES, ElementType.BYTE, 1, 0);
+        world.gateway.isend(world, new byte[BUFFER_BYTES], 0, BUFFER_BYTES, ElementType.BYTE, 1, 0);
         // No frame comes from rank 0, so this one stays open.
-        Operation idle = Messaging.irecv(world, new byte[0], 0, 0, ElementType.BYTE, 0, 0);
+        OperationRequest idle = Messaging.irecv(world, new byte[0], 0, 0, ElementType.BYTE, 0, 0);
         for (int frame = 0; frame < Math.min(MOST_FRAMES, input.length / FRAME_BYTES); frame++) {
             if (input[frame * FRAME_BYTES] == 0) {
                 post(Comm.ANY_SOURCE, Comm.ANY_TAG);
@@ -84,7 +87,7 @@ final class FrameTarget implements Transport {
             }
         }
         post(Comm.ANY_SOURCE, Comm.ANY_TAG);
-        for (Operation receive : receives) {
+        for (OperationRequest receive : receives) {
             if (receive.isOver() && !receive.hasFailed()) {
                 Status status = receive.await();
                 assertEquals(1, status.source());
@@ -117,7 +120,7 @@ final class FrameTarget implements Transport {
         long first = frame.getLong();
         long second = frame.getLong();
         int bytes = frame.get() & 0xFF;
-        sink.onFrame(1, kind, first, second, MemorySegment.ofArray(new byte[bytes]), 0, bytes);
+        sink.onFrame(1, kind, first, second, Payload.of(MemorySegment.ofArray(new byte[bytes])), 0, bytes);
         return 1;
     }
 

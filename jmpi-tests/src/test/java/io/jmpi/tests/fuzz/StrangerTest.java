@@ -9,6 +9,7 @@ import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.memory.Payload;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FabricProvider;
@@ -16,7 +17,6 @@ import io.jmpi.core.transport.FrameSink;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Transport;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -174,7 +174,7 @@ class StrangerTest {
         public void abort(int exitCode) {}
 
         @Override
-        public boolean onFrame(int peer, int kind, long first, long second, MemorySegment data, long at, int bytes) {
+        public boolean onFrame(int peer, int kind, long first, long second, Payload data, long at, int bytes) {
             throw new AssertionError("the job answered a stranger");
         }
 

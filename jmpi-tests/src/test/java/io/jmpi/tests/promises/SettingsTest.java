@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.jmpi.MpiException;
-import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Every released setting is still accepted, as a property and as a variable, with each of its words and its bounds. */
 class SettingsTest {
-    private final List<Setting<?>> known = CoreSettings.all();
+    private final List<Setting<?>> known = KnownSettings.all();
 
     @Test
     void keepsNamesAndValues() throws IOException {

@@ -67,7 +67,7 @@ class FailedReceiveTest {
                 receive = receive.test() ? world.irecv(Buf.of(data), 0, 0) : receive;
                 Thread.sleep(1);
             }
-            ((Communicator) world).membership().context().engine().abort("the test says so");
+            ((Communicator) world).membership().context().engine.abort("the test says so");
             assertThrows(MpiException.class, receive::await);
             Arrays.fill(data, -1);
             String how = System.getenv("HOLD_WRITE");

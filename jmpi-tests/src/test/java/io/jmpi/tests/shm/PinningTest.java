@@ -151,7 +151,7 @@ class PinningTest {
             }
             scatterSends(world, 20);
             assertFalse(canPin());
-            ((Communicator) world).membership().context().engine().abort("the test says so");
+            ((Communicator) world).membership().context().engine.abort("the test says so");
             if (args[0].equals("TCP")) {
                 assertFails(ErrorClass.PROC_ABORTED, "the test says so", session::close);
             }

@@ -1,33 +1,77 @@
 package io.jmpi.tests.structure;
 
-import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.conditions.ArchConditions.have;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.jmpi.Comm;
 import io.jmpi.tests.support.Checkout;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the layering of docs/architecture.md. A rule that matches no class fails, so a rename cannot switch one off. */
 class LayeringTest {
     private static final String API = "io.jmpi io.jmpi.spi io.jmpi.datatype io.jmpi.codec";
+    private static final String CORE = "io.jmpi.core.";
     private static final JavaClasses PRODUCT = product();
+
+    /** The packages of the core from the bottom up, each with all the others that it may use. */
+    private static final Map<String, String> FLOORS = table("""
+            settings  |
+            memory    |
+            reduce    | memory
+            schedule  | settings
+            bootstrap | settings
+            trace     | settings schedule
+            transport | settings memory bootstrap
+            profile   | settings schedule transport
+            shm       | settings memory transport
+            protocol  | memory transport
+            progress  | memory transport shm protocol
+            operation | settings memory reduce schedule transport shm protocol progress
+            codec     | memory protocol operation
+            comm      | memory reduce schedule shm protocol progress operation codec
+            window    | settings memory reduce schedule shm protocol progress operation comm
+            file      | memory schedule protocol operation comm
+            pool      | operation codec comm
+            observe   | memory schedule trace transport protocol progress operation
+            watch     | settings bootstrap transport protocol progress operation observe
+            runtime   | settings memory schedule bootstrap transport profile shm progress operation comm window file pool observe watch
+            """);
+
+    private static Map<String, String> table(String rows) {
+        Map<String, String> table = new LinkedHashMap<>();
+        rows.lines().map(row -> row.split("\\|", -1)).forEach(cells -> table.put(cells[0].strip(), cells[1].strip()));
+        return table;
+    }
 
     private static JavaClasses product() {
         // The rules need only the names of the JDK's and the libraries' classes.
@@ -45,12 +89,12 @@ class LayeringTest {
             io.jmpi.jni           | ''
             io.jmpi.text          | org.apache.commons.io..
             io.jmpi.core..        | io.jmpi.jni io.jmpi.text com.sun.jna..
-            io.jmpi.fabric..      | io.jmpi.core..
+            io.jmpi.fabric..      | io.jmpi.jni io.jmpi.core.settings io.jmpi.core.memory io.jmpi.core.bootstrap io.jmpi.core.transport
             io.jmpi.collectives.. | io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.text com.google.gson..
             io.jmpi.launch..      | io.jmpi.core..
             io.jmpi.junit         | io.jmpi.launch org.junit.. org.opentest4j
             io.jmpi.bench..       | io.jmpi.text com.google.gson.. org.apache.commons.csv org.HdrHistogram
-            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.text io.jmpi.core.trace com.google.gson..
+            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.core.profile io.jmpi.text io.jmpi.core.trace com.google.gson..
             io.jmpi.cli..         | io.jmpi.core.. io.jmpi.text io.jmpi.launch.. io.jmpi.bench.. io.jmpi.tune.. picocli com.sun.source..
             """)
     void modulesUseOnlyWhatIsBelowThem(String module, String used) {
@@ -64,18 +108,81 @@ class LayeringTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            io.jmpi.core.schedule | io.jmpi.core.transport io.jmpi.core.shm io.jmpi.core.engine
-            io.jmpi.core.transport io.jmpi.core.shm io.jmpi.fabric.. | io.jmpi.core.engine io.jmpi.core.comm io.jmpi.core.schedule
-            io.jmpi.core.engine | io.jmpi.core.comm io.jmpi.core.runtime
-            """)
-    void algorithmsTransportsAndTheEngineStayApart(String users, String hidden) {
+    @MethodSource("floors")
+    void eachFloorUsesOnlyWhatItMay(String floor) {
+        String[] used = (floor + " " + FLOORS.get(floor)).strip().split(" +", -1);
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(users))
+                .resideInAPackage(CORE + floor)
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(packages(hidden))
+                .dependOnClassesThat(resideInAPackage(CORE + "*")
+                        .and(resideOutsideOfPackages(
+                                Arrays.stream(used).map(CORE::concat).toArray(String[]::new))))
+                .check(PRODUCT);
+    }
+
+    static Set<String> floors() {
+        return FLOORS.keySet();
+    }
+
+    @Test
+    void everyPackageOfTheCoreIsAFloorAboveThoseThatItUses() {
+        Set<String> below = new HashSet<>(Set.of(""));
+        FLOORS.forEach((floor, used) -> {
+            assertTrue(below.containsAll(List.of(used.split(" +", -1))), floor);
+            below.add(floor);
+        });
+        classes()
+                .that()
+                .resideInAPackage("io.jmpi.core..")
+                .should()
+                .resideInAnyPackage(FLOORS.keySet().stream().map(CORE::concat).toArray(String[]::new))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theProtocolHasNoLocksThreadsOrClocks() {
+        noClasses()
+                .that()
+                .resideInAPackage(CORE + "protocol")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("java.util.concurrent..", "java.time..")
+                        .or(belongToAnyOf(Thread.class, Random.class)))
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .check(PRODUCT);
+        methods()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage(CORE + "protocol")
+                .should()
+                .notHaveModifier(JavaModifier.SYNCHRONIZED)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheEngineTakesItsLock() {
+        classes()
+                .that()
+                .haveFullyQualifiedName(CORE + "progress.EngineLock")
+                .should()
+                .onlyHaveDependentClassesThat()
+                .haveNameMatching(".*\\.progress\\.Engine(Lock)?")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void communicatorsHaveNoChainOfSuperclasses() {
+        classes()
+                .that()
+                .implement(Comm.class)
+                .should(have(describe(
+                        "no superclass but Communicator",
+                        (JavaClass type) -> type.getAllRawSuperclasses().stream()
+                                .allMatch(above ->
+                                        Set.of("Object", "Communicator").contains(above.getSimpleName())))))
                 .check(PRODUCT);
     }
 
@@ -87,19 +194,6 @@ class LayeringTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.sun.jna..")
-                .check(PRODUCT);
-    }
-
-    /** Two classes point upwards: one asks the providers for their settings, one makes what is built on communicators. */
-    @Test
-    void coreHasNoCycles() {
-        slices().matching("io.jmpi.core.(*)..")
-                .should()
-                .beFreeOfCycles()
-                .ignoreDependency(name("io.jmpi.core.settings.CoreSettings"), alwaysTrue())
-                .ignoreDependency(
-                        name("io.jmpi.core.comm.Communicator"),
-                        resideInAnyPackage("io.jmpi.core.file", "io.jmpi.core.pool", "io.jmpi.core.window"))
                 .check(PRODUCT);
     }
 
@@ -152,7 +246,7 @@ class LayeringTest {
                 .that()
                 .resideInAPackage("io.jmpi.core.comm")
                 .should()
-                .accessClassesThat(resideInAPackage("io.jmpi.core.engine"))
+                .accessClassesThat(resideInAPackage("io.jmpi.core.operation"))
                 .evaluate(PRODUCT)
                 .hasViolation());
     }

@@ -80,7 +80,7 @@ class RecordingProcessesTest {
                 .run()
                 .assertSuccess()
                 .stdout();
-        assertTrue(loaded.contains("io.jmpi.core.engine.Engine "));
-        assertFalse(loaded.contains("io.jmpi.core.trace.") || loaded.contains("io.jmpi.core.engine.Trace"));
+        assertTrue(loaded.contains("io.jmpi.core.progress.Engine "));
+        assertFalse(loaded.contains("io.jmpi.core.trace.") || loaded.contains("io.jmpi.core.observe.Trac"));
     }
 }

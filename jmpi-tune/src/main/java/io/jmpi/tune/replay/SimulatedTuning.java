@@ -1,7 +1,7 @@
 package io.jmpi.tune.replay;
 
 import io.jmpi.MpiException;
-import io.jmpi.core.settings.Profile;
+import io.jmpi.core.profile.Profile;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;

@@ -2,13 +2,15 @@ package io.jmpi.tests.simulation;
 
 import io.jmpi.Comm;
 import io.jmpi.collectives.Catalogue;
+import io.jmpi.core.comm.BoardSheets;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
-import io.jmpi.core.comm.Sheets;
-import io.jmpi.core.engine.Context;
-import io.jmpi.core.engine.Engine;
-import io.jmpi.core.engine.SendBuffer;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.SendBuffer;
+import io.jmpi.core.progress.Scheduler;
+import io.jmpi.core.runtime.Floors;
+import io.jmpi.core.runtime.Wiring;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
@@ -16,6 +18,9 @@ import io.jmpi.core.schedule.PlannerProvider;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.Mailbox;
+import io.jmpi.spi.FileFactory;
+import io.jmpi.spi.TaskPoolFactory;
+import io.jmpi.spi.WindowFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -57,8 +62,8 @@ final class Cluster {
         Arrays.setAll(order, member -> Math.floorMod(turn - member, size));
         for (int rank = 0; rank < size; rank++) {
             Host host = new Host(rank, new Mailbox[size], false);
-            Engine engine = new Engine(
-                    new Engine.Wiring(
+            Floors floors = new Floors(
+                    new Wiring(
                             rank,
                             size,
                             inside.endpoint(rank),
@@ -66,15 +71,16 @@ final class Cluster {
                             hosts.count() == 1 ? null : between.endpoint(rank),
                             host,
                             hosts),
-                    settings);
+                    settings,
+                    new Scheduler(host));
             Job job = new BareJob(planner, host, hosts);
             int[] ids = new int[size];
-            Arrays.fill(ids, engine.newContextId());
-            Context reordered = new Context(engine, Math.floorMod(turn - rank, size), order, ids);
+            Arrays.fill(ids, floors.home.newContextId());
+            Context reordered = new Context(floors.home, Math.floorMod(turn - rank, size), order, ids);
             List<Comm> comms = List.of(
-                    new Communicator(job, new Membership(engine.world(), hosts, null)),
+                    new Communicator(job, new Membership(floors.home.world, hosts, null)),
                     new Communicator(job, new Membership(reordered, hosts.select(order), null)));
-            ranks.add(new Rank(run, rank, engine, comms));
+            ranks.add(new Rank(run, rank, floors, comms));
         }
     }
 
@@ -134,7 +140,7 @@ final class Cluster {
     /** Only what messages and collectives need. */
     private record BareJob(Planner planner, Host host, Hosts hosts) implements Job {
         @Override
-        public Sheets sheets() {
+        public BoardSheets sheets() {
             throw new UnsupportedOperationException("a simulation has no shared memory");
         }
 
@@ -146,6 +152,21 @@ final class Cluster {
         @Override
         public Comm self() {
             throw new UnsupportedOperationException("a simulation has no communicator of one rank");
+        }
+
+        @Override
+        public WindowFactory windows(Communicator comm) {
+            throw new UnsupportedOperationException("a simulation has no windows");
+        }
+
+        @Override
+        public FileFactory files(Communicator comm) {
+            throw new UnsupportedOperationException("a simulation has no files");
+        }
+
+        @Override
+        public TaskPoolFactory pools(Communicator comm) {
+            throw new UnsupportedOperationException("a simulation has no pools");
         }
 
         @Override

@@ -1,12 +1,12 @@
 package io.jmpi.tests.simulation;
 
-import io.jmpi.core.engine.EngineView;
+import io.jmpi.core.protocol.ProtocolView;
 import java.lang.foreign.MemorySegment;
 
 /** A frame in flight. */
 record Frame(int kind, long first, long second, MemorySegment payload) {
     String name() {
-        return EngineView.frameName(kind);
+        return ProtocolView.frameName(kind);
     }
 
     int bytes() {

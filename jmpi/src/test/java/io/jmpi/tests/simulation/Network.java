@@ -3,6 +3,7 @@ package io.jmpi.tests.simulation;
 import static io.jmpi.tests.simulation.Run.require;
 
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Payload;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
@@ -151,7 +152,13 @@ final class Network {
                     run.record(rank, frame.name(), peer, frame.first());
                     work++;
                     if (!frames.onFrame(
-                            peer, frame.kind(), frame.first(), frame.second(), frame.payload(), 0, frame.bytes())) {
+                            peer,
+                            frame.kind(),
+                            frame.first(),
+                            frame.second(),
+                            Payload.of(frame.payload()),
+                            0,
+                            frame.bytes())) {
                         return work;
                     }
                 }
@@ -188,6 +195,13 @@ final class Network {
         @Override
         public boolean hasLeft(int peer) {
             return false;
+        }
+
+        @Override
+        public void revokePulls(int peer) {
+            if (transfers != null) {
+                transfers.revokePulls(rank, peer);
+            }
         }
 
         @Override

@@ -4,7 +4,7 @@ import io.jmpi.Comm;
 import io.jmpi.MpiException;
 import io.jmpi.Request;
 import io.jmpi.Status;
-import io.jmpi.core.engine.Engine;
+import io.jmpi.core.runtime.Floors;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,7 +16,7 @@ final class Rank {
     private static final int UNUSED_TAG = 999;
 
     final int number;
-    final Engine engine;
+    final Floors floors;
     final List<Comm> comms;
     final Deque<Runnable> script = new ArrayDeque<>();
     final List<Open> open = new ArrayList<>();
@@ -29,10 +29,10 @@ final class Rank {
     /** {@code onEnd} runs if the request ends without an error, and {@code onError} otherwise. */
     record Open(String name, Request request, Consumer<Status> onEnd, Runnable onError) {}
 
-    Rank(Run run, int number, Engine engine, List<Comm> comms) {
+    Rank(Run run, int number, Floors floors, List<Comm> comms) {
         this.run = run;
         this.number = number;
-        this.engine = engine;
+        this.floors = floors;
         this.comms = comms;
     }
 

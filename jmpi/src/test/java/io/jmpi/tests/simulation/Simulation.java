@@ -2,7 +2,7 @@ package io.jmpi.tests.simulation;
 
 import static io.jmpi.tests.simulation.Run.require;
 
-import io.jmpi.core.engine.EngineView;
+import io.jmpi.core.protocol.ProtocolView;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -89,13 +89,15 @@ final class Simulation {
         }
         if (nobodyDied()) {
             cluster.requireEmptyNetworks();
-            List<String> leftovers =
-                    EngineView.leftovers(alive.stream().map(rank -> rank.engine).toList());
+            List<String> leftovers = ProtocolView.leftovers(
+                    alive.stream().map(rank -> rank.floors.engine).toList());
             require(leftovers.isEmpty(), () -> "something is left: " + leftovers);
         }
         run.closing = true;
         for (Rank rank : alive) {
-            require(rank.engine.close() == nobodyDied(), () -> "rank " + rank.number + " misjudged how the job ended");
+            require(
+                    rank.floors.watch.leave() == nobodyDied(),
+                    () -> "rank " + rank.number + " misjudged how the job ended");
         }
     }
 

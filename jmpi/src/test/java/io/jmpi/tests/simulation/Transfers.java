@@ -4,6 +4,7 @@ import static io.jmpi.tests.simulation.Run.require;
 
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ final class Transfers {
     private int dead = -1;
 
     /** Something that will happen during one of the rank's polls. */
-    private record Task(int rank, Runnable action) {}
+    private record Task(int rank, int pulledFrom, Runnable action) {}
 
     Transfers(Run run, boolean mayFail) {
         this.run = run;
@@ -38,6 +39,13 @@ final class Transfers {
 
     void kill(int victim) {
         dead = victim;
+    }
+
+    void revokePulls(int rank, int peer) {
+        tasks.replaceAll(task ->
+                task.rank == rank && task.pulledFrom >= 0 && (peer == Transport.ALL_PEERS || peer == task.pulledFrom)
+                        ? new Task(rank, -1, () -> {})
+                        : task);
     }
 
     int advance(int rank, Effort effort) {
@@ -68,6 +76,7 @@ final class Transfers {
         final long bytes;
         final BulkMover.Completion done;
         boolean revoked;
+        boolean ended;
 
         Exposed(long address, long bytes, BulkMover.Completion done) {
             this.address = address;
@@ -87,8 +96,10 @@ final class Transfers {
         }
 
         @Override
-        public void revoke() {
+        public boolean revoke() {
             revoked = run.mutation != Mutation.IGNORE_REVOCATION;
+            ended = true;
+            return false;
         }
 
         @Override
@@ -131,7 +142,7 @@ final class Transfers {
                 run.reached.add("pull refused");
                 return false;
             }
-            tasks.add(new Task(rank, () -> fetch(peer, key, address, bytes, done)));
+            tasks.add(new Task(rank, peer, () -> fetch(peer, key, address, bytes, done)));
             return true;
         }
 
@@ -148,9 +159,11 @@ final class Transfers {
             }
             run.record(rank, failure == null ? "pulled" : "pull failed", peer, key);
             if (tellsSender) {
-                tasks.add(new Task(peer, () -> {
+                tasks.add(new Task(peer, -1, () -> {
                     run.record(peer, "sender told", rank, key);
-                    source.done.onTransferred(failure);
+                    if (!source.ended) {
+                        source.done.onTransferred(failure);
+                    }
                 }));
             }
             done.onTransferred(failure);

@@ -1,7 +1,7 @@
 package io.jmpi.cli.tune.system;
 
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.settings.CoreSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -50,7 +50,7 @@ public record Probe(Collective collective, int bytes) {
 
     /** Without auto. */
     List<String> algorithms() {
-        return CoreSettings.all().stream()
+        return KnownSettings.all().stream()
                 .filter(setting -> setting.name().equals(setting()))
                 .flatMap(setting -> List.of(setting.expected().split(", ", -1)).stream())
                 .filter(name -> !name.equals("auto"))

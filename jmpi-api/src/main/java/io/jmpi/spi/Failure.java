@@ -1,0 +1,80 @@
+package io.jmpi.spi;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an operation failed. The exception is made by the thread that asks, so that its stack shows the program's call.
+ *
+ * @param peer a rank of the operation's communicator, or negative
+ * @param blamesPeer whether it may only follow from another rank's failure, whose report is then the one to show
+ */
+public record Failure(
+        ErrorClass errorClass,
+        int peer,
+        String detail,
+        @Nullable Throwable cause,
+        boolean blamesPeer) {
+    /** An exception keeps its failure in a private field, since that is no part of the API. */
+    private static final class Carried {
+        static final VarHandle FIELD = find();
+
+        private static VarHandle find() {
+            try {
+                return MethodHandles.privateLookupIn(MpiException.class, MethodHandles.lookup())
+                        .findVarHandle(MpiException.class, "failure", Failure.class);
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError(e.toString(), e);
+            }
+        }
+    }
+
+    public Failure(ErrorClass errorClass, int peer, String detail, @Nullable Throwable cause) {
+        this(errorClass, peer, detail, cause, errorClass == ErrorClass.PROC_ABORTED);
+    }
+
+    public Failure(ErrorClass errorClass, int peer, String detail) {
+        this(errorClass, peer, detail, null);
+    }
+
+    public static Failure freedMemory(int peer, RuntimeException cause) {
+        return new Failure(ErrorClass.BUFFER, peer, "the buffer's arena was closed during the operation", cause);
+    }
+
+    public static Failure sessionClosed() {
+        return new Failure(ErrorClass.COMM, -1, "the session is closed");
+    }
+
+    public static Failure peerLeft(int peer) {
+        return new Failure(ErrorClass.PROC_ABORTED, peer, "the peer has already finished");
+    }
+
+    /** What the exception says, without its operation and rank. */
+    public static Failure of(MpiException thrown) {
+        Failure carried = (Failure) Carried.FIELD.get(thrown);
+        return carried != null
+                ? carried
+                : new Failure(thrown.errorClass(), -1, String.valueOf(thrown.getMessage()), thrown.getCause());
+    }
+
+    public Failure blamingPeer() {
+        return new Failure(errorClass, peer, detail, cause, true);
+    }
+
+    public Failure withDetail(String newDetail) {
+        return new Failure(errorClass, peer, newDetail, cause, blamesPeer);
+    }
+
+    public Failure withCause(Throwable newCause) {
+        return new Failure(errorClass, peer, detail, newCause, blamesPeer);
+    }
+
+    public MpiException exception(String operation, int rank) {
+        MpiException exception = new MpiException(errorClass, operation, rank, peer, detail, cause);
+        Carried.FIELD.set(exception, this);
+        return exception;
+    }
+}

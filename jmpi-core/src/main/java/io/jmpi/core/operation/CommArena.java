@@ -1,0 +1,104 @@
+package io.jmpi.core.operation;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.progress.Engine;
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Transfer;
+import io.jmpi.spi.Failure;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A shared arena whose addresses may be given out, because its close waits for the transfers that use it. */
+final class CommArena implements Arena {
+
+    private final Arena memory = Arena.ofShared();
+    private final LocalRank home;
+    private final Engine engine;
+
+    CommArena(LocalRank home) {
+        this.home = home;
+        engine = home.engine;
+        home.addresses.trust(memory.scope());
+    }
+
+    @Override
+    public MemorySegment allocate(long byteSize, long byteAlignment) {
+        return memory.allocate(byteSize, byteAlignment);
+    }
+
+    @Override
+    public MemorySegment.Scope scope() {
+        return memory.scope();
+    }
+
+    @Override
+    public void close() {
+        home.addresses.distrust(memory.scope());
+        try {
+            awaitUsers();
+        } catch (MpiException hopeless) {
+            withdrawUsers(hopeless);
+            throw hopeless;
+        }
+        memory.close();
+    }
+
+    private void awaitUsers() {
+        for (List<Operation> users = engine.locked(this::users); !users.isEmpty(); users = engine.locked(this::users)) {
+            for (Operation user : users) {
+                Closing.await(home.world, "an arena that is in use", user);
+                Failure why = user.failure();
+                if (why != null && why.errorClass() == ErrorClass.PROC_ABORTED) {
+                    throw why.exception("close", user.space.rank());
+                }
+            }
+        }
+    }
+
+    /** Fails the transfers that are unmatched, and frees the memory unless a peer may still touch it. */
+    private void withdrawUsers(MpiException reason) {
+        try {
+            for (var users = engine.locked(this::withdraw); !users.isEmpty(); users = engine.locked(this::withdraw)) {
+                for (Transfer user : users) {
+                    Closing.await(home.world, "an arena that is in use", user);
+                }
+            }
+        } catch (MpiException e) {
+            reason.addSuppressed(e);
+        }
+        if (engine.locked(() -> transfers().stream().noneMatch(Transfer::isLeased))) {
+            memory.close();
+        }
+    }
+
+    private List<Transfer> withdraw() {
+        List<Transfer> users = engine.health.isSound() ? transfers() : List.of();
+        for (Transfer transfer : users) {
+            transfer.withdrawWith(new Failure(
+                    ErrorClass.BUFFER, transfer.awaitedMember(), "the buffer's arena was closed before a match"));
+        }
+        return users;
+    }
+
+    private List<Operation> users() {
+        List<Operation> all = new ArrayList<>(transfers());
+        engine.progress.running().stream()
+                .filter(each -> each instanceof Execution execution && execution.uses(scope()))
+                .forEach(all::add);
+        return all;
+    }
+
+    private List<Transfer> transfers() {
+        List<Transfer> all = new ArrayList<>();
+        for (Operation part : engine.progress.pendingParts()) {
+            if (part instanceof Transfer transfer && Memory.isIn(transfer.base(), scope())) {
+                all.add(transfer);
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,119 @@
+package io.jmpi.core.operation;
+
+import io.jmpi.core.progress.Engine;
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Send;
+import io.jmpi.datatype.ElementType;
+import io.jmpi.spi.BufView;
+import io.jmpi.spi.Failure;
+
+/** Hands each call to the engine. */
+public final class DirectGateway implements Gateway {
+    private final Engine engine;
+
+    public DirectGateway(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public void send(Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
+        if (!trySend(context, base, offset, bytes, type, dest, tag)) {
+            Spares spares = context.spares();
+            Send send = spares.takeSend();
+            run(Messaging.aim(send, base, offset, bytes, type, dest, tag));
+            spares.giveBack(send);
+        }
+    }
+
+    @Override
+    public OperationRequest isend(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
+        if (trySend(context, base, offset, bytes, type, dest, tag)) {
+            return new OperationRequest(context, context.sent, true);
+        }
+        Send send = Messaging.aim(new Send(context, "isend"), base, offset, bytes, type, dest, tag);
+        engine.start(send);
+        return new OperationRequest(context, send, true);
+    }
+
+    private boolean trySend(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
+        return dest >= 0
+                && engine.trySend(
+                        context.peerOf(dest),
+                        context.envelopeFor(dest, tag, false),
+                        type.signature(),
+                        base,
+                        offset,
+                        bytes);
+    }
+
+    @Override
+    public void run(Operation operation) {
+        engine.run(operation);
+        if (operation.wasWithdrawn()) {
+            operation.fail(Failure.sessionClosed()); // nothing else can cancel a blocking call
+        }
+        report(operation);
+    }
+
+    @Override
+    public void drive(Execution execution) {
+        engine.drive(execution);
+        report(execution);
+    }
+
+    @Override
+    public void meet(DirectCollective collective, BufView<?> in, BufView<?> out) {
+        collective.perform(in, out);
+    }
+
+    @Override
+    public void agree(Context context, CollectiveTerms terms) {}
+
+    @Override
+    public void start(OperationRequest request) {
+        engine.start(request.operation);
+        request.active = true;
+    }
+
+    @Override
+    public boolean await(OperationRequest request, boolean interruptible, long timeoutNanos) {
+        Operation operation = request.operation;
+        if (!operation.isOver()) {
+            engine.await(operation, interruptible, timeoutNanos);
+        }
+        return reportIfOver(request);
+    }
+
+    @Override
+    public boolean test(OperationRequest request) {
+        if (!request.operation.isOver()) {
+            engine.poll(request.operation);
+        }
+        return reportIfOver(request);
+    }
+
+    @Override
+    public void awaitAny(AnyOf requests) {
+        if (!requests.isOver()) {
+            engine.await(requests, true, Engine.FOREVER);
+        }
+    }
+
+    private boolean reportIfOver(OperationRequest request) {
+        if (!request.operation.isOver()) {
+            return false;
+        }
+        request.active = false;
+        report(request.operation);
+        return true;
+    }
+
+    private void report(Operation over) {
+        Failure why = over.failure();
+        if (why != null) {
+            throw over.exception(engine.health.causeOf(why));
+        }
+    }
+}

@@ -1,0 +1,393 @@
+package io.jmpi.core.operation;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.progress.Stepwise;
+import io.jmpi.core.protocol.MessageTypes;
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Receive;
+import io.jmpi.core.protocol.Send;
+import io.jmpi.core.protocol.Transfer;
+import io.jmpi.core.reduce.Reduction;
+import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Schedule;
+import io.jmpi.core.schedule.Slice;
+import io.jmpi.core.schedule.Step;
+import io.jmpi.spi.Failure;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a schedule. A blocking call drives it on its own thread; otherwise whoever makes progress resumes it. After a
+ * failure it still runs to the end, sending notices in place of data, so that other ranks neither hang nor go on with junk. It can be run any number of times.
+ */
+public final class Execution extends Stepwise {
+    /** Copies and predefined reductions of more than this run outside the engine's lock. */
+    private static final long LONGEST_LOCKED_BYTES = 32 << 10;
+
+    public final Call call;
+
+    private final Context context;
+
+    private final Step[] steps;
+    private final long scratchBytes;
+
+    /** By step; made on first use, and then reused. */
+    private final @Nullable Transfer[] transfers;
+
+    private final @Nullable Reducer[] reducers;
+
+    /** By step: whether its transfer has begun, and has not been waited for. */
+    private final boolean[] open;
+
+    private int tag;
+
+    /** The short form of a {@link CallSignature}, with no type. */
+    private long signature;
+
+    private Object input = Memory.NOTHING;
+    private long inputOffset;
+    private Object output = Memory.NOTHING;
+    private long outputOffset;
+    private @Nullable Reduction reduction;
+    private @Nullable MemorySegment scratch;
+    // Of MessageTypes: of this rank's input, of its output, and of all that its next message may hold.
+    private int inputType;
+    private int outputType;
+    private int heldType;
+    private boolean forwards;
+    private int nextStep;
+
+    /** Every transfer before this step has been waited for. */
+    private int firstUnawaited;
+
+    /** What {@link #compute} is to do, or has done. */
+    private @Nullable Computation due;
+
+    private @Nullable Failure computed;
+
+    /** A reduction, or a copy if there is no right operand. {@code borrowed} is temporary memory that holds an operand. */
+    private record Computation(
+            Object left,
+            long leftOffset,
+            @Nullable Object right,
+            long rightOffset,
+            Slice into,
+            @Nullable MemorySegment borrowed) {}
+
+    public Execution(Context context, Call call, Schedule schedule) {
+        super(context.engine, context, call.collective().label());
+        this.context = context;
+        this.call = call;
+        steps = schedule.steps().toArray(new Step[0]);
+        scratchBytes = schedule.scratchCount() * call.elementBytes();
+        transfers = new Transfer[steps.length];
+        reducers = new Reducer[steps.length];
+        open = new boolean[steps.length];
+    }
+
+    /** The tag tells this call from the communicator's other collectives. */
+    public void identify(int callTag, long callSignature) {
+        tag = callTag;
+        signature = callSignature;
+    }
+
+    /** Messages with one tag keep their order, so two collectives in a row can share it. */
+    void follow(Execution first) {
+        tag = first.tag;
+    }
+
+    /** Sets what the next runs work on. */
+    public void bind(Object in, long inOffset, Object out, long outOffset, @Nullable Reduction operator) {
+        input = in;
+        inputOffset = inOffset;
+        output = out;
+        outputOffset = outOffset;
+        reduction = operator;
+    }
+
+    /**
+     * A message says the type of the data that it may hold, and is checked against the type of the receiver's output.
+     * So where a rank {@code forwards} what it has received, its own buffers' types do not come between.
+     */
+    public void setTypes(int ofInput, int ofOutput, boolean forwardsData) {
+        inputType = ofInput;
+        outputType = ofOutput;
+        forwards = forwardsData;
+    }
+
+    /** Runs it to the end on this thread, and then forgets the buffers. */
+    @SuppressWarnings("NullAway") // bind comes before any further use, and storing null needs no write barrier
+    public void runBlocking() {
+        try {
+            context.gateway.drive(this);
+        } finally {
+            if (isOver()) {
+                input = null;
+                output = null;
+            }
+        }
+    }
+
+    @Override
+    public void begin() {
+        CallLog log = context.callsIfAny();
+        if (log != null) {
+            log.onStart(tag);
+        }
+        super.begin();
+    }
+
+    /** Whether a run may still touch memory of the scope. */
+    boolean uses(MemorySegment.Scope scope) {
+        return Memory.isIn(input, scope) || Memory.isIn(output, scope);
+    }
+
+    @Override
+    protected void rewind() {
+        if (scratchBytes > 0 && scratch == null) {
+            scratch = context.home.scratch.take(scratchBytes);
+        }
+        reset();
+        nextStep = 0;
+        firstUnawaited = 0;
+        heldType = inputType;
+    }
+
+    @Override
+    protected @Nullable Operation advance() {
+        if (due != null) {
+            fail(computed);
+            giveBack(due.borrowed());
+            due = null;
+        }
+        for (; nextStep < steps.length && due == null; nextStep++) {
+            Step step = steps[nextStep];
+            Operation blocker = null;
+            if (step instanceof Step.Send send) {
+                startSend(send);
+            } else if (step instanceof Step.Receive receive) {
+                startReceive(receive.peer(), baseOf(receive.into()), offsetOf(receive.into()), bytesOf(receive.into()));
+            } else if (step instanceof Step.ReceiveReduce receive) {
+                startReceiveReduce(receive);
+            } else if (step instanceof Step.AwaitAll) {
+                blocker = awaitAll();
+            } else if (step instanceof Step.Await await) {
+                blocker = awaitOne(await.transfer());
+            } else if (step instanceof Step.Copy copy) {
+                compute(baseOf(copy.from()), offsetOf(copy.from()), null, 0, copy.into(), null);
+            } else {
+                Step.Reduce reduce = (Step.Reduce) step;
+                Slice left = reduce.left();
+                compute(
+                        baseOf(left),
+                        offsetOf(left),
+                        baseOf(reduce.right()),
+                        offsetOf(reduce.right()),
+                        reduce.into(),
+                        null);
+            }
+            if (blocker != null) {
+                return blocker;
+            }
+        }
+        Operation blocker = due != null ? this : awaitAll();
+        if (blocker == null && scratch != null && scratch.byteSize() > ScratchPool.SMALLEST_BYTES) {
+            giveBack(scratch);
+            scratch = null;
+        }
+        return blocker;
+    }
+
+    private void giveBack(@Nullable MemorySegment borrowed) {
+        if (borrowed != null) {
+            context.home.scratch.giveBack(borrowed);
+        }
+    }
+
+    private void startSend(Step.Send step) {
+        Slice from = step.from();
+        long envelope = context.envelopeFor(step.peer(), tag, true);
+        context.engine.health.require(this);
+        if (failure() == null
+                && step.protocol() == Step.Protocol.STANDARD
+                && context.engine.protocol.trySendWhole(
+                        context.peerOf(step.peer()),
+                        envelope,
+                        signature | heldType,
+                        baseOf(from),
+                        offsetOf(from),
+                        bytesOf(from))) {
+            return;
+        }
+        if (transfers[nextStep] == null) {
+            transfers[nextStep] = essential(new Send(context, name));
+        }
+        Send send = (Send) Objects.requireNonNull(transfers[nextStep]);
+        if (failure() == null) {
+            send.setBuffer(baseOf(from), offsetOf(from), bytesOf(from), signature | heldType);
+        } else {
+            send.setBuffer(Memory.NOTHING, 0, 0, MessageTypes.FAILED);
+        }
+        send.address(step.peer(), tag, true);
+        send.synchronous = step.protocol() == Step.Protocol.SYNCHRONOUS;
+        send.ready = step.protocol() == Step.Protocol.READY;
+        beginStep(send);
+    }
+
+    /** The program's own operator must not run under the lock, so its operand goes through temporary memory. */
+    private void startReceiveReduce(Step.ReceiveReduce step) {
+        Reduction operator = Objects.requireNonNull(reduction);
+        Slice into = step.into();
+        if (!operator.predefined()) {
+            startReceive(step.peer(), context.home.scratch.take(bytesOf(into)), 0, bytesOf(into));
+            return;
+        }
+        Reducer reducer = reducers[nextStep];
+        if (reducer == null) {
+            reducer = new Reducer();
+            reducers[nextStep] = reducer;
+        }
+        reducer.aim(
+                operator, baseOf(step.own()), offsetOf(step.own()), baseOf(into), offsetOf(into), step.messageIsLeft());
+        startReceive(step.peer(), reducer, 0, bytesOf(into));
+    }
+
+    private void finishReceiveReduce(Step.ReceiveReduce step, Object received) {
+        if (received instanceof Reducer reducer) {
+            reducer.forgetBuffers();
+            return;
+        }
+        Object own = baseOf(step.own());
+        long ownOffset = offsetOf(step.own());
+        if (step.messageIsLeft()) {
+            compute(received, 0, own, ownOffset, step.into(), (MemorySegment) received);
+        } else {
+            compute(own, ownOffset, received, 0, step.into(), (MemorySegment) received);
+        }
+    }
+
+    private void startReceive(int peer, Object base, long offset, long bytes) {
+        if (transfers[nextStep] == null) {
+            transfers[nextStep] = essential(new CallReceive(context, name));
+        }
+        Receive receive = (Receive) Objects.requireNonNull(transfers[nextStep]);
+        receive.setBuffer(base, offset, bytes, signature | outputType);
+        receive.address(peer, tag, true);
+        beginStep(receive);
+    }
+
+    private static Transfer essential(Transfer transfer) {
+        transfer.markEssential();
+        return transfer;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // a store costs a write barrier
+    private void beginStep(Transfer transfer) {
+        if (transfer.origin != origin) {
+            transfer.origin = origin;
+        }
+        open[nextStep] = true;
+        transfer.begin();
+    }
+
+    private @Nullable Operation awaitAll() {
+        for (; firstUnawaited < nextStep; firstUnawaited++) {
+            Operation blocker = awaitOne(firstUnawaited);
+            if (blocker != null) {
+                return blocker;
+            }
+        }
+        return null;
+    }
+
+    /** Returns what {@link #advance} must, unless that can go on. */
+    private @Nullable Operation awaitOne(int step) {
+        Transfer transfer = transfers[step];
+        if (transfer == null || !open[step]) {
+            return null;
+        }
+        if (!transfer.isOver()) {
+            return transfer;
+        }
+        open[step] = false;
+        Object base = transfer.base();
+        transfer.forgetBuffer();
+        if (transfer instanceof CallReceive receive) {
+            fail(receive.shortfall());
+            if (forwards && receive.length() > 0) {
+                heldType = MessageTypes.merge(heldType, CallSignature.typeOf(receive.messageSignature()));
+            }
+        } else {
+            fail(transfer.failure());
+        }
+        if (steps[step] instanceof Step.ReceiveReduce receive) {
+            finishReceiveReduce(receive, base);
+        }
+        return due != null ? this : null;
+    }
+
+    /** Does it now, or makes it due. After a failure the operands may be junk, so it does nothing. */
+    @SuppressWarnings("ReferenceEquality")
+    private void compute(
+            Object left,
+            long leftOffset,
+            @Nullable Object right,
+            long rightOffset,
+            Slice into,
+            @Nullable MemorySegment borrowed) {
+        if (failure() != null || (right == null && left == baseOf(into) && leftOffset == offsetOf(into))) {
+            giveBack(borrowed);
+        } else if (isProgramsOwn(right) || bytesOf(into) > LONGEST_LOCKED_BYTES) {
+            due = new Computation(left, leftOffset, right, rightOffset, into, borrowed);
+        } else {
+            fail(apply(left, leftOffset, right, rightOffset, into));
+            giveBack(borrowed);
+        }
+    }
+
+    @Override
+    protected void compute() {
+        Computation work = Objects.requireNonNull(due);
+        computed = apply(work.left(), work.leftOffset(), work.right(), work.rightOffset(), work.into());
+    }
+
+    private boolean isProgramsOwn(@Nullable Object right) {
+        return right != null && !Objects.requireNonNull(reduction).predefined();
+    }
+
+    private @Nullable Failure apply(
+            Object left, long leftOffset, @Nullable Object right, long rightOffset, Slice into) {
+        try {
+            if (right == null) {
+                Memory.copy(left, leftOffset, baseOf(into), offsetOf(into), bytesOf(into));
+            } else {
+                Objects.requireNonNull(reduction)
+                        .apply(left, leftOffset, right, rightOffset, baseOf(into), offsetOf(into), bytesOf(into));
+            }
+            return null;
+        } catch (Throwable e) {
+            return !isProgramsOwn(right) && e instanceof IllegalStateException freed
+                    ? Failure.freedMemory(-1, freed)
+                    : new Failure(ErrorClass.OP, -1, "the operator threw " + e, e);
+        }
+    }
+
+    private Object baseOf(Slice slice) {
+        if (slice.area() == Slice.Area.SCRATCH) {
+            return scratch == null ? Memory.NOTHING : scratch;
+        }
+        return slice.area() == Slice.Area.INPUT ? input : output;
+    }
+
+    private long offsetOf(Slice slice) {
+        long start =
+                slice.area() == Slice.Area.SCRATCH ? 0 : slice.area() == Slice.Area.INPUT ? inputOffset : outputOffset;
+        return start + slice.offset() * call.elementBytes();
+    }
+
+    private long bytesOf(Slice slice) {
+        return slice.count() * call.elementBytes();
+    }
+}

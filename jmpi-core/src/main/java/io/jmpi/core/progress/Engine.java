@@ -1,0 +1,412 @@
+package io.jmpi.core.progress;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Protocol;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.Transport;
+import io.jmpi.spi.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's {@link Protocol}, made safe for threads and kept moving. This class alone takes the lock that guards the protocol,
+ * {@link Progress} and every unfinished operation. Its public methods take it, unless they say "under the lock".
+ *
+ * <p>An error can strike at any call, and leave that state half changed. So each section stores it in {@link Health#fatal}
+ * with no further call, and calls {@link #exit} inside its {@code try} as well as in its handlers. {@link #locked} has the
+ * pattern. The sections of a message spell it out, since a lambda would be allocated, and linked at the first message.
+ */
+public final class Engine implements Protocol.Listener {
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    /** Enough to read through a full ring. */
+    private static final int STEPS_FOR_CREDIT = 10;
+
+    public final Health health = new Health();
+    public final Protocol protocol;
+    public final Progress progress;
+    public final Scheduler scheduler;
+
+    /** The one inside the host, and then the network if there is one. */
+    public final List<Transport> transports;
+
+    private final EngineLock lock;
+    private final Waiter waiter;
+    private final Addresses addresses;
+    private final List<ProgressThread> helpers = new ArrayList<>();
+
+    private @Nullable Thread closer;
+
+    /** The parameters are those of {@link Protocol}. */
+    public Engine(
+            int rank,
+            List<Transport> transports,
+            Transport[] routes,
+            long budget,
+            Addresses addresses,
+            Progress.Mode mode,
+            Scheduler scheduler) {
+        this.transports = transports;
+        this.addresses = addresses;
+        this.scheduler = scheduler;
+        lock = new EngineLock(health, scheduler);
+        protocol = new Protocol(rank, transports, routes, budget, addresses, this);
+        progress = new Progress(protocol, transports, mode);
+        waiter = new Waiter(this);
+    }
+
+    /** One of the helpers runs the {@code tick} about every 50 ms, without the lock. */
+    public void startHelpers(Runnable tick) {
+        if (progress.mode == Progress.Mode.DEDICATED) {
+            helpers.add(new Poller(this, tick));
+        } else {
+            for (Transport transport : transports) {
+                helpers.add(new Helper(this, transport, helpers.size(), tick));
+            }
+        }
+        for (ProgressThread helper : helpers) {
+            scheduler.start(helper);
+        }
+    }
+
+    public <T> T locked(Supplier<T> work) {
+        lock.lock();
+        try {
+            T result = work.get();
+            exit();
+            return result;
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            health.fatal = e;
+            exit();
+            throw e;
+        }
+    }
+
+    public void runLocked(Runnable work) {
+        var _ = locked(() -> {
+            work.run();
+            return work;
+        });
+    }
+
+    /** Sends a message as one frame, with no operation, or returns false having sent nothing. */
+    public boolean trySend(int peer, long envelope, long signature, Object base, long offset, long bytes) {
+        lock.lock();
+        try {
+            boolean sent = false;
+            // A rank that only sends never polls, so the credit that it lacks may be waiting to be read.
+            for (int steps = 0; steps < STEPS_FOR_CREDIT && health.isSound(); steps++) {
+                sent = protocol.trySendWhole(peer, envelope, signature, base, offset, bytes);
+                if (sent || !protocol.lacksCredit(peer, bytes) || progress.step(Effort.PASSING) == 0) {
+                    break;
+                }
+            }
+            exit();
+            return sent;
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            health.fatal = e;
+            exit();
+            throw e;
+        }
+    }
+
+    public void start(Operation operation) {
+        lock.lock();
+        try {
+            health.require(operation);
+            operation.begin();
+            if (progress.hasComputations()) {
+                compute();
+            } else if (protocol.awaitsAnnouncement(operation) && !waiter.isCrowded()) {
+                progress.lingerFor(operation.awaitedPeer());
+            }
+            exit();
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            health.fatal = e;
+            exit();
+            throw e;
+        }
+    }
+
+    /** Starts the operation, and returns when it is over. It defers interrupts. */
+    public void run(Operation operation) {
+        await(operation, true, false, FOREVER);
+    }
+
+    /** Returns when the operation is over, well or badly, or when the time is up. */
+    public void await(Operation operation, boolean interruptible, long timeoutNanos) {
+        await(operation, false, interruptible, timeoutNanos);
+    }
+
+    private void await(Operation operation, boolean begin, boolean interruptible, long timeoutNanos) {
+        lock.lock();
+        try {
+            if (begin) {
+                health.require(operation);
+                operation.begin();
+            }
+            if (!operation.isOver()) {
+                waiter.await(operation, interruptible, timeoutNanos);
+            }
+            exit();
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            health.fatal = e;
+            exit();
+            throw e;
+        }
+    }
+
+    /** As {@link #run}, but all the steps run on this thread. */
+    public void drive(Stepwise operation) {
+        lock.lock();
+        try {
+            health.require(operation);
+            operation.rewind();
+            for (Operation blocker; (blocker = operation.advance()) != null; health.require(operation)) {
+                if (blocker.equals(operation)) {
+                    computeUnlocked(operation);
+                } else {
+                    waiter.await(blocker, false, FOREVER);
+                }
+            }
+            operation.complete();
+            exit();
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            health.fatal = e;
+            exit();
+            throw e;
+        }
+    }
+
+    /** Makes some progress, for a program that tests the operation. */
+    public void poll(Operation asking) {
+        runLocked(() -> pollLocked(asking));
+    }
+
+    /** The same under the lock, which it may let go of. */
+    public void pollLocked(Operation asking) {
+        if (!asking.isOver()) {
+            health.require(asking);
+            progress.onPolled(asking);
+        }
+        if (health.isSound()) {
+            advance(Effort.HELPING);
+        }
+    }
+
+    public void cancel(Operation operation) {
+        runLocked(() -> {
+            if (health.isSound() && !operation.isOver()) {
+                operation.withdraw();
+            }
+        });
+    }
+
+    /** Ends a section: a helper takes over if need be. */
+    private void exit() {
+        assert lock.isHeld() || health.fatal != null;
+        if (health.failure == null) {
+            try {
+                if (health.fatal == null) {
+                    progress.handOver();
+                }
+                if (health.fatal != null) {
+                    fail(health.why());
+                }
+            } catch (RuntimeException e) {
+                fail(new Failure(ErrorClass.OTHER, -1, "making progress failed: " + e, e));
+            }
+        }
+        lock.unlock();
+    }
+
+    /** Under the lock: one step, and then, without the lock, the computations that it has called for. */
+    int advance(Effort effort) {
+        int work = progress.step(effort);
+        return progress.hasComputations() ? work + compute() : work;
+    }
+
+    private int compute() {
+        int done = 0;
+        for (Stepwise next; health.isSound() && (next = progress.nextComputation()) != null; done++) {
+            computeUnlocked(next);
+            if (health.isSound()) {
+                progress.resume(next);
+            }
+        }
+        progress.workDone += done;
+        return done;
+    }
+
+    private void computeUnlocked(Stepwise operation) {
+        progress.computing++;
+        lock.unlock();
+        try {
+            operation.compute();
+        } finally {
+            lock.lock();
+            progress.computing--;
+        }
+    }
+
+    boolean isLockWanted() {
+        return lock.isWanted();
+    }
+
+    /** Under the lock: lets other threads have it, and the core. */
+    void yieldUnlocked() {
+        lock.unlock();
+        scheduler.yieldCore();
+        lock.lockAfterOthers();
+    }
+
+    /** Under the lock, which it lets go of meanwhile. */
+    void parkUnlocked(Object blocker, long nanos) {
+        lock.unlock();
+        try {
+            scheduler.park(blocker, nanos);
+        } finally {
+            lock.lock();
+        }
+    }
+
+    /**
+     * Under the lock, for a rank that is closing and waits for what no operation stands for: makes progress, or else naps
+     * without the lock. Returns whether it made progress.
+     */
+    public boolean advanceOrNap(long nanos) {
+        if (advance(Effort.WAITING) > 0) {
+            return true;
+        }
+        boolean interrupted = Thread.interrupted();
+        parkUnlocked(this, nanos);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return false;
+    }
+
+    /** A helper's section, which hands nothing over. If it would not {@code wait} for the lock, it may return 0 at once. */
+    long takeTurn(ProgressThread helper, boolean wait) {
+        if (wait) {
+            lock.lock();
+        } else if (!lock.tryLock()) {
+            return 0;
+        }
+        try {
+            return helper.turn();
+        } catch (Error e) {
+            health.helperFailed = true;
+            health.fatal = e;
+            throw e;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** For a helper that has met an error. Returns false if there is no memory yet with which to fail the rank. */
+    boolean tryFailForError() {
+        lock.lock();
+        try {
+            exit();
+            return true;
+        } catch (Error e) {
+            lock.unlock();
+            return false;
+        }
+    }
+
+    /** Whether waiting ranks should not spin. Only a hint, so it needs no lock. */
+    public boolean isCrowded() {
+        return waiter.isCrowded();
+    }
+
+    /** A job does not survive the loss of a rank. */
+    @Override
+    public void onPeerLost(int peer, Failure why) {
+        fail(why);
+    }
+
+    @Override
+    public void onViolation(Failure why) {
+        fail(why);
+    }
+
+    /** Ends all present and future calls with an exception. */
+    public void abort(String reason) {
+        runLocked(() -> fail(new Failure(ErrorClass.PROC_ABORTED, -1, reason)));
+    }
+
+    /** The same under the lock. The first failure stays. */
+    public void fail(Failure why) {
+        if (health.failure == null) {
+            protocol.stop();
+            for (Progress.Sleeper sleeper : progress.sleepers()) {
+                sleeper.run();
+            }
+            health.failure = why; // last, so that the rest is tried again if an error cuts it short
+        }
+    }
+
+    /**
+     * Under the lock. Fails the rank for good, because peers may have gone on with wrong data: closing the session throws
+     * it too, so a program cannot catch it and end as if all were well. Returns the rank's first failure.
+     */
+    public Failure failForMistake(Failure why) {
+        if (health.isSound()) {
+            health.mistake = why;
+            fail(why);
+        }
+        return health.why();
+    }
+
+    /** Under the lock: the thread that is in {@link #close}. */
+    public @Nullable Thread closer() {
+        return closer;
+    }
+
+    /** Runs {@code leaving} under the lock unless the rank has failed, frees everything, and tells whether all went well. */
+    public boolean close(Runnable leaving) {
+        boolean orderly;
+        lock.lock();
+        closer = Thread.currentThread();
+        progress.pollers++; // for good: the helpers have no more part to play
+        try {
+            if (health.isSound()) {
+                leaving.run();
+            }
+            orderly = health.isSound();
+            health.onClose();
+        } finally {
+            fail(health.fatal == null ? Failure.sessionClosed() : health.why());
+            lock.unlock();
+        }
+        for (ProgressThread helper : helpers) {
+            helper.finish();
+        }
+        for (Transport transport : transports) {
+            transport.close();
+        }
+        addresses.releaseAll();
+        return orderly;
+    }
+}

@@ -1,0 +1,330 @@
+package io.jmpi.core.progress;
+
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Protocol;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.Interest;
+import io.jmpi.core.transport.Transport;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one bounded step that moves everything along, and the rule for who runs it: a caller that polls, or else the
+ * helper threads, which the transports wake for what this rank has an interest in. All under the engine's lock.
+ */
+public final class Progress {
+    public final Mode mode;
+
+    /** How many threads have let go of the lock to compute. */
+    int computing;
+
+    /** How many threads are in a wait and awake. */
+    int pollers;
+
+    /** Whether a helper is retrying the backlog at short intervals. */
+    boolean helperRetries;
+
+    /** The sum of what all steps returned. */
+    long workDone;
+
+    final List<MemoryWait> memoryWaits = new ArrayList<>();
+
+    private final Protocol protocol;
+    private final Transport local;
+    private final @Nullable Transport remote;
+
+    /** What must go on with no call from the program. */
+    private final List<Stepwise> running = new ArrayList<>();
+
+    // Those of them that can, and those that wait for a thread to compute.
+    private final ArrayDeque<Stepwise> runnable = new ArrayDeque<>();
+    private final ArrayDeque<Stepwise> computations = new ArrayDeque<>();
+
+    private final Map<Thread, Sleeper> sleepers = new HashMap<>();
+
+    // Counts of the collections above, since the path of a message asks whether they are empty.
+    private int runningCount;
+    private int computationCount;
+    private int sleeperCount;
+
+    /** How many of the running need every frame. */
+    private int attentive;
+
+    /** Whether a step may have more to do than to poll the local transport and send. */
+    private boolean hasChores;
+
+    private long sleeps;
+    private @Nullable Operation polled;
+    private Interest interest = Interest.NONE;
+
+    /** The frames that had been sent when small receives were last watched, or -1 if there has been a poll since. */
+    private long watchedAt = -1;
+
+    /** Who makes progress between the program's calls. */
+    public enum Mode {
+        ON_DEMAND,
+        DEDICATED,
+        /** Nobody. Helpers serve only threads that sleep in a wait. */
+        NONE
+    }
+
+    /**
+     * A thread that is parked in a wait. Running this wakes it.
+     *
+     * @param interruptible true only for the program's wait for a request, and only a request can be cancelled
+     */
+    public record Sleeper(Thread thread, Operation operation, boolean interruptible, boolean timed, Scheduler scheduler)
+            implements Runnable {
+        @Override
+        public void run() {
+            scheduler.unpark(thread);
+        }
+    }
+
+    Progress(Protocol protocol, List<Transport> transports, Mode mode) {
+        this.protocol = protocol;
+        this.mode = mode;
+        local = transports.getFirst();
+        remote = transports.size() > 1 ? transports.getLast() : null;
+        hasChores = remote != null;
+    }
+
+    /** Returns how many things it did. It never lets go of the lock. */
+    public int step(Effort effort) {
+        watchedAt = -1;
+        Effort allowed = effort == Effort.IDLING && !spinsInPolls() ? Effort.WAITING : effort;
+        int work = local.poll(allowed);
+        if (remote != null) {
+            work += remote.poll(allowed);
+        }
+        work += protocol.flush();
+        if (hasChores) {
+            work += doChores();
+        }
+        workDone += work;
+        return work;
+    }
+
+    /** Whether only the local transport can bring work, so that a step may idle there. */
+    boolean spinsInPolls() {
+        return !hasChores && !protocol.hasBacklog();
+    }
+
+    private int doChores() {
+        int work = completeMemoryWaits();
+        for (Stepwise next; (next = runnable.poll()) != null; work++) {
+            resume(next);
+        }
+        hasChores = remote != null || !memoryWaits.isEmpty();
+        return work;
+    }
+
+    /**
+     * For a long receive that has just been posted. Its sender often starts at the same moment, and an announcement that
+     * is met here need not wake the helper, which would interrupt the program for much longer.
+     */
+    void lingerFor(int source) {
+        boolean atRest = pollers == 0 && (interest == Interest.NONE || interest == Interest.SMALL_RECEIVES);
+        if (atRest && protocol.routeTo(source).equals(local) && !protocol.isMoving()) {
+            watchedAt = -1;
+            int work = local.poll(Effort.IDLING);
+            workDone += work > 0 ? work : local.poll(Effort.IDLING);
+        }
+    }
+
+    void launch(Stepwise operation) {
+        operation.place = runningCount++;
+        running.add(operation);
+        resume(operation);
+    }
+
+    void schedule(Stepwise operation) {
+        runnable.add(operation);
+        hasChores = true;
+    }
+
+    void resume(Stepwise operation) {
+
+        Operation blocker = operation.advance();
+        boolean needs = blocker != null && operation.needsEveryFrame();
+        attentive += (needs ? 1 : 0) - (operation.attentive ? 1 : 0);
+        operation.attentive = needs;
+        if (blocker == null) {
+            Stepwise last = running.remove(--runningCount);
+            if (operation.place < runningCount) {
+                last.place = operation.place;
+                running.set(last.place, last);
+            }
+            operation.complete();
+        } else if (blocker.equals(operation)) {
+            computations.add(operation);
+            computationCount++;
+        } else {
+            assert !blocker.isOver();
+            blocker.attachTo(operation);
+        }
+    }
+
+    boolean hasComputations() {
+        return computationCount > 0;
+    }
+
+    @Nullable
+    Stepwise nextComputation() {
+        Stepwise next = computations.poll();
+        computationCount = computations.size();
+        return next;
+    }
+
+    void watchMemory(MemoryWait wait) {
+        memoryWaits.add(wait);
+        hasChores = true;
+    }
+
+    private int completeMemoryWaits() {
+        int completed = 0;
+        for (int i = memoryWaits.size() - 1; i >= 0; i--) {
+            if (memoryWaits.get(i).isDue()) {
+                memoryWaits.remove(i).complete();
+                completed++;
+            }
+        }
+        return completed;
+    }
+
+    void addSleeper(Sleeper sleeper) {
+        sleepers.put(sleeper.thread(), sleeper);
+        sleeperCount = sleepers.size();
+        sleeps++;
+    }
+
+    void removeSleeper(Sleeper sleeper) {
+        sleepers.remove(sleeper.thread());
+        sleeperCount = sleepers.size();
+    }
+
+    /** Called by a thread that polls: no helper is needed now. */
+    void attend() {
+        Interest wanted = protocol.isInRendezvous() ? Interest.POLLING : Interest.NONE;
+        if (wanted != interest) {
+            watch(wanted);
+        }
+    }
+
+    boolean needsHelper() {
+        return pollers == 0 && (mode == Mode.ON_DEMAND || (mode == Mode.NONE && sleeperCount > 0));
+    }
+
+    /** Called by a thread that is about to stop making progress, so that a helper takes over if need be. */
+    void handOver() {
+        if (!needsHelper()) {
+            if (pollers == 0 && mode == Mode.NONE && interest != Interest.NONE) {
+                watch(Interest.NONE);
+            }
+            return;
+        }
+        if (!watchWhileAway()) {
+            step(Effort.PASSING);
+            if (!watchWhileAway()) {
+                local.wake();
+            }
+        }
+        if (!helperRetries && protocol.hasBacklog()) {
+            helperRetries = true;
+            local.wake();
+        }
+    }
+
+    /** Returns false if there is work to do first. */
+    boolean watchWhileAway() {
+        Interest wanted;
+        if (attentive > 0 || sleeperCount > 0) {
+            wanted = Interest.ANYTHING;
+        } else if (runningCount > 0 || protocol.isInRendezvous() || protocol.hasBacklog()) {
+            wanted = Interest.RENDEZVOUS;
+        } else if (protocol.hasPosted()) {
+            long sent = remote == null ? 0 : protocol.framesSent(); // a send changes nothing inside the host
+            if (interest == Interest.SMALL_RECEIVES && watchedAt == sent) {
+                return true;
+            }
+            boolean quiet = watch(Interest.SMALL_RECEIVES);
+            watchedAt = quiet ? sent : -1;
+            return quiet;
+        } else {
+            return interest == Interest.NONE || watch(Interest.NONE);
+        }
+        return watch(wanted) && runnable.isEmpty() && computationCount == 0 && completeMemoryWaits() == 0;
+    }
+
+    private boolean watch(Interest wanted) {
+        interest = wanted;
+        boolean quiet = local.watch(wanted);
+        return (remote == null || remote.watch(wanted)) && quiet;
+    }
+
+    /** Notes what the program has tested, or waited for with a time limit. */
+    @SuppressWarnings("ReferenceEquality") // a store costs a write barrier
+    public void onPolled(Operation operation) {
+        if (polled != operation) {
+            polled = operation;
+        }
+    }
+
+    // The rest tells those who watch the rank what it is doing.
+
+    /** The last operation of {@link #onPolled}, if there has been one since this was last called. */
+    public @Nullable Operation takePolled() {
+        Operation last = polled;
+        polled = null;
+        return last;
+    }
+
+    /** Whether the program has been in a wait or a test since {@link #takePolled}. */
+    public boolean isAttended() {
+        return pollers > 0 || polled != null || sleeperCount > 0;
+    }
+
+    public boolean hasPollers() {
+        return pollers > 0;
+    }
+
+    public Collection<Sleeper> sleepers() {
+        return Collections.unmodifiableCollection(sleepers.values());
+    }
+
+    public boolean isSleeping(Thread thread) {
+        return sleepers.containsKey(thread);
+    }
+
+    /** How often a thread has gone to sleep. */
+    public long sleeps() {
+        return sleeps;
+    }
+
+    /** Whether threads sleep, and none can wake before a peer acts. */
+    public boolean isAsleep() {
+        for (Sleeper sleeper : sleepers.values()) {
+            if (sleeper.timed() || sleeper.operation().isOver()) {
+                return false;
+            }
+        }
+        return sleeperCount > 0 && computing == 0 && computationCount == 0 && !protocol.isFetching();
+    }
+
+    public List<Stepwise> running() {
+        return Collections.unmodifiableList(running);
+    }
+
+    /** The operations that deal with a peer themselves, and are not over: messages' ends, probes, and waits on memory. */
+    public List<Operation> pendingParts() {
+        List<Operation> all = new ArrayList<>(memoryWaits);
+        protocol.inventory.addPending(all);
+        return all;
+    }
+}

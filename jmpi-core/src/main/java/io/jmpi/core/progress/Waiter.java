@@ -1,0 +1,134 @@
+package io.jmpi.core.progress;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.spi.Failure;
+
+/** Makes progress until an operation is over: it spins briefly, then yields, and then sleeps until it is woken. */
+final class Waiter {
+    /** Idle polls between looks at the clock, where a poll does not spin itself. */
+    private static final int POLLS_PER_ROUND = 16;
+
+    private static final long SPIN_NANOS = 20_000;
+
+    /** A yield that takes longer has let another thread run. */
+    private static final long LONELY_YIELD_NANOS = 2_000;
+
+    /** Long against the cost of being woken, so that sleeping adds only a few percent to any wait. */
+    private static final long YIELD_NANOS = 2_000_000;
+
+    private final Engine engine;
+    private final Health health;
+    private final Progress progress;
+    private final Scheduler scheduler;
+    private final boolean alwaysCrowded;
+
+    /** Whether another thread wants this core, so that spinning would only delay it. Perhaps it is the peer. */
+    private boolean crowded;
+
+    Waiter(Engine engine) {
+        this.engine = engine;
+        health = engine.health;
+        progress = engine.progress;
+        scheduler = engine.scheduler;
+        alwaysCrowded = scheduler.isCrowded();
+        crowded = alwaysCrowded;
+    }
+
+    boolean isCrowded() {
+        return crowded;
+    }
+
+    /** Called with the lock, and returns with it when the operation is over or the time is up. */
+    void await(Operation operation, boolean interruptible, long timeoutNanos) {
+        health.require(operation);
+        progress.pollers++;
+        try {
+            progress.attend();
+            if (timeoutNanos != Engine.FOREVER || !pollRound(operation)) {
+                awaitLonger(operation, interruptible, timeoutNanos);
+            }
+        } finally {
+            progress.pollers--;
+        }
+    }
+
+    /** Polls until something happens, or for a few microseconds. Returns whether the operation is over. */
+    private boolean pollRound(Operation operation) {
+        for (int polls = POLLS_PER_ROUND; engine.advance(crowded ? Effort.WAITING : Effort.IDLING) == 0; ) {
+            if (crowded || progress.spinsInPolls() || --polls == 0) {
+                break;
+            }
+            Thread.onSpinWait();
+        }
+        return operation.isOver();
+    }
+
+    private void awaitLonger(Operation operation, boolean interruptible, long timeoutNanos) {
+        Thread thread = Thread.currentThread();
+        boolean interruptDeferred = false;
+        long start = scheduler.nanoTime();
+        long lastWork = start;
+        long workSeen = progress.workDone;
+        try {
+            while (!operation.isOver()) {
+                health.require(operation);
+                if (pollRound(operation)) {
+                    return;
+                }
+                long now = scheduler.nanoTime();
+                if (now - start >= timeoutNanos) {
+                    progress.onPolled(operation);
+                    return;
+                }
+                if (interruptible && thread.isInterrupted()) {
+                    throw operation.exception(new Failure(ErrorClass.INTERRUPTED, -1, "the wait was interrupted"));
+                }
+                boolean worked = workSeen != progress.workDone;
+                if (worked) {
+                    workSeen = progress.workDone;
+                    lastWork = now;
+                    progress.attend();
+                }
+                long idle = now - lastWork;
+                // One poller is enough, and a virtual thread has a carrier to give up.
+                boolean brief = progress.pollers > 1 || thread.isVirtual();
+                if (idle > YIELD_NANOS || (brief && now - start > SPIN_NANOS && !worked)) {
+                    interruptDeferred |= !interruptible && Thread.interrupted();
+                    long left = timeoutNanos == Engine.FOREVER ? Engine.FOREVER : timeoutNanos - (now - start);
+                    sleep(operation, interruptible, left);
+                    lastWork = scheduler.nanoTime();
+                } else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
+                    engine.yieldUnlocked();
+                    crowded = alwaysCrowded || scheduler.nanoTime() - now > LONELY_YIELD_NANOS;
+                }
+            }
+        } finally {
+            if (interruptDeferred) {
+                thread.interrupt();
+            }
+        }
+    }
+
+    private void sleep(Operation operation, boolean interruptible, long nanos) {
+        var sleeper = new Progress.Sleeper(
+                Thread.currentThread(), operation, interruptible, nanos != Engine.FOREVER, scheduler);
+        operation.addCallback(sleeper);
+        progress.addSleeper(sleeper);
+        progress.pollers--;
+        try {
+            progress.handOver();
+            if (!operation.isOver() && health.isSound()) {
+                engine.parkUnlocked(operation, nanos);
+            }
+        } finally {
+            progress.pollers++;
+            progress.removeSleeper(sleeper);
+            operation.removeCallback(sleeper);
+        }
+        if (health.isSound()) {
+            progress.attend();
+        }
+    }
+}

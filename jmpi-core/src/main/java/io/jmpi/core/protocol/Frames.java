@@ -1,0 +1,80 @@
+package io.jmpi.core.protocol;
+
+import io.jmpi.core.transport.Transport;
+
+/**
+ * The frames that ranks exchange. A kind holds the frame type in bits 0 to 3, {@link #READY} and {@link
+ * Transport#URGENT}.
+ *
+ * <p>Every message has a signature: one of {@link MessageTypes}, or in a collective a short {@link CallSignature}. An eager
+ * one has its low bits in the rest of the kind, and its high bits above the length in the second word.
+ */
+final class Frames {
+    /** A message that does not wait for its receive: envelope, total bytes; the first piece. Costs credit. */
+    static final int EAGER = 1;
+    /** The next piece of the peer's last eager message. */
+    static final int MORE = 2;
+    /** A message that waits for its receive: envelope, total bytes; its id and signature, then address and key if it is exposed. */
+    static final int ANNOUNCE = 3;
+    /** The announced message with this id is matched: send it in frames. */
+    static final int CLEAR = 4;
+    /** The next piece of the oldest cleared message. */
+    static final int DATA = 5;
+    /** The announced message with this id is received; second is 1 if the transfer failed. */
+    static final int DONE = 6;
+    /** The sender's memory was freed, so the rest is not coming. First is MORE or DATA. */
+    static final int BROKEN = 7;
+    /** Returns this much credit. */
+    static final int CREDIT = 8;
+    /** Withdraws the announced message with this id, unless it is matched. */
+    static final int CANCEL = 9;
+    /** The message with this id was withdrawn. */
+    static final int CANCELLED = 10;
+
+    /** The next piece of one of the {@link Notes}: subject, total bytes. */
+    static final int NOTE = 11;
+
+    /** The sender is leaving, and withdraws all that it has announced. Each is answered as a CANCEL is. */
+    static final int WITHDRAW_ALL = 12;
+
+    /** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
+    static final int READY = 1 << 14;
+
+    static final long LONGEST_EAGER_BYTES = 1 << 30;
+
+    static final int PLAIN_ANNOUNCEMENT_BYTES = 16;
+    static final int EXPOSED_ANNOUNCEMENT_BYTES = 32;
+
+    private static final int SIGNATURE_BITS_IN_KIND = 10;
+    private static final int EAGER_LENGTH_BITS = 31;
+
+    /** What keeping an unexpected message costs beyond its data. */
+    private static final int MESSAGE_OVERHEAD = 256;
+
+    private Frames() {}
+
+    static int eagerKind(long signature) {
+        return EAGER | ((int) signature & ((1 << SIGNATURE_BITS_IN_KIND) - 1)) << 4;
+    }
+
+    static long eagerSecond(long signature, long bytes) {
+        return signature >>> SIGNATURE_BITS_IN_KIND << EAGER_LENGTH_BITS | bytes;
+    }
+
+    static int frameType(int kind) {
+        return kind & 15;
+    }
+
+    static long eagerSignature(int kind, long second) {
+        return second >>> EAGER_LENGTH_BITS << SIGNATURE_BITS_IN_KIND
+                | (kind >> 4 & ((1 << SIGNATURE_BITS_IN_KIND) - 1));
+    }
+
+    static long eagerBytes(long second) {
+        return second & ((1L << EAGER_LENGTH_BITS) - 1);
+    }
+
+    static long creditFor(long bytes) {
+        return bytes + MESSAGE_OVERHEAD;
+    }
+}

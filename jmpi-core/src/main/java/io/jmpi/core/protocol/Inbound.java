@@ -1,0 +1,450 @@
+package io.jmpi.core.protocol;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.memory.Payload;
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Transport;
+import io.jmpi.spi.Failure;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The receiver's half of the protocols. {@link Frames} describes what arrives. */
+final class Inbound implements FrameSink {
+    /** Kept whatever this rank's budget, since a peer may have been given a larger one. */
+    private static final long ALWAYS_KEPT_BYTES = 4 << 20;
+
+    private static final int FRAMES_WHEN_DRAINING = 16;
+
+    private final Protocol protocol;
+    private final Matcher matcher;
+    private final Outbound outbound;
+    private final ArrivalPool pool;
+    private final long creditBatch;
+    private final long longestKeptBytes;
+
+    /** The probes that wait for a message, oldest first. */
+    final List<Probe> probes = new ArrayList<>();
+
+    /** The receives whose data a transport is fetching. */
+    final List<Receive> pulling = new ArrayList<>();
+
+    /** The probes that hold an announced message, which its sender can no longer withdraw. */
+    final Set<Probe> claims = new HashSet<>();
+
+    int openRendezvous;
+
+    private final long[] announcement = new long[Frames.EXPOSED_ANNOUNCEMENT_BYTES / Long.BYTES];
+    private boolean hasLostPeers;
+
+    Inbound(Protocol protocol) {
+        this.protocol = protocol;
+        matcher = protocol.matcher;
+        outbound = protocol.outbound;
+        pool = new ArrivalPool(protocol);
+        creditBatch = protocol.peers.credit / 4;
+        longestKeptBytes = Math.clamp(protocol.peers.credit, ALWAYS_KEPT_BYTES, Frames.LONGEST_EAGER_BYTES);
+    }
+
+    @Override
+    public int framesWanted() {
+        int posted = matcher.postedCount();
+        return posted > 0 ? posted : probes.isEmpty() ? FRAMES_WHEN_DRAINING : 1;
+    }
+
+    void post(Receive receive) {
+        Arrival arrival = matcher.findArrival(receive.envelope, receive.peer);
+        if (arrival != null) {
+            matcher.remove(arrival);
+            deliver(arrival, receive);
+        } else if (!hasLostPeers || !failIfLost(receive)) {
+            matcher.post(receive);
+        }
+    }
+
+    /** For a probe whose message is not there. */
+    void await(Probe probe) {
+        if (!failIfLost(probe)) {
+            probes.add(probe);
+        }
+    }
+
+    private boolean failIfLost(Operation waiting) {
+        Peer peer = waiting.awaitedPeer() < 0 ? null : protocol.peers.find(waiting.awaitedPeer());
+        if (peer == null || peer.loss == null) {
+            return false;
+        }
+        waiting.fail(peer.failureFor(waiting.awaitedMember()));
+        waiting.complete();
+        return true;
+    }
+
+    /** Gives a message that is out of matching to its receive. */
+    void deliver(Arrival arrival, Receive receive) {
+        Peer peer = protocol.peers.get(arrival.peer);
+        receive.match(arrival.peer, arrival.envelope, arrival.bytes, arrival.signature);
+        if (arrival.loss != null) {
+            receive.failure = new Failure(ErrorClass.PROC_ABORTED, receive.source(), arrival.loss);
+            receive.complete();
+        } else if (arrival.announced) {
+            startRendezvous(peer, arrival, receive);
+        } else {
+            if (!arrival.free) {
+                returnCredit(peer, arrival.bytes);
+            }
+            if (arrival.broken) {
+                failBroken(receive);
+            } else if (receive.store(arrival, 0, arrival.position)) {
+                receive.complete();
+            } else {
+                peer.filling = receive;
+            }
+        }
+        pool.giveBack(arrival);
+    }
+
+    @Override
+    public boolean onFrame(int rank, int kind, long first, long second, Payload payload, long offset, int bytes) {
+        Peer peer = protocol.peers.get(rank);
+        if (peer.loss != null) {
+            return true;
+        } else if (Frames.frameType(kind) != Frames.EAGER) {
+            return onOtherFrame(peer, kind, first, second, payload, offset, bytes);
+        }
+        peer.framesReceived++;
+        long total = Frames.eagerBytes(second);
+        long signature = Frames.eagerSignature(kind, second);
+        if (total < bytes || total > Frames.LONGEST_EAGER_BYTES || peer.filling != null) {
+            protocol.onViolation(peer, "a malformed eager message");
+            return true;
+        }
+        Receive receive = matcher.takeReceive(first, rank);
+        if (receive == null) {
+            keepEager(peer, kind, first, second, payload, offset, bytes);
+            return true;
+        }
+        receive.match(rank, first, total, signature);
+        if ((kind & Frames.READY) == 0) {
+            returnCredit(peer, total);
+        }
+        if (!receive.store(payload, offset, bytes)) {
+            peer.filling = receive;
+            return true;
+        }
+        receive.complete();
+        // With no receive left, a further message would be copied twice. The program may be about to ask for it.
+        return matcher.postedCount() > 0;
+    }
+
+    private void keepEager(Peer peer, int kind, long envelope, long second, Payload payload, long at, int bytes) {
+        long total = Frames.eagerBytes(second);
+        if (total > longestKeptBytes) {
+            protocol.onViolation(peer, "an eager message of " + total + " bytes, for which it had no credit");
+            return;
+        }
+        Arrival arrival = newArrival(peer, envelope, Frames.eagerSignature(kind, second), total, total);
+        arrival.free = (kind & Frames.READY) != 0;
+        if (!arrival.store(payload, at, bytes)) {
+            peer.filling = arrival;
+        }
+        keep(arrival);
+    }
+
+    private Arrival newArrival(Peer peer, long envelope, long signature, long total, long capacity) {
+        Arrival arrival = pool.take(capacity);
+        arrival.peer = peer.rank;
+        arrival.member = peer.rank;
+        arrival.envelope = envelope;
+        arrival.bytes = total;
+        arrival.signature = signature;
+        return arrival;
+    }
+
+    private void keep(Arrival arrival) {
+        for (int i = 0; i < probes.size(); i++) {
+            Probe probe = probes.get(i);
+            if (Matcher.fits(arrival, probe.envelope, probe.peer)) {
+                probes.remove(i--);
+                probe.found(arrival);
+                if (probe.claims) {
+                    return;
+                }
+            }
+        }
+        matcher.keep(arrival);
+    }
+
+    private boolean onOtherFrame(
+            Peer peer, int kind, long first, long second, Payload payload, long offset, int bytes) {
+        int frameType = Frames.frameType(kind);
+        peer.framesReceived += frameType == Frames.NOTE ? 0 : 1;
+        switch (frameType) {
+            case Frames.MORE -> {
+                return onMore(peer, payload, offset, bytes);
+            }
+            case Frames.DATA -> onData(peer, payload, offset, bytes);
+            case Frames.ANNOUNCE -> onAnnounce(peer, first, second, payload, offset, bytes);
+            case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second != 0);
+            case Frames.CREDIT -> onCredit(peer, first);
+            case Frames.BROKEN -> onBroken(peer, first == Frames.DATA);
+            case Frames.CANCEL -> onCancel(peer, first);
+            case Frames.WITHDRAW_ALL -> onWithdrawAll(peer);
+            case Frames.NOTE -> protocol.notes.onFrame(peer, first, second, payload, offset, bytes);
+            default -> protocol.onViolation(peer, "a frame of kind " + kind);
+        }
+        return true;
+    }
+
+    private void onCredit(Peer peer, long credit) {
+        if (credit < 0) {
+            protocol.onViolation(peer, "a credit of " + credit + " bytes");
+        } else {
+            peer.credit += credit;
+        }
+    }
+
+    private boolean onMore(Peer peer, Payload payload, long offset, int bytes) {
+        if (peer.filling instanceof Receive receive && bytes <= receive.messageBytes - receive.position) {
+            if (receive.store(payload, offset, bytes)) {
+                peer.filling = null;
+                receive.complete();
+                return matcher.postedCount() > 0;
+            }
+        } else if (peer.filling instanceof Arrival arrival && bytes <= arrival.bytes - arrival.position) {
+            if (arrival.store(payload, offset, bytes)) {
+                peer.filling = null;
+            }
+        } else {
+            protocol.onViolation(peer, "a piece of no message");
+        }
+        return true;
+    }
+
+    private void onData(Peer peer, Payload payload, long offset, int bytes) {
+        Receive receive = peer.cleared.peek();
+        if (receive == null || bytes > receive.messageBytes - receive.position) {
+            protocol.onViolation(peer, "data that was not asked for");
+        } else if (receive.store(payload, offset, bytes)) {
+            peer.cleared.remove();
+            openRendezvous--;
+            receive.complete();
+        }
+    }
+
+    private void onBroken(Peer peer, boolean streamed) {
+        Transfer victim = streamed ? peer.cleared.poll() : peer.filling;
+        if (!streamed) {
+            peer.filling = null;
+        }
+        if (victim instanceof Receive receive) {
+            openRendezvous -= streamed ? 1 : 0;
+            failBroken(receive);
+        } else if (victim instanceof Arrival arrival) {
+            arrival.broken = true;
+        } else {
+            protocol.onViolation(peer, "the end of no message");
+        }
+    }
+
+    private static void failBroken(Receive receive) {
+        receive.fail(new Failure(ErrorClass.BUFFER, receive.source(), "the sender's arena was closed in mid-message"));
+        receive.complete();
+    }
+
+    private void onAnnounce(Peer peer, long envelope, long total, Payload payload, long at, int bytes) {
+        boolean exposed = bytes == Frames.EXPOSED_ANNOUNCEMENT_BYTES;
+        if (total < 0 || (!exposed && bytes != Frames.PLAIN_ANNOUNCEMENT_BYTES)) {
+            protocol.onViolation(peer, "a malformed announcement");
+            return;
+        }
+        payload.copyTo(at, announcement, 0, bytes);
+        Arrival arrival = newArrival(peer, envelope, announcement[1], total, 0);
+        arrival.announced = true;
+        arrival.messageId = announcement[0];
+        arrival.exposed = exposed;
+        arrival.remoteAddress = announcement[2];
+        arrival.remoteKey = announcement[3];
+        Receive receive = matcher.takeReceive(envelope, peer.rank);
+        if (receive == null) {
+            keep(arrival);
+        } else {
+            deliver(arrival, receive);
+        }
+    }
+
+    private void startRendezvous(Peer peer, Arrival arrival, Receive receive) {
+        receive.messageId = arrival.messageId;
+        if (receive.bytes() == 0) {
+            outbound.sendControl(peer, Frames.DONE, arrival.messageId, 0);
+            receive.complete();
+            return;
+        }
+        openRendezvous++;
+        if (!arrival.exposed || !pull(peer, arrival, receive)) {
+            peer.cleared.add(receive);
+            outbound.sendControl(peer, Frames.CLEAR | Transport.URGENT, arrival.messageId, 0);
+        }
+    }
+
+    private boolean pull(Peer peer, Arrival arrival, Receive receive) {
+        BulkMover mover = protocol.stopped ? null : peer.transport.bulk(peer.rank);
+        if (mover == null) {
+            return false;
+        }
+        receive.lease = protocol.addresses.lease(receive.base, mover.takesHeap());
+        if (receive.lease == null) {
+            return false;
+        }
+        long address = receive.lease.address(receive.offset);
+        if (mover.pull(
+                peer.rank, arrival.remoteAddress, arrival.remoteKey, address, receive.bytes(), new Pulled(receive))) {
+            pulling.add(receive);
+            return true;
+        }
+        receive.releaseLease();
+        return false;
+    }
+
+    /** Hears of the end of a pull. */
+    private final class Pulled implements BulkMover.Completion {
+        private final Receive receive;
+        private final Addresses.@Nullable Lease lease;
+
+        Pulled(Receive receive) {
+            this.receive = receive;
+            lease = receive.lease;
+        }
+
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public void onTransferred(@Nullable String problem) {
+            if (receive.lease != lease) {
+                return; // the pull has been revoked
+            }
+            receive.fail(problem == null ? null : new Failure(ErrorClass.OTHER, receive.source(), problem));
+            finishPull(receive, problem != null);
+        }
+    }
+
+    /** After the transports have revoked them. */
+    void releasePulls() {
+        for (Receive receive : pulling) {
+            receive.releaseLease();
+        }
+    }
+
+    private void finishPull(Receive receive, boolean failed) {
+        Peer peer = protocol.peers.get(receive.sourcePeer);
+        BulkMover mover = peer.transport.bulk(peer.rank);
+        if (mover == null || !mover.tellsSender()) {
+            outbound.sendControl(peer, Frames.DONE, receive.messageId, failed ? 1 : 0);
+        }
+        pulling.remove(receive);
+        receive.releaseLease();
+        openRendezvous--;
+        assert openRendezvous >= 0;
+        receive.complete();
+    }
+
+    private void onCancel(Peer peer, long messageId) {
+        Arrival arrival = matcher.findAnnounced(peer.rank, messageId);
+        if (arrival != null && arrival.announced) {
+            matcher.remove(arrival);
+            pool.giveBack(arrival);
+            outbound.sendControl(peer, Frames.CANCELLED, messageId, 0);
+        }
+    }
+
+    /** What follows a withdrawn message with its tag is lost too, since it would overtake that one. */
+    private void onWithdrawAll(Peer peer) {
+        Set<Long> broken = new HashSet<>();
+        for (Arrival arrival = matcher.oldestUnmatched(); arrival != null; arrival = arrival.newer) {
+            if (arrival.peer == peer.rank && (arrival.announced || broken.contains(arrival.envelope))) {
+                if (arrival.announced) {
+                    outbound.sendControl(peer, Frames.CANCELLED, arrival.messageId, 0);
+                }
+                arrival.announced = false;
+                arrival.loss =
+                        "the peer has already finished, and did not wait for a send with tag " + (int) arrival.envelope;
+                broken.add(arrival.envelope);
+            }
+        }
+    }
+
+    private void returnCredit(Peer peer, long messageBytes) {
+        peer.creditOwed += Frames.creditFor(messageBytes);
+        if (peer.creditOwed > creditBatch) {
+            outbound.sendControl(peer, Frames.CREDIT, peer.creditOwed, 0);
+            peer.creditOwed = 0;
+        }
+    }
+
+    /** Releases the senders of what was claimed and will never be received. They may be waiting to leave too. */
+    void refuseClaimed() {
+        for (Probe claim : claims) {
+            Arrival arrival = Objects.requireNonNull(claim.claimed);
+            claim.claimed = null;
+            claim.fail(Failure.sessionClosed());
+            outbound.sendControl(protocol.peers.get(arrival.peer), Frames.DONE, arrival.messageId, 1);
+        }
+        claims.clear();
+    }
+
+    /** Fails the matched receives whose data a peer that has left will not send. */
+    void abandon(Peer peer) {
+        for (Receive receive; (receive = peer.cleared.poll()) != null; ) {
+            openRendezvous--;
+            receive.fail(peer.loss != null ? peer.failureFor(receive.source()) : Failure.peerLeft(receive.source()));
+            receive.complete();
+        }
+    }
+
+    /** For a peer that is lost, and whose pulls are revoked. */
+    void fail(Peer peer) {
+        hasLostPeers = true;
+        for (Arrival arrival = matcher.oldestUnmatched(); arrival != null; arrival = arrival.newer) {
+            markIfLost(arrival, peer);
+        }
+        for (Probe claim : claims) {
+            markIfLost(Objects.requireNonNull(claim.claimed), peer);
+        }
+        Transfer filling = peer.filling;
+        peer.filling = null;
+        if (filling instanceof Arrival arrival) {
+            arrival.loss = peer.loss;
+        } else if (filling instanceof Receive receive) {
+            receive.fail(peer.failureFor(receive.source()));
+            receive.complete();
+        }
+        abandon(peer);
+        for (Receive receive : List.copyOf(pulling)) {
+            if (receive.sourcePeer == peer.rank) {
+                receive.fail(peer.failureFor(receive.source()));
+                finishPull(receive, true);
+            }
+        }
+        List<Operation> waiting = new ArrayList<>(probes);
+        waiting.addAll(matcher.postedReceives());
+        for (Operation each : waiting) {
+            if (each.awaitedPeer() == peer.rank) {
+                each.giveUp(peer.failureFor(each.awaitedMember()));
+            }
+        }
+    }
+
+    private static void markIfLost(Arrival arrival, Peer peer) {
+        if (arrival.peer == peer.rank && arrival.announced) {
+            arrival.loss = peer.loss;
+        }
+    }
+
+    @Override
+    public void onPeerLost(int peer, String cause) {
+        protocol.failPeer(peer, "lost rank " + peer + " of the world: " + cause);
+    }
+}

@@ -1,0 +1,74 @@
+package io.jmpi.core.protocol;
+
+import io.jmpi.core.memory.Payload;
+import io.jmpi.core.transport.Transport;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What ranks tell each other beside the program's messages, when a rank waits for long or leaves. A note is some longs,
+ * which start with its subject. It is not matched, costs no credit, and does not count as the rank's activity. For whoever * holds the protocol.
+ */
+public final class Notes {
+    /** A note may have this many words, and four more for each peer. */
+    private static final int MOST_WORDS = 512;
+
+    private final Protocol protocol;
+    private final ArrayDeque<Note> arrived = new ArrayDeque<>(0);
+
+    @SuppressWarnings("ArrayRecordComponent") // never changed or compared
+    public record Note(int peer, int subject, long[] words) {}
+
+    Notes(Protocol protocol) {
+        this.protocol = protocol;
+    }
+
+    /** Sends the words of {@code head} and then those of {@code body}, unless the peer has left, or may have unseen. */
+    public void send(int rank, int subject, long[] head, long... body) {
+        Peer peer = protocol.peers.get(rank);
+        if (peer.loss != null || peer.transport.hasLeft(rank) || !protocol.mayApproach(rank)) {
+            return;
+        }
+        long[] words = Arrays.copyOf(head, head.length + body.length);
+        System.arraycopy(body, 0, words, head.length, body.length);
+        int bytes = words.length * Long.BYTES;
+        int piece = peer.transport.pieceBytes(bytes);
+        for (int at = 0; at < bytes; at += piece) {
+            int length = Math.min(piece, bytes - at);
+            protocol.outbound.sendControl(
+                    peer, new Peer.Control(Frames.NOTE | Transport.URGENT, subject, bytes, words, at, length));
+        }
+    }
+
+    void onFrame(Peer peer, long subject, long total, Payload payload, long offset, int bytes) {
+        long longest = Long.BYTES * (MOST_WORDS + 4L * protocol.peerCount());
+        if (peer.note == null && total > 0 && total <= longest && total % Long.BYTES == 0) {
+            peer.note = new long[(int) (total / Long.BYTES)];
+            peer.noteBytes = 0;
+        }
+        long[] words = peer.note;
+        if (words == null || total != (long) words.length * Long.BYTES || bytes > total - peer.noteBytes) {
+            protocol.onViolation(peer, "a malformed note");
+            return;
+        }
+        payload.copyTo(offset, words, peer.noteBytes, bytes);
+        peer.noteBytes += bytes;
+        peer.hasSentNote = true;
+        if (peer.noteBytes == total) {
+            peer.note = null;
+            arrived.add(new Note(peer.rank, (int) subject, words));
+        }
+    }
+
+    /** From any other thread, only a hint. */
+    public boolean hasArrived() {
+        return !arrived.isEmpty();
+    }
+
+    /** The oldest that has arrived. */
+    @Nullable
+    public Note take() {
+        return arrived.poll();
+    }
+}

@@ -1,0 +1,215 @@
+package io.jmpi.core.protocol;
+
+import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.transport.Transport;
+import io.jmpi.spi.Failure;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's matching, protocols and flow control, over its transports. It is deterministic: it has no lock, thread or clock,
+ * and its state follows from the calls made to it and the frames that it is given. One thread at a time may <em>hold</em> it,
+ * that is, call it or the methods of its unfinished operations.
+ */
+public final class Protocol {
+    /** This rank's number in the world. */
+    public final int rank;
+
+    public final Notes notes = new Notes(this);
+    public final Inventory inventory = new Inventory(this);
+
+    final PeerTable peers;
+    final Addresses addresses;
+    final Matcher matcher;
+    final Outbound outbound;
+    final Inbound inbound;
+
+    /** Once set, no address is given out, since nothing would take it back. */
+    boolean stopped;
+
+    private final List<Transport> transports;
+    private final Listener listener;
+    private @Nullable MessageSpace everyone;
+
+    /** Hears of what only the floors above can decide on. It may be called from within a poll. */
+    public interface Listener {
+        /** The operations that needed the peer have failed. */
+        void onPeerLost(int peer, Failure why);
+
+        /** A peer has sent what no rank may. */
+        void onViolation(Failure why);
+    }
+
+    /**
+     * Attaches itself to the transports.
+     *
+     * @param routes the transport to each rank
+     * @param budget how many bytes of unexpected data those ranks may send in all
+     */
+    public Protocol(
+            int rank,
+            List<Transport> transports,
+            Transport[] routes,
+            long budget,
+            Addresses addresses,
+            Listener listener) {
+        this.rank = rank;
+        this.transports = transports;
+        this.addresses = addresses;
+        this.listener = listener;
+        peers = new PeerTable(routes, budget / routes.length);
+        matcher = new Matcher(transports.getLast().eagerLimit());
+        outbound = new Outbound(this);
+        inbound = new Inbound(this);
+        for (Transport transport : transports) {
+            transport.attach(inbound);
+        }
+    }
+
+    /** The space of unmatched messages, in which every peer is its own member. */
+    MessageSpace everyone() {
+        if (everyone == null) {
+            int[] ranks = new int[peers.size()];
+            for (int peer = 0; peer < ranks.length; peer++) {
+                ranks[peer] = peer;
+            }
+            everyone = new MessageSpace(this, rank, 0, ranks, new int[ranks.length]);
+        }
+        return everyone;
+    }
+
+    public int peerCount() {
+        return peers.size();
+    }
+
+    public Transport routeTo(int peer) {
+        return peers.routeTo(peer);
+    }
+
+    /** Returns the new peer's number, by which the transport, one of this protocol's, must know it too. */
+    public int addPeer(Transport route) {
+        assert transports.contains(route);
+        everyone = null;
+        return peers.add(route);
+    }
+
+    /**
+     * Gives a peer up. Exactly the operations that need it fail, now and from now on, and it can no longer touch this rank's
+     * memory. What it has sent whole can still be received, and a receive from any source goes on waiting.
+     */
+    public void failPeer(int lost, String why) {
+        Peer peer = peers.get(lost);
+        if (peer.loss == null) {
+            peer.loss = why;
+            peer.transport.revokePulls(lost);
+            outbound.fail(peer);
+            inbound.fail(peer);
+            listener.onPeerLost(lost, peer.failureFor(-1));
+        }
+    }
+
+    /** For a peer that has finished, and whose last frame has been read: fails what was moving. */
+    public void abandon(int finished) {
+        Peer peer = peers.find(finished);
+        if (peer != null) {
+            outbound.abandon(peer);
+            inbound.abandon(peer);
+        }
+    }
+
+    /** The rank has failed, and the program gets its buffers back: takes back every address that was given out. */
+    public void stop() {
+        stopped = true;
+        outbound.revokeExposures();
+        for (Transport transport : transports) {
+            transport.revokePulls(Transport.ALL_PEERS);
+        }
+        inbound.releasePulls();
+    }
+
+    void onViolation(Peer peer, String what) {
+        listener.onViolation(new Failure(ErrorClass.OTHER, -1, "rank " + peer.rank + " of the world sent " + what));
+    }
+
+    /** Sends a message as one frame, with no operation, or returns false having done nothing. */
+    public boolean trySendWhole(int peer, long envelope, long signature, Object base, long offset, long bytes) {
+        return outbound.trySendWhole(peers.get(peer), envelope, signature, base, offset, bytes);
+    }
+
+    /** Whether only the lack of credit keeps a message of this size from going eagerly. */
+    public boolean lacksCredit(int peer, long bytes) {
+        Peer to = peers.get(peer);
+        return bytes <= to.eagerLimit && Frames.creditFor(bytes) > to.credit;
+    }
+
+    /** Sends what waited for room, and returns the number of frames. */
+    public int flush() {
+        return outbound.hasBacklog ? outbound.flush() : 0;
+    }
+
+    public boolean hasBacklog() {
+        return outbound.hasBacklog;
+    }
+
+    /** Grows with every frame that is sent. */
+    public long framesSent() {
+        return outbound.framesSent;
+    }
+
+    public boolean hasPosted() {
+        return matcher.postedCount() > 0;
+    }
+
+    /** Whether data is moving to a receive that has matched an announced message. */
+    public boolean isFetching() {
+        return inbound.openRendezvous > 0;
+    }
+
+    /** Whether a message may be announced, or is, so that a peer may be waiting for this rank to act. */
+    public boolean isInRendezvous() {
+        return inbound.openRendezvous > 0 || matcher.hasLargePosted() || outbound.hasAnnounced();
+    }
+
+    /** Whether the operation is a posted receive from one peer, for a message that is likely to be announced. */
+    public boolean awaitsAnnouncement(Operation operation) {
+        return matcher.hasLargePosted()
+                && operation instanceof Receive receive
+                && receive.previous != null
+                && receive.peer >= 0
+                && matcher.isLarge(receive);
+    }
+
+    /** Whether jmpi may turn to the peer of its own accord, since it would notice if that had finished. */
+    public boolean mayApproach(int peer) {
+        Peer known = peers.find(peer);
+        return routeTo(peer).alwaysSeesLeaving(peer)
+                || (known != null && (known.framesReceived > 0 || known.hasSentNote));
+    }
+
+    /** For a rank that is leaving: withdraws the receives that are unmatched. */
+    public void withdrawReceives() {
+        for (Receive receive : matcher.postedReceives()) {
+            receive.failIfWithdrawnByClose();
+            receive.withdraw();
+        }
+    }
+
+    /** For the same, between polls, until nothing {@link #isMoving}. Returns how many sends it has withdrawn now. */
+    public int withdrawSends() {
+        inbound.refuseClaimed();
+        return outbound.hasBacklog ? 0 : outbound.withdrawAll();
+    }
+
+    public boolean isMoving() {
+        return outbound.hasBacklog || outbound.hasAnnounced() || inbound.openRendezvous > 0;
+    }
+
+    public void addCounters(Map<String, Long> counters) {
+        for (Transport transport : transports) {
+            transport.addCounters(counters);
+        }
+        counters.put("handshakes", outbound.announcements());
+    }
+}

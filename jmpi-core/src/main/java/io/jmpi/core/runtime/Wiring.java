@@ -1,0 +1,21 @@
+package io.jmpi.core.runtime;
+
+import io.jmpi.core.schedule.Hosts;
+import io.jmpi.core.shm.Host;
+import io.jmpi.core.transport.Transport;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a rank is connected.
+ *
+ * @param localPeers the ranks that {@code local} reaches, this one included; {@code remote} reaches the others
+ */
+public record Wiring(
+        int rank,
+        int size,
+        Transport local,
+        BitSet localPeers,
+        @Nullable Transport remote,
+        Host host,
+        Hosts hosts) {}

@@ -1,0 +1,104 @@
+package io.jmpi.core.watch;
+
+import io.jmpi.core.operation.AnyOf;
+import io.jmpi.core.operation.BoardWait;
+import io.jmpi.core.operation.Closing;
+import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.Execution;
+import io.jmpi.core.progress.MemoryWait;
+import io.jmpi.core.progress.Progress;
+import io.jmpi.core.progress.Stepwise;
+import io.jmpi.core.protocol.Envelopes;
+import io.jmpi.core.protocol.MessageSpace;
+import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Probe;
+import io.jmpi.core.protocol.Transfer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look, under the engine's lock, at what a rank waits for. A <em>part</em> is an operation that deals with a peer itself:
+ * one end of a message, a probe, or a wait on shared memory. The lists are made only if they are needed.
+ */
+final class Waits {
+    private final Progress progress;
+    private @Nullable List<Operation> outstanding;
+    private @Nullable IdentityHashMap<Operation, List<Operation>> partsByWhole;
+
+    Waits(Progress progress) {
+        this.progress = progress;
+    }
+
+    /** All parts that are not over. */
+    List<Operation> outstanding() {
+        if (outstanding == null) {
+            outstanding = progress.pendingParts();
+        }
+        return outstanding;
+    }
+
+    /** Those that go on, and send, with no call from the program. */
+    List<Operation> collectives() {
+        List<Operation> all = new ArrayList<>();
+        for (Stepwise each : progress.running()) {
+            if (each instanceof Execution) {
+                all.add(each);
+            }
+        }
+        return all;
+    }
+
+    /** The parts that the operation waits for now. It has none if it is work of this rank's own. */
+    List<Operation> partsOf(Operation whole) {
+        if (whole instanceof Closing closing) {
+            return partsOf(closing.awaited);
+        } else if (whole instanceof AnyOf any) {
+            List<Operation> parts = new ArrayList<>();
+            for (Operation candidate : AnyOf.choicesOf(any)) {
+                parts.addAll(partsOf(candidate));
+            }
+            return parts;
+        } else if (whole instanceof Transfer || whole instanceof Probe || whole instanceof MemoryWait) {
+            return whole.isOver() ? List.of() : List.of(whole);
+        }
+        if (partsByWhole == null) {
+            partsByWhole = new IdentityHashMap<>();
+            for (Operation part : outstanding()) {
+                for (Operation above = part.whole(); above != null; above = above.whole()) {
+                    if (!partsByWhole.containsKey(above)) {
+                        partsByWhole.put(above, new ArrayList<>());
+                    }
+                    partsByWhole.get(above).add(part);
+                }
+            }
+        }
+        return partsByWhole.getOrDefault(whole, List.of());
+    }
+
+    /** The other ranks of the world of which any could end the part. */
+    static BitSet partnersOf(Operation part) {
+        BitSet partners = new BitSet();
+        if (part.awaitedPeer() >= 0) {
+            partners.set(part.awaitedPeer());
+        } else {
+            addMembers(part.space, partners);
+        }
+        partners.clear(Context.of(part).engine.protocol.rank);
+        return partners;
+    }
+
+    static void addMembers(MessageSpace context, BitSet ranks) {
+        for (int member = 0; member < context.size(); member++) {
+            ranks.set(context.peerOf(member));
+        }
+    }
+
+    /** Whether the part belongs to a collective call, which cannot be cancelled. */
+    static boolean isOfCall(Operation part) {
+        return part instanceof BoardWait
+                || (part instanceof Transfer transfer && Envelopes.isOfCall(transfer.envelope()));
+    }
+}

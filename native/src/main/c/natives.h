@@ -1,0 +1,45 @@
+/* What the library's files share. The Java classes of io.jmpi.jni document the natives. */
+#ifndef JMPI_NATIVES_H
+#define JMPI_NATIVES_H
+
+#define _GNU_SOURCE
+#include <jni.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NATIVE_OF(class, type, name, ...)                                                        \
+  JNIEXPORT type JNICALL Java_io_jmpi_jni_##class##_##name(JNIEnv *env __attribute__((unused)), \
+                                                           jclass owner __attribute__((unused)), ##__VA_ARGS__)
+
+/* The constants of ArrayAccess. */
+enum kind { BYTE, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE };
+
+static inline void *pointer(jlong address) { return (void *)(uintptr_t)address; }
+
+/* Offsets and lengths are in bytes. The caller has checked that they cover whole elements of the array. */
+void copyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes);
+void copyToArray(JNIEnv *env, const void *from, jarray array, enum kind kind, jlong offset, jlong bytes);
+
+/* A peer's call after it has published something. See io.jmpi.core.shm.Doorbell. */
+void ringDoorbell(void *doorbell, bool urgent);
+bool isSleeping(const void *doorbell);
+
+static inline void spinWait(void) {
+#if defined __x86_64__
+  __builtin_ia32_pause();
+#elif defined __aarch64__
+  __asm__ volatile("isb");
+#endif
+}
+
+static inline void prefetchForWriting(const char *line, int lines) {
+  for (; lines > 0; lines--, line += 64) {
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %0" : : "m"(*line)); /* the builtin needs a -march to prefetch for writing */
+#else
+    __builtin_prefetch(line, 1);
+#endif
+  }
+}
+
+#endif

@@ -1,0 +1,142 @@
+/* The twin of RingWriter and RingReader in io.jmpi.core.shm. RingLayout explains the layout and the ordering. */
+#include "natives.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#define LINE 64
+#define SLOTS 512
+#define DATA_BYTES (256u << 10)
+#define INLINE_BYTES 32
+#define URGENT (1 << 15)
+#define HEADER_WORDS 5
+#define MOST_FRAMES 16
+
+#define PREFETCH_PERIOD 4
+#define PREFETCHED_SLOTS 16
+/* After shorter payloads, asking for the next ones' lines only delays the fence. */
+#define PREFETCHED_BYTES 4096
+#define READ_AHEAD_BYTES 1024
+
+struct slot {
+  _Atomic uint64_t head;
+  uint64_t first, second, origin;
+  uint64_t payload[INLINE_BYTES / 8];
+};
+
+struct ring {
+  _Alignas(128) _Atomic uint64_t tail;
+  uint64_t knownHead;
+  _Alignas(128) _Atomic uint64_t head;
+  _Alignas(128) struct slot slots[SLOTS];
+  char data[DATA_BYTES];
+};
+
+static uint64_t pair(uint32_t upper, uint32_t lower) { return (uint64_t)upper << 32 | lower; }
+
+static uint32_t dataSpace(uint32_t bytes) { return bytes <= INLINE_BYTES ? 0 : (bytes + LINE - 1) & -LINE; }
+
+static uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+static bool fits(uint64_t head, uint32_t slot, uint32_t dataEnd) {
+  return (int32_t)(slot - (uint32_t)(head >> 32)) < SLOTS && (int32_t)(dataEnd - (uint32_t)head) <= (int32_t)DATA_BYTES;
+}
+
+/* Takes a slot and its payload's space, and leaves their position in *start. */
+static bool claim(struct ring *ring, bool shared, uint32_t space, uint64_t *start) {
+  for (;;) {
+    /* The head first: other writers may have moved the tail any distance from an older one. */
+    uint64_t head = shared ? atomic_load_explicit(&ring->head, memory_order_acquire) : ring->knownHead;
+    uint64_t tail = atomic_load_explicit(&ring->tail, memory_order_acquire);
+    uint32_t slot = tail >> 32, data = (uint32_t)tail;
+    if (data % DATA_BYTES + space > DATA_BYTES) data = (data + DATA_BYTES) & -DATA_BYTES;
+    if (!fits(head, slot, data + space)) {
+      head = atomic_load_explicit(&ring->head, memory_order_acquire);
+      if (!shared) ring->knownHead = head;
+      if (!fits(head, slot, data + space)) return false;
+    }
+    *start = pair(slot, data);
+    if (!shared) {
+      atomic_store_explicit(&ring->tail, pair(slot + 1, data + space), memory_order_relaxed);
+      return true;
+    }
+    if (atomic_compare_exchange_strong(&ring->tail, &tail, pair(slot + 1, data + space))) return true;
+  }
+}
+
+/* The lines that the next frames will fill are in the reader's cache, and each frame's fence would wait for its own. */
+static void prefetchNext(struct ring *ring, uint32_t slot, uint32_t data, uint32_t lastSpace) {
+  if (slot % PREFETCH_PERIOD == 0) {
+    prefetchForWriting((char *)&ring->slots[slot % SLOTS], least(PREFETCHED_SLOTS, SLOTS - slot % SLOTS));
+  }
+  uint32_t bytes = least(PREFETCHED_BYTES, DATA_BYTES - data % DATA_BYTES);
+  if (lastSpace >= PREFETCHED_BYTES && fits(ring->knownHead, slot, data + bytes)) {
+    prefetchForWriting(ring->data + data % DATA_BYTES, bytes / LINE);
+  }
+}
+
+NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jint writer, jint kind, jlong first,
+          jlong second, jarray array, jint arrayKind, jlong offset, jint bytes) {
+  struct ring *ring = pointer(address);
+  bool shared = writer < 0;
+  uint32_t space = dataSpace(bytes);
+  uint64_t start;
+  if (!claim(ring, shared, space, &start)) {
+    ringDoorbell(pointer(doorbell), true);
+    return false;
+  }
+  uint32_t position = start >> 32, data = (uint32_t)start;
+  /* The reader polls the slot, so it is written in one go: a call in between would let the line be taken back. */
+  uint64_t payload[INLINE_BYTES / 8] = {offset};
+  if (array) copyFromArray(env, array, arrayKind, offset, space ? ring->data + data % DATA_BYTES : (char *)payload, bytes);
+  struct slot *slot = &ring->slots[position % SLOTS];
+  memcpy(slot->payload, payload, INLINE_BYTES);
+  slot->first = first;
+  slot->second = second;
+  slot->origin = pair(shared ? ~writer : writer, data);
+  atomic_store_explicit(&slot->head, pair(position + 1, (uint32_t)kind << 16 | bytes), memory_order_release);
+  if (!shared) prefetchNext(ring, position + 1, data + space, space);
+  ringDoorbell(pointer(doorbell), kind & URGENT);
+  return true;
+}
+
+static int copyHeaders(struct ring *ring, jlong *headers, int most) {
+  uint32_t position = atomic_load_explicit(&ring->head, memory_order_relaxed) >> 32;
+  int frames = 0;
+  for (; frames < most; frames++, position++, headers += HEADER_WORDS) {
+    struct slot *slot = &ring->slots[position % SLOTS];
+    uint64_t head = atomic_load_explicit(&slot->head, memory_order_acquire);
+    if (head >> 32 != (uint32_t)(position + 1)) break;
+    headers[0] = head;
+    headers[1] = slot->first;
+    headers[2] = slot->second;
+    headers[3] = slot->origin;
+    headers[4] = slot->payload[0];
+    /* The payload's lines travel while the frame is matched. */
+    const char *data = ring->data + (uint32_t)slot->origin % DATA_BYTES;
+    for (uint32_t at = 0; at < least(dataSpace(head & 0xffff), READ_AHEAD_BYTES); at += LINE) __builtin_prefetch(data + at);
+  }
+  return frames;
+}
+
+NATIVE_OF(SharedMemory, jint, readHeaders, jlong inbox, jlong lanes, jint lastRing, jlong head, jlongArray into,
+          jint most, jint spins) {
+  struct ring *rings = pointer(inbox);
+  if (atomic_load_explicit(&rings[lastRing].head, memory_order_relaxed) != (uint64_t)head) {
+    atomic_store_explicit(&rings[lastRing].head, head, memory_order_release);
+  }
+  int top = lanes ? 64 - __builtin_clzll(lanes) : 0;
+  jlong headers[MOST_FRAMES * HEADER_WORDS];
+  for (;; spinWait()) {
+    int number = lastRing;
+    do {
+      number = number >= top ? 0 : number + 1;
+      int frames = number == 0 || lanes >> (number - 1) & 1 ? copyHeaders(&rings[number], headers, least(most, MOST_FRAMES)) : 0;
+      if (frames) {
+        (*env)->SetLongArrayRegion(env, into, 0, frames * HEADER_WORDS, headers);
+        return number << 8 | frames;
+      }
+    } while (number != lastRing);
+    if (spins-- <= 0) return 0;
+  }
+}

@@ -1,0 +1,82 @@
+package io.jmpi.jni;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The primitives of shared memory, each in one call. The classes of {@code io.jmpi.core.shm} explain the layouts, and have
+ * a twin of each call in Java. Arrays are given as to {@link ArrayAccess}. Only once {@link Jni#unavailable} has returned
+ * null.
+ */
+public final class SharedMemory {
+    // How a meeting collects the posts. A number from 0 on takes only that member's.
+    public static final int CONCATENATE = -1;
+    public static final int SUM = -2;
+    public static final int PRODUCT = -3;
+    public static final int MINIMUM = -4;
+    public static final int MAXIMUM = -5;
+
+    /** What a meeting returns if a post is missing or has another head, or else if this very word is the result. */
+    public static final long UNMET = Long.MIN_VALUE + 1;
+
+    private SharedMemory() {}
+
+    /**
+     * Writes a frame and rings the doorbell, or returns false if the ring is full.
+     *
+     * @param writer the sender's rank, or its complement if the ring has other writers too
+     * @param array if null, {@code offset} is the payload, of 0 or 8 bytes
+     */
+    public static native boolean writeFrame(
+            long ring,
+            long doorbell,
+            int writer,
+            int kind,
+            long first,
+            long second,
+            @Nullable Object array,
+            int arrayKind,
+            long offset,
+            int bytes);
+
+    /**
+     * Stores the head of the ring that was read last. Then copies the first five words of the next frames of one ring,
+     * trying the rings in turn. Returns that ring's number times 256 plus the number of frames, or 0.
+     *
+     * @param lanes a bit for each open lane; the inbox is ring 0, and lane n is ring n + 1
+     * @param spins how many more times it tries them all
+     */
+    public static native int readHeaders(
+            long inbox, long lanes, int lastRing, long head, long[] into, int most, int spins);
+
+    /**
+     * Posts on a board, waits for the other posts, wakes the ranks that sleep, and collects. Returns 0 or {@link #UNMET}.
+     * If the arrays are null, {@code inOffset} is the data, and the result is returned.
+     *
+     * @param board its size and this rank, and then the addresses of each member's sheet and doorbell
+     * @param spins if negative, this rank has posted already
+     */
+    public static native long meet(
+            long board,
+            long head,
+            int how,
+            int arrayKind,
+            int bytes,
+            @Nullable Object in,
+            long inOffset,
+            @Nullable Object out,
+            long outOffset,
+            int spins);
+
+    public static native boolean hasPosted(long board, int member, long head);
+
+    public static native void ring(long doorbell, boolean urgent);
+
+    public static native boolean arm(long doorbell, boolean forAnything);
+
+    public static native void disarm(long doorbell);
+
+    public static native void wake(long doorbell);
+
+    /** Sleeps while the doorbell's count of wakes is {@code seen}, and returns the count. It may return early. */
+    public static native int sleep(long doorbell, int seen, long nanos);
+}
