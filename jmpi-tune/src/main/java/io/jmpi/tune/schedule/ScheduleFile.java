@@ -49,7 +49,9 @@ public final class ScheduleFile {
             for (List<Transfer> step : plan.steps()) {
                 array(json, step, each -> transfer(json, each));
             }
-            json.endArray().endObject();
+            json.setFormattingStyle(FormattingStyle.COMPACT);
+            json.endArray().setFormattingStyle(LINES);
+            json.endObject();
         }
         return text.getBuffer().append('\n');
     }
