@@ -17,9 +17,14 @@ final class Bursts {
     /** While frames keep coming, none waits longer than this. */
     private static final long HOLD_NANOS = 50_000;
 
+    private final Clock clock;
     private int epoch;
     private boolean holding;
     private long holdingSince;
+
+    Bursts(Clock clock) {
+        this.clock = clock;
+    }
 
     /** Whether to hold the peer's packet, to which a frame was just added. */
     boolean shouldHold(Peer peer, int payloadBytes, int packetBytes) {
@@ -28,7 +33,7 @@ final class Bursts {
             peer.burstFrames = 1;
             return false;
         }
-        long now = System.nanoTime();
+        long now = clock.nanos();
         boolean quick = peer.burstFrames == 1 || now - peer.burstNanos < GAP_NANOS;
         peer.burstNanos = now;
         peer.burstFrames = quick ? Math.min(peer.burstFrames, FRAMES_SENT_ALONE) + 1 : 1;
@@ -44,7 +49,7 @@ final class Bursts {
 
     /** Whether frames are held, and have not waited long. */
     boolean isFilling() {
-        return holding && System.nanoTime() - holdingSince < HOLD_NANOS;
+        return holding && clock.nanos() - holdingSince < HOLD_NANOS;
     }
 
     boolean isHolding() {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.fabric.bindings.C;
 import io.jmpi.fabric.bindings.fi_context2;
 import io.jmpi.fabric.bindings.fi_cq_err_entry;
@@ -16,16 +17,17 @@ import io.jmpi.fabric.bindings.fi_ops_tagged;
 import io.jmpi.fabric.bindings.fid_cq;
 import io.jmpi.fabric.bindings.fid_ep;
 import io.jmpi.fabric.bindings.fid_fabric;
+import io.jmpi.fabric.bindings.fid_mr;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The endpoint and its completion queue. The calls that post return libfabric's result: zero, {@link #AGAIN} or another
- * negative error number. Function pointers and buffers are looked up once, so that no call allocates.
- */
-final class Endpoint {
-    static final long AGAIN = -C.FI_EAGAIN();
-
+/** A reliable, connectionless libfabric endpoint and its completion queue. It owns its domain. */
+final class Endpoint implements Wire {
     private static final int BATCH = 32;
     private static final int ENTRY_BYTES = (int) fi_cq_msg_entry.sizeof();
     private static final int ENTRY_CONTEXT = (int) fi_cq_msg_entry.op_context$offset();
@@ -44,6 +46,10 @@ final class Endpoint {
     private final MemorySegment queueList;
     private final MemorySegment contexts;
     private final Operation[] operations;
+    private final Card card;
+    private final boolean library = NativeSupport.whyNoLibrary() == null;
+    private final List<Pool> pools = new ArrayList<>();
+    private final Set<MemoryRegion> regions = new HashSet<>();
     private int enrolled;
     private boolean stopped;
 
@@ -54,7 +60,7 @@ final class Endpoint {
     private final MemorySegment readQueue;
     private final MemorySegment tryWait;
 
-    Endpoint(Domain domain, int operationCount) {
+    Endpoint(Domain domain, int operationCount, boolean fellBack) {
         this.domain = domain;
         // Twice the operations, since a provider may report an injected packet's failure too.
         queue = domain.openQueue(2 * operationCount);
@@ -66,6 +72,8 @@ final class Endpoint {
         queueList.set(JAVA_LONG, 0, queue.address());
         contexts = domain.allocate(operationCount * CONTEXT_BYTES);
         operations = new Operation[operationCount];
+        card = new Card(
+                domain.provider, domain.protocol(), RdmaHost.name() + ", " + domain.offer.place(), fellBack, name());
 
         send = fi_ops_tagged.send(fid_ep.tagged(endpoint));
         inject = fi_ops_tagged.inject(fid_ep.tagged(endpoint));
@@ -75,14 +83,77 @@ final class Endpoint {
         tryWait = fi_ops_fabric.trywait(fid_fabric.ops(domain.fabric()));
     }
 
-    /** Gives the operation its context. */
-    void enrol(Operation operation) {
-        operation.context = contexts.asSlice(enrolled * CONTEXT_BYTES, CONTEXT_BYTES);
-        operations[enrolled++] = operation;
+    @Override
+    public Card card() {
+        return card;
     }
 
-    /** What a peer needs to reach this endpoint. */
-    byte[] name() {
+    @Override
+    public int packetBytes() {
+        return Offer.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
+    }
+
+    @Override
+    public long injectBytes() {
+        return domain.injectBytes();
+    }
+
+    @Override
+    public boolean usesLibrary() {
+        return library;
+    }
+
+    @Override
+    public MemorySegment allocatePackets(long bytes) {
+        MemorySegment memory = domain.allocate(bytes);
+        pools.add(new Pool(memory.address(), bytes, domain.registerPool(memory).address()));
+        return memory;
+    }
+
+    @Override
+    public void enrol(Operation operation) {
+        operation.context = contexts.address() + enrolled * CONTEXT_BYTES;
+        operations[enrolled++] = operation;
+        for (Pool pool : pools) {
+            if (operation.address >= pool.address && operation.address < pool.address + pool.bytes) {
+                operation.descriptor = pool.descriptor;
+            }
+        }
+    }
+
+    @Override
+    public long addressOf(byte[] name) {
+        // libfabric reads as many bytes as its own names have.
+        return name.length == card.name().length ? domain.insert(name) : NO_ADDRESS;
+    }
+
+    @Override
+    public String describe(long error, String call) {
+        return domain.library.describe(error, call);
+    }
+
+    @Override
+    public @Nullable Registration register(long address, long bytes, boolean forPeers) {
+        MemorySegment handle = domain.register(address, bytes, forPeers ? C.FI_REMOTE_READ() : C.FI_READ());
+        if (handle.address() == 0) {
+            return null;
+        }
+        MemoryRegion region = new MemoryRegion(handle, domain.usesVirtualAddresses() ? address : 0);
+        regions.add(region);
+        return region;
+    }
+
+    @Override
+    public boolean registersLocalBuffers() {
+        return domain.registersLocalBuffers();
+    }
+
+    @Override
+    public long largestReadBytes() {
+        return domain.largestTransferBytes();
+    }
+
+    private byte[] name() {
         MemorySegment name = domain.allocate(4L * C.FI_NAME_MAX());
         MemorySegment length = domain.allocate(Long.BYTES);
         length.set(JAVA_LONG, 0, name.byteSize());
@@ -102,42 +173,70 @@ final class Endpoint {
         return stopped || fi_ops_fabric.trywait.invoke(tryWait, domain.fabric(), queueList, 1) != AGAIN;
     }
 
-    long send(MemorySegment buffer, long bytes, MemorySegment descriptor, long peer, Operation operation) {
+    @Override
+    public long send(Operation operation, int bytes, long peer) {
         return stopped
                 ? AGAIN
-                : fi_ops_tagged.send.invoke(send, endpoint, buffer, bytes, descriptor, peer, 0, operation.context);
+                : fi_ops_tagged.send.invoke(
+                        send,
+                        endpoint,
+                        operation.buffer,
+                        bytes,
+                        MemorySegment.ofAddress(operation.descriptor),
+                        peer,
+                        0,
+                        MemorySegment.ofAddress(operation.context));
     }
 
-    /** Sends with no completion. The buffer is free on return. */
-    long inject(MemorySegment buffer, long bytes, long peer) {
-        return stopped ? AGAIN : fi_ops_tagged.inject.invoke(inject, endpoint, buffer, bytes, peer, 0);
+    @Override
+    public long inject(Operation operation, int bytes, long peer) {
+        return stopped ? AGAIN : fi_ops_tagged.inject.invoke(inject, endpoint, operation.buffer, bytes, peer, 0);
     }
 
     /** Takes any tag from anyone, so that a stranger's packet cannot stay in the provider's queues. */
-    long receive(MemorySegment buffer, MemorySegment descriptor, Operation operation) {
+    @Override
+    public long receive(Operation operation) {
         return stopped
                 ? AGAIN
                 : fi_ops_tagged.recv.invoke(
                         receive,
                         endpoint,
-                        buffer,
-                        buffer.byteSize(),
-                        descriptor,
+                        operation.buffer,
+                        operation.capacity,
+                        MemorySegment.ofAddress(operation.descriptor),
                         C.FI_ADDR_UNSPEC(),
                         0,
                         -1,
-                        operation.context);
+                        MemorySegment.ofAddress(operation.context));
     }
 
-    long read(long address, long bytes, MemorySegment descriptor, long peer, long from, long key, Operation operation) {
-        MemorySegment buffer = MemorySegment.ofAddress(address);
+    @Override
+    public long read(
+            Operation operation,
+            long address,
+            long bytes,
+            @Nullable Registration local,
+            long peer,
+            long from,
+            long key) {
+        MemorySegment descriptor = local == null ? MemorySegment.NULL : fid_mr.mem_desc(((MemoryRegion) local).handle);
         return stopped
                 ? AGAIN
-                : fi_ops_rma.read.invoke(read, endpoint, buffer, bytes, descriptor, peer, from, key, operation.context);
+                : fi_ops_rma.read.invoke(
+                        read,
+                        endpoint,
+                        MemorySegment.ofAddress(address),
+                        bytes,
+                        descriptor,
+                        peer,
+                        from,
+                        key,
+                        MemorySegment.ofAddress(operation.context));
     }
 
-    /** Reads the queue once, which drives the provider, and tells the operations that ended. Returns how many. */
-    int progress() {
+    /** Reading the queue is what drives the provider. */
+    @Override
+    public int progress(int attempts) {
         long count = stopped ? AGAIN : fi_ops_cq.read.invoke(readQueue, queue, entries, BATCH);
         if (count < 0) {
             return count == AGAIN ? 0 : readError(count);
@@ -151,10 +250,20 @@ final class Endpoint {
         return (int) count;
     }
 
-    /** Stops all operations in flight, with no completion. The step that is under way may go on, and finds no room. */
-    void stopDuringRead() {
+    @Override
+    public void stopDuringRead() {
         stopped = true;
         domain.stopDuringRead();
+    }
+
+    @Override
+    public void close() {
+        domain.closeEndpoint();
+        for (MemoryRegion region : regions) {
+            Libfabric.close(region.handle);
+        }
+        regions.clear();
+        domain.close();
     }
 
     private int readError(long status) {
@@ -176,5 +285,36 @@ final class Endpoint {
     private int indexOf(long context) {
         long offset = context - contexts.address();
         return offset >= 0 && offset < contexts.byteSize() ? (int) (offset / CONTEXT_BYTES) : -1;
+    }
+
+    private record Pool(long address, long bytes, long descriptor) {}
+
+    private final class MemoryRegion implements Registration {
+        private final MemorySegment handle;
+        private final long remoteAddress;
+        private final long key;
+
+        MemoryRegion(MemorySegment handle, long remoteAddress) {
+            this.handle = handle;
+            this.remoteAddress = remoteAddress;
+            key = fid_mr.key(handle);
+        }
+
+        @Override
+        public long remoteAddress() {
+            return remoteAddress;
+        }
+
+        @Override
+        public long key() {
+            return key;
+        }
+
+        @Override
+        public void close() {
+            if (regions.remove(this)) {
+                Libfabric.close(handle);
+            }
+        }
     }
 }

@@ -1,7 +1,5 @@
 package io.jmpi.fabric;
 
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
@@ -10,31 +8,36 @@ import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
-import java.lang.foreign.Arena;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Frames and bulk data over one reliable, connectionless libfabric endpoint. */
+/** Frames and bulk data over a {@link Wire}. */
 final class FabricTransport implements Transport {
+    /** How many operations it enrols. */
+    static final int OPERATIONS = Outbox.SLOTS + Inbox.SLOTS + RmaMover.READS;
+
     /** Work that has not moved for this long waits for a peer, and is looked at less often. */
     private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private final Domain domain;
-    private final Endpoint endpoint;
+    private final Wire wire;
+    private final WaitSet waitSet;
+    private final Clock clock;
+    private final String provider;
     private final Peers peers;
     private final Outbox outbox;
     private final Inbox inbox;
     private final RmaMover mover;
     private final Sleeper sleeper;
     private final Leaving leaving;
-    private final Bursts bursts = new Bursts();
+    private final Bursts bursts;
     private final int pieceBytes;
     private final long eagerLimit;
     private final boolean coalesce;
-    private final @Nullable String whyNotVerbs;
+    private @Nullable String whyNotVerbs;
     private @Nullable FrameSink sink;
     private final long timeoutSeconds;
     private @Nullable Pulse pulse;
@@ -43,65 +46,42 @@ final class FabricTransport implements Transport {
     private long framesSent;
     private long bytesSent;
 
-    static Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
-        try (Arena arena = Arena.ofConfined()) {
-            SignalHandlers handlers = new SignalHandlers(arena);
-            try {
-                Libfabric library = Libfabric.load(settings.get(FabricSettings.LIBRARY), bootstrap.size());
-                handlers.restore();
-                Discovery discovery = new Discovery(library, settings, oneHost);
-                Discovery.Choice choice = discovery.choose();
-                boolean verbs = Offer.isVerbs(Offer.of(choice.info()).provider());
-                try {
-                    return open(library, choice, settings, bootstrap, jobKey);
-                } catch (MpiException e) {
-                    if (!verbs) {
-                        throw e;
-                    }
-                    String cause = e.getMessage() + ". "
-                            + Objects.requireNonNullElse(RdmaHost.memlockAdvice(), "FI_LOG_LEVEL=warn shows why.");
-                    if (!discovery.isAutomatic()) {
-                        throw new MpiException(ErrorClass.OTHER, cause, e);
-                    }
-                    return open(library, discovery.fallBack(cause), settings, bootstrap, jobKey);
-                }
-            } finally {
-                handlers.restore();
-            }
-        }
-    }
-
-    private static Transport open(
-            Libfabric library, Discovery.Choice choice, Settings settings, Bootstrap bootstrap, long jobKey) {
-        Domain domain = new Domain(library, choice.info(), jobKey);
-        try {
-            domain.open(bootstrap.size());
-            return new FabricTransport(domain, choice.whyNotVerbs(), settings, bootstrap, jobKey);
-        } catch (RuntimeException e) {
-            domain.close();
-            throw e;
-        }
-    }
-
-    private FabricTransport(
-            Domain domain, @Nullable String whyNotVerbs, Settings settings, Bootstrap bootstrap, long jobKey) {
-        this.whyNotVerbs = whyNotVerbs;
-        this.domain = domain;
+    /**
+     * Publishes this rank's card. It takes over the wire and the wait set, unless it throws.
+     *
+     * @param launcherThread runs requests to the launcher, in order, without the engine's lock
+     */
+    FabricTransport(
+            Wire wire,
+            WaitSet waitSet,
+            Clock clock,
+            Executor launcherThread,
+            Settings settings,
+            Bootstrap bootstrap,
+            long jobKey) {
+        this.wire = wire;
+        this.waitSet = waitSet;
+        this.clock = clock;
+        provider = wire.card().provider();
         eagerLimit = settings.get(FabricSettings.EAGER_LIMIT);
         long connectSeconds = settings.get(FabricSettings.CONNECT_TIMEOUT);
         timeoutSeconds = settings.get(CoreSettings.PEER_TIMEOUT);
         coalesce = settings.get(FabricSettings.COALESCE).equals("on");
-        int packetBytes = Offer.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
-        pieceBytes = packetBytes - 64;
-        endpoint = new Endpoint(domain, Outbox.SLOTS + Inbox.SLOTS + RmaMover.READS);
-        peers = new Peers(bootstrap, domain, endpoint.name(), whyNotVerbs != null);
-        outbox = new Outbox(domain, endpoint, peers, jobKey, bootstrap.rank(), packetBytes, connectSeconds);
-        inbox = new Inbox(domain, endpoint, peers, outbox, jobKey, packetBytes);
-        mover = new RmaMover(domain, endpoint, peers);
-        sleeper = new Sleeper(domain, endpoint.waitDescriptor());
-        leaving = new Leaving(peers, outbox, domain.provider, connectSeconds);
+        pieceBytes = wire.packetBytes() - 64;
+        peers = new Peers(bootstrap, launcherThread, wire, clock);
+        outbox = new Outbox(wire, clock, peers, jobKey, connectSeconds);
+        inbox = new Inbox(wire, clock, peers, outbox, jobKey);
+        mover = new RmaMover(wire, clock, peers);
+        sleeper = new Sleeper(waitSet, clock);
+        leaving = new Leaving(peers, outbox, clock, provider, connectSeconds);
+        bursts = new Bursts(clock);
         // Last, since a rank can publish only once, and a failure above may lead to another provider.
         peers.publish();
+    }
+
+    /** Says on attaching that this rank has fallen back to TCP, unless a lower one does. */
+    void explainFallBack(@Nullable String whyNotVerbs) {
+        this.whyNotVerbs = whyNotVerbs;
     }
 
     @Override
@@ -158,7 +138,7 @@ final class FabricTransport implements Transport {
         int work = 0;
         if (!inbox.hasPackets()) {
             inbox.postReceives();
-            work += endpoint.progress();
+            work += wire.progress(1);
         }
         if (inbox.hasPackets()) {
             work += inbox.deliver(sink);
@@ -185,7 +165,7 @@ final class FabricTransport implements Transport {
             sleeper.needsPolling(false, false);
             return;
         }
-        long now = System.nanoTime();
+        long now = clock.nanos();
         if (!stalling) {
             stalling = true;
             stallingSince = now;
@@ -213,7 +193,7 @@ final class FabricTransport implements Transport {
             arrangePolling();
         }
         inbox.postReceives();
-        if (inbox.hasPackets() || mover.hasCompletions() || (sleeper.hasDescriptor() && !endpoint.mayWait())) {
+        if (inbox.hasPackets() || mover.hasCompletions() || (waitSet.seesTraffic() && !waitSet.mayWait())) {
             return false;
         }
         sleeper.arm();
@@ -227,7 +207,7 @@ final class FabricTransport implements Transport {
 
     @Override
     public void wake() {
-        sleeper.wake();
+        waitSet.wake();
     }
 
     @Override
@@ -251,7 +231,7 @@ final class FabricTransport implements Transport {
 
     private void checkPulse() {
         if (pulse == null) {
-            pulse = new Pulse(peers, inbox, outbox, timeoutSeconds);
+            pulse = new Pulse(peers, inbox, outbox, clock, timeoutSeconds);
         }
         pulse.check();
     }
@@ -273,7 +253,7 @@ final class FabricTransport implements Transport {
 
     @Override
     public void addCounters(Map<String, Long> counters) {
-        counters.put("fabric.provider." + Offer.coreOf(domain.provider), 1L);
+        counters.put("fabric.provider." + Offer.coreOf(provider), 1L);
         counters.put("fabric.frames.sent", framesSent);
         counters.put("fabric.bytes.sent", bytesSent);
         counters.put("fabric.bytes.pulled", mover.bytesPulled());
@@ -283,10 +263,8 @@ final class FabricTransport implements Transport {
 
     @Override
     public void close() {
-        sleeper.close();
+        waitSet.close();
         mover.revoke();
-        domain.closeEndpoint();
-        mover.close();
-        domain.close();
+        wire.close();
     }
 }

@@ -1,5 +1,7 @@
 package io.jmpi.fabric;
 
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.memory.Payload;
 import io.jmpi.core.memory.Region;
 import io.jmpi.core.transport.FrameSink;
@@ -18,29 +20,28 @@ final class Inbox {
 
     private static final int FRAMES_PER_POLL = 256;
 
-    private final Domain domain;
-    private final Endpoint endpoint;
+    private final Wire wire;
+    private final Clock clock;
     private final Peers peers;
     private final Outbox outbox;
     private final long jobKey;
-    private final MemorySegment descriptor;
     private final ArrayDeque<Slot> arrived = new ArrayDeque<>(SLOTS);
     private final ArrayDeque<Slot> ready = new ArrayDeque<>(SLOTS);
     private final ArrayDeque<Slot> unposted = new ArrayDeque<>(SLOTS);
     private int keptEarly;
     private long packetsDropped;
 
-    Inbox(Domain domain, Endpoint endpoint, Peers peers, Outbox outbox, long jobKey, int packetBytes) {
-        this.domain = domain;
-        this.endpoint = endpoint;
+    Inbox(Wire wire, Clock clock, Peers peers, Outbox outbox, long jobKey) {
+        this.wire = wire;
+        this.clock = clock;
         this.peers = peers;
         this.outbox = outbox;
         this.jobKey = jobKey;
-        MemorySegment pool = domain.allocate((long) SLOTS * packetBytes);
-        descriptor = domain.registerPool(pool);
+        int packetBytes = wire.packetBytes();
+        MemorySegment pool = wire.allocatePackets((long) SLOTS * packetBytes);
         for (long i = 0; i < SLOTS; i++) {
             Slot slot = new Slot(pool.asSlice(i * packetBytes, packetBytes));
-            endpoint.enrol(slot);
+            wire.enrol(slot);
             unposted.addLast(slot);
         }
         postReceives();
@@ -50,11 +51,12 @@ final class Inbox {
     void postReceives() {
         while (!unposted.isEmpty()) {
             Slot slot = unposted.getFirst();
-            long result = endpoint.receive(slot.buffer, descriptor, slot);
-            if (result == Endpoint.AGAIN) {
+            long result = wire.receive(slot);
+            if (result == Wire.AGAIN) {
                 return;
+            } else if (result < 0) {
+                throw new MpiException(ErrorClass.OTHER, wire.describe(result, "fi_trecv"));
             }
-            domain.library.check(result, "fi_trecv");
             unposted.removeFirst();
         }
     }
@@ -117,7 +119,7 @@ final class Inbox {
             peer.goodbyeSent = false; // it asks again, so the answer may be lost
         }
         peer.left = true;
-        peer.leftAt = System.nanoTime();
+        peer.leftAt = clock.nanos();
         peer.goodbyeDue = true;
         outbox.post(peer);
     }
@@ -189,7 +191,6 @@ final class Inbox {
 
     /** The buffer of one incoming packet. */
     final class Slot extends Operation {
-        private final MemorySegment buffer;
         private final Payload payload;
         private final ByteBuffer packet;
         private long length;
@@ -197,7 +198,7 @@ final class Inbox {
         private @Nullable Peer peer;
 
         private Slot(MemorySegment buffer) {
-            this.buffer = buffer;
+            super(buffer);
             payload = new Region(buffer);
             packet = Packet.view(buffer);
         }

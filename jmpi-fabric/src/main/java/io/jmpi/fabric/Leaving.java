@@ -26,6 +26,7 @@ final class Leaving {
 
     private final Peers peers;
     private final Outbox outbox;
+    private final Clock clock;
     private final boolean mayTellAll;
     private final long connectSeconds;
     private boolean begun;
@@ -33,7 +34,8 @@ final class Leaving {
     private long begunAt;
     private long lastCheck;
 
-    Leaving(Peers peers, Outbox outbox, String provider, long connectSeconds) {
+    Leaving(Peers peers, Outbox outbox, Clock clock, String provider, long connectSeconds) {
+        this.clock = clock;
         this.peers = peers;
         this.outbox = outbox;
         this.connectSeconds = connectSeconds;
@@ -41,8 +43,8 @@ final class Leaving {
     }
 
     /** Whether a peer that has left last asked for an answer too long ago to be still waiting for it. */
-    static boolean isPastGrace(Peer peer) {
-        return System.nanoTime() - peer.leftAt > GRACE_NANOS;
+    static boolean isPastGrace(Peer peer, long now) {
+        return now - peer.leftAt > GRACE_NANOS;
     }
 
     /** Whether the rank learns of this one's leaving without having dealt with it. */
@@ -56,7 +58,7 @@ final class Leaving {
 
     /** Whether it is time to check the pulse, which repeats a lost goodbye and asks after a peer that takes none. */
     boolean isCheckDue() {
-        long now = System.nanoTime();
+        long now = clock.nanos();
         if (!begun || now - lastCheck < CHECK_NANOS) {
             return false;
         }
@@ -75,16 +77,18 @@ final class Leaving {
                     peers.get(rank); // from now on it is known
                 }
             }
-            begunAt = System.nanoTime();
+            begunAt = clock.nanos();
             lastCheck = begunAt;
         }
-        long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - begunAt);
+        long seconds = TimeUnit.NANOSECONDS.toSeconds(clock.nanos() - begunAt);
         boolean done = true;
         for (Peer peer : peers.known()) {
             peer.goodbyeDue = true;
             outbox.post(peer);
             if (peer.left) {
-                done &= peer.lostBecause != null || (peer.goodbyeSent && peer.slots == 0) || isPastGrace(peer);
+                done &= peer.lostBecause != null
+                        || (peer.goodbyeSent && peer.slots == 0)
+                        || isPastGrace(peer, clock.nanos());
                 continue;
             }
             if (peer.hasFrames ? !peer.hasAnswered() && seconds >= connectSeconds : seconds >= COURTESY_SECONDS) {

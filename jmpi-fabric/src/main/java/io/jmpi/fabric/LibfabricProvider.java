@@ -1,11 +1,15 @@
 package io.jmpi.fabric;
 
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.FabricProvider;
 import io.jmpi.core.transport.Transport;
+import java.lang.foreign.Arena;
 import java.util.List;
+import java.util.Objects;
 
 /** The service that opens the libfabric transport. */
 public final class LibfabricProvider implements FabricProvider {
@@ -19,7 +23,52 @@ public final class LibfabricProvider implements FabricProvider {
 
     @Override
     public Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
-        return FabricTransport.open(settings, bootstrap, jobKey, oneHost);
+        try (Arena arena = Arena.ofConfined()) {
+            SignalHandlers handlers = new SignalHandlers(arena);
+            try {
+                Libfabric library = Libfabric.load(settings.get(FabricSettings.LIBRARY), bootstrap.size());
+                handlers.restore();
+                Discovery discovery = new Discovery(library, settings, oneHost);
+                Discovery.Choice choice = discovery.choose();
+                boolean verbs = Offer.isVerbs(Offer.of(choice.info()).provider());
+                try {
+                    return openOn(library, choice, settings, bootstrap, jobKey);
+                } catch (MpiException e) {
+                    if (!verbs) {
+                        throw e;
+                    }
+                    String cause = e.getMessage() + ". "
+                            + Objects.requireNonNullElse(RdmaHost.memlockAdvice(), "FI_LOG_LEVEL=warn shows why.");
+                    if (!discovery.isAutomatic()) {
+                        throw new MpiException(ErrorClass.OTHER, cause, e);
+                    }
+                    return openOn(library, discovery.fallBack(cause), settings, bootstrap, jobKey);
+                }
+            } finally {
+                handlers.restore();
+            }
+        }
+    }
+
+    private static Transport openOn(
+            Libfabric library, Discovery.Choice choice, Settings settings, Bootstrap bootstrap, long jobKey) {
+        Domain domain = new Domain(library, choice.info(), jobKey);
+        WaitSet waitSet = null;
+        try {
+            domain.open(bootstrap.size());
+            Endpoint endpoint = new Endpoint(domain, FabricTransport.OPERATIONS, choice.whyNotVerbs() != null);
+            waitSet = new EpollSet(domain, endpoint);
+            FabricTransport transport =
+                    new FabricTransport(endpoint, waitSet, Clock.SYSTEM, Runnable::run, settings, bootstrap, jobKey);
+            transport.explainFallBack(choice.whyNotVerbs());
+            return transport;
+        } catch (RuntimeException e) {
+            if (waitSet != null) {
+                waitSet.close();
+            }
+            domain.close();
+            throw e;
+        }
     }
 
     @Override

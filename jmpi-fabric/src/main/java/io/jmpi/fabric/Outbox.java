@@ -29,15 +29,14 @@ final class Outbox {
     /** A goodbye that fails is repeated, but not for ever: on some providers nothing else shows a dead peer. */
     private static final int GOODBYE_ATTEMPTS = 3;
 
-    private final Domain domain;
-    private final Endpoint endpoint;
+    private final Wire wire;
+    private final Clock clock;
     private final Peers peers;
     private final long jobKey;
     private final int rank;
     private final int packetBytes;
     private final long injectBytes;
     private final long connectSeconds;
-    private final MemorySegment descriptor;
 
     /** A stack, so that the slot in use stays in the cache. */
     private final ArrayDeque<Slot> free = new ArrayDeque<>(DATA_SLOTS);
@@ -47,18 +46,17 @@ final class Outbox {
     private long bytesInFlight;
     private long packetsSent;
 
-    Outbox(Domain domain, Endpoint endpoint, Peers peers, long jobKey, int rank, int packetBytes, long connectSeconds) {
-        this.domain = domain;
-        this.endpoint = endpoint;
+    Outbox(Wire wire, Clock clock, Peers peers, long jobKey, long connectSeconds) {
+        this.wire = wire;
+        this.clock = clock;
         this.peers = peers;
         this.jobKey = jobKey;
-        this.rank = rank;
-        this.packetBytes = packetBytes;
+        rank = peers.ownRank();
+        packetBytes = wire.packetBytes();
         this.connectSeconds = connectSeconds;
-        injectBytes = domain.injectBytes();
+        injectBytes = wire.injectBytes();
         long dataBytes = (long) DATA_SLOTS * packetBytes;
-        MemorySegment pool = domain.allocate(dataBytes + CONTROL_SLOTS * Packet.HEADER_BYTES);
-        descriptor = domain.registerPool(pool);
+        MemorySegment pool = wire.allocatePackets(dataBytes + CONTROL_SLOTS * Packet.HEADER_BYTES);
         carve(pool.asSlice(0, dataBytes), packetBytes, free);
         carve(pool.asSlice(dataBytes), Packet.HEADER_BYTES, freeForControl);
     }
@@ -66,7 +64,7 @@ final class Outbox {
     private void carve(MemorySegment memory, int slotBytes, ArrayDeque<Slot> home) {
         for (long at = 0; at < memory.byteSize(); at += slotBytes) {
             Slot slot = new Slot(memory.asSlice(at, slotBytes), home);
-            endpoint.enrol(slot);
+            wire.enrol(slot);
             home.addLast(slot);
         }
     }
@@ -116,7 +114,7 @@ final class Outbox {
         while (!peer.takesFrames() && !peer.queued.isEmpty()) {
             peer.queued.removeFirst().release();
         }
-        if (peer.goodbyeSent || peer.lostBecause != null || (peer.left && Leaving.isPastGrace(peer))) {
+        if (peer.goodbyeSent || peer.lostBecause != null || (peer.left && Leaving.isPastGrace(peer, clock.nanos()))) {
             return 0;
         }
         boolean goodbye = peer.goodbyeDue && peer.queued.isEmpty();
@@ -187,9 +185,8 @@ final class Outbox {
     private boolean transmit(Peer peer, Slot slot, int type, boolean mayInject) {
         Packet.writeHeader(slot.packet, jobKey, rank, peer.sendSequence, peer.consumed, type);
         boolean injected = mayInject && slot.length <= injectBytes;
-        long result = injected
-                ? endpoint.inject(slot.buffer, slot.length, peer.address)
-                : endpoint.send(slot.buffer, slot.length, descriptor, peer.address, slot);
+        long result =
+                injected ? wire.inject(slot, slot.length, peer.address) : wire.send(slot, slot.length, peer.address);
         if (result != 0) {
             onRefusal(peer, result);
             return false;
@@ -207,17 +204,17 @@ final class Outbox {
     }
 
     private void onRefusal(Peer peer, long result) {
-        if (result != Endpoint.AGAIN) {
-            peers.loseConnection(peer, domain.library.describe(result, "fi_tsend"));
+        if (result != Wire.AGAIN) {
+            peers.loseConnection(peer, wire.describe(result, "fi_tsend"));
         } else if (!peer.refused) {
             peer.refused = true;
-            peer.refusedSince = System.nanoTime();
+            peer.refusedSince = clock.nanos();
         } else if (isBroken(peer)) {
             peers.loseConnection(peer, "no new one can be made, so its process has ended or the network has failed");
-        } else if (System.nanoTime() - peer.refusedSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
+        } else if (clock.nanos() - peer.refusedSince > TimeUnit.SECONDS.toNanos(connectSeconds)) {
             peers.loseContact(
                     peer,
-                    "no connection over " + domain.provider + " for " + connectSeconds + " s ("
+                    "no connection over " + wire.card().provider() + " for " + connectSeconds + " s ("
                             + FabricSettings.CONNECT_TIMEOUT.name() + "); it has finished, or cannot be reached");
         }
     }
@@ -228,21 +225,20 @@ final class Outbox {
                 && bytesInFlight == 0
                 && peer.silentNanos > Transport.LOSS_DELAY_NANOS / 2
                 && !peer.heardFrom
-                && System.nanoTime() - peer.refusedSince > Transport.LOSS_DELAY_NANOS
-                && Offer.runsOnSockets(domain.provider);
+                && clock.nanos() - peer.refusedSince > Transport.LOSS_DELAY_NANOS
+                && Offer.runsOnSockets(wire.card().provider());
     }
 
     /** The buffer of one outgoing packet. */
     final class Slot extends Operation {
-        private final MemorySegment buffer;
         private final ByteBuffer packet;
         private final ArrayDeque<Slot> home;
         private int length = Packet.HEADER_BYTES;
         private @Nullable Peer peer;
 
         private Slot(MemorySegment buffer, ArrayDeque<Slot> home) {
+            super(buffer);
             this.home = home;
-            this.buffer = buffer;
             packet = Packet.view(buffer);
         }
 
@@ -257,7 +253,7 @@ final class Outbox {
             Peer to = Objects.requireNonNull(peer);
             int type = Packet.type(packet);
             if (type != Packet.FAREWELL && (type != Packet.GOODBYE || ++to.failedGoodbyes == GOODBYE_ATTEMPTS)) {
-                peers.loseConnection(to, domain.library.describe(error, "fi_tsend"));
+                peers.loseConnection(to, wire.describe(error, "fi_tsend"));
             }
             onComplete(0);
         }

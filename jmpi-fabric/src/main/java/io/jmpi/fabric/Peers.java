@@ -4,11 +4,11 @@ import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Transport;
-import io.jmpi.fabric.bindings.C;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The peers that this rank has dealt with. An address is fetched, and state made, on first use. */
@@ -17,23 +17,22 @@ final class Peers {
     private static final String FINISHED_KEY = "finished";
 
     private final Bootstrap bootstrap;
-    private final Domain domain;
+    private final Executor launcherThread;
+    private final Wire wire;
+    private final Clock clock;
     private final Card own;
     private final @Nullable Peer[] byRank;
     private final List<Peer> known = new ArrayList<>();
     private final List<Peer> unreported = new ArrayList<>();
     private boolean leaving;
 
-    Peers(Bootstrap bootstrap, Domain domain, byte[] endpointName, boolean fellBack) {
+    Peers(Bootstrap bootstrap, Executor launcherThread, Wire wire, Clock clock) {
         this.bootstrap = bootstrap;
-        this.domain = domain;
+        this.launcherThread = launcherThread;
+        this.wire = wire;
+        this.clock = clock;
         byRank = new Peer[bootstrap.size()];
-        own = new Card(
-                domain.provider,
-                domain.protocol(),
-                RdmaHost.name() + ", " + domain.offer.place(),
-                fellBack,
-                endpointName);
+        own = wire.card();
     }
 
     void publish() {
@@ -70,11 +69,13 @@ final class Peers {
     /** Tells the ranks that get no goodbye: this one has never dealt with them, or the connection loses it. */
     void publishFinish() {
         if (launcherTellsOfFinish()) {
-            try {
-                bootstrap.put(FINISHED_KEY, own.name());
-            } catch (MpiException e) {
-                // The launcher has gone, and the job with it.
-            }
+            launcherThread.execute(() -> {
+                try {
+                    bootstrap.put(FINISHED_KEY, own.name());
+                } catch (MpiException e) {
+                    // The launcher has gone, and the job with it.
+                }
+            });
         }
     }
 
@@ -121,7 +122,7 @@ final class Peers {
         boolean compatible = own.canTalkTo(card);
         // libfabric reads as many bytes as its own names have.
         boolean sameFormat = compatible && card.name().length == own.name().length;
-        Peer peer = new Peer(rank, sameFormat ? domain.insert(card.name()) : C.FI_ADDR_UNSPEC(), card);
+        Peer peer = new Peer(rank, sameFormat ? wire.addressOf(card.name()) : Wire.NO_ADDRESS, card);
         byRank[rank] = peer;
         known.add(peer);
         if (!compatible) {
@@ -130,7 +131,7 @@ final class Peers {
                     "it uses " + card.provider() + ", but this rank uses " + own.provider() + ". Set "
                             + FabricSettings.PROVIDER.variable() + " to a provider that all hosts have, with libfabric"
                             + " versions that agree on its protocol");
-        } else if (peer.address == C.FI_ADDR_UNSPEC()) {
+        } else if (peer.address == Wire.NO_ADDRESS) {
             loseContact(peer, "its address is of another kind");
         }
         return peer;
@@ -160,7 +161,7 @@ final class Peers {
         if (peer.lostBecause == null) {
             peer.lostBecause = "from " + own.place() + " to " + peer.card.place() + ": " + cause;
             // A peer that refuses packets may have been gone for a while already.
-            peer.lossDueAt = (peer.refused ? peer.refusedSince : System.nanoTime()) + Transport.LOSS_DELAY_NANOS;
+            peer.lossDueAt = (peer.refused ? peer.refusedSince : clock.nanos()) + Transport.LOSS_DELAY_NANOS;
             if (!peer.left && (peer.hasFrames || !leaving)) {
                 unreported.add(peer);
             }
@@ -178,7 +179,7 @@ final class Peers {
             Peer peer = unreported.get(i);
             // Over a cut network a read never ends. The engine then fails as a whole, and polls no more.
             long patience = peer.openPulls == 0 ? 0 : Transport.LOSS_DELAY_NANOS / 2;
-            if (System.nanoTime() - peer.lossDueAt >= patience) {
+            if (clock.nanos() - peer.lossDueAt >= patience) {
                 unreported.remove(i);
                 reported++;
                 askWhetherFinished(peer);

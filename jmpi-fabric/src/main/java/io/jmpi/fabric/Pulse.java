@@ -35,9 +35,12 @@ final class Pulse {
     private final Inbox inbox;
     private final Outbox outbox;
     private final long timeoutSeconds;
-    private long lastCheck = System.nanoTime();
+    private final Clock clock;
+    private long lastCheck;
 
-    Pulse(Peers peers, Inbox inbox, Outbox outbox, long timeoutSeconds) {
+    Pulse(Peers peers, Inbox inbox, Outbox outbox, Clock clock, long timeoutSeconds) {
+        this.clock = clock;
+        lastCheck = clock.nanos();
         this.inbox = inbox;
         this.peers = peers;
         this.outbox = outbox;
@@ -45,7 +48,7 @@ final class Pulse {
     }
 
     void check() {
-        long now = System.nanoTime();
+        long now = clock.nanos();
         long gap = Math.min(now - lastCheck, LONGEST_GAP_NANOS);
         lastCheck = now;
         long timeout = TimeUnit.SECONDS.toNanos(timeoutSeconds);

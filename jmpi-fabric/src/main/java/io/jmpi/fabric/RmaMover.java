@@ -3,13 +3,9 @@ package io.jmpi.fabric;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import io.jmpi.core.transport.BulkMover;
-import io.jmpi.fabric.bindings.C;
-import io.jmpi.fabric.bindings.fid_mr;
-import java.lang.foreign.MemorySegment;
+import io.jmpi.fabric.Wire.Registration;
 import java.util.ArrayDeque;
-import java.util.HashSet;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Moves large messages: the sender registers its buffer, and the receiver reads it. */
@@ -28,8 +24,8 @@ final class RmaMover implements BulkMover {
 
     private static final int READS_PER_PULL = 2;
 
-    private final Domain domain;
-    private final Endpoint endpoint;
+    private final Wire wire;
+    private final Clock clock;
     private final Peers peers;
     private final long readBytes;
     private final boolean takesHeap;
@@ -40,19 +36,19 @@ final class RmaMover implements BulkMover {
     private final ArrayDeque<Pull> failed = new ArrayDeque<>();
 
     private final ArrayDeque<Pull> ended = new ArrayDeque<>();
-    private final Set<Region> regions = new HashSet<>();
+    private int exposures;
     private boolean revoked;
     private long bytesPulled;
 
-    RmaMover(Domain domain, Endpoint endpoint, Peers peers) {
-        this.domain = domain;
-        this.endpoint = endpoint;
+    RmaMover(Wire wire, Clock clock, Peers peers) {
+        this.wire = wire;
+        this.clock = clock;
         this.peers = peers;
-        takesHeap = Offer.runsOnSockets(domain.provider);
-        readBytes = Math.min(LARGEST_READ_BYTES, domain.largestTransferBytes());
+        takesHeap = Offer.runsOnSockets(wire.card().provider());
+        readBytes = Math.min(LARGEST_READ_BYTES, wire.largestReadBytes());
         for (int i = 0; i < READS; i++) {
             Read read = new Read();
-            endpoint.enrol(read);
+            wire.enrol(read);
             idle.addLast(read);
         }
     }
@@ -69,7 +65,8 @@ final class RmaMover implements BulkMover {
 
     @Override
     public @Nullable Exposure expose(int peer, long address, long bytes, Completion done) {
-        return register(address, bytes, C.FI_REMOTE_READ());
+        Registration registration = wire.register(address, bytes, true);
+        return registration == null ? null : new Exposed(registration);
     }
 
     @Override
@@ -78,9 +75,9 @@ final class RmaMover implements BulkMover {
         if (!peer.takesFrames() || revoked) {
             return false;
         }
-        Region local = null;
-        if (domain.registersLocalBuffers()) {
-            local = register(address, bytes, C.FI_READ());
+        Registration local = null;
+        if (wire.registersLocalBuffers()) {
+            local = wire.register(address, bytes, false);
             if (local == null) {
                 return false;
             }
@@ -91,20 +88,10 @@ final class RmaMover implements BulkMover {
         return true;
     }
 
-    private @Nullable Region register(long address, long bytes, long access) {
-        MemorySegment handle = domain.register(address, bytes, access);
-        if (handle.address() == 0) {
-            return null;
-        }
-        Region region = new Region(handle, domain.usesVirtualAddresses() ? address : 0);
-        regions.add(region);
-        return region;
-    }
-
     /** Posts the reads that wait, and calls the completions that are due. Returns how many of those. */
     int advance() {
         postReads();
-        while (!failed.isEmpty() && System.nanoTime() - failed.getFirst().peer.lossDueAt >= 0) {
+        while (!failed.isEmpty() && clock.nanos() - failed.getFirst().peer.lossDueAt >= 0) {
             ended.addLast(failed.removeFirst());
         }
         int count = ended.size();
@@ -124,7 +111,7 @@ final class RmaMover implements BulkMover {
         revoked = true;
         waiting.clear();
         if (idle.size() < READS) {
-            endpoint.stopDuringRead();
+            wire.stopDuringRead();
         }
     }
 
@@ -157,51 +144,42 @@ final class RmaMover implements BulkMover {
     private void postRead(Pull pull) {
         Read read = idle.getFirst();
         read.pull = pull;
-        boolean brief = takesHeap && (!regions.isEmpty() || pull.requested < READS_PER_PULL * SOCKET_READ_BYTES);
+        boolean brief = takesHeap && (exposures > 0 || pull.requested < READS_PER_PULL * SOCKET_READ_BYTES);
         read.bytes = Math.min(brief ? Math.min(SOCKET_READ_BYTES, readBytes) : readBytes, pull.bytes - pull.requested);
-        long result = endpoint.read(
+        long result = wire.read(
+                read,
                 pull.address + pull.requested,
                 read.bytes,
-                pull.local == null ? NULL : fid_mr.mem_desc(pull.local.handle),
+                pull.local,
                 pull.peer.address,
                 pull.remoteAddress + pull.requested,
-                pull.key,
-                read);
+                pull.key);
         if (result == 0) {
             idle.removeFirst();
             pull.requested += read.bytes;
             pull.readsInFlight++;
-        } else if (result != Endpoint.AGAIN) {
-            pull.fail(domain.library.describe(result, "fi_read"));
+        } else if (result != Wire.AGAIN) {
+            pull.fail(wire.describe(result, "fi_read"));
         }
     }
 
-    /** Closes the regions of transfers that never ended. The endpoint has stopped already. */
-    void close() {
-        for (Region region : Set.copyOf(regions)) {
-            region.close();
-        }
-    }
+    private final class Exposed implements Exposure {
+        private final Registration registration;
+        private boolean closed;
 
-    private final class Region implements Exposure {
-        private final MemorySegment handle;
-        private final long remoteAddress;
-        private final long key;
-
-        Region(MemorySegment handle, long remoteAddress) {
-            this.handle = handle;
-            this.remoteAddress = remoteAddress;
-            key = fid_mr.key(handle);
+        Exposed(Registration registration) {
+            this.registration = registration;
+            exposures++;
         }
 
         @Override
         public long remoteAddress() {
-            return remoteAddress;
+            return registration.remoteAddress();
         }
 
         @Override
         public long key() {
-            return key;
+            return registration.key();
         }
 
         /** A read of a closed region fails. */
@@ -213,8 +191,10 @@ final class RmaMover implements BulkMover {
 
         @Override
         public void close() {
-            if (regions.remove(this)) {
-                Libfabric.close(handle);
+            if (!closed) {
+                closed = true;
+                exposures--;
+                registration.close();
             }
         }
     }
@@ -226,7 +206,7 @@ final class RmaMover implements BulkMover {
         private final long key;
         private final long address;
         private final long bytes;
-        private final @Nullable Region local;
+        private final @Nullable Registration local;
         private final Completion done;
         private long requested;
         private int readsInFlight;
@@ -239,7 +219,7 @@ final class RmaMover implements BulkMover {
                 long key,
                 long address,
                 long bytes,
-                @Nullable Region local,
+                @Nullable Registration local,
                 Completion done) {
             this.peer = peer;
             this.remoteAddress = remoteAddress;
@@ -277,6 +257,10 @@ final class RmaMover implements BulkMover {
         private @Nullable Pull pull;
         private long bytes;
 
+        Read() {
+            super(NULL);
+        }
+
         @Override
         void onComplete(long unused) {
             bytesPulled += bytes;
@@ -286,7 +270,7 @@ final class RmaMover implements BulkMover {
         @Override
         void onError(int error) {
             Pull owner = release();
-            owner.fail(domain.library.describe(error, "fi_read"));
+            owner.fail(wire.describe(error, "fi_read"));
             owner.goOn();
         }
 

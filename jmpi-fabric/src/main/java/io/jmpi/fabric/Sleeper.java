@@ -1,17 +1,11 @@
 package io.jmpi.fabric;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
-import io.jmpi.fabric.bindings.C;
-import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Where the helper thread sleeps: an epoll set of an eventfd and the provider's descriptor. That descriptor is watched
- * only between {@link #arm} and its first event, so traffic that a caller polls for wakes nobody.
+ * When the helper thread sleeps. Traffic is watched only between {@link #arm} and its first event, so what a caller polls
+ * for wakes nobody.
  *
  * <p>Some work raises no event, such as a packet held for a burst. While there is any, the helper looks up once a tick,
  * and ends its sleep if nobody has polled since the last.
@@ -20,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * system calls, so a rank that turns to its small receives in quick succession gets ticks for them, until it stays away
  * for a whole one.
  *
- * <p>{@link #block} runs on the helper and {@link #wake} anywhere; the rest runs under the engine's lock.
+ * <p>{@link #block} runs on the helper, and the rest runs under the engine's lock.
  */
 final class Sleeper {
     private static final int BLIND_TICK_MILLIS = 1;
@@ -30,19 +24,9 @@ final class Sleeper {
 
     private static final long BUSY_NANOS = TimeUnit.MILLISECONDS.toNanos(8);
 
-    private static final int WAKE = 0;
-    private static final int TRAFFIC = 1;
-
-    /** An event's data starts at offset 4 on x86-64 and at 8 elsewhere, so this int lies within it on all. */
-    private static final int EVENT_TOKEN = 8;
-
-    private static final int EVENT_BYTES = 16;
-
-    private final int providerDescriptor;
-    private final int epoll;
-    private final int wakeDescriptor;
-    private final MemorySegment request;
-    private final MemorySegment event;
+    private final WaitSet waitSet;
+    private final Clock clock;
+    private final boolean seesTraffic;
     private final AtomicInteger polls = new AtomicInteger();
     private volatile boolean attended;
     private volatile boolean armed;
@@ -56,19 +40,11 @@ final class Sleeper {
     private int armings;
     private long armingSince;
 
-    /** With no descriptor from the provider (-1), an armed sleep lasts one tick. */
-    Sleeper(Domain domain, int providerDescriptor) {
-        this.providerDescriptor = providerDescriptor;
-        request = domain.allocate(EVENT_BYTES);
-        event = domain.allocate(EVENT_BYTES);
-        epoll = C.epoll_create1(C.EPOLL_CLOEXEC());
-        wakeDescriptor = C.eventfd(0, C.EFD_CLOEXEC() | C.EFD_NONBLOCK());
-        if (!control(C.EPOLL_CTL_ADD(), wakeDescriptor, C.EPOLLIN(), WAKE)
-                || (providerDescriptor >= 0
-                        && !control(C.EPOLL_CTL_ADD(), providerDescriptor, C.EPOLLONESHOT(), TRAFFIC))) {
-            close();
-            throw new MpiException(ErrorClass.OTHER, "cannot make an epoll set for libfabric; is ulimit -n too low?");
-        }
+    /** If the set sees no traffic, an armed sleep lasts one tick. */
+    Sleeper(WaitSet waitSet, Clock clock) {
+        this.waitSet = waitSet;
+        this.clock = clock;
+        seesTraffic = waitSet.seesTraffic();
     }
 
     /** Whether there is a helper, so that {@link #needsPolling} is sure to have its effect. */
@@ -76,18 +52,14 @@ final class Sleeper {
         return attended;
     }
 
-    boolean hasDescriptor() {
-        return providerDescriptor >= 0;
-    }
-
     /** Finding it armed is enough even if the event has just fired: the engine watches again after that. */
     void arm() {
         if (!armed) {
             armed = true;
-            if (hasDescriptor()) {
-                control(C.EPOLL_CTL_MOD(), providerDescriptor, C.EPOLLIN() | C.EPOLLONESHOT(), TRAFFIC);
+            if (seesTraffic) {
+                waitSet.watchTraffic(true);
             } else {
-                wake();
+                waitSet.wake();
             }
         }
     }
@@ -95,8 +67,8 @@ final class Sleeper {
     void disarm() {
         if (armed) {
             armed = false;
-            if (hasDescriptor()) {
-                control(C.EPOLL_CTL_MOD(), providerDescriptor, C.EPOLLONESHOT(), TRAFFIC);
+            if (seesTraffic) {
+                waitSet.watchTraffic(false);
             }
         }
     }
@@ -110,16 +82,16 @@ final class Sleeper {
         boolean starts = forWork.need(moving);
         starts |= forStalledWork.need(stalled);
         if (starts) {
-            wake();
+            waitSet.wake();
         }
     }
 
     /** Whether small receives are worth arming for. If not, they need {@link #ticksForReceives}. */
     boolean mayArmForReceives() {
-        if (busy || !hasDescriptor()) {
+        if (busy || !seesTraffic) {
             return false;
         }
-        long now = System.nanoTime();
+        long now = clock.nanos();
         if (armings == 0 || now - armingSince > BUSY_NANOS) {
             armingSince = now;
             armings = 0;
@@ -133,25 +105,24 @@ final class Sleeper {
 
     void ticksForReceives(boolean needed) {
         if (forReceives.need(needed)) {
-            wake();
+            waitSet.wake();
         }
     }
 
     void block(long nanos) {
         attended = true;
-        long start = System.nanoTime();
-        for (long left = nanos; left > 0; left = nanos - (System.nanoTime() - start)) {
-            boolean blind = armed && !hasDescriptor();
+        long start = clock.nanos();
+        for (long left = nanos; left > 0; left = nanos - (clock.nanos() - start)) {
+            boolean blind = armed && !seesTraffic;
             int tick = blind
                     ? BLIND_TICK_MILLIS
                     : Math.min(forWork.millis(), Math.min(forReceives.millis(), forStalledWork.millis()));
             int pollsBefore = polls.getOpaque();
             int millis = (int) Math.min(tick, Math.ceilDiv(left, TimeUnit.MILLISECONDS.toNanos(1)));
-            if (C.epoll_wait(epoll, event, 1, millis) > 0) {
-                if (event.get(JAVA_INT, EVENT_TOKEN) == TRAFFIC) {
+            WaitSet.Event event = waitSet.sleep(millis);
+            if (event != WaitSet.Event.TIMEOUT) {
+                if (event == WaitSet.Event.TRAFFIC) {
                     armed = false;
-                } else {
-                    C.eventfd_read(wakeDescriptor, event);
                 }
                 return;
             }
@@ -163,20 +134,5 @@ final class Sleeper {
                 return;
             }
         }
-    }
-
-    void wake() {
-        C.eventfd_write(wakeDescriptor, 1);
-    }
-
-    private boolean control(int operation, int descriptor, int events, int token) {
-        request.set(JAVA_INT, 0, events);
-        request.set(JAVA_INT, EVENT_TOKEN, token);
-        return C.epoll_ctl(epoll, operation, descriptor, request) == 0;
-    }
-
-    void close() {
-        C.close(epoll);
-        C.close(wakeDescriptor);
     }
 }
