@@ -78,7 +78,8 @@ final class Helper extends ProgressThread {
                 engine.yieldUnlocked();
             }
         }
-        if (TICKS && engine.protocol.notes.hasArrived() && engine.health.isSound()) {
+        // Not while the rank closes: then that thread reads them, and the helper would wake itself without end.
+        if (TICKS && engine.protocol.notes.hasArrived() && engine.health.isSound() && engine.closer() == null) {
             engine.transports.getFirst().wake(); // that one's helper reads them
         }
         progress.helperRetries = progress.needsHelper() && engine.protocol.hasBacklog();
