@@ -19,6 +19,7 @@ public final class ProtocolView {
             case Frames.CREDIT -> "CREDIT";
             case Frames.CANCEL -> "CANCEL";
             case Frames.CANCELLED -> "CANCELLED";
+            case Frames.NOTE -> "NOTE";
             default -> "type " + Frames.frameType(kind);
         };
     }

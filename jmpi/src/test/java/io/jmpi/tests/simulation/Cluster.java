@@ -8,7 +8,6 @@ import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.SendBuffer;
-import io.jmpi.core.progress.Scheduler;
 import io.jmpi.core.runtime.Floors;
 import io.jmpi.core.runtime.Wiring;
 import io.jmpi.core.schedule.Collective;
@@ -16,82 +15,141 @@ import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.shm.Board;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.Mailbox;
+import io.jmpi.fabric.SimulatedFabric;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.WindowFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Real engines on simulated hosts, with one network inside hosts and another between them. Each rank has two
- * communicators: the world, and one with the same ranks in another order.
+ * Real engines on simulated hosts, with one network inside hosts and another between them. Each rank has four
+ * communicators: the world and one in another order for any traffic, and one for each thread's blocking calls.
  */
 final class Cluster {
-    static final int COMMS = 2;
+    static final int TRAFFIC_COMMS = 2;
+    static final int MAIN_COMM = 2;
+    static final int SECOND_COMM = 3;
+    static final List<Collective> BOARD_COLLECTIVES =
+            List.of(Collective.BARRIER, Collective.BCAST, Collective.ALLREDUCE, Collective.ALLGATHER);
 
     private static final PlannerProvider PLANNERS = Objects.requireNonNull(PlannerProvider.installed());
 
     final int size;
+    final boolean hasBoards;
     final List<Rank> ranks = new ArrayList<>();
     final Map<String, String> properties = new TreeMap<>();
     private final Network inside;
     private final Network between;
     private final Hosts hosts;
+    private final Run run;
+    private final String progress;
+    private final @Nullable SharedMemory memory;
+    private final @Nullable SimulatedFabric fabric;
+
+    /** By rank: the one inside its host, and then the one between hosts if there are several. */
+    private final List<List<Port>> ports = new ArrayList<>();
 
     Cluster(Run run, boolean transfersFail) {
+        this.run = run;
         size = 2 + run.below(7);
         inside = new Network(run, size, transfersFail);
         between = new Network(run, size, transfersFail);
+        memory = run.chance(35) ? new SharedMemory(run, size) : null;
         int[] labels = new int[size];
-        int hostCount = run.oneOf(1, 2, 3, 100);
+        int hostCount = memory == null ? run.oneOf(1, 2, 3, 100) : run.oneOf(1, 1, 2);
         Arrays.setAll(labels, _ -> run.below(hostCount));
         hosts = new Hosts(labels, run.chance(30));
-        chooseSettings(run);
+        hasBoards = memory != null && hosts.count() == 1;
+        progress = run.oneOf(List.of("on-demand", "on-demand", "on-demand", "none", "dedicated"));
+        run.reached.add("progress " + progress);
+        chooseSettings();
         Settings settings = new Settings(properties, Map.of());
         Planner planner = PLANNERS.planner(settings);
-
-        int[] order = new int[size];
+        fabric = hosts.count() > 1 && run.chance(40) ? new SimulatedFabric(new FabricWorld(run), size, settings) : null;
         int turn = run.below(size);
-        Arrays.setAll(order, member -> Math.floorMod(turn - member, size));
         for (int rank = 0; rank < size; rank++) {
-            Host host = new Host(rank, new Mailbox[size], false);
-            Floors floors = new Floors(
-                    new Wiring(
-                            rank,
-                            size,
-                            inside.endpoint(rank),
-                            neighbours(rank),
-                            hosts.count() == 1 ? null : between.endpoint(rank),
-                            host,
-                            hosts),
-                    settings,
-                    new Scheduler(host));
-            Job job = new BareJob(planner, host, hosts);
-            int[] ids = new int[size];
-            Arrays.fill(ids, floors.home.newContextId());
-            Context reordered = new Context(floors.home, Math.floorMod(turn - rank, size), order, ids);
-            List<Comm> comms = List.of(
-                    new Communicator(job, new Membership(floors.home.world, hosts, null)),
-                    new Communicator(job, new Membership(reordered, hosts.select(order), null)));
-            ranks.add(new Rank(run, rank, floors, comms));
+            ranks.add(assemble(rank, settings, planner, turn));
         }
     }
 
-    private void chooseSettings(Run run) {
-        properties.put("jmpi.progress", run.chance(70) ? "on-demand" : "none");
+    private Rank assemble(int rank, Settings settings, Planner planner, int turn) {
+        Host host = memory == null ? new Host(rank, new Mailbox[size], false) : memory.host(rank, neighbours(rank));
+        Port local = memory == null ? inside.port(rank) : memory.port(rank, host, settings);
+        Port remote = hosts.count() == 1
+                ? null
+                : fabric == null ? between.port(rank) : new Port(run, rank, fabric.transport(rank), null);
+        Floors floors = new Floors(
+                new Wiring(rank, size, local, neighbours(rank), remote, host, hosts),
+                settings,
+                new SeededScheduler(run, host, rank, progress.equals("dedicated")));
+        ports.add(remote == null ? List.of(local) : List.of(local, remote));
+        ports.getLast().forEach(port -> port.engine = floors.engine);
+
+        Job job = new BareJob(planner, host, hosts);
+        List<Comm> comms = new ArrayList<>();
+        Map<Integer, Board> boards = new HashMap<>();
+        for (int index = 0; index <= SECOND_COMM; index++) {
+            IntUnaryOperator place = index == 1 ? member -> Math.floorMod(turn - member, size) : member -> member;
+            int[] order = IntStream.range(0, size).map(place).toArray();
+            Context context = index == 0
+                    ? floors.home.world
+                    : new Context(floors.home, place.applyAsInt(rank), order, each(floors.home.newContextId()));
+            Membership membership = Membership.of(context, hosts.select(order), host, each(hasBoards ? index : -1));
+            comms.add(new Communicator(job, membership));
+            Board board = membership.board();
+            if (board != null) {
+                boards.put(index, board);
+            }
+        }
+        return new Rank(run, rank, floors, comms, boards);
+    }
+
+    private int[] each(int value) {
+        int[] values = new int[size];
+        Arrays.fill(values, value);
+        return values;
+    }
+
+    private void chooseSettings() {
+        properties.put("jmpi.progress", progress);
         properties.put("jmpi.unexpected-budget", Integer.toString(size * run.oneOf(0, 300, 1000, 4000, 100_000)));
+        properties.put("jmpi.shm.eager-limit", Integer.toString(run.oneOf(0, 64, 400, 4096)));
+        properties.put("jmpi.fabric.eager-limit", Integer.toString(run.oneOf(0, 200, 4096, 4096)));
+        properties.put("jmpi.shm.piece", Integer.toString(run.oneOf(64, 128, 4096)));
         properties.put("jmpi.collective.piece", run.oneOf(List.of("auto", "8", "40", "256")));
         properties.put("jmpi.collective.radix", Integer.toString(run.oneOf(2, 3, 4, 8)));
         for (Collective collective : Collective.values()) {
-            properties.put(setting(collective), run.chance(15) ? "auto" : run.oneOf(Catalogue.names(collective)));
+            boolean auto = run.chance(hasBoards && BOARD_COLLECTIVES.contains(collective) ? 80 : 15);
+            properties.put(setting(collective), auto ? "auto" : run.oneOf(Catalogue.names(collective)));
         }
+    }
+
+    /** Whether ranks go on while their programs compute. */
+    boolean hasHelpers() {
+        return !progress.equals("none");
+    }
+
+    /** Elsewhere it would take too many frames. */
+    boolean takesLongData() {
+        return size <= 3 && "auto".equals(properties.get("jmpi.collective.piece"));
+    }
+
+    /** A longer message is announced on every route. */
+    long eagerLimit() {
+        return ports.getFirst().stream().mapToLong(Port::eagerLimit).max().orElseThrow();
     }
 
     private static String setting(Collective collective) {
@@ -121,10 +179,16 @@ final class Cluster {
     }
 
     void kill(int victim) {
-        BitSet witnesses = neighbours(victim);
-        inside.kill(victim, witnesses);
-        witnesses.flip(0, size);
-        between.kill(victim, witnesses);
+        run.turns.freeze(victim);
+        inside.kill(victim);
+        between.kill(victim);
+        if (fabric != null) {
+            fabric.kill(victim);
+        }
+    }
+
+    void tellOfDeath(int rank, int victim) {
+        ports.get(rank).get(neighbours(victim).get(rank) ? 0 : 1).tellOfDeath(victim);
     }
 
     void requireEmptyNetworks() {
@@ -134,14 +198,15 @@ final class Cluster {
 
     @Override
     public String toString() {
-        return size + " ranks on hosts " + hosts + " with " + properties;
+        return size + " ranks on hosts " + hosts + (memory == null ? "" : ", shared memory")
+                + (fabric == null ? "" : ", a fabric") + " with " + properties;
     }
 
     /** Only what messages and collectives need. */
     private record BareJob(Planner planner, Host host, Hosts hosts) implements Job {
         @Override
         public BoardSheets sheets() {
-            throw new UnsupportedOperationException("a simulation has no shared memory");
+            throw new UnsupportedOperationException("a simulation makes no new communicators");
         }
 
         @Override

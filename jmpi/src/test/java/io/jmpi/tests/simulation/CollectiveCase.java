@@ -1,7 +1,10 @@
 package io.jmpi.tests.simulation;
 
+import static io.jmpi.tests.simulation.Run.require;
+
 import io.jmpi.Blocks;
 import io.jmpi.Buf;
+import io.jmpi.Comm;
 import io.jmpi.Op;
 import io.jmpi.Operations;
 import io.jmpi.Request;
@@ -14,22 +17,30 @@ import java.util.function.LongBinaryOperator;
 
 /** One collective call with random arguments, and its result worked out without any messages. */
 final class CollectiveCase {
+    private static final int LONG_WORDS = 4200;
+
     final Collective kind;
     final boolean inPlace;
+    final boolean byBuffers;
+
+    /** Whether a block is too long to be copied or reduced under the engine's lock. */
+    final boolean isLong;
+
+    private final Run run;
     private final int size;
     private final int root;
     private final int salt;
     private final boolean uneven;
-    private final boolean byBuffers;
     private final LongBinaryOperator function;
     private final Op<? super long[]> op;
 
     /** The words that one rank gives another. Only an all-to-all uses more than the first row. */
     private final int[][] counts;
 
-    CollectiveCase(Run run, Cluster cluster) {
+    CollectiveCase(Run run, Cluster cluster, Collective kind) {
+        this.run = run;
+        this.kind = kind;
         size = cluster.size;
-        kind = run.oneOf(List.of(Collective.values()));
         root = run.below(size);
         salt = run.below(1 << 30);
         byBuffers = kind == Collective.ALLTOALLV && run.chance(30);
@@ -44,7 +55,8 @@ final class CollectiveCase {
             default -> false;
         };
         int bound = run.oneOf(3, 12, 40);
-        int common = run.below(bound);
+        isLong = !uneven && kind != Collective.BARRIER && cluster.takesLongData() && run.chance(25);
+        int common = isLong ? LONG_WORDS : run.below(bound);
         counts = new int[size][size];
         for (int[] row : counts) {
             Arrays.setAll(row, _ -> uneven ? run.below(bound) : common);
@@ -52,9 +64,17 @@ final class CollectiveCase {
         boolean needsCommuting = cluster.algorithm(kind).equals("reduce-scatter by circulant");
         int operator = needsCommuting ? run.oneOf(1, 2) : run.below(3);
         function = operator == 0 ? CollectiveCase::compose : Long::sum;
-        op = operator == 0
-                ? Op.ofLongs(function)
-                : operator == 1 ? Op.ofLongs(function).commutative() : Op.SUM;
+        LongBinaryOperator own = this::applyAsProgram;
+        op = operator == 0 ? Op.ofLongs(own) : operator == 1 ? Op.ofLongs(own).commutative() : Op.SUM;
+    }
+
+    /** The program's own operator runs without the lock, so anything may happen meanwhile. */
+    private long applyAsProgram(long left, long right) {
+        if (run.below(isLong ? LONG_WORDS : 20) == 0) {
+            run.reached.add("own operator");
+            run.turns.pass();
+        }
+        return function.applyAsLong(left, right);
     }
 
     /** Composes maps x -> ax + b, with a odd: associative, but not commutative. */
@@ -76,7 +96,19 @@ final class CollectiveCase {
         return Run.data((long) salt << 16 | round << 8 | member, count);
     }
 
-    boolean hasResult(int member) {
+    void check(String name, int member, int round, Words in, Words out) {
+        require(
+                !hasResult(member) || out.holds(result(member, round)),
+                () -> "member " + member + " got wrong data in round " + round + " of " + name + ": " + this);
+        require(
+                inPlace || in.holds(input(member, round)),
+                () -> "member " + member + " had its input changed by " + name + ": " + this);
+        if (isLong) {
+            run.reached.add("long collective");
+        }
+    }
+
+    private boolean hasResult(int member) {
         return switch (kind) {
             case REDUCE, GATHER, GATHERV -> member == root;
             case EXSCAN -> member > 0;
@@ -149,6 +181,38 @@ final class CollectiveCase {
                 yield byBuffers ? calls.alltoallw(list(outgoing), list(incoming)) : calls.alltoallv(outgoing, incoming);
             }
         };
+    }
+
+    /** The blocking form. */
+    void call(Comm comm, Buf<long[]> in, Buf<long[]> out) {
+        int member = comm.rank();
+        Runnable call = switch (kind) {
+            case BARRIER -> comm::barrier;
+            case BCAST -> () -> comm.bcast(in, root);
+            case REDUCE -> inPlace ? () -> comm.reduce(in, op, root) : () -> comm.reduce(in, out, op, root);
+            case ALLREDUCE -> inPlace ? () -> comm.allreduce(in, op) : () -> comm.allreduce(in, out, op);
+            case SCAN -> inPlace ? () -> comm.scan(in, op) : () -> comm.scan(in, out, op);
+            case EXSCAN -> inPlace ? () -> comm.exscan(in, op) : () -> comm.exscan(in, out, op);
+            case GATHER -> () -> comm.gather(in, out, root);
+            case SCATTER -> () -> comm.scatter(in, out, root);
+            case ALLGATHER -> () -> comm.allgather(in, out);
+            case ALLTOALL -> inPlace ? () -> comm.alltoall(in) : () -> comm.alltoall(in, out);
+            case GATHERV -> () -> comm.gatherv(in, out.blocks(counts[0]), root);
+            case SCATTERV -> () -> comm.scatterv(in.blocks(counts[0]), out, root);
+            case ALLGATHERV -> () -> comm.allgatherv(in, out.blocks(counts[0]));
+            case REDUCE_SCATTER ->
+                uneven
+                        ? () -> comm.reduceScatterv(in.blocks(counts[0]), out, op)
+                        : () -> comm.reduceScatter(in, out, op);
+            case ALLTOALLV -> {
+                Blocks<long[]> outgoing = blocks(in, to -> counts[member][to]);
+                Blocks<long[]> incoming = blocks(out, from -> counts[from][member]);
+                yield byBuffers
+                        ? () -> comm.alltoallw(list(outgoing), list(incoming))
+                        : () -> comm.alltoallv(outgoing, incoming);
+            }
+        };
+        call.run();
     }
 
     private Blocks<long[]> blocks(Buf<long[]> all, IntUnaryOperator count) {

@@ -2,6 +2,7 @@ package io.jmpi.tests.simulation;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.jmpi.core.shm.Board;
 import java.util.Deque;
 
 /** A deliberate break of the protocol, which the simulation must catch. */
@@ -21,7 +22,27 @@ enum Mutation {
     /** Peers go on reading a buffer whose send has ended with an error. */
     IGNORE_REVOCATION,
     /** Survivors are never told of a death. */
-    HIDE_DEATH;
+    HIDE_DEATH,
+    /** The engine's own wakes do not reach its helpers. */
+    LOSE_WAKE,
+    /** A thread that sleeps in a wait is not woken at its end. */
+    LOSE_UNPARK,
+    /** No frame disturbs a rank that computes. */
+    IGNORE_URGENCY,
+    /** A rank overwrites what it has posted on a board as soon as its own call is over. */
+    DAMAGE_POST,
+    /** The wire loses the packets that only return credit. */
+    LOSE_NETWORK_CREDIT;
+
+    boolean needsDeath() {
+        return this == IGNORE_REVOCATION || this == HIDE_DEATH;
+    }
+
+    void afterPost(Board board, int member) {
+        for (int slot = 0; slot < Board.DEPTH && this == DAMAGE_POST; slot++) {
+            board.segment(member).set(JAVA_BYTE, board.dataOffset(member, slot), (byte) 0);
+        }
+    }
 
     /** Puts a frame on a link, as this mutation would. */
     void enqueue(Deque<Frame> link, Frame frame) {

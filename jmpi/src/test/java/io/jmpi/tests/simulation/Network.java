@@ -12,8 +12,6 @@ import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +27,7 @@ final class Network {
     private final int eagerLimit;
     private final int linkFrames;
     private final int refusalPercent;
-    private int dead = -1;
+    private final boolean watchesSmallReceives;
 
     Network(Run run, int ranks, boolean transfersFail) {
         this.run = run;
@@ -37,25 +35,24 @@ final class Network {
         eagerLimit = run.oneOf(0, 24, 64, 200, 400, 4096);
         linkFrames = run.oneOf(1, 2, 5, 1000);
         refusalPercent = run.oneOf(0, 0, 10, 50);
+        watchesSmallReceives = run.chance(50);
         transfers = run.chance(60) ? new Transfers(run, transfersFail) : null;
         for (int rank = 0; rank < ranks; rank++) {
             endpoints.add(new Endpoint(rank, ranks));
         }
     }
 
-    Transport endpoint(int rank) {
-        return endpoints.get(rank);
+    Port port(int rank) {
+        return new Port(run, rank, endpoints.get(rank), endpoints.get(rank));
     }
 
-    /** Loses the tail of what the victim sent. The {@code witnesses} hear of it, each in its own time. */
-    void kill(int victim, BitSet witnesses) {
-        dead = victim;
+    /** Loses the tail of what the victim sent. */
+    void kill(int victim) {
         for (Endpoint endpoint : endpoints) {
             Deque<Frame> link = endpoint.links.get(victim);
             for (int lost = run.below(link.size() + 1); lost > 0; lost--) {
                 link.removeLast();
             }
-            endpoint.mustHearOfDeath = witnesses.get(endpoint.rank) && run.mutation != Mutation.HIDE_DEATH;
         }
         if (transfers != null) {
             transfers.kill(victim);
@@ -71,16 +68,19 @@ final class Network {
         }
     }
 
-    private final class Endpoint implements Transport {
+    private final class Endpoint implements Transport, Bell {
         final int rank;
 
         /** What is on its way here, by sender. */
         final List<Deque<Frame>> links = new ArrayList<>();
 
-        boolean mustHearOfDeath;
         private final int[] delayPercent;
         private final @Nullable BulkMover mover;
         private @Nullable FrameSink sink;
+        private boolean woken;
+
+        /** It lapses at every send and poll, and once it has ended a block. */
+        private Interest watched = Interest.NONE;
 
         Endpoint(int rank, int ranks) {
             this.rank = rank;
@@ -126,6 +126,7 @@ final class Network {
             require(
                     kind >= 1 && kind <= 0xffff && bytes <= pieceBytes,
                     () -> "rank " + rank + " sent an illegal frame");
+            watched = Interest.NONE;
             Deque<Frame> link = endpoints.get(peer).links.get(rank);
             if (!run.closing && (link.size() >= linkFrames || (!run.calm && run.chance(refusalPercent)))) {
                 run.reached.add("full queue");
@@ -134,7 +135,6 @@ final class Network {
             byte[] payload = new byte[bytes];
             Frame frame = new Frame(kind, first, second, MemorySegment.ofArray(payload));
             Memory.read(base, offset, frame.payload(), 0, bytes);
-            run.record(rank, "frame out", peer, Arrays.hashCode(payload));
             run.mutation.enqueue(link, frame);
             return true;
         }
@@ -142,6 +142,7 @@ final class Network {
         @Override
         public int poll(Effort effort) {
             FrameSink frames = Objects.requireNonNull(sink);
+            watched = Interest.NONE;
             int work = transfers == null ? 0 : transfers.advance(rank, effort);
             int start = run.below(links.size());
             for (int i = 0; i < links.size(); i++) {
@@ -149,7 +150,6 @@ final class Network {
                 Deque<Frame> link = links.get(peer);
                 for (int n = link.size(); n > 0 && (run.calm || !run.chance(delayPercent[peer])); n--) {
                     Frame frame = link.remove();
-                    run.record(rank, frame.name(), peer, frame.first());
                     work++;
                     if (!frames.onFrame(
                             peer,
@@ -163,13 +163,6 @@ final class Network {
                     }
                 }
             }
-            if (mustHearOfDeath && (run.calm || run.chance(5))) {
-                mustHearOfDeath = false;
-                links.get(dead).clear();
-                run.record(rank, "peer lost", dead, 0);
-                frames.onPeerLost(dead, "it was killed");
-                work++;
-            }
             return work;
         }
 
@@ -178,19 +171,55 @@ final class Network {
             return mover;
         }
 
-        /** Frames on a link may or may not have arrived yet. */
+        /** What is on a link may have arrived, or may do so a moment later. */
         @Override
         public boolean watch(Interest interest) {
-            return interest == Interest.NONE || interest == Interest.POLLING || run.chance(70) || !hasFrames();
+            boolean quiet = !hasWork(interest) || run.chance(50);
+            watched = quiet ? interest : Interest.NONE;
+            return quiet;
+        }
+
+        private boolean hasWork(Interest interest) {
+            return switch (interest) {
+                case NONE, POLLING -> false;
+                case SMALL_RECEIVES -> watchesSmallReceives && hasUrgentFrames();
+                case RENDEZVOUS -> hasUrgentFrames() || (transfers != null && transfers.hasWork(rank, false));
+                case ANYTHING -> hasFrames() || (transfers != null && transfers.hasWork(rank, true));
+            };
+        }
+
+        /** An urgent frame may be waiting for room on a full link. For that the engine does rely on its tick. */
+        private boolean hasUrgentFrames() {
+            for (Deque<Frame> link : links) {
+                for (Frame frame : link) {
+                    if ((frame.kind() & URGENT) != 0 || link.size() >= linkFrames) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+
+        @Override
+        public boolean rings() {
+            return woken || hasWork(watched);
+        }
+
+        @Override
+        public void answer() {
+            watched = hasWork(watched) ? Interest.NONE : watched;
+            woken = false;
         }
 
         @Override
         public void block(long nanos) {
-            throw new AssertionError("nothing may sleep in a simulation");
+            throw new AssertionError("the port sleeps in its place");
         }
 
         @Override
-        public void wake() {}
+        public void wake() {
+            woken = true;
+        }
 
         @Override
         public boolean hasLeft(int peer) {

@@ -11,20 +11,24 @@ import java.util.function.Supplier;
 /** What the parts of one simulation share: the only source of chance, and the record of what happened. */
 final class Run {
     final Mutation mutation;
+    final Turns turns;
     final Arena arena = Arena.ofAuto();
     final List<Event> trace = new ArrayList<>();
 
     /** The kinds of thing that happened, so that a test can tell that the seeds reach them all. */
     final Set<String> reached = new HashSet<>();
 
-    /** While set, the networks hold nothing back, so that silence means that nothing more can happen. */
+    /** Until the next event the networks hold nothing back, so that silence means that nothing more can happen. */
     boolean calm;
 
-    /** Set at the end. Ranks close one after another, so their last notes must find room with nobody polling. */
+    /** Set at the end. A rank's last notes must find room though their receiver has left. */
     boolean closing;
 
     /** Set once a rank has died or a transfer has failed. Only then may an operation end with an error. */
     boolean damaged;
+
+    boolean killed;
+    int lastTag;
 
     private final SplittableRandom random;
 
@@ -38,6 +42,7 @@ final class Run {
     Run(long seed, Mutation mutation) {
         random = new SplittableRandom(seed);
         this.mutation = mutation;
+        turns = new Turns(this);
     }
 
     int below(int bound) {
@@ -59,9 +64,10 @@ final class Run {
     void record(int rank, String what, int peer, long detail) {
         trace.add(new Event(rank, what, peer, detail));
         reached.add(what);
+        calm = false;
     }
 
-    /** The simulation's only clock: the number of events so far. */
+    /** The number of events so far. */
     int now() {
         return trace.size();
     }

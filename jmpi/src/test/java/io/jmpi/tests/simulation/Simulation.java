@@ -5,10 +5,11 @@ import static io.jmpi.tests.simulation.Run.require;
 import io.jmpi.core.protocol.ProtocolView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Runs one seed's program on the calling thread, choosing at each step which rank makes a call. */
+/** Writes one seed's programs, and directs their run: it kills a rank, judges each silence, and ends the job. */
 final class Simulation {
-    private static final int MOST_STEPS = 1_000_000;
     private static final int EVENTS_SHOWN = 25;
 
     private final Run run;
@@ -16,32 +17,49 @@ final class Simulation {
     private final List<Rank> alive;
     private final List<Traffic> traffic = new ArrayList<>();
 
-    /** Each rank as often as it is fast. */
-    private final List<Rank> turns = new ArrayList<>();
-
-    private final int deathStep;
-    private int steps;
+    /** The number of events after which a rank dies. */
+    private final int deathTime;
 
     private Simulation(Run run) {
         this.run = run;
         cluster = new Cluster(run, run.chance(10));
         alive = new ArrayList<>(cluster.ranks);
-        deathStep = run.chance(20) ? run.below(run.oneOf(30, 200, 600)) : -1;
+        deathTime = run.chance(run.mutation.needsDeath() ? 100 : 20)
+                ? run.below(run.oneOf(30, 200, 600))
+                : Integer.MAX_VALUE;
         for (Rank rank : alive) {
-            for (int comm = 0; comm < Cluster.COMMS; comm++) {
+            for (int comm = 0; comm < Cluster.TRAFFIC_COMMS; comm++) {
                 traffic.add(new Traffic(run, cluster, comm, rank));
-            }
-            for (int speed = run.oneOf(1, 3, 3, 8); speed > 0; speed--) {
-                turns.add(rank);
             }
         }
         Traffic busiest = run.oneOf(traffic);
+        List<Program> mains = alive.stream().map(rank -> rank.main).toList();
+        int blockingPercent = run.oneOf(0, 25, 60);
         for (int left = 4 + run.below(20); left > 0; left--) {
-            if (run.chance(25)) {
+            if (run.chance(blockingPercent)) {
+                scriptBlocking(mains, Cluster.MAIN_COMM);
+            } else if (run.chance(25)) {
                 CollectivePart.script(run, cluster);
             } else {
                 (run.chance(50) ? busiest : run.oneOf(traffic)).scriptBurst();
             }
+        }
+        List<Program> seconds = alive.stream().map(rank -> rank.second).toList();
+        for (int left = run.oneOf(0, 0, 0, 6); left > 0; left--) {
+            scriptBlocking(seconds, Cluster.SECOND_COMM);
+        }
+    }
+
+    private void scriptBlocking(List<Program> programs, int comm) {
+        if (run.chance(35)) {
+            int any = comm == Cluster.MAIN_COMM ? run.below(Cluster.MAIN_COMM + 1) : comm;
+            BlockingCollective.script(run, cluster, any, programs);
+        } else if (run.chance(20)) {
+            Exchange.scriptShift(run, comm, programs);
+        } else if (cluster.hasHelpers() && run.chance(30)) {
+            Exchange.scriptOverlap(run, comm, programs, cluster.eagerLimit());
+        } else {
+            Exchange.scriptPair(run, comm, programs);
         }
     }
 
@@ -54,7 +72,9 @@ final class Simulation {
             simulation.play();
             return run;
         } catch (RuntimeException | AssertionError e) {
-            StringBuilder report = new StringBuilder("seed " + seed + ": " + e.getMessage());
+            Throwable fault =
+                    simulation == null ? e : simulation.errorInAnEngine().orElse(e);
+            StringBuilder report = new StringBuilder("seed " + seed + ": " + fault);
             report.append("\nReplay: mvn -Dquick package -pl jmpi -am -Dsurefire.failIfNoSpecifiedTests=false")
                     .append(" -Dtest='SimulationTest#seedsPass' -Djmpitest.seed=")
                     .append(seed)
@@ -64,72 +84,83 @@ final class Simulation {
             for (Run.Event event : run.trace.subList(Math.max(0, run.now() - EVENTS_SHOWN), run.now())) {
                 report.append("\n  ").append(event);
             }
-            throw new AssertionError(report.toString(), e);
+            throw new AssertionError(report.toString(), fault);
+        } finally {
+            run.turns.unwind();
         }
     }
 
+    /** An engine keeps a failed assertion to itself, and fails its rank. */
+    private Optional<Throwable> errorInAnEngine() {
+        return cluster.ranks.stream()
+                .<Throwable>flatMap(rank -> Stream.ofNullable(rank.floors.engine.health.fatal))
+                .findFirst();
+    }
+
     private void play() {
+        alive.forEach(Rank::start);
+        run.turns.play(() -> run.now() >= deathTime);
+        if (run.now() >= deathTime) {
+            killOne();
+        }
         int before;
         do {
-            runUntilSilent();
+            playUntilSilent();
+            alive.forEach(Rank::requireNoWork);
+            alive.forEach(Rank::requireRest);
             before = run.now();
-            if (nobodyDied()) {
+            if (!run.killed) {
                 traffic.forEach(Traffic::mopUp);
+                alive.stream().filter(rank -> !rank.main.script.isEmpty()).forEach(Rank::recall);
             }
         } while (run.now() > before);
 
-        for (Rank rank : alive) {
-            require(
-                    rank.open.isEmpty() && rank.script.isEmpty(),
-                    () -> "rank " + rank.number + " hangs in "
-                            + rank.open.stream().map(Rank.Open::name).toList());
-        }
+        alive.forEach(Rank::requireNoRequests);
         if (!run.damaged) {
             traffic.forEach(each -> each.ledger.checkOrder());
         }
-        if (nobodyDied()) {
+        alive.forEach(Rank::dismiss);
+        playUntilSilent();
+        if (!run.killed) {
             cluster.requireEmptyNetworks();
             List<String> leftovers = ProtocolView.leftovers(
                     alive.stream().map(rank -> rank.floors.engine).toList());
             require(leftovers.isEmpty(), () -> "something is left: " + leftovers);
         }
+        leave();
+    }
+
+    private void playUntilSilent() {
+        run.turns.play(() -> false);
+        require(errorInAnEngine().isEmpty(), () -> "an engine has met an error");
+    }
+
+    /** Each of the others hears of it in its own time. */
+    private void killOne() {
+        Rank victim = alive.remove(run.below(alive.size()));
+        run.damaged = true;
+        run.killed = true;
+        run.record(victim.number, "killed", -1, 0);
+        cluster.kill(victim.number);
+        for (List<Rank> unaware = new ArrayList<>(alive); !unaware.isEmpty(); ) {
+            cluster.tellOfDeath(unaware.remove(run.below(unaware.size())).number, victim.number);
+            int next = run.now() + run.below(run.oneOf(1, 30, 1000));
+            run.turns.play(() -> run.now() >= next);
+        }
+    }
+
+    private void leave() {
         run.closing = true;
+        List<Turns.Player> leavers = new ArrayList<>();
         for (Rank rank : alive) {
-            require(
-                    rank.floors.watch.leave() == nobodyDied(),
-                    () -> "rank " + rank.number + " misjudged how the job ended");
+            leavers.add(run.turns.start(rank.number, () -> {
+                require(
+                        rank.floors.watch.leave() != run.killed,
+                        () -> "rank " + rank.number + " misjudged how the job ended");
+                run.record(rank.number, "left", -1, 0);
+            }));
         }
-    }
-
-    private boolean nobodyDied() {
-        return alive.size() == cluster.size;
-    }
-
-    private void runUntilSilent() {
-        int before;
-        do {
-            before = run.now();
-            for (int i = 0; i < 8 * cluster.size; i++) {
-                step();
-            }
-            if (run.now() == before) {
-                run.calm = true;
-                alive.forEach(Rank::sweep);
-                alive.forEach(Rank::sweep); // a rank's last test may have ended a request that it tested earlier
-                run.calm = false;
-            }
-        } while (run.now() > before);
-    }
-
-    private void step() {
-        require(steps < MOST_STEPS, () -> "the job is still busy after " + MOST_STEPS + " steps");
-        if (steps++ == deathStep) {
-            Rank victim = alive.remove(run.below(alive.size()));
-            turns.removeIf(rank -> rank.number == victim.number);
-            run.damaged = true;
-            run.record(victim.number, "killed", -1, 0);
-            cluster.kill(victim.number);
-        }
-        run.oneOf(turns).step();
+        playUntilSilent();
+        leavers.forEach(leaver -> require(leaver.ended, () -> "rank " + leaver.rank + " hangs in leaving"));
     }
 }

@@ -6,21 +6,34 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.collectives.Catalogue;
+import io.jmpi.core.comm.Communicator;
+import io.jmpi.core.operation.Execution;
+import io.jmpi.core.progress.Engine;
+import io.jmpi.core.protocol.Protocol;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.shm.Board;
 import io.jmpi.tests.support.Requires;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The real matching, protocols and collectives on seeded networks. {@code -Djmpitest.seed=N} replays one seed. */
+/** Real engines on seeded threads and networks. {@code -Djmpitest.seed=N} replays one seed. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SimulationTest {
     private static final int SHORT_SEEDS = 400;
     private static final int LONG_SEEDS = 10_000;
+
+    @BeforeAll
+    static void assertionsAreOn() {
+        for (Class<?> floor : List.of(Protocol.class, Engine.class, Execution.class, Communicator.class, Board.class)) {
+            assertTrue(floor.desiredAssertionStatus(), "the simulation needs -ea, which is off for " + floor);
+        }
+    }
 
     @Test
     void seedsPass() {
@@ -43,8 +56,21 @@ class SimulationTest {
                 List.of("EAGER", "MORE", "ANNOUNCE", "CLEAR", "DATA", "DONE", "CREDIT", "CANCEL", "CANCELLED"));
         unreached.addAll(List.of("full queue", "pulled", "pull refused", "pull failed", "sender told", "peer lost"));
         unreached.addAll(List.of("ssend", "probe", "claim", "send cancelled", "receive cancelled", "error"));
+        unreached.addAll(
+                List.of("blocking send", "blocking ssend", "blocking recv", "blocking probe", "blocking claim"));
+        unreached.addAll(List.of("sendrecv", "await", "awaitAny", "timed out", "own operator", "long collective"));
+        unreached.addAll(List.of("sleep", "unpark", "helper woken", "backlog retried", "second thread", "left"));
+        unreached.addAll(List.of("progress on-demand", "progress dedicated", "progress none"));
+        unreached.addAll(List.of("platform threads", "virtual threads", "shared memory"));
+        unreached.addAll(
+                List.of("computing beside a send", "computing beside a receive", "computing beside a collective"));
+        unreached.addAll(List.of("sleep on a board", "sleep in a repeat on a board", "root far ahead"));
+        unreached.addAll(List.of("data packet", "credit packet", "window full", "goodbye"));
+        Cluster.BOARD_COLLECTIVES.forEach(collective -> unreached.add(collective.label() + " on a board"));
         for (Collective collective : Collective.values()) {
             Catalogue.names(collective).forEach(name -> unreached.add(collective.label() + " by " + name));
+            unreached.add("blocking " + collective.label() + " by "
+                    + Catalogue.names(collective).getFirst());
         }
         for (int seed = 0; seed < seeds; seed++) {
             unreached.removeAll(Simulation.of(seed, Mutation.NONE).reached);
@@ -74,7 +100,12 @@ class SimulationTest {
         "DROP_CANCELLED, hangs",
         "SHORT_TRANSFER, wrong data",
         "IGNORE_REVOCATION, wrong data",
-        "HIDE_DEATH, hangs"
+        "HIDE_DEATH, hangs",
+        "LOSE_WAKE, a wake-up was lost",
+        "LOSE_UNPARK, a wake-up was lost",
+        "IGNORE_URGENCY, hangs in computing",
+        "DAMAGE_POST, wrong data",
+        "LOSE_NETWORK_CREDIT, hangs"
     })
     void aBrokenProtocolIsCaughtAndItsSeedReplays(Mutation mutation, String symptom) {
         int seed = 0;

@@ -48,10 +48,10 @@ final class Traffic {
         Rank sender = cluster.member(commIndex, source);
         for (int left = run.oneOf(1, 1, 2, 5); left > 0; left--) {
             int tag = run.below(TAGS);
-            sender.script.add(() -> send(sender, source, tag));
+            sender.main.script.add(() -> send(sender, source, tag));
             int from = run.chance(30) ? Comm.ANY_SOURCE : source;
             int with = run.chance(30) ? Comm.ANY_TAG : tag;
-            receiver.script.add(
+            receiver.main.script.add(
                     switch (run.below(6)) {
                         case 0 -> () -> probe(from, with);
                         case 1 -> () -> claim(from, with);
@@ -97,7 +97,7 @@ final class Traffic {
         }
 
         Sent fill() {
-            Sent message = new Sent(source, tag, Run.data(run.now(), count));
+            Sent message = new Sent(source, tag, Run.data(++run.lastTag, count));
             buffer.write(message.data);
             ledger.messages.add(message);
             return message;
@@ -132,9 +132,9 @@ final class Traffic {
     /** At once, or after the rest of the script, when the request may be anywhere in its life. */
     private void perhapsCancel(Rank rank, Request request) {
         if (run.chance(6)) {
-            rank.script.addFirst(request::cancel);
+            rank.main.script.addFirst(request::cancel);
         } else if (run.chance(6)) {
-            rank.script.addLast(request::cancel);
+            rank.main.script.addLast(request::cancel);
         }
     }
 
@@ -143,7 +143,7 @@ final class Traffic {
         if (run.chance(25)) {
             restart(comm.persistent().recv(buffer.buf, receive.source, receive.tag), receive, buffer, run.below(3));
         } else {
-            ledger.receives.add(receive);
+            post(receive);
             Request request = comm.irecv(buffer.buf, receive.source, receive.tag);
             track(receive, request, buffer, () -> {});
             perhapsCancel(receiver, request);
@@ -152,13 +152,19 @@ final class Traffic {
 
     private void restart(PersistentRequest request, Wanted receive, Words buffer, int repeats) {
         buffer.blank();
-        ledger.receives.add(receive);
+        post(receive);
         request.start();
         track(receive, request, buffer, () -> {
             if (repeats > 0 && !receive.stranded) {
                 restart(request, new Wanted(receive.source, receive.tag), buffer, repeats - 1);
             }
         });
+    }
+
+    /** Before the call, during which other threads run. */
+    private void post(Wanted receive) {
+        receive.postedAt = run.now();
+        ledger.receives.add(receive);
     }
 
     private void probe(int source, int tag) {
@@ -181,15 +187,15 @@ final class Traffic {
         Wanted receive = new Wanted(source, tag);
         receive.probedCount = message.status().count();
         ledger.receives.add(receive);
-        receiver.script.add(() -> {
+        receiver.main.script.add(() -> {
             Words buffer = new Words(run, (int) receive.probedCount);
+            receive.postedAt = run.now();
             track(receive, message.irecv(buffer.buf), buffer, () -> {});
         });
         return true;
     }
 
     private void track(Wanted receive, Request request, Words buffer, Runnable next) {
-        receive.postedAt = run.now();
         posted.add(new Posted(receive, request));
         receiver.track(
                 "receive",

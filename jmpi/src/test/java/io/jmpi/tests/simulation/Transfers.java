@@ -17,6 +17,7 @@ final class Transfers {
     private final Run run;
     private final boolean tellsSender;
     private final int refusalPercent;
+    private final int pacePercent;
     private final int failurePercent;
     private final Map<Long, Exposed> open = new HashMap<>();
     private final List<Task> tasks = new ArrayList<>();
@@ -30,6 +31,7 @@ final class Transfers {
         this.run = run;
         tellsSender = run.chance(50);
         refusalPercent = run.oneOf(0, 30);
+        pacePercent = run.oneOf(2, 30);
         failurePercent = mayFail ? 20 : 0;
     }
 
@@ -51,12 +53,22 @@ final class Transfers {
     int advance(int rank, Effort effort) {
         int work = 0;
         for (int i = 0; i < tasks.size() && effort != Effort.PASSING; i++) {
-            if (tasks.get(i).rank() == rank && (run.calm || run.chance(30))) {
+            if (tasks.get(i).rank() == rank && (run.calm || run.chance(pacePercent))) {
                 tasks.remove(i--).action().run();
                 work++;
             }
         }
         return work;
+    }
+
+    /** Whether the rank has a pull to get on with, or with {@code ends} also the end of a transfer to hear of. */
+    boolean hasWork(int rank, boolean ends) {
+        for (Task task : tasks) {
+            if (task.rank() == rank && (ends || task.pulledFrom() >= 0)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void requireNone() {

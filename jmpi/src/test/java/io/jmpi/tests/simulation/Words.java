@@ -16,13 +16,17 @@ final class Words {
     private final int stride;
 
     Words(Run run, int count) {
+        this(run, count, false);
+    }
+
+    Words(Run run, int count, boolean plainArray) {
         this.count = count;
-        if (run.chance(60)) {
+        if (!plainArray && run.chance(60)) {
             stride = 1;
             memory = run.arena.allocate(JAVA_LONG, count);
             buf = Buf.of(memory, Datatype.LONG);
         } else {
-            stride = run.oneOf(1, 1, 2);
+            stride = plainArray ? 1 : run.oneOf(1, 1, 2);
             long[] array = new long[count * stride];
             memory = MemorySegment.ofArray(array);
             buf = stride == 1 ? Buf.of(array) : Buf.of(array).strided(0, count, stride);

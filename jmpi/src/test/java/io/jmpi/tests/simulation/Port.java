@@ -1,0 +1,195 @@
+package io.jmpi.tests.simulation;
+
+import io.jmpi.core.memory.Payload;
+import io.jmpi.core.progress.Engine;
+import io.jmpi.core.progress.ProgressThread;
+import io.jmpi.core.progress.ProgressView;
+import io.jmpi.core.protocol.ProtocolView;
+import io.jmpi.core.transport.BulkMover;
+import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Interest;
+import io.jmpi.core.transport.Transport;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes between an engine and a transport, real or simulated. It records the frames, lets other threads run between calls,
+ * sleeps by the simulation's clock, and brings the news of a death.
+ */
+final class Port implements Transport, FrameSink {
+    private static final int MOST_SPINS = 10;
+
+    @Nullable
+    Engine engine;
+
+    private final Run run;
+    private final int rank;
+    private final int newsPercent;
+    private final Transport transport;
+
+    /** Null if the transport's own {@code block} sleeps in the simulation. */
+    private final @Nullable Bell bell;
+
+    private @Nullable FrameSink sink;
+    private Interest watched = Interest.NONE;
+
+    /** How often the helper has had no sleep at all since the rank began to leave, and so watches nothing. */
+    private int spins;
+
+    /** A peer whose death this rank has yet to hear of, or -1. */
+    private int dead = -1;
+
+    Port(Run run, int rank, Transport transport, @Nullable Bell bell) {
+        this.run = run;
+        this.rank = rank;
+        this.transport = transport;
+        this.bell = bell;
+        newsPercent = run.oneOf(1, 5, 100);
+    }
+
+    void tellOfDeath(int victim) {
+        run.record(rank, "news of a death", victim, 0);
+        dead = run.mutation == Mutation.HIDE_DEATH ? -1 : victim;
+        if (hasNews()) {
+            transport.wake();
+        }
+    }
+
+    @Override
+    public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
+        run.turns.perhapsPreempt();
+        int flagged = run.mutation == Mutation.IGNORE_URGENCY ? kind & ~URGENT : kind;
+        boolean sent = transport.trySend(peer, flagged, first, second, base, offset, bytes);
+        if (sent) {
+            run.record(rank, "frame out", peer, first);
+        }
+        return sent;
+    }
+
+    @Override
+    public int poll(Effort effort) {
+        int work = transport.poll(effort);
+        if (dead >= 0 && (run.calm || run.chance(newsPercent))) {
+            int lost = dead;
+            dead = -1;
+            onPeerLost(lost, "it was killed");
+            work++;
+        }
+        return work;
+    }
+
+    @Override
+    public boolean watch(Interest interest) {
+        run.turns.perhapsPreempt();
+        watched = interest;
+        boolean quiet = transport.watch(interest) && !hasNews();
+        run.turns.perhapsPreempt();
+        return quiet;
+    }
+
+    private boolean hasNews() {
+        return dead >= 0 && watched == Interest.ANYTHING;
+    }
+
+    /** Until the ranks leave, no tick ever comes, since it would hide a lost wake-up. The retries of a backlog do. */
+    @Override
+    public void block(long nanos) {
+        if (bell == null) {
+            transport.block(nanos);
+            return;
+        }
+        Bell own = bell;
+        Engine owner = Objects.requireNonNull(engine);
+        boolean retry = nanos <= ProgressThread.TICK_NANOS && ProgressView.isRetrying(owner);
+        boolean timed = retry || (run.closing && nanos <= ProgressThread.TICK_NANOS);
+        spins += owner.closer() != null && bell.rings() ? 1 : 0;
+        Run.require(spins < MOST_SPINS, () -> "the helper of rank " + rank + " spins while its rank leaves");
+        run.turns.await(() -> nanos == 0 || own.rings(), timed ? nanos : Engine.FOREVER);
+        run.reached.add(bell.rings() ? "helper woken" : retry ? "backlog retried" : "helper went on");
+        bell.answer();
+    }
+
+    @Override
+    public void wake() {
+        if (run.mutation != Mutation.LOSE_WAKE || run.closing) {
+            transport.wake();
+        }
+    }
+
+    @Override
+    public boolean onFrame(int peer, int kind, long first, long second, Payload payload, long offset, int bytes) {
+        run.record(rank, ProtocolView.frameName(kind), peer, first);
+        return Objects.requireNonNull(sink).onFrame(peer, kind, first, second, payload, offset, bytes);
+    }
+
+    @Override
+    public void onPeerLost(int peer, String cause) {
+        run.record(rank, "peer lost", peer, 0);
+        Objects.requireNonNull(sink).onPeerLost(peer, cause);
+    }
+
+    @Override
+    public void attach(FrameSink frames) {
+        sink = frames;
+        transport.attach(this);
+    }
+
+    // The rest only passes on.
+
+    @Override
+    public int framesWanted() {
+        return Objects.requireNonNull(sink).framesWanted();
+    }
+
+    @Override
+    public int pieceBytes(long messageBytes) {
+        return transport.pieceBytes(messageBytes);
+    }
+
+    @Override
+    public int packedPieceBytes(long messageBytes) {
+        return transport.packedPieceBytes(messageBytes);
+    }
+
+    @Override
+    public long eagerLimit() {
+        return transport.eagerLimit();
+    }
+
+    @Override
+    public @Nullable BulkMover bulk(int peer) {
+        return transport.bulk(peer);
+    }
+
+    @Override
+    public boolean hasLeft(int peer) {
+        return transport.hasLeft(peer);
+    }
+
+    @Override
+    public boolean alwaysSeesLeaving(int peer) {
+        return transport.alwaysSeesLeaving(peer);
+    }
+
+    @Override
+    public boolean leave() {
+        return transport.leave();
+    }
+
+    @Override
+    public void revokePulls(int peer) {
+        transport.revokePulls(peer);
+    }
+
+    @Override
+    public void addCounters(Map<String, Long> counters) {
+        transport.addCounters(counters);
+    }
+
+    @Override
+    public void close() {
+        transport.close();
+    }
+}
