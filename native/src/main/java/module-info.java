@@ -2,11 +2,12 @@ import org.jspecify.annotations.NullMarked;
 
 /** The JNI library of jmpi. It exports nothing to programs. */
 @NullMarked
-@SuppressWarnings("module") // io.jmpi.core is built later
+@SuppressWarnings("module") // the modules named here are built later
 module io.jmpi.jni {
     requires static org.jspecify;
     requires java.management;
 
     exports io.jmpi.jni to
-            io.jmpi.core;
+            io.jmpi.core,
+            io.jmpi.fabric;
 }

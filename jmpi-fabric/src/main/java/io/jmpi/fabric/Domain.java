@@ -1,7 +1,6 @@
 package io.jmpi.fabric;
 
 import static java.lang.foreign.MemorySegment.NULL;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
@@ -11,16 +10,11 @@ import io.jmpi.fabric.bindings.fi_cq_attr;
 import io.jmpi.fabric.bindings.fi_domain_attr;
 import io.jmpi.fabric.bindings.fi_ep_attr;
 import io.jmpi.fabric.bindings.fi_info;
-import io.jmpi.fabric.bindings.fi_ops_av;
 import io.jmpi.fabric.bindings.fi_ops_domain;
 import io.jmpi.fabric.bindings.fi_ops_fabric;
-import io.jmpi.fabric.bindings.fi_ops_mr;
 import io.jmpi.fabric.bindings.fi_tx_attr;
-import io.jmpi.fabric.bindings.fid_av;
 import io.jmpi.fabric.bindings.fid_domain;
 import io.jmpi.fabric.bindings.fid_fabric;
-import io.jmpi.fabric.bindings.fid_mr;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +29,7 @@ final class Domain {
 
     private final MemorySegment info;
     private final int registrationMode;
+    private final long keyMask;
     private final List<MemorySegment> objects = new ArrayList<>();
     private final List<MemorySegment> allocations = new ArrayList<>();
     private final MemorySegment result = allocate(Long.BYTES);
@@ -52,6 +47,8 @@ final class Domain {
         offer = Offer.of(info);
         provider = offer.provider();
         registrationMode = fi_domain_attr.mr_mode(fi_info.domain_attr(info));
+        long keyBytes = fi_domain_attr.mr_key_size(fi_info.domain_attr(info));
+        keyMask = keyBytes > 0 && keyBytes < Long.BYTES ? (1L << (8 * keyBytes)) - 1 : Long.MAX_VALUE;
         lastKey = keySeed;
     }
 
@@ -82,18 +79,14 @@ final class Domain {
         return opened(status, "fi_cq_open");
     }
 
-    MemorySegment openEndpoint(MemorySegment queue) {
+    Handles openEndpoint(MemorySegment queue) {
         MemorySegment open = fi_ops_domain.endpoint(fid_domain.ops(domain));
         library.check(fi_ops_domain.endpoint.invoke(open, domain, info, result, NULL), "fi_endpoint on " + provider);
         endpoint = result.get(C.C_POINTER, 0);
         library.check(Libfabric.bind(endpoint, addresses, 0), "fi_ep_bind on " + provider);
         library.check(Libfabric.bind(endpoint, queue, C.FI_TRANSMIT() | C.FI_RECV()), "fi_ep_bind on " + provider);
         library.check(Libfabric.control(endpoint, C.FI_ENABLE(), NULL), "fi_enable on " + provider);
-        return endpoint;
-    }
-
-    MemorySegment fabric() {
-        return fabric;
+        return new Handles(fabric, domain, addresses, queue, endpoint);
     }
 
     /** Ranks can talk only if these are equal. */
@@ -120,39 +113,11 @@ final class Domain {
         return (registrationMode & C.FI_MR_LOCAL()) != 0;
     }
 
-    /** Adds an endpoint's name to the address table. Returns its handle, or {@code FI_ADDR_UNSPEC} if it is bad. */
-    long insert(byte[] name) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment insert = fi_ops_av.insert(fid_av.ops(addresses));
-            MemorySegment copy = arena.allocateFrom(JAVA_BYTE, name);
-            int inserted = fi_ops_av.insert.invoke(insert, addresses, copy, 1, result, 0, NULL);
-            return inserted == 1 ? result.get(C.C_LONG, 0) : C.FI_ADDR_UNSPEC();
-        }
-    }
-
-    /** Returns a region that the caller closes, or {@code NULL} if the provider refuses. */
-    MemorySegment register(long address, long bytes, long access) {
-        return tryRegister(address, bytes, access) < 0 ? NULL : result.get(C.C_POINTER, 0);
-    }
-
-    /** Registers a pool of packets until {@link #close}, if the provider needs that, and returns its descriptor. */
-    MemorySegment registerPool(MemorySegment pool) {
-        if (!registersLocalBuffers()) {
-            return NULL;
-        }
-        int status = tryRegister(pool.address(), pool.byteSize(), C.FI_SEND() | C.FI_RECV());
-        return fid_mr.mem_desc(opened(status, "fi_mr_reg"));
-    }
-
-    private int tryRegister(long address, long bytes, long access) {
+    /** The key to ask for in the next registration. */
+    long nextKey() {
         // A generator of full period in its low bits too, so keys do not repeat however short they are cut.
         lastKey = lastKey * 6364136223846793005L + 1;
-        long keyBytes = fi_domain_attr.mr_key_size(fi_info.domain_attr(info));
-        boolean shortKeys = keyBytes > 0 && keyBytes < Long.BYTES;
-        long key = lastKey & (shortKeys ? (1L << (8 * keyBytes)) - 1 : Long.MAX_VALUE);
-        MemorySegment register = fi_ops_mr.reg(fid_domain.mr(domain));
-        MemorySegment start = MemorySegment.ofAddress(address);
-        return fi_ops_mr.reg.invoke(register, domain, start, bytes, access, 0, key, 0, result, NULL);
+        return lastKey & keyMask;
     }
 
     /**

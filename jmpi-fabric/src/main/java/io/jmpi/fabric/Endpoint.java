@@ -8,18 +8,11 @@ import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.fabric.bindings.C;
 import io.jmpi.fabric.bindings.fi_context2;
 import io.jmpi.fabric.bindings.fi_cq_err_entry;
-import io.jmpi.fabric.bindings.fi_cq_msg_entry;
 import io.jmpi.fabric.bindings.fi_ops_cm;
 import io.jmpi.fabric.bindings.fi_ops_cq;
-import io.jmpi.fabric.bindings.fi_ops_fabric;
-import io.jmpi.fabric.bindings.fi_ops_rma;
-import io.jmpi.fabric.bindings.fi_ops_tagged;
 import io.jmpi.fabric.bindings.fid_cq;
 import io.jmpi.fabric.bindings.fid_ep;
-import io.jmpi.fabric.bindings.fid_fabric;
-import io.jmpi.fabric.bindings.fid_mr;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A reliable, connectionless libfabric endpoint and its completion queue. It owns its domain. */
 final class Endpoint implements Wire {
-    private static final int BATCH = 32;
-    private static final int ENTRY_BYTES = (int) fi_cq_msg_entry.sizeof();
-    private static final int ENTRY_CONTEXT = (int) fi_cq_msg_entry.op_context$offset();
-    private static final int ENTRY_LENGTH = (int) fi_cq_msg_entry.len$offset();
     private static final long CONTEXT_BYTES = fi_context2.sizeof();
 
     /** Later versions add to the error entry. */
@@ -40,11 +29,11 @@ final class Endpoint implements Wire {
     private final Domain domain;
     private final MemorySegment queue;
     private final MemorySegment endpoint;
-    private final MemorySegment entries;
-    private final ByteBuffer entryView;
+    private final ProviderCalls calls;
+    private final long[] entries = new long[ProviderCalls.MOST_ENTRIES * ProviderCalls.ENTRY_WORDS];
+    private final long[] registered = new long[3];
     private final MemorySegment error;
-    private final MemorySegment queueList;
-    private final MemorySegment contexts;
+    private final long contexts;
     private final Operation[] operations;
     private final Card card;
     private final boolean library = NativeSupport.whyNoLibrary() == null;
@@ -53,34 +42,18 @@ final class Endpoint implements Wire {
     private int enrolled;
     private boolean stopped;
 
-    private final MemorySegment send;
-    private final MemorySegment inject;
-    private final MemorySegment receive;
-    private final MemorySegment read;
-    private final MemorySegment readQueue;
-    private final MemorySegment tryWait;
-
     Endpoint(Domain domain, int operationCount, boolean fellBack) {
         this.domain = domain;
         // Twice the operations, since a provider may report an injected packet's failure too.
         queue = domain.openQueue(2 * operationCount);
-        endpoint = domain.openEndpoint(queue);
-        entries = domain.allocate((long) BATCH * ENTRY_BYTES);
-        entryView = Packet.view(entries);
+        Handles handles = domain.openEndpoint(queue);
+        endpoint = handles.endpoint;
+        calls = library ? new JniCalls(domain, handles) : new ForeignCalls(domain, handles);
         error = domain.allocate(ERROR_BYTES);
-        queueList = domain.allocate(Long.BYTES);
-        queueList.set(JAVA_LONG, 0, queue.address());
-        contexts = domain.allocate(operationCount * CONTEXT_BYTES);
+        contexts = domain.allocate(operationCount * CONTEXT_BYTES).address();
         operations = new Operation[operationCount];
         card = new Card(
                 domain.provider, domain.protocol(), RdmaHost.name() + ", " + domain.offer.place(), fellBack, name());
-
-        send = fi_ops_tagged.send(fid_ep.tagged(endpoint));
-        inject = fi_ops_tagged.inject(fid_ep.tagged(endpoint));
-        receive = fi_ops_tagged.recv(fid_ep.tagged(endpoint));
-        read = fi_ops_rma.read(fid_ep.rma(endpoint));
-        readQueue = fi_ops_cq.read(fid_cq.ops(queue));
-        tryWait = fi_ops_fabric.trywait(fid_fabric.ops(domain.fabric()));
     }
 
     @Override
@@ -106,13 +79,18 @@ final class Endpoint implements Wire {
     @Override
     public MemorySegment allocatePackets(long bytes) {
         MemorySegment memory = domain.allocate(bytes);
-        pools.add(new Pool(memory.address(), bytes, domain.registerPool(memory).address()));
+        if (domain.registersLocalBuffers()) {
+            int status =
+                    calls.register(memory.address(), bytes, C.FI_SEND() | C.FI_RECV(), domain.nextKey(), registered);
+            domain.library.check(status, "fi_mr_reg on " + domain.provider);
+            pools.add(new Pool(memory.address(), bytes, new MemoryRegion(memory.address()).descriptor));
+        }
         return memory;
     }
 
     @Override
     public void enrol(Operation operation) {
-        operation.context = contexts.address() + enrolled * CONTEXT_BYTES;
+        operation.context = contexts + enrolled * CONTEXT_BYTES;
         operations[enrolled++] = operation;
         for (Pool pool : pools) {
             if (operation.address >= pool.address && operation.address < pool.address + pool.bytes) {
@@ -124,7 +102,7 @@ final class Endpoint implements Wire {
     @Override
     public long addressOf(byte[] name) {
         // libfabric reads as many bytes as its own names have.
-        return name.length == card.name().length ? domain.insert(name) : NO_ADDRESS;
+        return !stopped && name.length == card.name().length ? calls.insert(name) : NO_ADDRESS;
     }
 
     @Override
@@ -134,13 +112,10 @@ final class Endpoint implements Wire {
 
     @Override
     public @Nullable Registration register(long address, long bytes, boolean forPeers) {
-        MemorySegment handle = domain.register(address, bytes, forPeers ? C.FI_REMOTE_READ() : C.FI_READ());
-        if (handle.address() == 0) {
-            return null;
-        }
-        MemoryRegion region = new MemoryRegion(handle, domain.usesVirtualAddresses() ? address : 0);
-        regions.add(region);
-        return region;
+        long access = forPeers ? C.FI_REMOTE_READ() : C.FI_READ();
+        return stopped || calls.register(address, bytes, access, domain.nextKey(), registered) < 0
+                ? null
+                : new MemoryRegion(address);
     }
 
     @Override
@@ -170,44 +145,24 @@ final class Endpoint implements Wire {
 
     /** Whether the provider has nothing to do before its descriptor becomes readable. */
     boolean mayWait() {
-        return stopped || fi_ops_fabric.trywait.invoke(tryWait, domain.fabric(), queueList, 1) != AGAIN;
+        return stopped || calls.tryWait() != AGAIN;
     }
 
     @Override
     public long send(Operation operation, int bytes, long peer) {
-        return stopped
-                ? AGAIN
-                : fi_ops_tagged.send.invoke(
-                        send,
-                        endpoint,
-                        operation.buffer,
-                        bytes,
-                        MemorySegment.ofAddress(operation.descriptor),
-                        peer,
-                        0,
-                        MemorySegment.ofAddress(operation.context));
+        return stopped ? AGAIN : calls.send(operation.address, bytes, operation.descriptor, peer, operation.context);
     }
 
     @Override
     public long inject(Operation operation, int bytes, long peer) {
-        return stopped ? AGAIN : fi_ops_tagged.inject.invoke(inject, endpoint, operation.buffer, bytes, peer, 0);
+        return stopped ? AGAIN : calls.inject(operation.address, bytes, peer);
     }
 
-    /** Takes any tag from anyone, so that a stranger's packet cannot stay in the provider's queues. */
     @Override
     public long receive(Operation operation) {
         return stopped
                 ? AGAIN
-                : fi_ops_tagged.recv.invoke(
-                        receive,
-                        endpoint,
-                        operation.buffer,
-                        operation.capacity,
-                        MemorySegment.ofAddress(operation.descriptor),
-                        C.FI_ADDR_UNSPEC(),
-                        0,
-                        -1,
-                        MemorySegment.ofAddress(operation.context));
+                : calls.receive(operation.address, operation.capacity, operation.descriptor, operation.context);
     }
 
     @Override
@@ -219,35 +174,24 @@ final class Endpoint implements Wire {
             long peer,
             long from,
             long key) {
-        MemorySegment descriptor = local == null ? MemorySegment.NULL : fid_mr.mem_desc(((MemoryRegion) local).handle);
-        return stopped
-                ? AGAIN
-                : fi_ops_rma.read.invoke(
-                        read,
-                        endpoint,
-                        MemorySegment.ofAddress(address),
-                        bytes,
-                        descriptor,
-                        peer,
-                        from,
-                        key,
-                        MemorySegment.ofAddress(operation.context));
+        long descriptor = local == null ? 0 : ((MemoryRegion) local).descriptor;
+        return stopped ? AGAIN : calls.read(address, bytes, descriptor, peer, from, key, operation.context);
     }
 
     /** Reading the queue is what drives the provider. */
     @Override
     public int progress(int attempts) {
-        long count = stopped ? AGAIN : fi_ops_cq.read.invoke(readQueue, queue, entries, BATCH);
+        int count = stopped ? 0 : calls.readQueue(entries, attempts);
         if (count < 0) {
             return count == AGAIN ? 0 : readError(count);
         }
-        for (int entry = 0; entry < (int) count * ENTRY_BYTES; entry += ENTRY_BYTES) {
-            int index = indexOf(entryView.getLong(entry + ENTRY_CONTEXT));
+        for (int entry = 0; entry < count * ProviderCalls.ENTRY_WORDS; entry += ProviderCalls.ENTRY_WORDS) {
+            int index = indexOf(entries[entry + ProviderCalls.ENTRY_CONTEXT]);
             if (index >= 0) {
-                operations[index].onComplete(entryView.getLong(entry + ENTRY_LENGTH));
+                operations[index].onComplete(entries[entry + ProviderCalls.ENTRY_LENGTH]);
             }
         }
-        return (int) count;
+        return count;
     }
 
     @Override
@@ -260,7 +204,7 @@ final class Endpoint implements Wire {
     public void close() {
         domain.closeEndpoint();
         for (MemoryRegion region : regions) {
-            Libfabric.close(region.handle);
+            calls.deregister(region.handle);
         }
         regions.clear();
         domain.close();
@@ -283,21 +227,22 @@ final class Endpoint implements Wire {
 
     /** Negative for an entry that belongs to no operation, such as an injected packet's. */
     private int indexOf(long context) {
-        long offset = context - contexts.address();
-        return offset >= 0 && offset < contexts.byteSize() ? (int) (offset / CONTEXT_BYTES) : -1;
+        long offset = context - contexts;
+        return offset >= 0 && offset < enrolled * CONTEXT_BYTES ? (int) (offset / CONTEXT_BYTES) : -1;
     }
 
     private record Pool(long address, long bytes, long descriptor) {}
 
     private final class MemoryRegion implements Registration {
-        private final MemorySegment handle;
+        private final long handle = registered[0];
+        private final long descriptor = registered[1];
+        private final long key = registered[2];
         private final long remoteAddress;
-        private final long key;
 
-        MemoryRegion(MemorySegment handle, long remoteAddress) {
-            this.handle = handle;
-            this.remoteAddress = remoteAddress;
-            key = fid_mr.key(handle);
+        /** The one that was registered last. */
+        MemoryRegion(long address) {
+            remoteAddress = domain.usesVirtualAddresses() ? address : 0;
+            regions.add(this);
         }
 
         @Override
@@ -313,7 +258,7 @@ final class Endpoint implements Wire {
         @Override
         public void close() {
             if (regions.remove(this)) {
-                Libfabric.close(handle);
+                calls.deregister(handle);
             }
         }
     }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.fabric.bindings.C;
+import io.jmpi.jni.Epoll;
 import java.lang.foreign.MemorySegment;
 
 /** An epoll set of an eventfd and the provider's descriptor, if it has one. */
@@ -18,6 +19,7 @@ final class EpollSet implements WaitSet {
     private static final int EVENT_BYTES = 16;
 
     private final Endpoint endpoint;
+    private final boolean library;
     private final int providerDescriptor;
     private final int epoll;
     private final int wakeDescriptor;
@@ -26,6 +28,7 @@ final class EpollSet implements WaitSet {
 
     EpollSet(Domain domain, Endpoint endpoint) {
         this.endpoint = endpoint;
+        library = endpoint.usesLibrary();
         providerDescriptor = endpoint.waitDescriptor();
         request = domain.allocate(EVENT_BYTES);
         event = domain.allocate(EVENT_BYTES);
@@ -56,21 +59,32 @@ final class EpollSet implements WaitSet {
 
     @Override
     public Event sleep(int millis) {
-        if (C.epoll_wait(epoll, event, 1, millis) <= 0) {
-            return Event.TIMEOUT;
-        } else if (event.get(JAVA_INT, EVENT_TOKEN) == TRAFFIC) {
-            return Event.TRAFFIC;
+        int token = library
+                ? Epoll.await(epoll, millis)
+                : C.epoll_wait(epoll, event, 1, millis) > 0 ? event.get(JAVA_INT, EVENT_TOKEN) : -1;
+        if (token != WAKE) {
+            return token == TRAFFIC ? Event.TRAFFIC : Event.TIMEOUT;
+        } else if (library) {
+            Epoll.clear(wakeDescriptor);
+        } else {
+            C.eventfd_read(wakeDescriptor, event);
         }
-        C.eventfd_read(wakeDescriptor, event);
         return Event.WAKE;
     }
 
     @Override
     public void wake() {
-        C.eventfd_write(wakeDescriptor, 1);
+        if (library) {
+            Epoll.signal(wakeDescriptor);
+        } else {
+            C.eventfd_write(wakeDescriptor, 1);
+        }
     }
 
     private boolean control(int operation, int descriptor, int events, int token) {
+        if (library) {
+            return Epoll.control(epoll, operation, descriptor, events, token);
+        }
         request.set(JAVA_INT, 0, events);
         request.set(JAVA_INT, EVENT_TOKEN, token);
         return C.epoll_ctl(epoll, operation, descriptor, request) == 0;

@@ -20,6 +20,9 @@ final class FabricTransport implements Transport {
     /** How many operations it enrols. */
     static final int OPERATIONS = Outbox.SLOTS + Inbox.SLOTS + RmaMover.READS;
 
+    /** How often a poll that may idle looks for a completion: a few microseconds on sockets. */
+    private static final int IDLING_ATTEMPTS = 8;
+
     /** Work that has not moved for this long waits for a peer, and is looked at less often. */
     private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -28,6 +31,7 @@ final class FabricTransport implements Transport {
     private final Clock clock;
     private final String provider;
     private final Peers peers;
+    private final Directory directory;
     private final Outbox outbox;
     private final Inbox inbox;
     private final RmaMover mover;
@@ -41,6 +45,10 @@ final class FabricTransport implements Transport {
     private @Nullable FrameSink sink;
     private final long timeoutSeconds;
     private @Nullable Pulse pulse;
+
+    /** Whether the sleeper has been told of work that raises no event. */
+    private boolean unfinished;
+
     private boolean stalling;
     private long stallingSince;
     private long framesSent;
@@ -69,6 +77,7 @@ final class FabricTransport implements Transport {
         coalesce = settings.get(FabricSettings.COALESCE).equals("on");
         pieceBytes = wire.packetBytes() - 64;
         peers = new Peers(bootstrap, launcherThread, wire, clock);
+        directory = peers.directory;
         outbox = new Outbox(wire, clock, peers, jobKey, connectSeconds);
         inbox = new Inbox(wire, clock, peers, outbox, jobKey);
         mover = new RmaMover(wire, clock, peers);
@@ -76,7 +85,7 @@ final class FabricTransport implements Transport {
         leaving = new Leaving(peers, outbox, clock, provider, connectSeconds);
         bursts = new Bursts(clock);
         // Last, since a rank can publish only once, and a failure above may lead to another provider.
-        peers.publish();
+        directory.publishCard();
     }
 
     /** Says on attaching that this rank has fallen back to TCP, unless a lower one does. */
@@ -87,9 +96,10 @@ final class FabricTransport implements Transport {
     @Override
     public void attach(FrameSink sink) {
         this.sink = sink;
-        if (whyNotVerbs != null && peers.isFirstToFallBack()) {
-            System.err.println("jmpi: using TCP although " + RdmaHost.name() + " has an RDMA device. " + whyNotVerbs
-                    + " To choose TCP without this notice, set " + FabricSettings.PROVIDER.variable() + "=tcp.");
+        if (whyNotVerbs != null) {
+            directory.announceFallBack("jmpi: using TCP although " + RdmaHost.name() + " has an RDMA device. "
+                    + whyNotVerbs + " To choose TCP without this notice, set " + FabricSettings.PROVIDER.variable()
+                    + "=tcp.");
         }
     }
 
@@ -135,17 +145,17 @@ final class FabricTransport implements Transport {
         if (effort != Effort.PASSING) {
             bursts.endRuns();
         }
-        int work = 0;
-        if (!inbox.hasPackets()) {
-            inbox.postReceives();
-            work += wire.progress(1);
+        int work = inbox.poll(sink, effort == Effort.IDLING && !unfinished ? IDLING_ATTEMPTS : 1);
+        if (directory.busy) {
+            work += directory.takeAnswers();
         }
-        if (inbox.hasPackets()) {
-            work += inbox.deliver(sink);
+        if (mover.openPulls > 0) {
+            work += mover.advance();
         }
-        work += mover.advance();
         // Last, since what has just arrived may have brought credits, and the sink's answers must not be held.
-        work += postDeferred();
+        if (outbox.hasDeferred) {
+            work += postDeferred();
+        }
         if (peers.hasLosses()) {
             work += peers.reportLosses(sink);
         }
@@ -160,11 +170,20 @@ final class FabricTransport implements Transport {
     }
 
     private void arrangePolling() {
-        if (!outbox.needsPolling() && !mover.needsPolling() && !peers.hasLosses()) {
+        if (outbox.needsPolling()
+                || (mover.openPulls > 0 && mover.needsPolling())
+                || directory.busy
+                || peers.hasLosses()) {
+            keepPolling();
+        } else if (unfinished) {
+            unfinished = false;
             stalling = false;
             sleeper.needsPolling(false, false);
-            return;
         }
+    }
+
+    private void keepPolling() {
+        unfinished = true;
         long now = clock.nanos();
         if (!stalling) {
             stalling = true;
@@ -233,6 +252,7 @@ final class FabricTransport implements Transport {
         if (pulse == null) {
             pulse = new Pulse(peers, inbox, outbox, clock, timeoutSeconds);
         }
+        directory.takeAnswers();
         pulse.check();
     }
 
@@ -247,8 +267,15 @@ final class FabricTransport implements Transport {
     }
 
     @Override
-    public void revokePulls(int peer) {
-        mover.revoke();
+    public void revokePulls(int rank) {
+        if (rank == ALL_PEERS) {
+            mover.revokeAll();
+            return;
+        }
+        Peer peer = peers.get(rank);
+        peers.forget(peer);
+        mover.revoke(peer);
+        arrangePolling();
     }
 
     @Override
@@ -263,8 +290,9 @@ final class FabricTransport implements Transport {
 
     @Override
     public void close() {
+        directory.close();
         waitSet.close();
-        mover.revoke();
+        mover.revokeAll();
         wire.close();
     }
 }

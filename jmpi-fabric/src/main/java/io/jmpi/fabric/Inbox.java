@@ -2,13 +2,8 @@ package io.jmpi.fabric;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.memory.Payload;
-import io.jmpi.core.memory.Region;
 import io.jmpi.core.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps receives posted, checks what arrives, puts it in order, and hands its frames to the sink. */
@@ -25,9 +20,16 @@ final class Inbox {
     private final Peers peers;
     private final Outbox outbox;
     private final long jobKey;
-    private final ArrayDeque<Slot> arrived = new ArrayDeque<>(SLOTS);
-    private final ArrayDeque<Slot> ready = new ArrayDeque<>(SLOTS);
-    private final ArrayDeque<Slot> unposted = new ArrayDeque<>(SLOTS);
+    private final int ranks;
+
+    /** The list of packets whose turn has come. */
+    private @Nullable Slot firstReady;
+
+    private @Nullable Slot lastReady;
+
+    /** A stack of the slots that wait to be posted. */
+    private @Nullable Slot unposted;
+
     private int keptEarly;
     private long packetsDropped;
 
@@ -37,32 +39,32 @@ final class Inbox {
         this.peers = peers;
         this.outbox = outbox;
         this.jobKey = jobKey;
+        ranks = peers.size();
         int packetBytes = wire.packetBytes();
         MemorySegment pool = wire.allocatePackets((long) SLOTS * packetBytes);
         for (long i = 0; i < SLOTS; i++) {
             Slot slot = new Slot(pool.asSlice(i * packetBytes, packetBytes));
             wire.enrol(slot);
-            unposted.addLast(slot);
+            recycle(slot);
         }
         postReceives();
     }
 
     /** Called before the queue is read, not as each packet is consumed: by then the answer to it is on its way. */
     void postReceives() {
-        while (!unposted.isEmpty()) {
-            Slot slot = unposted.getFirst();
+        for (Slot slot = unposted; slot != null; slot = unposted) {
             long result = wire.receive(slot);
             if (result == Wire.AGAIN) {
                 return;
             } else if (result < 0) {
                 throw new MpiException(ErrorClass.OTHER, wire.describe(result, "fi_trecv"));
             }
-            unposted.removeFirst();
+            unposted = slot.next;
         }
     }
 
     boolean hasPackets() {
-        return !ready.isEmpty() || !arrived.isEmpty();
+        return firstReady != null;
     }
 
     /** Whether every slot holds a packet that waits for an earlier one, which therefore has no slot to arrive in. */
@@ -74,44 +76,53 @@ final class Inbox {
         return packetsDropped;
     }
 
-    /** Returns the number of frames and goodbyes delivered. */
-    int deliver(FrameSink sink) {
-        while (!arrived.isEmpty()) {
-            admit(arrived.removeFirst());
+    /** Drives the wire unless packets are left over. Returns the number of completions, frames and goodbyes. */
+    int poll(FrameSink sink, int attempts) {
+        int work = 0;
+        if (firstReady == null) {
+            if (unposted != null) {
+                postReceives();
+            }
+            work = wire.progress(attempts);
         }
+        return firstReady == null ? work : work + deliver(sink);
+    }
+
+    private int deliver(FrameSink sink) {
         int delivered = 0;
-        boolean wanted = true;
-        while (wanted && delivered < FRAMES_PER_POLL && !ready.isEmpty()) {
-            Slot slot = ready.getFirst();
-            Peer peer = Objects.requireNonNull(slot.peer);
-            ByteBuffer packet = slot.packet;
+        for (Slot slot = firstReady; slot != null && delivered < FRAMES_PER_POLL; slot = firstReady) {
+            Packet packet = slot.packet;
+            Peer peer = peers.get(packet.source);
             int frame = slot.nextFrame;
             delivered++;
-            if (frame == slot.length) {
-                onGoodbye(peer, Packet.type(packet) == Packet.GOODBYE);
-                unposted.addLast(ready.removeFirst());
+            if (packet.type != Packet.DATA) {
+                firstReady = slot.next;
+                recycle(slot);
+                onGoodbye(peer, packet.type == Packet.GOODBYE);
                 continue;
             }
             // Move on first, in case the sink throws. The buffer stays as it is until the next poll posts it.
-            int bytes = Packet.payloadBytes(packet, frame);
-            slot.nextFrame += Packet.frameBytes(bytes);
+            slot.nextFrame = packet.readFrame(frame);
             if (slot.nextFrame == slot.length) {
-                unposted.addLast(ready.removeFirst());
+                firstReady = slot.next;
+                recycle(slot);
                 peer.consumed++;
                 if (peer.isDueCredit()) {
                     outbox.post(peer);
                 }
             }
-            wanted = sink.onFrame(
-                    peer.rank,
-                    Packet.kind(packet, frame),
-                    Packet.first(packet, frame),
-                    Packet.second(packet, frame),
-                    slot.payload,
-                    (long) frame + Packet.FRAME_BYTES,
-                    bytes);
+            long payload = (long) frame + Packet.FRAME_BYTES;
+            if (!sink.onFrame(
+                    peer.rank, packet.kind, packet.first, packet.second, packet, payload, packet.payloadBytes)) {
+                break;
+            }
         }
         return delivered;
+    }
+
+    private void recycle(Slot slot) {
+        slot.next = unposted;
+        unposted = slot;
     }
 
     private void onGoodbye(Peer peer, boolean wantsAnswer) {
@@ -125,31 +136,36 @@ final class Inbox {
     }
 
     private void admit(Slot slot) {
-        ByteBuffer packet = slot.packet;
-        if (!Packet.isValid(packet, slot.length, jobKey, peers.size())) {
+        Packet packet = slot.packet;
+        if (!packet.accept(slot.length, jobKey, ranks)) {
             drop(slot);
             return;
         }
-        Peer peer = peers.get(Packet.source(packet));
+        Peer peer = peers.get(packet.source);
         peer.heardFrom = true;
-        int consumed = Packet.consumedSince(packet, peer.acknowledged);
+        int consumed = (packet.consumed - peer.acknowledged) & 0xFF; // above a window if the news is stale
         if (consumed <= peer.sendSequence - peer.acknowledged) {
             peer.acknowledged += consumed;
         }
-        int ahead = Packet.aheadOf(packet, peer.receiveSequence);
+        int ahead = (packet.sequence - peer.receiveSequence) & 0xFFFF;
         if (ahead > 0 && ahead < REORDER_SPAN) {
             peer.promised = peer.receiveSequence + Math.max(ahead, peer.promised - peer.receiveSequence);
         }
-        if (Packet.type(packet) == Packet.CREDIT) {
-            unposted.addLast(slot);
+        if (packet.type == Packet.CREDIT) {
+            recycle(slot);
             return;
         }
-        slot.peer = peer;
         slot.nextFrame = Packet.HEADER_BYTES;
         if (ahead == 0) {
-            for (Slot next = slot; next != null; next = takeEarly(peer)) {
-                ready.addLast(next);
-                if (next.length > Packet.HEADER_BYTES) {
+            for (Slot due = slot; due != null; due = takeEarly(peer)) {
+                due.next = null;
+                if (firstReady == null || lastReady == null) {
+                    firstReady = due;
+                } else {
+                    lastReady.next = due;
+                }
+                lastReady = due;
+                if (due.length > Packet.HEADER_BYTES) {
                     peer.receiveSequence++;
                     peer.hasFrames = true;
                 }
@@ -186,27 +202,25 @@ final class Inbox {
 
     private void drop(Slot slot) {
         packetsDropped++;
-        unposted.addLast(slot);
+        recycle(slot);
     }
 
     /** The buffer of one incoming packet. */
     final class Slot extends Operation {
-        private final Payload payload;
-        private final ByteBuffer packet;
+        private final Packet packet;
         private long length;
         private int nextFrame;
-        private @Nullable Peer peer;
+        private @Nullable Slot next;
 
         private Slot(MemorySegment buffer) {
             super(buffer);
-            payload = new Region(buffer);
-            packet = Packet.view(buffer);
+            packet = new Packet(buffer, wire.usesLibrary());
         }
 
         @Override
         void onComplete(long length) {
             this.length = length;
-            arrived.addLast(this);
+            admit(this);
         }
 
         /** A stranger's overlong packet, or a connection that broke. Neither says whose it was. */

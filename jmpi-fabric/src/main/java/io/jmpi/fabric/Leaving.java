@@ -49,7 +49,7 @@ final class Leaving {
 
     /** Whether the rank learns of this one's leaving without having dealt with it. */
     boolean alwaysReaches(int rank) {
-        return mayTellAll || peers.launcherTellsOfFinish() || Math.abs(rank - peers.ownRank()) == 1;
+        return mayTellAll || peers.directory.tellsOfFinish || Math.abs(rank - peers.ownRank()) == 1;
     }
 
     boolean hasBegun() {
@@ -71,7 +71,7 @@ final class Leaving {
         if (!begun) {
             begun = true;
             peers.beginLeaving();
-            for (int step = 1; step < peers.size() && !peers.launcherTellsOfFinish(); step++) {
+            for (int step = 1; step < peers.size() && !peers.directory.tellsOfFinish; step++) {
                 int rank = (peers.ownRank() + step) % peers.size();
                 if (alwaysReaches(rank)) {
                     peers.get(rank); // from now on it is known
@@ -99,8 +99,8 @@ final class Leaving {
         done &= !peers.hasLosses();
         if (done && !ended) {
             ended = true;
-            peers.publishFinish();
+            peers.directory.publishFinish();
         }
-        return done;
+        return done && !peers.directory.busy;
     }
 }

@@ -53,20 +53,25 @@ public final class LibfabricProvider implements FabricProvider {
     private static Transport openOn(
             Libfabric library, Discovery.Choice choice, Settings settings, Bootstrap bootstrap, long jobKey) {
         Domain domain = new Domain(library, choice.info(), jobKey);
+        Endpoint endpoint = null;
         WaitSet waitSet = null;
         try {
             domain.open(bootstrap.size());
-            Endpoint endpoint = new Endpoint(domain, FabricTransport.OPERATIONS, choice.whyNotVerbs() != null);
+            endpoint = new Endpoint(domain, FabricTransport.OPERATIONS, choice.whyNotVerbs() != null);
             waitSet = new EpollSet(domain, endpoint);
-            FabricTransport transport =
-                    new FabricTransport(endpoint, waitSet, Clock.SYSTEM, Runnable::run, settings, bootstrap, jobKey);
+            FabricTransport transport = new FabricTransport(
+                    endpoint, waitSet, Clock.SYSTEM, new LauncherThread(), settings, bootstrap, jobKey);
             transport.explainFallBack(choice.whyNotVerbs());
             return transport;
         } catch (RuntimeException e) {
             if (waitSet != null) {
                 waitSet.close();
             }
-            domain.close();
+            if (endpoint != null) {
+                endpoint.close();
+            } else {
+                domain.close();
+            }
             throw e;
         }
     }

@@ -1,9 +1,7 @@
 package io.jmpi.fabric;
 
-import io.jmpi.core.memory.Memory;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -38,11 +36,13 @@ final class Outbox {
     private final long injectBytes;
     private final long connectSeconds;
 
-    /** A stack, so that the slot in use stays in the cache. */
-    private final ArrayDeque<Slot> free = new ArrayDeque<>(DATA_SLOTS);
-
-    private final ArrayDeque<Slot> freeForControl = new ArrayDeque<>(CONTROL_SLOTS);
+    private final Pool free = new Pool();
+    private final Pool freeForControl = new Pool();
     private final ArrayDeque<Peer> unposted = new ArrayDeque<>();
+
+    /** Whether {@link #postDeferred} has anything to try. */
+    boolean hasDeferred;
+
     private long bytesInFlight;
     private long packetsSent;
 
@@ -61,69 +61,76 @@ final class Outbox {
         carve(pool.asSlice(dataBytes), Packet.HEADER_BYTES, freeForControl);
     }
 
-    private void carve(MemorySegment memory, int slotBytes, ArrayDeque<Slot> home) {
-        for (long at = 0; at < memory.byteSize(); at += slotBytes) {
+    private void carve(MemorySegment memory, int slotBytes, Pool home) {
+        for (long at = memory.byteSize() - slotBytes; at >= 0; at -= slotBytes) {
             Slot slot = new Slot(memory.asSlice(at, slotBytes), home);
             wire.enrol(slot);
-            home.addLast(slot);
+            slot.next = home.top;
+            home.top = slot;
         }
     }
 
     /** Queues a frame, and returns the length of its packet, or 0 if there is no room. Then post or defer. */
     int append(Peer peer, int kind, long first, long second, Object base, long offset, int bytes) {
         int frameBytes = Packet.frameBytes(bytes);
-        Slot slot = peer.queued.peekLast();
-        boolean fresh = slot == null || slot.length + frameBytes > packetBytes;
-        if (slot == null || fresh) {
-            slot = free.peekFirst();
-            if (slot == null || peer.slots >= SLOTS_PER_PEER) {
-                return 0;
-            }
+        Slot last = peer.lastQueued;
+        if (last != null && last.length + frameBytes <= packetBytes) {
+            last.packet.writeFrame(last.length, kind, first, second, base, offset, bytes);
+            last.length += frameBytes;
+            return last.length;
+        }
+        Slot slot = free.top;
+        if (slot == null || peer.slots >= SLOTS_PER_PEER) {
+            return 0;
         }
         // The copy may throw, so nothing changes before it.
-        if (bytes > 0) {
-            Memory.read(base, offset, slot.buffer, (long) slot.length + Packet.FRAME_BYTES, bytes);
-        }
-        Packet.writeFrame(slot.packet, slot.length, kind, first, second, bytes);
+        slot.packet.writeFrame(Packet.HEADER_BYTES, kind, first, second, base, offset, bytes);
+        slot.take(peer, Packet.DATA);
         slot.length += frameBytes;
-        if (fresh) {
-            peer.queued.addLast(take(free, peer));
-            peer.hasFrames = true;
+        if (last == null) {
+            peer.firstQueued = slot;
+        } else {
+            last.next = slot;
         }
+        peer.lastQueued = slot;
+        peer.hasFrames = true;
         return slot.length;
     }
 
     /** Posts what the peer is due, and defers what cannot go yet. Returns the number of packets posted. */
     int post(Peer peer) {
         int posted = 0;
-        while (peer.takesFrames() && !peer.queued.isEmpty()) {
-            if (!peer.hasCredit() || !transmit(peer, peer.queued.getFirst(), Packet.DATA, true)) {
-                break;
+        for (Slot slot = peer.firstQueued; slot != null; slot = peer.firstQueued) {
+            Slot next = slot.next;
+            if (!peer.takesFrames()) {
+                slot.release();
+            } else if (peer.hasCredit() && transmit(peer, slot, true)) {
+                peer.sendSequence++;
+                posted++;
+            } else if (peer.takesFrames()) {
+                return posted + postControl(peer);
+            } else {
+                continue; // the refusal has lost the peer
             }
-            peer.queued.removeFirst();
-            peer.sendSequence++;
-            posted++;
+            peer.firstQueued = next;
+            if (next == null) {
+                peer.lastQueued = null;
+            }
         }
-        if (!peer.queued.isEmpty() || peer.goodbyeDue || peer.isDueCredit()) {
-            posted += postControl(peer);
-        }
-        return posted;
+        return peer.goodbyeDue || peer.isDueCredit() ? posted + postControl(peer) : posted;
     }
 
     private int postControl(Peer peer) {
-        while (!peer.takesFrames() && !peer.queued.isEmpty()) {
-            peer.queued.removeFirst().release();
-        }
         if (peer.goodbyeSent || peer.lostBecause != null || (peer.left && Leaving.isPastGrace(peer, clock.nanos()))) {
             return 0;
         }
-        boolean goodbye = peer.goodbyeDue && peer.queued.isEmpty();
+        boolean goodbye = peer.goodbyeDue && peer.firstQueued == null;
         boolean wanted = goodbye || peer.isDueCredit();
         int type = !goodbye ? Packet.CREDIT : peer.left ? Packet.FAREWELL : Packet.GOODBYE;
         // A goodbye needs its completion, since the endpoint may be closed next.
         boolean posted = wanted && transmitHeader(peer, type, !goodbye);
         peer.goodbyeSent = posted && goodbye;
-        if (!peer.queued.isEmpty() || (wanted && !posted)) {
+        if (peer.firstQueued != null || (wanted && !posted)) {
             defer(peer);
         }
         return posted ? 1 : 0;
@@ -137,11 +144,12 @@ final class Outbox {
     }
 
     private boolean transmitHeader(Peer peer, int type, boolean mayInject) {
-        if (freeForControl.isEmpty()) {
+        Slot slot = freeForControl.top;
+        if (slot == null) {
             return false;
         }
-        Slot slot = take(freeForControl, peer);
-        boolean posted = transmit(peer, slot, type, mayInject);
+        slot.take(peer, type);
+        boolean posted = transmit(peer, slot, mayInject);
         if (!posted) {
             slot.release();
         }
@@ -153,6 +161,7 @@ final class Outbox {
         if (!peer.listed) {
             peer.listed = true;
             unposted.addLast(peer);
+            hasDeferred = true;
         }
     }
 
@@ -163,27 +172,24 @@ final class Outbox {
             peer.listed = false;
             posted += post(peer);
         }
+        hasDeferred = !unposted.isEmpty();
         return posted;
     }
 
     /** Whether something that was accepted may not leave without another poll. */
     boolean needsPolling() {
-        return !unposted.isEmpty() || bytesInFlight > SURELY_SENT_BYTES;
+        return hasDeferred || bytesInFlight > SURELY_SENT_BYTES;
     }
 
     long packetsSent() {
         return packetsSent;
     }
 
-    private static Slot take(ArrayDeque<Slot> home, Peer peer) {
-        Slot slot = home.removeFirst();
-        slot.peer = peer;
-        peer.slots++;
-        return slot;
-    }
-
-    private boolean transmit(Peer peer, Slot slot, int type, boolean mayInject) {
-        Packet.writeHeader(slot.packet, jobKey, rank, peer.sendSequence, peer.consumed, type);
+    private boolean transmit(Peer peer, Slot slot, boolean mayInject) {
+        if (peer.address == Wire.NO_ADDRESS) {
+            return false;
+        }
+        slot.packet.seal(jobKey, rank, peer.sendSequence, peer.consumed, slot.type);
         boolean injected = mayInject && slot.length <= injectBytes;
         long result =
                 injected ? wire.inject(slot, slot.length, peer.address) : wire.send(slot, slot.length, peer.address);
@@ -229,17 +235,26 @@ final class Outbox {
                 && Offer.runsOnSockets(wire.card().provider());
     }
 
+    /** Free slots: a stack, so that the one in use stays in the cache. */
+    private static final class Pool {
+        private @Nullable Slot top;
+    }
+
     /** The buffer of one outgoing packet. */
     final class Slot extends Operation {
-        private final ByteBuffer packet;
-        private final ArrayDeque<Slot> home;
+        private final Packet packet;
+        private final Pool home;
         private int length = Packet.HEADER_BYTES;
+        private int type;
         private @Nullable Peer peer;
 
-        private Slot(MemorySegment buffer, ArrayDeque<Slot> home) {
+        /** In its pool, or in its peer's queue. */
+        private @Nullable Slot next;
+
+        private Slot(MemorySegment buffer, Pool home) {
             super(buffer);
             this.home = home;
-            packet = Packet.view(buffer);
+            packet = new Packet(buffer, wire.usesLibrary());
         }
 
         @Override
@@ -251,17 +266,26 @@ final class Outbox {
         @Override
         void onError(int error) {
             Peer to = Objects.requireNonNull(peer);
-            int type = Packet.type(packet);
             if (type != Packet.FAREWELL && (type != Packet.GOODBYE || ++to.failedGoodbyes == GOODBYE_ATTEMPTS)) {
                 peers.loseConnection(to, wire.describe(error, "fi_tsend"));
             }
             onComplete(0);
         }
 
+        /** It must be the top of its pool. */
+        private void take(Peer peer, int type) {
+            home.top = next;
+            next = null;
+            this.peer = peer;
+            this.type = type;
+            peer.slots++;
+        }
+
         private void release() {
             Objects.requireNonNull(peer).slots--;
             length = Packet.HEADER_BYTES;
-            home.addFirst(this);
+            next = home.top;
+            home.top = this;
         }
     }
 }

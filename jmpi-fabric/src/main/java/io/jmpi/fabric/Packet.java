@@ -1,11 +1,16 @@
 package io.jmpi.fabric;
 
+import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Payload;
+import io.jmpi.core.memory.Region;
+import io.jmpi.jni.ArrayAccess;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * The layout of one libfabric message, in the host's byte order: a header, then frames at multiples of 8.
+ * The memory of one packet: a header, then frames at multiples of 8. Headers are words in the host's byte order, with
+ * their fields from the low end on.
  *
  * <pre>
  * header  0 job key (8)   8 source (4)   12 sequence (2)   14 consumed (1)  15 type (1)
@@ -16,7 +21,7 @@ import java.nio.ByteOrder;
  * from its destination. Both are running totals, so any later packet shows that data was lost, and returns the credit
  * that a lost one carried.
  */
-final class Packet {
+final class Packet implements Payload {
     /** Carries frames, and costs a credit. The other types are a bare header, and may be repeated. */
     static final int DATA = 1;
 
@@ -41,60 +46,38 @@ final class Packet {
     /** The longest packet through a device: what rxm sends in one piece. */
     static final int DEVICE_BYTES = 16 << 10;
 
-    private Packet() {}
+    /** The header and the first frame's, which are all that most packets have. */
+    private static final int HEAD_BYTES = HEADER_BYTES + FRAME_BYTES;
 
-    /** A buffer's accessors are as fast as a segment's once compiled, faster until then, and far less work to compile. */
-    static ByteBuffer view(MemorySegment memory) {
-        return memory.asByteBuffer().order(ByteOrder.nativeOrder());
-    }
+    // The header, after accept. The two totals are cut to their low bits.
+    int source;
+    int type;
+    int sequence;
+    int consumed;
 
-    static void writeHeader(ByteBuffer packet, long jobKey, int source, int sequence, int consumed, int type) {
-        packet.putLong(0, jobKey);
-        packet.putInt(8, source);
-        packet.putShort(12, (short) sequence);
-        packet.put(14, (byte) consumed);
-        packet.put(15, (byte) type);
-    }
+    // The frame that was read last.
+    long first;
+    long second;
+    int kind;
+    int payloadBytes;
 
-    static int source(ByteBuffer packet) {
-        return packet.getInt(8);
-    }
+    /** A copy of the head, moved in one call: a buffer's accessors cost the interpreter and the compilers far more. */
+    private final long[] head = new long[HEAD_BYTES / Long.BYTES];
 
-    /** How far the packet's sequence number lies past the given one. */
-    static int aheadOf(ByteBuffer packet, int sequence) {
-        return (packet.getShort(12) - sequence) & 0xFFFF;
-    }
+    /** For later frames, which come in bursts. Once compiled, it is faster than a call. */
+    private final ByteBuffer view;
 
-    /** How many more packets the source has consumed than the given count. Above a window if the news is stale. */
-    static int consumedSince(ByteBuffer packet, int count) {
-        return (packet.get(14) - count) & 0xFF;
-    }
+    private final Region region;
+    private final long address;
+    private final int capacity;
+    private final boolean library;
 
-    static int type(ByteBuffer packet) {
-        return packet.get(15);
-    }
-
-    static void writeFrame(ByteBuffer packet, int frame, int kind, long first, long second, int bytes) {
-        packet.putLong(frame, first);
-        packet.putLong(frame + 8, second);
-        packet.putInt(frame + 16, kind);
-        packet.putInt(frame + 20, bytes);
-    }
-
-    static long first(ByteBuffer packet, int frame) {
-        return packet.getLong(frame);
-    }
-
-    static long second(ByteBuffer packet, int frame) {
-        return packet.getLong(frame + 8);
-    }
-
-    static int kind(ByteBuffer packet, int frame) {
-        return packet.getInt(frame + 16);
-    }
-
-    static int payloadBytes(ByteBuffer packet, int frame) {
-        return packet.getInt(frame + 20);
+    Packet(MemorySegment memory, boolean library) {
+        this.library = library;
+        view = memory.asByteBuffer().order(ByteOrder.nativeOrder());
+        region = new Region(memory, library);
+        address = memory.address();
+        capacity = view.capacity();
     }
 
     /** The room that a frame takes. */
@@ -102,15 +85,60 @@ final class Packet {
         return FRAME_BYTES + ((payloadBytes + 7) & ~7);
     }
 
-    /** Whether the bytes are a whole packet of this job. No other method may be given bytes that are not. */
-    static boolean isValid(ByteBuffer packet, long length, long jobKey, int ranks) {
-        if (length < HEADER_BYTES || length > packet.capacity() || packet.getLong(0) != jobKey) {
+    /** The copy of the payload may throw. */
+    void writeFrame(int frame, int kind, long first, long second, Object base, long offset, int bytes) {
+        long shape = (long) bytes << 32 | kind;
+        if (frame == HEADER_BYTES) {
+            head[2] = first;
+            head[3] = second;
+            head[4] = shape;
+        } else {
+            view.putLong(frame, first).putLong(frame + 8, second).putLong(frame + 16, shape);
+            if (Memory.isOneWord(base, offset, bytes)) {
+                view.putLong(frame + FRAME_BYTES, Memory.readWord(base, offset));
+                return;
+            }
+        }
+        if (bytes > 0) {
+            region.copyFrom(base, offset, (long) frame + FRAME_BYTES, bytes);
+        }
+    }
+
+    /** Adds the header. Only now is the packet whole in its memory. */
+    void seal(long jobKey, int source, int sequence, int consumed, int type) {
+        head[0] = jobKey;
+        head[1] = (long) type << 56 | (consumed & 0xFFL) << 48 | (sequence & 0xFFFFL) << 32 | source;
+        int bytes = type == DATA ? HEAD_BYTES : HEADER_BYTES;
+        if (library) {
+            ArrayAccess.read(head, ArrayAccess.LONG, 0, address, bytes);
+        } else {
+            for (int at = 0; at < bytes; at += Long.BYTES) {
+                view.putLong(at, head[at >> 3]);
+            }
+        }
+    }
+
+    /** Reads the header of what has arrived. Unless this returns true for a whole packet of this job, nothing may be used. */
+    boolean accept(long length, long jobKey, int ranks) {
+        if (length < HEADER_BYTES || length > capacity) {
             return false;
         }
-        if (source(packet) < 0 || source(packet) >= ranks) {
+        int bytes = length < HEAD_BYTES ? HEADER_BYTES : HEAD_BYTES;
+        if (library) {
+            ArrayAccess.write(address, head, ArrayAccess.LONG, 0, bytes);
+        } else {
+            for (int at = 0; at < bytes; at += Long.BYTES) {
+                head[at >> 3] = view.getLong(at);
+            }
+        }
+        long word = head[1];
+        source = (int) word;
+        sequence = (int) (word >> 32) & 0xFFFF;
+        consumed = (int) (word >> 48) & 0xFF;
+        type = (int) (word >> 56);
+        if (head[0] != jobKey || source < 0 || source >= ranks) {
             return false;
         }
-        int type = type(packet);
         if (type != DATA) {
             return type >= CREDIT && type <= FAREWELL && length == HEADER_BYTES;
         }
@@ -119,13 +147,37 @@ final class Packet {
             if (length - frame < FRAME_BYTES) {
                 return false;
             }
-            int kind = kind(packet, frame);
-            int bytes = payloadBytes(packet, frame);
-            if (kind < 1 || kind > 0xFFFF || bytes < 0 || bytes > length) {
+            frame = readFrame(frame);
+            if (kind < 1 || kind > 0xFFFF || payloadBytes < 0 || payloadBytes > length) {
                 return false;
             }
-            frame += frameBytes(bytes);
         } while (frame < length);
         return frame == length;
+    }
+
+    /** Returns where the next frame starts. */
+    int readFrame(int frame) {
+        long shape;
+        if (frame == HEADER_BYTES) {
+            first = head[2];
+            second = head[3];
+            shape = head[4];
+        } else {
+            first = view.getLong(frame);
+            second = view.getLong(frame + 8);
+            shape = view.getLong(frame + 16);
+        }
+        kind = (int) shape;
+        payloadBytes = (int) (shape >> 32);
+        return frame + frameBytes(payloadBytes);
+    }
+
+    @Override
+    public void copyTo(long at, Object base, long offset, long bytes) {
+        if (at > HEAD_BYTES && Memory.isOneWord(base, offset, bytes)) {
+            Memory.writeWord(view.getLong((int) at), base, offset);
+        } else {
+            region.copyTo(at, base, offset, bytes);
+        }
     }
 }

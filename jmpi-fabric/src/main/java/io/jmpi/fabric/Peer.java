@@ -1,19 +1,21 @@
 package io.jmpi.fabric;
 
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** What this rank knows of its exchange with one other. */
 final class Peer {
     final int rank;
 
-    /** Its handle in the address table. */
-    final long address;
+    /** Both are missing until the launcher has answered. Packets and reads wait meanwhile, as for a connection. */
+    long address = Wire.NO_ADDRESS;
 
-    final Card card;
+    @Nullable
+    Card card;
 
-    /** Packets that libfabric has not been given yet. Frames are added to the last. */
-    final ArrayDeque<Outbox.Slot> queued = new ArrayDeque<>(4);
+    /** The list of packets that the wire has not been given yet. Frames are added to the last. */
+    Outbox.@Nullable Slot firstQueued;
+
+    Outbox.@Nullable Slot lastQueued;
 
     /** Send slots that it uses, queued or in flight. */
     int slots;
@@ -26,7 +28,7 @@ final class Peer {
     /** Whether it is on the outbox's list of peers with something to post. */
     boolean listed;
 
-    /** Whether libfabric has refused every packet since {@link #refusedSince}, as it does while it connects. */
+    /** Whether the wire has refused every packet since {@link #refusedSince}, as it does while it connects. */
     boolean refused;
 
     long refusedSince;
@@ -73,13 +75,19 @@ final class Peer {
     long neglectedNanos;
     int checkedSequence;
 
-    /** Whether libfabric has ever taken a packet for it. */
+    /** Whether the wire has ever taken a packet for it. */
     boolean connected;
 
     /** When the engine may be told that it is lost. */
     long lossDueAt;
 
+    /** The open questions whether it has finished, and whether the one that precedes the report of its loss was put. */
+    int finishQuestions;
+
+    boolean askedBeforeLoss;
+
     int openPulls;
+    int readsInFlight;
 
     boolean goodbyeDue;
     boolean goodbyeSent;
@@ -94,10 +102,8 @@ final class Peer {
     @Nullable
     String lostBecause;
 
-    Peer(int rank, long address, Card card) {
-        this.card = card;
+    Peer(int rank) {
         this.rank = rank;
-        this.address = address;
     }
 
     boolean hasCredit() {

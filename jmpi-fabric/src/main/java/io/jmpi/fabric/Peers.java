@@ -1,23 +1,22 @@
 package io.jmpi.fabric;
 
-import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Transport;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The peers that this rank has dealt with. An address is fetched, and state made, on first use. */
-final class Peers {
-    private static final String ADDRESS_KEY = "fabric";
-    private static final String FINISHED_KEY = "finished";
+/** The peers that this rank has dealt with. State is made, and an address asked for, on first use. */
+final class Peers implements Directory.Listener {
+    /** How long reads from a lost peer may go on once its loss is due. Over a cut network they never end. */
+    static final long READ_PATIENCE_NANOS = Transport.LOSS_DELAY_NANOS / 2;
 
-    private final Bootstrap bootstrap;
-    private final Executor launcherThread;
+    final Directory directory;
+
+    private final int ownRank;
     private final Wire wire;
     private final Clock clock;
     private final Card own;
@@ -25,40 +24,15 @@ final class Peers {
     private final List<Peer> known = new ArrayList<>();
     private final List<Peer> unreported = new ArrayList<>();
     private boolean leaving;
+    private @Nullable String whyAllLost;
 
     Peers(Bootstrap bootstrap, Executor launcherThread, Wire wire, Clock clock) {
-        this.bootstrap = bootstrap;
-        this.launcherThread = launcherThread;
         this.wire = wire;
         this.clock = clock;
+        ownRank = bootstrap.rank();
         byRank = new Peer[bootstrap.size()];
         own = wire.card();
-    }
-
-    void publish() {
-        bootstrap.put(ADDRESS_KEY, own.encode());
-    }
-
-    /** Whether no lower rank fell back to TCP, so that one rank speaks for the job. Valid after the fence. */
-    boolean isFirstToFallBack() {
-        for (int rank = 0; rank < bootstrap.rank(); rank++) {
-            if (cardOf(rank).fellBack()) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private Card cardOf(int rank) {
-        return Card.decode(bootstrap.get(rank, ADDRESS_KEY));
-    }
-
-    /**
-     * Whether the launcher can tell the others that a rank has finished. All but jmpiexec show a value only after a
-     * fence, and some fail or block when asked for a missing one.
-     */
-    boolean launcherTellsOfFinish() {
-        return bootstrap.statusLine() != null;
+        directory = new Directory(bootstrap, launcherThread, own, this);
     }
 
     /** From now on, a peer with which no frame was exchanged is given up in silence. */
@@ -66,37 +40,26 @@ final class Peers {
         leaving = true;
     }
 
-    /** Tells the ranks that get no goodbye: this one has never dealt with them, or the connection loses it. */
-    void publishFinish() {
-        if (launcherTellsOfFinish()) {
-            launcherThread.execute(() -> {
-                try {
-                    bootstrap.put(FINISHED_KEY, own.name());
-                } catch (MpiException e) {
-                    // The launcher has gone, and the job with it.
-                }
-            });
+    void askWhetherFinished(Peer peer) {
+        if (!peer.left && directory.tellsOfFinish) {
+            peer.finishQuestions++;
+            directory.askWhetherFinished(peer);
         }
     }
 
     /** Nothing of a finished peer is on its way: it has waited for the answer of each rank that it sent a frame to. */
-    void askWhetherFinished(Peer peer) {
-        try {
-            // A rank may be a script that runs one program after another, so the entry names the endpoint.
-            if (!peer.left
-                    && launcherTellsOfFinish()
-                    && Arrays.equals(bootstrap.get(peer.rank, FINISHED_KEY), peer.card.name())) {
-                peer.left = true;
-                peer.lostBecause = "it has finished";
-                unreported.remove(peer);
-            }
-        } catch (MpiException e) {
-            // There is no such entry yet.
+    @Override
+    public void onFinishKnown(Peer peer, boolean finished) {
+        peer.finishQuestions--;
+        if (finished && !peer.left) {
+            peer.left = true;
+            peer.lostBecause = "it has finished";
+            unreported.remove(peer);
         }
     }
 
     int ownRank() {
-        return bootstrap.rank();
+        return ownRank;
     }
 
     int size() {
@@ -114,17 +77,31 @@ final class Peers {
 
     Peer get(int rank) {
         Peer peer = byRank[rank];
-        return peer != null ? peer : resolve(rank);
+        return peer != null ? peer : add(rank);
     }
 
-    private Peer resolve(int rank) {
-        Card card = cardOf(rank);
-        boolean compatible = own.canTalkTo(card);
-        // libfabric reads as many bytes as its own names have.
-        boolean sameFormat = compatible && card.name().length == own.name().length;
-        Peer peer = new Peer(rank, sameFormat ? wire.addressOf(card.name()) : Wire.NO_ADDRESS, card);
+    private Peer add(int rank) {
+        Peer peer = new Peer(rank);
         byRank[rank] = peer;
         known.add(peer);
+        if (whyAllLost != null) {
+            lose(peer, whyAllLost);
+        } else {
+            directory.fetchCard(peer);
+        }
+        return peer;
+    }
+
+    @Override
+    public void onNoCard(Peer peer, String cause) {
+        lose(peer, cause);
+    }
+
+    @Override
+    public void onCard(Peer peer, Card card) {
+        peer.card = card;
+        boolean compatible = own.canTalkTo(card);
+        peer.address = compatible ? wire.addressOf(card.name()) : Wire.NO_ADDRESS;
         if (!compatible) {
             lose(
                     peer,
@@ -134,7 +111,6 @@ final class Peers {
         } else if (peer.address == Wire.NO_ADDRESS) {
             loseContact(peer, "its address is of another kind");
         }
-        return peer;
     }
 
     /** Gives up a peer for an error of its connection, which may never have worked. */
@@ -159,7 +135,8 @@ final class Peers {
     /** Gives the peer up. Errors after its goodbye only show that it has exited. */
     void lose(Peer peer, String cause) {
         if (peer.lostBecause == null) {
-            peer.lostBecause = "from " + own.place() + " to " + peer.card.place() + ": " + cause;
+            peer.lostBecause =
+                    "from " + own.place() + (peer.card == null ? "" : " to " + peer.card.place()) + ": " + cause;
             // A peer that refuses packets may have been gone for a while already.
             peer.lossDueAt = (peer.refused ? peer.refusedSince : clock.nanos()) + Transport.LOSS_DELAY_NANOS;
             if (!peer.left && (peer.hasFrames || !leaving)) {
@@ -168,26 +145,53 @@ final class Peers {
         }
     }
 
+    /** Gives up a peer that the engine has given up already, so that there is nothing to report. */
+    void forget(Peer peer) {
+        lose(peer, "it has been given up");
+        unreported.remove(peer);
+    }
+
+    /** The wire has stopped. */
+    void loseAll(String cause) {
+        whyAllLost = cause;
+        for (Peer peer : known) {
+            lose(peer, cause);
+        }
+    }
+
     boolean hasLosses() {
         return !unreported.isEmpty();
     }
 
-    /** Tells the sink of each lost peer, once the reads from it have had time to end. Returns how many. */
+    /**
+     * Tells the sink of a lost peer, once the reads from it have had time to end, and the launcher has denied that it
+     * has finished. Returns how many.
+     */
     int reportLosses(FrameSink sink) {
         int reported = 0;
-        for (int i = unreported.size() - 1; i >= 0; i--) {
-            Peer peer = unreported.get(i);
-            // Over a cut network a read never ends. The engine then fails as a whole, and polls no more.
-            long patience = peer.openPulls == 0 ? 0 : Transport.LOSS_DELAY_NANOS / 2;
-            if (clock.nanos() - peer.lossDueAt >= patience) {
-                unreported.remove(i);
-                reported++;
-                askWhetherFinished(peer);
-                if (!peer.left) {
-                    sink.onPeerLost(peer.rank, Objects.requireNonNull(peer.lostBecause));
-                }
+        // The sink may change the list.
+        for (Peer peer = takeDueLoss(); peer != null; peer = takeDueLoss()) {
+            reported++;
+            if (!peer.left) {
+                sink.onPeerLost(peer.rank, Objects.requireNonNull(peer.lostBecause));
             }
         }
         return reported;
+    }
+
+    private @Nullable Peer takeDueLoss() {
+        for (int i = 0; i < unreported.size(); i++) {
+            Peer peer = unreported.get(i);
+            if (clock.nanos() - peer.lossDueAt >= (peer.openPulls == 0 ? 0 : READ_PATIENCE_NANOS)) {
+                if (!peer.askedBeforeLoss) {
+                    peer.askedBeforeLoss = true;
+                    askWhetherFinished(peer);
+                }
+                if (peer.finishQuestions == 0) {
+                    return unreported.remove(i);
+                }
+            }
+        }
+        return null;
     }
 }

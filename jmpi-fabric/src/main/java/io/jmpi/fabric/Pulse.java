@@ -56,7 +56,7 @@ final class Pulse {
         for (Peer peer : peers.known()) {
             boolean unsure = !peer.left && (peer.refused || !peer.hasAnswered() || peer.lostBecause != null);
             peer.unsureNanos = unsure ? peer.unsureNanos + gap : 0;
-            if (peer.unsureNanos >= ASKING_NANOS) {
+            if (peer.unsureNanos >= ASKING_NANOS && peer.finishQuestions == 0) {
                 peer.unsureNanos = 0;
                 peers.askWhetherFinished(peer);
             }

@@ -5,6 +5,8 @@ import static java.lang.foreign.MemorySegment.NULL;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.fabric.Wire.Registration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,9 @@ final class RmaMover implements BulkMover {
 
     private static final int READS_PER_PULL = 2;
 
+    /** So that waiting for reads ends under a clock that stands still, as a simulated one may. */
+    private static final int MOST_DRAINING_POLLS = 1 << 22;
+
     private final Wire wire;
     private final Clock clock;
     private final Peers peers;
@@ -36,6 +41,11 @@ final class RmaMover implements BulkMover {
     private final ArrayDeque<Pull> failed = new ArrayDeque<>();
 
     private final ArrayDeque<Pull> ended = new ArrayDeque<>();
+    private final List<Read> reads = new ArrayList<>(READS);
+
+    /** The pulls whose completion has not been called. */
+    int openPulls;
+
     private int exposures;
     private boolean revoked;
     private long bytesPulled;
@@ -49,6 +59,7 @@ final class RmaMover implements BulkMover {
         for (int i = 0; i < READS; i++) {
             Read read = new Read();
             wire.enrol(read);
+            reads.add(read);
             idle.addLast(read);
         }
     }
@@ -82,6 +93,7 @@ final class RmaMover implements BulkMover {
                 return false;
             }
         }
+        openPulls++;
         peer.openPulls++;
         new Pull(peer, remoteAddress, key, address, bytes, local, done).goOn();
         postReads();
@@ -97,6 +109,7 @@ final class RmaMover implements BulkMover {
         int count = ended.size();
         for (int i = 0; i < count; i++) {
             Pull pull = ended.removeFirst();
+            openPulls--;
             pull.peer.openPulls--;
             if (pull.local != null) {
                 pull.local.close();
@@ -106,8 +119,28 @@ final class RmaMover implements BulkMover {
         return count;
     }
 
+    /**
+     * Starts no more reads from a peer that is lost, and waits for those in flight: they end at once if its process has
+     * gone, and soon if it still polls. One that does not end can be stopped only with the whole wire.
+     */
+    void revoke(Peer peer) {
+        long deadline = peer.lossDueAt + Peers.READ_PATIENCE_NANOS;
+        for (int polls = 0; peer.readsInFlight > 0 && !revoked; polls++) {
+            if (wire.progress(1) == 0 && (clock.nanos() - deadline >= 0 || polls >= MOST_DRAINING_POLLS)) {
+                String cause = "the endpoint was closed to stop a read from rank " + peer.rank + ", which is lost";
+                wire.stopDuringRead();
+                peers.loseAll(cause);
+                for (Read read : reads) {
+                    if (read.pull != null) {
+                        read.fail(cause);
+                    }
+                }
+            }
+        }
+    }
+
     /** Starts no more reads. Providers cannot cancel one that is in flight, so then the whole endpoint stops. */
-    void revoke() {
+    void revokeAll() {
         revoked = true;
         waiting.clear();
         if (idle.size() < READS) {
@@ -134,7 +167,7 @@ final class RmaMover implements BulkMover {
             pull.queued = false;
             if (!pull.peer.takesFrames()) {
                 pull.fail(Objects.requireNonNullElse(pull.peer.lostBecause, "the peer has left the job"));
-            } else if (pull.failure == null) {
+            } else if (pull.failure == null && pull.peer.address != Wire.NO_ADDRESS) {
                 postRead(pull);
             }
             pull.goOn();
@@ -143,7 +176,6 @@ final class RmaMover implements BulkMover {
 
     private void postRead(Pull pull) {
         Read read = idle.getFirst();
-        read.pull = pull;
         boolean brief = takesHeap && (exposures > 0 || pull.requested < READS_PER_PULL * SOCKET_READ_BYTES);
         read.bytes = Math.min(brief ? Math.min(SOCKET_READ_BYTES, readBytes) : readBytes, pull.bytes - pull.requested);
         long result = wire.read(
@@ -156,8 +188,10 @@ final class RmaMover implements BulkMover {
                 pull.key);
         if (result == 0) {
             idle.removeFirst();
+            read.pull = pull;
             pull.requested += read.bytes;
             pull.readsInFlight++;
+            pull.peer.readsInFlight++;
         } else if (result != Wire.AGAIN) {
             pull.fail(wire.describe(result, "fi_read"));
         }
@@ -269,8 +303,12 @@ final class RmaMover implements BulkMover {
 
         @Override
         void onError(int error) {
+            fail(wire.describe(error, "fi_read"));
+        }
+
+        private void fail(String cause) {
             Pull owner = release();
-            owner.fail(wire.describe(error, "fi_read"));
+            owner.fail(cause);
             owner.goOn();
         }
 
@@ -278,6 +316,7 @@ final class RmaMover implements BulkMover {
             Pull owner = Objects.requireNonNull(pull);
             pull = null;
             owner.readsInFlight--;
+            owner.peer.readsInFlight--;
             idle.addFirst(this);
             return owner;
         }

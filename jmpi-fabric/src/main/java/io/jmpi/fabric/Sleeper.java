@@ -1,7 +1,6 @@
 package io.jmpi.fabric;
 
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * When the helper thread sleeps. Traffic is watched only between {@link #arm} and its first event, so what a caller polls
@@ -27,7 +26,10 @@ final class Sleeper {
     private final WaitSet waitSet;
     private final Clock clock;
     private final boolean seesTraffic;
-    private final AtomicInteger polls = new AtomicInteger();
+
+    /** Set by each poll, and cleared by the helper before each tick. */
+    private volatile boolean polled;
+
     private volatile boolean attended;
     private volatile boolean armed;
     private final Ticker forWork = new Ticker(1, 16);
@@ -74,7 +76,9 @@ final class Sleeper {
     }
 
     void onPoll() {
-        polls.setOpaque(polls.getPlain() + 1);
+        if (!polled) {
+            polled = true;
+        }
     }
 
     /** Says whether there is work that raises no event and is moving, and such that waits for a peer. */
@@ -117,7 +121,7 @@ final class Sleeper {
             int tick = blind
                     ? BLIND_TICK_MILLIS
                     : Math.min(forWork.millis(), Math.min(forReceives.millis(), forStalledWork.millis()));
-            int pollsBefore = polls.getOpaque();
+            polled = false;
             int millis = (int) Math.min(tick, Math.ceilDiv(left, TimeUnit.MILLISECONDS.toNanos(1)));
             WaitSet.Event event = waitSet.sleep(millis);
             if (event != WaitSet.Event.TIMEOUT) {
@@ -129,7 +133,7 @@ final class Sleeper {
             boolean needed = forWork.tick();
             needed |= forReceives.tick();
             needed |= forStalledWork.tick();
-            if (blind || (needed && polls.getOpaque() == pollsBefore)) {
+            if (blind || (needed && !polled)) {
                 busy = false;
                 return;
             }

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 
 /** Whatever passes as a packet can be walked as the inbox walks it, without leaving the bytes that arrived. */
 public final class PacketTarget {
@@ -17,21 +16,23 @@ public final class PacketTarget {
     private PacketTarget() {}
 
     public static boolean accepts(byte[] input) {
-        ByteBuffer packet = Packet.view(MemorySegment.ofArray(input));
-        if (!Packet.isValid(packet, input.length, JOB_KEY, RANKS)) {
+        Packet packet = new Packet(MemorySegment.ofArray(input), false);
+        if (!packet.accept(input.length, JOB_KEY, RANKS)) {
             return false;
         }
-        assertFalse(Packet.isValid(packet, input.length, JOB_KEY + 1, RANKS), "another job takes it too");
-        assertTrue(Packet.source(packet) >= 0 && Packet.source(packet) < RANKS, "source");
-        assertTrue(Packet.type(packet) >= Packet.DATA && Packet.type(packet) <= Packet.FAREWELL, "type");
-        assertEquals(Packet.type(packet) == Packet.DATA, input.length > Packet.HEADER_BYTES, "only data has frames");
+        assertTrue(packet.source >= 0 && packet.source < RANKS, "source");
+        assertTrue(packet.type >= Packet.DATA && packet.type <= Packet.FAREWELL, "type");
+        assertEquals(packet.type == Packet.DATA, input.length > Packet.HEADER_BYTES, "only data has frames");
         int frame = Packet.HEADER_BYTES;
         while (frame != input.length) {
-            int bytes = Packet.payloadBytes(packet, frame);
-            assertTrue(bytes >= 0 && bytes <= input.length - frame - Packet.FRAME_BYTES, "payload");
-            assertTrue(Packet.kind(packet, frame) >= 1 && Packet.kind(packet, frame) <= 0xFFFF, "kind");
-            frame += Packet.frameBytes(bytes);
+            int next = packet.readFrame(frame);
+            assertTrue(
+                    packet.payloadBytes >= 0 && packet.payloadBytes <= input.length - frame - Packet.FRAME_BYTES,
+                    "payload");
+            assertTrue(packet.kind >= 1 && packet.kind <= 0xFFFF, "kind");
+            frame = next;
         }
+        assertFalse(packet.accept(input.length, JOB_KEY + 1, RANKS), "another job takes it too");
         return true;
     }
 }

@@ -6,7 +6,6 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -74,8 +73,12 @@ public final class SimulatedFabric {
         }
     }
 
-    private static ByteBuffer header(byte[] packet) {
-        return Packet.view(MemorySegment.ofArray(packet));
+    private Packet header(byte[] bytes) {
+        Packet packet = new Packet(MemorySegment.ofArray(bytes), false);
+        if (!packet.accept(bytes.length, JOB_KEY, lines.size())) {
+            throw new AssertionError("a malformed packet was sent");
+        }
+        return packet;
     }
 
     /** One rank's end. It registers no memory, so large messages go in frames. */
@@ -121,7 +124,7 @@ public final class SimulatedFabric {
             int peer = (int) address;
             byte[] packet = new byte[bytes];
             MemorySegment.ofArray(packet).copyFrom(operation.buffer.asSlice(0, bytes));
-            int type = Packet.type(header(packet));
+            int type = header(packet).type;
             world.record(
                     rank,
                     type == Packet.DATA ? "data packet" : type == Packet.CREDIT ? "credit packet" : "goodbye",
@@ -166,7 +169,7 @@ public final class SimulatedFabric {
 
         private void fill(Operation receive, byte[] packet, int peer) {
             receive.buffer.copyFrom(MemorySegment.ofArray(packet));
-            credited[peer] += Packet.consumedSince(header(packet), credited[peer]);
+            credited[peer] += (header(packet).consumed - credited[peer]) & 0xFF;
             completions.add(() -> receive.onComplete(packet.length));
         }
 

@@ -250,7 +250,7 @@ final class BareRank implements FrameSink {
         transport.trySend(other, 1, 0, 0, Memory.NOTHING, 0, 0);
         pollUntil(() -> loss != null);
         assertFalse(transport.hasLeft(other));
-        assertTrue(transport.leave());
+        pollUntil(transport::leave);
         transport.close();
     }
 

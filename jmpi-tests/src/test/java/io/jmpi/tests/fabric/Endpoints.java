@@ -83,7 +83,11 @@ final class Endpoints implements AutoCloseable {
     }
 
     Endpoints(int size) {
-        Bootstraps.forThreads(size).forEach(bootstrap -> ranks.add(new Rank(bootstrap)));
+        this(Bootstraps.forThreads(size));
+    }
+
+    Endpoints(List<Bootstrap> bootstraps) {
+        bootstraps.forEach(bootstrap -> ranks.add(new Rank(bootstrap)));
     }
 
     Rank rank(int rank) {

@@ -1,0 +1,48 @@
+package io.jmpi.tests.fabric;
+
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+
+import io.jmpi.core.memory.NativeSupport;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Transport;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The fabric's Java twin of the JNI library's calls, under the checks that the library's own calls get. */
+@Tag("process")
+class WithoutLibraryTest {
+    @Test
+    void ordersMetersPullsWakesAndLeaves() {
+        run(2, "contract");
+    }
+
+    @Test
+    void returnsCreditAndRevokesPulls() {
+        run(1, "endpoints");
+    }
+
+    /** The library is looked for by the name of the system. */
+    private static void run(int ranks, String checks) {
+        Job.of(Rank.class, ranks)
+                .transport(Transport.TCP)
+                .jvmOptions("-Dos.name=Linux-bare")
+                .args(checks)
+                .run()
+                .assertSuccess();
+    }
+
+    static final class Rank {
+        private Rank() {}
+
+        static void main(String[] args) throws Exception {
+            assertNotNull(NativeSupport.whyNoLibrary());
+            if (args[0].equals("contract")) {
+                BareRank.main(args);
+            } else {
+                SendSlotsTest.Flood.main();
+                LostPeerTest.Reader.main(new String[] {"dead"});
+                RevokedPullTest.Revoker.main();
+            }
+        }
+    }
+}
