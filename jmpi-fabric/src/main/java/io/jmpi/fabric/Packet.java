@@ -1,6 +1,5 @@
 package io.jmpi.fabric;
 
-import io.jmpi.core.memory.Memory;
 import io.jmpi.core.memory.Payload;
 import io.jmpi.core.memory.Region;
 import io.jmpi.jni.ArrayAccess;
@@ -49,6 +48,9 @@ final class Packet implements Payload {
     /** The header and the first frame's, which are all that most packets have. */
     private static final int HEAD_BYTES = HEADER_BYTES + FRAME_BYTES;
 
+    /** A payload of at most this size, and this far into a packet, is one of a burst. */
+    private static final int BURST_BYTES = 256;
+
     // The header, after accept. The two totals are cut to their low bits.
     int source;
     int type;
@@ -68,6 +70,10 @@ final class Packet implements Payload {
     private final ByteBuffer view;
 
     private final Region region;
+
+    /** Copies in Java: a burst is soon compiled, and two calls would add a tenth to each of its messages. */
+    private final Region regionForBursts;
+
     private final long address;
     private final int capacity;
     private final boolean library;
@@ -76,6 +82,7 @@ final class Packet implements Payload {
         this.library = library;
         view = memory.asByteBuffer().order(ByteOrder.nativeOrder());
         region = new Region(memory, library);
+        regionForBursts = new Region(memory);
         address = memory.address();
         capacity = view.capacity();
     }
@@ -94,13 +101,10 @@ final class Packet implements Payload {
             head[4] = shape;
         } else {
             view.putLong(frame, first).putLong(frame + 8, second).putLong(frame + 16, shape);
-            if (Memory.isOneWord(base, offset, bytes)) {
-                view.putLong(frame + FRAME_BYTES, Memory.readWord(base, offset));
-                return;
-            }
         }
         if (bytes > 0) {
-            region.copyFrom(base, offset, (long) frame + FRAME_BYTES, bytes);
+            (isInBurst(frame, bytes) ? regionForBursts : region)
+                    .copyFrom(base, offset, (long) frame + FRAME_BYTES, bytes);
         }
     }
 
@@ -174,10 +178,10 @@ final class Packet implements Payload {
 
     @Override
     public void copyTo(long at, Object base, long offset, long bytes) {
-        if (at > HEAD_BYTES && Memory.isOneWord(base, offset, bytes)) {
-            Memory.writeWord(view.getLong((int) at), base, offset);
-        } else {
-            region.copyTo(at, base, offset, bytes);
-        }
+        (isInBurst(at, bytes) ? regionForBursts : region).copyTo(at, base, offset, bytes);
+    }
+
+    private static boolean isInBurst(long at, long bytes) {
+        return at > BURST_BYTES && bytes <= BURST_BYTES;
     }
 }
