@@ -76,11 +76,11 @@ static void combine(int how, enum kind kind, union data *into, const union data 
 }
 
 /* Whether the members from first to before end have posted the same head. */
-static bool awaitPosts(const struct board *board, uint64_t head, int64_t first, int64_t end, int spins) {
+static bool awaitPosts(const struct board *board, uint64_t head, int64_t first, int64_t end, struct spin spin) {
   for (int64_t member = first; member < end; member++) {
     const struct post *post = postOf(board, member, head);
-    for (; !hasPosted(post, head); spinWait()) {
-      if (spins-- <= 0) return false;
+    while (!hasPosted(post, head)) {
+      if (!spinOn(&spin)) return false;
     }
     if (atomic_load_explicit(&post->head, memory_order_relaxed) != head) return false;
   }
@@ -88,11 +88,11 @@ static bool awaitPosts(const struct board *board, uint64_t head, int64_t first, 
 }
 
 NATIVE_OF(SharedMemory, jlong, meet, jlong address, jlong head, jint how, jint kind, jint bytes, jarray in,
-          jlong inOffset, jarray out, jlong outOffset, jint spins) {
+          jlong inOffset, jarray out, jlong outOffset, jint spinNanos) {
   const struct board *board = pointer(address);
   bool broadcast = how >= 0;
   union data data;
-  if (spins >= 0) {
+  if (spinNanos >= 0) {
     struct post *own = postOf(board, board->rank, head);
     if (!in) {
       own->data.longs[0] = inOffset;
@@ -103,8 +103,9 @@ NATIVE_OF(SharedMemory, jlong, meet, jlong address, jlong head, jint how, jint k
     }
     atomic_store_explicit(&own->head, head, memory_order_release);
   }
-  bool met = awaitPosts(board, head, broadcast ? how : 0, broadcast ? how + 1 : board->size, spins);
-  if (spins >= 0) wakeSleepers(board);
+  struct spin spin = {.nanos = spinNanos};
+  bool met = awaitPosts(board, head, broadcast ? how : 0, broadcast ? how + 1 : board->size, spin);
+  if (spinNanos >= 0) wakeSleepers(board);
   if (!met) return UNMET;
   if (how == CONCATENATE) {
     for (int64_t member = 0; member < board->size && bytes > 0; member++) {
@@ -123,6 +124,6 @@ NATIVE_OF(SharedMemory, jlong, meet, jlong address, jlong head, jint how, jint k
   return 0;
 }
 
-NATIVE_OF(SharedMemory, jboolean, hasPosted, jlong board, jint member, jlong head) {
-  return hasPosted(postOf(pointer(board), member, head), head);
+NATIVE_OF(SharedMemory, jlong, load, jlong address) {
+  return atomic_load_explicit((_Atomic int64_t *)pointer(address), memory_order_acquire);
 }

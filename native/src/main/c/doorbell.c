@@ -16,6 +16,12 @@ struct doorbell {
   _Alignas(128) _Atomic int32_t wakeCount;
 };
 
+int64_t clockNanos(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
 bool isSleeping(const void *doorbell) { return ((const struct doorbell *)doorbell)->sleeping; }
 
 static void wake(struct doorbell *bell) {

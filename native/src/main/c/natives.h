@@ -32,6 +32,22 @@ static inline void spinWait(void) {
 #endif
 }
 
+/* A spin that lasts for some nanoseconds. It reads the clock only after the first turns, and then seldom. */
+struct spin {
+  int64_t nanos, end;
+  unsigned turns;
+};
+
+int64_t clockNanos(void);
+
+static inline bool spinOn(struct spin *spin) {
+  if (spin->nanos <= 0) return false;
+  spinWait();
+  if (++spin->turns % 32) return true;
+  if (spin->turns == 32) spin->end = clockNanos() + spin->nanos;
+  return clockNanos() < spin->end;
+}
+
 static inline void prefetchForWriting(const char *line, int lines) {
   for (; lines > 0; lines--, line += 64) {
 #ifdef __x86_64__

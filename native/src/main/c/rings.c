@@ -1,6 +1,7 @@
 /* The twin of RingWriter and RingReader in io.jmpi.core.shm. RingLayout explains the layout and the ordering. */
 #include "natives.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@
 #define URGENT (1 << 15)
 #define HEADER_WORDS 5
 #define MOST_FRAMES 16
+#define LONELY_YIELD_NANOS 2000
 
 #define PREFETCH_PERIOD 4
 #define PREFETCHED_SLOTS 16
@@ -100,6 +102,10 @@ NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jin
   return true;
 }
 
+static int topRing(uint64_t lanes) { return lanes ? 64 - __builtin_clzll(lanes) : 0; }
+
+static bool isOpen(uint64_t lanes, int number) { return number == 0 || (lanes >> (number - 1) & 1); }
+
 static int copyHeaders(struct ring *ring, jlong *headers, int most) {
   uint32_t position = atomic_load_explicit(&ring->head, memory_order_relaxed) >> 32;
   int frames = 0;
@@ -120,23 +126,53 @@ static int copyHeaders(struct ring *ring, jlong *headers, int most) {
 }
 
 NATIVE_OF(SharedMemory, jint, readHeaders, jlong inbox, jlong lanes, jint lastRing, jlong head, jlongArray into,
-          jint most, jint spins) {
+          jint most, jint spinNanos) {
   struct ring *rings = pointer(inbox);
   if (atomic_load_explicit(&rings[lastRing].head, memory_order_relaxed) != (uint64_t)head) {
     atomic_store_explicit(&rings[lastRing].head, head, memory_order_release);
   }
-  int top = lanes ? 64 - __builtin_clzll(lanes) : 0;
+  int top = topRing(lanes);
   jlong headers[MOST_FRAMES * HEADER_WORDS];
-  for (;; spinWait()) {
+  struct spin spin = {.nanos = spinNanos};
+  do {
     int number = lastRing;
     do {
       number = number >= top ? 0 : number + 1;
-      int frames = number == 0 || lanes >> (number - 1) & 1 ? copyHeaders(&rings[number], headers, least(most, MOST_FRAMES)) : 0;
+      int frames = isOpen(lanes, number) ? copyHeaders(&rings[number], headers, least(most, MOST_FRAMES)) : 0;
       if (frames) {
         (*env)->SetLongArrayRegion(env, into, 0, frames * HEADER_WORDS, headers);
         return number << 8 | frames;
       }
     } while (number != lastRing);
-    if (spins-- <= 0) return 0;
+  } while (spinOn(&spin));
+  return 0;
+}
+
+/* Changes when a frame comes, or another thread has read one. */
+static uint64_t stateOf(struct ring *rings, uint64_t lanes, bool *hasFrame) {
+  uint64_t heads = 0;
+  for (int number = topRing(lanes); number >= 0; number--) {
+    if (!isOpen(lanes, number)) continue;
+    uint32_t position = atomic_load_explicit(&rings[number].head, memory_order_relaxed) >> 32;
+    uint64_t next = atomic_load_explicit(&rings[number].slots[position % SLOTS].head, memory_order_relaxed);
+    *hasFrame |= next >> 32 == (uint32_t)(position + 1);
+    heads += position;
   }
+  return heads;
+}
+
+NATIVE_OF(SharedMemory, jboolean, linger, jlong inbox, jlong lanes, jlong watched, jlong seen, jint spinNanos, jint nanos) {
+  bool hasFrame = false, displaced = false;
+  uint64_t before = stateOf(pointer(inbox), lanes, &hasFrame);
+  int64_t start = clockNanos();
+  for (int64_t now = start; now - start < nanos;) {
+    if (stateOf(pointer(inbox), lanes, &hasFrame) != before || hasFrame) break;
+    if (watched && atomic_load_explicit((_Atomic int64_t *)pointer(watched), memory_order_relaxed) != seen) break;
+    int64_t then = now;
+    if (now - start < spinNanos) spinWait();
+    else sched_yield();
+    now = clockNanos();
+    displaced = now - then > LONELY_YIELD_NANOS;
+  }
+  return displaced;
 }

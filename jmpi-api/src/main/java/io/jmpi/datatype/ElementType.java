@@ -28,8 +28,8 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
     private final long size;
     private final Class<A> arrayClass;
 
-    /** Of a mixed type, or 0 until it is needed. Threads may race to set it. */
-    private int period;
+    /** Negative until it is needed. Threads may race to set it. */
+    private int signature = -1;
 
     ElementType(int code, int shift, long size, Class<A> arrayClass) {
         this.code = code;
@@ -45,13 +45,9 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
 
     /** What a message says of its type: the {@link TypeSignature#period}, which is the code unless the type is mixed. */
     public final int signature() {
-        if (!isMixed()) {
-            return code;
-        }
-        if (period == 0) {
-            period = TypeSignature.of(this, size).period();
-        }
-        return period;
+        return signature >= 0 ? signature : findSignature(); }
+
+private int findSignature() { signature = isMixed() ? TypeSignature.of(this, size).period() : code; return signature;
     }
 
     /** The base-2 logarithm of the size of {@link #basic}. */

@@ -59,7 +59,9 @@ public record BufView<A>(Object base, long offset, long bytes, ElementType<A> ty
     @Override
     public BufView<A> slice(long first, long count) {
         long size = type.size();
-        if ((first | count) < 0 || (count > count() - first && size > 0)) {
+        // Small factors cannot overflow, which spares the common case a division.
+boolean fits = (first | count | size) >>> 30 == 0 && (first + count) * size <= bytes;
+if (!fits && ((first | count) < 0 || (count > count() - first && size > 0))) {
             throw outside(first, count, count());
         }
         return new BufView<>(base, offset + first * size, count * size, type);

@@ -14,7 +14,10 @@ public final class ArrayAccess {
     public static final int FLOAT = 5;
     public static final int DOUBLE = 6;
 
-    private ArrayAccess() {}
+    /** The base-2 logarithm of each kind's element size, in four bits each. */
+public static final int SHIFTS = 0x3232110;
+
+private ArrayAccess() {}
 
     /** The range, in bytes, must be whole elements of the array. Nothing is checked. */
     public static native void read(Object array, int kind, long offset, long to, long bytes);

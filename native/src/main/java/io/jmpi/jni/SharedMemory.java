@@ -43,17 +43,25 @@ public final class SharedMemory {
      * trying the rings in turn. Returns that ring's number times 256 plus the number of frames, or 0.
      *
      * @param lanes a bit for each open lane; the inbox is ring 0, and lane n is ring n + 1
-     * @param spins how many more times it tries them all
+     * @param spinNanos for how long it goes on trying
      */
     public static native int readHeaders(
-            long inbox, long lanes, int lastRing, long head, long[] into, int most, int spins);
+            long inbox, long lanes, int lastRing, long head, long[] into, int most, int spinNanos);
+
+/**
+     * Returns once a ring has a frame or has been read, the long at {@code watched} is not {@code seen}, or the time is up.
+     * It spins at first, and then yields. Returns whether its last yield let another thread run.
+     *
+     * @param watched an address, or 0
+     */
+public static native boolean linger(long inbox, long lanes, long watched, long seen, int spinNanos, int nanos);
 
     /**
      * Posts on a board, waits for the other posts, wakes the ranks that sleep, and collects. Returns 0 or {@link #UNMET}.
      * If the arrays are null, {@code inOffset} is the data, and the result is returned.
      *
      * @param board its size and this rank, and then the addresses of each member's sheet and doorbell
-     * @param spins if negative, this rank has posted already
+     * @param spinNanos how long it waits; if negative, this rank has posted already
      */
     public static native long meet(
             long board,
@@ -64,10 +72,10 @@ public final class SharedMemory {
             @Nullable Object in,
             long inOffset,
             @Nullable Object out,
-            long outOffset,
-            int spins);
+            long outOffset, int spinNanos);
 
-    public static native boolean hasPosted(long board, int member, long head);
+    /** With acquire order. */
+public static native long load(long address);
 
     public static native void ring(long doorbell, boolean urgent);
 

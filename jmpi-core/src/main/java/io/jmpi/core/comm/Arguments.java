@@ -123,7 +123,12 @@ final class Arguments {
         return view;
     }
 
-    void sameType(String operation, BufView<?> a, BufView<?> b) {
+    /** All checks of a send or a receive that returns a request. For an array and a plain address they take no further call. */
+BufView<?> message(String operation, @Nullable Buf<?> buffer, boolean received, int peer, int tag) {
+if (buffer instanceof BufView<?> view && !closed && (peer | tag) >= 0 && peer < size && view.base().getClass().isArray()) { return view; }
+checkAddress(operation, peer, tag, received); return sharedView(operation, buffer, received); }
+
+void sameType(String operation, BufView<?> a, BufView<?> b) {
         boolean mixed = a.type().isMixed() && b.type().isMixed() && a.bytes() > 0 && b.bytes() > 0;
         if (mixed
                 ? a.type().signature() != b.type().signature()

@@ -54,8 +54,8 @@ final class BoardRounds {
         Object from = word || bytes == 0 ? null : in;
         Object into = from == null ? null : out;
         long data = word ? Memory.readWord(in, inOffset) : inOffset;
-        int spins = context.engine.isCrowded() ? 0 : BoardWait.SPINS;
-        long result = board.meet(round, signature, call.how, kind, bytes, from, data, into, outOffset, spins);
+        int spinNanos = context.engine.isCrowded() ? 0 : BoardWait.SPIN_NANOS;
+        long result = board.meet(round, signature, call.how, kind, bytes, from, data, into, outOffset, spinNanos);
         if (result == SharedMemory.UNMET) {
             result = meetLate(call, signature, kind, into, outOffset);
             if (result == SharedMemory.UNMET) {

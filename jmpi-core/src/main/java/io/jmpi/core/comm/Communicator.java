@@ -1,5 +1,7 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.core.protocol.Receive;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -271,16 +273,14 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public Request isend(Buf<?> data, int dest, int tag) {
-        BufView<?> view = check.sharedView("isend", data, false);
-        check.destination("isend", dest, tag);
+        BufView<?> view = check.message("isend", data, false, dest, tag);
         return context.gateway.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
     }
 
     @Override
     public Request irecv(Buf<?> data, int source, int tag) {
-        BufView<?> view = check.sharedView("irecv", data, true);
-        check.source("irecv", source, tag);
-        return Messaging.irecv(context, view.base(), view.offset(), view.bytes(), view.type(), source, tag);
+        BufView<?> view = check.message("irecv", data, true, source, tag);
+return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offset(), view.bytes(), view.type(), source, tag));
     }
 
     @Override

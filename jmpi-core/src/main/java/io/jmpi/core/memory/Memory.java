@@ -41,25 +41,17 @@ public final class Memory {
 
     /** The base's kind in the terms of the JNI library, or -1 unless the range is whole elements of such an array. */
     public static int nativeKind(Object base, long offset, long bytes) {
-        if (base instanceof double[] array) {
-            return covers(array.length, 3, offset, bytes) ? ArrayAccess.DOUBLE : -1;
-        } else if (base instanceof int[] array) {
-            return covers(array.length, 2, offset, bytes) ? ArrayAccess.INT : -1;
-        } else if (base instanceof byte[] array) {
-            return covers(array.length, 0, offset, bytes) ? ArrayAccess.BYTE : -1;
-        } else if (base instanceof long[] array) {
-            return covers(array.length, 3, offset, bytes) ? ArrayAccess.LONG : -1;
-        } else if (base instanceof float[] array) {
-            return covers(array.length, 2, offset, bytes) ? ArrayAccess.FLOAT : -1;
-        } else if (base instanceof short[] array) {
-            return covers(array.length, 1, offset, bytes) ? ArrayAccess.SHORT : -1;
-        }
-        return base instanceof char[] array && covers(array.length, 1, offset, bytes) ? ArrayAccess.CHAR : -1;
-    }
+        long length; int kind;
+if (base instanceof double[] array) { length = array.length; kind = ArrayAccess.DOUBLE; }
+else if (base instanceof int[] array) { length = array.length; kind = ArrayAccess.INT; }
+else if (base instanceof byte[] array) { length = array.length; kind = ArrayAccess.BYTE; }
+else { kind = rarerKind(base); length = kind < 0 ? 0 : Array.getLength(base); }
+int shift = ArrayAccess.SHIFTS >> 4 * kind & 3;
+return ((offset | bytes) & (Long.MIN_VALUE | (1 << shift) - 1)) == 0 && bytes <= (length << shift) - offset ? kind : -1; }
 
-    private static boolean covers(long length, int shift, long offset, long bytes) {
-        return ((offset | bytes) & (Long.MIN_VALUE | (1 << shift) - 1)) == 0 && bytes <= (length << shift) - offset;
-    }
+private static int rarerKind(Object base) {
+if (base instanceof long[]) { return ArrayAccess.LONG; } else if (base instanceof float[]) { return ArrayAccess.FLOAT; }
+return base instanceof short[] ? ArrayAccess.SHORT : base instanceof char[] ? ArrayAccess.CHAR : -1; }
 
     public static void read(Object base, long offset, MemorySegment to, long toOffset, long bytes) {
         long misfit = offset | bytes;

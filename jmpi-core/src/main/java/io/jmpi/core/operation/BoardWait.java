@@ -9,7 +9,10 @@ import io.jmpi.spi.Failure;
 /** Waits until a rank has posted a round on a board. */
 public final class BoardWait extends MemoryWait {
     /** About as long as a peer that is on its way takes; after that the engine's wait keeps other traffic moving. */
-    public static final int SPINS = 128;
+public static final int SPIN_NANOS = 10_000;
+
+/** Likewise, in Java. */
+private static final int SPINS = 128;
 
     /** Long enough for a rank that waits to tell its calls, and be answered. */
     private static final long DIAGNOSIS_NANOS = 4 * CallLog.PATIENCE_NANOS;
@@ -18,7 +21,8 @@ public final class BoardWait extends MemoryWait {
     private final Board board;
     private int member;
     private int round;
-    private boolean outOfStep;
+    private long seen;
+private boolean outOfStep;
 
     public BoardWait(Context context, String name, Board board) {
         super(context.engine, context, name);
@@ -83,8 +87,13 @@ public final class BoardWait extends MemoryWait {
 
     @Override
     protected boolean isDue() {
-        return !outOfStep && board.hasPosted(member, round);
-    }
+        seen = board.head(member, round); return !outOfStep && Board.isOfRound(seen, round); }
+
+@Override
+protected long watchedAddress() { return board.headAddress(member, round); }
+
+@Override
+protected long watchedValue() { return seen; }
 
     @Override
     public int awaitedMember() {

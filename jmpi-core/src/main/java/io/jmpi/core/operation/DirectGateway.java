@@ -80,10 +80,8 @@ public final class DirectGateway implements Gateway {
     @Override
     public boolean await(OperationRequest request, boolean interruptible, long timeoutNanos) {
         Operation operation = request.operation;
-        if (!operation.isOver()) {
-            engine.await(operation, interruptible, timeoutNanos);
-        }
-        return reportIfOver(request);
+if (!operation.isOver()) { engine.await(operation, interruptible, timeoutNanos); if (!operation.isOver()) { return false; } }
+request.active = false; report(operation); return true;
     }
 
     @Override
@@ -91,24 +89,16 @@ public final class DirectGateway implements Gateway {
         if (!request.operation.isOver()) {
             engine.poll(request.operation);
         }
-        return reportIfOver(request);
-    }
+        return request.operation.isOver() && await(request, false, 0); }
 
-    @Override
-    public void awaitAny(AnyOf requests) {
+@Override
+public void awaitAny(AnyOf requests) {
         if (!requests.isOver()) {
             engine.await(requests, true, Engine.FOREVER);
         }
     }
 
-    private boolean reportIfOver(OperationRequest request) {
-        if (!request.operation.isOver()) {
-            return false;
-        }
-        request.active = false;
-        report(request.operation);
-        return true;
-    }
+    
 
     private void report(Operation over) {
         Failure why = over.failure();

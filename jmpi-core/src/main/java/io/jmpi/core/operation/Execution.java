@@ -212,7 +212,7 @@ public final class Execution extends Stepwise {
         context.engine.health.require(this);
         if (failure() == null
                 && step.protocol() == Step.Protocol.STANDARD
-                && context.engine.protocol.trySendWhole(
+                && context.engine.protocol.outbound.trySendWhole(
                         context.peerOf(step.peer()),
                         envelope,
                         signature | heldType,

@@ -22,21 +22,18 @@ public final class Messaging {
             Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
         Spares spares = context.spares();
         Receive receive = spares.takeReceive();
-        context.gateway.run(aim(receive, base, offset, bytes, type, source, tag));
+        context.gateway.run(receive.aim(base, offset, bytes, type, source, tag));
         return spares.giveBack(receive);
     }
 
-    public static OperationRequest irecv(
-            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
-        return context.handOut(aim(new Receive(context, "irecv"), base, offset, bytes, type, source, tag));
-    }
+    
 
     public static Status exchange(
             Context context, BufView<?> from, int dest, int sendTag, BufView<?> into, int source, int recvTag) {
         Spares spares = context.spares();
         Exchange both = spares.takeExchange();
         aim(both.outgoing(), from.base(), from.offset(), from.bytes(), from.type(), dest, sendTag);
-        aim(both.incoming(), into.base(), into.offset(), into.bytes(), into.type(), source, recvTag);
+        both.incoming().aim(into.base(), into.offset(), into.bytes(), into.type(), source, recvTag);
         context.gateway.run(both);
         return spares.giveBack(both);
     }
@@ -49,12 +46,7 @@ public final class Messaging {
         return send;
     }
 
-    private static Receive aim(
-            Receive receive, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
-        receive.setBuffer(base, offset, bytes, type);
-        receive.address(source, tag, false);
-        return receive;
-    }
+    
 
     public static Send prepareSend(
             Context context, String name, BufView<?> data, int dest, int tag, boolean synchronous) {
@@ -64,7 +56,7 @@ public final class Messaging {
     }
 
     public static Receive prepareReceive(Context context, String name, BufView<?> data, int source, int tag) {
-        return aim(new Receive(context, name), data.base(), data.offset(), data.bytes(), data.type(), source, tag);
+        return new Receive(context, name).aim(data.base(), data.offset(), data.bytes(), data.type(), source, tag);
     }
 
     public static Receive prepareReceive(Probe claim, BufView<?> data) {

@@ -102,7 +102,7 @@ public final class PartitionedSending extends Operation {
         unready--;
         inFlight++;
         if (offerSend.awaitedPeer() < 0
-                || context.engine.protocol.trySendWhole(
+                || context.engine.protocol.outbound.trySendWhole(
                         offerSend.awaitedPeer(), envelope, MessageTypes.BYTES, data.base(), offset, bytes)) {
             partCompleted();
             return;

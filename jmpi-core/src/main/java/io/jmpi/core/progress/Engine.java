@@ -100,14 +100,7 @@ public final class Engine implements Protocol.Listener {
     public boolean trySend(int peer, long envelope, long signature, Object base, long offset, long bytes) {
         lock.lock();
         try {
-            boolean sent = false;
-            // A rank that only sends never polls, so the credit that it lacks may be waiting to be read.
-            for (int steps = 0; steps < STEPS_FOR_CREDIT && health.isSound(); steps++) {
-                sent = protocol.trySendWhole(peer, envelope, signature, base, offset, bytes);
-                if (sent || !protocol.lacksCredit(peer, bytes) || progress.step(Effort.PASSING) == 0) {
-                    break;
-                }
-            }
+            boolean sent = health.failure == null && health.fatal == null && (protocol.outbound.trySendWhole(peer, envelope, signature, base, offset, bytes) || (collectCredit(peer, bytes) && protocol.outbound.trySendWhole(peer, envelope, signature, base, offset, bytes)));
             exit();
             return sent;
         } catch (RuntimeException e) {
@@ -120,16 +113,18 @@ public final class Engine implements Protocol.Listener {
         }
     }
 
-    public void start(Operation operation) {
+    /** A rank that only sends never polls, so the credit that it lacks may be waiting to be read. Returns whether it was. */
+private boolean collectCredit(int peer, long bytes) {
+ int steps = 0;
+ while (steps < STEPS_FOR_CREDIT && protocol.lacksCredit(peer, bytes) && progress.step(Effort.PASSING) > 0) { steps++; }
+ return steps > 0 && health.isSound(); }
+
+public void start(Operation operation) {
         lock.lock();
         try {
             health.require(operation);
             operation.begin();
-            if (progress.hasComputations()) {
-                compute();
-            } else if (protocol.awaitsAnnouncement(operation) && !waiter.isCrowded()) {
-                progress.lingerFor(operation.awaitedPeer());
-            }
+            if (!progress.settled || protocol.stirred) { afterStart(operation); }
             exit();
         } catch (RuntimeException e) {
             exit();
@@ -141,7 +136,9 @@ public final class Engine implements Protocol.Listener {
         }
     }
 
-    /** Starts the operation, and returns when it is over. It defers interrupts. */
+    private void afterStart(Operation operation) { if (progress.hasComputations()) { compute(); } else if (protocol.awaitsAnnouncement(operation) && !waiter.crowded) { progress.lingerFor(operation.awaitedPeer()); } }
+
+/** Starts the operation, and returns when it is over. It defers interrupts. */
     public void run(Operation operation) {
         await(operation, true, false, FOREVER);
     }
@@ -154,11 +151,8 @@ public final class Engine implements Protocol.Listener {
     private void await(Operation operation, boolean begin, boolean interruptible, long timeoutNanos) {
         lock.lock();
         try {
-            if (begin) {
-                health.require(operation);
-                operation.begin();
-            }
-            if (!operation.isOver()) {
+            if (begin) { health.require(operation); operation.begin(); }
+if (!operation.isOver() && !(timeoutNanos == FOREVER && progress.pollWhileSettled(operation, waiter.crowded ? Effort.WAITING : Effort.IDLING))) {
                 waiter.await(operation, interruptible, timeoutNanos);
             }
             exit();
@@ -223,21 +217,12 @@ public final class Engine implements Protocol.Listener {
 
     /** Ends a section: a helper takes over if need be. */
     private void exit() {
-        assert lock.isHeld() || health.fatal != null;
-        if (health.failure == null) {
-            try {
-                if (health.fatal == null) {
-                    progress.handOver();
-                }
-                if (health.fatal != null) {
-                    fail(health.why());
-                }
-            } catch (RuntimeException e) {
-                fail(new Failure(ErrorClass.OTHER, -1, "making progress failed: " + e, e));
-            }
-        }
-        lock.unlock();
-    }
+assert lock.isHeld() || health.fatal != null;
+if (!progress.settled || protocol.stirred || health.fatal != null) { handOver(); }
+lock.unlock(); }
+
+private void handOver() { if (health.failure == null) { try { if (health.fatal == null) { progress.handOver(); } if (health.fatal != null) { fail(health.why()); } }
+catch (RuntimeException e) { fail(new Failure(ErrorClass.OTHER, -1, "making progress failed: " + e, e)); } } }
 
     /** Under the lock: one step, and then, without the lock, the computations that it has called for. */
     int advance(Effort effort) {
@@ -279,7 +264,14 @@ public final class Engine implements Protocol.Listener {
         lock.lockAfterOthers();
     }
 
-    /** Under the lock, which it lets go of meanwhile. */
+    /** The same until the local transport has work: see {@link Transport#linger}. */
+boolean lingerUnlocked(int spinNanos, int nanos) {
+MemoryWait wait = progress.memoryWaits.isEmpty() ? null : progress.memoryWaits.getFirst();
+long watched = wait == null ? 0 : wait.watchedAddress(); long seen = wait == null ? 0 : wait.watchedValue();
+lock.unlock();
+try { return transports.getFirst().linger(watched, seen, spinNanos, nanos); } finally { lock.lock(); } }
+
+/** Under the lock, which it lets go of meanwhile. */
     void parkUnlocked(Object blocker, long nanos) {
         lock.unlock();
         try {
@@ -337,7 +329,7 @@ public final class Engine implements Protocol.Listener {
 
     /** Whether waiting ranks should not spin. Only a hint, so it needs no lock. */
     public boolean isCrowded() {
-        return waiter.isCrowded();
+        return waiter.crowded;
     }
 
     /** A job does not survive the loss of a rank. */
@@ -359,7 +351,7 @@ public final class Engine implements Protocol.Listener {
     /** The same under the lock. The first failure stays. */
     public void fail(Failure why) {
         if (health.failure == null) {
-            protocol.stop();
+            progress.settled = false; protocol.stop();
             for (Progress.Sleeper sleeper : progress.sleepers()) {
                 sleeper.run();
             }

@@ -1,5 +1,7 @@
 package io.jmpi.core.progress;
 
+import io.jmpi.MpiException;
+
 import io.jmpi.ErrorClass;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.Failure;
@@ -36,11 +38,9 @@ public final class Health {
 
     /** Throws unless the rank is sound. */
     public void require(Operation asking) {
-        if (failure != null || fatal != null) {
-            thrown = true;
-            throw asking.exception(why());
-        }
-    }
+        if (failure != null || fatal != null) { throw refusal(asking); } }
+
+private MpiException refusal(Operation asking) { thrown = true; return asking.exception(why()); }
 
     Failure why() {
         if (failure != null) {

@@ -19,7 +19,13 @@ public abstract class MemoryWait extends Operation {
     /** Under the lock. */
     protected abstract boolean isDue();
 
-    /** What it waits for, in a report. */
+    /** The address of a shared long that changes when it becomes due, or 0 if there is none. */
+protected long watchedAddress() { return 0; }
+
+/** That long's value when it was last found not to be due. */
+protected long watchedValue() { return 0; }
+
+/** What it waits for, in a report. */
     public abstract String awaited();
 
     @Override

@@ -19,7 +19,16 @@ import org.jspecify.annotations.Nullable;
  * helper threads, which the transports wake for what this rank has an interest in. All under the engine's lock.
  */
 public final class Progress {
-    public final Mode mode;
+    /** Hand-overs with no urgent frame, after which a rank settles. */
+private static final int CALM_HAND_OVERS = 1024;
+
+public final Mode mode;
+
+/**
+     * Whether the rank only exchanges eager messages inside its host, and the helper is left watching for urgent frames. Then,
+     * until the protocol is {@link Protocol#stirred}, a call has nothing to hand over, and a wait has one transport to poll.
+     */
+boolean settled;
 
     /** How many threads have let go of the lock to compute. */
     int computing;
@@ -59,7 +68,10 @@ public final class Progress {
     /** Whether a step may have more to do than to poll the local transport and send. */
     private boolean hasChores;
 
-    private long sleeps;
+    /** Counts up to {@link #CALM_HAND_OVERS}. Where urgent frames are common, each would wake the helper in vain. */
+private int calm = CALM_HAND_OVERS;
+
+private long sleeps;
     private @Nullable Operation polled;
     private Interest interest = Interest.NONE;
 
@@ -97,12 +109,7 @@ public final class Progress {
 
     /** Returns how many things it did. It never lets go of the lock. */
     public int step(Effort effort) {
-        watchedAt = -1;
-        Effort allowed = effort == Effort.IDLING && !spinsInPolls() ? Effort.WAITING : effort;
-        int work = local.poll(allowed);
-        if (remote != null) {
-            work += remote.poll(allowed);
-        }
+        watchedAt = -1; int work = local.poll(effort); if (remote != null) { work += remote.poll(effort); }
         work += protocol.flush();
         if (hasChores) {
             work += doChores();
@@ -111,10 +118,15 @@ public final class Progress {
         return work;
     }
 
-    /** Whether only the local transport can bring work, so that a step may idle there. */
-    boolean spinsInPolls() {
-        return !hasChores && !protocol.hasBacklog();
-    }
+    /** For a rank that is settled: polls until the operation is over, or nothing has come for some microseconds. */
+boolean pollWhileSettled(Operation operation, Effort effort) {
+ while (settled && !protocol.stirred && local.poll(effort) > 0) { if (operation.isOver()) { return true; } }
+ return false; }
+
+/** Whether the local transport can tell when a step may find work. */
+boolean canLinger() {
+ return remote == null && runnable.isEmpty() && !protocol.hasBacklog() && local.canLinger()
+  && (memoryWaits.isEmpty() || (memoryWaits.size() == 1 && memoryWaits.getFirst().watchedAddress() != 0)); }
 
     private int doChores() {
         int work = completeMemoryWaits();
@@ -133,19 +145,18 @@ public final class Progress {
         boolean atRest = pollers == 0 && (interest == Interest.NONE || interest == Interest.SMALL_RECEIVES);
         if (atRest && protocol.routeTo(source).equals(local) && !protocol.isMoving()) {
             watchedAt = -1;
-            int work = local.poll(Effort.IDLING);
-            workDone += work > 0 ? work : local.poll(Effort.IDLING);
+            workDone += local.poll(Effort.IDLING);
         }
     }
 
-    void launch(Stepwise operation) {
+    void launch(Stepwise operation) { settled = false;
         operation.place = runningCount++;
         running.add(operation);
         resume(operation);
     }
 
     void schedule(Stepwise operation) {
-        runnable.add(operation);
+        runnable.add(operation); settled = false;
         hasChores = true;
     }
 
@@ -183,7 +194,7 @@ public final class Progress {
     }
 
     void watchMemory(MemoryWait wait) {
-        memoryWaits.add(wait);
+        memoryWaits.add(wait); settled = false;
         hasChores = true;
     }
 
@@ -210,8 +221,8 @@ public final class Progress {
     }
 
     /** Called by a thread that polls: no helper is needed now. */
-    void attend() {
-        Interest wanted = protocol.isInRendezvous() ? Interest.POLLING : Interest.NONE;
+    void attend() { settled = false;
+        Interest wanted = protocol.isInRendezvous() ? Interest.POLLING : Interest.NONE; calm = wanted == Interest.POLLING ? 0 : calm;
         if (wanted != interest) {
             watch(wanted);
         }
@@ -242,29 +253,26 @@ public final class Progress {
     }
 
     /** Returns false if there is work to do first. */
-    boolean watchWhileAway() {
-        Interest wanted;
+    boolean watchWhileAway() { settled = false; protocol.stirred = false; Interest wanted;
         if (attentive > 0 || sleeperCount > 0) {
             wanted = Interest.ANYTHING;
         } else if (runningCount > 0 || protocol.isInRendezvous() || protocol.hasBacklog()) {
-            wanted = Interest.RENDEZVOUS;
-        } else if (protocol.hasPosted()) {
-            long sent = remote == null ? 0 : protocol.framesSent(); // a send changes nothing inside the host
+            wanted = Interest.RENDEZVOUS; calm = 0;
+        } else if (remote == null && mode == Mode.ON_DEMAND && calm == CALM_HAND_OVERS) { settled = watch(Interest.SMALL_RECEIVES); return settled; } else if (protocol.hasPosted()) { calm += calm < CALM_HAND_OVERS ? 1 : 0; long sent = remote == null ? 0 : protocol.framesSent(); // a send changes nothing inside the host
             if (interest == Interest.SMALL_RECEIVES && watchedAt == sent) {
                 return true;
             }
             boolean quiet = watch(Interest.SMALL_RECEIVES);
             watchedAt = quiet ? sent : -1;
             return quiet;
-        } else {
-            return interest == Interest.NONE || watch(Interest.NONE);
+        } else { calm += calm < CALM_HAND_OVERS ? 1 : 0; return interest == Interest.NONE || watch(Interest.NONE);
         }
         return watch(wanted) && runnable.isEmpty() && computationCount == 0 && completeMemoryWaits() == 0;
     }
 
     private boolean watch(Interest wanted) {
         interest = wanted;
-        boolean quiet = local.watch(wanted);
+        boolean quiet = local.watch(wanted); calm = quiet || wanted != Interest.SMALL_RECEIVES ? calm : 0;
         return (remote == null || remote.watch(wanted)) && quiet;
     }
 

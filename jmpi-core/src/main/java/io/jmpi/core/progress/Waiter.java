@@ -7,7 +7,7 @@ import io.jmpi.spi.Failure;
 
 /** Makes progress until an operation is over: it spins briefly, then yields, and then sleeps until it is woken. */
 final class Waiter {
-    /** Idle polls between looks at the clock, where a poll does not spin itself. */
+    /** Idle polls between looks at the clock, unless the transport can linger. */
     private static final int POLLS_PER_ROUND = 16;
 
     private static final long SPIN_NANOS = 20_000;
@@ -18,14 +18,16 @@ final class Waiter {
     /** Long against the cost of being woken, so that sleeping adds only a few percent to any wait. */
     private static final long YIELD_NANOS = 2_000_000;
 
-    private final Engine engine;
+    private static final long LONGEST_LINGER_NANOS = 500_000;
+
+private final Engine engine;
     private final Health health;
     private final Progress progress;
     private final Scheduler scheduler;
     private final boolean alwaysCrowded;
 
     /** Whether another thread wants this core, so that spinning would only delay it. Perhaps it is the peer. */
-    private boolean crowded;
+    boolean crowded;
 
     Waiter(Engine engine) {
         this.engine = engine;
@@ -36,9 +38,7 @@ final class Waiter {
         crowded = alwaysCrowded;
     }
 
-    boolean isCrowded() {
-        return crowded;
-    }
+    
 
     /** Called with the lock, and returns with it when the operation is over or the time is up. */
     void await(Operation operation, boolean interruptible, long timeoutNanos) {
@@ -46,18 +46,16 @@ final class Waiter {
         progress.pollers++;
         try {
             progress.attend();
-            if (timeoutNanos != Engine.FOREVER || !pollRound(operation)) {
-                awaitLonger(operation, interruptible, timeoutNanos);
-            }
+            awaitAttending(operation, interruptible, timeoutNanos);
         } finally {
             progress.pollers--;
         }
     }
 
-    /** Polls until something happens, or for a few microseconds. Returns whether the operation is over. */
+    /** Polls until something happens, or a few times. Returns whether the operation is over. */
     private boolean pollRound(Operation operation) {
-        for (int polls = POLLS_PER_ROUND; engine.advance(crowded ? Effort.WAITING : Effort.IDLING) == 0; ) {
-            if (crowded || progress.spinsInPolls() || --polls == 0) {
+        for (int polls = POLLS_PER_ROUND; engine.advance(Effort.WAITING) == 0; ) {
+            if (crowded || progress.canLinger() || --polls == 0) {
                 break;
             }
             Thread.onSpinWait();
@@ -65,7 +63,7 @@ final class Waiter {
         return operation.isOver();
     }
 
-    private void awaitLonger(Operation operation, boolean interruptible, long timeoutNanos) {
+    private void awaitAttending(Operation operation, boolean interruptible, long timeoutNanos) {
         Thread thread = Thread.currentThread();
         boolean interruptDeferred = false;
         long start = scheduler.nanoTime();
@@ -99,7 +97,12 @@ final class Waiter {
                     long left = timeoutNanos == Engine.FOREVER ? Engine.FOREVER : timeoutNanos - (now - start);
                     sleep(operation, interruptible, left);
                     lastWork = scheduler.nanoTime();
-                } else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
+                } else if (!worked && progress.canLinger()) {
+// What another thread of this rank completes is seen only afterwards, so this stays short against the wait so far.
+long nanos = Math.min(Math.clamp(idle / 2, SPIN_NANOS, LONGEST_LINGER_NANOS), timeoutNanos - (now - start));
+int spinNanos = crowded || idle > SPIN_NANOS ? 0 : (int) SPIN_NANOS;
+crowded = engine.lingerUnlocked(spinNanos, (int) nanos) || alwaysCrowded;
+} else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
                     engine.yieldUnlocked();
                     crowded = alwaysCrowded || scheduler.nanoTime() - now > LONELY_YIELD_NANOS;
                 }

@@ -42,14 +42,15 @@ final class Frames {
 
     static final long LONGEST_EAGER_BYTES = 1 << 30;
 
-    static final int PLAIN_ANNOUNCEMENT_BYTES = 16;
+    static final int TYPE_MASK = 15;
+static final int PLAIN_ANNOUNCEMENT_BYTES = 16;
     static final int EXPOSED_ANNOUNCEMENT_BYTES = 32;
 
     private static final int SIGNATURE_BITS_IN_KIND = 10;
     private static final int EAGER_LENGTH_BITS = 31;
 
     /** What keeping an unexpected message costs beyond its data. */
-    private static final int MESSAGE_OVERHEAD = 256;
+    static final int MESSAGE_OVERHEAD = 256;
 
     private Frames() {}
 
@@ -61,9 +62,7 @@ final class Frames {
         return signature >>> SIGNATURE_BITS_IN_KIND << EAGER_LENGTH_BITS | bytes;
     }
 
-    static int frameType(int kind) {
-        return kind & 15;
-    }
+    static int frameType(int kind) { return kind & TYPE_MASK; }
 
     static long eagerSignature(int kind, long second) {
         return second >>> EAGER_LENGTH_BITS << SIGNATURE_BITS_IN_KIND

@@ -53,19 +53,16 @@ final class Inbound implements FrameSink {
 
     @Override
     public int framesWanted() {
-        int posted = matcher.postedCount();
+        int posted = matcher.postedCount;
         return posted > 0 ? posted : probes.isEmpty() ? FRAMES_WHEN_DRAINING : 1;
     }
 
-    void post(Receive receive) {
-        Arrival arrival = matcher.findArrival(receive.envelope, receive.peer);
-        if (arrival != null) {
-            matcher.remove(arrival);
-            deliver(arrival, receive);
-        } else if (!hasLostPeers || !failIfLost(receive)) {
-            matcher.post(receive);
-        }
-    }
+    void post(Receive receive) { if ((matcher.oldest == null && !hasLostPeers) || !tryEnd(receive)) { protocol.stirred |= receive.bytes > matcher.largeBytes; matcher.post(receive); } }
+
+/** Returns whether a message that has arrived, or the loss of its peer, decides the receive. */
+private boolean tryEnd(Receive receive) { Arrival arrival = matcher.findArrival(receive.envelope, receive.peer);
+if (arrival == null) { return hasLostPeers && failIfLost(receive); }
+matcher.remove(arrival); deliver(arrival, receive); return true; }
 
     /** For a probe whose message is not there. */
     void await(Probe probe) {
@@ -111,23 +108,15 @@ final class Inbound implements FrameSink {
     @Override
     public boolean onFrame(int rank, int kind, long first, long second, Payload payload, long offset, int bytes) {
         Peer peer = protocol.peers.get(rank);
-        if (peer.loss != null) {
-            return true;
-        } else if (Frames.frameType(kind) != Frames.EAGER) {
+        if ((kind & Frames.TYPE_MASK) != Frames.EAGER || peer.loss != null) {
             return onOtherFrame(peer, kind, first, second, payload, offset, bytes);
         }
         peer.framesReceived++;
         long total = Frames.eagerBytes(second);
         long signature = Frames.eagerSignature(kind, second);
-        if (total < bytes || total > Frames.LONGEST_EAGER_BYTES || peer.filling != null) {
-            protocol.onViolation(peer, "a malformed eager message");
-            return true;
-        }
-        Receive receive = matcher.takeReceive(first, rank);
-        if (receive == null) {
-            keepEager(peer, kind, first, second, payload, offset, bytes);
-            return true;
-        }
+        boolean sound = total >= bytes && total <= Frames.LONGEST_EAGER_BYTES && peer.filling == null;
+Receive receive = sound ? matcher.takeReceive(first, rank) : null;
+if (receive == null) { keepEager(peer, kind, first, second, payload, offset, bytes); return true; }
         receive.match(rank, first, total, signature);
         if ((kind & Frames.READY) == 0) {
             returnCredit(peer, total);
@@ -138,12 +127,11 @@ final class Inbound implements FrameSink {
         }
         receive.complete();
         // With no receive left, a further message would be copied twice. The program may be about to ask for it.
-        return matcher.postedCount() > 0;
+        return matcher.postedCount > 0;
     }
 
     private void keepEager(Peer peer, int kind, long envelope, long second, Payload payload, long at, int bytes) {
-        long total = Frames.eagerBytes(second);
-        if (total > longestKeptBytes) {
+        long total = Frames.eagerBytes(second); if (total < bytes || total > Frames.LONGEST_EAGER_BYTES || peer.filling != null) { protocol.onViolation(peer, "a malformed eager message"); return; } else if (total > longestKeptBytes) {
             protocol.onViolation(peer, "an eager message of " + total + " bytes, for which it had no credit");
             return;
         }
@@ -181,8 +169,8 @@ final class Inbound implements FrameSink {
 
     private boolean onOtherFrame(
             Peer peer, int kind, long first, long second, Payload payload, long offset, int bytes) {
-        int frameType = Frames.frameType(kind);
-        peer.framesReceived += frameType == Frames.NOTE ? 0 : 1;
+        int frameType = Frames.frameType(kind); if (peer.loss != null) { return true; }
+protocol.stirred |= frameType != Frames.MORE && frameType != Frames.CREDIT; peer.framesReceived += frameType == Frames.NOTE ? 0 : 1;
         switch (frameType) {
             case Frames.MORE -> {
                 return onMore(peer, payload, offset, bytes);
@@ -213,7 +201,7 @@ final class Inbound implements FrameSink {
             if (receive.store(payload, offset, bytes)) {
                 peer.filling = null;
                 receive.complete();
-                return matcher.postedCount() > 0;
+                return matcher.postedCount > 0;
             }
         } else if (peer.filling instanceof Arrival arrival && bytes <= arrival.bytes - arrival.position) {
             if (arrival.store(payload, offset, bytes)) {
@@ -284,7 +272,7 @@ final class Inbound implements FrameSink {
             receive.complete();
             return;
         }
-        openRendezvous++;
+        openRendezvous++; protocol.stirred = true;
         if (!arrival.exposed || !pull(peer, arrival, receive)) {
             peer.cleared.add(receive);
             outbound.sendControl(peer, Frames.CLEAR | Transport.URGENT, arrival.messageId, 0);
@@ -363,7 +351,7 @@ final class Inbound implements FrameSink {
     /** What follows a withdrawn message with its tag is lost too, since it would overtake that one. */
     private void onWithdrawAll(Peer peer) {
         Set<Long> broken = new HashSet<>();
-        for (Arrival arrival = matcher.oldestUnmatched(); arrival != null; arrival = arrival.newer) {
+        for (Arrival arrival = matcher.oldest; arrival != null; arrival = arrival.newer) {
             if (arrival.peer == peer.rank && (arrival.announced || broken.contains(arrival.envelope))) {
                 if (arrival.announced) {
                     outbound.sendControl(peer, Frames.CANCELLED, arrival.messageId, 0);
@@ -377,7 +365,7 @@ final class Inbound implements FrameSink {
     }
 
     private void returnCredit(Peer peer, long messageBytes) {
-        peer.creditOwed += Frames.creditFor(messageBytes);
+        peer.creditOwed += messageBytes + Frames.MESSAGE_OVERHEAD;
         if (peer.creditOwed > creditBatch) {
             outbound.sendControl(peer, Frames.CREDIT, peer.creditOwed, 0);
             peer.creditOwed = 0;
@@ -407,7 +395,7 @@ final class Inbound implements FrameSink {
     /** For a peer that is lost, and whose pulls are revoked. */
     void fail(Peer peer) {
         hasLostPeers = true;
-        for (Arrival arrival = matcher.oldestUnmatched(); arrival != null; arrival = arrival.newer) {
+        for (Arrival arrival = matcher.oldest; arrival != null; arrival = arrival.newer) {
             markIfLost(arrival, peer);
         }
         for (Probe claim : claims) {

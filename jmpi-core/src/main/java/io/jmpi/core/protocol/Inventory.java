@@ -39,7 +39,7 @@ public final class Inventory {
 
     /** The others follow by {@link Arrival#newer}. */
     public @Nullable Arrival oldestUnmatched() {
-        return protocol.matcher.oldestUnmatched();
+        return protocol.matcher.oldest;
     }
 
     public @Nullable Arrival findUnmatched(long envelope, int peer) {

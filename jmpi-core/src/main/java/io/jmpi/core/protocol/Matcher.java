@@ -13,12 +13,13 @@ final class Matcher {
 
     private final KeyedQueues<Receive> posted = new KeyedQueues<>();
     private final KeyedQueues<Arrival> unexpected = new KeyedQueues<>();
-    private final long largeBytes;
+    final long largeBytes;
     private long nextSequence;
-    private int postedCount;
+    int postedCount;
     private int postedWildcards;
     private int postedLarge;
-    private @Nullable Arrival oldest;
+    /** The oldest unmatched message. The others follow by {@code newer}. */
+@Nullable Arrival oldest;
     private @Nullable Arrival newest;
     /** Dropped when no message waits, so each is indexed once at most. */
     private @Nullable ArrivalIndex index;
@@ -28,9 +29,7 @@ final class Matcher {
         this.largeBytes = largeBytes;
     }
 
-    int postedCount() {
-        return postedCount;
-    }
+    
 
     boolean hasLargePosted() {
         return postedLarge > 0;
@@ -44,11 +43,7 @@ final class Matcher {
         return posted.snapshot();
     }
 
-    /** The others follow by {@code newer}. */
-    @Nullable
-    Arrival oldestUnmatched() {
-        return oldest;
-    }
+    
 
     void post(Receive receive) {
         receive.sequence = nextSequence++;
@@ -66,10 +61,9 @@ final class Matcher {
 
     private void count(Receive receive, int change) {
         postedCount += change;
-        if (isWildcard(receive.envelope, receive.peer)) {
-            postedWildcards += change;
+        if (receive.peer == Comm.ANY_SOURCE || (int) receive.envelope == Comm.ANY_TAG) { postedWildcards += change;
         }
-        if (isLarge(receive)) {
+        if (receive.bytes > largeBytes) {
             postedLarge += change;
         }
     }
@@ -82,19 +76,19 @@ final class Matcher {
     @Nullable
     Receive takeReceive(long envelope, int peer) {
         Receive receive = posted.first(envelope, peer);
-        if (postedWildcards > 0) {
-            receive = older(receive, posted.first(envelope, Comm.ANY_SOURCE));
-            receive = older(receive, posted.first(Envelopes.withAnyTag(envelope), peer));
-            receive = older(receive, posted.first(Envelopes.withAnyTag(envelope), Comm.ANY_SOURCE));
-        }
-        if (receive != null) {
+        if (postedWildcards > 0) { receive = oldestWithWildcards(receive, envelope, peer); } if (receive != null) {
             posted.removeFirst(receive);
             count(receive, -1);
         }
         return receive;
     }
 
-    private static @Nullable Receive older(@Nullable Receive a, @Nullable Receive b) {
+    private @Nullable Receive oldestWithWildcards(@Nullable Receive exact, long envelope, int peer) {
+Receive receive = older(exact, posted.first(envelope, Comm.ANY_SOURCE));
+receive = older(receive, posted.first(Envelopes.withAnyTag(envelope), peer));
+return older(receive, posted.first(Envelopes.withAnyTag(envelope), Comm.ANY_SOURCE)); }
+
+private static @Nullable Receive older(@Nullable Receive a, @Nullable Receive b) {
         return a == null || (b != null && b.sequence < a.sequence) ? b : a;
     }
 

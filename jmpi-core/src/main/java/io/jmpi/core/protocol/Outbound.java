@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The sender's half of the protocols. A message goes eagerly if it is short and the receiver has granted credit.
  * Otherwise it is announced, and moves once it is matched: straight out of its buffer if possible, or else in frames.
  */
-final class Outbound {
+public final class Outbound {
     /** Bounds one progress step. */
     private static final int PIECES_PER_TURN = 64;
 
@@ -48,17 +48,14 @@ final class Outbound {
         return announced.snapshot();
     }
 
-    boolean trySendWhole(Peer peer, long envelope, long signature, Object base, long offset, long bytes) {
-        long cost = Frames.creditFor(bytes);
-        if (peer.backlogged || cost > peer.credit || bytes > peer.eagerLimit) {
-            return false;
-        }
-        Transport transport = peer.transport;
-        int kind = Frames.eagerKind(signature);
+    /** Sends a message as one frame, with no operation, or returns false having done nothing. */
+public boolean trySendWhole(int rank, long envelope, long signature, Object base, long offset, long bytes) {
+Peer peer = protocol.peers.get(rank); long cost = bytes + Frames.MESSAGE_OVERHEAD;
+if (peer.backlogged || cost > peer.credit || bytes > peer.wholeLimit) { return false; }
+int kind = Frames.eagerKind(signature);
         long second = Frames.eagerSecond(signature, bytes);
         try {
-            if (bytes > transport.pieceBytes(bytes)
-                    || !transport.trySend(peer.rank, kind, envelope, second, base, offset, (int) bytes)) {
+            if (!peer.transport.trySend(rank, kind, envelope, second, base, offset, (int) bytes)) {
                 return false;
             }
         } catch (IllegalStateException freedMemory) {
@@ -169,8 +166,7 @@ final class Outbound {
         if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, announcement, 0, length)) {
             return false;
         }
-        announced.add(nextMessageId++, send);
-        peer.framesSent++;
+        announced.add(nextMessageId++, send); protocol.stirred = true; peer.framesSent++;
         framesSent++;
         return true;
     }
@@ -358,7 +354,7 @@ final class Outbound {
         if (!peer.backlogged) {
             peer.backlogged = true;
             backlogged.add(peer);
-            hasBacklog = true;
+            hasBacklog = true; protocol.stirred = true;
         }
     }
 

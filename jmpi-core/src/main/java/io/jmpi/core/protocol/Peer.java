@@ -13,6 +13,9 @@ final class Peer {
     final Transport transport;
     final long eagerLimit;
 
+/** The longest message that goes eagerly in one frame. */
+final long wholeLimit;
+
     /** What this rank may still send eagerly. */
     long credit;
 
@@ -56,7 +59,7 @@ final class Peer {
         this.rank = rank;
         this.transport = transport;
         this.credit = credit;
-        eagerLimit = transport.eagerLimit();
+        eagerLimit = transport.eagerLimit(); wholeLimit = Math.min(eagerLimit, transport.pieceBytes(0));
     }
 
     Failure failureFor(int member) {

@@ -20,10 +20,14 @@ public final class Protocol {
     public final Notes notes = new Notes(this);
     public final Inventory inventory = new Inventory(this);
 
-    final PeerTable peers;
+    public final Outbound outbound;
+
+/** Set by all that eager messages and small receives do not explain, such as a rendezvous or a backlog. The holder clears it. */
+public boolean stirred;
+
+final PeerTable peers;
     final Addresses addresses;
     final Matcher matcher;
-    final Outbound outbound;
     final Inbound inbound;
 
     /** Once set, no address is given out, since nothing would take it back. */
@@ -133,10 +137,7 @@ public final class Protocol {
         listener.onViolation(new Failure(ErrorClass.OTHER, -1, "rank " + peer.rank + " of the world sent " + what));
     }
 
-    /** Sends a message as one frame, with no operation, or returns false having done nothing. */
-    public boolean trySendWhole(int peer, long envelope, long signature, Object base, long offset, long bytes) {
-        return outbound.trySendWhole(peers.get(peer), envelope, signature, base, offset, bytes);
-    }
+    
 
     /** Whether only the lack of credit keeps a message of this size from going eagerly. */
     public boolean lacksCredit(int peer, long bytes) {
@@ -159,7 +160,7 @@ public final class Protocol {
     }
 
     public boolean hasPosted() {
-        return matcher.postedCount() > 0;
+        return matcher.postedCount > 0;
     }
 
     /** Whether data is moving to a receive that has matched an announced message. */

@@ -34,7 +34,14 @@ public class Receive extends Transfer implements Status {
         envelope = Envelopes.of(space.id, wantedTag, collective);
     }
 
-    @SuppressWarnings("ReferenceEquality") // a store costs a write barrier
+    /** Gives a point-to-point receive its buffer and its address. */
+@SuppressWarnings("ReferenceEquality") // a store costs a write barrier
+public final Receive aim(Object newBase, long newOffset, long newBytes, ElementType<?> newType, int from, int wantedTag) {
+setBuffer(newBase, newOffset, newBytes, newType.signature());
+if (type != newType) { type = newType; }
+member = from; peer = space.peerOrSpecial(from); envelope = Envelopes.of(space.id, wantedTag, false); return this; }
+
+@SuppressWarnings("ReferenceEquality") // as above
     public final void setBuffer(Object newBase, long newOffset, long newBytes, ElementType<?> newType) {
         setBuffer(newBase, newOffset, newBytes, newType.signature());
         if (type != newType) {
@@ -44,8 +51,7 @@ public class Receive extends Transfer implements Status {
 
     @Override
     public void begin() {
-        clear();
-        if (peer == Comm.PROC_NULL) {
+        clear(); if (peer == Comm.PROC_NULL) {
             complete();
         } else {
             space.protocol.inbound.post(this);
@@ -84,14 +90,9 @@ public class Receive extends Transfer implements Status {
         messageBytes = length;
         messageSignature = sentSignature;
         acceptedBytes = length;
-        if (length > bytes || sentSignature != signature) {
-            if (Envelopes.isCollective(envelope)) {
-                checkCall();
-            } else {
-                checkType();
-            }
-        }
-    }
+        if (length > bytes || sentSignature != signature) { check(); } }
+
+private void check() { if (Envelopes.isCollective(envelope)) { checkCall(); } else { checkType(); } }
 
     private void checkCall() {
         if (messageSignature == MessageTypes.FAILED) {
@@ -151,7 +152,7 @@ public class Receive extends Transfer implements Status {
 
     /** Stores the message's next piece, and tells whether it was the last. */
     final boolean store(Payload from, long fromOffset, long length) {
-        long wanted = Math.min(length, acceptedBytes - position);
+        long wanted = length < acceptedBytes - position ? length : acceptedBytes - position;
         if (wanted > 0) {
             try {
                 from.copyTo(fromOffset, base, offset + position, wanted);

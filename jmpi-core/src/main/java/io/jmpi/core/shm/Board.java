@@ -83,10 +83,9 @@ public final class Board {
             @Nullable Object in,
             long inOffset,
             @Nullable Object out,
-            long outOffset,
-            int spins) {
+            long outOffset, int spinNanos) {
         long head = (long) round << SIGNATURE_BITS | signature;
-        return SharedMemory.meet(address, head, how, arrayKind, bytes, in, inOffset, out, outOffset, spins);
+        return SharedMemory.meet(address, head, how, arrayKind, bytes, in, inOffset, out, outOffset, spinNanos);
     }
 
     private long slot(int member, int round) {
@@ -109,12 +108,15 @@ public final class Board {
         readers.wake();
     }
 
-    public boolean hasPosted(int member, int round) {
-        long head = (long) round << SIGNATURE_BITS;
-        return address != 0
-                ? SharedMemory.hasPosted(address, member, head)
-                : mailboxes[member].acquireLong(slot(member, round)) - head >= 0;
-    }
+    public boolean hasPosted(int member, int round) { return isOfRound(head(member, round), round); }
+
+/** What stands in the slot for that round, with acquire order. */
+public long head(int member, int round) { return address != 0 ? SharedMemory.load(headAddress(member, round)) : mailboxes[member].acquireLong(slot(member, round)); }
+
+public long headAddress(int member, int round) { return mailboxes[member].address(slot(member, round)); }
+
+/** Or of a later one. */
+public static boolean isOfRound(long head, int round) { return head - ((long) round << SIGNATURE_BITS) >= 0; }
 
     public long signature(int member, int round) {
         return mailboxes[member].getLong(slot(member, round)) & (1L << SIGNATURE_BITS) - 1;

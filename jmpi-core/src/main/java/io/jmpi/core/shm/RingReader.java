@@ -14,6 +14,7 @@ final class RingReader implements Payload {
     private static final int FRAMES_PER_POLL = 64;
     private static final int FRAMES_PER_BATCH = 16;
     private static final int HEADER_WORDS = 5;
+private static final int NANOS_PER_SPIN = 40;
 
     /** Space is given back with the next batch, which saves a call. More than this is given back at once. */
     private static final int MOST_HELD_BYTES = 4096;
@@ -40,29 +41,32 @@ final class RingReader implements Payload {
         inbox = memory.address(Mailbox.ringOffset(0));
     }
 
-    /** Returns the number of frames that it delivered. If there is none, it tries {@code spins} more times. */
-    int poll(FrameSink sink, int spins) {
+    /** Returns the number of frames that it delivered. If there is none, it goes on looking for {@code spinNanos}. */
+int poll(FrameSink sink, int spinNanos) {
         int delivered = 0;
         int held = 0;
         boolean more = true;
         while (more && delivered < FRAMES_PER_POLL) {
-            int found = readHeaders(sink.framesWanted(), delivered == 0 ? spins : 0);
+            int found = readHeaders(sink.framesWanted(), delivered == 0 ? spinNanos : 0);
             if (found == 0) {
                 return delivered;
             }
             held = 0;
-            long start = Mailbox.ringOffset(found >> 8);
+            long start = Mailbox.INBOX + (found >> 8) * RingLayout.RING_BYTES;
             for (int at = 0, end = (found & 255) * HEADER_WORDS; more && at < end; at += HEADER_WORDS) {
                 long stamped = headers[at];
                 int kind = (int) stamped >>> 16;
                 int bytes = (int) stamped & 0xffff;
                 int sender = (int) (headers[at + 3] >>> 32);
                 int data = (int) headers[at + 3];
-                int space = RingLayout.dataSpace(bytes);
-                inline = start + RingLayout.slotOffset((int) (stamped >>> 32) - 1) + RingLayout.INLINE;
-                word = headers[at + 4];
+                // RingLayout's arithmetic is spelt out, since each call costs a cold job more than the rest of this loop.
+boolean inSlot = bytes <= RingLayout.INLINE_BYTES;
+int space = inSlot ? 0 : (bytes + RingLayout.LINE - 1) & -RingLayout.LINE;
+long slot = ((stamped >>> 32) - 1) & (RingLayout.SLOTS - 1);
+inline = start + RingLayout.FIRST_SLOT + slot * RingLayout.LINE + RingLayout.INLINE;
+word = headers[at + 4];
                 if (kind != 0) {
-                    long payload = space == 0 ? inline : start + RingLayout.dataOffset(data);
+                    long payload = inSlot ? inline : start + RingLayout.DATA + (data & (RingLayout.DATA_BYTES - 1));
                     more = sink.onFrame(sender, kind, headers[at + 1], headers[at + 2], this, payload, bytes);
                 } else if (bytes == 0) {
                     lanes |= 1L << headers[at + 1];
@@ -81,7 +85,7 @@ final class RingReader implements Payload {
 
     @Override
     public void copyTo(long at, Object base, long offset, long bytes) {
-        if (at == inline && Memory.isOneWord(base, offset, bytes)) {
+        if (at == inline && bytes == Long.BYTES && Memory.isOneWord(base, offset, bytes)) {
             Memory.writeWord(word, base, offset);
         } else {
             memory.copyTo(at, base, offset, bytes);
@@ -100,11 +104,9 @@ final class RingReader implements Payload {
         return memory.acquireLong(start + RingLayout.TAIL) >>> 32 == read >>> 32;
     }
 
-    private int readHeaders(int most, int spins) {
-        return library
-                ? SharedMemory.readHeaders(inbox, lanes, ring, head, headers, most, spins)
-                : readHeadersInJava(Math.min(most, FRAMES_PER_BATCH), spins);
-    }
+    boolean linger(long watched, long seen, int spinNanos, int nanos) { return SharedMemory.linger(inbox, lanes, watched, seen, spinNanos, nanos); }
+
+private int readHeaders(int most, int spinNanos) { return library ? SharedMemory.readHeaders(inbox, lanes, ring, head, headers, most, spinNanos) : readHeadersInJava(Math.min(most, FRAMES_PER_BATCH), spinNanos / NANOS_PER_SPIN); }
 
     /** It starts after the last ring, so that a busy peer cannot starve the others. */
     private int readHeadersInJava(int most, int spins) {

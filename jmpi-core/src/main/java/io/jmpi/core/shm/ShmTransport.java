@@ -23,20 +23,21 @@ public final class ShmTransport implements Transport {
     /** Strided data misses the cache at every element, so the receiver should start on it sooner. */
     private static final int SHORTEST_PACKED_PIECE = 1024;
 
-    /** A few microseconds. */
-    private static final int SPINS = 128;
+    /** The engine holds its lock meanwhile. */
+private static final int IDLING_NANOS = 5000;
 
     private final Host host;
     private final Doorbell doorbell;
     private final RingReader rings;
-    private final int spins;
+    
     private final SingleCopy singleCopy;
     private final @Nullable Outlet[] outlets;
     private final int hostSize;
     private final int longestPiece;
     private final long eagerLimit;
     private final boolean singleCopyWanted;
-    private @Nullable FrameSink sink;
+    @SuppressWarnings("NullAway.Init") // attached before any other call
+private FrameSink sink;
     private @Nullable Neighbours neighbours;
     private boolean polling;
     private long framesSent;
@@ -49,7 +50,7 @@ public final class ShmTransport implements Transport {
         this.host = host;
         doorbell = host.own().doorbell();
         rings = new RingReader(host.own());
-        spins = host.isCrowded() ? 0 : SPINS;
+        
         singleCopy = new SingleCopy(host);
         outlets = new Outlet[host.jobSize()];
         hostSize = host.members().cardinality();
@@ -65,8 +66,7 @@ public final class ShmTransport implements Transport {
 
     @Override
     public int pieceBytes(long messageBytes) {
-        long piece = messageBytes < 2 * SHORTEST_PIECE
-                ? 2 * SHORTEST_PIECE
+        long piece = messageBytes <= 2 * SHORTEST_PIECE ? 2 * SHORTEST_PIECE
                 : messageBytes < 8 * SHORTEST_PIECE ? SHORTEST_PIECE : (messageBytes >> 3) & -RingLayout.LINE;
         return piece < longestPiece ? (int) piece : longestPiece;
     }
@@ -83,10 +83,7 @@ public final class ShmTransport implements Transport {
 
     @Override
     public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
-        Outlet outlet = outlet(peer);
-        if (outlet.framesUntilLane >= 0) {
-            outlet.countTowardsLane();
-        }
+        Outlet outlet = outlets[peer]; if (outlet == null || outlet.framesUntilLane >= 0) { outlet = outlet(peer); outlet.countTowardsLane(); }
         boolean sent = outlet.writer.tryWrite(kind, first, second, base, offset, bytes);
 
         if (sent) {
@@ -107,12 +104,14 @@ public final class ShmTransport implements Transport {
 
     @Override
     public int poll(Effort effort) {
-        FrameSink frames = Objects.requireNonNull(sink);
-        if (singleCopy.isIdle()) {
-            return rings.poll(frames, effort == Effort.IDLING ? spins : 0);
-        }
-        return rings.poll(frames, 0) + singleCopy.poll(effort == Effort.IDLING ? Effort.WAITING : effort);
-    }
+        if (effort == Effort.IDLING) { return rings.poll(sink, IDLING_NANOS); }
+int frames = rings.poll(sink, 0); return singleCopy.isIdle() ? frames : frames + singleCopy.poll(effort); }
+
+@Override
+public boolean canLinger() { return host.own().library && singleCopy.isIdle(); }
+
+@Override
+public boolean linger(long watched, long seen, int spinNanos, int nanos) { return rings.linger(watched, seen, spinNanos, nanos); }
 
     @Override
     public @Nullable BulkMover bulk(int peer) {
@@ -155,7 +154,7 @@ public final class ShmTransport implements Transport {
         if (neighbours == null) {
             neighbours = new Neighbours(host);
         }
-        neighbours.check(Objects.requireNonNull(sink));
+        neighbours.check(sink);
     }
 
     /** What was sent lies in the receivers' mailboxes, which outlive this process. */
@@ -200,11 +199,7 @@ public final class ShmTransport implements Transport {
             framesUntilLane = peer == host.rank() ? -1 : hostSize - 1 <= mailbox.lanes() ? 0 : FRAMES_TO_EARN_A_LANE;
         }
 
-        void countTowardsLane() {
-            if (framesUntilLane > 0) {
-                framesUntilLane--;
-                return;
-            }
+        void countTowardsLane() { if (framesUntilLane != 0) { framesUntilLane -= framesUntilLane > 0 ? 1 : 0; return; }
             lane = lane >= 0 ? lane : mailbox.takeLane();
             if (lane < 0) {
                 framesUntilLane = -1;

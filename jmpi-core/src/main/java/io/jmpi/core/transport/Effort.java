@@ -2,7 +2,7 @@ package io.jmpi.core.transport;
 
 /** How much bulk copying a poll should take on: whoever waits does the copying. */
 public enum Effort {
-    /** As {@link #WAITING}, and only this transport can bring work, so the poll may spin for a few microseconds. */
+    /** The caller waits, and only a frame of this transport can bring work. The poll may spin for a few microseconds. */
     IDLING,
     /** The caller has nothing else to do. */
     WAITING,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Delivers frames reliably and in order per peer, and moves bulk data. It knows nothing of matching.
  *
- * <p>Peers are ranks of the world. Every method but {@link #block} and {@link #wake} is called under the engine's lock,
+ * <p>Peers are ranks of the world. Every method but {@link #block}, {@link #linger} and {@link #wake} is called under the engine's lock,
  * from any thread, and must not wait.
  */
 public interface Transport {
@@ -28,7 +28,7 @@ public interface Transport {
     /** Called once, before any other method. */
     void attach(FrameSink sink);
 
-    /** The payload size into which a message of this length is best cut: a multiple of 8, and a legal frame. */
+    /** The payload size into which a message of this length is best cut: a multiple of 8, and a legal frame. A message no longer than the answer for 0 goes whole. */
     int pieceBytes(long messageBytes);
 
     /** The same for data that a packer gathers, which takes longer for each byte. */
@@ -52,7 +52,19 @@ public interface Transport {
     /** Hands a bounded number of frames to the sink, advances transfers, and returns how many things it did. */
     int poll(Effort effort);
 
-    /** How large messages move between this rank and the peer without frames, if they can. */
+    /** Whether {@link #linger} may be called now. */
+default boolean canLinger() { return false; }
+
+/**
+     * Without the lock, for a thread that waits: returns once a poll may find work, the shared long at {@code watched} is not
+     * {@code seen}, or the time is up. It spins at first, and then yields its core.
+     *
+     * @param watched an address, or 0
+     * @return whether its last yield let another thread run
+     */
+default boolean linger(long watched, long seen, int spinNanos, int nanos) { throw new UnsupportedOperationException(); }
+
+/** How large messages move between this rank and the peer without frames, if they can. */
     @Nullable
     BulkMover bulk(int peer);
 

@@ -109,7 +109,7 @@ class PeerTableTest {
         for (int tag = 0; tag <= 3; tag++) {
             assertLost(receive(1, tag, new byte[LONG_BYTES]));
         }
-        assertFalse(protocol.trySendWhole(1, 0, 0, whole, 0, 1));
+        assertFalse(protocol.outbound.trySendWhole(1, 0, 0, whole, 0, 1));
         assertLost(send(1, whole, 1));
         assertEquals(List.of(), wire.sentTo);
     }

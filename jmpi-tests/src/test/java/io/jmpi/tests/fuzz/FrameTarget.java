@@ -1,5 +1,7 @@
 package io.jmpi.tests.fuzz;
 
+import io.jmpi.core.protocol.Receive;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -76,7 +78,7 @@ final class FrameTarget implements Transport {
         post(Comm.ANY_SOURCE, 2);
         world.gateway.isend(world, new byte[BUFFER_BYTES], 0, BUFFER_BYTES, ElementType.BYTE, 1, 0);
         // No frame comes from rank 0, so this one stays open.
-        OperationRequest idle = Messaging.irecv(world, new byte[0], 0, 0, ElementType.BYTE, 0, 0);
+        OperationRequest idle = world.start(new Receive(world, "irecv").aim(new byte[0], 0, 0, ElementType.BYTE, 0, 0));
         for (int frame = 0; frame < Math.min(MOST_FRAMES, input.length / FRAME_BYTES); frame++) {
             if (input[frame * FRAME_BYTES] == 0) {
                 post(Comm.ANY_SOURCE, Comm.ANY_TAG);
@@ -100,7 +102,7 @@ final class FrameTarget implements Transport {
         byte[] buffer = new byte[BUFFER_BYTES + 2 * GUARD_BYTES];
         Arrays.fill(buffer, GUARD);
         buffers.add(buffer);
-        receives.add(Messaging.irecv(world, buffer, GUARD_BYTES, BUFFER_BYTES, ElementType.BYTE, source, tag));
+        receives.add(world.start(new Receive(world, "irecv").aim(buffer, GUARD_BYTES, BUFFER_BYTES, ElementType.BYTE, source, tag)));
     }
 
     private static void checkGuards(byte[] buffer) {
