@@ -51,15 +51,21 @@ create_cache() {
 }
 
 # rehearse [MORE_PROGRAMS...] runs a job, and records its launcher and its first rank.
-# The rank's method profiles stay out of the cache: the JIT must optimise for the user's program, not for this one.
+# The rank compiles the methods of the message path, and no others, with C1. Ranks then compile those without profiling
+# code at first, and with C2 only after many calls. No profile is kept: C2 must optimise for the user's program.
 # The empty profile brings in the classes that read any text file, a hostfile included.
 rehearse() {
+  local classes training=(-Xcomp -XX:TieredStopAtLevel=3 -XX:CompileCommand=quiet)
+  for classes in core.{comm,operation,progress,protocol,shm,memory,observe,trace}.\* fabric.\* spi.\* Buf Request \
+    datatype.ElementType; do
+    training+=("-XX:CompileCommand=compileonly,io.jmpi.$classes::*")
+  done
   echo 'format = 1' >"$caches/work/profile"
   "$jdk/bin/java" -XX:AOTMode=record -XX:AOTConfiguration="$caches/launcher.aot.record" "${launcher_options[@]}" \
     -Dio.jmpi.launch.caches="$caches" io.jmpi.cli.JmpiExec --timeout 60 -iface lo -genv JMPI_FABRIC_PROVIDER tcp \
     --profile "$caches/work/profile" \
     --trace "$caches/work/trace" -n 1 java -XX:AOTMode=record -XX:AOTConfiguration="$caches/rank.aot.record" \
-    -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:TieredStopAtLevel=1 -Xmx256m -cp "$rank_path" "$rehearsal" \
+    "${training[@]}" -Xmx256m -cp "$rank_path" "$rehearsal" \
     : -n 1 -XX:TieredStopAtLevel=1 -cp "$caches/work" "$rehearsal" "$@"
 }
 

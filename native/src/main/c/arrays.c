@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A pin costs one more call into the JVM, whose own copy moves only one element at a time. */
-#define PINNED_FROM_BYTES 1024
+#define PINNED_FROM_BYTES 256
 
 static bool pins;
 

@@ -17,11 +17,14 @@ public final class RankJvm {
     private static final List<String> OPTION_VARIABLES =
             List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
-    /** Inlined into every traced call, the tracer takes longer to compile than it takes to run in a short job. */
-    private static final List<String> WHILE_TRACING = List.of(
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=dontinline,io.jmpi.core.observe.Trac*::*",
-            "-XX:CompileCommand=dontinline,io.jmpi.core.trace.*::*");
+    /** Inlined into each of the program's methods, the path of a message takes longer to compile than to run in a short job. */
+private static final List<String> COMPILED_ONCE = List.of("-XX:CompileCommand=quiet",
+"-XX:CompileCommand=dontinline,io.jmpi.core.operation.DirectGateway::*",
+"-XX:CompileCommand=dontinline,io.jmpi.core.comm.BoardCollectives::repeat",
+"-XX:CompileCommand=dontinline,io.jmpi.core.progress.Waiter::*",
+"-XX:CompileCommand=dontinline,io.jmpi.core.shm.RingReader::deliver",
+"-XX:CompileCommand=dontinline,io.jmpi.core.observe.Trac*::*",
+"-XX:CompileCommand=dontinline,io.jmpi.core.trace.*::*");
 
     private RankJvm() {}
 
@@ -65,9 +68,7 @@ public final class RankJvm {
         if (allGiven(List.of(), environment).isBlank()) {
             command.addAll(RankCache.options(java, HEAP_PERCENT_OF_HOST / 100.0 / ranksOnHost));
         }
-        if (environment.containsKey("JMPI_TRACE")) {
-            command.addAll(WHILE_TRACING);
-        }
+        command.addAll(COMPILED_ONCE);
         command.addAll(java.jvmOptions());
         if (!java.classPath().isEmpty()) {
             command.addAll(List.of("-cp", String.join(":", java.classPath())));

@@ -44,15 +44,11 @@ final class Arguments {
     }
 
     void destination(String operation, int dest, int tag) {
-        if (closed || (dest | tag) < 0 || dest >= size) {
-            checkAddress(operation, dest, tag, false);
-        }
+        checkAddress(operation, dest, tag, false);
     }
 
     void source(String operation, int source, int tag) {
-        if (closed || source < Comm.PROC_NULL || source >= size || tag < Comm.ANY_TAG) {
-            checkAddress(operation, source, tag, true);
-        }
+        checkAddress(operation, source, tag, true);
     }
 
     private void checkAddress(String operation, int peer, int tag, boolean wildcards) {
@@ -123,9 +119,11 @@ final class Arguments {
         return view;
     }
 
-    /** All checks of a send or a receive that returns a request. For an array and a plain address they take no further call. */
+    /** Whether a message is an array with a plain address, and so would pass every check. */
+boolean isPlain(@Nullable Buf<?> buffer, int peer, int tag) { return buffer instanceof BufView<?> view && !closed && (peer | tag) >= 0 && peer < size && view.base().getClass().isArray(); }
+
+/** All checks of a send or a receive that returns a request. */
 BufView<?> message(String operation, @Nullable Buf<?> buffer, boolean received, int peer, int tag) {
-if (buffer instanceof BufView<?> view && !closed && (peer | tag) >= 0 && peer < size && view.base().getClass().isArray()) { return view; }
 checkAddress(operation, peer, tag, received); return sharedView(operation, buffer, received); }
 
 void sameType(String operation, BufView<?> a, BufView<?> b) {

@@ -26,7 +26,8 @@ final class BoardCollectives {
     /** Written by the thread that is in a collective. The calls are immutable, so others may read. */
     private final @Nullable BoardCall[] kept = new BoardCall[KEPT_CALLS];
 
-    private int nextToReplace;
+    private @Nullable BoardCall last;
+private int nextToReplace;
 
     BoardCollectives(Context context, Arguments check, Board board) {
         this.context = context;
@@ -83,9 +84,11 @@ final class BoardCollectives {
 
     private @Nullable BoardCall find(
             Collective collective, boolean inPlace, @Nullable Op<?> op, int root, BufView<?> in, BufView<?> out) {
-        for (BoardCall call : kept) {
-            if (call == null || call.isLike(collective, inPlace, op, root, in, out)) {
-                return call;
+        BoardCall likely = last;
+return likely != null && likely.isLike(collective, inPlace, op, root, in, out) ? likely : search(collective, inPlace, op, root, in, out); }
+
+private @Nullable BoardCall search(Collective collective, boolean inPlace, @Nullable Op<?> op, int root, BufView<?> in, BufView<?> out) {
+for (BoardCall call : kept) { if (call == null || call.isLike(collective, inPlace, op, root, in, out)) { last = call; return call;
             }
         }
         return null;

@@ -38,7 +38,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
-public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverloads, ObjectCalls {
+public class Communicator implements LocalCalls, BlockingCollectives,  ObjectCalls {
     final Arguments check;
     final Collectives collectives;
     final CollectiveCalls calls;
@@ -145,17 +145,7 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         return board != null && board.repeat(collective, inPlace, op, root, data, result);
     }
 
-    @Override
-    public final <A> void bcastArray(A array, ElementType<A> type, int root) {
-        bcast(BufView.ofArray(array, Array.getLength(check.present("bcast", array)), type), root);
-    }
-
-    @Override
-    public final void allreduceBox(Buf<?> box, Op<?> op) {
-        if (!repeats(Collective.ALLREDUCE, true, op, 0, box, box)) {
-            calls.allreduceBox(Mode.BLOCKING, box, op);
-        }
-    }
+    
 
     @Override
     public WindowFactory windows() {
@@ -233,60 +223,32 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public void send(Buf<?> data, int dest, int tag) {
-        BufView<?> view = check.view("send", data);
-        send(view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
-    }
+        BufView<?> view = check.isPlain(data, dest, tag) ? (BufView<?>) data : readable("send", data, dest, tag);
+context.gateway.send(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag); }
 
-    @Override
-    public final void sendArray(Object array, ElementType<?> type, int dest, int tag) {
-        send(array, 0, (long) Array.getLength(check.present("send", array)) << type.shift(), type, dest, tag);
-    }
+@Override
+public Status recv(Buf<?> data, int source, int tag) {
+if (!check.isPlain(data, source, tag)) { BufView<?> target = check.target("recv", data); check.source("recv", source, tag);
+ if (check.isConfined("recv", target.base(), true)) { return Staging.receive(target, staged -> recv(staged, source, tag)); } }
+BufView<?> view = (BufView<?>) data;
+return Messaging.receive(context, view.base(), view.offset(), view.bytes(), view.type(), source, tag); }
 
-    private void send(Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
-        check.destination("send", dest, tag);
-        if (check.isConfined("send", base, false)) {
-            send(Staging.copyOf(new BufView<>(base, offset, bytes, type)), dest, tag);
-        } else {
-            context.gateway.send(context, base, offset, bytes, type, dest, tag);
-        }
-    }
-
-    @Override
-    public Status recv(Buf<?> data, int source, int tag) {
-        BufView<?> view = check.target("recv", data);
-        return recv(view.base(), view.offset(), view.bytes(), view.type(), source, tag);
-    }
-
-    @Override
-    public final Status receiveArray(Object array, ElementType<?> type, int source, int tag) {
-        return recv(array, 0, (long) Array.getLength(check.present("recv", array)) << type.shift(), type, source, tag);
-    }
-
-    private Status recv(Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
-        check.source("recv", source, tag);
-        if (check.isConfined("recv", base, true)) {
-            return Staging.receive(new BufView<>(base, offset, bytes, type), staged -> recv(staged, source, tag));
-        }
-
-        return Messaging.receive(context, base, offset, bytes, type, source, tag);
-    }
-
-    @Override
-    public Request isend(Buf<?> data, int dest, int tag) {
-        BufView<?> view = check.message("isend", data, false, dest, tag);
+@Override
+public Request isend(Buf<?> data, int dest, int tag) {
+        BufView<?> view = check.isPlain(data, dest, tag) ? (BufView<?>) data : check.message("isend", data, false, dest, tag);
         return context.gateway.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
     }
 
     @Override
     public Request irecv(Buf<?> data, int source, int tag) {
-        BufView<?> view = check.message("irecv", data, true, source, tag);
+        BufView<?> view = check.isPlain(data, source, tag) ? (BufView<?>) data : check.message("irecv", data, true, source, tag);
 return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offset(), view.bytes(), view.type(), source, tag));
     }
 
     @Override
     public void ssend(Buf<?> data, int dest, int tag) {
-        check.destination("ssend", dest, tag);
-        context.run(Messaging.prepareSend(context, "ssend", readable("ssend", data), dest, tag, true));
+        
+        context.run(Messaging.prepareSend(context, "ssend", readable("ssend", data, dest, tag), dest, tag, true));
     }
 
     @Override
@@ -300,8 +262,8 @@ return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offse
 
     @Override
     public void rsend(Buf<?> data, int dest, int tag) {
-        check.destination("rsend", dest, tag);
-        context.run(Messaging.prepareSend(context, "rsend", readable("rsend", data), dest, tag, false));
+        
+        context.run(Messaging.prepareSend(context, "rsend", readable("rsend", data, dest, tag), dest, tag, false));
     }
 
     @Override
@@ -317,8 +279,8 @@ return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offse
         job.sendBuffer().flush(false);
     }
 
-    private BufView<?> readable(String operation, Buf<?> data) {
-        BufView<?> view = check.view(operation, data);
+    /** Checks a blocking send, and returns its buffer or a stand-in that any thread may read. */
+private BufView<?> readable(String operation, Buf<?> data, int dest, int tag) { BufView<?> view = check.view(operation, data); check.destination(operation, dest, tag);
         return check.isConfined(operation, view.base(), false) ? Staging.copyOf(view) : view;
     }
 
@@ -329,8 +291,7 @@ return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offse
             check.disjoint(check.view("sendrecv", outgoing), dest, check.target("sendrecv", into), source);
             return Staging.receive(into, staged -> sendrecv(outgoing, dest, sendTag, staged, source, recvTag));
         }
-        BufView<?> from = readable("sendrecv", outgoing);
-        check.destination("sendrecv", dest, sendTag);
+        BufView<?> from = readable("sendrecv", outgoing, dest, sendTag);
         check.source("sendrecv", source, recvTag);
         check.disjoint(from, dest, check.target("sendrecv", into), source);
         return Messaging.exchange(context, from, dest, sendTag, into, source, recvTag);
@@ -338,7 +299,7 @@ return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offse
 
     @Override
     public Status sendrecv(Buf<?> data, int dest, int sendTag, int source, int recvTag) {
-        return sendrecv(Staging.copyOf(readable("sendrecv", data)), dest, sendTag, data, source, recvTag);
+        return sendrecv(Staging.copyOf(readable("sendrecv", data, dest, sendTag)), dest, sendTag, data, source, recvTag);
     }
 
     @Override

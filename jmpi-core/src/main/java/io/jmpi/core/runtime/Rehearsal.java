@@ -21,15 +21,13 @@ final class Rehearsal {
 
     static void main(String[] arguments) {
         Mpi.run(world -> {
-            for (int length : LENGTHS) {
-                exchange(world, length);
-                collectives(world, length);
-            }
+            // Twice, since a call that is repeated may take a shorter way.
+for (int round = 0; round < 2; round++) { for (int length : LENGTHS) { exchange(world, length); collectives(world, length); } }
             try (Comm host = world.splitByHost(0);
                     Comm copy = host.dup()) {
-                collectives(copy, 1);
+                collectives(copy, 1); collectives(copy, 1); report(copy); report(copy);
             }
-            report(world);
+            
         });
     }
 
@@ -39,7 +37,7 @@ final class Rehearsal {
             int from = (comm.rank() + comm.size() - distance) % comm.size();
             Request.awaitAll(
                     comm.irecv(Buf.of(new double[length]), from, 0), comm.isend(Buf.of(new double[length]), to, 0));
-            comm.sendrecv(Buf.of(new int[length]), to, 0, Buf.of(new int[length]), from, 0);
+            comm.sendrecv(Buf.of(new int[length]).slice(0, length), to, 0, Buf.of(new int[length]), from, 0);
             Request receive = comm.irecv(Buf.of(new byte[length]), from, 0);
             comm.send(new byte[length], to, 0);
             receive.await();
@@ -55,7 +53,7 @@ final class Rehearsal {
         comm.barrier();
         comm.bcast(block, 0);
         comm.reduce(block, Op.MAX, 0);
-        comm.allreduce(block, Op.SUM);
+        comm.allreduce(block, Op.SUM); comm.allreduce(block, all.slice(0, length), Op.SUM);
         comm.gather(block, all, 0);
         comm.scatter(all, block, 0);
         comm.allgather(block, all);

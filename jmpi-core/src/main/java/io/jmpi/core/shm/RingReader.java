@@ -31,8 +31,11 @@ private static final int NANOS_PER_SPIN = 40;
     private int ring;
     private long head;
 
-    // Where the present frame's inline payload is, and its first word.
-    private long inline;
+    /** The data of the last batch's frames. */
+private int held;
+
+// Where the present frame's inline payload is, and its first word.
+    private long wordAt;
     private long word;
 
     RingReader(Mailbox mailbox) {
@@ -44,48 +47,32 @@ private static final int NANOS_PER_SPIN = 40;
     /** Returns the number of frames that it delivered. If there is none, it goes on looking for {@code spinNanos}. */
 int poll(FrameSink sink, int spinNanos) {
         int delivered = 0;
-        int held = 0;
-        boolean more = true;
-        while (more && delivered < FRAMES_PER_POLL) {
-            int found = readHeaders(sink.framesWanted(), delivered == 0 ? spinNanos : 0);
-            if (found == 0) {
-                return delivered;
-            }
-            held = 0;
-            long start = Mailbox.INBOX + (found >> 8) * RingLayout.RING_BYTES;
-            for (int at = 0, end = (found & 255) * HEADER_WORDS; more && at < end; at += HEADER_WORDS) {
-                long stamped = headers[at];
-                int kind = (int) stamped >>> 16;
-                int bytes = (int) stamped & 0xffff;
-                int sender = (int) (headers[at + 3] >>> 32);
-                int data = (int) headers[at + 3];
-                // RingLayout's arithmetic is spelt out, since each call costs a cold job more than the rest of this loop.
-boolean inSlot = bytes <= RingLayout.INLINE_BYTES;
-int space = inSlot ? 0 : (bytes + RingLayout.LINE - 1) & -RingLayout.LINE;
-long slot = ((stamped >>> 32) - 1) & (RingLayout.SLOTS - 1);
-inline = start + RingLayout.FIRST_SLOT + slot * RingLayout.LINE + RingLayout.INLINE;
-word = headers[at + 4];
-                if (kind != 0) {
-                    long payload = inSlot ? inline : start + RingLayout.DATA + (data & (RingLayout.DATA_BYTES - 1));
-                    more = sink.onFrame(sender, kind, headers[at + 1], headers[at + 2], this, payload, bytes);
-                } else if (bytes == 0) {
-                    lanes |= 1L << headers[at + 1];
-                }
-                ring = found >> 8;
-                head = (stamped & -1L << 32) | ((data + space) & 0xffff_ffffL);
-                held += space;
-                delivered++;
-            }
-        }
-        if (held > MOST_HELD_BYTES) {
-            readHeaders(0, 0);
-        }
-        return delivered;
-    }
+        held = 0;
+for (int found; delivered < FRAMES_PER_POLL && (found = readHeaders(sink.framesWanted(), delivered == 0 ? spinNanos : 0)) != 0; ) {
+ held = 0;
+ for (int frame = 0; frame < (found & 255); frame++) { delivered++;
+  if (!deliver(found >> 8, frame * HEADER_WORDS, sink)) { return release(delivered); } } }
+return release(delivered); }
 
-    @Override
+/** Returns whether the sink wants more. RingLayout's arithmetic is spelt out, since a call costs a cold job more than this. */
+private boolean deliver(int number, int at, FrameSink sink) {
+long stamped = headers[at]; long origin = headers[at + 3];
+int kind = (int) stamped >>> 16; int bytes = (int) stamped & 0xffff;
+int space = bytes <= RingLayout.INLINE_BYTES ? 0 : (bytes + RingLayout.LINE - 1) & -RingLayout.LINE;
+long start = Mailbox.INBOX + number * RingLayout.RING_BYTES;
+long payload = space == 0 ? RingLayout.FIRST_SLOT + RingLayout.INLINE + (((stamped >>> 32) - 1) & (RingLayout.SLOTS - 1)) * RingLayout.LINE : RingLayout.DATA + (origin & (RingLayout.DATA_BYTES - 1));
+boolean more = true;
+if (kind != 0) { wordAt = space == 0 ? start + payload : -1; word = headers[at + 4];
+ more = sink.onFrame((int) (origin >>> 32), kind, headers[at + 1], headers[at + 2], this, start + payload, bytes);
+} else if (bytes == 0) { lanes |= 1L << headers[at + 1]; }
+ring = number; head = (stamped & -1L << 32) | ((origin + space) & 0xffff_ffffL); held += space;
+return more; }
+
+private int release(int delivered) { if (held > MOST_HELD_BYTES) { readHeaders(0, 0); } return delivered; }
+
+@Override
     public void copyTo(long at, Object base, long offset, long bytes) {
-        if (at == inline && bytes == Long.BYTES && Memory.isOneWord(base, offset, bytes)) {
+        if (at == wordAt && bytes == Long.BYTES && Memory.isOneWord(base, offset, bytes)) {
             Memory.writeWord(word, base, offset);
         } else {
             memory.copyTo(at, base, offset, bytes);
