@@ -45,9 +45,12 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
 
     /** What a message says of its type: the {@link TypeSignature#period}, which is the code unless the type is mixed. */
     public final int signature() {
-        return signature >= 0 ? signature : findSignature(); }
+        return signature >= 0 ? signature : findSignature();
+    }
 
-private int findSignature() { signature = isMixed() ? TypeSignature.of(this, size).period() : code; return signature;
+    private int findSignature() {
+        signature = isMixed() ? TypeSignature.of(this, size).period() : code;
+        return signature;
     }
 
     /** The base-2 logarithm of the size of {@link #basic}. */

@@ -60,8 +60,8 @@ public record BufView<A>(Object base, long offset, long bytes, ElementType<A> ty
     public BufView<A> slice(long first, long count) {
         long size = type.size();
         // Small factors cannot overflow, which spares the common case a division.
-boolean fits = (first | count | size) >>> 30 == 0 && (first + count) * size <= bytes;
-if (!fits && ((first | count) < 0 || (count > count() - first && size > 0))) {
+        boolean fits = (first | count | size) >>> 30 == 0 && (first + count) * size <= bytes;
+        if (!fits && ((first | count) < 0 || (count > count() - first && size > 0))) {
             throw outside(first, count, count());
         }
         return new BufView<>(base, offset + first * size, count * size, type);

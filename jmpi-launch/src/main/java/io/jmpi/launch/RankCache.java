@@ -22,9 +22,9 @@ public final class RankCache {
      * Affects only the methods that were compiled when the cache was made, which are jmpi's. They reach C2 after 200,000
      * calls, when it has about as much to gain as it costs on the rank's own core.
      */
-private static final String LATE_C2 = "-XX:Tier2ProfileDelayFactor=1000";
+    private static final String LATE_C2 = "-XX:Tier2ProfileDelayFactor=1000";
 
-private static final List<String> HARMLESS =
+    private static final List<String> HARMLESS =
             List.of("-D", "-ea", "-da", "-Xss", "-Xlog:", "-verbose", "-XX:CompileCommand=", "-XX:Tier");
     private static final List<String> READ_BY_THE_JDK = List.of("-Djava.system.", "-Djava.lang.", "-Djdk.");
 
@@ -46,7 +46,13 @@ private static final List<String> HARMLESS =
             boolean fits = cache.canRead()
                     && String.join(":", java.classPath()).startsWith(start(path).concat(":"))
                     && (limitsHeap(java.jvmOptions()) || hostMemory() * heapShare <= LARGEST_HEAP);
-            return fits ? List.of("-XX:AOTCache=".concat(cache.getPath()), "-Xlog:aot*=off,cds*=off", "-XX:+UnlockDiagnosticVMOptions", LATE_C2) : List.of();
+            return fits
+                    ? List.of(
+                            "-XX:AOTCache=".concat(cache.getPath()),
+                            "-Xlog:aot*=off,cds*=off",
+                            "-XX:+UnlockDiagnosticVMOptions",
+                            LATE_C2)
+                    : List.of();
         } catch (IOException | NumberFormatException | IndexOutOfBoundsException e) {
             return List.of();
         }

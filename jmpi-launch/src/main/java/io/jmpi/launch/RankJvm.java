@@ -18,13 +18,14 @@ public final class RankJvm {
             List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
     /** Inlined into each of the program's methods, the path of a message takes longer to compile than to run in a short job. */
-private static final List<String> COMPILED_ONCE = List.of("-XX:CompileCommand=quiet",
-"-XX:CompileCommand=dontinline,io.jmpi.core.operation.DirectGateway::*",
-"-XX:CompileCommand=dontinline,io.jmpi.core.comm.BoardCollectives::repeat",
-"-XX:CompileCommand=dontinline,io.jmpi.core.progress.Waiter::*",
-"-XX:CompileCommand=dontinline,io.jmpi.core.shm.RingReader::deliver",
-"-XX:CompileCommand=dontinline,io.jmpi.core.observe.Trac*::*",
-"-XX:CompileCommand=dontinline,io.jmpi.core.trace.*::*");
+    private static final List<String> COMPILED_ONCE = List.of(
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.operation.DirectGateway::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.comm.BoardCollectives::repeat",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.progress.Waiter::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.shm.RingReader::deliver",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.observe.Trac*::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.trace.*::*");
 
     private RankJvm() {}
 

@@ -15,9 +15,9 @@ public final class ArrayAccess {
     public static final int DOUBLE = 6;
 
     /** The base-2 logarithm of each kind's element size, in four bits each. */
-public static final int SHIFTS = 0x3232110;
+    public static final int SHIFTS = 0x3232110;
 
-private ArrayAccess() {}
+    private ArrayAccess() {}
 
     /** The range, in bytes, must be whole elements of the array. Nothing is checked. */
     public static native void read(Object array, int kind, long offset, long to, long bytes);

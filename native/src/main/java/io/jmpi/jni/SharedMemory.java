@@ -48,13 +48,13 @@ public final class SharedMemory {
     public static native int readHeaders(
             long inbox, long lanes, int lastRing, long head, long[] into, int most, int spinNanos);
 
-/**
+    /**
      * Returns once a ring has a frame or has been read, the long at {@code watched} is not {@code seen}, or the time is up.
      * It spins at first, and then yields. Returns whether its last yield let another thread run.
      *
      * @param watched an address, or 0
      */
-public static native boolean linger(long inbox, long lanes, long watched, long seen, int spinNanos, int nanos);
+    public static native boolean linger(long inbox, long lanes, long watched, long seen, int spinNanos, int nanos);
 
     /**
      * Posts on a board, waits for the other posts, wakes the ranks that sleep, and collects. Returns 0 or {@link #UNMET}.
@@ -72,10 +72,11 @@ public static native boolean linger(long inbox, long lanes, long watched, long s
             @Nullable Object in,
             long inOffset,
             @Nullable Object out,
-            long outOffset, int spinNanos);
+            long outOffset,
+            int spinNanos);
 
     /** With acquire order. */
-public static native long load(long address);
+    public static native long load(long address);
 
     public static native void ring(long doorbell, boolean urgent);
 

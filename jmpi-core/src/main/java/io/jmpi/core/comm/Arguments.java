@@ -120,13 +120,21 @@ final class Arguments {
     }
 
     /** Whether a message is an array with a plain address, and so would pass every check. */
-boolean isPlain(@Nullable Buf<?> buffer, int peer, int tag) { return buffer instanceof BufView<?> view && !closed && (peer | tag) >= 0 && peer < size && view.base().getClass().isArray(); }
+    boolean isPlain(@Nullable Buf<?> buffer, int peer, int tag) {
+        return buffer instanceof BufView<?> view
+                && !closed
+                && (peer | tag) >= 0
+                && peer < size
+                && view.base().getClass().isArray();
+    }
 
-/** All checks of a send or a receive that returns a request. */
-BufView<?> message(String operation, @Nullable Buf<?> buffer, boolean received, int peer, int tag) {
-checkAddress(operation, peer, tag, received); return sharedView(operation, buffer, received); }
+    /** All checks of a send or a receive that returns a request. */
+    BufView<?> message(String operation, @Nullable Buf<?> buffer, boolean received, int peer, int tag) {
+        checkAddress(operation, peer, tag, received);
+        return sharedView(operation, buffer, received);
+    }
 
-void sameType(String operation, BufView<?> a, BufView<?> b) {
+    void sameType(String operation, BufView<?> a, BufView<?> b) {
         boolean mixed = a.type().isMixed() && b.type().isMixed() && a.bytes() > 0 && b.bytes() > 0;
         if (mixed
                 ? a.type().signature() != b.type().signature()

@@ -27,7 +27,7 @@ final class BoardCollectives {
     private final @Nullable BoardCall[] kept = new BoardCall[KEPT_CALLS];
 
     private @Nullable BoardCall last;
-private int nextToReplace;
+    private int nextToReplace;
 
     BoardCollectives(Context context, Arguments check, Board board) {
         this.context = context;
@@ -85,10 +85,17 @@ private int nextToReplace;
     private @Nullable BoardCall find(
             Collective collective, boolean inPlace, @Nullable Op<?> op, int root, BufView<?> in, BufView<?> out) {
         BoardCall likely = last;
-return likely != null && likely.isLike(collective, inPlace, op, root, in, out) ? likely : search(collective, inPlace, op, root, in, out); }
+        return likely != null && likely.isLike(collective, inPlace, op, root, in, out)
+                ? likely
+                : search(collective, inPlace, op, root, in, out);
+    }
 
-private @Nullable BoardCall search(Collective collective, boolean inPlace, @Nullable Op<?> op, int root, BufView<?> in, BufView<?> out) {
-for (BoardCall call : kept) { if (call == null || call.isLike(collective, inPlace, op, root, in, out)) { last = call; return call;
+    private @Nullable BoardCall search(
+            Collective collective, boolean inPlace, @Nullable Op<?> op, int root, BufView<?> in, BufView<?> out) {
+        for (BoardCall call : kept) {
+            if (call == null || call.isLike(collective, inPlace, op, root, in, out)) {
+                last = call;
+                return call;
             }
         }
         return null;

@@ -1,7 +1,5 @@
 package io.jmpi.core.comm;
 
-import io.jmpi.core.protocol.Receive;
-
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -19,9 +17,9 @@ import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Messaging;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.protocol.Probe;
+import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.shm.Board;
-import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.GroupView;
@@ -30,7 +28,6 @@ import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.TopologyFactory;
 import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
-import java.lang.reflect.Array;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +35,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
-public class Communicator implements LocalCalls, BlockingCollectives,  ObjectCalls {
+public class Communicator implements LocalCalls, BlockingCollectives, ObjectCalls {
     final Arguments check;
     final Collectives collectives;
     final CollectiveCalls calls;
@@ -145,8 +142,6 @@ public class Communicator implements LocalCalls, BlockingCollectives,  ObjectCal
         return board != null && board.repeat(collective, inPlace, op, root, data, result);
     }
 
-    
-
     @Override
     public WindowFactory windows() {
         calls.requireOneGroup("a window");
@@ -224,30 +219,40 @@ public class Communicator implements LocalCalls, BlockingCollectives,  ObjectCal
     @Override
     public void send(Buf<?> data, int dest, int tag) {
         BufView<?> view = check.isPlain(data, dest, tag) ? (BufView<?>) data : readable("send", data, dest, tag);
-context.gateway.send(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag); }
+        context.gateway.send(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
+    }
 
-@Override
-public Status recv(Buf<?> data, int source, int tag) {
-if (!check.isPlain(data, source, tag)) { BufView<?> target = check.target("recv", data); check.source("recv", source, tag);
- if (check.isConfined("recv", target.base(), true)) { return Staging.receive(target, staged -> recv(staged, source, tag)); } }
-BufView<?> view = (BufView<?>) data;
-return Messaging.receive(context, view.base(), view.offset(), view.bytes(), view.type(), source, tag); }
+    @Override
+    public Status recv(Buf<?> data, int source, int tag) {
+        if (!check.isPlain(data, source, tag)) {
+            BufView<?> target = check.target("recv", data);
+            check.source("recv", source, tag);
+            if (check.isConfined("recv", target.base(), true)) {
+                return Staging.receive(target, staged -> recv(staged, source, tag));
+            }
+        }
+        BufView<?> view = (BufView<?>) data;
+        return Messaging.receive(context, view.base(), view.offset(), view.bytes(), view.type(), source, tag);
+    }
 
-@Override
-public Request isend(Buf<?> data, int dest, int tag) {
-        BufView<?> view = check.isPlain(data, dest, tag) ? (BufView<?>) data : check.message("isend", data, false, dest, tag);
+    @Override
+    public Request isend(Buf<?> data, int dest, int tag) {
+        BufView<?> view =
+                check.isPlain(data, dest, tag) ? (BufView<?>) data : check.message("isend", data, false, dest, tag);
         return context.gateway.isend(context, view.base(), view.offset(), view.bytes(), view.type(), dest, tag);
     }
 
     @Override
     public Request irecv(Buf<?> data, int source, int tag) {
-        BufView<?> view = check.isPlain(data, source, tag) ? (BufView<?>) data : check.message("irecv", data, true, source, tag);
-return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offset(), view.bytes(), view.type(), source, tag));
+        BufView<?> view =
+                check.isPlain(data, source, tag) ? (BufView<?>) data : check.message("irecv", data, true, source, tag);
+        return context.handOut(
+                new Receive(context, "irecv").aim(view.base(), view.offset(), view.bytes(), view.type(), source, tag));
     }
 
     @Override
     public void ssend(Buf<?> data, int dest, int tag) {
-        
+
         context.run(Messaging.prepareSend(context, "ssend", readable("ssend", data, dest, tag), dest, tag, true));
     }
 
@@ -262,7 +267,7 @@ return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offse
 
     @Override
     public void rsend(Buf<?> data, int dest, int tag) {
-        
+
         context.run(Messaging.prepareSend(context, "rsend", readable("rsend", data, dest, tag), dest, tag, false));
     }
 
@@ -280,7 +285,9 @@ return context.handOut(new Receive(context, "irecv").aim(view.base(), view.offse
     }
 
     /** Checks a blocking send, and returns its buffer or a stand-in that any thread may read. */
-private BufView<?> readable(String operation, Buf<?> data, int dest, int tag) { BufView<?> view = check.view(operation, data); check.destination(operation, dest, tag);
+    private BufView<?> readable(String operation, Buf<?> data, int dest, int tag) {
+        BufView<?> view = check.view(operation, data);
+        check.destination(operation, dest, tag);
         return check.isConfined(operation, view.base(), false) ? Staging.copyOf(view) : view;
     }
 
@@ -299,7 +306,8 @@ private BufView<?> readable(String operation, Buf<?> data, int dest, int tag) { 
 
     @Override
     public Status sendrecv(Buf<?> data, int dest, int sendTag, int source, int recvTag) {
-        return sendrecv(Staging.copyOf(readable("sendrecv", data, dest, sendTag)), dest, sendTag, data, source, recvTag);
+        return sendrecv(
+                Staging.copyOf(readable("sendrecv", data, dest, sendTag)), dest, sendTag, data, source, recvTag);
     }
 
     @Override

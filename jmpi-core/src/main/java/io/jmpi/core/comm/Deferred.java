@@ -34,12 +34,13 @@ abstract class Deferred<R extends Request> implements Operations<R> {
     abstract R issue(Operation prepared);
 
     private Send prepareSend(String name, Buf<?> data, int dest, int tag, boolean synchronous) {
-        
-        return Messaging.prepareSend(context, name, check.message(name, data, false, dest, tag), dest, tag, synchronous);
+
+        return Messaging.prepareSend(
+                context, name, check.message(name, data, false, dest, tag), dest, tag, synchronous);
     }
 
     private Receive prepareReceive(String name, Buf<?> data, int source, int tag) {
-        
+
         return Messaging.prepareReceive(context, name, check.message(name, data, true, source, tag), source, tag);
     }
 

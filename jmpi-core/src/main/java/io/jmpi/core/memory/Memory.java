@@ -41,17 +41,35 @@ public final class Memory {
 
     /** The base's kind in the terms of the JNI library, or -1 unless the range is whole elements of such an array. */
     public static int nativeKind(Object base, long offset, long bytes) {
-        long length; int kind;
-if (base instanceof double[] array) { length = array.length; kind = ArrayAccess.DOUBLE; }
-else if (base instanceof int[] array) { length = array.length; kind = ArrayAccess.INT; }
-else if (base instanceof byte[] array) { length = array.length; kind = ArrayAccess.BYTE; }
-else { kind = rarerKind(base); length = kind < 0 ? 0 : Array.getLength(base); }
-int shift = ArrayAccess.SHIFTS >> 4 * kind & 3;
-return ((offset | bytes) & (Long.MIN_VALUE | (1 << shift) - 1)) == 0 && bytes <= (length << shift) - offset ? kind : -1; }
+        long length;
+        int kind;
+        if (base instanceof double[] array) {
+            length = array.length;
+            kind = ArrayAccess.DOUBLE;
+        } else if (base instanceof int[] array) {
+            length = array.length;
+            kind = ArrayAccess.INT;
+        } else if (base instanceof byte[] array) {
+            length = array.length;
+            kind = ArrayAccess.BYTE;
+        } else {
+            kind = rarerKind(base);
+            length = kind < 0 ? 0 : Array.getLength(base);
+        }
+        int shift = ArrayAccess.SHIFTS >> 4 * kind & 3;
+        return ((offset | bytes) & (Long.MIN_VALUE | (1 << shift) - 1)) == 0 && bytes <= (length << shift) - offset
+                ? kind
+                : -1;
+    }
 
-private static int rarerKind(Object base) {
-if (base instanceof long[]) { return ArrayAccess.LONG; } else if (base instanceof float[]) { return ArrayAccess.FLOAT; }
-return base instanceof short[] ? ArrayAccess.SHORT : base instanceof char[] ? ArrayAccess.CHAR : -1; }
+    private static int rarerKind(Object base) {
+        if (base instanceof long[]) {
+            return ArrayAccess.LONG;
+        } else if (base instanceof float[]) {
+            return ArrayAccess.FLOAT;
+        }
+        return base instanceof short[] ? ArrayAccess.SHORT : base instanceof char[] ? ArrayAccess.CHAR : -1;
+    }
 
     public static void read(Object base, long offset, MemorySegment to, long toOffset, long bytes) {
         long misfit = offset | bytes;

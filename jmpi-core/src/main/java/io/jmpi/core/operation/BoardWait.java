@@ -9,10 +9,10 @@ import io.jmpi.spi.Failure;
 /** Waits until a rank has posted a round on a board. */
 public final class BoardWait extends MemoryWait {
     /** About as long as a peer that is on its way takes; after that the engine's wait keeps other traffic moving. */
-public static final int SPIN_NANOS = 10_000;
+    public static final int SPIN_NANOS = 10_000;
 
-/** Likewise, in Java. */
-private static final int SPINS = 128;
+    /** Likewise, in Java. */
+    private static final int SPINS = 128;
 
     /** Long enough for a rank that waits to tell its calls, and be answered. */
     private static final long DIAGNOSIS_NANOS = 4 * CallLog.PATIENCE_NANOS;
@@ -22,7 +22,7 @@ private static final int SPINS = 128;
     private int member;
     private int round;
     private long seen;
-private boolean outOfStep;
+    private boolean outOfStep;
 
     public BoardWait(Context context, String name, Board board) {
         super(context.engine, context, name);
@@ -87,13 +87,19 @@ private boolean outOfStep;
 
     @Override
     protected boolean isDue() {
-        seen = board.head(member, round); return !outOfStep && Board.isOfRound(seen, round); }
+        seen = board.head(member, round);
+        return !outOfStep && Board.isOfRound(seen, round);
+    }
 
-@Override
-protected long watchedAddress() { return board.headAddress(member, round); }
+    @Override
+    protected long watchedAddress() {
+        return board.headAddress(member, round);
+    }
 
-@Override
-protected long watchedValue() { return seen; }
+    @Override
+    protected long watchedValue() {
+        return seen;
+    }
 
     @Override
     public int awaitedMember() {

@@ -30,7 +30,7 @@ public final class CallLog {
 
     private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
 
-/** Persistent calls, which may outlive any number of others, have the tags from here up to that. */
+    /** Persistent calls, which may outlive any number of others, have the tags from here up to that. */
     private static final int FIRST_PERSISTENT_TAG = 1 << 30;
 
     /** Whether this rank has begun to close the window or file whose communicator this is. */
@@ -53,11 +53,11 @@ public final class CallLog {
      * An aspect's total is the sum of its values, each times a hash of its call's number. So a run of equal calls only adds up
      * those hashes, its {@code weight}, and joins the totals when it ends.
      */
-private final long[] totals = new long[TOTALS];
+    private final long[] totals = new long[TOTALS];
 
-private long runCall;
-private long runAmount;
-private long weight;
+    private long runCall;
+    private long runAmount;
+    private long weight;
     /** Under the engine's lock. Ranks may start persistent calls in any order, so this is a plain sum. */
     private long starts;
 
@@ -73,25 +73,48 @@ private long weight;
 
     /** Takes a call in the form of {@link CallSignature}, and returns the tag of its messages. */
     public int add(long call, long amount, boolean persistent) {
-        if (call != runCall || amount != runAmount || 2 * number == recent.length) { startRun(call, amount); }
-int at = 2 * (int) (number & (MOST_RECENT - 1)); recent[at] = call; recent[at + 1] = amount;
-long hash = (number + 1) * GOLDEN; weight += (hash ^ hash >>> 29) | 1;
-int tag = (int) number & (FIRST_PERSISTENT_TAG - 1); count.lazySet(++number);
-        return persistent ? nextPersistentTag() : tag; }
+        if (call != runCall || amount != runAmount || 2 * number == recent.length) {
+            startRun(call, amount);
+        }
+        int at = 2 * (int) (number & (MOST_RECENT - 1));
+        recent[at] = call;
+        recent[at + 1] = amount;
+        long hash = (number + 1) * GOLDEN;
+        weight += (hash ^ hash >>> 29) | 1;
+        int tag = (int) number & (FIRST_PERSISTENT_TAG - 1);
+        count.lazySet(++number);
+        return persistent ? nextPersistentTag() : tag;
+    }
 
-private int nextPersistentTag() { return FIRST_PERSISTENT_TAG + Math.floorMod(persistentCalls++, NOTE_TAG - FIRST_PERSISTENT_TAG); }
+    private int nextPersistentTag() {
+        return FIRST_PERSISTENT_TAG + Math.floorMod(persistentCalls++, NOTE_TAG - FIRST_PERSISTENT_TAG);
+    }
 
-private void startRun(long call, long amount) {
-if (2 * number == recent.length && number < MOST_RECENT) { recent = Arrays.copyOf(recent, 2 * recent.length); }
-addRunTo(totals); runCall = call; runAmount = amount; weight = 0; }
+    private void startRun(long call, long amount) {
+        if (2 * number == recent.length && number < MOST_RECENT) {
+            recent = Arrays.copyOf(recent, 2 * recent.length);
+        }
+        addRunTo(totals);
+        runCall = call;
+        runAmount = amount;
+        weight = 0;
+    }
 
-private void addRunTo(long[] sums) {
-sums[KINDS] += weight * mix(CallSignature.kindAndModeOf(runCall));
-if (!kindsOnly) { int operator = CallSignature.operatorOf(runCall);
-sums[ROOTS] += weight * mix(CallSignature.rootOf(runCall)); sums[OPERATORS] += weight * mix(operator);
-sums[TYPES] += weight * mix(operator == 0 ? 0 : CallSignature.exactTypeOf(runCall)); sums[AMOUNTS] += weight * mix(runAmount); } }
+    private void addRunTo(long[] sums) {
+        sums[KINDS] += weight * mix(CallSignature.kindAndModeOf(runCall));
+        if (!kindsOnly) {
+            int operator = CallSignature.operatorOf(runCall);
+            sums[ROOTS] += weight * mix(CallSignature.rootOf(runCall));
+            sums[OPERATORS] += weight * mix(operator);
+            sums[TYPES] += weight * mix(operator == 0 ? 0 : CallSignature.exactTypeOf(runCall));
+            sums[AMOUNTS] += weight * mix(runAmount);
+        }
+    }
 
-    private static long mix(long value) { long hash = (value + 1) * GOLDEN; return (hash ^ hash >>> 29) * GOLDEN; }
+    private static long mix(long value) {
+        long hash = (value + 1) * GOLDEN;
+        return (hash ^ hash >>> 29) * GOLDEN;
+    }
 
     /** Under the engine's lock, at each start of a call with this tag. */
     void onStart(int tag) {
@@ -105,7 +128,13 @@ sums[TYPES] += weight * mix(operator == 0 ? 0 : CallSignature.exactTypeOf(runCal
     }
 
     /** Adds to totals that are equal on ranks that made the same calls. No thread may be in a call. */
-    void addTo(long[] sums) { for (int aspect = 0; aspect < TOTALS; aspect++) { sums[aspect] += totals[aspect]; } addRunTo(sums); sums[CALLS] += count.get(); sums[STARTS] += starts;
+    void addTo(long[] sums) {
+        for (int aspect = 0; aspect < TOTALS; aspect++) {
+            sums[aspect] += totals[aspect];
+        }
+        addRunTo(sums);
+        sums[CALLS] += count.get();
+        sums[STARTS] += starts;
     }
 
     /** From any thread: the number of the first call that is still known, and then the words of it and all later ones. */

@@ -80,8 +80,15 @@ public final class DirectGateway implements Gateway {
     @Override
     public boolean await(OperationRequest request, boolean interruptible, long timeoutNanos) {
         Operation operation = request.operation;
-if (!operation.isOver()) { engine.await(operation, interruptible, timeoutNanos); if (!operation.isOver()) { return false; } }
-request.active = false; report(operation); return true;
+        if (!operation.isOver()) {
+            engine.await(operation, interruptible, timeoutNanos);
+            if (!operation.isOver()) {
+                return false;
+            }
+        }
+        request.active = false;
+        report(operation);
+        return true;
     }
 
     @Override
@@ -89,16 +96,15 @@ request.active = false; report(operation); return true;
         if (!request.operation.isOver()) {
             engine.poll(request.operation);
         }
-        return request.operation.isOver() && await(request, false, 0); }
+        return request.operation.isOver() && await(request, false, 0);
+    }
 
-@Override
-public void awaitAny(AnyOf requests) {
+    @Override
+    public void awaitAny(AnyOf requests) {
         if (!requests.isOver()) {
             engine.await(requests, true, Engine.FOREVER);
         }
     }
-
-    
 
     private void report(Operation over) {
         Failure why = over.failure();

@@ -209,7 +209,10 @@ public final class Execution extends Stepwise {
     private void startSend(Step.Send step) {
         Slice from = step.from();
         long envelope = context.envelopeFor(step.peer(), tag, true);
-        context.engine.health.require(this);
+        if (!context.engine.health.isSound()) {
+            fail(context.engine.health.why()); // the poll that saw the failure runs on
+            return;
+        }
         if (failure() == null
                 && step.protocol() == Step.Protocol.STANDARD
                 && context.engine.protocol.outbound.trySendWhole(

@@ -26,8 +26,6 @@ public final class Messaging {
         return spares.giveBack(receive);
     }
 
-    
-
     public static Status exchange(
             Context context, BufView<?> from, int dest, int sendTag, BufView<?> into, int source, int recvTag) {
         Spares spares = context.spares();
@@ -45,8 +43,6 @@ public final class Messaging {
         send.address(dest, tag, false);
         return send;
     }
-
-    
 
     public static Send prepareSend(
             Context context, String name, BufView<?> data, int dest, int tag, boolean synchronous) {

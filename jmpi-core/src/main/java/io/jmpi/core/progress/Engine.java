@@ -100,7 +100,11 @@ public final class Engine implements Protocol.Listener {
     public boolean trySend(int peer, long envelope, long signature, Object base, long offset, long bytes) {
         lock.lock();
         try {
-            boolean sent = health.failure == null && health.fatal == null && (protocol.outbound.trySendWhole(peer, envelope, signature, base, offset, bytes) || (collectCredit(peer, bytes) && protocol.outbound.trySendWhole(peer, envelope, signature, base, offset, bytes)));
+            boolean sent = health.failure == null
+                    && health.fatal == null
+                    && (protocol.outbound.trySendWhole(peer, envelope, signature, base, offset, bytes)
+                            || (collectCredit(peer, bytes)
+                                    && protocol.outbound.trySendWhole(peer, envelope, signature, base, offset, bytes)));
             exit();
             return sent;
         } catch (RuntimeException e) {
@@ -114,17 +118,22 @@ public final class Engine implements Protocol.Listener {
     }
 
     /** A rank that only sends never polls, so the credit that it lacks may be waiting to be read. Returns whether it was. */
-private boolean collectCredit(int peer, long bytes) {
- int steps = 0;
- while (steps < STEPS_FOR_CREDIT && protocol.lacksCredit(peer, bytes) && progress.step(Effort.PASSING) > 0) { steps++; }
- return steps > 0 && health.isSound(); }
+    private boolean collectCredit(int peer, long bytes) {
+        int steps = 0;
+        while (steps < STEPS_FOR_CREDIT && protocol.lacksCredit(peer, bytes) && progress.step(Effort.PASSING) > 0) {
+            steps++;
+        }
+        return steps > 0 && health.isSound();
+    }
 
-public void start(Operation operation) {
+    public void start(Operation operation) {
         lock.lock();
         try {
             health.require(operation);
             operation.begin();
-            if (!progress.settled || protocol.stirred) { afterStart(operation); }
+            if (!progress.settled || protocol.stirred) {
+                afterStart(operation);
+            }
             exit();
         } catch (RuntimeException e) {
             exit();
@@ -136,9 +145,15 @@ public void start(Operation operation) {
         }
     }
 
-    private void afterStart(Operation operation) { if (progress.hasComputations()) { compute(); } else if (protocol.awaitsAnnouncement(operation) && !waiter.crowded) { progress.lingerFor(operation.awaitedPeer()); } }
+    private void afterStart(Operation operation) {
+        if (progress.hasComputations()) {
+            compute();
+        } else if (protocol.awaitsAnnouncement(operation) && !waiter.crowded) {
+            progress.lingerFor(operation.awaitedPeer());
+        }
+    }
 
-/** Starts the operation, and returns when it is over. It defers interrupts. */
+    /** Starts the operation, and returns when it is over. It defers interrupts. */
     public void run(Operation operation) {
         await(operation, true, false, FOREVER);
     }
@@ -151,8 +166,13 @@ public void start(Operation operation) {
     private void await(Operation operation, boolean begin, boolean interruptible, long timeoutNanos) {
         lock.lock();
         try {
-            if (begin) { health.require(operation); operation.begin(); }
-if (!operation.isOver() && !(timeoutNanos == FOREVER && progress.pollWhileSettled(operation, waiter.crowded ? Effort.WAITING : Effort.IDLING))) {
+            if (begin) {
+                health.require(operation);
+                operation.begin();
+            }
+            if (!operation.isOver()
+                    && !(timeoutNanos == FOREVER
+                            && progress.pollWhileSettled(operation, waiter.crowded ? Effort.WAITING : Effort.IDLING))) {
                 waiter.await(operation, interruptible, timeoutNanos);
             }
             exit();
@@ -180,6 +200,9 @@ if (!operation.isOver() && !(timeoutNanos == FOREVER && progress.pollWhileSettle
                 }
             }
             operation.complete();
+            if (operation.failure() != null) {
+                health.require(operation);
+            }
             exit();
         } catch (RuntimeException e) {
             exit();
@@ -217,12 +240,27 @@ if (!operation.isOver() && !(timeoutNanos == FOREVER && progress.pollWhileSettle
 
     /** Ends a section: a helper takes over if need be. */
     private void exit() {
-assert lock.isHeld() || health.fatal != null;
-if (!progress.settled || protocol.stirred || health.fatal != null) { handOver(); }
-lock.unlock(); }
+        assert lock.isHeld() || health.fatal != null;
+        if (!progress.settled || protocol.stirred || health.fatal != null) {
+            handOver();
+        }
+        lock.unlock();
+    }
 
-private void handOver() { if (health.failure == null) { try { if (health.fatal == null) { progress.handOver(); } if (health.fatal != null) { fail(health.why()); } }
-catch (RuntimeException e) { fail(new Failure(ErrorClass.OTHER, -1, "making progress failed: " + e, e)); } } }
+    private void handOver() {
+        if (health.failure == null) {
+            try {
+                if (health.fatal == null) {
+                    progress.handOver();
+                }
+                if (health.fatal != null) {
+                    fail(health.why());
+                }
+            } catch (RuntimeException e) {
+                fail(new Failure(ErrorClass.OTHER, -1, "making progress failed: " + e, e));
+            }
+        }
+    }
 
     /** Under the lock: one step, and then, without the lock, the computations that it has called for. */
     int advance(Effort effort) {
@@ -265,13 +303,19 @@ catch (RuntimeException e) { fail(new Failure(ErrorClass.OTHER, -1, "making prog
     }
 
     /** The same until the local transport has work: see {@link Transport#linger}. */
-boolean lingerUnlocked(int spinNanos, int nanos) {
-MemoryWait wait = progress.memoryWaits.isEmpty() ? null : progress.memoryWaits.getFirst();
-long watched = wait == null ? 0 : wait.watchedAddress(); long seen = wait == null ? 0 : wait.watchedValue();
-lock.unlock();
-try { return transports.getFirst().linger(watched, seen, spinNanos, nanos); } finally { lock.lock(); } }
+    boolean lingerUnlocked(int spinNanos, int nanos) {
+        MemoryWait wait = progress.memoryWaits.isEmpty() ? null : progress.memoryWaits.getFirst();
+        long watched = wait == null ? 0 : wait.watchedAddress();
+        long seen = wait == null ? 0 : wait.watchedValue();
+        lock.unlock();
+        try {
+            return transports.getFirst().linger(watched, seen, spinNanos, nanos);
+        } finally {
+            lock.lock();
+        }
+    }
 
-/** Under the lock, which it lets go of meanwhile. */
+    /** Under the lock, which it lets go of meanwhile. */
     void parkUnlocked(Object blocker, long nanos) {
         lock.unlock();
         try {
@@ -351,7 +395,8 @@ try { return transports.getFirst().linger(watched, seen, spinNanos, nanos); } fi
     /** The same under the lock. The first failure stays. */
     public void fail(Failure why) {
         if (health.failure == null) {
-            progress.settled = false; protocol.stop();
+            progress.settled = false;
+            protocol.stop();
             for (Progress.Sleeper sleeper : progress.sleepers()) {
                 sleeper.run();
             }

@@ -1,8 +1,7 @@
 package io.jmpi.core.progress;
 
-import io.jmpi.MpiException;
-
 import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.Failure;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +37,18 @@ public final class Health {
 
     /** Throws unless the rank is sound. */
     public void require(Operation asking) {
-        if (failure != null || fatal != null) { throw refusal(asking); } }
+        if (failure != null || fatal != null) {
+            throw refusal(asking);
+        }
+    }
 
-private MpiException refusal(Operation asking) { thrown = true; return asking.exception(why()); }
+    private MpiException refusal(Operation asking) {
+        thrown = true;
+        return asking.exception(why());
+    }
 
-    Failure why() {
+    /** Only if it is not sound. */
+    public Failure why() {
         if (failure != null) {
             return failure;
         }

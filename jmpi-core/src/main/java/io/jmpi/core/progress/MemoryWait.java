@@ -20,12 +20,16 @@ public abstract class MemoryWait extends Operation {
     protected abstract boolean isDue();
 
     /** The address of a shared long that changes when it becomes due, or 0 if there is none. */
-protected long watchedAddress() { return 0; }
+    protected long watchedAddress() {
+        return 0;
+    }
 
-/** That long's value when it was last found not to be due. */
-protected long watchedValue() { return 0; }
+    /** That long's value when it was last found not to be due. */
+    protected long watchedValue() {
+        return 0;
+    }
 
-/** What it waits for, in a report. */
+    /** What it waits for, in a report. */
     public abstract String awaited();
 
     @Override

@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Progress {
     /** Hand-overs with no urgent frame, after which a rank settles. */
-private static final int CALM_HAND_OVERS = 1024;
+    private static final int CALM_HAND_OVERS = 1024;
 
-public final Mode mode;
+    public final Mode mode;
 
-/**
+    /**
      * Whether the rank only exchanges eager messages inside its host, and the helper is left watching for urgent frames. Then,
      * until the protocol is {@link Protocol#stirred}, a call has nothing to hand over, and a wait has one transport to poll.
      */
-boolean settled;
+    boolean settled;
 
     /** How many threads have let go of the lock to compute. */
     int computing;
@@ -69,9 +69,9 @@ boolean settled;
     private boolean hasChores;
 
     /** Counts up to {@link #CALM_HAND_OVERS}. Where urgent frames are common, each would wake the helper in vain. */
-private int calm = CALM_HAND_OVERS;
+    private int calm = CALM_HAND_OVERS;
 
-private long sleeps;
+    private long sleeps;
     private @Nullable Operation polled;
     private Interest interest = Interest.NONE;
 
@@ -109,7 +109,11 @@ private long sleeps;
 
     /** Returns how many things it did. It never lets go of the lock. */
     public int step(Effort effort) {
-        watchedAt = -1; int work = local.poll(effort); if (remote != null) { work += remote.poll(effort); }
+        watchedAt = -1;
+        int work = local.poll(effort);
+        if (remote != null) {
+            work += remote.poll(effort);
+        }
         work += protocol.flush();
         if (hasChores) {
             work += doChores();
@@ -119,14 +123,24 @@ private long sleeps;
     }
 
     /** For a rank that is settled: polls until the operation is over, or nothing has come for some microseconds. */
-boolean pollWhileSettled(Operation operation, Effort effort) {
- while (settled && !protocol.stirred && local.poll(effort) > 0) { if (operation.isOver()) { return true; } }
- return false; }
+    boolean pollWhileSettled(Operation operation, Effort effort) {
+        while (settled && !protocol.stirred && local.poll(effort) > 0) {
+            if (operation.isOver()) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-/** Whether the local transport can tell when a step may find work. */
-boolean canLinger() {
- return remote == null && runnable.isEmpty() && !protocol.hasBacklog() && local.canLinger()
-  && (memoryWaits.isEmpty() || (memoryWaits.size() == 1 && memoryWaits.getFirst().watchedAddress() != 0)); }
+    /** Whether the local transport can tell when a step may find work. */
+    boolean canLinger() {
+        return remote == null
+                && runnable.isEmpty()
+                && !protocol.hasBacklog()
+                && local.canLinger()
+                && (memoryWaits.isEmpty()
+                        || (memoryWaits.size() == 1 && memoryWaits.getFirst().watchedAddress() != 0));
+    }
 
     private int doChores() {
         int work = completeMemoryWaits();
@@ -149,14 +163,16 @@ boolean canLinger() {
         }
     }
 
-    void launch(Stepwise operation) { settled = false;
+    void launch(Stepwise operation) {
+        settled = false;
         operation.place = runningCount++;
         running.add(operation);
         resume(operation);
     }
 
     void schedule(Stepwise operation) {
-        runnable.add(operation); settled = false;
+        runnable.add(operation);
+        settled = false;
         hasChores = true;
     }
 
@@ -194,7 +210,8 @@ boolean canLinger() {
     }
 
     void watchMemory(MemoryWait wait) {
-        memoryWaits.add(wait); settled = false;
+        memoryWaits.add(wait);
+        settled = false;
         hasChores = true;
     }
 
@@ -221,8 +238,10 @@ boolean canLinger() {
     }
 
     /** Called by a thread that polls: no helper is needed now. */
-    void attend() { settled = false;
-        Interest wanted = protocol.isInRendezvous() ? Interest.POLLING : Interest.NONE; calm = wanted == Interest.POLLING ? 0 : calm;
+    void attend() {
+        settled = false;
+        Interest wanted = protocol.isInRendezvous() ? Interest.POLLING : Interest.NONE;
+        calm = wanted == Interest.POLLING ? 0 : calm;
         if (wanted != interest) {
             watch(wanted);
         }
@@ -253,26 +272,38 @@ boolean canLinger() {
     }
 
     /** Returns false if there is work to do first. */
-    boolean watchWhileAway() { settled = false; protocol.stirred = false; Interest wanted;
+    boolean watchWhileAway() {
+        settled = false;
+        protocol.stirred = false;
+        Interest wanted;
         if (attentive > 0 || sleeperCount > 0) {
             wanted = Interest.ANYTHING;
         } else if (runningCount > 0 || protocol.isInRendezvous() || protocol.hasBacklog()) {
-            wanted = Interest.RENDEZVOUS; calm = 0;
-        } else if (remote == null && mode == Mode.ON_DEMAND && calm == CALM_HAND_OVERS) { settled = watch(Interest.SMALL_RECEIVES); return settled; } else if (protocol.hasPosted()) { calm += calm < CALM_HAND_OVERS ? 1 : 0; long sent = remote == null ? 0 : protocol.framesSent(); // a send changes nothing inside the host
+            wanted = Interest.RENDEZVOUS;
+            calm = 0;
+        } else if (remote == null && mode == Mode.ON_DEMAND && calm == CALM_HAND_OVERS) {
+            settled = watch(Interest.SMALL_RECEIVES);
+            return settled;
+        } else if (protocol.hasPosted()) {
+            calm += calm < CALM_HAND_OVERS ? 1 : 0;
+            long sent = remote == null ? 0 : protocol.framesSent(); // a send changes nothing inside the host
             if (interest == Interest.SMALL_RECEIVES && watchedAt == sent) {
                 return true;
             }
             boolean quiet = watch(Interest.SMALL_RECEIVES);
             watchedAt = quiet ? sent : -1;
             return quiet;
-        } else { calm += calm < CALM_HAND_OVERS ? 1 : 0; return interest == Interest.NONE || watch(Interest.NONE);
+        } else {
+            calm += calm < CALM_HAND_OVERS ? 1 : 0;
+            return interest == Interest.NONE || watch(Interest.NONE);
         }
         return watch(wanted) && runnable.isEmpty() && computationCount == 0 && completeMemoryWaits() == 0;
     }
 
     private boolean watch(Interest wanted) {
         interest = wanted;
-        boolean quiet = local.watch(wanted); calm = quiet || wanted != Interest.SMALL_RECEIVES ? calm : 0;
+        boolean quiet = local.watch(wanted);
+        calm = quiet || wanted != Interest.SMALL_RECEIVES ? calm : 0;
         return (remote == null || remote.watch(wanted)) && quiet;
     }
 

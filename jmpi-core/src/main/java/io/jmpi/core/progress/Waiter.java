@@ -20,7 +20,7 @@ final class Waiter {
 
     private static final long LONGEST_LINGER_NANOS = 500_000;
 
-private final Engine engine;
+    private final Engine engine;
     private final Health health;
     private final Progress progress;
     private final Scheduler scheduler;
@@ -37,8 +37,6 @@ private final Engine engine;
         alwaysCrowded = scheduler.isCrowded();
         crowded = alwaysCrowded;
     }
-
-    
 
     /** Called with the lock, and returns with it when the operation is over or the time is up. */
     void await(Operation operation, boolean interruptible, long timeoutNanos) {
@@ -98,11 +96,13 @@ private final Engine engine;
                     sleep(operation, interruptible, left);
                     lastWork = scheduler.nanoTime();
                 } else if (!worked && progress.canLinger()) {
-// What another thread of this rank completes is seen only afterwards, so this stays short against the wait so far.
-long nanos = Math.min(Math.clamp(idle / 2, SPIN_NANOS, LONGEST_LINGER_NANOS), timeoutNanos - (now - start));
-int spinNanos = crowded || idle > SPIN_NANOS ? 0 : (int) SPIN_NANOS;
-crowded = engine.lingerUnlocked(spinNanos, (int) nanos) || alwaysCrowded;
-} else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
+                    // What another thread of this rank completes is seen only afterwards, so this stays short against
+                    // the wait so far.
+                    long nanos = Math.min(
+                            Math.clamp(idle / 2, SPIN_NANOS, LONGEST_LINGER_NANOS), timeoutNanos - (now - start));
+                    int spinNanos = crowded || idle > SPIN_NANOS ? 0 : (int) SPIN_NANOS;
+                    crowded = engine.lingerUnlocked(spinNanos, (int) nanos) || alwaysCrowded;
+                } else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
                     engine.yieldUnlocked();
                     crowded = alwaysCrowded || scheduler.nanoTime() - now > LONELY_YIELD_NANOS;
                 }

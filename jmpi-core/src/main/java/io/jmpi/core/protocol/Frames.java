@@ -43,7 +43,7 @@ final class Frames {
     static final long LONGEST_EAGER_BYTES = 1 << 30;
 
     static final int TYPE_MASK = 15;
-static final int PLAIN_ANNOUNCEMENT_BYTES = 16;
+    static final int PLAIN_ANNOUNCEMENT_BYTES = 16;
     static final int EXPOSED_ANNOUNCEMENT_BYTES = 32;
 
     private static final int SIGNATURE_BITS_IN_KIND = 10;
@@ -62,7 +62,9 @@ static final int PLAIN_ANNOUNCEMENT_BYTES = 16;
         return signature >>> SIGNATURE_BITS_IN_KIND << EAGER_LENGTH_BITS | bytes;
     }
 
-    static int frameType(int kind) { return kind & TYPE_MASK; }
+    static int frameType(int kind) {
+        return kind & TYPE_MASK;
+    }
 
     static long eagerSignature(int kind, long second) {
         return second >>> EAGER_LENGTH_BITS << SIGNATURE_BITS_IN_KIND

@@ -57,12 +57,23 @@ final class Inbound implements FrameSink {
         return posted > 0 ? posted : probes.isEmpty() ? FRAMES_WHEN_DRAINING : 1;
     }
 
-    void post(Receive receive) { if ((matcher.oldest == null && !hasLostPeers) || !tryEnd(receive)) { protocol.stirred |= receive.bytes > matcher.largeBytes; matcher.post(receive); } }
+    void post(Receive receive) {
+        if ((matcher.oldest == null && !hasLostPeers) || !tryEnd(receive)) {
+            protocol.stirred |= receive.bytes > matcher.largeBytes;
+            matcher.post(receive);
+        }
+    }
 
-/** Returns whether a message that has arrived, or the loss of its peer, decides the receive. */
-private boolean tryEnd(Receive receive) { Arrival arrival = matcher.findArrival(receive.envelope, receive.peer);
-if (arrival == null) { return hasLostPeers && failIfLost(receive); }
-matcher.remove(arrival); deliver(arrival, receive); return true; }
+    /** Returns whether a message that has arrived, or the loss of its peer, decides the receive. */
+    private boolean tryEnd(Receive receive) {
+        Arrival arrival = matcher.findArrival(receive.envelope, receive.peer);
+        if (arrival == null) {
+            return hasLostPeers && failIfLost(receive);
+        }
+        matcher.remove(arrival);
+        deliver(arrival, receive);
+        return true;
+    }
 
     /** For a probe whose message is not there. */
     void await(Probe probe) {
@@ -115,8 +126,11 @@ matcher.remove(arrival); deliver(arrival, receive); return true; }
         long total = Frames.eagerBytes(second);
         long signature = Frames.eagerSignature(kind, second);
         boolean sound = total >= bytes && total <= Frames.LONGEST_EAGER_BYTES && peer.filling == null;
-Receive receive = sound ? matcher.takeReceive(first, rank) : null;
-if (receive == null) { keepEager(peer, kind, first, second, payload, offset, bytes); return true; }
+        Receive receive = sound ? matcher.takeReceive(first, rank) : null;
+        if (receive == null) {
+            keepEager(peer, kind, first, second, payload, offset, bytes);
+            return true;
+        }
         receive.match(rank, first, total, signature);
         if ((kind & Frames.READY) == 0) {
             returnCredit(peer, total);
@@ -131,7 +145,11 @@ if (receive == null) { keepEager(peer, kind, first, second, payload, offset, byt
     }
 
     private void keepEager(Peer peer, int kind, long envelope, long second, Payload payload, long at, int bytes) {
-        long total = Frames.eagerBytes(second); if (total < bytes || total > Frames.LONGEST_EAGER_BYTES || peer.filling != null) { protocol.onViolation(peer, "a malformed eager message"); return; } else if (total > longestKeptBytes) {
+        long total = Frames.eagerBytes(second);
+        if (total < bytes || total > Frames.LONGEST_EAGER_BYTES || peer.filling != null) {
+            protocol.onViolation(peer, "a malformed eager message");
+            return;
+        } else if (total > longestKeptBytes) {
             protocol.onViolation(peer, "an eager message of " + total + " bytes, for which it had no credit");
             return;
         }
@@ -169,8 +187,12 @@ if (receive == null) { keepEager(peer, kind, first, second, payload, offset, byt
 
     private boolean onOtherFrame(
             Peer peer, int kind, long first, long second, Payload payload, long offset, int bytes) {
-        int frameType = Frames.frameType(kind); if (peer.loss != null) { return true; }
-protocol.stirred |= frameType != Frames.MORE && frameType != Frames.CREDIT; peer.framesReceived += frameType == Frames.NOTE ? 0 : 1;
+        int frameType = Frames.frameType(kind);
+        if (peer.loss != null) {
+            return true;
+        }
+        protocol.stirred |= frameType != Frames.MORE && frameType != Frames.CREDIT;
+        peer.framesReceived += frameType == Frames.NOTE ? 0 : 1;
         switch (frameType) {
             case Frames.MORE -> {
                 return onMore(peer, payload, offset, bytes);
@@ -272,7 +294,8 @@ protocol.stirred |= frameType != Frames.MORE && frameType != Frames.CREDIT; peer
             receive.complete();
             return;
         }
-        openRendezvous++; protocol.stirred = true;
+        openRendezvous++;
+        protocol.stirred = true;
         if (!arrival.exposed || !pull(peer, arrival, receive)) {
             peer.cleared.add(receive);
             outbound.sendControl(peer, Frames.CLEAR | Transport.URGENT, arrival.messageId, 0);

@@ -37,16 +37,25 @@ final class KeyedQueues<T extends Transfer> {
         assert entry.previous == null : "an entry is in one queue at most";
         entry.key = key;
         Transfer head = first(key, entry.peer);
-        if (head != null) { append(head, entry); return; }
-        entry.previous = entry; link(entry);
+        if (head != null) {
+            append(head, entry);
+            return;
+        }
+        entry.previous = entry;
+        link(entry);
         if (++queues > buckets.length / 2) {
             grow();
         }
     }
 
-    private static void append(Transfer head, Transfer entry) { Transfer last = Objects.requireNonNull(head.previous); last.next = entry; entry.previous = last; head.previous = entry; }
+    private static void append(Transfer head, Transfer entry) {
+        Transfer last = Objects.requireNonNull(head.previous);
+        last.next = entry;
+        entry.previous = last;
+        head.previous = entry;
+    }
 
-private void link(Transfer head) {
+    private void link(Transfer head) {
         int bucket = bucketOf(head.key, head.peer);
         head.nextKey = buckets[bucket];
         buckets[bucket] = head;

@@ -19,7 +19,9 @@ final class Matcher {
     private int postedWildcards;
     private int postedLarge;
     /** The oldest unmatched message. The others follow by {@code newer}. */
-@Nullable Arrival oldest;
+    @Nullable
+    Arrival oldest;
+
     private @Nullable Arrival newest;
     /** Dropped when no message waits, so each is indexed once at most. */
     private @Nullable ArrivalIndex index;
@@ -28,8 +30,6 @@ final class Matcher {
     Matcher(long largeBytes) {
         this.largeBytes = largeBytes;
     }
-
-    
 
     boolean hasLargePosted() {
         return postedLarge > 0;
@@ -42,8 +42,6 @@ final class Matcher {
     List<Receive> postedReceives() {
         return posted.snapshot();
     }
-
-    
 
     void post(Receive receive) {
         receive.sequence = nextSequence++;
@@ -61,7 +59,8 @@ final class Matcher {
 
     private void count(Receive receive, int change) {
         postedCount += change;
-        if (receive.peer == Comm.ANY_SOURCE || (int) receive.envelope == Comm.ANY_TAG) { postedWildcards += change;
+        if (receive.peer == Comm.ANY_SOURCE || (int) receive.envelope == Comm.ANY_TAG) {
+            postedWildcards += change;
         }
         if (receive.bytes > largeBytes) {
             postedLarge += change;
@@ -76,7 +75,10 @@ final class Matcher {
     @Nullable
     Receive takeReceive(long envelope, int peer) {
         Receive receive = posted.first(envelope, peer);
-        if (postedWildcards > 0) { receive = oldestWithWildcards(receive, envelope, peer); } if (receive != null) {
+        if (postedWildcards > 0) {
+            receive = oldestWithWildcards(receive, envelope, peer);
+        }
+        if (receive != null) {
             posted.removeFirst(receive);
             count(receive, -1);
         }
@@ -84,11 +86,12 @@ final class Matcher {
     }
 
     private @Nullable Receive oldestWithWildcards(@Nullable Receive exact, long envelope, int peer) {
-Receive receive = older(exact, posted.first(envelope, Comm.ANY_SOURCE));
-receive = older(receive, posted.first(Envelopes.withAnyTag(envelope), peer));
-return older(receive, posted.first(Envelopes.withAnyTag(envelope), Comm.ANY_SOURCE)); }
+        Receive receive = older(exact, posted.first(envelope, Comm.ANY_SOURCE));
+        receive = older(receive, posted.first(Envelopes.withAnyTag(envelope), peer));
+        return older(receive, posted.first(Envelopes.withAnyTag(envelope), Comm.ANY_SOURCE));
+    }
 
-private static @Nullable Receive older(@Nullable Receive a, @Nullable Receive b) {
+    private static @Nullable Receive older(@Nullable Receive a, @Nullable Receive b) {
         return a == null || (b != null && b.sequence < a.sequence) ? b : a;
     }
 

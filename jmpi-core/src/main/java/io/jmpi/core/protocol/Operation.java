@@ -133,11 +133,26 @@ public abstract class Operation {
 
     public final void complete() {
         assert !over : name;
-        if (whole == null && callbacks == null) { over = true; } else { completeAndTell(); } }
+        if (whole == null && callbacks == null) {
+            over = true;
+        } else {
+            completeAndTell();
+        }
+    }
 
-private void completeAndTell() { Operation above = whole; Callback first = callbacks; whole = null; callbacks = null; over = true;
-for (Callback each = first; each != null; each = each.next) { each.action.run(); }
-if (above != null) { above.partCompleted(); } }
+    private void completeAndTell() {
+        Operation above = whole;
+        Callback first = callbacks;
+        whole = null;
+        callbacks = null;
+        over = true;
+        for (Callback each = first; each != null; each = each.next) {
+            each.action.run();
+        }
+        if (above != null) {
+            above.partCompleted();
+        }
+    }
 
     public final MpiException exception(Failure why) {
         return why.exception(name, space.rank());

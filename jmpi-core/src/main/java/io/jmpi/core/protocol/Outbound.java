@@ -49,10 +49,13 @@ public final class Outbound {
     }
 
     /** Sends a message as one frame, with no operation, or returns false having done nothing. */
-public boolean trySendWhole(int rank, long envelope, long signature, Object base, long offset, long bytes) {
-Peer peer = protocol.peers.get(rank); long cost = bytes + Frames.MESSAGE_OVERHEAD;
-if (peer.backlogged || cost > peer.credit || bytes > peer.wholeLimit) { return false; }
-int kind = Frames.eagerKind(signature);
+    public boolean trySendWhole(int rank, long envelope, long signature, Object base, long offset, long bytes) {
+        Peer peer = protocol.peers.get(rank);
+        long cost = bytes + Frames.MESSAGE_OVERHEAD;
+        if (peer.backlogged || cost > peer.credit || bytes > peer.wholeLimit) {
+            return false;
+        }
+        int kind = Frames.eagerKind(signature);
         long second = Frames.eagerSecond(signature, bytes);
         try {
             if (!peer.transport.trySend(rank, kind, envelope, second, base, offset, (int) bytes)) {
@@ -166,7 +169,9 @@ int kind = Frames.eagerKind(signature);
         if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, announcement, 0, length)) {
             return false;
         }
-        announced.add(nextMessageId++, send); protocol.stirred = true; peer.framesSent++;
+        announced.add(nextMessageId++, send);
+        protocol.stirred = true;
+        peer.framesSent++;
         framesSent++;
         return true;
     }
@@ -354,7 +359,8 @@ int kind = Frames.eagerKind(signature);
         if (!peer.backlogged) {
             peer.backlogged = true;
             backlogged.add(peer);
-            hasBacklog = true; protocol.stirred = true;
+            hasBacklog = true;
+            protocol.stirred = true;
         }
     }
 

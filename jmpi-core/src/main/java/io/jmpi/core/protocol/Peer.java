@@ -13,8 +13,8 @@ final class Peer {
     final Transport transport;
     final long eagerLimit;
 
-/** The longest message that goes eagerly in one frame. */
-final long wholeLimit;
+    /** The longest message that goes eagerly in one frame. */
+    final long wholeLimit;
 
     /** What this rank may still send eagerly. */
     long credit;
@@ -59,7 +59,8 @@ final long wholeLimit;
         this.rank = rank;
         this.transport = transport;
         this.credit = credit;
-        eagerLimit = transport.eagerLimit(); wholeLimit = Math.min(eagerLimit, transport.pieceBytes(0));
+        eagerLimit = transport.eagerLimit();
+        wholeLimit = Math.min(eagerLimit, transport.pieceBytes(0));
     }
 
     Failure failureFor(int member) {

@@ -22,10 +22,10 @@ public final class Protocol {
 
     public final Outbound outbound;
 
-/** Set by all that eager messages and small receives do not explain, such as a rendezvous or a backlog. The holder clears it. */
-public boolean stirred;
+    /** Set by all that eager messages and small receives do not explain, such as a rendezvous or a backlog. The holder clears it. */
+    public boolean stirred;
 
-final PeerTable peers;
+    final PeerTable peers;
     final Addresses addresses;
     final Matcher matcher;
     final Inbound inbound;
@@ -136,8 +136,6 @@ final PeerTable peers;
     void onViolation(Peer peer, String what) {
         listener.onViolation(new Failure(ErrorClass.OTHER, -1, "rank " + peer.rank + " of the world sent " + what));
     }
-
-    
 
     /** Whether only the lack of credit keeps a message of this size from going eagerly. */
     public boolean lacksCredit(int peer, long bytes) {

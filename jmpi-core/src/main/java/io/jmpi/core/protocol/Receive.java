@@ -35,13 +35,20 @@ public class Receive extends Transfer implements Status {
     }
 
     /** Gives a point-to-point receive its buffer and its address. */
-@SuppressWarnings("ReferenceEquality") // a store costs a write barrier
-public final Receive aim(Object newBase, long newOffset, long newBytes, ElementType<?> newType, int from, int wantedTag) {
-setBuffer(newBase, newOffset, newBytes, newType.signature());
-if (type != newType) { type = newType; }
-member = from; peer = space.peerOrSpecial(from); envelope = Envelopes.of(space.id, wantedTag, false); return this; }
+    @SuppressWarnings("ReferenceEquality") // a store costs a write barrier
+    public final Receive aim(
+            Object newBase, long newOffset, long newBytes, ElementType<?> newType, int from, int wantedTag) {
+        setBuffer(newBase, newOffset, newBytes, newType.signature());
+        if (type != newType) {
+            type = newType;
+        }
+        member = from;
+        peer = space.peerOrSpecial(from);
+        envelope = Envelopes.of(space.id, wantedTag, false);
+        return this;
+    }
 
-@SuppressWarnings("ReferenceEquality") // as above
+    @SuppressWarnings("ReferenceEquality") // as above
     public final void setBuffer(Object newBase, long newOffset, long newBytes, ElementType<?> newType) {
         setBuffer(newBase, newOffset, newBytes, newType.signature());
         if (type != newType) {
@@ -51,7 +58,8 @@ member = from; peer = space.peerOrSpecial(from); envelope = Envelopes.of(space.i
 
     @Override
     public void begin() {
-        clear(); if (peer == Comm.PROC_NULL) {
+        clear();
+        if (peer == Comm.PROC_NULL) {
             complete();
         } else {
             space.protocol.inbound.post(this);
@@ -90,9 +98,18 @@ member = from; peer = space.peerOrSpecial(from); envelope = Envelopes.of(space.i
         messageBytes = length;
         messageSignature = sentSignature;
         acceptedBytes = length;
-        if (length > bytes || sentSignature != signature) { check(); } }
+        if (length > bytes || sentSignature != signature) {
+            check();
+        }
+    }
 
-private void check() { if (Envelopes.isCollective(envelope)) { checkCall(); } else { checkType(); } }
+    private void check() {
+        if (Envelopes.isCollective(envelope)) {
+            checkCall();
+        } else {
+            checkType();
+        }
+    }
 
     private void checkCall() {
         if (messageSignature == MessageTypes.FAILED) {

@@ -22,12 +22,19 @@ final class Rehearsal {
     static void main(String[] arguments) {
         Mpi.run(world -> {
             // Twice, since a call that is repeated may take a shorter way.
-for (int round = 0; round < 2; round++) { for (int length : LENGTHS) { exchange(world, length); collectives(world, length); } }
+            for (int round = 0; round < 2; round++) {
+                for (int length : LENGTHS) {
+                    exchange(world, length);
+                    collectives(world, length);
+                }
+            }
             try (Comm host = world.splitByHost(0);
                     Comm copy = host.dup()) {
-                collectives(copy, 1); collectives(copy, 1); report(copy); report(copy);
+                collectives(copy, 1);
+                collectives(copy, 1);
+                report(copy);
+                report(copy);
             }
-            
         });
     }
 
@@ -53,7 +60,8 @@ for (int round = 0; round < 2; round++) { for (int length : LENGTHS) { exchange(
         comm.barrier();
         comm.bcast(block, 0);
         comm.reduce(block, Op.MAX, 0);
-        comm.allreduce(block, Op.SUM); comm.allreduce(block, all.slice(0, length), Op.SUM);
+        comm.allreduce(block, Op.SUM);
+        comm.allreduce(block, all.slice(0, length), Op.SUM);
         comm.gather(block, all, 0);
         comm.scatter(all, block, 0);
         comm.allgather(block, all);

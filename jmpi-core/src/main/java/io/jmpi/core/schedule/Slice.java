@@ -24,13 +24,17 @@ public record Slice(Area area, long offset, long count) {
     }
 
     /** A record's own takes 18 ms to link, in a job's first collective. */
-@Override
-public boolean equals(@Nullable Object other) { return other instanceof Slice slice && slice.area == area && slice.offset == offset && slice.count == count; }
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Slice slice && slice.area == area && slice.offset == offset && slice.count == count;
+    }
 
-@Override
-public int hashCode() { return Long.hashCode(31 * offset + count); }
+    @Override
+    public int hashCode() {
+        return Long.hashCode(31 * offset + count);
+    }
 
-/** The part that starts {@code first} elements into this slice. */
+    /** The part that starts {@code first} elements into this slice. */
     public Slice part(long first, long elements) {
         if ((first | elements) < 0 || first + elements > count) {
             throw new IndexOutOfBoundsException(first + " + " + elements + " is outside " + this);

@@ -83,7 +83,8 @@ public final class Board {
             @Nullable Object in,
             long inOffset,
             @Nullable Object out,
-            long outOffset, int spinNanos) {
+            long outOffset,
+            int spinNanos) {
         long head = (long) round << SIGNATURE_BITS | signature;
         return SharedMemory.meet(address, head, how, arrayKind, bytes, in, inOffset, out, outOffset, spinNanos);
     }
@@ -108,15 +109,25 @@ public final class Board {
         readers.wake();
     }
 
-    public boolean hasPosted(int member, int round) { return isOfRound(head(member, round), round); }
+    public boolean hasPosted(int member, int round) {
+        return isOfRound(head(member, round), round);
+    }
 
-/** What stands in the slot for that round, with acquire order. */
-public long head(int member, int round) { return address != 0 ? SharedMemory.load(headAddress(member, round)) : mailboxes[member].acquireLong(slot(member, round)); }
+    /** What stands in the slot for that round, with acquire order. */
+    public long head(int member, int round) {
+        return address != 0
+                ? SharedMemory.load(headAddress(member, round))
+                : mailboxes[member].acquireLong(slot(member, round));
+    }
 
-public long headAddress(int member, int round) { return mailboxes[member].address(slot(member, round)); }
+    public long headAddress(int member, int round) {
+        return mailboxes[member].address(slot(member, round));
+    }
 
-/** Or of a later one. */
-public static boolean isOfRound(long head, int round) { return head - ((long) round << SIGNATURE_BITS) >= 0; }
+    /** Or of a later one. */
+    public static boolean isOfRound(long head, int round) {
+        return head - ((long) round << SIGNATURE_BITS) >= 0;
+    }
 
     public long signature(int member, int round) {
         return mailboxes[member].getLong(slot(member, round)) & (1L << SIGNATURE_BITS) - 1;

@@ -14,7 +14,7 @@ final class RingReader implements Payload {
     private static final int FRAMES_PER_POLL = 64;
     private static final int FRAMES_PER_BATCH = 16;
     private static final int HEADER_WORDS = 5;
-private static final int NANOS_PER_SPIN = 40;
+    private static final int NANOS_PER_SPIN = 40;
 
     /** Space is given back with the next batch, which saves a call. More than this is given back at once. */
     private static final int MOST_HELD_BYTES = 4096;
@@ -32,9 +32,9 @@ private static final int NANOS_PER_SPIN = 40;
     private long head;
 
     /** The data of the last batch's frames. */
-private int held;
+    private int held;
 
-// Where the present frame's inline payload is, and its first word.
+    // Where the present frame's inline payload is, and its first word.
     private long wordAt;
     private long word;
 
@@ -45,32 +45,59 @@ private int held;
     }
 
     /** Returns the number of frames that it delivered. If there is none, it goes on looking for {@code spinNanos}. */
-int poll(FrameSink sink, int spinNanos) {
+    int poll(FrameSink sink, int spinNanos) {
         int delivered = 0;
         held = 0;
-for (int found; delivered < FRAMES_PER_POLL && (found = readHeaders(sink.framesWanted(), delivered == 0 ? spinNanos : 0)) != 0; ) {
- held = 0;
- for (int frame = 0; frame < (found & 255); frame++) { delivered++;
-  if (!deliver(found >> 8, frame * HEADER_WORDS, sink)) { return release(delivered); } } }
-return release(delivered); }
+        for (int found;
+                delivered < FRAMES_PER_POLL
+                        && (found = readHeaders(sink.framesWanted(), delivered == 0 ? spinNanos : 0)) != 0; ) {
+            held = 0;
+            for (int frame = 0; frame < (found & 255); frame++) {
+                delivered++;
+                if (!deliver(found >> 8, frame * HEADER_WORDS, sink)) {
+                    return release(delivered);
+                }
+            }
+        }
+        return release(delivered);
+    }
 
-/** Returns whether the sink wants more. RingLayout's arithmetic is spelt out, since a call costs a cold job more than this. */
-private boolean deliver(int number, int at, FrameSink sink) {
-long stamped = headers[at]; long origin = headers[at + 3];
-int kind = (int) stamped >>> 16; int bytes = (int) stamped & 0xffff;
-int space = bytes <= RingLayout.INLINE_BYTES ? 0 : (bytes + RingLayout.LINE - 1) & -RingLayout.LINE;
-long start = Mailbox.INBOX + number * RingLayout.RING_BYTES;
-long payload = space == 0 ? RingLayout.FIRST_SLOT + RingLayout.INLINE + (((stamped >>> 32) - 1) & (RingLayout.SLOTS - 1)) * RingLayout.LINE : RingLayout.DATA + (origin & (RingLayout.DATA_BYTES - 1));
-boolean more = true;
-if (kind != 0) { wordAt = space == 0 ? start + payload : -1; word = headers[at + 4];
- more = sink.onFrame((int) (origin >>> 32), kind, headers[at + 1], headers[at + 2], this, start + payload, bytes);
-} else if (bytes == 0) { lanes |= 1L << headers[at + 1]; }
-ring = number; head = (stamped & -1L << 32) | ((origin + space) & 0xffff_ffffL); held += space;
-return more; }
+    /** Returns whether the sink wants more. RingLayout's arithmetic is spelt out, since a call costs a cold job more than this. */
+    private boolean deliver(int number, int at, FrameSink sink) {
+        long stamped = headers[at];
+        long origin = headers[at + 3];
+        int kind = (int) stamped >>> 16;
+        int bytes = (int) stamped & 0xffff;
+        int space = bytes <= RingLayout.INLINE_BYTES ? 0 : (bytes + RingLayout.LINE - 1) & -RingLayout.LINE;
+        long start = Mailbox.INBOX + number * RingLayout.RING_BYTES;
+        long payload = space == 0
+                ? RingLayout.FIRST_SLOT
+                        + RingLayout.INLINE
+                        + (((stamped >>> 32) - 1) & (RingLayout.SLOTS - 1)) * RingLayout.LINE
+                : RingLayout.DATA + (origin & (RingLayout.DATA_BYTES - 1));
+        boolean more = true;
+        if (kind != 0) {
+            wordAt = space == 0 ? start + payload : -1;
+            word = headers[at + 4];
+            more = sink.onFrame(
+                    (int) (origin >>> 32), kind, headers[at + 1], headers[at + 2], this, start + payload, bytes);
+        } else if (bytes == 0) {
+            lanes |= 1L << headers[at + 1];
+        }
+        ring = number;
+        head = (stamped & -1L << 32) | ((origin + space) & 0xffff_ffffL);
+        held += space;
+        return more;
+    }
 
-private int release(int delivered) { if (held > MOST_HELD_BYTES) { readHeaders(0, 0); } return delivered; }
+    private int release(int delivered) {
+        if (held > MOST_HELD_BYTES) {
+            readHeaders(0, 0);
+        }
+        return delivered;
+    }
 
-@Override
+    @Override
     public void copyTo(long at, Object base, long offset, long bytes) {
         if (at == wordAt && bytes == Long.BYTES && Memory.isOneWord(base, offset, bytes)) {
             Memory.writeWord(word, base, offset);
@@ -91,9 +118,15 @@ private int release(int delivered) { if (held > MOST_HELD_BYTES) { readHeaders(0
         return memory.acquireLong(start + RingLayout.TAIL) >>> 32 == read >>> 32;
     }
 
-    boolean linger(long watched, long seen, int spinNanos, int nanos) { return SharedMemory.linger(inbox, lanes, watched, seen, spinNanos, nanos); }
+    boolean linger(long watched, long seen, int spinNanos, int nanos) {
+        return SharedMemory.linger(inbox, lanes, watched, seen, spinNanos, nanos);
+    }
 
-private int readHeaders(int most, int spinNanos) { return library ? SharedMemory.readHeaders(inbox, lanes, ring, head, headers, most, spinNanos) : readHeadersInJava(Math.min(most, FRAMES_PER_BATCH), spinNanos / NANOS_PER_SPIN); }
+    private int readHeaders(int most, int spinNanos) {
+        return library
+                ? SharedMemory.readHeaders(inbox, lanes, ring, head, headers, most, spinNanos)
+                : readHeadersInJava(Math.min(most, FRAMES_PER_BATCH), spinNanos / NANOS_PER_SPIN);
+    }
 
     /** It starts after the last ring, so that a busy peer cannot starve the others. */
     private int readHeadersInJava(int most, int spins) {

@@ -10,7 +10,6 @@ import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.util.BitSet;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The transport inside a host, and from a rank to itself. */
@@ -24,20 +23,22 @@ public final class ShmTransport implements Transport {
     private static final int SHORTEST_PACKED_PIECE = 1024;
 
     /** The engine holds its lock meanwhile. */
-private static final int IDLING_NANOS = 5000;
+    private static final int IDLING_NANOS = 5000;
 
     private final Host host;
     private final Doorbell doorbell;
     private final RingReader rings;
-    
+
     private final SingleCopy singleCopy;
     private final @Nullable Outlet[] outlets;
     private final int hostSize;
     private final int longestPiece;
     private final long eagerLimit;
     private final boolean singleCopyWanted;
+
     @SuppressWarnings("NullAway.Init") // attached before any other call
-private FrameSink sink;
+    private FrameSink sink;
+
     private @Nullable Neighbours neighbours;
     private boolean polling;
     private long framesSent;
@@ -50,7 +51,7 @@ private FrameSink sink;
         this.host = host;
         doorbell = host.own().doorbell();
         rings = new RingReader(host.own());
-        
+
         singleCopy = new SingleCopy(host);
         outlets = new Outlet[host.jobSize()];
         hostSize = host.members().cardinality();
@@ -66,7 +67,8 @@ private FrameSink sink;
 
     @Override
     public int pieceBytes(long messageBytes) {
-        long piece = messageBytes <= 2 * SHORTEST_PIECE ? 2 * SHORTEST_PIECE
+        long piece = messageBytes <= 2 * SHORTEST_PIECE
+                ? 2 * SHORTEST_PIECE
                 : messageBytes < 8 * SHORTEST_PIECE ? SHORTEST_PIECE : (messageBytes >> 3) & -RingLayout.LINE;
         return piece < longestPiece ? (int) piece : longestPiece;
     }
@@ -83,7 +85,11 @@ private FrameSink sink;
 
     @Override
     public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
-        Outlet outlet = outlets[peer]; if (outlet == null || outlet.framesUntilLane >= 0) { outlet = outlet(peer); outlet.countTowardsLane(); }
+        Outlet outlet = outlets[peer];
+        if (outlet == null || outlet.framesUntilLane >= 0) {
+            outlet = outlet(peer);
+            outlet.countTowardsLane();
+        }
         boolean sent = outlet.writer.tryWrite(kind, first, second, base, offset, bytes);
 
         if (sent) {
@@ -104,14 +110,22 @@ private FrameSink sink;
 
     @Override
     public int poll(Effort effort) {
-        if (effort == Effort.IDLING) { return rings.poll(sink, IDLING_NANOS); }
-int frames = rings.poll(sink, 0); return singleCopy.isIdle() ? frames : frames + singleCopy.poll(effort); }
+        if (effort == Effort.IDLING) {
+            return rings.poll(sink, IDLING_NANOS);
+        }
+        int frames = rings.poll(sink, 0);
+        return singleCopy.isIdle() ? frames : frames + singleCopy.poll(effort);
+    }
 
-@Override
-public boolean canLinger() { return host.own().library && singleCopy.isIdle(); }
+    @Override
+    public boolean canLinger() {
+        return host.own().library && singleCopy.isIdle();
+    }
 
-@Override
-public boolean linger(long watched, long seen, int spinNanos, int nanos) { return rings.linger(watched, seen, spinNanos, nanos); }
+    @Override
+    public boolean linger(long watched, long seen, int spinNanos, int nanos) {
+        return rings.linger(watched, seen, spinNanos, nanos);
+    }
 
     @Override
     public @Nullable BulkMover bulk(int peer) {
@@ -199,7 +213,11 @@ public boolean linger(long watched, long seen, int spinNanos, int nanos) { retur
             framesUntilLane = peer == host.rank() ? -1 : hostSize - 1 <= mailbox.lanes() ? 0 : FRAMES_TO_EARN_A_LANE;
         }
 
-        void countTowardsLane() { if (framesUntilLane != 0) { framesUntilLane -= framesUntilLane > 0 ? 1 : 0; return; }
+        void countTowardsLane() {
+            if (framesUntilLane != 0) {
+                framesUntilLane -= framesUntilLane > 0 ? 1 : 0;
+                return;
+            }
             lane = lane >= 0 ? lane : mailbox.takeLane();
             if (lane < 0) {
                 framesUntilLane = -1;

@@ -53,18 +53,22 @@ public interface Transport {
     int poll(Effort effort);
 
     /** Whether {@link #linger} may be called now. */
-default boolean canLinger() { return false; }
+    default boolean canLinger() {
+        return false;
+    }
 
-/**
+    /**
      * Without the lock, for a thread that waits: returns once a poll may find work, the shared long at {@code watched} is not
      * {@code seen}, or the time is up. It spins at first, and then yields its core.
      *
      * @param watched an address, or 0
      * @return whether its last yield let another thread run
      */
-default boolean linger(long watched, long seen, int spinNanos, int nanos) { throw new UnsupportedOperationException(); }
+    default boolean linger(long watched, long seen, int spinNanos, int nanos) {
+        throw new UnsupportedOperationException();
+    }
 
-/** How large messages move between this rank and the peer without frames, if they can. */
+    /** How large messages move between this rank and the peer without frames, if they can. */
     @Nullable
     BulkMover bulk(int peer);
 

@@ -1,7 +1,5 @@
 package io.jmpi.tests.fuzz;
 
-import io.jmpi.core.protocol.Receive;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -10,9 +8,9 @@ import io.jmpi.MpiException;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Payload;
 import io.jmpi.core.operation.Context;
-import io.jmpi.core.operation.Messaging;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.progress.Scheduler;
+import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.runtime.Floors;
 import io.jmpi.core.runtime.Wiring;
 import io.jmpi.core.schedule.Hosts;
@@ -102,7 +100,8 @@ final class FrameTarget implements Transport {
         byte[] buffer = new byte[BUFFER_BYTES + 2 * GUARD_BYTES];
         Arrays.fill(buffer, GUARD);
         buffers.add(buffer);
-        receives.add(world.start(new Receive(world, "irecv").aim(buffer, GUARD_BYTES, BUFFER_BYTES, ElementType.BYTE, source, tag)));
+        receives.add(world.start(
+                new Receive(world, "irecv").aim(buffer, GUARD_BYTES, BUFFER_BYTES, ElementType.BYTE, source, tag)));
     }
 
     private static void checkGuards(byte[] buffer) {
