@@ -222,65 +222,28 @@ public interface Comm extends AutoCloseable {
     <A> A broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root);
 
     /** Returns the root's value on every rank. */
-    default int bcastInt(int value, int root) {
-        int[] box = {value};
-        bcast(Buf.of(box), root);
-        return box[0];
-    }
+    int bcastInt(int value, int root);
 
     /** Returns the root's value on every rank. */
-    default long bcastLong(long value, int root) {
-        long[] box = {value};
-        bcast(Buf.of(box), root);
-        return box[0];
-    }
+    long bcastLong(long value, int root);
 
     /** Returns the root's value on every rank. */
-    default double bcastDouble(double value, int root) {
-        double[] box = {value};
-        bcast(Buf.of(box), root);
-        return box[0];
-    }
+    double bcastDouble(double value, int root);
 
     /** Combines one value from each rank, and returns the result on all. */
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default int allreduce(int value, Op<?> op) {
-        int[] box = {value};
-        allreduce(Buf.of(box), (Op<int[]>) op);
-        return box[0];
-    }
+    int allreduce(int value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default long allreduce(long value, Op<?> op) {
-        long[] box = {value};
-        allreduce(Buf.of(box), (Op<long[]>) op);
-        return box[0];
-    }
+    long allreduce(long value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default float allreduce(float value, Op<?> op) {
-        float[] box = {value};
-        allreduce(Buf.of(box), (Op<float[]>) op);
-        return box[0];
-    }
+    float allreduce(float value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default double allreduce(double value, Op<?> op) {
-        double[] box = {value};
-        allreduce(Buf.of(box), (Op<double[]>) op);
-        return box[0];
-    }
+    double allreduce(double value, Op<?> op);
 
     /** Combines one value from each rank, and returns the result on all. */
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default boolean allreduce(boolean value, Op<?> op) {
-        boolean[] box = {value};
-        allreduce(Buf.of(box), (Op<boolean[]>) op);
-        return box[0];
-    }
+    boolean allreduce(boolean value, Op<?> op);
 
     /** Sends an object of any size as one message. If it cannot be encoded, nothing is sent. */
     default <T extends @Nullable Object> void sendObject(T value, int dest, int tag) {
@@ -356,124 +319,76 @@ public interface Comm extends AutoCloseable {
     <T extends @Nullable Object> T allreduceObject(T value, BinaryOperator<T> op, Codec<T> codec);
 
     /** Sends the whole array. */
-    default void send(byte[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(byte[] data, int dest, int tag);
 
     /** Sends the whole array. */
-    default void send(boolean[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(boolean[] data, int dest, int tag);
 
     /** Sends the whole array. */
-    default void send(char[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(char[] data, int dest, int tag);
 
     /** Sends the whole array. */
-    default void send(short[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(short[] data, int dest, int tag);
 
     /** Sends the whole array. */
-    default void send(int[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(int[] data, int dest, int tag);
 
     /** Sends the whole array. */
-    default void send(long[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(long[] data, int dest, int tag);
 
     /** Sends the whole array. */
-    default void send(float[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(float[] data, int dest, int tag);
 
     /** Sends the whole array. */
-    default void send(double[] data, int dest, int tag) {
-        send(Buf.of(present("send", data)), dest, tag);
-    }
+    void send(double[] data, int dest, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(byte[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(byte[] data, int source, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(boolean[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(boolean[] data, int source, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(char[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(char[] data, int source, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(short[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(short[] data, int source, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(int[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(int[] data, int source, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(long[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(long[] data, int source, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(float[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(float[] data, int source, int tag);
 
     /** Receives into the whole array. */
-    default Status recv(double[] data, int source, int tag) {
-        return recv(Buf.of(present("recv", data)), source, tag);
-    }
+    Status recv(double[] data, int source, int tag);
 
     /** Broadcasts the whole array. */
-    default void bcast(byte[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(byte[] data, int root);
 
     /** Broadcasts the whole array. */
-    default void bcast(boolean[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(boolean[] data, int root);
 
     /** Broadcasts the whole array. */
-    default void bcast(char[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(char[] data, int root);
 
     /** Broadcasts the whole array. */
-    default void bcast(short[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(short[] data, int root);
 
     /** Broadcasts the whole array. */
-    default void bcast(int[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(int[] data, int root);
 
     /** Broadcasts the whole array. */
-    default void bcast(long[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(long[] data, int root);
 
     /** Broadcasts the whole array. */
-    default void bcast(float[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(float[] data, int root);
 
     /** Broadcasts the whole array. */
-    default void bcast(double[] data, int root) {
-        bcast(Buf.of(present("bcast", data)), root);
-    }
+    void bcast(double[] data, int root);
 
     /** The communicator of the caller alone. It is always the same one, and closing it does nothing. */
     Comm self();
@@ -568,12 +483,4 @@ public interface Comm extends AutoCloseable {
      */
     @Override
     void close();
-
-    private <A> A present(String operation, @Nullable A array) {
-        if (array == null) {
-            throw new MpiException(
-                    ErrorClass.BUFFER, operation, rank(), -1, "a buffer that this rank needs is null", null);
-        }
-        return array;
-    }
 }

@@ -45,49 +45,4 @@ public interface Intercomm extends Comm {
     @Override
     @Nullable
     Intercomm create(Group group);
-
-    /** Returns the combined values of the remote ranks. */
-    @Override
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default int allreduce(int value, Op<?> op) {
-        int[] result = new int[1];
-        allreduce(Buf.of(new int[] {value}), Buf.of(result), (Op<int[]>) op);
-        return result[0];
-    }
-
-    /** Returns the combined values of the remote ranks. */
-    @Override
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default long allreduce(long value, Op<?> op) {
-        long[] result = new long[1];
-        allreduce(Buf.of(new long[] {value}), Buf.of(result), (Op<long[]>) op);
-        return result[0];
-    }
-
-    /** Returns the combined values of the remote ranks. */
-    @Override
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default float allreduce(float value, Op<?> op) {
-        float[] result = new float[1];
-        allreduce(Buf.of(new float[] {value}), Buf.of(result), (Op<float[]>) op);
-        return result[0];
-    }
-
-    /** Returns the combined values of the remote ranks. */
-    @Override
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default double allreduce(double value, Op<?> op) {
-        double[] result = new double[1];
-        allreduce(Buf.of(new double[] {value}), Buf.of(result), (Op<double[]>) op);
-        return result[0];
-    }
-
-    /** Returns the combined values of the remote ranks. */
-    @Override
-    @SuppressWarnings("unchecked") // the runtime checks the operator against the type
-    default boolean allreduce(boolean value, Op<?> op) {
-        boolean[] result = new boolean[1];
-        allreduce(Buf.of(new boolean[] {value}), Buf.of(result), (Op<boolean[]>) op);
-        return result[0];
-    }
 }

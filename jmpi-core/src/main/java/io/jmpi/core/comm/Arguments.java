@@ -44,11 +44,11 @@ final class Arguments {
     }
 
     void destination(String operation, int dest, int tag) {
-        checkAddress(operation, dest, tag, false);
+        if (closed || (dest | tag) < 0 || dest >= size) { checkAddress(operation, dest, tag, false); }
     }
 
     void source(String operation, int source, int tag) {
-        checkAddress(operation, source, tag, true);
+        if (closed || (source | tag) < 0 || source >= size) { checkAddress(operation, source, tag, true); }
     }
 
     private void checkAddress(String operation, int peer, int tag, boolean wildcards) {

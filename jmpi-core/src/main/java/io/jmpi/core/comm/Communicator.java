@@ -1,5 +1,8 @@
 package io.jmpi.core.comm;
 
+import java.lang.reflect.Array;
+import io.jmpi.datatype.ElementType;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -35,7 +38,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
-public class Communicator implements LocalCalls, BlockingCollectives, ObjectCalls {
+public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverloads, ObjectCalls {
     final Arguments check;
     final Collectives collectives;
     final CollectiveCalls calls;
@@ -143,7 +146,23 @@ public class Communicator implements LocalCalls, BlockingCollectives, ObjectCall
     }
 
     @Override
-    public WindowFactory windows() {
+public final <A> void bcastArray(A array, ElementType<A> type, int root) { bcast(BufView.ofArray(array, Array.getLength(check.present("bcast", array)), type), root); }
+
+@Override
+public final void allreduceBox(Buf<?> box, Op<?> op) { if (!repeats(Collective.ALLREDUCE, true, op, 0, box, box)) { calls.allreduceBox(Mode.BLOCKING, box, op); } }
+
+@Override
+public final void sendArray(Object array, ElementType<?> type, int dest, int tag) {
+long bytes = (long) Array.getLength(check.present("send", array)) << type.shift();
+check.destination("send", dest, tag); context.gateway.send(context, array, 0, bytes, type, dest, tag); }
+
+@Override
+public final Status receiveArray(Object array, ElementType<?> type, int source, int tag) {
+long bytes = (long) Array.getLength(check.present("recv", array)) << type.shift();
+check.source("recv", source, tag); return Messaging.receive(context, array, 0, bytes, type, source, tag); }
+
+@Override
+public WindowFactory windows() {
         calls.requireOneGroup("a window");
         return job.windows(this);
     }
