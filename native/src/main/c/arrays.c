@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A pin costs one more call into the JVM, whose own copy moves only one element at a time. */
-#define PINNED_FROM_BYTES 256
+#define PINNED_FROM_BYTES 1024
 
 static bool pins;
 
@@ -25,14 +25,22 @@ static char *pinFor(JNIEnv *env, jarray array, jlong bytes) {
   return bytes >= PINNED_FROM_BYTES && pins ? (*env)->GetPrimitiveArrayCritical(env, array, NULL) : NULL;
 }
 
-void copyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes) {
+void *startCopyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes) {
   char *elements = pinFor(env, array, bytes);
   if (elements) {
     memcpy(to, elements + offset, (size_t)bytes);
-    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, JNI_ABORT);
   } else {
     REGION(Get, env, array, kind, offset, to, bytes)
   }
+  return elements;
+}
+
+void endCopyFromArray(JNIEnv *env, jarray array, void *pin) {
+  if (pin) (*env)->ReleasePrimitiveArrayCritical(env, array, pin, JNI_ABORT);
+}
+
+void copyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes) {
+  endCopyFromArray(env, array, startCopyFromArray(env, array, kind, offset, to, bytes));
 }
 
 void copyToArray(JNIEnv *env, const void *from, jarray array, enum kind kind, jlong offset, jlong bytes) {

@@ -8,7 +8,6 @@
 #define DEPTH 16
 #define CAPACITY 248
 #define SIGNATURE_BITS 51
-#define UNMET (INT64_MIN + 1)
 
 /* The constants of SharedMemory. From 0 on, a way of collecting is the root of a broadcast. */
 enum { CONCATENATE = -1, SUM = -2, PRODUCT = -3, MINIMUM = -4, MAXIMUM = -5 };

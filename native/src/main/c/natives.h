@@ -14,11 +14,20 @@
 /* The constants of ArrayAccess. */
 enum kind { BYTE, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE };
 
+static inline int elementBytes(enum kind kind) { return 1 << (0x3232110 >> 4 * kind & 3); }
+
+/* The constant of SharedMemory. */
+#define UNMET (INT64_MIN + 1)
+
 static inline void *pointer(jlong address) { return (void *)(uintptr_t)address; }
 
 /* Offsets and lengths are in bytes. The caller has checked that they cover whole elements of the array. */
 void copyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes);
 void copyToArray(JNIEnv *env, const void *from, jarray array, enum kind kind, jlong offset, jlong bytes);
+
+/* copyFromArray in two halves. The second fences, and so waits for the data's lines; their frame should go first. */
+void *startCopyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes);
+void endCopyFromArray(JNIEnv *env, jarray array, void *pin);
 
 /* A peer's call after it has published something. See io.jmpi.core.shm.Doorbell. */
 void ringDoorbell(void *doorbell, bool urgent);

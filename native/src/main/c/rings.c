@@ -12,6 +12,7 @@
 #define URGENT (1 << 15)
 #define HEADER_WORDS 5
 #define MOST_FRAMES 16
+#define NO_HEAD (-1)
 #define LONELY_YIELD_NANOS 2000
 
 #define PREFETCH_PERIOD 4
@@ -90,7 +91,8 @@ NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jin
   uint32_t position = start >> 32, data = (uint32_t)start;
   /* The reader polls the slot, so it is written in one go: a call in between would let the line be taken back. */
   uint64_t payload[INLINE_BYTES / 8] = {offset};
-  if (array) copyFromArray(env, array, arrayKind, offset, space ? ring->data + data % DATA_BYTES : (char *)payload, bytes);
+  char *to = space ? ring->data + data % DATA_BYTES : (char *)payload;
+  void *pin = array ? startCopyFromArray(env, array, arrayKind, offset, to, bytes) : NULL;
   struct slot *slot = &ring->slots[position % SLOTS];
   memcpy(slot->payload, payload, INLINE_BYTES);
   slot->first = first;
@@ -98,6 +100,7 @@ NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jin
   slot->origin = pair(shared ? ~writer : writer, data);
   atomic_store_explicit(&slot->head, pair(position + 1, (uint32_t)kind << 16 | bytes), memory_order_release);
   if (!shared) prefetchNext(ring, position + 1, data + space, space);
+  endCopyFromArray(env, array, pin);
   ringDoorbell(pointer(doorbell), kind & URGENT);
   return true;
 }
@@ -105,6 +108,11 @@ NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jin
 static int topRing(uint64_t lanes) { return lanes ? 64 - __builtin_clzll(lanes) : 0; }
 
 static bool isOpen(uint64_t lanes, int number) { return number == 0 || (lanes >> (number - 1) & 1); }
+
+/* A payload's first lines travel while its frame is matched, or its array is pinned. */
+static void readAhead(const char *payload, uint32_t space) {
+  for (uint32_t at = 0; at < least(space, READ_AHEAD_BYTES); at += LINE) __builtin_prefetch(payload + at);
+}
 
 static int copyHeaders(struct ring *ring, jlong *headers, int most) {
   uint32_t position = atomic_load_explicit(&ring->head, memory_order_relaxed) >> 32;
@@ -118,9 +126,7 @@ static int copyHeaders(struct ring *ring, jlong *headers, int most) {
     headers[2] = slot->second;
     headers[3] = slot->origin;
     headers[4] = slot->payload[0];
-    /* The payload's lines travel while the frame is matched. */
-    const char *data = ring->data + (uint32_t)slot->origin % DATA_BYTES;
-    for (uint32_t at = 0; at < least(dataSpace(head & 0xffff), READ_AHEAD_BYTES); at += LINE) __builtin_prefetch(data + at);
+    readAhead(ring->data + (uint32_t)slot->origin % DATA_BYTES, dataSpace(head & 0xffff));
   }
   return frames;
 }
@@ -128,9 +134,7 @@ static int copyHeaders(struct ring *ring, jlong *headers, int most) {
 NATIVE_OF(SharedMemory, jint, readHeaders, jlong inbox, jlong lanes, jint lastRing, jlong head, jlongArray into,
           jint most, jint spinNanos) {
   struct ring *rings = pointer(inbox);
-  if (atomic_load_explicit(&rings[lastRing].head, memory_order_relaxed) != (uint64_t)head) {
-    atomic_store_explicit(&rings[lastRing].head, head, memory_order_release);
-  }
+  if (head != NO_HEAD) atomic_store_explicit(&rings[lastRing].head, head, memory_order_release);
   int top = topRing(lanes);
   jlong headers[MOST_FRAMES * HEADER_WORDS];
   struct spin spin = {.nanos = spinNanos};
@@ -146,6 +150,29 @@ NATIVE_OF(SharedMemory, jint, readHeaders, jlong inbox, jlong lanes, jint lastRi
     } while (number != lastRing);
   } while (spinOn(&spin));
   return 0;
+}
+
+NATIVE_OF(SharedMemory, jlong, takeFrame, jlong address, jint kind, jlong first, jarray array, jint arrayKind,
+          jlong offset, jlong room, jint spinNanos) {
+  struct ring *ring = pointer(address);
+  uint32_t position = atomic_load_explicit(&ring->head, memory_order_relaxed) >> 32;
+  struct slot *slot = &ring->slots[position % SLOTS];
+  struct spin spin = {.nanos = spinNanos};
+  uint64_t head;
+  while ((head = atomic_load_explicit(&slot->head, memory_order_acquire)) >> 32 != (uint32_t)(position + 1)) {
+    if (!spinOn(&spin)) return UNMET;
+  }
+  uint32_t bytes = head & 0xffff, space = dataSpace(bytes), data = (uint32_t)slot->origin;
+  if ((uint16_t)(head >> 16) != kind || slot->first != (uint64_t)first || slot->second != bytes) return UNMET;
+  jlong result = array ? bytes : (jlong)slot->payload[0];
+  if (array ? bytes > room || bytes % elementBytes(arrayKind) : bytes != room || result == UNMET) return UNMET;
+  if (array && bytes) {
+    const char *payload = space ? ring->data + data % DATA_BYTES : (char *)slot->payload;
+    readAhead(payload, space);
+    copyToArray(env, payload, array, arrayKind, offset, bytes);
+  }
+  atomic_store_explicit(&ring->head, pair(position + 1, data + space), memory_order_release);
+  return result;
 }
 
 /* Changes when a frame comes, or another thread has read one. */

@@ -15,8 +15,11 @@ public final class SharedMemory {
     public static final int MINIMUM = -4;
     public static final int MAXIMUM = -5;
 
-    /** What a meeting returns if a post is missing or has another head, or else if this very word is the result. */
+    /** What a call returns if what it expects is not there, or else if this very word would be its result. */
     public static final long UNMET = Long.MIN_VALUE + 1;
+
+    /** No ring has this head, since a payload takes whole cache lines. */
+    public static final long NO_HEAD = -1;
 
     private SharedMemory() {}
 
@@ -39,7 +42,7 @@ public final class SharedMemory {
             int bytes);
 
     /**
-     * Stores the head of the ring that was read last. Then copies the first five words of the next frames of one ring,
+     * Stores the head of the ring that was read last, unless it is {@link #NO_HEAD}. Then copies the first five words of the next frames of one ring,
      * trying the rings in turn. Returns that ring's number times 256 plus the number of frames, or 0.
      *
      * @param lanes a bit for each open lane; the inbox is ring 0, and lane n is ring n + 1
@@ -47,6 +50,22 @@ public final class SharedMemory {
      */
     public static native int readHeaders(
             long inbox, long lanes, int lastRing, long head, long[] into, int most, int spinNanos);
+
+    /**
+     * Consumes the ring's next frame, if that has this kind and first word, its length as its second, and whole elements that
+     * fit the room. Copies its payload, and returns the length, or else {@link #UNMET}.
+     *
+     * @param array if null, the payload must fill the room, of 8 bytes, and is returned itself
+     */
+    public static native long takeFrame(
+            long ring,
+            int kind,
+            long first,
+            @Nullable Object array,
+            int arrayKind,
+            long offset,
+            long room,
+            int spinNanos);
 
     /**
      * Returns once a ring has a frame or has been read, the long at {@code watched} is not {@code seen}, or the time is up.

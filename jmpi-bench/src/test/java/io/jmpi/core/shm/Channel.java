@@ -24,7 +24,7 @@ final class Channel implements FrameSink {
     private final Mailbox mailbox = Mailbox.inProcess(1);
     final Doorbell doorbell = new Doorbell(Arena.ofAuto().allocate(Doorbell.BYTES, 128), false);
 
-    private final RingReader reader = new RingReader(mailbox);
+    private final RingReader reader = new RingReader(mailbox, 8);
     private final RingWriter writer;
     private final long[] outgoing;
     private final long[] incoming;

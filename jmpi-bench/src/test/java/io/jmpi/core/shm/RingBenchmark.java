@@ -41,7 +41,7 @@ public class RingBenchmark implements FrameSink {
     public void prepare() {
         Mailbox mailbox = Mailbox.inProcess(1);
         writer = Channel.open(mailbox, 0, shared);
-        reader = new RingReader(mailbox);
+        reader = new RingReader(mailbox, 8);
         reader.poll(this, 0);
         outgoing = new double[bytes / Double.BYTES];
         incoming = new double[bytes / Double.BYTES];

@@ -44,11 +44,15 @@ final class Arguments {
     }
 
     void destination(String operation, int dest, int tag) {
-        if (closed || (dest | tag) < 0 || dest >= size) { checkAddress(operation, dest, tag, false); }
+        if (closed || (dest | tag) < 0 || dest >= size) {
+            checkAddress(operation, dest, tag, false);
+        }
     }
 
     void source(String operation, int source, int tag) {
-        if (closed || (source | tag) < 0 || source >= size) { checkAddress(operation, source, tag, true); }
+        if (closed || (source | tag) < 0 || source >= size) {
+            checkAddress(operation, source, tag, true);
+        }
     }
 
     private void checkAddress(String operation, int peer, int tag, boolean wildcards) {

@@ -54,7 +54,7 @@ final class BoardRounds {
         Object from = word || bytes == 0 ? null : in;
         Object into = from == null ? null : out;
         long data = word ? Memory.readWord(in, inOffset) : inOffset;
-        int spinNanos = context.engine.isCrowded() ? 0 : BoardWait.SPIN_NANOS;
+        int spinNanos = context.engine.spinNanos();
         long result = board.meet(round, signature, call.how, kind, bytes, from, data, into, outOffset, spinNanos);
         if (result == SharedMemory.UNMET) {
             result = meetLate(call, signature, kind, into, outOffset);

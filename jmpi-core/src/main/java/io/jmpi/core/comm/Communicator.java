@@ -1,8 +1,5 @@
 package io.jmpi.core.comm;
 
-import java.lang.reflect.Array;
-import io.jmpi.datatype.ElementType;
-
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -23,6 +20,7 @@ import io.jmpi.core.protocol.Probe;
 import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.shm.Board;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.GroupView;
@@ -31,6 +29,7 @@ import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.TopologyFactory;
 import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
+import java.lang.reflect.Array;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -146,23 +145,33 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
     }
 
     @Override
-public final <A> void bcastArray(A array, ElementType<A> type, int root) { bcast(BufView.ofArray(array, Array.getLength(check.present("bcast", array)), type), root); }
+    public final <A> void bcastArray(A array, ElementType<A> type, int root) {
+        bcast(BufView.ofArray(array, Array.getLength(check.present("bcast", array)), type), root);
+    }
 
-@Override
-public final void allreduceBox(Buf<?> box, Op<?> op) { if (!repeats(Collective.ALLREDUCE, true, op, 0, box, box)) { calls.allreduceBox(Mode.BLOCKING, box, op); } }
+    @Override
+    public final void allreduceBox(Buf<?> box, Op<?> op) {
+        if (!repeats(Collective.ALLREDUCE, true, op, 0, box, box)) {
+            calls.allreduceBox(Mode.BLOCKING, box, op);
+        }
+    }
 
-@Override
-public final void sendArray(Object array, ElementType<?> type, int dest, int tag) {
-long bytes = (long) Array.getLength(check.present("send", array)) << type.shift();
-check.destination("send", dest, tag); context.gateway.send(context, array, 0, bytes, type, dest, tag); }
+    @Override
+    public final void sendArray(Object array, ElementType<?> type, int dest, int tag) {
+        long bytes = (long) Array.getLength(check.present("send", array)) << type.shift();
+        check.destination("send", dest, tag);
+        context.gateway.send(context, array, 0, bytes, type, dest, tag);
+    }
 
-@Override
-public final Status receiveArray(Object array, ElementType<?> type, int source, int tag) {
-long bytes = (long) Array.getLength(check.present("recv", array)) << type.shift();
-check.source("recv", source, tag); return Messaging.receive(context, array, 0, bytes, type, source, tag); }
+    @Override
+    public final Status receiveArray(Object array, ElementType<?> type, int source, int tag) {
+        long bytes = (long) Array.getLength(check.present("recv", array)) << type.shift();
+        check.source("recv", source, tag);
+        return context.gateway.receive(context, array, 0, bytes, type, source, tag);
+    }
 
-@Override
-public WindowFactory windows() {
+    @Override
+    public WindowFactory windows() {
         calls.requireOneGroup("a window");
         return job.windows(this);
     }
@@ -251,7 +260,7 @@ public WindowFactory windows() {
             }
         }
         BufView<?> view = (BufView<?>) data;
-        return Messaging.receive(context, view.base(), view.offset(), view.bytes(), view.type(), source, tag);
+        return context.gateway.receive(context, view.base(), view.offset(), view.bytes(), view.type(), source, tag);
     }
 
     @Override

@@ -56,7 +56,7 @@ public final class Memory {
             kind = rarerKind(base);
             length = kind < 0 ? 0 : Array.getLength(base);
         }
-        int shift = ArrayAccess.SHIFTS >> 4 * kind & 3;
+        int shift = ArrayAccess.SHIFTS >> (4 * kind) & 3;
         return ((offset | bytes) & (Long.MIN_VALUE | (1 << shift) - 1)) == 0 && bytes <= (length << shift) - offset
                 ? kind
                 : -1;

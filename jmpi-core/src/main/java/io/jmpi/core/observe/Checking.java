@@ -2,6 +2,7 @@ package io.jmpi.core.observe;
 
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
+import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.AnyOf;
 import io.jmpi.core.operation.CollectiveTerms;
@@ -15,6 +16,7 @@ import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Envelopes;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.protocol.Send;
 import io.jmpi.core.protocol.Transfer;
 import io.jmpi.datatype.ElementType;
@@ -64,6 +66,14 @@ public final class Checking implements Gateway {
     public OperationRequest isend(
             Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         return context.handOut(Messaging.aim(new Send(context, "isend"), base, offset, bytes, type, dest, tag));
+    }
+
+    @Override
+    public Status receive(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
+        Receive receive = new Receive(context, "recv").aim(base, offset, bytes, type, source, tag);
+        run(receive);
+        return receive;
     }
 
     @Override

@@ -48,14 +48,14 @@ final class TraceNotes {
         return caller;
     }
 
-    /** For a send that may need no operation. */
-    Caller beginSend(Context context, long request, int dest, int tag, long bytes) {
+    /** For a call that may need no operation. Either rank may be PROC_NULL. */
+    Caller begin(Context context, String name, long request, int dest, int source, int tag, long bytes) {
         Caller caller = recorder.caller();
         int mode = request == 0 ? BLOCKING : TraceFormat.NONBLOCKING;
-        Entry entry = caller.begin(TraceFormat.POINT_TO_POINT, System.nanoTime(), "send", mode, request);
+        Entry entry = caller.begin(TraceFormat.POINT_TO_POINT, System.nanoTime(), name, mode, request);
         entry.put(numberOf(context)).put(0);
         put(entry, context.peerOrSpecial(dest), tag, bytes);
-        entry.put(NOBODY);
+        put(entry, context.peerOrSpecial(source), tag, bytes);
         caller.enter();
         return caller;
     }
@@ -175,6 +175,12 @@ final class TraceNotes {
     /** Ends a call that has received nothing. */
     static void end(Caller caller, boolean returned) {
         caller.end(System.nanoTime(), returned ? 0 : TraceFormat.THREW, 0).put(NOBODY);
+        caller.leave();
+    }
+
+    static void end(Caller caller, Context context, Status received) {
+        Entry entry = caller.end(System.nanoTime(), 0, 0);
+        put(entry, context.peerOrSpecial(received.source()), received.tag(), received.bytes());
         caller.leave();
     }
 

@@ -3,6 +3,7 @@ package io.jmpi.core.observe;
 import static io.jmpi.core.trace.TraceFormat.BLOCKING;
 
 import io.jmpi.Comm;
+import io.jmpi.Status;
 import io.jmpi.core.operation.AnyOf;
 import io.jmpi.core.operation.CollectiveTerms;
 import io.jmpi.core.operation.Context;
@@ -57,7 +58,7 @@ public final class Tracing implements Gateway {
     @Override
     public void send(Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
         TraceNotes trace = recording();
-        Caller caller = trace == null ? null : trace.beginSend(context, 0, dest, tag, bytes);
+        Caller caller = trace == null ? null : trace.begin(context, "send", 0, dest, Comm.PROC_NULL, tag, bytes);
         boolean returned = false;
         try {
             next.send(context, base, offset, bytes, type, dest, tag);
@@ -75,7 +76,7 @@ public final class Tracing implements Gateway {
             return next.isend(context, base, offset, bytes, type, dest, tag);
         }
         long number = trace.recorder.newRequest();
-        Caller caller = trace.beginSend(context, number, dest, tag, bytes);
+        Caller caller = trace.begin(context, "send", number, dest, Comm.PROC_NULL, tag, bytes);
         OperationRequest request = null;
         try {
             request = next.isend(context, base, offset, bytes, type, dest, tag);
@@ -83,6 +84,24 @@ public final class Tracing implements Gateway {
             return request;
         } finally {
             end(caller, request != null);
+        }
+    }
+
+    @Override
+    public Status receive(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
+        TraceNotes trace = recording();
+        Caller caller = trace == null ? null : trace.begin(context, "recv", 0, Comm.PROC_NULL, source, tag, bytes);
+        Status status = null;
+        try {
+            status = next.receive(context, base, offset, bytes, type, source, tag);
+            return status;
+        } finally {
+            if (caller != null && status != null) {
+                TraceNotes.end(caller, context, status);
+            } else {
+                end(caller, false);
+            }
         }
     }
 

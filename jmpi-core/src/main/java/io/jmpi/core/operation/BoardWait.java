@@ -9,9 +9,6 @@ import io.jmpi.spi.Failure;
 /** Waits until a rank has posted a round on a board. */
 public final class BoardWait extends MemoryWait {
     /** About as long as a peer that is on its way takes; after that the engine's wait keeps other traffic moving. */
-    public static final int SPIN_NANOS = 10_000;
-
-    /** Likewise, in Java. */
     private static final int SPINS = 128;
 
     /** Long enough for a rank that waits to tell its calls, and be answered. */
@@ -32,7 +29,7 @@ public final class BoardWait extends MemoryWait {
 
     public void awaitPost(int poster, int postedRound) {
         for (int spins = 0; !board.hasPosted(poster, postedRound); spins++) {
-            if (spins == SPINS || context.engine.isCrowded()) {
+            if (spins == SPINS || context.engine.spinNanos() == 0) {
                 member = poster;
                 round = postedRound;
                 board.announce();

@@ -1,7 +1,10 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.Status;
 import io.jmpi.core.progress.Engine;
+import io.jmpi.core.protocol.Envelopes;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.protocol.Send;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
@@ -46,6 +49,22 @@ public final class DirectGateway implements Gateway {
                         base,
                         offset,
                         bytes);
+    }
+
+    @Override
+    public Status receive(
+            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
+        Spares spares = context.spares();
+        long taken = (source | tag) < 0 || type.isDerived()
+                ? -1
+                : engine.tryReceive(
+                        context.peerOf(source), Envelopes.of(context.id, tag, false), type.code(), base, offset, bytes);
+        if (taken >= 0) {
+            return spares.statusOf(source, tag, taken >> type.shift(), taken);
+        }
+        Receive receive = spares.takeReceive();
+        run(receive.aim(base, offset, bytes, type, source, tag));
+        return spares.giveBack(receive);
     }
 
     @Override

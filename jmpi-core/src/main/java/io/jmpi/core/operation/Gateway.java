@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.Status;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
@@ -15,6 +16,8 @@ public interface Gateway {
 
     OperationRequest isend(
             Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag);
+
+    Status receive(Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag);
 
     /** Starts the operation and waits for it, deferring interrupts. */
     void run(Operation operation);

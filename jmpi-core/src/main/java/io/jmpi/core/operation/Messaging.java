@@ -18,14 +18,6 @@ import io.jmpi.spi.BufView;
 public final class Messaging {
     private Messaging() {}
 
-    public static Status receive(
-            Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
-        Spares spares = context.spares();
-        Receive receive = spares.takeReceive();
-        context.gateway.run(receive.aim(base, offset, bytes, type, source, tag));
-        return spares.giveBack(receive);
-    }
-
     public static Status exchange(
             Context context, BufView<?> from, int dest, int sendTag, BufView<?> into, int source, int recvTag) {
         Spares spares = context.spares();

@@ -69,12 +69,18 @@ final class Spares {
         return release(over.incoming());
     }
 
-    /** A status is often the same as the last, and then allocates nothing. */
     private Status release(Receive over) {
         over.forgetBuffer();
-        if (!MessageStatus.same(over, lastStatus) || over.count() != lastStatus.count()) {
-            lastStatus = MessageStatus.copyOf(over);
+        return statusOf(over.source(), over.tag(), over.count(), over.bytes());
+    }
+
+    /** A status is often the same as the last, and then allocates nothing. */
+    Status statusOf(int source, int tag, long count, long bytes) {
+        MessageStatus last = lastStatus;
+        if (last.source() != source || last.tag() != tag || last.count() != count || last.bytes() != bytes) {
+            last = new MessageStatus(source, tag, count, bytes, false);
+            lastStatus = last;
         }
-        return lastStatus;
+        return last;
     }
 }

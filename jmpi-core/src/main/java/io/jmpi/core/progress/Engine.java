@@ -26,6 +26,11 @@ public final class Engine implements Protocol.Listener {
     /** Enough to read through a full ring. */
     private static final int STEPS_FOR_CREDIT = 10;
 
+    private static final int SPIN_NANOS = 5_000;
+
+    /** Where that holds up nobody. A cold peer is often this late, and the full wait would then have to be compiled too. */
+    private static final int LONE_SPIN_NANOS = 50_000;
+
     public final Health health = new Health();
     public final Protocol protocol;
     public final Progress progress;
@@ -126,6 +131,25 @@ public final class Engine implements Protocol.Listener {
         return steps > 0 && health.isSound();
     }
 
+    /** Receives a message that is about to come as one frame, with no operation. Returns its length, or -1 having done nothing. */
+    public long tryReceive(int peer, long envelope, int type, Object base, long offset, long room) {
+        lock.lock();
+        try {
+            long bytes = progress.settled && health.fatal == null
+                    ? protocol.inbound.tryReceiveWhole(peer, envelope, type, base, offset, room, spinNanos())
+                    : -1;
+            exit();
+            return bytes;
+        } catch (RuntimeException e) {
+            exit();
+            throw e;
+        } catch (Error e) {
+            health.fatal = e;
+            exit();
+            throw e;
+        }
+    }
+
     public void start(Operation operation) {
         lock.lock();
         try {
@@ -171,8 +195,7 @@ public final class Engine implements Protocol.Listener {
                 operation.begin();
             }
             if (!operation.isOver()
-                    && !(timeoutNanos == FOREVER
-                            && progress.pollWhileSettled(operation, waiter.crowded ? Effort.WAITING : Effort.IDLING))) {
+                    && !(timeoutNanos == FOREVER && progress.pollWhileSettled(operation, spinNanos()))) {
                 waiter.await(operation, interruptible, timeoutNanos);
             }
             exit();
@@ -371,9 +394,9 @@ public final class Engine implements Protocol.Listener {
         }
     }
 
-    /** Whether waiting ranks should not spin. Only a hint, so it needs no lock. */
-    public boolean isCrowded() {
-        return waiter.crowded;
+    /** How long a thread may spin for one peer, while nothing else of this rank moves. Only a hint, so it needs no lock. */
+    public int spinNanos() {
+        return waiter.crowded ? 0 : progress.settled && !lock.shared ? LONE_SPIN_NANOS : SPIN_NANOS;
     }
 
     /** A job does not survive the loss of a rank. */

@@ -15,6 +15,11 @@ final class EngineLock {
     private final AtomicInteger held = new AtomicInteger();
     private final AtomicInteger contenders = new AtomicInteger();
 
+    /** Whether several of the program's threads have had to wait for it. Only a hint. */
+    boolean shared;
+
+    private long lastContender;
+
     private final Health health;
     private final Scheduler scheduler;
 
@@ -55,6 +60,7 @@ final class EngineLock {
     }
 
     private void contend() {
+        noteContender(Thread.currentThread());
         contenders.incrementAndGet();
         for (int tries = 0; !tryLock(); tries++) {
             if (tries < 64) {
@@ -72,6 +78,13 @@ final class EngineLock {
             }
         }
         contenders.decrementAndGet();
+    }
+
+    private void noteContender(Thread thread) {
+        if (!(thread instanceof ProgressThread)) {
+            shared |= lastContender != 0 && lastContender != thread.threadId();
+            lastContender = thread.threadId();
+        }
     }
 
     /** That is the only code of the program's that runs under the lock, so this thread may be waiting for itself. */

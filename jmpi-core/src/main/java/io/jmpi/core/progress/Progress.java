@@ -123,7 +123,14 @@ public final class Progress {
     }
 
     /** For a rank that is settled: polls until the operation is over, or nothing has come for some microseconds. */
-    boolean pollWhileSettled(Operation operation, Effort effort) {
+    boolean pollWhileSettled(Operation operation, int spinNanos) {
+        if (settled && protocol.inbound.tryComplete(operation, spinNanos)) {
+            return true;
+        }
+        return pollOn(operation, spinNanos > 0 ? Effort.IDLING : Effort.WAITING);
+    }
+
+    private boolean pollOn(Operation operation, Effort effort) {
         while (settled && !protocol.stirred && local.poll(effort) > 0) {
             if (operation.isOver()) {
                 return true;

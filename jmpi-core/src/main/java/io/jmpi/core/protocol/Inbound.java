@@ -15,11 +15,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The receiver's half of the protocols. {@link Frames} describes what arrives. */
-final class Inbound implements FrameSink {
+public final class Inbound implements FrameSink {
     /** Kept whatever this rank's budget, since a peer may have been given a larger one. */
     private static final long ALWAYS_KEPT_BYTES = 4 << 20;
 
     private static final int FRAMES_WHEN_DRAINING = 16;
+
+    /** The frames of more receives than this are cheaper to take in batches. */
+    private static final int FEW_RECEIVES = 8;
 
     private final Protocol protocol;
     private final Matcher matcher;
@@ -73,6 +76,50 @@ final class Inbound implements FrameSink {
         matcher.remove(arrival);
         deliver(arrival, receive);
         return true;
+    }
+
+    /**
+     * Takes the peer's next frame if that is a whole message of a primitive type for a receive that is not posted, and that
+     * would be the one to get it. Returns its length, or -1 having done nothing.
+     */
+    public long tryReceiveWhole(int rank, long envelope, int type, Object base, long offset, long room, int spinNanos) {
+        return matcher.oldest != null || (matcher.postedCount > 0 && matcher.mayPrecede(envelope, rank))
+                ? -1
+                : tryTake(rank, envelope, type, base, offset, room, spinNanos);
+    }
+
+    /** The same for an operation that has begun, which is then over. */
+    public boolean tryComplete(Operation operation, int spinNanos) {
+        if (matcher.postedCount > FEW_RECEIVES || !(operation instanceof Receive receive) || !matcher.isNext(receive)) {
+            return false;
+        }
+        long bytes = tryTake(
+                receive.peer,
+                receive.envelope,
+                receive.signature,
+                receive.base,
+                receive.offset,
+                receive.bytes,
+                spinNanos);
+        if (bytes < 0) {
+            return false;
+        }
+        matcher.removeNext(receive);
+        receive.match(receive.peer, receive.envelope, bytes, receive.signature);
+        receive.complete();
+        return true;
+    }
+
+    private long tryTake(int rank, long envelope, long signature, Object base, long offset, long room, int spinNanos) {
+        Peer peer = protocol.peers.get(rank);
+        long bytes = signature >= MessageTypes.OBJECT || peer.filling != null || peer.loss != null
+                ? -1
+                : peer.transport.tryTake(rank, Frames.eagerKind(signature), envelope, base, offset, room, spinNanos);
+        if (bytes >= 0) {
+            peer.framesReceived++;
+            returnCredit(peer, bytes);
+        }
+        return bytes;
     }
 
     /** For a probe whose message is not there. */

@@ -71,6 +71,21 @@ final class Matcher {
         return peer == Comm.ANY_SOURCE || (int) envelope == Comm.ANY_TAG;
     }
 
+    /** Whether a posted receive may be due the peer's next such message. */
+    boolean mayPrecede(long envelope, int peer) {
+        return postedWildcards > 0 || posted.first(envelope, peer) != null;
+    }
+
+    /** Whether the receive is posted, and no other could get the next message with its envelope and source. */
+    boolean isNext(Receive receive) {
+        return postedWildcards == 0 && receive.previous != null && receive.previous.next == null;
+    }
+
+    void removeNext(Receive receive) {
+        posted.removeFirst(receive);
+        count(receive, -1);
+    }
+
     /** Removes and returns the oldest receive that matches a message. */
     @Nullable
     Receive takeReceive(long envelope, int peer) {
@@ -79,8 +94,7 @@ final class Matcher {
             receive = oldestWithWildcards(receive, envelope, peer);
         }
         if (receive != null) {
-            posted.removeFirst(receive);
-            count(receive, -1);
+            removeNext(receive);
         }
         return receive;
     }

@@ -9,7 +9,7 @@ public record MessageStatus(int source, int tag, long count, long bytes, boolean
     static final Status CANCELLED = new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, 0, true);
     public static final Status NOBODY = new MessageStatus(Comm.PROC_NULL, Comm.ANY_TAG, 0, 0, false);
 
-    public static MessageStatus copyOf(Status status) {
+    public static Status copyOf(Status status) {
         return new MessageStatus(status.source(), status.tag(), status.count(), status.bytes(), status.cancelled());
     }
 

@@ -21,6 +21,7 @@ public final class Protocol {
     public final Inventory inventory = new Inventory(this);
 
     public final Outbound outbound;
+    public final Inbound inbound;
 
     /** Set by all that eager messages and small receives do not explain, such as a rendezvous or a backlog. The holder clears it. */
     public boolean stirred;
@@ -28,7 +29,6 @@ public final class Protocol {
     final PeerTable peers;
     final Addresses addresses;
     final Matcher matcher;
-    final Inbound inbound;
 
     /** Once set, no address is given out, since nothing would take it back. */
     boolean stopped;

@@ -8,6 +8,7 @@ import io.jmpi.Request;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * The program whose run is recorded for the ranks' AOT cache. It does once what most programs do, so that those classes
@@ -36,6 +37,13 @@ final class Rehearsal {
                 report(copy);
             }
         });
+        // The job above may span a network. These ranks take the short cuts of one that stays inside a host.
+        Mpi.runThreads(
+                2, Map.of("jmpi.trace", "trace-" + ProcessHandle.current().pid()), world -> {
+                    for (int length : LENGTHS) {
+                        exchange(world, length);
+                    }
+                });
     }
 
     private static void exchange(Comm comm, int length) {

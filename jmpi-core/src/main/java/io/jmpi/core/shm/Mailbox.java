@@ -31,7 +31,7 @@ public final class Mailbox {
     private static final int PROCESSOR_BYTES = 512;
     private static final long FIRST_CELL = 1024;
     private static final long FIRST_SHEET = FIRST_CELL + (long) CELLS * RingLayout.LINE;
-    static final long INBOX = FIRST_SHEET + SHEETS * Board.SHEET_BYTES;
+    private static final long INBOX = FIRST_SHEET + SHEETS * Board.SHEET_BYTES;
 
     final boolean library;
 

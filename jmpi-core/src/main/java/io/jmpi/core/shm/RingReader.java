@@ -27,18 +27,23 @@ final class RingReader implements Payload {
     /** A bit for each open lane. */
     private long lanes;
 
-    // The ring that was read last, and its position after the frames that are delivered.
+    /** By peer: the number of the ring that it has opened, or 0. */
+    private final byte[] ringOf;
+
+    // The ring that was read last, and its position after the frames that are delivered, until that is stored.
     private int ring;
-    private long head;
+    private long head = SharedMemory.NO_HEAD;
 
     /** The data of the last batch's frames. */
     private int held;
 
-    // Where the present frame's inline payload is, and its first word.
+    // Where the present frame's inline payload is, its first word, and the position after it.
     private long wordAt;
     private long word;
+    private long next;
 
-    RingReader(Mailbox mailbox) {
+    RingReader(Mailbox mailbox, int peers) {
+        ringOf = new byte[peers];
         memory = mailbox.region();
         library = mailbox.library;
         inbox = memory.address(Mailbox.ringOffset(0));
@@ -62,32 +67,36 @@ final class RingReader implements Payload {
         return release(delivered);
     }
 
-    /** Returns whether the sink wants more. RingLayout's arithmetic is spelt out, since a call costs a cold job more than this. */
+    /** Returns whether the sink wants more. */
     private boolean deliver(int number, int at, FrameSink sink) {
-        long stamped = headers[at];
-        long origin = headers[at + 3];
-        int kind = (int) stamped >>> 16;
-        int bytes = (int) stamped & 0xffff;
-        int space = bytes <= RingLayout.INLINE_BYTES ? 0 : (bytes + RingLayout.LINE - 1) & -RingLayout.LINE;
-        long start = Mailbox.INBOX + number * RingLayout.RING_BYTES;
-        long payload = space == 0
-                ? RingLayout.FIRST_SLOT
-                        + RingLayout.INLINE
-                        + (((stamped >>> 32) - 1) & (RingLayout.SLOTS - 1)) * RingLayout.LINE
-                : RingLayout.DATA + (origin & (RingLayout.DATA_BYTES - 1));
+        int kind = (int) headers[at] >>> 16;
+        int bytes = (int) headers[at] & 0xffff;
+        int sender = (int) (headers[at + 3] >>> 32);
+        long payload = locate(number, at);
         boolean more = true;
         if (kind != 0) {
-            wordAt = space == 0 ? start + payload : -1;
-            word = headers[at + 4];
-            more = sink.onFrame(
-                    (int) (origin >>> 32), kind, headers[at + 1], headers[at + 2], this, start + payload, bytes);
+            more = sink.onFrame(sender, kind, headers[at + 1], headers[at + 2], this, payload, bytes);
         } else if (bytes == 0) {
             lanes |= 1L << headers[at + 1];
+            ringOf[sender] = (byte) (headers[at + 1] + 1);
         }
         ring = number;
-        head = (stamped & -1L << 32) | ((origin + space) & 0xffff_ffffL);
-        held += space;
+        head = next;
+        held += bytes;
         return more;
+    }
+
+    /** Makes the frame with this header the present one, and returns where its payload is. */
+    private long locate(int number, int at) {
+        int stamp = (int) (headers[at] >>> 32);
+        int data = (int) headers[at + 3];
+        int space = RingLayout.dataSpace((int) headers[at] & 0xffff);
+        long payload = Mailbox.ringOffset(number)
+                + (space == 0 ? RingLayout.slotOffset(stamp - 1) + RingLayout.INLINE : RingLayout.dataOffset(data));
+        wordAt = space == 0 ? payload : -1;
+        word = headers[at + 4];
+        next = RingLayout.pair(stamp, data + space);
+        return payload;
     }
 
     private int release(int delivered) {
@@ -106,6 +115,50 @@ final class RingReader implements Payload {
         }
     }
 
+    /** See {@link Transport#tryTake}. */
+    long tryTake(int peer, int kind, long first, Object base, long offset, long room, int spinNanos) {
+        int number = ringOf[peer];
+        int arrayKind = Memory.nativeKind(base, offset, room);
+        if (number == 0 || arrayKind < 0) {
+            return -1;
+        }
+        if (head != SharedMemory.NO_HEAD) {
+            readHeaders(0, 0);
+        }
+        if (!library) {
+            return tryTakeInJava(number, kind, first, base, offset, room, spinNanos);
+        }
+        long address = inbox + number * RingLayout.RING_BYTES;
+        boolean oneWord = room == Long.BYTES && Memory.isOneWord(base, offset, room);
+        long result =
+                SharedMemory.takeFrame(address, kind, first, oneWord ? null : base, arrayKind, offset, room, spinNanos);
+        if (result == SharedMemory.UNMET) {
+            return -1;
+        } else if (oneWord) {
+            Memory.writeWord(result, base, offset);
+            return room;
+        }
+        return result;
+    }
+
+    private long tryTakeInJava(int number, int kind, long first, Object base, long offset, long room, int spinNanos) {
+        for (int spins = spinNanos / NANOS_PER_SPIN; copyHeaders(number, 1) == 0; spins--) {
+            if (spins <= 0) {
+                return -1;
+            }
+            Thread.onSpinWait();
+        }
+        int bytes = (int) headers[0] & 0xffff;
+        if ((int) headers[0] >>> 16 != kind || headers[1] != first || headers[2] != bytes || bytes > room) {
+            return -1;
+        }
+        copyTo(locate(number, 0), base, offset, bytes);
+        head = next;
+        ring = number;
+        readHeaders(0, 0);
+        return bytes;
+    }
+
     /** Not during a poll. */
     boolean hasFrame() {
         return readHeaders(1, 0) != 0;
@@ -114,7 +167,7 @@ final class RingReader implements Payload {
     /** Whether every frame that a writer has begun in the inbox is delivered. */
     boolean isInboxDrained() {
         long start = Mailbox.ringOffset(0);
-        long read = ring == 0 ? head : memory.getLong(start + RingLayout.HEAD);
+        long read = ring == 0 && head != SharedMemory.NO_HEAD ? head : memory.getLong(start + RingLayout.HEAD);
         return memory.acquireLong(start + RingLayout.TAIL) >>> 32 == read >>> 32;
     }
 
@@ -123,14 +176,16 @@ final class RingReader implements Payload {
     }
 
     private int readHeaders(int most, int spinNanos) {
-        return library
+        int found = library
                 ? SharedMemory.readHeaders(inbox, lanes, ring, head, headers, most, spinNanos)
                 : readHeadersInJava(Math.min(most, FRAMES_PER_BATCH), spinNanos / NANOS_PER_SPIN);
+        head = SharedMemory.NO_HEAD;
+        return found;
     }
 
     /** It starts after the last ring, so that a busy peer cannot starve the others. */
     private int readHeadersInJava(int most, int spins) {
-        if (memory.getLong(Mailbox.ringOffset(ring) + RingLayout.HEAD) != head) {
+        if (head != SharedMemory.NO_HEAD) {
             // Release order keeps the frames' reads from seeing a writer's next lap.
             memory.releaseLong(Mailbox.ringOffset(ring) + RingLayout.HEAD, head);
         }

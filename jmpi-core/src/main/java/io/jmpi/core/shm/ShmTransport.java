@@ -17,7 +17,8 @@ public final class ShmTransport implements Transport {
     /** Where lanes are scarce, they go to the peers that first send this many frames. */
     private static final int FRAMES_TO_EARN_A_LANE = 256;
 
-    private static final int SHORTEST_PIECE = 4096;
+    /** Each piece costs both sides two calls into the JVM, which overlapping shorter copies does not win back. */
+    private static final int SHORTEST_PIECE = 16 << 10;
 
     /** Strided data misses the cache at every element, so the receiver should start on it sooner. */
     private static final int SHORTEST_PACKED_PIECE = 1024;
@@ -50,7 +51,7 @@ public final class ShmTransport implements Transport {
     public ShmTransport(Host host, Settings settings) {
         this.host = host;
         doorbell = host.own().doorbell();
-        rings = new RingReader(host.own());
+        rings = new RingReader(host.own(), host.jobSize());
 
         singleCopy = new SingleCopy(host);
         outlets = new Outlet[host.jobSize()];
@@ -67,10 +68,7 @@ public final class ShmTransport implements Transport {
 
     @Override
     public int pieceBytes(long messageBytes) {
-        long piece = messageBytes <= 2 * SHORTEST_PIECE
-                ? 2 * SHORTEST_PIECE
-                : messageBytes < 8 * SHORTEST_PIECE ? SHORTEST_PIECE : (messageBytes >> 3) & -RingLayout.LINE;
-        return piece < longestPiece ? (int) piece : longestPiece;
+        return (int) Math.min(longestPiece, Math.max(SHORTEST_PIECE, (messageBytes >> 3) & -RingLayout.LINE));
     }
 
     @Override
@@ -115,6 +113,11 @@ public final class ShmTransport implements Transport {
         }
         int frames = rings.poll(sink, 0);
         return singleCopy.isIdle() ? frames : frames + singleCopy.poll(effort);
+    }
+
+    @Override
+    public long tryTake(int peer, int kind, long first, Object base, long offset, long room, int spinNanos) {
+        return rings.tryTake(peer, kind, first, base, offset, room, spinNanos);
     }
 
     @Override

@@ -52,6 +52,16 @@ public interface Transport {
     /** Hands a bounded number of frames to the sink, advances transfers, and returns how many things it did. */
     int poll(Effort effort);
 
+    /**
+     * A short cut past {@link #poll}: consumes the peer's next frame if that has this kind and first word, has its length as
+     * its second, and fits the room. Returns the length, which it has copied, or else -1. It may always decline.
+     *
+     * @param spinNanos how long it may wait for a frame
+     */
+    default long tryTake(int peer, int kind, long first, Object base, long offset, long room, int spinNanos) {
+        return -1;
+    }
+
     /** Whether {@link #linger} may be called now. */
     default boolean canLinger() {
         return false;

@@ -78,7 +78,7 @@ class TwinsTest {
             assertTrue(new RingWriter(mailbox, 0, SENDER).tryWrite(0, ring - 1, 0, Memory.NOTHING, 0, 0));
         }
         RingWriter writer = new RingWriter(mailbox, ring, SENDER);
-        RingReader reader = new RingReader(new Mailbox(memory, readerIsNative));
+        RingReader reader = new RingReader(new Mailbox(memory, readerIsNative), 8);
         ArrayDeque<Frame> onTheirWay = new ArrayDeque<>();
         FrameSink sink = new FrameSink() {
             @Override
@@ -102,12 +102,12 @@ class TwinsTest {
                 throw new AssertionError(cause);
             }
         };
-        int refusals = 0;
+        int taken = 0;
         for (int round = 0; round < 12; round++) {
             int longest = round % 3 == 0 ? 5 : round % 3 == 1 ? 100 : 4000;
             for (Frame frame = newFrame(longest); ; frame = newFrame(longest)) {
                 if (!writer.tryWrite(frame.kind, frame.first, frame.second, frame.array, 0, frame.bytes)) {
-                    refusals++;
+
                     break;
                 }
                 onTheirWay.add(frame);
@@ -115,12 +115,33 @@ class TwinsTest {
             }
             assertTrue(reader.hasFrame());
             while (!onTheirWay.isEmpty()) {
-                assertTrue(reader.poll(sink, 0) > 0, "frames are lost");
+                if (ring > 0 && round > 0 && random.nextBoolean() && tryTake(reader, onTheirWay.element())) {
+                    onTheirWay.remove();
+                    taken++;
+                } else {
+                    assertTrue(reader.poll(sink, 0) > 0, "frames are lost");
+                }
             }
             assertFalse(reader.hasFrame());
             assertTrue(reader.isInboxDrained());
         }
-        assertEquals(12, refusals);
+        assertEquals(ring > 0, taken > 0);
+    }
+
+    /** Takes the frame past the poll if it is a whole message, and otherwise sees it refused. */
+    private static boolean tryTake(RingReader reader, Frame next) {
+        Object copy = Array.newInstance(next.array.getClass().componentType(), Array.getLength(next.array));
+        assertEquals(-1, reader.tryTake(SENDER, next.kind ^ 1, next.first, copy, 0, next.bytes, 0));
+        assertEquals(-1, reader.tryTake(SENDER, next.kind, ~next.first, copy, 0, next.bytes, 0));
+        if (next.bytes > Long.BYTES) {
+            assertEquals(-1, reader.tryTake(SENDER, next.kind, next.first, copy, 0, next.bytes - Long.BYTES, 0));
+        }
+        boolean whole = next.second == next.bytes && !(copy instanceof boolean[]);
+        assertEquals(whole ? next.bytes : -1, reader.tryTake(SENDER, next.kind, next.first, copy, 0, next.bytes, 0));
+        if (whole) {
+            assertArrayEquals(bytesOf(next.array, next.bytes), bytesOf(copy, next.bytes));
+        }
+        return whole;
     }
 
     private Frame newFrame(int longest) {
@@ -130,7 +151,12 @@ class TwinsTest {
         byte[] contents = new byte[length << type.shift()];
         random.nextBytes(contents);
         Memory.copy(contents, 0, array, 0, contents.length);
-        return new Frame(1 + random.nextInt(0xffff), random.nextLong(), random.nextLong(), array, contents.length);
+        return new Frame(
+                1 + random.nextInt(0xffff),
+                random.nextLong(),
+                random.nextBoolean() ? contents.length : random.nextLong(),
+                array,
+                contents.length);
     }
 
     private static byte[] bytesOf(Object array, int bytes) {
