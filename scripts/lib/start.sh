@@ -51,13 +51,14 @@ create_cache() {
 }
 
 # rehearse [MORE_PROGRAMS...] runs a job, and records its launcher and its first rank.
-# The rank compiles the methods of the message path, and no others, with C1. Ranks then compile those without profiling
+# The rank compiles the methods on a small message's path, and no others, with C1. Ranks then compile those without profiling
 # code at first, and with C2 only after many calls. No profile is kept: C2 must optimise for the user's program.
 # The empty profile brings in the classes that read any text file, a hostfile included.
 rehearse() {
-  local classes training=(-Xcomp -XX:TieredStopAtLevel=3 -XX:CompileCommand=quiet)
-  for classes in core.{comm,operation,progress,protocol,shm,memory,observe,trace}.\* fabric.\* spi.\* Buf Request \
-    datatype.ElementType; do
+  local classes training=(-Xcomp -XX:TieredStopAtLevel=2 -XX:-Inline -XX:CompileCommand=quiet)
+  for classes in Buf Request spi.{BufView,RequestSets} datatype.ElementType {fabric,core.{progress,protocol,shm}}.\* \
+    core.comm.{Communicator,Arguments,ArrayOverloads,BlockingCollectives,Board\*} core.memory.{Memory,Region} \
+    core.operation.{DirectGateway,Context,OperationRequest,Spares,Messaging,Exchange,CallLog,BoardWait}; do
     training+=("-XX:CompileCommand=compileonly,io.jmpi.$classes::*")
   done
   echo 'format = 1' >"$caches/work/profile"

@@ -18,6 +18,12 @@ public final class RankCache {
     /** The cache is for compressed references, which end a little below 32 GiB. */
     private static final long LARGEST_HEAP = 30L << 30;
 
+    /**
+     * Affects only the methods that were compiled when the cache was made, which are jmpi's. They reach C2 after 200,000
+     * calls, when it has about as much to gain as it costs on the rank's own core.
+     */
+    private static final String LATE_C2 = "-XX:Tier2ProfileDelayFactor=1000";
+
     private static final List<String> HARMLESS =
             List.of("-D", "-ea", "-da", "-Xss", "-Xlog:", "-verbose", "-XX:CompileCommand=", "-XX:Tier");
     private static final List<String> READ_BY_THE_JDK = List.of("-Djava.system.", "-Djava.lang.", "-Djdk.");
@@ -40,7 +46,13 @@ public final class RankCache {
             boolean fits = cache.canRead()
                     && String.join(":", java.classPath()).startsWith(start(path).concat(":"))
                     && (limitsHeap(java.jvmOptions()) || hostMemory() * heapShare <= LARGEST_HEAP);
-            return fits ? List.of("-XX:AOTCache=".concat(cache.getPath()), "-Xlog:aot*=off,cds*=off") : List.of();
+            return fits
+                    ? List.of(
+                            "-XX:AOTCache=".concat(cache.getPath()),
+                            "-Xlog:aot*=off,cds*=off",
+                            "-XX:+UnlockDiagnosticVMOptions",
+                            LATE_C2)
+                    : List.of();
         } catch (IOException | NumberFormatException | IndexOutOfBoundsException e) {
             return List.of();
         }

@@ -1,12 +1,9 @@
 package io.jmpi.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,8 +79,11 @@ public final class TextFiles {
     /** In the encoding of the byte order mark, or as UTF-8. */
     public static String decode(Path file, byte[] bytes) throws IOException {
         StringWriter decoded = new StringWriter(bytes.length);
-        try (Reader reader = XmlStreamReader.builder().setByteArray(bytes).get()) {
+        String encoding;
+        try (XmlStreamReader reader =
+                XmlStreamReader.builder().setByteArray(bytes).get()) {
             reader.transferTo(decoded);
+            encoding = reader.getEncoding();
         } catch (IOException e) {
             throw new IOException(file + " cannot be decoded. Save it as UTF-8.", e);
         } catch (LinkageError e) {
@@ -91,7 +91,9 @@ public final class TextFiles {
         }
         String text = decoded.toString();
         // A replacement character that the file itself holds is data like any other.
-        return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes)
+        return text.indexOf('\uFFFD') < 0
+                        || Arrays.equals(text.getBytes(encoding), bytes)
+                        || Arrays.equals(('\uFEFF' + text).getBytes(encoding), bytes)
                 ? text
                 : text.replace('\uFFFD', STRAY);
     }

@@ -24,8 +24,8 @@ class TextFilesTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
     void aByteOrderMarkNamesTheEncoding(String encoding) throws IOException {
-        Path file = saved("\uFEFFKöln\r\nb\rc", Charset.forName(encoding));
-        assertEquals(List.of("Köln", "b", "c"), TextFiles.lines(file, 1));
+        Path file = saved("\uFEFFKöln\r\nb\uFFFD\rc", Charset.forName(encoding));
+        assertEquals(List.of("Köln", "b\uFFFD", "c"), TextFiles.lines(file, 1));
     }
 
     @ParameterizedTest

@@ -89,6 +89,11 @@ public final class Addresses {
         kept.add(lease);
     }
 
+    /** Whether such a lease is in memory of the scope, which then must not be freed. Under the engine's lock. */
+    public boolean keeps(MemorySegment.Scope scope) {
+        return kept.stream().anyMatch(lease -> Memory.isIn(lease.base, scope));
+    }
+
     /** Unpins what a failure has left behind. Call it once no peer and no device can use any address. */
     public void releaseAll() {
         kept.clear();

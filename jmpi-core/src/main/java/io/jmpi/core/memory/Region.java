@@ -10,7 +10,7 @@ import java.lang.invoke.VarHandle;
  *
  * <p>Where native access is enabled, it goes through one constant segment that spans the address space, so that the JIT
  * folds the checks away. That is safe because offsets come from fixed layouts and masked positions, and the memory
- * belongs to an automatic arena, which this object keeps alive.
+ * either belongs to an automatic arena, which this object keeps alive, or is freed by its owner after its last use.
  */
 public final class Region implements Payload {
     private static final VarHandle INT = ValueLayout.JAVA_INT.varHandle().withInvokeExactBehavior();

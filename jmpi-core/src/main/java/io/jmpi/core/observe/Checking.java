@@ -156,7 +156,7 @@ public final class Checking implements Gateway {
             if (send != null && send.awaitedPeer() >= 0 && Envelopes.isPlain(send.envelope())) {
                 send.origin = line;
                 send.unbuffered = !send.synchronous && !buffered;
-                leftovers.onSend(send, line);
+                leftovers.onSend(operation, send, line);
             }
             if (handedOut != null) {
                 open.put(

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jmpi.core.operation.CallNote;
 import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Arrival;
 import io.jmpi.core.protocol.Envelopes;
 import io.jmpi.core.protocol.MessageTypes;
+import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Send;
 import io.jmpi.core.protocol.Transfer;
 import java.util.ArrayList;
@@ -39,20 +41,21 @@ final class Leftovers {
     private final List<Late> late = new ArrayList<>();
 
     /** A send to a rank that had closed. The operation may be reused, but only one that is not can be cancelled. */
-    private record Late(Send send, String text) {}
+    private record Late(Operation whole, Send send, String text) {}
 
     Leftovers(Engine engine) {
         this.engine = engine;
     }
 
-    void onSend(Send send, String line) {
+    /** Before the operation begins, of which the send is a part. */
+    void onSend(Operation whole, Send send, String line) {
         LinkedHashMap<Long, String> recent = lines.computeIfAbsent(send.awaitedPeer(), _ -> new LinkedHashMap<>());
         recent.putLast(send.envelope(), line);
         if (recent.size() > LINES_PER_PEER) {
             recent.pollFirstEntry();
         }
         if (late.size() < MOST_LATE_SENDS && hasClosed(send.awaitedPeer())) {
-            late.add(new Late(send, describe(engine.protocol.rank, send.awaitedPeer(), send, line)));
+            late.add(new Late(whole, send, describe(engine.protocol.rank, send.awaitedPeer(), send, line)));
         }
     }
 
@@ -85,7 +88,8 @@ final class Leftovers {
             }
         }
         for (Late each : late) {
-            if (!each.send.wasWithdrawn() && each.send.failure() == null) {
+            boolean refused = each.whole instanceof SendBuffer.Buffered && !each.whole.isOver();
+            if (!refused && !each.send.wasWithdrawn() && each.send.failure() == null) {
                 found.add(each.text);
             }
         }

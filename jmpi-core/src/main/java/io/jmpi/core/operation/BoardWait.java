@@ -53,7 +53,7 @@ public final class BoardWait extends MemoryWait {
         context.engine.run(this);
         Failure why = failure();
         if (why != null) {
-            throw exception(context.engine.health.causeOf(why));
+            throw context.engine.exceptionOf(this, why);
         }
     }
 

@@ -30,7 +30,7 @@ public final class Closing extends Operation {
             Closing closing = new Closing(context, what, awaited);
             context.engine.await(closing, false, Engine.FOREVER);
             if (!awaited.isOver()) {
-                throw closing.exception(context.engine.health.causeOf(Objects.requireNonNull(closing.failure())));
+                throw context.engine.exceptionOf(closing, Objects.requireNonNull(closing.failure()));
             }
         }
     }

@@ -44,7 +44,7 @@ final class CommArena implements Arena {
             withdrawUsers(hopeless);
             throw hopeless;
         }
-        memory.close();
+        freeUnlessLeased();
     }
 
     private void awaitUsers() {
@@ -70,7 +70,12 @@ final class CommArena implements Arena {
         } catch (MpiException e) {
             reason.addSuppressed(e);
         }
-        if (engine.locked(() -> transfers().stream().noneMatch(Transfer::isLeased))) {
+        freeUnlessLeased();
+    }
+
+    private void freeUnlessLeased() {
+        if (engine.locked(
+                () -> !home.addresses.keeps(scope()) && transfers().stream().noneMatch(Transfer::isLeased))) {
             memory.close();
         }
     }

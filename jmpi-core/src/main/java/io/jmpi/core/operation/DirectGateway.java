@@ -128,7 +128,7 @@ public final class DirectGateway implements Gateway {
     private void report(Operation over) {
         Failure why = over.failure();
         if (why != null) {
-            throw over.exception(engine.health.causeOf(why));
+            throw engine.exceptionOf(over, why);
         }
     }
 }

@@ -122,7 +122,7 @@ public final class SendBuffer {
         engine.run(flush);
         Failure why = flush.failure();
         if (why != null) {
-            throw flush.exception(engine.health.causeOf(why));
+            throw engine.exceptionOf(flush, why);
         }
     }
 

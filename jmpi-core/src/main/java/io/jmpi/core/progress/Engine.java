@@ -1,6 +1,7 @@
 package io.jmpi.core.progress;
 
 import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Protocol;
@@ -408,6 +409,14 @@ public final class Engine implements Protocol.Listener {
     @Override
     public void onViolation(Failure why) {
         fail(why);
+    }
+
+    /** For an operation that has failed. If it has failed with its rank, closing the session need not throw that again. */
+    public MpiException exceptionOf(Operation failed, Failure why) {
+        if (why.errorClass() == ErrorClass.PROC_ABORTED) {
+            runLocked(() -> health.onThrown(why));
+        }
+        return failed.exception(health.causeOf(why));
     }
 
     /** Ends all present and future calls with an exception. */

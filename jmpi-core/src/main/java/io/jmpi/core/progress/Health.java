@@ -59,9 +59,13 @@ public final class Health {
     }
 
     /** One poll may bring both a mistake and the failures that follow from it. From any thread. */
-    public Failure causeOf(Failure later) {
+    Failure causeOf(Failure later) {
         Failure first = mistake;
         return first == null ? later : first;
+    }
+
+    void onThrown(Failure why) {
+        thrown |= failure != null && failure.detail().equals(why.detail());
     }
 
     /** Just before closing makes the rank unsound. */

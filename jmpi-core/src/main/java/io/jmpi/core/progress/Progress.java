@@ -22,6 +22,9 @@ public final class Progress {
     /** Hand-overs with no urgent frame, after which a rank settles. */
     private static final int CALM_HAND_OVERS = 1024;
 
+    /** Together about as long as waking the helper takes. */
+    private static final int LINGERING_POLLS = 3;
+
     public final Mode mode;
 
     /**
@@ -29,6 +32,9 @@ public final class Progress {
      * until the protocol is {@link Protocol#stirred}, a call has nothing to hand over, and a wait has one transport to poll.
      */
     boolean settled;
+
+    /** Whether all peers are across the network, so that a waiting step may spin there. */
+    final boolean idlesOnNetwork;
 
     /** How many threads have let go of the lock to compute. */
     int computing;
@@ -105,6 +111,11 @@ public final class Progress {
         local = transports.getFirst();
         remote = transports.size() > 1 ? transports.getLast() : null;
         hasChores = remote != null;
+        int neighbours = 0;
+        for (int peer = 0; peer < protocol.peerCount(); peer++) {
+            neighbours += peer != protocol.rank && protocol.routeTo(peer).equals(local) ? 1 : 0;
+        }
+        idlesOnNetwork = remote != null && neighbours == 0;
     }
 
     /** Returns how many things it did. It never lets go of the lock. */
@@ -112,7 +123,7 @@ public final class Progress {
         watchedAt = -1;
         int work = local.poll(effort);
         if (remote != null) {
-            work += remote.poll(effort);
+            work += remote.poll(effort == Effort.WAITING && idlesOnNetwork && work == 0 ? Effort.IDLING : effort);
         }
         work += protocol.flush();
         if (hasChores) {
@@ -166,7 +177,11 @@ public final class Progress {
         boolean atRest = pollers == 0 && (interest == Interest.NONE || interest == Interest.SMALL_RECEIVES);
         if (atRest && protocol.routeTo(source).equals(local) && !protocol.isMoving()) {
             watchedAt = -1;
-            workDone += local.poll(Effort.IDLING);
+            int work = 0;
+            for (int polls = 0; polls < LINGERING_POLLS && work == 0; polls++) {
+                work = local.poll(Effort.IDLING);
+            }
+            workDone += work;
         }
     }
 
@@ -288,7 +303,7 @@ public final class Progress {
         } else if (runningCount > 0 || protocol.isInRendezvous() || protocol.hasBacklog()) {
             wanted = Interest.RENDEZVOUS;
             calm = 0;
-        } else if (remote == null && mode == Mode.ON_DEMAND && calm == CALM_HAND_OVERS) {
+        } else if (remote == null && mode == Mode.ON_DEMAND && calm == CALM_HAND_OVERS && !protocol.isStopped()) {
             settled = watch(Interest.SMALL_RECEIVES);
             return settled;
         } else if (protocol.hasPosted()) {

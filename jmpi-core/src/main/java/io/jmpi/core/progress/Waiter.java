@@ -7,7 +7,7 @@ import io.jmpi.spi.Failure;
 
 /** Makes progress until an operation is over: it spins briefly, then yields, and then sleeps until it is woken. */
 final class Waiter {
-    /** Idle polls between looks at the clock, unless the transport can linger. */
+    /** Idle polls between looks at the clock, unless a transport does the spinning. */
     private static final int POLLS_PER_ROUND = 16;
 
     private static final long SPIN_NANOS = 20_000;
@@ -53,7 +53,7 @@ final class Waiter {
     /** Polls until something happens, or a few times. Returns whether the operation is over. */
     private boolean pollRound(Operation operation) {
         for (int polls = POLLS_PER_ROUND; engine.advance(Effort.WAITING) == 0; ) {
-            if (crowded || progress.canLinger() || --polls == 0) {
+            if (crowded || progress.idlesOnNetwork || progress.canLinger() || --polls == 0) {
                 break;
             }
             Thread.onSpinWait();

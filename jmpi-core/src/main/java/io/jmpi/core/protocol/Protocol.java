@@ -133,6 +133,10 @@ public final class Protocol {
         inbound.releasePulls();
     }
 
+    public boolean isStopped() {
+        return stopped;
+    }
+
     void onViolation(Peer peer, String what) {
         listener.onViolation(new Failure(ErrorClass.OTHER, -1, "rank " + peer.rank + " of the world sent " + what));
     }

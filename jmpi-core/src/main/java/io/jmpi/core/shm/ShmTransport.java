@@ -17,8 +17,7 @@ public final class ShmTransport implements Transport {
     /** Where lanes are scarce, they go to the peers that first send this many frames. */
     private static final int FRAMES_TO_EARN_A_LANE = 256;
 
-    /** Each piece costs both sides two calls into the JVM, which overlapping shorter copies does not win back. */
-    private static final int SHORTEST_PIECE = 16 << 10;
+    private static final int SHORTEST_PIECE = 4096;
 
     /** Strided data misses the cache at every element, so the receiver should start on it sooner. */
     private static final int SHORTEST_PACKED_PIECE = 1024;
@@ -68,7 +67,9 @@ public final class ShmTransport implements Transport {
 
     @Override
     public int pieceBytes(long messageBytes) {
-        return (int) Math.min(longestPiece, Math.max(SHORTEST_PIECE, (messageBytes >> 3) & -RingLayout.LINE));
+        // A last piece of a few bytes, as behind a row of 512 doubles and its halo, would cost as much as the first.
+        long shortest = messageBytes <= 2 * SHORTEST_PIECE ? 2 * SHORTEST_PIECE : SHORTEST_PIECE;
+        return (int) Math.min(longestPiece, Math.max(shortest, (messageBytes >> 3) & -RingLayout.LINE));
     }
 
     @Override

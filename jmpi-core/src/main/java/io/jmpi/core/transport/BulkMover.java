@@ -3,7 +3,7 @@ package io.jmpi.core.transport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves a large message straight from the sender's memory to the receiver's. The engine keeps both addresses valid
+ * Moves a large message straight from the sender's memory to the receiver's. The protocol keeps both addresses valid
  * until the transfer is over, and carries the exposure's two numbers in its own frame. Called under the engine's lock.
  */
 public interface BulkMover {
@@ -24,7 +24,7 @@ public interface BulkMover {
      */
     boolean pull(int peer, long remoteAddress, long key, long address, long bytes, Completion done);
 
-    /** Whether the sender's completion is called. If not, the receiving engine sends a frame at the end. */
+    /** Whether the sender's completion is called. If not, the receiver sends a frame at the end. */
     boolean tellsSender();
 
     /** Memory that a peer may read. */

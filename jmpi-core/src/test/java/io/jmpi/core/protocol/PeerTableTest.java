@@ -11,25 +11,19 @@ import io.jmpi.ErrorClass;
 import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.memory.Payload;
-import io.jmpi.core.transport.BulkMover;
-import io.jmpi.core.transport.Effort;
-import io.jmpi.core.transport.FrameSink;
-import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Rank 0's protocol alone, with no engine. The test plays its peers. */
 class PeerTableTest {
-    private static final int EAGER_BYTES = 128;
+    private static final int EAGER_BYTES = Wire.EAGER_BYTES;
     private static final int LONG_BYTES = 4 * EAGER_BYTES;
     private static final String WHY = "it was given up";
 
@@ -166,114 +160,5 @@ class PeerTableTest {
         int bytes = exposed ? Frames.EXPOSED_ANNOUNCEMENT_BYTES : Frames.PLAIN_ANNOUNCEMENT_BYTES;
         Payload payload = Payload.of(MemorySegment.ofArray(new long[] {tag, MessageTypes.BYTES, 0, 0}));
         protocol.inbound.onFrame(peer, Frames.ANNOUNCE, Envelopes.of(0, tag, false), LONG_BYTES, payload, 0, bytes);
-    }
-
-    /** Notes whom frames go to, and which peers hold an address of this rank's. */
-    private static final class Wire implements Transport, BulkMover {
-        final List<Integer> sentTo = new ArrayList<>();
-        final Set<Integer> exposed = new HashSet<>();
-        final Set<Integer> pulled = new HashSet<>();
-        boolean full;
-
-        @Override
-        public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
-            return !full && sentTo.add(peer);
-        }
-
-        @Override
-        public Exposure expose(int peer, long address, long bytes, Completion done) {
-            exposed.add(peer);
-            return new Exposure() {
-                @Override
-                public long remoteAddress() {
-                    return address;
-                }
-
-                @Override
-                public long key() {
-                    return 0;
-                }
-
-                @Override
-                public boolean revoke() {
-                    return exposed.remove(peer);
-                }
-
-                @Override
-                public void close() {
-                    throw new AssertionError("a peer that may be reading must be told");
-                }
-            };
-        }
-
-        @Override
-        public boolean pull(int peer, long remoteAddress, long key, long address, long bytes, Completion done) {
-            return pulled.add(peer);
-        }
-
-        @Override
-        public void revokePulls(int peer) {
-            pulled.remove(peer);
-        }
-
-        @Override
-        public BulkMover bulk(int peer) {
-            return this;
-        }
-
-        @Override
-        public boolean takesHeap() {
-            return false;
-        }
-
-        @Override
-        public boolean tellsSender() {
-            return false;
-        }
-
-        @Override
-        public int pieceBytes(long messageBytes) {
-            return MIN_PAYLOAD;
-        }
-
-        @Override
-        public long eagerLimit() {
-            return EAGER_BYTES;
-        }
-
-        @Override
-        public void attach(FrameSink sink) {}
-
-        @Override
-        public int poll(Effort effort) {
-            return 0;
-        }
-
-        @Override
-        public boolean watch(Interest interest) {
-            return true;
-        }
-
-        @Override
-        public void block(long nanos) {}
-
-        @Override
-        public void wake() {}
-
-        @Override
-        public boolean hasLeft(int peer) {
-            return false;
-        }
-
-        @Override
-        public boolean leave() {
-            return true;
-        }
-
-        @Override
-        public void addCounters(Map<String, Long> counters) {}
-
-        @Override
-        public void close() {}
     }
 }
