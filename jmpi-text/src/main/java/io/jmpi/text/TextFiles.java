@@ -5,6 +5,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -79,11 +80,11 @@ public final class TextFiles {
     /** In the encoding of the byte order mark, or as UTF-8. */
     public static String decode(Path file, byte[] bytes) throws IOException {
         StringWriter decoded = new StringWriter(bytes.length);
-        String encoding;
+        Charset encoding;
         try (XmlStreamReader reader =
                 XmlStreamReader.builder().setByteArray(bytes).get()) {
             reader.transferTo(decoded);
-            encoding = reader.getEncoding();
+            encoding = Charset.forName(reader.getEncoding());
         } catch (IOException e) {
             throw new IOException(file + " cannot be decoded. Save it as UTF-8.", e);
         } catch (LinkageError e) {
