@@ -10,6 +10,30 @@ static bool pins;
 
 NATIVE_OF(ArrayAccess, void, allowBriefPins) { pins = true; }
 
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void copyVectors(char *to, const char *from, size_t bytes) {
+  typedef char __attribute__((vector_size(32), aligned(1), may_alias)) vector;
+  for (; bytes >= 2 * sizeof(vector); bytes -= 2 * sizeof(vector), from += 2 * sizeof(vector), to += 2 * sizeof(vector)) {
+    vector low = ((const vector *)from)[0], high = ((const vector *)from)[1];
+    ((vector *)to)[0] = low;
+    ((vector *)to)[1] = high;
+    __asm__ volatile(""); /* or the compiler calls memcpy */
+  }
+  if (bytes) memcpy(to, from, bytes);
+}
+#endif
+
+/* The C library copies some KiB with one string instruction, which on AMD takes 5 to 30% longer, by alignment. */
+void copyLines(char *to, const char *from, size_t bytes) {
+#ifdef __x86_64__
+  if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx2")) {
+    copyVectors(to, from, bytes);
+    return;
+  }
+#endif
+  memcpy(to, from, bytes);
+}
+
 #define REGION(verb, env, array, kind, offset, memory, bytes)                                                  \
   switch (kind) {                                                                                              \
     case BYTE: (*env)->verb##ByteArrayRegion(env, array, (jsize)offset, (jsize)bytes, memory); break;          \
@@ -21,33 +45,33 @@ NATIVE_OF(ArrayAccess, void, allowBriefPins) { pins = true; }
     case DOUBLE: (*env)->verb##DoubleArrayRegion(env, array, offset >> 3, bytes >> 3, memory); break;          \
   }
 
-static char *pinFor(JNIEnv *env, jarray array, jlong bytes) {
+char *pinFor(JNIEnv *env, jarray array, jlong bytes) {
   return bytes >= PINNED_FROM_BYTES && pins ? (*env)->GetPrimitiveArrayCritical(env, array, NULL) : NULL;
 }
 
 void *startCopyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes) {
   char *elements = pinFor(env, array, bytes);
   if (elements) {
-    memcpy(to, elements + offset, (size_t)bytes);
+    copyLines(to, elements + offset, (size_t)bytes);
   } else {
     REGION(Get, env, array, kind, offset, to, bytes)
   }
   return elements;
 }
 
-void endCopyFromArray(JNIEnv *env, jarray array, void *pin) {
-  if (pin) (*env)->ReleasePrimitiveArrayCritical(env, array, pin, JNI_ABORT);
+void copyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes) {
+  unpin(env, array, startCopyFromArray(env, array, kind, offset, to, bytes), JNI_ABORT);
 }
 
-void copyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes) {
-  endCopyFromArray(env, array, startCopyFromArray(env, array, kind, offset, to, bytes));
+void unpin(JNIEnv *env, jarray array, char *elements, jint mode) {
+  if (elements) (*env)->ReleasePrimitiveArrayCritical(env, array, elements, mode);
 }
 
 void copyToArray(JNIEnv *env, const void *from, jarray array, enum kind kind, jlong offset, jlong bytes) {
   char *elements = pinFor(env, array, bytes);
   if (elements) {
-    memcpy(elements + offset, from, (size_t)bytes);
-    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, 0);
+    copyLines(elements + offset, from, (size_t)bytes);
+    unpin(env, array, elements, 0);
   } else {
     REGION(Set, env, array, kind, offset, from, bytes)
   }

@@ -21,13 +21,19 @@ static inline int elementBytes(enum kind kind) { return 1 << (0x3232110 >> 4 * k
 
 static inline void *pointer(jlong address) { return (void *)(uintptr_t)address; }
 
+/* memcpy, for lines that another core has just touched. */
+void copyLines(char *to, const char *from, size_t bytes);
+
 /* Offsets and lengths are in bytes. The caller has checked that they cover whole elements of the array. */
 void copyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes);
 void copyToArray(JNIEnv *env, const void *from, jarray array, enum kind kind, jlong offset, jlong bytes);
 
-/* copyFromArray in two halves. The second fences, and so waits for the data's lines; their frame should go first. */
+/* The array's elements, which stay in place until unpin; or NULL, if that is not allowed or not worth it for so few bytes. */
+char *pinFor(JNIEnv *env, jarray array, jlong bytes);
+void unpin(JNIEnv *env, jarray array, char *elements, jint mode);
+
+/* copyFromArray, but for its unpin. That fences, and so waits for the data's lines; their frame should go first. */
 void *startCopyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes);
-void endCopyFromArray(JNIEnv *env, jarray array, void *pin);
 
 /* A peer's call after it has published something. See io.jmpi.core.shm.Doorbell. */
 void ringDoorbell(void *doorbell, bool urgent);

@@ -78,6 +78,18 @@ static void prefetchNext(struct ring *ring, uint32_t slot, uint32_t data, uint32
   }
 }
 
+/* The reader polls the slot, so it is written in one go: a call in between would let the line be taken back. */
+static inline void publish(struct ring *ring, uint64_t start, jint writer, uint32_t kind, uint32_t bytes, uint64_t first,
+                           uint64_t second, const uint64_t *payload) {
+  uint32_t position = start >> 32;
+  struct slot *slot = &ring->slots[position % SLOTS];
+  memcpy(slot->payload, payload, INLINE_BYTES);
+  slot->first = first;
+  slot->second = second;
+  slot->origin = pair(writer < 0 ? ~writer : writer, (uint32_t)start);
+  atomic_store_explicit(&slot->head, pair(position + 1, kind << 16 | bytes), memory_order_release);
+}
+
 NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jint writer, jint kind, jlong first,
           jlong second, jarray array, jint arrayKind, jlong offset, jint bytes) {
   struct ring *ring = pointer(address);
@@ -89,20 +101,36 @@ NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jin
     return false;
   }
   uint32_t position = start >> 32, data = (uint32_t)start;
-  /* The reader polls the slot, so it is written in one go: a call in between would let the line be taken back. */
   uint64_t payload[INLINE_BYTES / 8] = {offset};
   char *to = space ? ring->data + data % DATA_BYTES : (char *)payload;
   void *pin = array ? startCopyFromArray(env, array, arrayKind, offset, to, bytes) : NULL;
-  struct slot *slot = &ring->slots[position % SLOTS];
-  memcpy(slot->payload, payload, INLINE_BYTES);
-  slot->first = first;
-  slot->second = second;
-  slot->origin = pair(shared ? ~writer : writer, data);
-  atomic_store_explicit(&slot->head, pair(position + 1, (uint32_t)kind << 16 | bytes), memory_order_release);
+  publish(ring, start, writer, kind, bytes, first, second, payload);
   if (!shared) prefetchNext(ring, position + 1, data + space, space);
-  endCopyFromArray(env, array, pin);
+  unpin(env, array, pin, JNI_ABORT);
   ringDoorbell(pointer(doorbell), kind & URGENT);
   return true;
+}
+
+NATIVE_OF(SharedMemory, jint, writePieces, jlong address, jlong doorbell, jint writer, jint kind, jarray array,
+          jlong offset, jint bytes, jint pieceBytes) {
+  struct ring *ring = pointer(address);
+  char *elements = pinFor(env, array, bytes);
+  if (!elements) return 0;
+  int frames = 0;
+  uint64_t start, end = 0;
+  for (uint32_t done = 0, piece; done < (uint32_t)bytes; done += piece, frames++) {
+    piece = least(pieceBytes, bytes - done);
+    uint32_t space = dataSpace(piece);
+    if (!claim(ring, writer < 0, space, &start)) break;
+    uint64_t payload[INLINE_BYTES / 8] = {0};
+    copyLines(space ? ring->data + (uint32_t)start % DATA_BYTES : (char *)payload, elements + offset + done, piece);
+    publish(ring, start, writer, kind, piece, 0, 0, payload);
+    end = pair((start >> 32) + 1, (uint32_t)start + space);
+  }
+  if (frames && writer >= 0) prefetchNext(ring, end >> 32, (uint32_t)end, pieceBytes);
+  unpin(env, array, elements, JNI_ABORT);
+  if (frames) ringDoorbell(pointer(doorbell), kind & URGENT);
+  return frames;
 }
 
 static int topRing(uint64_t lanes) { return lanes ? 64 - __builtin_clzll(lanes) : 0; }
@@ -173,6 +201,32 @@ NATIVE_OF(SharedMemory, jlong, takeFrame, jlong address, jint kind, jlong first,
   }
   atomic_store_explicit(&ring->head, pair(position + 1, data + space), memory_order_release);
   return result;
+}
+
+NATIVE_OF(SharedMemory, jlong, takePieces, jlong address, jlong head, jint sender, jint kind, jarray array, jlong offset,
+          jint room, jint spinNanos) {
+  struct ring *ring = pointer(address);
+  atomic_store_explicit(&ring->head, head, memory_order_release);
+  char *elements = pinFor(env, array, room);
+  uint32_t frames = 0, done = 0;
+  struct spin spin = {.nanos = spinNanos};
+  for (uint32_t position = (uint64_t)head >> 32; elements && done < (uint32_t)room;) {
+    struct slot *slot = &ring->slots[position % SLOTS];
+    uint64_t next = atomic_load_explicit(&slot->head, memory_order_acquire);
+    if (next >> 32 != (uint32_t)(position + 1)) {
+      if (spinOn(&spin)) continue;
+      break;
+    }
+    uint32_t bytes = next & 0xffff, space = dataSpace(bytes), data = (uint32_t)slot->origin;
+    if ((next >> 16 & (URGENT - 1)) != (uint32_t)kind || slot->origin >> 32 != (uint32_t)sender || bytes > room - done) break;
+    copyLines(elements + offset + done, space ? ring->data + data % DATA_BYTES : (char *)slot->payload, bytes);
+    atomic_store_explicit(&ring->head, pair(++position, data + space), memory_order_release);
+    done += bytes;
+    frames++;
+    spin.turns = 0;
+  }
+  unpin(env, array, elements, 0);
+  return pair(frames, done);
 }
 
 /* Changes when a frame comes, or another thread has read one. */

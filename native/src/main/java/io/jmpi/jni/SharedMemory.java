@@ -42,6 +42,13 @@ public final class SharedMemory {
             int bytes);
 
     /**
+     * Writes a range of an array as frames with empty words, as far as the ring has room, and rings the doorbell. Returns
+     * their number, which is 0 if the array cannot be pinned. The range is not checked.
+     */
+    public static native int writePieces(
+            long ring, long doorbell, int writer, int kind, Object array, long offset, int bytes, int pieceBytes);
+
+    /**
      * Stores the head of the ring that was read last, unless it is {@link #NO_HEAD}. Then copies the first five words of the next frames of one ring,
      * trying the rings in turn. Returns that ring's number times 256 plus the number of frames, or 0.
      *
@@ -66,6 +73,15 @@ public final class SharedMemory {
             long offset,
             long room,
             int spinNanos);
+
+    /**
+     * Stores the ring's head. Then consumes its next frames into the array while they have this sender and kind, urgent or not,
+     * and fit the room, which is not checked. Returns their number in the upper half, and their bytes in the lower.
+     *
+     * @param spinNanos how long it waits for each
+     */
+    public static native long takePieces(
+            long ring, long head, int sender, int kind, Object array, long offset, int room, int spinNanos);
 
     /**
      * Returns once a ring has a frame or has been read, the long at {@code watched} is not {@code seen}, or the time is up.

@@ -17,7 +17,6 @@ import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Messaging;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.protocol.Probe;
-import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.shm.Board;
 import io.jmpi.datatype.ElementType;
@@ -274,8 +273,7 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
     public Request irecv(Buf<?> data, int source, int tag) {
         BufView<?> view =
                 check.isPlain(data, source, tag) ? (BufView<?>) data : check.message("irecv", data, true, source, tag);
-        return context.handOut(
-                new Receive(context, "irecv").aim(view.base(), view.offset(), view.bytes(), view.type(), source, tag));
+        return context.irecv(view.base(), view.offset(), view.bytes(), view.type(), source, tag);
     }
 
     @Override

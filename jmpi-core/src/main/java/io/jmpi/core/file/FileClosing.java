@@ -39,7 +39,7 @@ final class FileClosing {
             file.collectives.close();
         }
         try {
-            Closing.await(context, file.faults.path().toString(), closing.operation);
+            Closing.await(context, file.faults.path().toString(), closing.operation());
         } catch (MpiException e) {
             throw after(e, file.storage::sync);
         }

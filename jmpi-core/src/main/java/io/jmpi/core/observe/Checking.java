@@ -108,7 +108,7 @@ public final class Checking implements Gateway {
 
     @Override
     public void start(OperationRequest request) {
-        onStart(request.operation, request.isHandedOut() ? request : null);
+        onStart(request.operation(), request.isHandedOut() ? request : null);
         try {
             next.start(request);
         } finally {
@@ -171,7 +171,7 @@ public final class Checking implements Gateway {
         if (!request.isHandedOut() || request.isActive()) {
             return;
         }
-        Operation operation = request.operation;
+        Operation operation = request.operation();
         Send send = operation.outgoing();
         Optional<Failure> changed = engine.locked(() -> {
             Watched watched = open.remove(request);
@@ -241,7 +241,7 @@ public final class Checking implements Gateway {
         List<String> left = new ArrayList<>();
         open.forEach((request, watched) -> {
             if (request.isActive() && !watched.mayBeFreed) {
-                left.add("a request was never waited for: " + describe(request.operation));
+                left.add("a request was never waited for: " + describe(request.operation()));
             }
         });
         ErrorClass errorClass = left.isEmpty() ? ErrorClass.OTHER : ErrorClass.REQUEST;

@@ -168,7 +168,7 @@ public final class Tracing implements Gateway {
             trace.recorder.remember(request, number);
             // Only a persistent operation is over before it starts.
             int mode = request.isOver() ? TraceFormat.PERSISTENT : TraceFormat.NONBLOCKING;
-            caller = trace.begin(request.operation, mode, number, System.nanoTime());
+            caller = trace.begin(request.operation(), mode, number, System.nanoTime());
         }
         boolean returned = false;
         try {
@@ -237,7 +237,7 @@ public final class Tracing implements Gateway {
         }
         for (OperationRequest each : requests.candidates) {
             if (each.isOver()) {
-                TraceNotes.end(caller, System.nanoTime(), true, trace.recorder.forget(each), each.operation);
+                TraceNotes.end(caller, System.nanoTime(), true, trace.recorder.forget(each), each.operation());
                 return;
             }
         }
@@ -257,7 +257,7 @@ public final class Tracing implements Gateway {
     /** A wait that timed out or was interrupted leaves its request active. */
     private static void endWait(TraceNotes trace, Caller caller, boolean returned, OperationRequest request) {
         if (request.isOver() && !request.isActive()) {
-            TraceNotes.end(caller, System.nanoTime(), returned, trace.recorder.forget(request), request.operation);
+            TraceNotes.end(caller, System.nanoTime(), returned, trace.recorder.forget(request), request.operation());
         } else {
             end(caller, returned);
         }

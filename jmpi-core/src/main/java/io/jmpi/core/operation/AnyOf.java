@@ -29,7 +29,7 @@ public final class AnyOf extends Operation {
     /** The operations of which any ends a wait for this one. */
     public static List<Operation> choicesOf(Operation awaited) {
         return awaited instanceof AnyOf any
-                ? any.candidates.stream().map(each -> each.operation).toList()
+                ? any.candidates.stream().map(OperationRequest::operation).toList()
                 : List.of(awaited);
     }
 
@@ -50,14 +50,14 @@ public final class AnyOf extends Operation {
     @Override
     public void addCallback(Runnable action) {
         for (OperationRequest each : candidates) {
-            each.operation.addCallback(action);
+            each.operation().addCallback(action);
         }
     }
 
     @Override
     public void removeCallback(Runnable action) {
         for (OperationRequest each : candidates) {
-            each.operation.removeCallback(action);
+            each.operation().removeCallback(action);
         }
     }
 }

@@ -51,10 +51,7 @@ public final class BoardWait extends MemoryWait {
 
     private void run() {
         context.engine.run(this);
-        Failure why = failure();
-        if (why != null) {
-            throw context.engine.exceptionOf(this, why);
-        }
+        context.engine.report(this);
     }
 
     /** Fails the rank, and returns what to throw. Both are short {@link CallSignature}s. */

@@ -4,8 +4,11 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Status;
 import io.jmpi.core.progress.Engine;
+import io.jmpi.core.protocol.Envelopes;
 import io.jmpi.core.protocol.MessageSpace;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Receive;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.Failure;
 import io.jmpi.spi.GroupView;
 import java.util.Arrays;
@@ -49,7 +52,7 @@ public final class Context extends MessageSpace {
 
     /** A request that stands for a blocking call which has returned. */
     public OperationRequest finished() {
-        return new OperationRequest(this, sent, false);
+        return new OperationRequest(this, sent, null, false);
     }
 
     /** Starts the operation and waits for it, deferring interrupts. */
@@ -59,14 +62,30 @@ public final class Context extends MessageSpace {
     }
 
     public OperationRequest start(Operation operation) {
-        OperationRequest request = new OperationRequest(this, operation, false);
+        OperationRequest request = new OperationRequest(this, operation, null, false);
         gateway.start(request);
         return request;
     }
 
     /** The same for a request that a checked program must wait for. */
     public OperationRequest handOut(Operation operation) {
-        OperationRequest request = new OperationRequest(this, operation, false);
+        OperationRequest request = new OperationRequest(this, operation, null, false);
+        request.handedOut = true;
+        gateway.start(request);
+        return request;
+    }
+
+    /** See {@link Engine#trySend}. */
+    boolean trySend(Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
+        return dest >= 0
+                && engine.trySend(
+                        peerOf(dest), Envelopes.of(idOf(dest), tag, false), type.signature(), base, offset, bytes);
+    }
+
+    public OperationRequest irecv(Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
+        Spares own = spares();
+        Receive receive = own.lend().aim(base, offset, bytes, type, source, tag);
+        OperationRequest request = new OperationRequest(this, receive, own, false);
         request.handedOut = true;
         gateway.start(request);
         return request;

@@ -20,7 +20,7 @@ public final class DirectGateway implements Gateway {
 
     @Override
     public void send(Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
-        if (!trySend(context, base, offset, bytes, type, dest, tag)) {
+        if (!context.trySend(base, offset, bytes, type, dest, tag)) {
             Spares spares = context.spares();
             Send send = spares.takeSend();
             run(Messaging.aim(send, base, offset, bytes, type, dest, tag));
@@ -31,24 +31,12 @@ public final class DirectGateway implements Gateway {
     @Override
     public OperationRequest isend(
             Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
-        if (trySend(context, base, offset, bytes, type, dest, tag)) {
-            return new OperationRequest(context, context.sent, true);
+        if (context.trySend(base, offset, bytes, type, dest, tag)) {
+            return new OperationRequest(context, context.sent, null, true);
         }
         Send send = Messaging.aim(new Send(context, "isend"), base, offset, bytes, type, dest, tag);
         engine.start(send);
-        return new OperationRequest(context, send, true);
-    }
-
-    private boolean trySend(
-            Context context, Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
-        return dest >= 0
-                && engine.trySend(
-                        context.peerOf(dest),
-                        context.envelopeFor(dest, tag, false),
-                        type.signature(),
-                        base,
-                        offset,
-                        bytes);
+        return new OperationRequest(context, send, null, true);
     }
 
     @Override
@@ -60,7 +48,7 @@ public final class DirectGateway implements Gateway {
                 : engine.tryReceive(
                         context.peerOf(source), Envelopes.of(context.id, tag, false), type.code(), base, offset, bytes);
         if (taken >= 0) {
-            return spares.statusOf(source, tag, taken >> type.shift(), taken);
+            return spares.statuses.of(source, tag, taken >> type.shift(), taken);
         }
         Receive receive = spares.takeReceive();
         run(receive.aim(base, offset, bytes, type, source, tag));
@@ -73,13 +61,13 @@ public final class DirectGateway implements Gateway {
         if (operation.wasWithdrawn()) {
             operation.fail(Failure.sessionClosed()); // nothing else can cancel a blocking call
         }
-        report(operation);
+        engine.report(operation);
     }
 
     @Override
     public void drive(Execution execution) {
         engine.drive(execution);
-        report(execution);
+        engine.report(execution);
     }
 
     @Override
@@ -92,13 +80,13 @@ public final class DirectGateway implements Gateway {
 
     @Override
     public void start(OperationRequest request) {
-        engine.start(request.operation);
+        engine.start(request.operation());
         request.active = true;
     }
 
     @Override
     public boolean await(OperationRequest request, boolean interruptible, long timeoutNanos) {
-        Operation operation = request.operation;
+        Operation operation = request.operation();
         if (!operation.isOver()) {
             engine.await(operation, interruptible, timeoutNanos);
             if (!operation.isOver()) {
@@ -106,29 +94,22 @@ public final class DirectGateway implements Gateway {
             }
         }
         request.active = false;
-        report(operation);
+        engine.report(operation);
         return true;
     }
 
     @Override
     public boolean test(OperationRequest request) {
-        if (!request.operation.isOver()) {
-            engine.poll(request.operation);
+        if (!request.operation().isOver()) {
+            engine.poll(request.operation());
         }
-        return request.operation.isOver() && await(request, false, 0);
+        return request.operation().isOver() && await(request, false, 0);
     }
 
     @Override
     public void awaitAny(AnyOf requests) {
         if (!requests.isOver()) {
             engine.await(requests, true, Engine.FOREVER);
-        }
-    }
-
-    private void report(Operation over) {
-        Failure why = over.failure();
-        if (why != null) {
-            throw engine.exceptionOf(over, why);
         }
     }
 }

@@ -4,26 +4,71 @@ import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Receive;
 import io.jmpi.spi.Failure;
 import io.jmpi.spi.RuntimeRequest;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** An operation in the hands of somebody who will wait for it later. It is <em>active</em> until they have seen its end. */
 public final class OperationRequest extends RuntimeRequest {
     public final Context context;
-    public final Operation operation;
+    private final Operation operation;
+
+    /** If set, the operation is a receive that goes back there once their thread has seen it succeed. */
+    private final @Nullable Spares lender;
+
+    // That thread sets the first and then reads the second; any other does the reverse. So a receive that another
+    // thread may
+    // hold is never reused.
+    private volatile boolean retired;
+    private volatile boolean shared;
+
+    /** Of the retired receive. */
+    private @Nullable Status status;
 
     /** Whether the program gets it, and so must wait for it. */
     boolean handedOut;
 
     boolean active;
 
-    OperationRequest(Context context, Operation operation, boolean started) {
+    OperationRequest(Context context, Operation operation, @Nullable Spares lender, boolean started) {
         this.context = context;
         this.operation = operation;
+        this.lender = lender;
         active = started;
+    }
+
+    /** It stays this request's until the calling thread has seen its end. After that, this may be a stand-in. */
+    @SuppressWarnings("ReferenceEquality")
+    public Operation operation() {
+        if (lender != null && lender.owner != Thread.currentThread()) {
+            shared = true;
+        }
+        return retired ? context.sent : operation;
+    }
+
+    /** For a thread that has seen the operation succeed, or be cancelled. */
+    @SuppressWarnings("ReferenceEquality")
+    private Status settle() {
+        if (lender == null || retired || lender.owner != Thread.currentThread() || operation.wasWithdrawn()) {
+            return status();
+        }
+        Receive receive = (Receive) operation;
+        Status kept = receive.retire(lender.statuses);
+        status = kept;
+        retired = true;
+        if (!shared) {
+            lender.takeBack(receive);
+        }
+        return kept;
+    }
+
+    private Status status() {
+        Status own = operation().status();
+        return retired ? Objects.requireNonNull(status) : own;
     }
 
     public boolean isHandedOut() {
@@ -33,13 +78,13 @@ public final class OperationRequest extends RuntimeRequest {
     @Override
     public Status await() {
         context.gateway.await(this, true, Engine.FOREVER);
-        return operation.status();
+        return settle();
     }
 
     @Override
     public boolean await(Duration timeout) {
         long nanos = Math.clamp(TimeUnit.NANOSECONDS.convert(timeout), 0, Engine.FOREVER);
-        return context.gateway.await(this, true, nanos);
+        return settleIf(context.gateway.await(this, true, nanos));
     }
 
     /** Waits as a blocking call does, deferring interrupts. For a request that nobody else holds, and so could cancel. */
@@ -52,17 +97,24 @@ public final class OperationRequest extends RuntimeRequest {
 
     @Override
     public boolean test() {
-        return context.gateway.test(this);
+        return settleIf(context.gateway.test(this));
+    }
+
+    private boolean settleIf(boolean over) {
+        if (over) {
+            var _ = settle();
+        }
+        return over;
     }
 
     @Override
     public void progress() {
-        context.engine.poll(operation);
+        context.engine.poll(operation());
     }
 
     @Override
     public void cancel() {
-        context.engine.cancel(operation);
+        context.engine.cancel(operation());
     }
 
     @Override
@@ -77,16 +129,16 @@ public final class OperationRequest extends RuntimeRequest {
 
     @Override
     public boolean isOver() {
-        return operation.isOver();
+        return operation().isOver();
     }
 
     @Override
     public boolean hasFailed() {
-        return operation.failure() != null;
+        return operation().failure() != null;
     }
 
     @Override
     public String toString() {
-        return isOver() ? operation.status().toString() : "pending " + operation.name;
+        return isOver() ? status().toString() : "pending " + operation.name;
     }
 }

@@ -15,7 +15,7 @@ public class Restartable extends RequestView implements PersistentRequest {
 
     /** If it is {@code handedOut}, a checked program must wait for each start. */
     public Restartable(Operation operation, boolean handedOut) {
-        super(new OperationRequest(Context.of(operation), operation, false));
+        super(new OperationRequest(Context.of(operation), operation, null, false));
         request.handedOut = handedOut;
         operation.complete();
     }
@@ -24,7 +24,7 @@ public class Restartable extends RequestView implements PersistentRequest {
     public void start() {
         if (closed || request.isActive()) {
             String why = closed ? "the request is closed" : "the last start has not been waited for";
-            throw request.operation.exception(new Failure(ErrorClass.REQUEST, -1, why));
+            throw request.operation().exception(new Failure(ErrorClass.REQUEST, -1, why));
         }
         started = true;
         request.context.gateway.start(request);

@@ -33,7 +33,7 @@ public final class ServiceCall extends Operation {
         this.member = member;
         this.refusal = refusal;
         this.context = context;
-        request = new OperationRequest(context, this, true);
+        request = new OperationRequest(context, this, null, true);
     }
 
     /** Its parts begin as they are added. */

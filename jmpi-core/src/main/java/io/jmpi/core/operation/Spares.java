@@ -1,17 +1,22 @@
 package io.jmpi.core.operation;
 
 import io.jmpi.Status;
-import io.jmpi.core.protocol.MessageStatus;
 import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.protocol.Send;
+import io.jmpi.core.protocol.StatusCache;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operations that one thread reuses for its blocking calls on one context, which then allocate at most their status. One
+ * The operations that one thread reuses on one context, so that a message allocates at most its request and its status. One
  * that is in use, or whose call has thrown, is missing here.
  */
 final class Spares {
+    /** They take 45 KB. */
+    private static final int MOST_IDLE = 256;
+
     final Thread owner = Thread.currentThread();
+    final StatusCache statuses = new StatusCache();
 
     private final Context context;
     private @Nullable Send send;
@@ -23,7 +28,10 @@ final class Spares {
     private boolean hasReceive;
     private boolean hasExchange;
 
-    private MessageStatus lastStatus = MessageStatus.EMPTY;
+    /** A stack of receives for requests. */
+    private Receive[] idle = new Receive[4];
+
+    private int idleCount;
 
     Spares(Context context) {
         this.context = context;
@@ -53,6 +61,10 @@ final class Spares {
         return exchange;
     }
 
+    Receive lend() {
+        return idleCount > 0 ? idle[--idleCount] : new Receive(context, "irecv");
+    }
+
     void giveBack(Send over) {
         over.forgetBuffer();
         hasSend = true;
@@ -60,27 +72,23 @@ final class Spares {
 
     Status giveBack(Receive over) {
         hasReceive = true;
-        return release(over);
+        return over.retire(statuses);
     }
 
     Status giveBack(Exchange over) {
         over.outgoing().forgetBuffer();
         hasExchange = true;
-        return release(over.incoming());
+        return over.incoming().retire(statuses);
     }
 
-    private Status release(Receive over) {
-        over.forgetBuffer();
-        return statusOf(over.source(), over.tag(), over.count(), over.bytes());
-    }
-
-    /** A status is often the same as the last, and then allocates nothing. */
-    Status statusOf(int source, int tag, long count, long bytes) {
-        MessageStatus last = lastStatus;
-        if (last.source() != source || last.tag() != tag || last.count() != count || last.bytes() != bytes) {
-            last = new MessageStatus(source, tag, count, bytes, false);
-            lastStatus = last;
+    /** For one that is retired, and that no other thread can know of. */
+    void takeBack(Receive lent) {
+        if (idleCount == idle.length) {
+            if (idleCount == MOST_IDLE) {
+                return;
+            }
+            idle = Arrays.copyOf(idle, 4 * idleCount);
         }
-        return last;
+        idle[idleCount++] = lent;
     }
 }

@@ -411,7 +411,15 @@ public final class Engine implements Protocol.Listener {
         fail(why);
     }
 
-    /** For an operation that has failed. If it has failed with its rank, closing the session need not throw that again. */
+    /** Throws the failure of an operation that is over, if it has one. */
+    public void report(Operation over) {
+        Failure why = over.failure();
+        if (why != null) {
+            throw exceptionOf(over, why);
+        }
+    }
+
+    /** If it has failed with its rank, closing the session need not throw that again. */
     public MpiException exceptionOf(Operation failed, Failure why) {
         if (why.errorClass() == ErrorClass.PROC_ABORTED) {
             runLocked(() -> health.onThrown(why));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * helper threads, which the transports wake for what this rank has an interest in. All under the engine's lock.
  */
 public final class Progress {
-    /** Hand-overs with no urgent frame, after which a rank settles. */
+    /** Hand-overs with no urgent frame, after which a rank leaves its helper watching for them. */
     private static final int CALM_HAND_OVERS = 1024;
 
     /** Together about as long as waking the helper takes. */
@@ -28,7 +28,7 @@ public final class Progress {
     public final Mode mode;
 
     /**
-     * Whether the rank only exchanges eager messages inside its host, and the helper is left watching for urgent frames. Then,
+     * Whether the rank only exchanges eager messages inside its host, and the helper watches for all that it must. Then,
      * until the protocol is {@link Protocol#stirred}, a call has nothing to hand over, and a wait has one transport to poll.
      */
     boolean settled;
@@ -303,7 +303,7 @@ public final class Progress {
         } else if (runningCount > 0 || protocol.isInRendezvous() || protocol.hasBacklog()) {
             wanted = Interest.RENDEZVOUS;
             calm = 0;
-        } else if (remote == null && mode == Mode.ON_DEMAND && calm == CALM_HAND_OVERS && !protocol.isStopped()) {
+        } else if (calm == CALM_HAND_OVERS && maySettle()) {
             settled = watch(Interest.SMALL_RECEIVES);
             return settled;
         } else if (protocol.hasPosted()) {
@@ -317,13 +317,20 @@ public final class Progress {
             return quiet;
         } else {
             calm += calm < CALM_HAND_OVERS ? 1 : 0;
-            return interest == Interest.NONE || watch(Interest.NONE);
+            boolean quiet = interest == Interest.NONE || watch(Interest.NONE);
+            settled = quiet && maySettle();
+            return quiet;
         }
         return watch(wanted) && runnable.isEmpty() && computationCount == 0 && completeMemoryWaits() == 0;
     }
 
+    private boolean maySettle() {
+        return remote == null && mode == Mode.ON_DEMAND && !protocol.isStopped();
+    }
+
     private boolean watch(Interest wanted) {
         interest = wanted;
+        protocol.expectsReceives = wanted == Interest.SMALL_RECEIVES;
         boolean quiet = local.watch(wanted);
         calm = quiet || wanted != Interest.SMALL_RECEIVES ? calm : 0;
         return (remote == null || remote.watch(wanted)) && quiet;

@@ -62,7 +62,7 @@ public final class Inbound implements FrameSink {
 
     void post(Receive receive) {
         if ((matcher.oldest == null && !hasLostPeers) || !tryEnd(receive)) {
-            protocol.stirred |= receive.bytes > matcher.largeBytes;
+            protocol.stirred |= !protocol.expectsReceives || receive.bytes > matcher.largeBytes;
             matcher.post(receive);
         }
     }
@@ -112,7 +112,9 @@ public final class Inbound implements FrameSink {
 
     private long tryTake(int rank, long envelope, long signature, Object base, long offset, long room, int spinNanos) {
         Peer peer = protocol.peers.get(rank);
-        long bytes = signature >= MessageTypes.OBJECT || peer.filling != null || peer.loss != null
+        // Waiting here for what then comes in pieces would only delay the first of them.
+        boolean unlikely = peer.sentPieces && room > peer.wholeLimit;
+        long bytes = unlikely || signature >= MessageTypes.OBJECT || peer.filling != null || peer.loss != null
                 ? -1
                 : peer.transport.tryTake(rank, Frames.eagerKind(signature), envelope, base, offset, room, spinNanos);
         if (bytes >= 0) {
@@ -172,6 +174,7 @@ public final class Inbound implements FrameSink {
         peer.framesReceived++;
         long total = Frames.eagerBytes(second);
         long signature = Frames.eagerSignature(kind, second);
+        peer.sentPieces = total > bytes;
         boolean sound = total >= bytes && total <= Frames.LONGEST_EAGER_BYTES && peer.filling == null;
         Receive receive = sound ? matcher.takeReceive(first, rank) : null;
         if (receive == null) {
@@ -182,7 +185,7 @@ public final class Inbound implements FrameSink {
         if ((kind & Frames.READY) == 0) {
             returnCredit(peer, total);
         }
-        if (!receive.store(payload, offset, bytes)) {
+        if (!receive.store(payload, offset, bytes) && !receive.storeMore(peer, Frames.MORE)) {
             peer.filling = receive;
             return true;
         }
@@ -267,7 +270,7 @@ public final class Inbound implements FrameSink {
 
     private boolean onMore(Peer peer, Payload payload, long offset, int bytes) {
         if (peer.filling instanceof Receive receive && bytes <= receive.messageBytes - receive.position) {
-            if (receive.store(payload, offset, bytes)) {
+            if (receive.store(payload, offset, bytes) || receive.storeMore(peer, Frames.MORE)) {
                 peer.filling = null;
                 receive.complete();
                 return matcher.postedCount > 0;
@@ -286,7 +289,7 @@ public final class Inbound implements FrameSink {
         Receive receive = peer.cleared.peek();
         if (receive == null || bytes > receive.messageBytes - receive.position) {
             protocol.onViolation(peer, "data that was not asked for");
-        } else if (receive.store(payload, offset, bytes)) {
+        } else if (receive.store(payload, offset, bytes) || receive.storeMore(peer, Frames.DATA)) {
             peer.cleared.remove();
             openRendezvous--;
             receive.complete();

@@ -20,6 +20,10 @@ public record MessageStatus(int source, int tag, long count, long bytes, boolean
                 && a.cancelled() == b.cancelled();
     }
 
+    boolean is(int otherSource, int otherTag, long otherCount, long otherBytes) {
+        return source == otherSource && tag == otherTag && count == otherCount && bytes == otherBytes;
+    }
+
     static String describe(Status status) {
         return status.cancelled()
                 ? "Status[cancelled]"

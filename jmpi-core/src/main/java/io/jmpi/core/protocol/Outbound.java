@@ -115,10 +115,7 @@ public final class Outbound {
     }
 
     private boolean sendPiece(Peer peer, Send send, int kind) {
-        int longest = send.base instanceof Packer
-                ? peer.transport.packedPieceBytes(send.bytes)
-                : peer.transport.pieceBytes(send.bytes);
-        int piece = (int) Math.min(longest, send.bytes - send.position);
+        int piece = (int) Math.min(pieceBytes(peer, send), send.bytes - send.position);
         long from = send.offset + send.position;
         int flagged = send.urgent ? kind | Transport.URGENT : kind;
         long second = Frames.eagerSecond(send.signature, send.bytes); // only the first piece's is read
@@ -136,12 +133,33 @@ public final class Outbound {
         return true;
     }
 
+    private static int pieceBytes(Peer peer, Send send) {
+        return send.base instanceof Packer
+                ? peer.transport.packedPieceBytes(send.bytes)
+                : peer.transport.pieceBytes(send.bytes);
+    }
+
+    /** Sends up to so many further pieces, and returns their number. */
+    private int sendPieces(Peer peer, Send send, int kind, int most) {
+        int piece = pieceBytes(peer, send);
+        int bytes = (int) Math.min((long) most * piece, send.bytes - send.position);
+        int flagged = send.urgent ? kind | Transport.URGENT : kind;
+        int frames =
+                peer.transport.trySendPieces(peer.rank, flagged, send.base, send.offset + send.position, bytes, piece);
+        send.position += Math.min(bytes, frames * piece);
+        peer.framesSent += frames;
+        framesSent += frames;
+        return frames > 0 ? frames : sendPiece(peer, send, kind) ? 1 : 0;
+    }
+
     /** Completes the send and returns true once its last frame is out. */
     private boolean sendRest(Peer peer, Send send, int kind) {
-        for (int pieces = 0; send.position < send.bytes && send.failure == null; pieces++) {
-            if ((pieces == PIECES_PER_TURN || !sendPiece(peer, send, kind)) && send.failure == null) {
+        for (int left = PIECES_PER_TURN; send.position < send.bytes && send.failure == null; ) {
+            int sent = left == 0 ? 0 : sendPieces(peer, send, kind, left);
+            if (sent == 0 && send.failure == null) {
                 return false;
             }
+            left -= sent;
         }
         if (send.failure != null && !trySend(peer, Frames.BROKEN | Transport.URGENT, Frames.frameType(kind), 0)) {
             return false;

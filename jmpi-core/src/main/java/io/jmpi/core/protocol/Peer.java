@@ -49,6 +49,9 @@ final class Peer {
     @Nullable
     Transfer filling;
 
+    /** Whether its last eager message came in pieces. */
+    boolean sentPieces;
+
     /** The receives that the peer's DATA frames fill, in order. */
     final ArrayDeque<Receive> cleared = new ArrayDeque<>(0);
 

@@ -26,6 +26,9 @@ public final class Protocol {
     /** Set by all that eager messages and small receives do not explain, such as a rendezvous or a backlog. The holder clears it. */
     public boolean stirred;
 
+    /** Whether small receives may be posted without stirring it. The holder sets it. */
+    public boolean expectsReceives;
+
     final PeerTable peers;
     final Addresses addresses;
     final Matcher matcher;

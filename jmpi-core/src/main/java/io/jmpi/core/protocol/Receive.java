@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The receiving end of a message. It is its own status. */
 public class Receive extends Transfer implements Status {
+    /** Bounds one progress step. */
+    private static final int MOST_BYTES_AT_ONCE = 256 << 10;
+
     /** Orders posted receives across the queues of different wildcards. */
     long sequence;
 
@@ -182,10 +185,25 @@ public class Receive extends Transfer implements Status {
         return position >= messageBytes;
     }
 
+    /** After {@link #store}: the same for the pieces of this kind that the peer's transport has next. */
+    final boolean storeMore(Peer from, int kind) {
+        int room = Math.clamp(acceptedBytes - position, 0, MOST_BYTES_AT_ONCE);
+        long taken = room > 0 ? from.transport.tryTakePieces(kind, base, offset + position, room) : 0;
+        from.framesReceived += taken >>> 32;
+        position += (int) taken;
+        return position >= messageBytes;
+    }
+
     private Failure unwritable(IllegalStateException cause) {
         return base instanceof Packer packer && packer.storage() instanceof Record[]
                 ? new Failure(ErrorClass.BUFFER, source, String.valueOf(cause.getMessage()), cause)
                 : Failure.freedMemory(source, cause);
+    }
+
+    /** For one that has succeeded and will be reused: lets go of the program's buffer, and returns a status that lasts. */
+    public final Status retire(StatusCache statuses) {
+        forgetBuffer();
+        return statuses.of(source, tag, count(), acceptedBytes);
     }
 
     @Override

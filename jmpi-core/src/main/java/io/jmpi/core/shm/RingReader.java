@@ -4,6 +4,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.memory.Payload;
 import io.jmpi.core.memory.Region;
 import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Transport;
 import io.jmpi.jni.SharedMemory;
 
 /**
@@ -18,6 +19,9 @@ final class RingReader implements Payload {
 
     /** Space is given back with the next batch, which saves a call. More than this is given back at once. */
     private static final int MOST_HELD_BYTES = 4096;
+
+    /** A sender that is running has its next piece out sooner. */
+    private static final int NANOS_FOR_A_PIECE = 2000;
 
     private final Region memory;
     private final boolean library;
@@ -34,10 +38,16 @@ final class RingReader implements Payload {
     private int ring;
     private long head = SharedMemory.NO_HEAD;
 
+    /** Whether the sink has taken frames past the batch, which is then out of date. */
+    private boolean overtaken;
+
     /** The data of the last batch's frames. */
     private int held;
 
-    // Where the present frame's inline payload is, its first word, and the position after it.
+    // The present frame's ring and sender, where its inline payload is, the first word of that, and the position after
+    // it.
+    private int presentRing;
+    private int sender;
     private long wordAt;
     private long word;
     private long next;
@@ -57,7 +67,8 @@ final class RingReader implements Payload {
                 delivered < FRAMES_PER_POLL
                         && (found = readHeaders(sink.framesWanted(), delivered == 0 ? spinNanos : 0)) != 0; ) {
             held = 0;
-            for (int frame = 0; frame < (found & 255); frame++) {
+            overtaken = false;
+            for (int frame = 0; frame < (found & 255) && !overtaken; frame++) {
                 delivered++;
                 if (!deliver(found >> 8, frame * HEADER_WORDS, sink)) {
                     return release(delivered);
@@ -71,7 +82,6 @@ final class RingReader implements Payload {
     private boolean deliver(int number, int at, FrameSink sink) {
         int kind = (int) headers[at] >>> 16;
         int bytes = (int) headers[at] & 0xffff;
-        int sender = (int) (headers[at + 3] >>> 32);
         long payload = locate(number, at);
         boolean more = true;
         if (kind != 0) {
@@ -81,8 +91,8 @@ final class RingReader implements Payload {
             ringOf[sender] = (byte) (headers[at + 1] + 1);
         }
         ring = number;
-        head = next;
-        held += bytes;
+        head = overtaken ? SharedMemory.NO_HEAD : next;
+        held = overtaken ? 0 : held + bytes;
         return more;
     }
 
@@ -90,6 +100,8 @@ final class RingReader implements Payload {
     private long locate(int number, int at) {
         int stamp = (int) (headers[at] >>> 32);
         int data = (int) headers[at + 3];
+        presentRing = number;
+        sender = (int) (headers[at + 3] >>> 32);
         int space = RingLayout.dataSpace((int) headers[at] & 0xffff);
         long payload = Mailbox.ringOffset(number)
                 + (space == 0 ? RingLayout.slotOffset(stamp - 1) + RingLayout.INLINE : RingLayout.dataOffset(data));
@@ -157,6 +169,34 @@ final class RingReader implements Payload {
         ring = number;
         readHeaders(0, 0);
         return bytes;
+    }
+
+    /** See {@link Transport#tryTakePieces}. */
+    long tryTakePieces(int kind, Object base, long offset, int room) {
+        if (Memory.nativeKind(base, offset, room) < 0) {
+            return 0;
+        }
+        overtaken = true;
+        long address = inbox + presentRing * RingLayout.RING_BYTES;
+        return library
+                ? SharedMemory.takePieces(address, next, sender, kind, base, offset, room, NANOS_FOR_A_PIECE)
+                : takePiecesInJava(kind, base, offset, room);
+    }
+
+    private long takePiecesInJava(int kind, Object base, long offset, int room) {
+        for (int frames = 0, done = 0; ; frames++) {
+            memory.releaseLong(Mailbox.ringOffset(presentRing) + RingLayout.HEAD, next);
+            if (done == room || copyHeaders(presentRing, 1) == 0) {
+                return RingLayout.pair(frames, done);
+            }
+            int bytes = (int) headers[0] & 0xffff;
+            int found = (int) headers[0] >>> 16 & ~Transport.URGENT;
+            if (found != kind || headers[3] >>> 32 != sender || bytes > room - done) {
+                return RingLayout.pair(frames, done);
+            }
+            copyTo(locate(presentRing, 0), base, offset + done, bytes);
+            done += bytes;
+        }
     }
 
     /** Not during a poll. */

@@ -54,6 +54,23 @@ final class RingWriter {
                 bytes);
     }
 
+    /** See {@link Transport#trySendPieces}. */
+    int tryWritePieces(int kind, Object base, long offset, int bytes, int pieceBytes) {
+        if (Memory.nativeKind(base, offset, bytes) < 0) {
+            return 0;
+        } else if (library) {
+            int writer = shared ? ~sender : sender;
+            return SharedMemory.writePieces(address, doorbell.address, writer, kind, base, offset, bytes, pieceBytes);
+        }
+        int frames = 0;
+        for (int done = 0;
+                done < bytes && tryWrite(kind, 0, 0, base, offset + done, Math.min(pieceBytes, bytes - done));
+                done += pieceBytes) {
+            frames++;
+        }
+        return frames;
+    }
+
     private boolean tryWriteInJava(int kind, long first, long second, Object base, long offset, int bytes) {
         int space = RingLayout.dataSpace(bytes);
         int slot;

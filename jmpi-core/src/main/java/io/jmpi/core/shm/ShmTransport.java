@@ -98,6 +98,14 @@ public final class ShmTransport implements Transport {
         return sent;
     }
 
+    @Override
+    public int trySendPieces(int peer, int kind, Object base, long offset, int bytes, int pieceBytes) {
+        int frames = outlet(peer).writer.tryWritePieces(kind, base, offset, bytes, pieceBytes);
+        framesSent += frames;
+        bytesSent += Math.min(bytes, frames * pieceBytes);
+        return frames;
+    }
+
     private Outlet outlet(int peer) {
         Outlet outlet = outlets[peer];
         if (outlet == null) {
@@ -119,6 +127,11 @@ public final class ShmTransport implements Transport {
     @Override
     public long tryTake(int peer, int kind, long first, Object base, long offset, long room, int spinNanos) {
         return rings.tryTake(peer, kind, first, base, offset, room, spinNanos);
+    }
+
+    @Override
+    public long tryTakePieces(int kind, Object base, long offset, int room) {
+        return rings.tryTakePieces(kind, base, offset, room);
     }
 
     @Override

@@ -49,6 +49,14 @@ public interface Transport {
      */
     boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes);
 
+    /**
+     * A short cut past {@link #trySend}: sends data as frames of {@code pieceBytes} each, or the rest, whose words mean nothing.
+     * Returns how many had room. It may always decline.
+     */
+    default int trySendPieces(int peer, int kind, Object base, long offset, int bytes, int pieceBytes) {
+        return 0;
+    }
+
     /** Hands a bounded number of frames to the sink, advances transfers, and returns how many things it did. */
     int poll(Effort effort);
 
@@ -60,6 +68,15 @@ public interface Transport {
      */
     default long tryTake(int peer, int kind, long first, Object base, long offset, long room, int spinNanos) {
         return -1;
+    }
+
+    /**
+     * Its counterpart for the sink, once that has read its frame: consumes the frames that directly follow, while they have the
+     * same sender and this kind, urgent or not, and fit the room. Returns their number in the upper half, and their bytes in
+     * the lower. It may always decline.
+     */
+    default long tryTakePieces(int kind, Object base, long offset, int room) {
+        return 0;
     }
 
     /** Whether {@link #linger} may be called now. */

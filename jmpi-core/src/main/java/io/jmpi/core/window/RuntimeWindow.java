@@ -274,7 +274,7 @@ final class RuntimeWindow extends Accesses {
             Closing.await(
                     comm.membership().context(),
                     label.isEmpty() ? "the window" : "the window " + label,
-                    everyone.operation);
+                    everyone.operation());
         } catch (MpiException e) {
             var _ = everyone.toFuture().thenRun(this::release);
             throw e;
