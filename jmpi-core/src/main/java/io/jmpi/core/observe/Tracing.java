@@ -166,8 +166,7 @@ public final class Tracing implements Gateway {
         if (trace != null) {
             long number = trace.recorder.newRequest();
             trace.recorder.remember(request, number);
-            // Only a persistent operation is over before it starts.
-            int mode = request.isOver() ? TraceFormat.PERSISTENT : TraceFormat.NONBLOCKING;
+            int mode = request.isPersistent() ? TraceFormat.PERSISTENT : TraceFormat.NONBLOCKING;
             caller = trace.begin(request.operation(), mode, number, System.nanoTime());
         }
         boolean returned = false;

@@ -1,8 +1,10 @@
 package io.jmpi.core.operation;
 
+import org.jspecify.annotations.Nullable;
+import io.jmpi.spi.Failure;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Operation;
-import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The wait of a {@code close}, which cannot know whether an exception is unwinding. It lasts as long as a peer may still
@@ -12,12 +14,17 @@ public final class Closing extends Operation {
     /** The resource, in words. */
     public final String what;
 
+    /** Not to be looked at once this is over, since its owner may have started it anew. */
     public final Operation awaited;
 
-    private Closing(Context context, String what, Operation awaited) {
+    private @Nullable Failure outcome;
+
+    /** Under the lock, while the operation is not over. */
+    Closing(Context context, String what, Operation awaited) {
         super(context, "close");
         this.what = what;
         this.awaited = awaited;
+        awaited.addCallback(this::onAwaitedOver);
     }
 
     /**
@@ -26,33 +33,27 @@ public final class Closing extends Operation {
      * @param context if it is {@linkplain Context#markClosing marked}, the operation needs all its ranks to come
      */
     public static void await(Context context, String what, Operation awaited) {
-        if (!awaited.isOver()) {
-            Closing closing = new Closing(context, what, awaited);
-            context.engine.await(closing, false, Engine.FOREVER);
-            if (!awaited.isOver()) {
-                throw context.engine.exceptionOf(closing, Objects.requireNonNull(closing.failure()));
-            }
+        context.engine
+                .locked(() -> awaited.isOver() ? Optional.<Closing>empty() : Optional.of(new Closing(context, what, awaited)))
+                .ifPresent(Closing::await);
+    }
+
+    /** The same. Returns the operation's failure. */
+    @Nullable Failure await() {
+        Engine engine = Context.of(this).engine;
+        engine.await(this, false, Engine.FOREVER);
+        engine.report(this);
+        return outcome;
+    }
+
+    private void onAwaitedOver() {
+        if (!isOver()) {
+            outcome = awaited.failure();
+            complete();
         }
     }
 
     /** What it waits for has begun already. */
     @Override
     public void begin() {}
-
-    @Override
-    public boolean isOver() {
-        return awaited.isOver() || super.isOver();
-    }
-
-    @Override
-    public void addCallback(Runnable action) {
-        super.addCallback(action);
-        awaited.addCallback(action);
-    }
-
-    @Override
-    public void removeCallback(Runnable action) {
-        super.removeCallback(action);
-        awaited.removeCallback(action);
-    }
 }

@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import java.util.function.Supplier;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.memory.Memory;
@@ -48,24 +49,29 @@ final class CommArena implements Arena {
     }
 
     private void awaitUsers() {
-        for (List<Operation> users = engine.locked(this::users); !users.isEmpty(); users = engine.locked(this::users)) {
-            for (Operation user : users) {
-                Closing.await(home.world, "an arena that is in use", user);
-                Failure why = user.failure();
+        for (List<Closing> waits; !(waits = waitsFor(this::users)).isEmpty(); ) {
+            for (Closing wait : waits) {
+                Failure why = wait.await();
                 if (why != null && why.errorClass() == ErrorClass.PROC_ABORTED) {
-                    throw why.exception("close", user.space.rank());
+                    throw why.exception("close", wait.awaited.space.rank());
                 }
             }
         }
     }
 
+    /** Finding them and joining them is one section: their threads reuse operations that are over. */
+    private List<Closing> waitsFor(Supplier<List<? extends Operation>> users) {
+        return engine.locked(() -> users.get().stream()
+                .filter(user -> !user.isOver())
+                .map(user -> new Closing(home.world, "an arena that is in use", user))
+                .toList());
+    }
+
     /** Fails the transfers that are unmatched, and frees the memory unless a peer may still touch it. */
     private void withdrawUsers(MpiException reason) {
         try {
-            for (var users = engine.locked(this::withdraw); !users.isEmpty(); users = engine.locked(this::withdraw)) {
-                for (Transfer user : users) {
-                    Closing.await(home.world, "an arena that is in use", user);
-                }
+            for (List<Closing> waits; !(waits = waitsFor(this::withdraw)).isEmpty(); ) {
+                waits.forEach(Closing::await);
             }
         } catch (MpiException e) {
             reason.addSuppressed(e);

@@ -71,6 +71,11 @@ public final class OperationRequest extends RuntimeRequest {
         return retired ? Objects.requireNonNull(status) : own;
     }
 
+    /** Before it starts: whether it has a persistent operation. Only that, or a lent receive, is over by then. */
+    public boolean isPersistent() {
+        return lender == null && operation.isOver();
+    }
+
     public boolean isHandedOut() {
         return handedOut;
     }

@@ -38,8 +38,8 @@ final class RingReader implements Payload {
     private int ring;
     private long head = SharedMemory.NO_HEAD;
 
-    /** Whether the sink has taken frames past the batch, which is then out of date. */
-    private boolean overtaken;
+    /** How many frames the sink has taken past the present one. The rest of the batch is then out of date. */
+    private int overtaken;
 
     /** The data of the last batch's frames. */
     private int held;
@@ -67,10 +67,11 @@ final class RingReader implements Payload {
                 delivered < FRAMES_PER_POLL
                         && (found = readHeaders(sink.framesWanted(), delivered == 0 ? spinNanos : 0)) != 0; ) {
             held = 0;
-            overtaken = false;
-            for (int frame = 0; frame < (found & 255) && !overtaken; frame++) {
-                delivered++;
-                if (!deliver(found >> 8, frame * HEADER_WORDS, sink)) {
+            overtaken = 0;
+            for (int frame = 0; frame < (found & 255) && overtaken == 0; frame++) {
+                boolean more = deliver(found >> 8, frame * HEADER_WORDS, sink);
+                delivered += 1 + overtaken;
+                if (!more) {
                     return release(delivered);
                 }
             }
@@ -91,8 +92,8 @@ final class RingReader implements Payload {
             ringOf[sender] = (byte) (headers[at + 1] + 1);
         }
         ring = number;
-        head = overtaken ? SharedMemory.NO_HEAD : next;
-        held = overtaken ? 0 : held + bytes;
+        head = overtaken > 0 ? SharedMemory.NO_HEAD : next;
+        held = overtaken > 0 ? 0 : held + bytes;
         return more;
     }
 
@@ -176,11 +177,11 @@ final class RingReader implements Payload {
         if (Memory.nativeKind(base, offset, room) < 0) {
             return 0;
         }
-        overtaken = true;
         long address = inbox + presentRing * RingLayout.RING_BYTES;
-        return library
-                ? SharedMemory.takePieces(address, next, sender, kind, base, offset, room, NANOS_FOR_A_PIECE)
+        long taken = library ? SharedMemory.takePieces(address, next, sender, kind, base, offset, room, NANOS_FOR_A_PIECE)
                 : takePiecesInJava(kind, base, offset, room);
+        overtaken = (int) (taken >>> 32);
+        return taken;
     }
 
     private long takePiecesInJava(int kind, Object base, long offset, int room) {

@@ -41,6 +41,9 @@ public final class ShmTransport implements Transport {
 
     private @Nullable Neighbours neighbours;
     private boolean polling;
+
+    /** Whether an urgent frame may still lie in a ring. The doorbell tells of it once, and a poll may stop short of it. */
+    private boolean rung;
     private long framesSent;
     private long bytesSent;
 
@@ -161,7 +164,8 @@ public final class ShmTransport implements Transport {
         }
         boolean anything = interest == Interest.ANYTHING;
         boolean quiet = doorbell.arm(anything);
-        return quiet && !(anything && rings.hasFrame()) && !singleCopy.hasWork(Effort.HELPING, anything);
+        rung = (rung || !quiet) && rings.hasFrame();
+        return quiet && !rung && !(anything && rings.hasFrame()) && !singleCopy.hasWork(Effort.HELPING, anything);
     }
 
     @Override

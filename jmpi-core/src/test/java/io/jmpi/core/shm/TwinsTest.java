@@ -1,5 +1,6 @@
 package io.jmpi.core.shm;
 
+import io.jmpi.core.transport.Transport;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -35,6 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class TwinsTest {
     private static final int SENDER = 7;
+    private static final int PIECE_KIND = 2;
+    private static final int OTHER_KIND = 3;
     private static final double[] AWKWARD = {
         0.0,
         -0.0,
@@ -126,6 +129,73 @@ class TwinsTest {
             assertTrue(reader.isInboxDrained());
         }
         assertEquals(ring > 0, taken > 0);
+    }
+
+    /** Two writers share the inbox, so that runs of pieces are broken by another sender's frames, and by other kinds. */
+    @ParameterizedTest
+    @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+    void piecesArriveInOrderAndOnlyTheirOwnAreTaken(boolean writerIsNative, boolean readerIsNative) {
+        MemorySegment memory = newMemory();
+        RingWriter writer = new RingWriter(new Mailbox(memory, writerIsNative), 0, SENDER);
+        RingWriter stranger = new RingWriter(new Mailbox(memory, writerIsNative), 0, SENDER - 1);
+        RingReader reader = new RingReader(new Mailbox(memory, readerIsNative), 8);
+        byte[] sent = new byte[3 * RingLayout.DATA_BYTES + 20];
+        random.nextBytes(sent);
+        byte[] received = new byte[sent.length];
+        var sink = new FrameSink() {
+            int position;
+            int frames;
+            int inRuns;
+
+            @Override
+            public boolean onFrame(int peer, int kind, long first, long second, Payload payload, long at, int bytes) {
+                frames++;
+                if (peer == SENDER && kind != OTHER_KIND) {
+                    payload.copyTo(at, received, position, bytes);
+                    position += bytes;
+                    int room = Math.min(random.nextInt(50_000), received.length - position);
+                    long taken = reader.tryTakePieces(PIECE_KIND, received, position, room);
+                    assertTrue((int) taken <= room);
+                    position += (int) taken;
+                    inRuns += (int) (taken >>> 32);
+                }
+                return true;
+            }
+
+            @Override
+            public int framesWanted() {
+                return 1 + random.nextInt(20);
+            }
+
+            @Override
+            public void onPeerLost(int peer, String cause) {
+                throw new AssertionError(cause);
+            }
+        };
+        int frames = 0;
+        int polled = 0;
+        for (int position = 0; position < sent.length || reader.hasFrame(); ) {
+            int piece = random.nextBoolean() ? 24 : 4096;
+            int bytes = Math.min(2048 + random.nextInt(25 * piece), sent.length - position);
+            int kind = PIECE_KIND | (random.nextBoolean() ? Transport.URGENT : 0);
+            int written = writer.tryWritePieces(kind, sent, position, bytes, piece);
+            if (written == 0 && bytes > 0) {
+                written = writer.tryWrite(kind, 0, 0, sent, position, Math.min(piece, bytes)) ? 1 : 0;
+            }
+            position += Math.min(bytes, written * piece);
+            boolean fromStranger = random.nextBoolean();
+            frames += written;
+            if (position < sent.length
+                    && (fromStranger ? stranger : writer)
+                            .tryWrite(fromStranger ? PIECE_KIND : OTHER_KIND, 0, 0, sent, 0, 100)) {
+                frames++;
+            }
+            polled += random.nextInt(3) == 0 ? reader.poll(sink, 0) : 0;
+        }
+        assertArrayEquals(sent, received);
+        assertEquals(frames, sink.frames + sink.inRuns);
+        assertEquals(frames, polled);
+        assertTrue(sink.inRuns > 0);
     }
 
     /** Takes the frame past the poll if it is a whole message, and otherwise sees it refused. */

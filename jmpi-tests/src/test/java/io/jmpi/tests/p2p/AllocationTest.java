@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Tag;
 class AllocationTest {
     private static final int ROUNDS = 10_000;
     private static final int STATUS_BYTES = 40;
-    private static final int REQUEST_BYTES = 160;
+    private static final int REQUEST_BYTES = 32;
 
     private final long[] outgoing = new long[2];
     private final long[] incoming = new long[2];
@@ -32,7 +32,7 @@ class AllocationTest {
 
         Buf<long[]> out = Buf.of(outgoing);
         Buf<long[]> in = Buf.of(incoming);
-        assertAllocates(world, "isend and irecv", 2 * REQUEST_BYTES + STATUS_BYTES, () -> {
+        assertAllocates(world, "isend and irecv", 2 * REQUEST_BYTES, () -> {
             Request receive = world.irecv(in, peer, 0);
             world.isend(out, peer, 0).await();
             receive.await();

@@ -43,6 +43,25 @@ class CommArenaTest {
         assertTrue(sum.test());
     }
 
+    @MpiTest(ranks = 1)
+    void closeDoesNotWaitForAReceiveThatCameLater(Comm world) throws Exception {
+        for (int round = 0; round < 20; round++) {
+            Arena arena = world.newArena();
+            Request inArena = world.irecv(Buf.of(arena.allocate(ValueLayout.JAVA_INT), Datatype.INT), 0, 0);
+            Future<Boolean> closed = inThread(() -> {
+                arena.close();
+                return true;
+            });
+            assertThrows(TimeoutException.class, () -> closed.get(10, TimeUnit.MILLISECONDS));
+            world.send(new int[1], 0, 0);
+            inArena.await();
+            Request later = world.irecv(Buf.of(new int[1]), 0, 1); // it reuses the first one's operation
+            closed.get();
+            later.cancel();
+            assertTrue(later.await().cancelled());
+        }
+    }
+
     static void assertCloseWaits(Comm world) throws Exception {
         if (world.rank() == 1) {
             awaitSignal(world, 0);

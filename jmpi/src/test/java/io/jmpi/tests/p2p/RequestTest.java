@@ -1,5 +1,7 @@
 package io.jmpi.tests.p2p;
 
+import java.util.concurrent.Executors;
+import io.jmpi.Status;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
 import static io.jmpi.tests.p2p.Checks.LARGE;
@@ -37,6 +39,38 @@ class RequestTest {
 
     private static void truncate(Comm world, int tag) {
         world.ssend(Buf.of(new int[2]), world.rank(), tag);
+    }
+
+    @MpiTest(ranks = 1)
+    void finishedRequestKnowsNothingOfLaterReceives(Comm world) throws Exception {
+        Request first = receive(world, 1);
+        complete(world, 1);
+        Status status = first.await();
+        Request second = receive(world, 33);
+        first.cancel();
+        inThread(Executors.callable(first::cancel)).get();
+        assertTrue(first.test());
+        assertFalse(second.test());
+        world.send(new int[0], world.rank(), 33);
+        assertStatus(0, 33, 0, second.await());
+        assertStatus(0, 1, 1, status);
+        assertStatus(0, 1, 1, first.await());
+        assertStatus(0, 1, 1, first.toFuture().get());
+    }
+
+    @MpiTest(ranks = 1)
+    void threadsThatAwaitOneRequestAllGetItsStatus(Comm world) throws Exception {
+        Request next = receive(world, 0);
+        for (int tag = 0; tag < 500; tag++) {
+            Request request = next;
+            Future<Status> other = request.toFuture();
+            complete(world, tag);
+            assertStatus(0, tag, 1, request.await());
+            next = receive(world, tag + 1); // pending while the other thread wakes
+            assertStatus(0, tag, 1, other.get());
+        }
+        next.cancel();
+        assertTrue(next.await().cancelled());
     }
 
     @MpiTest(ranks = 1)

@@ -26,14 +26,18 @@ final class Exchange {
     private boolean over;
 
     private Exchange(Run run, int commIndex, Program sender, Program receiver, int count) {
+        this(run, commIndex, sender, receiver, count, false);
+    }
+
+    private Exchange(Run run, int commIndex, Program sender, Program receiver, int count, boolean plainArrays) {
         this.run = run;
         this.commIndex = commIndex;
         this.sender = sender;
         this.receiver = receiver;
         tag = ++run.lastTag;
         data = Run.data(~tag, count);
-        in = new Words(run, count + run.below(3));
-        out = new Words(run, count);
+        in = new Words(run, count + run.below(3), plainArrays);
+ out = new Words(run, count, plainArrays);
         out.write(data);
     }
 
@@ -51,6 +55,16 @@ final class Exchange {
         Exchange exchange = between(run, commIndex, programs, count(run));
         exchange.sender.script.add(exchange::send);
         exchange.receiver.script.add(exchange::receive);
+    }
+
+    /** Two ranks take turns with short arrays, for which the engine has short cuts. */
+    static void scriptDialogue(Run run, int commIndex, List<Program> programs) {
+        Exchange last = between(run, commIndex, programs, 0);
+        for (int turns = 2 + run.below(8); turns > 0; turns--) {
+            last = new Exchange(run, commIndex, last.receiver, last.sender, run.below(8), true);
+            last.sender.script.add(last::send);
+            last.receiver.script.add(run.chance(80) ? last::receivePlainly : last::receive);
+        }
     }
 
     /** Every rank sends to the one that is some places further on. */
@@ -159,6 +173,13 @@ final class Exchange {
                 check(comm.recv(in.buf, from, with));
             }
         }
+    }
+
+    private void receivePlainly() {
+        receiveBegun = true;
+        receiver.enter("blocking recv");
+        Comm comm = comm(receiver);
+        check(run.chance(60) ? comm.recv(in.buf, source(), tag) : comm.irecv(in.buf, source(), tag).await());
     }
 
     private Status await(Program program, Request request) {

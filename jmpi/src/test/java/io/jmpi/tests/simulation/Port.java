@@ -69,6 +69,41 @@ final class Port implements Transport, FrameSink {
     }
 
     @Override
+    public int trySendPieces(int peer, int kind, Object base, long offset, int bytes, int pieceBytes) {
+        run.turns.perhapsPreempt();
+        int flagged = run.mutation == Mutation.IGNORE_URGENCY ? kind & ~URGENT : kind;
+        // A short length leaves the rest to come later, as a sender that is preempted does.
+        int some = run.chance(50) ? bytes : Math.min(bytes, 2 * pieceBytes);
+        int frames = transport.trySendPieces(peer, flagged, base, offset, some, pieceBytes);
+        if (frames > 0) {
+            run.record(rank, "pieces out", peer, frames);
+        }
+        return frames;
+    }
+
+    @Override
+    public long tryTake(int peer, int kind, long first, Object base, long offset, long room, int spinNanos) {
+        long bytes = transport.tryTake(peer, kind, first, base, offset, room, 0);
+        for (int spins = spinNanos > 0 ? run.below(20) : 0; bytes < 0 && spins > 0; spins--) {
+            run.turns.pass();
+            bytes = transport.tryTake(peer, kind, first, base, offset, room, 0);
+        }
+        if (bytes >= 0) {
+            run.record(rank, "message taken", peer, first);
+        }
+        return bytes;
+    }
+
+    @Override
+    public long tryTakePieces(int kind, Object base, long offset, int room) {
+        long taken = transport.tryTakePieces(kind, base, offset, room);
+        if (taken != 0) {
+            run.record(rank, "pieces taken", rank, taken >>> 32);
+        }
+        return taken;
+    }
+
+    @Override
     public int poll(Effort effort) {
         int work = transport.poll(effort);
         if (dead >= 0 && (run.calm || run.chance(newsPercent))) {

@@ -15,7 +15,7 @@ final class SharedMemory {
 
     SharedMemory(Run run, int ranks) {
         this.run = run;
-        int lanes = run.oneOf(0, 0, 1);
+        int lanes = run.oneOf(0, 1, ranks - 1, ranks - 1);
         mailboxes = new Mailbox[ranks];
         Arrays.setAll(mailboxes, _ -> Mailbox.inProcess(lanes));
         run.reached.add("shared memory");

@@ -34,6 +34,10 @@ final class Simulation {
         }
         Traffic busiest = run.oneOf(traffic);
         List<Program> mains = alive.stream().map(rank -> rank.main).toList();
+        // Later, messages that nobody has asked for yet bar most short cuts.
+        for (int left = cluster.hasBoards ? run.below(4) : 0; left > 0; left--) {
+            Exchange.scriptDialogue(run, Cluster.MAIN_COMM, mains);
+        }
         int blockingPercent = run.oneOf(0, 25, 60);
         for (int left = 4 + run.below(20); left > 0; left--) {
             if (run.chance(blockingPercent)) {
@@ -58,6 +62,8 @@ final class Simulation {
             Exchange.scriptShift(run, comm, programs);
         } else if (cluster.hasHelpers() && run.chance(30)) {
             Exchange.scriptOverlap(run, comm, programs, cluster.eagerLimit());
+        } else if (run.chance(cluster.hasBoards ? 50 : 10)) {
+            Exchange.scriptDialogue(run, comm, programs);
         } else {
             Exchange.scriptPair(run, comm, programs);
         }

@@ -28,6 +28,9 @@ class SimulationTest {
     private static final int SHORT_SEEDS = 400;
     private static final int LONG_SEEDS = 10_000;
 
+    /** The rarest break shows in one seed of a hundred. */
+    private static final int MUTATION_SEEDS = 2000;
+
     @BeforeAll
     static void assertionsAreOn() {
         for (Class<?> floor : List.of(Protocol.class, Engine.class, Execution.class, Communicator.class, Board.class)) {
@@ -66,6 +69,7 @@ class SimulationTest {
                 List.of("computing beside a send", "computing beside a receive", "computing beside a collective"));
         unreached.addAll(List.of("sleep on a board", "sleep in a repeat on a board", "root far ahead"));
         unreached.addAll(List.of("data packet", "credit packet", "window full", "goodbye"));
+        unreached.addAll(List.of("message taken", "pieces out", "pieces taken"));
         Cluster.BOARD_COLLECTIVES.forEach(collective -> unreached.add(collective.label() + " on a board"));
         for (Collective collective : Collective.values()) {
             Catalogue.names(collective).forEach(name -> unreached.add(collective.label() + " by " + name));
@@ -111,7 +115,7 @@ class SimulationTest {
         int seed = 0;
         String report = "";
         for (; !report.lines().findFirst().orElse("").contains(symptom); seed++) {
-            assertTrue(seed < SHORT_SEEDS, mutation + " never showed as: " + symptom);
+            assertTrue(seed < MUTATION_SEEDS, mutation + " never showed as: " + symptom);
             try {
                 Simulation.of(seed, mutation);
             } catch (AssertionError caught) {
