@@ -3,8 +3,6 @@ package io.jmpi.core.codec;
 import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.Pending;
-import io.jmpi.core.operation.BackgroundWork;
 import io.jmpi.core.operation.CallLog;
 import io.jmpi.core.operation.CallSignature;
 import java.util.ArrayList;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One collective call on objects. Each method checks the arguments that all ranks share and encodes this rank's values.
- * It returns the rest of the work, which blocks: the caller runs it, or has it {@linkplain #start started}.
+ * It returns the rest of the work, which blocks: the caller runs it, or hands it to another thread.
  */
 public final class ObjectCollective<T extends @Nullable Object> {
     private final Caller caller;
@@ -31,10 +29,6 @@ public final class ObjectCollective<T extends @Nullable Object> {
         this.log = log;
         rank = caller.context().rank();
         size = caller.context().size();
-    }
-
-    public <R extends @Nullable Object> Pending<R> start(Supplier<R> rest) {
-        return BackgroundWork.onVirtualThread(caller.context(), caller.name(), rest);
     }
 
     @SuppressWarnings("NullAway") // the root's value is a T

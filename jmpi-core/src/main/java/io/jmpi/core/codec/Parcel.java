@@ -49,16 +49,12 @@ record Parcel(Encoded bytes, @Nullable MpiException ownFailure) {
         }
     }
 
-    private void throwIfNotice(Caller caller) {
+    <T extends @Nullable Object> T open(Caller caller, Codec<T> codec) {
         throwOwnFailure();
         if (isNotice()) {
             String[] words = bytes.decode(caller, true, Codec.standard(String[].class));
             throw caller.error(ErrorClass.valueOf(words[0]), words[1], null);
         }
-    }
-
-    <T extends @Nullable Object> T open(Caller caller, Codec<T> codec) {
-        throwIfNotice(caller);
         return bytes.decode(caller, true, codec);
     }
 }

@@ -32,8 +32,8 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
             int tag = log.add(word, 0, mode == Mode.PERSISTENT);
             BlockExchange pairs = new BlockExchange(context, NAME, tag, CallSignature.shorten(word, 0), inPlace);
             for (int i = 0; i < context.size(); i++) {
-                int member = (context.rank() + i)
-                        % context.size(); // ranks start at different peers, so that none is swamped
+                // Ranks start at different peers, so that none is swamped.
+                int member = (context.rank() + i) % context.size();
                 pairs.addSend(stagedFrom.get(member), member);
                 pairs.addReceive(stagedInto.get(member), member);
             }
@@ -42,10 +42,7 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
             }
             return pairs;
         });
-        if (mode != Mode.BLOCKING) {
-            return exchange;
-        }
-        for (int member = 0; member < into.size(); member++) {
+        for (int member = 0; mode == Mode.BLOCKING && member < into.size(); member++) {
             if (check.isConfined(NAME, into.get(member).base(), true)) {
                 Staging.copy(stagedInto.get(member), into.get(member));
             }
@@ -92,10 +89,7 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
     private List<BufView<?>> reachable(List<BufView<?>> views, boolean written) {
         List<BufView<?>> reachable = new ArrayList<>(views.size());
         for (BufView<?> view : views) {
-            if (mode != Mode.BLOCKING) {
-                check.shared(NAME, view.base(), written);
-            }
-            reachable.add(check.isConfined(NAME, view.base(), written) ? Staging.copyOf(view) : view);
+            reachable.add(check.reachable(NAME, view, written, mode == Mode.BLOCKING));
         }
         return reachable;
     }

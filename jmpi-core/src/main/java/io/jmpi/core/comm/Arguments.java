@@ -5,6 +5,8 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.Op;
+import io.jmpi.core.reduce.Reduction;
 import io.jmpi.datatype.Overlap;
 import io.jmpi.datatype.Packer;
 import io.jmpi.spi.BlocksView;
@@ -58,7 +60,7 @@ final class Arguments {
     private void checkAddress(String operation, int peer, int tag, boolean wildcards) {
         open(operation);
         if (peer >= size || peer < Comm.PROC_NULL || (peer == Comm.ANY_SOURCE && !wildcards)) {
-            throw outside(ErrorClass.RANK, operation, wildcards ? "source" : "destination", peer);
+            throw outside(ErrorClass.RANK, operation, wildcards ? "source" : "destination", peer, size);
         }
         if (tag < (wildcards ? Comm.ANY_TAG : 0)) {
             throw error(ErrorClass.TAG, operation, "tag " + tag + " is negative");
@@ -67,12 +69,18 @@ final class Arguments {
 
     void root(String operation, int root) {
         if (root < 0 || root >= size) {
-            throw outside(ErrorClass.ROOT, operation, "root", root);
+            throw outside(ErrorClass.ROOT, operation, "root", root, size);
         }
     }
 
-    private MpiException outside(ErrorClass errorClass, String operation, String role, int value) {
-        return error(errorClass, operation, role + " " + value + " is not among the ranks 0 to " + (size - 1));
+    void rank(String operation, String role, int value, int ranks) {
+        if (value < 0 || value >= ranks) {
+            throw outside(ErrorClass.RANK, operation, role, value, ranks);
+        }
+    }
+
+    private MpiException outside(ErrorClass errorClass, String operation, String role, int value, int ranks) {
+        return error(errorClass, operation, role + " " + value + " is not among the ranks 0 to " + (ranks - 1));
     }
 
     <T> T present(String operation, @Nullable T buffer) {
@@ -123,6 +131,14 @@ final class Arguments {
         return view;
     }
 
+    /** Checks a view, and returns it or a stand-in that any thread may touch. Only a blocking call can have one. */
+    <A> BufView<A> reachable(String operation, BufView<A> view, boolean written, boolean blocking) {
+        if (!blocking) {
+            shared(operation, view.base(), written);
+        }
+        return isConfined(operation, view.base(), written) ? Staging.copyOf(view) : view;
+    }
+
     /** Whether a message is an array with a plain address, and so would pass every check. */
     boolean isPlain(@Nullable Buf<?> buffer, int peer, int tag) {
         return buffer instanceof BufView<?> view
@@ -156,6 +172,32 @@ final class Arguments {
                     "there are " + view.byteCounts().length + " blocks for " + size + " ranks");
         }
         return view;
+    }
+
+    /** The elements of each of so many equal blocks. */
+    long blockCount(String operation, BufView<?> all, int blocks, String owners) {
+        if (all.count() % blocks != 0) {
+            throw error(ErrorClass.COUNT, operation, all.count() + " elements do not divide among " + blocks + " " + owners);
+        }
+        return all.count() / blocks;
+    }
+
+    void packed(String operation, BlocksView<?> blocks) {
+        long end = 0;
+        for (int member = 0; member < blocks.byteCounts().length; member++) {
+            if (blocks.byteOffsets()[member] != end) {
+                throw error(ErrorClass.COUNT, operation, "block " + member + " does not follow the one before");
+            }
+            end += blocks.byteCounts()[member];
+        }
+    }
+
+    Reduction reduction(String operation, Op<?> op, BufView<?> data) {
+        Reduction reduction = Reduction.of(op, data.type());
+        if (reduction == null) {
+            throw error(ErrorClass.OP, operation, op + " is not defined on " + data.type() + " elements");
+        }
+        return reduction;
     }
 
     /** A view that the call writes. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 interface BlockingCollectives extends Comm {
     CollectiveCalls calls();
 
-    Inferring inferring(String operation);
+    
 
     /** See {@link BoardCollectives#repeat}. */
     boolean repeats(Collective collective, boolean inPlace, @Nullable Op<?> op, int root, Buf<?> data, Buf<?> result);
@@ -40,7 +40,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void reduce(Buf<A> data, Op<? super A> op, int root) {
-        calls().inPlace("reduce").even.reduce(Mode.BLOCKING, data, data, op, root, true);
+        calls().inPlace("reduce").reduceInPlace(Mode.BLOCKING, data, op, root);
     }
 
     @Override
@@ -53,7 +53,7 @@ interface BlockingCollectives extends Comm {
     @Override
     default <A> void allreduce(Buf<A> data, Op<? super A> op) {
         if (!repeats(Collective.ALLREDUCE, true, op, 0, data, data)) {
-            calls().inPlace("allreduce").even.allreduce(Mode.BLOCKING, data, data, op, true);
+            calls().inPlace("allreduce").allreduceInPlace(Mode.BLOCKING, data, op);
         }
     }
 
@@ -64,7 +64,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void gather(Buf<?> data, int root) {
-        calls().inPlace("gather").even.gatherInPlace(Mode.BLOCKING, data, root);
+        calls().inPlace("gather").gatherInPlace(Mode.BLOCKING, data, root);
     }
 
     @Override
@@ -74,7 +74,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void scatter(Buf<?> data, int root) {
-        calls().inPlace("scatter").even.scatterInPlace(Mode.BLOCKING, data, root);
+        calls().inPlace("scatter").scatterInPlace(Mode.BLOCKING, data, root);
     }
 
     @Override
@@ -84,7 +84,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void allgather(Buf<?> all) {
-        calls().inPlace("allgather").even.allgatherInPlace(Mode.BLOCKING, all);
+        calls().inPlace("allgather").allgatherInPlace(Mode.BLOCKING, all);
     }
 
     @Override
@@ -94,7 +94,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void alltoall(Buf<?> data) {
-        calls().inPlace("alltoall").even.alltoall(Mode.BLOCKING, data, data, true);
+        calls().inPlace("alltoall").alltoallInPlace(Mode.BLOCKING, data);
     }
 
     @Override
@@ -104,7 +104,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void gatherv(Blocks<?> all, int root) {
-        calls().inPlace("gatherv").uneven.gatherInPlace(Mode.BLOCKING, all, root);
+        calls().inPlace("gatherv").gathervInPlace(Mode.BLOCKING, all, root);
     }
 
     @Override
@@ -114,7 +114,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void scatterv(Blocks<?> all, int root) {
-        calls().inPlace("scatterv").uneven.scatterInPlace(Mode.BLOCKING, all, root);
+        calls().inPlace("scatterv").scattervInPlace(Mode.BLOCKING, all, root);
     }
 
     @Override
@@ -124,7 +124,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void allgatherv(Blocks<?> all) {
-        calls().inPlace("allgatherv").uneven.allgatherInPlace(Mode.BLOCKING, all);
+        calls().inPlace("allgatherv").allgathervInPlace(Mode.BLOCKING, all);
     }
 
     @Override
@@ -134,7 +134,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default void alltoallv(Blocks<?> data) {
-        calls().inPlace("alltoallv").uneven.alltoall(Mode.BLOCKING, data, data, true);
+        calls().inPlace("alltoallv").alltoallvInPlace(Mode.BLOCKING, data);
     }
 
     @Override
@@ -154,7 +154,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void reduceScatter(Buf<A> data, Op<? super A> op) {
-        calls().inPlace("reduce-scatter").even.reduceScatterInPlace(Mode.BLOCKING, data, op);
+        calls().inPlace("reduce-scatter").reduceScatterInPlace(Mode.BLOCKING, data, op);
     }
 
     @Override
@@ -164,51 +164,51 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void reduceScatterv(Blocks<A> data, Op<? super A> op) {
-        calls().inPlace("reduce-scatter").uneven.reduceScatterInPlace(Mode.BLOCKING, data, op);
+        calls().inPlace("reduce-scatter").reduceScattervInPlace(Mode.BLOCKING, data, op);
     }
 
     @Override
     default <A> void scan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        calls().scans("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, result, op, false);
+        calls().oneGroup("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, result, op, false);
     }
 
     @Override
     default <A> void scan(Buf<A> data, Op<? super A> op) {
-        calls().scans("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, data, op, true);
+        calls().oneGroup("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, data, op, true);
     }
 
     @Override
     default <A> void exscan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        calls().scans("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, result, op, false);
+        calls().oneGroup("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, result, op, false);
     }
 
     @Override
     default <A> void exscan(Buf<A> data, Op<? super A> op) {
-        calls().scans("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, data, op, true);
+        calls().oneGroup("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, data, op, true);
     }
 
     @Override
     default <A> Gathered<A> gathered(Buf<A> block, int root) {
-        return inferring("gathered").gathered(block, root).run();
+        return new Inferring(calls(), "gathered", true).gathered(block, root).run();
     }
 
     @Override
     default <A> Gathered<A> allgathered(Buf<A> block) {
-        return inferring("allgathered").allgathered(block).run();
+        return new Inferring(calls(), "allgathered", true).allgathered(block).run();
     }
 
     @Override
     default <A> Gathered<A> exchanged(Blocks<A> outgoing) {
-        return inferring("exchanged").exchanged(outgoing).run();
+        return new Inferring(calls(), "exchanged", true).exchanged(outgoing).run();
     }
 
     @Override
     default <A> A scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return inferring("scattered").scattered(all, type, root).run();
+        return new Inferring(calls(), "scattered", true).scattered(all, type, root).run().array();
     }
 
     @Override
     default <A> A broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return inferring("broadcasted").broadcasted(data, type, root).run();
+        return new Inferring(calls(), "broadcasted", true).broadcasted(data, type, root).run().array();
     }
 }

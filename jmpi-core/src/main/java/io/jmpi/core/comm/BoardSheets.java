@@ -53,7 +53,10 @@ public final class BoardSheets {
         int own = sheets[context.rank()];
         Board board = membership.board();
         if (board == null) {
-            giveBack(own);
+            if (own >= 0) {
+                open &= ~(1 << own);
+                free.set(own);
+            }
             return;
         }
         Map<Integer, Reader> readers = new HashMap<>();
@@ -61,14 +64,6 @@ public final class BoardSheets {
             readers.put(context.peerOf(member), new Reader(context.idOf(member), sheets[member]));
         }
         loans.put(board, new Loan(board, own, readers));
-    }
-
-    /** Takes back a sheet that nobody reads, or does nothing with -1. */
-    synchronized void giveBack(int sheet) {
-        if (sheet >= 0) {
-            open &= ~(1 << sheet);
-            free.set(sheet);
-        }
     }
 
     synchronized void close(Board board) {

@@ -24,10 +24,7 @@ final class Bridging {
 
     static Intercomm join(Communicator local, int leader, @Nullable Comm via, int remoteLeader, int tag) {
         local.requireOneGroup(NAME);
-        if (leader < 0 || leader >= local.size()) {
-            throw local.check.error(
-                    ErrorClass.RANK, NAME, "leader " + leader + " is not among the ranks 0 to " + (local.size() - 1));
-        }
+        local.check.rank(NAME, "leader", leader, local.size());
         Context bridge = local.rank() == leader ? bridge(local, via, remoteLeader, tag) : null;
         Offers offers = Splitting.gather(local, 0, 0, false);
         int[] members = offers.alike(0, local.size());

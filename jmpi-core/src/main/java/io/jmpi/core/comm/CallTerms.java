@@ -28,9 +28,9 @@ record CallTerms(
         long outBytes,
         @Nullable Extents outBlocks)
         implements CollectiveTerms {
-    /** For a call whose ranks can compare only its name. Nobody waits for that. */
-    static CollectiveTerms kindOnly(String name) {
-        return new CallTerms(Mode.SEQUEL, name, 0, null, null, 0, null, null, 0, null);
+    /** For a call whose ranks can compare only its name. */
+    static CallTerms kindOnly(Mode mode, String name) {
+        return new CallTerms(mode, name, 0, null, null, 0, null, null, 0, null);
     }
 
     @SuppressWarnings("ReferenceEquality")

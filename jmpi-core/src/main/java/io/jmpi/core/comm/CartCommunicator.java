@@ -41,7 +41,7 @@ final class CartCommunicator extends Communicator implements CartComm {
 
     @Override
     public int[] coordinatesOf(int rank) {
-        Topologies.checkRank(check, "coordinatesOf", rank, size());
+        check.rank("coordinatesOf", "rank", rank, size());
         int[] coordinates = new int[grid.dims.length];
         Arrays.setAll(coordinates, dimension -> grid.coordinate(rank, dimension));
         return coordinates;
@@ -78,7 +78,7 @@ final class CartCommunicator extends Communicator implements CartComm {
     public CartComm sub(boolean... kept) {
         checkOneForEachDimension("sub", kept.length);
         Topologies.checkSameEverywhere(this, "sub", Arrays.hashCode(kept), "the kept dimensions");
-        Membership part = Objects.requireNonNull(Topologies.part(this, grid.origin(rank(), kept)));
+        Membership part = Objects.requireNonNull(Splitting.split(this, grid.origin(rank(), kept), 0));
         return new CartCommunicator(job(), part, grid.sub(kept));
     }
 

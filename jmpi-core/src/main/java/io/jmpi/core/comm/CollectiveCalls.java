@@ -5,104 +5,71 @@ import io.jmpi.Buf;
 import io.jmpi.Op;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.schedule.Extents;
+import io.jmpi.spi.BlocksView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where all three modes enter the collectives. This class serves a single group, and {@link InterCollectives} overrides
- * it for two. A blocking call has run when it returns; the others are only prepared.
+ * Where all three modes enter the collectives that both one group and two have. A blocking call has run when it returns;
+ * the others are only prepared.
  */
-class CollectiveCalls {
-    /** For the forms that only a single group has: reach them through {@link #inPlace} or {@link #scans}. */
-    final Collectives even;
+abstract sealed class CollectiveCalls permits Collectives, InterCollectives {
+    final Context context;
+    final Arguments check;
 
-    final UnevenCollectives uneven;
-    private final Context context;
-    private final Arguments check;
+    /** An intercommunicator's is that of both its groups. */
+    final Dispatcher dispatcher;
 
-    CollectiveCalls(Context context, Arguments check, Collectives even) {
+    CollectiveCalls(Context context, Arguments check, Dispatcher dispatcher) {
         this.context = context;
         this.check = check;
-        this.even = even;
-        uneven = even.uneven;
+        this.dispatcher = dispatcher;
     }
 
-    /** Throws on an intercommunicator. */
-    void requireOneGroup(String operation) {}
+    /** For a call that only a single group has. Throws on an intercommunicator. */
+    abstract Collectives oneGroup(String operation);
 
-    /** Returns this, or throws on an intercommunicator. */
-    CollectiveCalls inPlace(String operation) {
-        return this;
-    }
+    /** The same for an in-place form. */
+    abstract Collectives inPlace(String operation);
 
-    final Collectives scans(String operation) {
-        requireOneGroup(operation);
-        return even;
-    }
+    abstract Operation barrier(Mode mode);
 
-    Operation barrier(Mode mode) {
-        return even.barrier(mode);
-    }
+    abstract Operation bcast(Mode mode, Buf<?> data, int root);
 
-    Operation bcast(Mode mode, Buf<?> data, int root) {
-        return even.bcast(mode, data, root);
-    }
+    abstract Operation reduce(Mode mode, Buf<?> data, @Nullable Buf<?> result, Op<?> op, int root);
 
-    Operation reduce(Mode mode, Buf<?> data, @Nullable Buf<?> result, Op<?> op, int root) {
-        return even.reduce(mode, data, result, op, root, false);
-    }
+    abstract Operation allreduce(Mode mode, Buf<?> data, Buf<?> result, Op<?> op);
 
-    Operation allreduce(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
-        return even.allreduce(mode, data, result, op, false);
-    }
+    /** The result replaces the data, between two groups too: they need that for single values. */
+    abstract Operation allreduceInPlace(Mode mode, Buf<?> data, Op<?> op);
 
-    /** The result replaces the value in the box. */
-    Operation allreduceBox(Mode mode, Buf<?> box, Op<?> op) {
-        return even.allreduce(mode, box, box, op, true);
-    }
+    abstract Operation reduceScatter(Mode mode, Buf<?> data, Buf<?> result, Op<?> op);
 
-    Operation reduceScatter(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
-        return even.reduceScatter(mode, data, result, op);
-    }
+    abstract Operation reduceScatterv(Mode mode, Blocks<?> data, Buf<?> result, Op<?> op);
 
-    Operation reduceScatterv(Mode mode, Blocks<?> data, Buf<?> result, Op<?> op) {
-        return uneven.reduceScatter(mode, data, result, op, false);
-    }
+    abstract Operation gather(Mode mode, Buf<?> block, @Nullable Buf<?> all, int root);
 
-    Operation gather(Mode mode, Buf<?> block, @Nullable Buf<?> all, int root) {
-        return even.gather(mode, block, all, root);
-    }
+    abstract Operation gatherv(Mode mode, Buf<?> block, @Nullable Blocks<?> all, int root);
 
-    Operation gatherv(Mode mode, Buf<?> block, @Nullable Blocks<?> all, int root) {
-        return uneven.gather(mode, block, all, root);
-    }
+    abstract Operation scatter(Mode mode, @Nullable Buf<?> all, Buf<?> block, int root);
 
-    Operation scatter(Mode mode, @Nullable Buf<?> all, Buf<?> block, int root) {
-        return even.scatter(mode, all, block, root);
-    }
+    abstract Operation scatterv(Mode mode, @Nullable Blocks<?> all, Buf<?> block, int root);
 
-    Operation scatterv(Mode mode, @Nullable Blocks<?> all, Buf<?> block, int root) {
-        return uneven.scatter(mode, all, block, root);
-    }
+    abstract Operation allgather(Mode mode, Buf<?> block, Buf<?> all);
 
-    Operation allgather(Mode mode, Buf<?> block, Buf<?> all) {
-        return even.allgather(mode, block, all);
-    }
+    abstract Operation allgatherv(Mode mode, Buf<?> block, Blocks<?> all);
 
-    Operation allgatherv(Mode mode, Buf<?> block, Blocks<?> all) {
-        return uneven.allgather(mode, block, all, false);
-    }
+    abstract Operation alltoall(Mode mode, Buf<?> outgoing, Buf<?> incoming);
 
-    Operation alltoall(Mode mode, Buf<?> outgoing, Buf<?> incoming) {
-        return even.alltoall(mode, outgoing, incoming, false);
-    }
-
-    Operation alltoallv(Mode mode, Blocks<?> outgoing, Blocks<?> incoming) {
-        return uneven.alltoall(mode, outgoing, incoming, false);
-    }
+    abstract Operation alltoallv(Mode mode, Blocks<?> outgoing, Blocks<?> incoming);
 
     final Operation alltoallw(
             Mode mode, List<? extends Buf<?>> outgoing, List<? extends Buf<?>> incoming, boolean inPlace) {
-        return new Alltoallw(context, check, even.dispatcher, mode).issue(outgoing, incoming, inPlace);
+        return new Alltoallw(context, check, dispatcher, mode).issue(outgoing, incoming, inPlace);
+    }
+
+    static Extents inBytes(BlocksView<?> blocks) {
+        return new Extents(blocks.byteOffsets(), blocks.byteCounts());
     }
 }

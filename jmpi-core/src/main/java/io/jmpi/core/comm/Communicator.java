@@ -18,6 +18,7 @@ import io.jmpi.core.operation.Messaging;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.protocol.Probe;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Board;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
@@ -33,18 +34,17 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Comm}: it checks arguments and hands the work on. */
 public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverloads, ObjectCalls {
     final Arguments check;
-    final Collectives collectives;
     final CollectiveCalls calls;
     private final Job job;
     private final Membership membership;
     private final Context context;
     private final Labels labels = new Labels();
-    private final Inferring inferring;
     private final @Nullable BoardCollectives board;
     private boolean permanent;
 
@@ -56,27 +56,24 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         this(job, membership, null);
     }
 
-    Communicator(Job job, Membership membership, InterCollectives.@Nullable Plan inter) {
-
+    /** {@code inter} makes the collectives of an intercommunicator. */
+    Communicator(Job job, Membership membership, @Nullable BiFunction<Context, Arguments, InterCollectives> inter) {
         this.job = job;
         this.membership = membership;
         context = membership.context();
+        var _ = context.calls(); // from now on it has a log
         check = new Arguments(context.rank(), context.size());
-        boolean followsFiles = inter == null && isNumberedAsJob(context, job);
-        collectives = new Collectives(
-                membership, check, followsFiles ? job.planner() : job.planner().withoutFiles());
-        calls = inter == null ? new CollectiveCalls(context, check, collectives) : inter.calls(context, check);
-        inferring = new Inferring(context, check, collectives, true);
-        board = collectives.dispatcher.board;
+        calls = inter == null ? new Collectives(membership, check, plannerFor(context, job)) : inter.apply(context, check);
+        board = inter == null ? calls.dispatcher.board : null;
     }
 
     /** A schedule file is made for where the job's ranks sit in a network, and would not suit another numbering. */
-    private static boolean isNumberedAsJob(Context context, Job job) {
+    private static Planner plannerFor(Context context, Job job) {
         boolean same = context.size() == job.hosts().ranks();
         for (int member = 0; same && member < context.size(); member++) {
             same = context.peerOf(member) == member;
         }
-        return same;
+        return same ? job.planner() : job.planner().withoutFiles();
     }
 
     /** A communicator that lasts as long as its session. */
@@ -101,13 +98,23 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
      */
     public final OperationRequest startClosing() {
         context.markClosing();
-        return context.start(collectives.dispatcher.closingBarrier());
+        return context.start(calls.dispatcher.closingBarrier());
     }
 
     /** Throws on an intercommunicator, and on a communicator that is closed. */
     public final void requireOneGroup(String operation) {
         check.open(operation);
-        calls.requireOneGroup(operation);
+        calls.oneGroup(operation);
+    }
+
+    /** For a file's call. A confined segment passes only if the calling thread will do all the copying. */
+    public final BufView<?> checkedView(String operation, Buf<?> data, boolean written, boolean onCallingThread) {
+        if (!onCallingThread) {
+            return check.sharedView(operation, data, written);
+        }
+        BufView<?> view = written ? check.target(operation, data) : check.view(operation, data);
+        check.isConfined(operation, view.base(), written);
+        return view;
     }
 
     @Override
@@ -123,18 +130,12 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     /** The callbacks may still communicate. */
     public final void deleteAttributes() {
-        labels.deleteAttributes(this);
+        labels.removeAttributes(this);
     }
 
     @Override
     public final CollectiveCalls calls() {
         return calls;
-    }
-
-    @Override
-    public final Inferring inferring(String operation) {
-        calls.requireOneGroup(operation);
-        return inferring;
     }
 
     @Override
@@ -151,7 +152,7 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
     @Override
     public final void allreduceBox(Buf<?> box, Op<?> op) {
         if (!repeats(Collective.ALLREDUCE, true, op, 0, box, box)) {
-            calls.allreduceBox(Mode.BLOCKING, box, op);
+            calls.allreduceInPlace(Mode.BLOCKING, box, op);
         }
     }
 
@@ -171,19 +172,19 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public WindowFactory windows() {
-        calls.requireOneGroup("a window");
+        calls.oneGroup("a window");
         return job.windows(this);
     }
 
     @Override
     public FileFactory files() {
-        calls.requireOneGroup("a parallel file");
+        calls.oneGroup("a parallel file");
         return job.files(this);
     }
 
     @Override
     public TopologyFactory topologies() {
-        calls.requireOneGroup("a topology");
+        calls.oneGroup("a topology");
         return new Topologies(this);
     }
 
@@ -194,7 +195,7 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public TaskPoolFactory pools() {
-        calls.requireOneGroup("a task pool");
+        calls.oneGroup("a task pool");
         return job.pools(this);
     }
 
@@ -278,7 +279,6 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public void ssend(Buf<?> data, int dest, int tag) {
-
         context.run(Messaging.prepareSend(context, "ssend", readable("ssend", data, dest, tag), dest, tag, true));
     }
 
@@ -293,7 +293,6 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public void rsend(Buf<?> data, int dest, int tag) {
-
         context.run(Messaging.prepareSend(context, "rsend", readable("rsend", data, dest, tag), dest, tag, false));
     }
 
@@ -393,8 +392,8 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
     @Override
     public @Nullable Comm split(int color, int key) {
         checkColor(color);
-        Optional<Membership> part = Splitting.split(this, color, key);
-        return part.isPresent() ? new Communicator(job, part.get()) : null;
+        Membership part = Splitting.split(this, color, key);
+        return part == null ? null : new Communicator(job, part);
     }
 
     final void checkColor(int color) {

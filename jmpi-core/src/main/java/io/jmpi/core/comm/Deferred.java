@@ -34,13 +34,11 @@ abstract class Deferred<R extends Request> implements Operations<R> {
     abstract R issue(Operation prepared);
 
     private Send prepareSend(String name, Buf<?> data, int dest, int tag, boolean synchronous) {
-
         return Messaging.prepareSend(
                 context, name, check.message(name, data, false, dest, tag), dest, tag, synchronous);
     }
 
     private Receive prepareReceive(String name, Buf<?> data, int source, int tag) {
-
         return Messaging.prepareReceive(context, name, check.message(name, data, true, source, tag), source, tag);
     }
 
@@ -107,7 +105,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public <A> R reduce(Buf<A> data, Op<? super A> op, int root) {
-        return issue(calls.inPlace("reduce").even.reduce(mode, data, data, op, root, true));
+        return issue(calls.inPlace("reduce").reduceInPlace(mode, data, op, root));
     }
 
     @Override
@@ -117,7 +115,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public <A> R allreduce(Buf<A> data, Op<? super A> op) {
-        return issue(calls.inPlace("allreduce").even.allreduce(mode, data, data, op, true));
+        return issue(calls.inPlace("allreduce").allreduceInPlace(mode, data, op));
     }
 
     @Override
@@ -127,7 +125,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R gather(Buf<?> data, int root) {
-        return issue(calls.inPlace("gather").even.gatherInPlace(mode, data, root));
+        return issue(calls.inPlace("gather").gatherInPlace(mode, data, root));
     }
 
     @Override
@@ -137,7 +135,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R scatter(Buf<?> data, int root) {
-        return issue(calls.inPlace("scatter").even.scatterInPlace(mode, data, root));
+        return issue(calls.inPlace("scatter").scatterInPlace(mode, data, root));
     }
 
     @Override
@@ -147,7 +145,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R allgather(Buf<?> all) {
-        return issue(calls.inPlace("allgather").even.allgatherInPlace(mode, all));
+        return issue(calls.inPlace("allgather").allgatherInPlace(mode, all));
     }
 
     @Override
@@ -157,7 +155,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R alltoall(Buf<?> data) {
-        return issue(calls.inPlace("alltoall").even.alltoall(mode, data, data, true));
+        return issue(calls.inPlace("alltoall").alltoallInPlace(mode, data));
     }
 
     @Override
@@ -167,7 +165,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R gatherv(Blocks<?> all, int root) {
-        return issue(calls.inPlace("gatherv").uneven.gatherInPlace(mode, all, root));
+        return issue(calls.inPlace("gatherv").gathervInPlace(mode, all, root));
     }
 
     @Override
@@ -177,7 +175,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R scatterv(Blocks<?> all, int root) {
-        return issue(calls.inPlace("scatterv").uneven.scatterInPlace(mode, all, root));
+        return issue(calls.inPlace("scatterv").scattervInPlace(mode, all, root));
     }
 
     @Override
@@ -187,7 +185,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R allgatherv(Blocks<?> all) {
-        return issue(calls.inPlace("allgatherv").uneven.allgatherInPlace(mode, all));
+        return issue(calls.inPlace("allgatherv").allgathervInPlace(mode, all));
     }
 
     @Override
@@ -197,7 +195,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public R alltoallv(Blocks<?> data) {
-        return issue(calls.inPlace("alltoallv").uneven.alltoall(mode, data, data, true));
+        return issue(calls.inPlace("alltoallv").alltoallvInPlace(mode, data));
     }
 
     @Override
@@ -217,7 +215,7 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public <A> R reduceScatter(Buf<A> data, Op<? super A> op) {
-        return issue(calls.inPlace("reduce-scatter").even.reduceScatterInPlace(mode, data, op));
+        return issue(calls.inPlace("reduce-scatter").reduceScatterInPlace(mode, data, op));
     }
 
     @Override
@@ -227,26 +225,26 @@ abstract class Deferred<R extends Request> implements Operations<R> {
 
     @Override
     public <A> R reduceScatterv(Blocks<A> data, Op<? super A> op) {
-        return issue(calls.inPlace("reduce-scatter").uneven.reduceScatterInPlace(mode, data, op));
+        return issue(calls.inPlace("reduce-scatter").reduceScattervInPlace(mode, data, op));
     }
 
     @Override
     public <A> R scan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        return issue(calls.scans("scan").reduceEverywhere(mode, Collective.SCAN, data, result, op, false));
+        return issue(calls.oneGroup("scan").reduceEverywhere(mode, Collective.SCAN, data, result, op, false));
     }
 
     @Override
     public <A> R scan(Buf<A> data, Op<? super A> op) {
-        return issue(calls.scans("scan").reduceEverywhere(mode, Collective.SCAN, data, data, op, true));
+        return issue(calls.oneGroup("scan").reduceEverywhere(mode, Collective.SCAN, data, data, op, true));
     }
 
     @Override
     public <A> R exscan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        return issue(calls.scans("exscan").reduceEverywhere(mode, Collective.EXSCAN, data, result, op, false));
+        return issue(calls.oneGroup("exscan").reduceEverywhere(mode, Collective.EXSCAN, data, result, op, false));
     }
 
     @Override
     public <A> R exscan(Buf<A> data, Op<? super A> op) {
-        return issue(calls.scans("exscan").reduceEverywhere(mode, Collective.EXSCAN, data, data, op, true));
+        return issue(calls.oneGroup("exscan").reduceEverywhere(mode, Collective.EXSCAN, data, data, op, true));
     }
 }

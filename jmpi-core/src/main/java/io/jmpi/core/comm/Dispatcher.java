@@ -1,12 +1,13 @@
 package io.jmpi.core.comm;
 
+import static io.jmpi.core.comm.CallTerms.typeOf;
+
 import io.jmpi.ErrorClass;
 import io.jmpi.Op;
 import io.jmpi.core.operation.CallLog;
 import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Execution;
-import io.jmpi.core.progress.Health;
 import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
@@ -29,7 +30,6 @@ final class Dispatcher {
     private static final int CLOSING_TAG = -3;
 
     private final Context context;
-    private final Health health;
     private final Arguments check;
     private final PlanCache plans;
     final @Nullable BoardCollectives board;
@@ -37,11 +37,7 @@ final class Dispatcher {
     Dispatcher(Membership membership, Arguments check, Planner planner) {
         context = membership.context();
         this.check = check;
-        health = context.engine.health;
-        var _ = context.calls();
-
         plans = new PlanCache(membership, planner);
-
         Board shared = membership.board();
         board = shared == null ? null : new BoardCollectives(context, check, shared);
     }
@@ -51,9 +47,9 @@ final class Dispatcher {
         return other.equals(context);
     }
 
-    /** Under {@link #exclusively}, for a call whose ranks can compare only its name. */
+    /** Under {@link #exclusively}, for a call whose ranks can compare only its name. Nobody waits for that. */
     void agreeOnKind(String name) {
-        context.gateway.agree(context, CallTerms.kindOnly(name));
+        context.gateway.agree(context, CallTerms.kindOnly(Mode.SEQUEL, name));
     }
 
     Execution move(
@@ -66,36 +62,12 @@ final class Dispatcher {
             boolean inPlace,
             @Nullable Extents inputBlocks,
             @Nullable Extents outputBlocks) {
+        CallTerms terms = new CallTerms(mode, collective.label(), root, null, typeOf(in), bytes, inputBlocks, typeOf(out), bytes, outputBlocks);
         if (mode == Mode.SEQUEL) {
-            PlanCache.Plan plan =
-                    plans.make(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
-            return sign(plan.execution(), mode, plan, in, out, null, null, null);
+            PlanCache.Plan plan = plans.make(collective, root, bytes, inPlace, inputBlocks, outputBlocks);
+            return sign(plan.execution(), terms, plan, in, out, null);
         }
-        CallTerms terms = new CallTerms(
-                mode,
-                collective.label(),
-                root,
-                null,
-                CallTerms.typeOf(in),
-                bytes,
-                inputBlocks,
-                CallTerms.typeOf(out),
-                bytes,
-                outputBlocks);
-        CallLog log = context.enterCollective(terms.name());
-        try {
-            agree(terms);
-            PlanCache.Plan plan = plans.get(collective, root, bytes, 1, inPlace, true, true, inputBlocks, outputBlocks);
-            Execution execution = issue(mode, plan, in, out, null, null, terms, log);
-            log.leave();
-            return execution;
-        } catch (RuntimeException e) {
-            log.leave();
-            throw e;
-        } catch (Error e) {
-            health.fatal = e;
-            throw e;
-        }
+        return dispatch(terms, collective, bytes, inPlace, inputBlocks, in, out, null);
     }
 
     /** For a call that is planned elsewhere. It must {@linkplain CallLog#add add} itself before it sends. */
@@ -109,21 +81,21 @@ final class Dispatcher {
             log.leave();
             throw e;
         } catch (Error e) {
-            health.fatal = e;
+            context.engine.health.fatal = e;
             throw e;
         }
     }
 
     Execution follow(Mode mode, String name, Supplier<PlanCache.Plan> plan, BufView<?> in, BufView<?> out) {
-        return exclusively(name, log -> {
+        return exclusively(name, _ -> {
             agreeOnKind(name);
-            return issue(mode, plan.get(), in, out, null, null, null, log);
+            return issue(CallTerms.kindOnly(mode, name), plan.get(), in, out, null);
         });
     }
 
     /** A barrier that is prepared, and that stands outside the order of the communicator's calls. */
     Execution closingBarrier() {
-        Execution barrier = plans.make(Collective.BARRIER, 0, 0, 1, false, true, true, null, null)
+        Execution barrier = plans.make(Collective.BARRIER, 0, 0, false, null, null)
                 .execution();
         barrier.identify(CLOSING_TAG, 0);
         return barrier;
@@ -139,10 +111,7 @@ final class Dispatcher {
             long count,
             boolean inPlace,
             @Nullable Extents inputBlocks) {
-        Reduction reduction = Reduction.of(op, in.type());
-        if (reduction == null) {
-            throw check.error(ErrorClass.OP, collective.label(), op + " is not defined on " + in.type() + " elements");
-        }
+        Reduction reduction = check.reduction(collective.label(), op, in);
         int elementBytes = reduction.elementBytes();
         long operands = elementBytes == in.type().size() ? count : operands(collective, count, in, elementBytes);
         Extents blocks = inputBlocks;
@@ -153,39 +122,27 @@ final class Dispatcher {
             }
             blocks = Extents.packed(counts);
         }
-        CallTerms terms = new CallTerms(
-                mode,
-                collective.label(),
-                root,
-                op,
-                CallTerms.typeOf(in),
-                count * in.type().size(),
-                inputBlocks,
-                CallTerms.typeOf(out),
-                out.bytes(),
-                null);
+        long bytes = count * in.type().size();
+        CallTerms terms = new CallTerms(mode, collective.label(), root, op, typeOf(in), bytes, inputBlocks, typeOf(out), out.bytes(), null);
+        return dispatch(terms, collective, operands, inPlace, blocks, in, out, reduction);
+    }
+
+    /** {@code count} and {@code inputBlocks} are in the units of a {@link Call}. */
+    private Execution dispatch(CallTerms terms, Collective collective, long count, boolean inPlace, @Nullable Extents inputBlocks, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
         CallLog log = context.enterCollective(terms.name());
         try {
-            agree(terms);
-            PlanCache.Plan plan = plans.get(
-                    collective,
-                    root,
-                    operands,
-                    elementBytes,
-                    inPlace,
-                    reduction.commutative(),
-                    reduction.repeatable(),
-                    blocks,
-                    null);
-            Reduction applied = plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
-            Execution execution = issue(mode, plan, in, out, op, applied, terms, log);
+            check.open(terms.name());
+            context.gateway.agree(context, terms);
+            PlanCache.Plan plan = plans.get(collective, terms.root(), count, inPlace, reduction, inputBlocks, terms.outBlocks());
+            Reduction applied = reduction != null && plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
+            Execution execution = issue(terms, plan, in, out, applied);
             log.leave();
             return execution;
         } catch (RuntimeException e) {
             log.leave();
             throw e;
         } catch (Error e) {
-            health.fatal = e;
+            context.engine.health.fatal = e;
             throw e;
         }
     }
@@ -203,55 +160,33 @@ final class Dispatcher {
         return bytes / operandBytes;
     }
 
-    private void agree(CallTerms terms) {
-        check.open(terms.name());
-        context.gateway.agree(context, terms);
-    }
-
-    /** A call without {@code terms} stays off the board. */
-    private Execution issue(
-            Mode mode,
-            PlanCache.Plan plan,
-            BufView<?> in,
-            BufView<?> out,
-            @Nullable Op<?> op,
-            @Nullable Reduction reduction,
-            @Nullable CallTerms terms,
-            CallLog log) {
+    private Execution issue(CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
         String name = plan.call().collective().label();
-        check.open(name);
         if (out.base() instanceof Packer && plan.writes() && plan.call().outputBlocks() == null) {
             check.target(name, out); // blocks have been checked, without their gaps
         }
-        if (mode != Mode.BLOCKING) {
+        if (!terms.isBlocking()) {
             check.shared(name, in.base(), false);
             check.shared(name, out.base(), plan.writes());
-            return sign(new Execution(context, plan.call(), plan.schedule()), mode, plan, in, out, op, reduction, log);
+            return sign(new Execution(context, plan.call(), plan.schedule()), terms, plan, in, out, reduction);
         }
-
         boolean confinedInput = check.isConfined(name, in.base(), false);
         if (check.isConfined(name, out.base(), plan.writes())) {
-            runStaged(plan, in, out, op, reduction, terms, log);
+            runStaged(terms, plan, in, out, reduction);
         } else if (confinedInput) {
-            issue(mode, plan, Staging.copyOf(in), out, op, reduction, terms, log);
-        } else if (board != null && terms != null && plan.onBoard()) {
+            issue(terms, plan, Staging.copyOf(in), out, reduction);
+        } else if (board != null && plan.onBoard()) {
             board.run(plan, terms, reduction, in, out);
         } else {
-            sign(plan.execution(), mode, plan, in, out, op, reduction, log).runBlocking();
+            sign(plan.execution(), terms, plan, in, out, reduction).runBlocking();
         }
         return plan.execution();
     }
 
     /** Counts the call, unless it is a sequel, and gives the execution its buffers and its signature. */
-    private Execution sign(
-            Execution execution,
-            Mode mode,
-            PlanCache.Plan plan,
-            BufView<?> in,
-            BufView<?> out,
-            @Nullable Op<?> op,
-            @Nullable Reduction reduction,
-            @Nullable CallLog log) {
+    private Execution sign(Execution execution, CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+        Mode mode = terms.mode();
+        Op<?> op = terms.op();
         Call call = plan.call();
         int inputType = op == null ? CallSignature.type(in.type()) : CallSignature.operands(in.type(), op);
         int outputType = op == null ? CallSignature.type(out.type()) : inputType;
@@ -260,7 +195,7 @@ final class Dispatcher {
         boolean contributes =
                 in.bytes() > 0 && !(call.collective() == Collective.BCAST && call.inPlace() && plan.writes());
         execution.identify(
-                log == null ? 0 : log.add(word, plan.amount(), mode == Mode.PERSISTENT),
+                mode == Mode.SEQUEL ? 0 : context.calls().add(word, plan.amount(), mode == Mode.PERSISTENT),
                 CallSignature.shorten(word, plan.amount()));
         execution.setTypes(
                 contributes ? inputType : MessageTypes.BYTES, outputType, call.collective() != Collective.ALLTOALLV);
@@ -268,19 +203,12 @@ final class Dispatcher {
         return execution;
     }
 
-    private void runStaged(
-            PlanCache.Plan plan,
-            BufView<?> in,
-            BufView<?> out,
-            @Nullable Op<?> op,
-            @Nullable Reduction reduction,
-            @Nullable CallTerms terms,
-            CallLog log) {
+    private void runStaged(CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
         BufView<?> staged = Staging.copyOf(out);
         BufView<?> stagedInput = plan.call().inPlace() && in.bytes() <= out.bytes()
                 ? new BufView<>(staged.base(), in.offset() - out.offset(), in.bytes(), in.type())
                 : Staging.copyOf(in);
-        issue(Mode.BLOCKING, plan, stagedInput, staged, op, reduction, terms, log);
+        issue(terms, plan, stagedInput, staged, reduction);
         if (plan.writes()) {
             Staging.copy(staged, out);
         }

@@ -19,7 +19,7 @@ record DistributedGraphs(Communicator comm, String operation) {
     private static final int FIELDS = 3;
 
     DistributedGraphs {
-        Topologies.checkParent(comm, operation);
+        comm.check.open(operation);
     }
 
     DistGraphComm adjacent(
@@ -51,7 +51,7 @@ record DistributedGraphs(Communicator comm, String operation) {
                     "there are " + from.length + " sources but " + to.length + " destinations");
         }
         for (int source : from) {
-            Topologies.checkRank(comm.check, operation, source, comm.size());
+            comm.check.rank(operation, "rank", source, comm.size());
         }
         int[] own = deliver(from, checked(to, weights));
         return graphOf(select(own, TO, FROM), select(own, FROM, TO), comm.allreduce(weights != null, Op.LOR));
@@ -66,7 +66,7 @@ record DistributedGraphs(Communicator comm, String operation) {
         }
         int[] copied = new int[peers.length];
         for (int i = 0; i < peers.length; i++) {
-            Topologies.checkRank(comm.check, operation, peers[i], comm.size());
+            comm.check.rank(operation, "rank", peers[i], comm.size());
             copied[i] = weights == null ? 1 : weights[i];
             if (copied[i] < 0) {
                 throw comm.check.error(ErrorClass.ARG, operation, "weight " + copied[i] + " is negative");
@@ -111,7 +111,7 @@ record DistributedGraphs(Communicator comm, String operation) {
     }
 
     private DistGraphComm graphOf(Edges incoming, Edges outgoing, boolean weighted) {
-        Membership all = Objects.requireNonNull(Topologies.part(comm, 0));
+        Membership all = Objects.requireNonNull(Splitting.split(comm, 0, 0));
         return new DistGraphCommunicator(comm.job(), all, incoming, outgoing, weighted);
     }
 }

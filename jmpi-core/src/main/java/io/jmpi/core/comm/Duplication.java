@@ -5,6 +5,7 @@ import io.jmpi.Pending;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.operation.PendingValue;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ final class Duplication implements Supplier<Comm> {
     private final Communicator everyone;
     private final Map<String, String> info;
     private final Offers offers;
-    private @Nullable Attributes attributes;
+    private @Nullable Labels attributes;
     private @Nullable Communicator duplicate;
 
     Duplication(Communicator original, Map<String, String> info) {
@@ -45,7 +46,7 @@ final class Duplication implements Supplier<Comm> {
         if (duplicate == null) {
             offers.reclaimSheets();
             duplicate = original.duplicateOn(offers.join(offers.alike(0, everyone.size())));
-            duplicate.labels().inherit(attributes, info);
+            duplicate.labels().inherit(Objects.requireNonNull(attributes), info);
         }
         return duplicate;
     }

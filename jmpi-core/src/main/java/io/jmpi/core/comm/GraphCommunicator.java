@@ -43,7 +43,7 @@ final class GraphCommunicator extends Communicator implements GraphComm {
 
     @Override
     public int[] neighborsOf(int rank) {
-        Topologies.checkRank(check, "neighborsOf", rank, size());
+        check.rank("neighborsOf", "rank", rank, size());
         return graph[rank].clone();
     }
 

@@ -5,7 +5,6 @@ import io.jmpi.Buf;
 import io.jmpi.Datatype;
 import io.jmpi.Gathered;
 import io.jmpi.Pending;
-import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Execution;
 import io.jmpi.core.operation.PendingValue;
 import io.jmpi.core.operation.Sequence;
@@ -13,110 +12,73 @@ import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Views;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives that return a new array: one collective moves the counts, in bytes, and a second the data. */
+/** One collective that returns a new array: a first collective moves the counts, in bytes, and a second the data. */
 final class Inferring {
-    private final Context context;
-    private final Arguments check;
-    private final Collectives collectives;
-    private final UnevenCollectives uneven;
+    private final Collectives calls;
+    private final String name;
     private final boolean blocking;
 
-    Inferring(Context context, Arguments check, Collectives collectives, boolean blocking) {
-        this.context = context;
-        this.check = check;
-        this.collectives = collectives;
-        uneven = collectives.uneven;
+    Inferring(CollectiveCalls calls, String name, boolean blocking) {
+        this.calls = calls.oneGroup(name);
+        this.name = name;
         this.blocking = blocking;
     }
 
-    <A> Call<A, Gathered<A>> gathered(Buf<A> block, int root) {
-        BufView<A> own = readable("gathered", block);
-        long[] counts = new long[context.size()];
-        Execution first = collectives.gather(Mode.PRELUDE, countOf(own), Buf.of(counts), root);
-        return new Call<>(
-                "gathered",
-                first,
-                own.type(),
-                counts,
-                all -> uneven.gather(Mode.SEQUEL, own, all.blocks, root),
-                all -> all);
+    <A> Prepared<A> gathered(Buf<A> block, int root) {
+        BufView<A> own = readable(block);
+        long[] counts = new long[calls.context.size()];
+        Execution first = calls.gather(Mode.PRELUDE, countOf(own), Buf.of(counts), root);
+        return new Prepared<>(first, own.type(), counts, all -> calls.gatherv(Mode.SEQUEL, own, all, root));
     }
 
-    <A> Call<A, Gathered<A>> allgathered(Buf<A> block) {
-        BufView<A> own = readable("allgathered", block);
-        long[] counts = new long[context.size()];
-        Execution first = collectives.allgather(Mode.PRELUDE, countOf(own), Buf.of(counts));
-        return new Call<>(
-                "allgathered",
-                first,
-                own.type(),
-                counts,
-                all -> uneven.allgather(Mode.SEQUEL, own, all.blocks, false),
-                all -> all);
+    <A> Prepared<A> allgathered(Buf<A> block) {
+        BufView<A> own = readable(block);
+        long[] counts = new long[calls.context.size()];
+        Execution first = calls.allgather(Mode.PRELUDE, countOf(own), Buf.of(counts));
+        return new Prepared<>(first, own.type(), counts, all -> calls.allgatherv(Mode.SEQUEL, own, all));
     }
 
-    <A> Call<A, Gathered<A>> exchanged(Blocks<A> outgoing) {
-        BlocksView<A> blocks = readable("exchanged", outgoing);
-        long[] counts = new long[context.size()];
-        Execution first = collectives.alltoall(Mode.PRELUDE, Buf.of(blocks.byteCounts()), Buf.of(counts), false);
-        return new Call<>(
-                "exchanged",
-                first,
-                blocks.all().type(),
-                counts,
-                all -> uneven.alltoall(Mode.SEQUEL, blocks, all.blocks, false),
-                all -> all);
+    <A> Prepared<A> exchanged(Blocks<A> outgoing) {
+        BlocksView<A> blocks = readable(outgoing);
+        long[] counts = new long[calls.context.size()];
+        Execution first = calls.alltoall(Mode.PRELUDE, Buf.of(blocks.byteCounts()), Buf.of(counts));
+        return new Prepared<>(first, blocks.all().type(), counts, all -> calls.alltoallv(Mode.SEQUEL, blocks, all));
     }
 
-    <A> Call<A, A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        BlocksView<A> blocks = context.rank() == root ? readable("scattered", all) : null;
+    <A> Prepared<A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
+        BlocksView<A> blocks = calls.context.rank() == root ? readable(all) : null;
         long[] count = new long[1];
         Buf<long[]> counts = blocks == null ? null : Buf.of(blocks.byteCounts());
-        Execution first = collectives.scatter(Mode.PRELUDE, counts, Buf.of(count), root);
-        return new Call<>(
-                "scattered",
-                first,
-                (ElementType<A>) type,
-                count,
-                own -> uneven.scatter(Mode.SEQUEL, blocks, own.blocks.all(), root),
-                NewArray::array);
+        Execution first = calls.scatter(Mode.PRELUDE, counts, Buf.of(count), root);
+        return new Prepared<>(first, type, count, own -> calls.scatterv(Mode.SEQUEL, blocks, own.all(), root));
     }
 
-    <A> Call<A, A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        BufView<A> given = context.rank() == root ? readable("broadcasted", data) : null;
+    <A> Prepared<A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
+        BufView<A> given = calls.context.rank() == root ? readable(data) : null;
         // The sequel reads it under the engine's lock, where an arena that has closed meanwhile could not be reported.
         BufView<A> source = given == null || given.base().getClass().isArray() ? given : Staging.copyOf(given);
         long[] count = {source == null ? 0 : source.bytes()};
-        Execution first = collectives.bcast(Mode.PRELUDE, Buf.of(count), root);
-        return new Call<>(
-                "broadcasted",
-                first,
-                (ElementType<A>) type,
-                count,
-                copy -> {
-                    if (source != null) {
-                        Staging.copy(source, copy.blocks.all());
-                    }
-                    return collectives.bcast(Mode.SEQUEL, copy.blocks.all(), root);
-                },
-                NewArray::array);
+        Execution first = calls.bcast(Mode.PRELUDE, Buf.of(count), root);
+        return new Prepared<>(first, type, count, copy -> {
+            if (source != null) {
+                Staging.copy(source, copy.all());
+            }
+            return calls.bcast(Mode.SEQUEL, copy.all(), root);
+        });
     }
 
-    private <A> BufView<A> readable(String operation, @Nullable Buf<A> data) {
-        BufView<A> view = check.view(operation, data);
-        return blocking && check.isConfined(operation, view.base(), false)
-                ? Staging.copyOf(view)
-                : check.sharedView(operation, view, false);
+    private <A> BufView<A> readable(@Nullable Buf<A> data) {
+        return calls.check.reachable(name, calls.check.view(name, data), false, blocking);
     }
 
-    private <A> BlocksView<A> readable(String operation, @Nullable Blocks<A> data) {
-        BlocksView<A> view = check.blocks(operation, data);
-        return readable(operation, view.all())
-                .blocks(inElements(view.byteCounts(), view), inElements(view.byteOffsets(), view));
+    private <A> BlocksView<A> readable(@Nullable Blocks<A> data) {
+        BlocksView<A> view = calls.check.blocks(name, data);
+        return readable(view.all()).blocks(inElements(view.byteCounts(), view), inElements(view.byteOffsets(), view));
     }
 
     private static Buf<long[]> countOf(BufView<?> view) {
@@ -124,49 +86,30 @@ final class Inferring {
     }
 
     private static long[] inElements(long[] bytes, BlocksView<?> of) {
-        long[] elements = new long[bytes.length];
-        for (int i = 0; i < bytes.length; i++) {
-            elements[i] = of.all().type().countIn(bytes[i]);
-        }
-        return elements;
+        return Arrays.stream(bytes).map(of.all().type()::countIn).toArray();
     }
 
-    /** A prepared call, whose first collective fills in the counts. */
-    final class Call<A, T> {
-        private final String name;
+    /** A call whose first collective fills in the counts. */
+    final class Prepared<A> {
         private final Sequence sequence;
-        private final Function<NewArray<A>, T> result;
 
         /** Published by the sequence's completion. */
         private @Nullable NewArray<A> target;
 
-        private Call(
-                String name,
-                Execution first,
-                ElementType<A> type,
-                long[] counts,
-                Function<NewArray<A>, Execution> second,
-                Function<NewArray<A>, T> result) {
-            this.name = name;
-            this.result = result;
-
+        private Prepared(Execution first, Datatype<A> type, long[] counts, Function<BlocksView<A>, Execution> second) {
             sequence = new Sequence(name, first, () -> {
-                target = new NewArray<>(type, counts);
-                return second.apply(target);
+                target = new NewArray<>((ElementType<A>) type, counts);
+                return second.apply(target.blocks);
             });
         }
 
-        T run() {
-            var _ = collectives.dispatcher.exclusively(name, _ -> context.run(sequence));
-            return value();
+        Gathered<A> run() {
+            var _ = calls.dispatcher.exclusively(name, _ -> calls.context.run(sequence));
+            return Objects.requireNonNull(target);
         }
 
-        Pending<T> start() {
-            return new PendingValue<>(context.handOut(sequence), this::value);
-        }
-
-        private T value() {
-            return result.apply(Objects.requireNonNull(target));
+        <T> Pending<T> start(Function<Gathered<A>, T> result) {
+            return new PendingValue<>(calls.context.handOut(sequence), () -> result.apply(Objects.requireNonNull(target)));
         }
     }
 

@@ -28,33 +28,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks and plans the collectives of an intercommunicator, once for all modes. */
 final class InterCollectives extends CollectiveCalls {
-    private final Arguments check;
     private final Membership both;
-    private final Dispatcher tags;
     private final Sides sides;
 
-    /** What an intercommunicator's constructor knows before it has its {@link Arguments}. */
-    record Plan(Communicator both, Sides sides) {
-        CollectiveCalls calls(Context remote, Arguments check) {
-            return new InterCollectives(remote, check, both, sides);
-        }
-    }
-
-    private InterCollectives(Context remote, Arguments check, Communicator both, Sides sides) {
-        super(remote, check, both.collectives);
-        this.check = check;
+    InterCollectives(Context remote, Arguments check, Communicator both, Sides sides) {
+        super(remote, check, both.calls.dispatcher);
         this.both = both.membership();
         this.sides = sides;
-        tags = both.collectives.dispatcher;
     }
 
     @Override
-    void requireOneGroup(String operation) {
+    Collectives oneGroup(String operation) {
         throw undefined(operation, "it");
     }
 
     @Override
-    CollectiveCalls inPlace(String operation) {
+    Collectives inPlace(String operation) {
         throw undefined(operation, "the in-place form");
     }
 
@@ -86,12 +75,12 @@ final class InterCollectives extends CollectiveCalls {
         }
         if (root == Intercomm.ROOT) {
             BufView<?> out = check.target("reduce", result);
-            reduction(Collective.REDUCE, op, out);
+            check.reduction("reduce", op, out);
             InterSchedule steps = steps().receive(0, Slice.output(0, out.bytes()));
             return issue(mode, new Terms(Collective.REDUCE, shared(root), op, out.bytes()), steps, NONE, out, null);
         }
         BufView<?> in = check.view("reduce", data);
-        Reduction reduction = reduction(Collective.REDUCE, op, in);
+        Reduction reduction = check.reduction("reduce", op, in);
         InterSchedule steps = steps().combineFor(root, operands(Collective.REDUCE, in.bytes(), reduction));
         return issue(mode, new Terms(Collective.REDUCE, shared(root), op, in.bytes()), steps, in, NONE, reduction);
     }
@@ -100,7 +89,7 @@ final class InterCollectives extends CollectiveCalls {
     Operation allreduce(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
         BufView<?> in = check.view("allreduce", data);
         BufView<?> out = result("allreduce", in, result, in.bytes());
-        Reduction reduction = reduction(Collective.ALLREDUCE, op, in);
+        Reduction reduction = check.reduction("allreduce", op, in);
         long count = operands(Collective.ALLREDUCE, in.bytes(), reduction);
         return issue(
                 mode,
@@ -112,34 +101,24 @@ final class InterCollectives extends CollectiveCalls {
     }
 
     @Override
-    Operation allreduceBox(Mode mode, Buf<?> box, Op<?> op) {
-        return allreduce(mode, Staging.copyOf(check.view("allreduce", box)), box, op);
+    Operation allreduceInPlace(Mode mode, Buf<?> data, Op<?> op) {
+        return allreduce(mode, Staging.copyOf(check.view("allreduce", data)), data, op);
     }
 
     @Override
     Operation reduceScatter(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
-        BufView<?> in = check.view("reduce-scatter", data);
-        return reduceScatter(mode, in, evenBytes("reduce-scatter", in, sides.localSize()), result, op);
+        return reduceScatterv(mode, even("reduce-scatter", data, sides.localSize()), result, op);
     }
 
     @Override
     Operation reduceScatterv(Mode mode, Blocks<?> data, Buf<?> result, Op<?> op) {
-        BlocksView<?> blocks = new Arguments(sides.rank(), sides.localSize()).blocks("reduce-scatter", data);
-        long end = 0;
-        for (int member = 0; member < sides.localSize(); member++) {
-            if (blocks.byteOffsets()[member] != end) {
-                throw check.error(
-                        ErrorClass.COUNT, "reduce-scatter", "block " + member + " does not follow the one before");
-            }
-            end += blocks.byteCounts()[member];
-        }
-        return reduceScatter(mode, blocks.all(), blocks.byteCounts(), result, op);
-    }
-
-    private Operation reduceScatter(Mode mode, BufView<?> in, long[] byteCounts, Buf<?> result, Op<?> op) {
+        BlocksView<?> given = new Arguments(sides.rank(), sides.localSize()).blocks("reduce-scatter", data);
+        check.packed("reduce-scatter", given);
+        BufView<?> in = given.all();
+        long[] byteCounts = given.byteCounts();
         Collective collective = Collective.REDUCE_SCATTER;
         BufView<?> out = result("reduce-scatter", in, result, byteCounts[sides.rank()]);
-        Reduction reduction = reduction(collective, op, in);
+        Reduction reduction = check.reduction("reduce-scatter", op, in);
         long[] counts = new long[byteCounts.length];
         Arrays.setAll(counts, member -> operands(collective, byteCounts[member], reduction));
         Extents blocks = Extents.packed(counts);
@@ -245,21 +224,15 @@ final class InterCollectives extends CollectiveCalls {
         return out;
     }
 
-    private Blocks<?> even(String operation, @Nullable Buf<?> all) {
+    private Blocks<?> even(String operation, @Nullable Buf<?> all, int ranks) {
         BufView<?> view = check.view(operation, all);
-        long[] counts = evenBytes(operation, view, sides.remoteSize());
-        Arrays.fill(counts, view.count() / counts.length);
+        long[] counts = new long[ranks];
+        Arrays.fill(counts, check.blockCount(operation, view, ranks, "ranks"));
         return view.blocks(counts);
     }
 
-    private long[] evenBytes(String operation, BufView<?> all, int ranks) {
-        if (all.count() % ranks != 0) {
-            throw check.error(
-                    ErrorClass.COUNT, operation, all.count() + " elements do not divide among " + ranks + " ranks");
-        }
-        long[] bytes = new long[ranks];
-        Arrays.fill(bytes, all.bytes() / ranks);
-        return bytes;
+    private Blocks<?> even(String operation, @Nullable Buf<?> all) {
+        return even(operation, all, sides.remoteSize());
     }
 
     /** Schedules count the operator's elements, so that ranks plan alike whatever their layouts. */
@@ -273,21 +246,8 @@ final class InterCollectives extends CollectiveCalls {
         return bytes / reduction.elementBytes();
     }
 
-    private static Extents inBytes(BlocksView<?> blocks) {
-        return new Extents(blocks.byteOffsets(), blocks.byteCounts());
-    }
-
     private InterSchedule steps() {
         return new InterSchedule(sides);
-    }
-
-    private Reduction reduction(Collective collective, Op<?> op, BufView<?> data) {
-        Reduction reduction = Reduction.of(op, data.type());
-        if (reduction == null) {
-            throw check.error(
-                    ErrorClass.OP, collective.label(), op + " is not defined on " + data.type() + " elements");
-        }
-        return reduction;
     }
 
     /** A bystander still counts the call, so that the tags of later ones agree. */
@@ -330,10 +290,10 @@ final class InterCollectives extends CollectiveCalls {
         Collective collective = terms.collective();
         String name = collective.label();
         check.open(name);
-        Context context = both.context();
+        Context whole = both.context();
         int elementBytes = reduction == null ? 1 : reduction.elementBytes();
-        Call call = new Call(collective, context.rank(), both.hosts(), 0, 0, elementBytes, false, false, null, null);
-        Execution execution = new Execution(context, call, steps.build());
+        Call call = new Call(collective, whole.rank(), both.hosts(), 0, 0, elementBytes, false, false, null, null);
+        Execution execution = new Execution(whole, call, steps.build());
         if (mode != Mode.BLOCKING) {
             check.shared(name, in.base(), false);
             check.shared(name, out.base(), true);
@@ -342,7 +302,7 @@ final class InterCollectives extends CollectiveCalls {
         BufView<?> from = check.isConfined(name, in.base(), false) ? Staging.copyOf(in) : in;
         BufView<?> into = staged ? Staging.copyOf(out) : out;
         execution.bind(from.base(), from.offset(), into.base(), into.offset(), reduction);
-        return tags.exclusively(name, log -> {
+        return dispatcher.exclusively(name, log -> {
             terms.sign(execution, mode, log, in, out);
             if (mode == Mode.BLOCKING) {
                 execution.runBlocking();

@@ -2,9 +2,15 @@ package io.jmpi.core.comm;
 
 import io.jmpi.AttributeKey;
 import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
+import io.jmpi.MpiException;
 import io.jmpi.Similarity;
 import io.jmpi.spi.RuntimeComm;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,9 +39,17 @@ interface LocalCalls extends RuntimeComm {
         return worst == Similarity.IDENTICAL ? Similarity.CONGRUENT : worst;
     }
 
+    /** Asks the kernel where it can, since {@link InetAddress} goes on to resolve the name, which may be slow or fail. */
     @Override
     default String hostName() {
-        return HostName.read();
+        Path kernel = Path.of("/proc/sys/kernel/hostname");
+        try {
+            return Files.isReadable(kernel)
+                    ? Files.readString(kernel).strip()
+                    : InetAddress.getLocalHost().getHostName();
+        } catch (IOException e) {
+            throw new MpiException(ErrorClass.OTHER, "the host's name is unknown: " + e.getMessage(), e);
+        }
     }
 
     @Override
@@ -50,7 +64,7 @@ interface LocalCalls extends RuntimeComm {
 
     @Override
     default Map<String, String> info() {
-        return labels().info();
+        return labels().info;
     }
 
     @Override
@@ -63,16 +77,16 @@ interface LocalCalls extends RuntimeComm {
     default <T> Optional<T> attribute(AttributeKey<T> key) {
         return Unwrapping.KEY.equals(key)
                 ? Optional.of((T) this)
-                : openLabels("attribute").attributes().get(key);
+                : openLabels("attribute").get(key);
     }
 
     @Override
     default <T> void setAttribute(AttributeKey<T> key, T value) {
-        openLabels("setAttribute").attributes().set(this, key, value);
+        openLabels("setAttribute").set(this, key, value);
     }
 
     @Override
     default void removeAttribute(AttributeKey<?> key) {
-        openLabels("removeAttribute").attributes().remove(this, key);
+        openLabels("removeAttribute").remove(this, key);
     }
 }

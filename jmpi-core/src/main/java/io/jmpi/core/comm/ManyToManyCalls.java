@@ -53,8 +53,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
         check.open(name);
         BufView<?> in = sends ? check.view(name, outgoing) : Collectives.NONE;
         BufView<?> out = receives ? check.view(name, incoming) : Collectives.NONE;
-        long sent = blockBytes(name, in, blocks, "receivers");
-        long received = blockBytes(name, out, exchange.senders().size(), "senders");
+        long sent = check.blockCount(name, in, blocks, "receivers") * in.type().size();
+        long received = check.blockCount(name, out, exchange.senders().size(), "senders") * out.type().size();
         if (sends && receives) {
             check.sameType(name, in, out);
             check.disjoint(name, in, out);
@@ -65,16 +65,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
                         "an outgoing block has " + sent + " bytes, but an incoming one " + received);
             }
         }
-        return issue.apply(comm.collectives.dispatcher.follow(
+        return issue.apply(comm.calls.dispatcher.follow(
                 mode, name, () -> plan(kind, name, sends ? sent : received), in, out));
-    }
-
-    private long blockBytes(String name, BufView<?> all, int blocks, String owners) {
-        if (all.count() % blocks != 0) {
-            throw check.error(
-                    ErrorClass.COUNT, name, all.count() + " elements do not divide among " + blocks + " " + owners);
-        }
-        return all.bytes() / blocks;
     }
 
     private PlanCache.Plan plan(Collective kind, String name, long bytes) {

@@ -8,7 +8,6 @@ import io.jmpi.NeighborOperations;
 import io.jmpi.Request;
 import io.jmpi.core.operation.BlockExchange;
 import io.jmpi.core.operation.CallSignature;
-import io.jmpi.core.operation.Context;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
@@ -116,41 +115,32 @@ final class NeighborCalls<R extends Request> implements NeighborOperations<R> {
     private R exchange(String name, BufView<?>[] outgoing, BufView<?>[] incoming) {
         check.open(name);
         neighbors.checkUsable(name);
-        checkBlocks(name, outgoing, neighbors.destinations, false);
-        checkBlocks(name, incoming, neighbors.sources, true);
+        BufView<?>[] from = reachable(name, outgoing, neighbors.destinations, false);
+        BufView<?>[] into = reachable(name, incoming, neighbors.sources, true);
         check.disjoint(name, used(outgoing, neighbors.destinations), used(incoming, neighbors.sources));
-        return comm.collectives.dispatcher.exclusively(name, log -> {
+        R request = comm.calls.dispatcher.exclusively(name, log -> {
             long word = CallSignature.of(name, 0) | mode.signature;
             int tag = log.add(word, 0, mode == Mode.PERSISTENT);
-            Context context = comm.membership().context();
-            return issue(
-                    new BlockExchange(context, name, tag, CallSignature.shorten(word, 0), false),
-                    name,
-                    outgoing,
-                    incoming);
+            var exchange = new BlockExchange(comm.calls.context, name, tag, CallSignature.shorten(word, 0), false);
+            for (int turn = 0; turn < from.length; turn++) {
+                int i = neighbors.sentAt(turn);
+                exchange.addSend(from[i], neighbors.destinations[i]);
+            }
+            for (int i = 0; i < into.length; i++) {
+                exchange.addReceive(into[i], neighbors.sources[i]);
+            }
+            return issue.apply(exchange);
         });
-    }
-
-    private R issue(BlockExchange exchange, String name, BufView<?>[] outgoing, BufView<?>[] incoming) {
-        for (int turn = 0; turn < outgoing.length; turn++) {
-            int i = neighbors.sentAt(turn);
-            exchange.addSend(reachable(name, outgoing[i]), neighbors.destinations[i]);
-        }
-        BufView<?>[] targets = new BufView<?>[incoming.length];
-        for (int i = 0; i < incoming.length; i++) {
-            targets[i] = reachable(name, incoming[i]);
-            exchange.addReceive(targets[i], neighbors.sources[i]);
-        }
-        R request = issue.apply(exchange);
         for (int i = 0; i < incoming.length; i++) {
             if (neighbors.sources[i] != Comm.PROC_NULL && check.isConfined(name, incoming[i].base(), false)) {
-                Staging.copy(targets[i], incoming[i]);
+                Staging.copy(into[i], incoming[i]);
             }
         }
         return request;
     }
 
-    private void checkBlocks(String name, BufView<?>[] blocks, int[] peers, boolean written) {
+    /** Checks the blocks, and returns them with stand-ins for those that only this thread may touch. */
+    private BufView<?>[] reachable(String name, BufView<?>[] blocks, int[] peers, boolean written) {
         if (blocks.length != peers.length) {
             throw check.error(
                     ErrorClass.COUNT,
@@ -158,11 +148,11 @@ final class NeighborCalls<R extends Request> implements NeighborOperations<R> {
                     "there are " + blocks.length + " blocks for " + peers.length
                             + (written ? " sources" : " destinations"));
         }
-        for (BufView<?> block : blocks) {
-            if (check.isConfined(name, block.base(), written) && mode != Mode.BLOCKING) {
-                check.shared(name, block.base(), written);
-            }
+        BufView<?>[] views = new BufView<?>[blocks.length];
+        for (int i = 0; i < views.length; i++) {
+            views[i] = check.reachable(name, blocks[i], written, mode == Mode.BLOCKING);
         }
+        return views;
     }
 
     private static List<BufView<?>> used(BufView<?>[] blocks, int[] peers) {
@@ -173,10 +163,5 @@ final class NeighborCalls<R extends Request> implements NeighborOperations<R> {
             }
         }
         return used;
-    }
-
-    /** The block, or a stand-in that any thread may touch. */
-    private BufView<?> reachable(String name, BufView<?> block) {
-        return check.isConfined(name, block.base(), false) ? Staging.copyOf(block) : block;
     }
 }

@@ -2,33 +2,27 @@ package io.jmpi.core.comm;
 
 import io.jmpi.Blocks;
 import io.jmpi.Buf;
+import io.jmpi.Codec;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.Gathered;
+import io.jmpi.Nonblocking;
 import io.jmpi.Op;
 import io.jmpi.Pending;
 import io.jmpi.Request;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.operation.PendingValue;
 import io.jmpi.core.protocol.Operation;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Starts each operation at once. */
-final class NonblockingOperations extends Deferred<Request> implements NonblockingObjectCalls {
-    private final Communicator owner;
-    private final Inferring inferring;
-
+final class NonblockingOperations extends Deferred<Request> implements Nonblocking {
     NonblockingOperations(Communicator comm) {
         super(comm, Mode.NONBLOCKING);
-        owner = comm;
-        inferring = new Inferring(context, comm.check, comm.collectives, false);
-    }
-
-    @Override
-    public Communicator owner() {
-        return owner;
     }
 
     @Override
@@ -67,32 +61,32 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
     }
 
     private <T> Pending<T> reduced(Buf<?> box, Op<?> op, Supplier<T> result) {
-        return new PendingValue<>(issue(calls.allreduceBox(Mode.NONBLOCKING, box, op)), result);
+        return new PendingValue<>(issue(calls.allreduceInPlace(Mode.NONBLOCKING, box, op)), result);
     }
 
     @Override
     public <A> Pending<Gathered<A>> gathered(Buf<A> block, int root) {
-        return inferring("gathered").gathered(block, root).start();
+        return new Inferring(calls, "gathered", false).gathered(block, root).start(all -> all);
     }
 
     @Override
     public <A> Pending<Gathered<A>> allgathered(Buf<A> block) {
-        return inferring("allgathered").allgathered(block).start();
+        return new Inferring(calls, "allgathered", false).allgathered(block).start(all -> all);
     }
 
     @Override
     public <A> Pending<Gathered<A>> exchanged(Blocks<A> outgoing) {
-        return inferring("exchanged").exchanged(outgoing).start();
+        return new Inferring(calls, "exchanged", false).exchanged(outgoing).start(all -> all);
     }
 
     @Override
     public <A> Pending<A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return inferring("scattered").scattered(all, type, root).start();
+        return new Inferring(calls, "scattered", false).scattered(all, type, root).start(Gathered::array);
     }
 
     @Override
     public <A> Pending<A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return inferring("broadcasted").broadcasted(data, type, root).start();
+        return new Inferring(calls, "broadcasted", false).broadcasted(data, type, root).start(Gathered::array);
     }
 
     @Override
@@ -123,8 +117,54 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
         return new Duplication(comm, info).start();
     }
 
-    private Inferring inferring(String operation) {
-        calls.requireOneGroup(operation);
-        return inferring;
+    @Override
+    public <T extends @Nullable Object> Request sendObject(T value, int dest, int tag, Codec<T> codec) {
+        return objects().startSend(value, dest, tag, codec);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<T> recvObject(int source, int tag, Codec<T> codec) {
+        return objects().startReceive(source, tag, codec).pending();
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<T> bcastObject(@Nullable T value, int root, Codec<T> codec) {
+        return objects().start("bcastObject", codec, call -> call.bcast(value, root));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<List<T>> gatherObjects(T value, int root, Codec<T> codec) {
+        return objects().start("gatherObjects", codec, call -> call.gather(value, root));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<List<T>> allgatherObjects(T value, Codec<T> codec) {
+        return objects().start("allgatherObjects", codec, call -> call.allgather(value));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<T> scatterObjects(
+            @Nullable List<? extends T> values, int root, Codec<T> codec) {
+        return objects().start("scatterObjects", codec, call -> call.scatter(values, root));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<List<T>> alltoallObjects(List<? extends T> values, Codec<T> codec) {
+        return objects().start("alltoallObjects", codec, call -> call.alltoall(values));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<@Nullable T> reduceObject(
+            T value, BinaryOperator<T> op, int root, Codec<T> codec) {
+        return objects().start("reduceObject", codec, call -> call.reduce(value, op, root));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<T> allreduceObject(T value, BinaryOperator<T> op, Codec<T> codec) {
+        return objects().start("allreduceObject", codec, call -> call.allreduce(value, op));
+    }
+
+    private ObjectOperations objects() {
+        return new ObjectOperations(comm);
     }
 }

@@ -15,7 +15,7 @@ interface ObjectCalls extends Comm {
 
     @Override
     default <T extends @Nullable Object> void sendObject(T value, int dest, int tag, Codec<T> codec) {
-        objects().send(value, dest, tag, codec);
+        objects().startSend(value, dest, tag, codec).finish();
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.jmpi.core.codec.Caller;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.codec.IncomingObject;
 import io.jmpi.core.codec.ObjectCollective;
+import io.jmpi.core.operation.BackgroundWork;
 import io.jmpi.core.operation.ObjectMessages;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.progress.Engine;
@@ -17,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks and starts the calls that carry objects, for both their blocking and their non-blocking forms. */
 record ObjectOperations(Communicator comm) {
-    <T extends @Nullable Object> void send(T value, int dest, int tag, Codec<T> codec) {
-        startSend(value, dest, tag, codec).finish();
-    }
-
     <T extends @Nullable Object> OperationRequest startSend(T value, int dest, int tag, Codec<T> codec) {
         Caller caller = caller("sendObject", codec);
         comm.check.destination(caller.name(), dest, tag);
@@ -53,7 +50,7 @@ record ObjectOperations(Communicator comm) {
 
     <T extends @Nullable Object, R extends @Nullable Object> Pending<R> start(
             String name, Codec<T> codec, Function<ObjectCollective<T>, Supplier<R>> form) {
-        return collective(name, codec, call -> call.start(form.apply(call)));
+        return collective(name, codec, call -> BackgroundWork.onVirtualThread(comm.calls.context, name, form.apply(call)));
     }
 
     private <T extends @Nullable Object, R extends @Nullable Object> R collective(
@@ -63,7 +60,7 @@ record ObjectOperations(Communicator comm) {
             throw comm.check.error(
                     ErrorClass.COMM, name, "it is not offered on an intercommunicator; merge the groups first");
         }
-        Dispatcher dispatcher = comm.collectives.dispatcher;
+        Dispatcher dispatcher = comm.calls.dispatcher;
         return dispatcher.exclusively(name, log -> {
             dispatcher.agreeOnKind(name);
             return work.apply(new ObjectCollective<>(caller(name, codec), codec, log));

@@ -10,7 +10,7 @@ import io.jmpi.spi.BufView;
 import io.jmpi.spi.PartitionFactory;
 
 /** Makes partitioned requests over one communicator. */
-public record Partitions(Communicator comm) implements PartitionFactory {
+record Partitions(Communicator comm) implements PartitionFactory {
     /** The receiver keeps a request for each of the sender's partitions. */
     private static final int MOST_PARTITIONS = 1 << 20;
 

@@ -4,6 +4,7 @@ import io.jmpi.Op;
 import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Execution;
+import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
@@ -54,16 +55,11 @@ final class PlanCache {
         this.planner = planner;
     }
 
-    Plan get(
-            Collective collective,
-            int root,
-            long count,
-            int elementBytes,
-            boolean inPlace,
-            boolean commutative,
-            boolean repeatable,
-            @Nullable Extents inputBlocks,
-            @Nullable Extents outputBlocks) {
+    /** {@code reduction} is null if the call only moves data. */
+    Plan get(Collective collective, int root, long count, boolean inPlace, @Nullable Reduction reduction, @Nullable Extents inputBlocks, @Nullable Extents outputBlocks) {
+        int elementBytes = reduction == null ? 1 : reduction.elementBytes();
+        boolean commutative = reduction == null || reduction.commutative();
+        boolean repeatable = reduction == null || reduction.repeatable();
         long hash = ((count * 31 + root) * 31 + collective.hashCode()) * 0x9E37_79B9_7F4A_7C15L;
         int set = WAYS * ((int) (hash >>> 40) & (SETS - 1));
         for (int i = set; i < set + WAYS; i++) {
@@ -83,47 +79,29 @@ final class PlanCache {
                 }
             }
         }
-        Plan plan = make(
-                collective, root, count, elementBytes, inPlace, commutative, repeatable, inputBlocks, outputBlocks);
+        Plan plan = make(new Call(collective, context.rank(), hosts, root, count, elementBytes, inPlace, commutative, repeatable, inputBlocks, outputBlocks));
         System.arraycopy(plans, set, plans, set + 1, WAYS - 1);
         plans[set] = plan;
         return plan;
     }
 
-    /** Plans without the cache, and so from any thread. */
-    Plan make(
-            Collective collective,
-            int root,
-            long count,
-            int elementBytes,
-            boolean inPlace,
-            boolean commutative,
-            boolean repeatable,
-            @Nullable Extents inputBlocks,
-            @Nullable Extents outputBlocks) {
-        int rank = context.rank();
-        Call call = new Call(
-                collective,
-                rank,
-                hosts,
-                root,
-                count,
-                elementBytes,
-                inPlace,
-                commutative,
-                repeatable,
-                inputBlocks,
-                outputBlocks);
+    /** Plans a call that only moves data without the cache, and so from any thread. */
+    Plan make(Collective collective, int root, long bytes, boolean inPlace, @Nullable Extents in, @Nullable Extents out) {
+        return make(new Call(collective, context.rank(), hosts, root, bytes, 1, inPlace, true, in, out));
+    }
+
+    private Plan make(Call call) {
+        Collective collective = call.collective();
         Schedule schedule = planner.plan(call);
         boolean onlySends = collective == Collective.BCAST
-                || (inPlace && (collective == Collective.SCATTER || collective == Collective.SCATTERV));
+                || (call.inPlace() && (collective == Collective.SCATTER || collective == Collective.SCATTERV));
         return new Plan(
                 call,
                 schedule,
                 new Execution(context, call, schedule),
-                !(onlySends && rank == root),
+                !(onlySends && call.rank() == call.root()),
                 schedule.prefersBoard() && BoardCollectives.serves(call),
-                CallSignature.of(collective.label(), root),
+                CallSignature.of(collective.label(), call.root()),
                 amountOf(call));
     }
 

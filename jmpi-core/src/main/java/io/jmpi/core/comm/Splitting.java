@@ -10,16 +10,17 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.GroupView;
-import java.util.Optional;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Makes new communicators of one group, with one allgather. */
 final class Splitting {
     private Splitting() {}
 
-    /** Empty if the colour is UNDEFINED. */
-    static Optional<Membership> split(Communicator parent, int color, int key) {
+    /** Null if the colour is UNDEFINED. */
+    static @Nullable Membership split(Communicator parent, int color, int key) {
         Offers offers = gather(parent, color, key, true);
-        return color == Comm.UNDEFINED ? Optional.empty() : Optional.of(offers.join(offers.alike(0, parent.size())));
+        return color == Comm.UNDEFINED ? null : offers.join(offers.alike(0, parent.size()));
     }
 
     static Offers gather(Communicator parent, int color, int key, boolean wantsBoard) {
@@ -34,9 +35,7 @@ final class Splitting {
         Job job = parent.job();
         Context context = parent.membership().context().aside(members);
         int[] peers = new int[members.size()];
-        for (int member = 0; member < peers.length; member++) {
-            peers[member] = members.peerOf(member);
-        }
+        Arrays.setAll(peers, members::peerOf);
         Hosts hosts = job.hosts().select(peers);
         Offers offers = new Offers(job, context, 0, 0, true);
         BufView<?> own = (BufView<?>) offers.own();

@@ -6,14 +6,13 @@ import io.jmpi.Comm;
 import io.jmpi.DistGraphComm;
 import io.jmpi.ErrorClass;
 import io.jmpi.GraphComm;
-import io.jmpi.Intercomm;
 import io.jmpi.Op;
 import io.jmpi.spi.TopologyFactory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Makes communicators with a topology over one communicator. Ranks are never reordered. */
-public record Topologies(Communicator comm) implements TopologyFactory {
+record Topologies(Communicator comm) implements TopologyFactory {
     @Override
     public @Nullable CartComm grid(int[] dims, boolean[] periodic) {
         Grid grid = checkedGrid("CartComm.create", dims, periodic);
@@ -22,7 +21,7 @@ public record Topologies(Communicator comm) implements TopologyFactory {
             digest = digest(digest, dims[dimension], periodic[dimension] ? 1 : 0);
         }
         checkSameEverywhere(comm, "CartComm.create", digest, "the grid");
-        Membership part = part(comm, comm.rank() < grid.size() ? 0 : Comm.UNDEFINED);
+        Membership part = Splitting.split(comm, comm.rank() < grid.size() ? 0 : Comm.UNDEFINED, 0);
         return part == null ? null : new CartCommunicator(comm.job(), part, grid);
     }
 
@@ -32,7 +31,7 @@ public record Topologies(Communicator comm) implements TopologyFactory {
     }
 
     private Grid checkedGrid(String operation, int[] dims, boolean[] periodic) {
-        checkParent(comm, operation);
+        comm.check.open(operation);
         if (dims.length != periodic.length) {
             throw comm.check.error(
                     ErrorClass.DIMS,
@@ -65,7 +64,7 @@ public record Topologies(Communicator comm) implements TopologyFactory {
             }
         }
         checkSameEverywhere(comm, "GraphComm.create", digest, "the graph");
-        Membership part = part(comm, comm.rank() < graph.length ? 0 : Comm.UNDEFINED);
+        Membership part = Splitting.split(comm, comm.rank() < graph.length ? 0 : Comm.UNDEFINED, 0);
         return part == null ? null : new GraphCommunicator(comm.job(), part, graph);
     }
 
@@ -75,7 +74,7 @@ public record Topologies(Communicator comm) implements TopologyFactory {
     }
 
     private int[][] checkedGraph(String operation, int[][] neighbors) {
-        checkParent(comm, operation);
+        comm.check.open(operation);
         if (neighbors.length > comm.size()) {
             throw comm.check.error(
                     ErrorClass.TOPOLOGY,
@@ -86,7 +85,7 @@ public record Topologies(Communicator comm) implements TopologyFactory {
         for (int node = 0; node < graph.length; node++) {
             graph[node] = neighbors[node].clone();
             for (int other : graph[node]) {
-                checkRank(comm.check, operation, other, graph.length);
+                comm.check.rank(operation, "rank", other, graph.length);
             }
         }
         return graph;
@@ -102,25 +101,6 @@ public record Topologies(Communicator comm) implements TopologyFactory {
     @Override
     public DistGraphComm distributed(int[] from, int[] to, int @Nullable [] weights) {
         return new DistributedGraphs(comm, "DistGraphComm.create").fromAnyEdges(from, to, weights);
-    }
-
-    /** Collective: the ranks of this colour, in their order. */
-    static @Nullable Membership part(Communicator parent, int color) {
-        return parent.split(color, 0) instanceof Communicator plain ? plain.membership() : null;
-    }
-
-    static void checkParent(Communicator parent, String operation) {
-        parent.check.open(operation);
-        if (parent instanceof Intercomm) {
-            throw parent.check.error(ErrorClass.COMM, operation, "an intercommunicator cannot have a topology");
-        }
-    }
-
-    static void checkRank(Arguments check, String operation, int rank, int size) {
-        if (rank < 0 || rank >= size) {
-            throw check.error(
-                    ErrorClass.RANK, operation, "rank " + rank + " is not among the ranks 0 to " + (size - 1));
-        }
     }
 
     /** Collective: throws on all ranks if their digests differ, which would otherwise show as a hang much later. */

@@ -4,7 +4,7 @@ import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.FileAccess;
 import io.jmpi.Status;
-import io.jmpi.core.comm.BufferCheck;
+import io.jmpi.core.comm.Communicator;
 import io.jmpi.spi.BufView;
 import java.nio.ByteOrder;
 import java.util.function.Supplier;
@@ -16,12 +16,12 @@ import java.util.function.Supplier;
 abstract class FileCalls<R> implements FileAccess<R> {
     final FileState file;
     private final boolean blocking;
-    private final BufferCheck buffers;
+    private final Communicator comm;
 
     FileCalls(FileState file, boolean blocking) {
         this.file = file;
         this.blocking = blocking;
-        buffers = new BufferCheck(file.team.comm);
+        comm = (Communicator) file.team.comm;
     }
 
     abstract R independent(Access access, Supplier<Status> work);
@@ -128,7 +128,7 @@ abstract class FileCalls<R> implements FileAccess<R> {
             throw file.faults.error(
                     ErrorClass.ACCESS, operation, "the file was not opened with " + (writes ? "WRITE" : "READ"));
         }
-        BufView<?> buffer = buffers.view(operation, data, !writes, blocking);
+        BufView<?> buffer = comm.checkedView(operation, data, !writes, blocking);
         Tiling tiling = file.tiling;
         if (buffer.bytes() % tiling.elementBytes() != 0) {
             throw file.faults.error(

@@ -1,8 +1,6 @@
 package io.jmpi.core.pool;
 
 import io.jmpi.Codec;
-import io.jmpi.ErrorClass;
-import io.jmpi.Intercomm;
 import io.jmpi.TaskPool;
 import io.jmpi.core.codec.Caller;
 import io.jmpi.core.comm.Communicator;
@@ -19,10 +17,6 @@ public record TaskPools(Communicator comm) implements TaskPoolFactory {
         opener.require("task", task);
         opener.require("codec of the inputs", inputs);
         opener.require("codec of the results", results);
-        if (comm instanceof Intercomm) {
-            throw opener.error(
-                    ErrorClass.COMM, "an intercommunicator cannot hold a pool; merge the groups first", null);
-        }
         Caller caller;
         // The pool needs only a private space of messages, which outlives its communicator.
         try (Communicator own = (Communicator) Objects.requireNonNull(comm.split(0, 0))) {
