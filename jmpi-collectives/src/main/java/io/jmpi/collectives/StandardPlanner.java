@@ -3,7 +3,7 @@ package io.jmpi.collectives;
 import io.jmpi.collectives.timetable.BlockExchange;
 import io.jmpi.collectives.timetable.ScheduledCollectives;
 import io.jmpi.core.schedule.Call;
-import io.jmpi.core.schedule.Exchange;
+import io.jmpi.core.schedule.ExchangePlanner;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.Schedule;
 import java.nio.file.Path;
@@ -55,12 +55,12 @@ final class StandardPlanner implements Planner {
     }
 
     @Override
-    public Exchange exchange(Path file, int ranks) {
+    public ExchangePlanner exchange(Path file, int ranks) {
         return BlockExchange.following(file, ranks);
     }
 
     @Override
-    public Exchange exchange(int[] senders, int[] receivers, int ranks) {
+    public ExchangePlanner exchange(int[] senders, int[] receivers, int ranks) {
         return BlockExchange.direct(senders, receivers, ranks);
     }
 }

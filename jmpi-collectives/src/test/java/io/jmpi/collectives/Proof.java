@@ -50,7 +50,7 @@ final class Proof {
         boolean needsClocks = barrier
                 || schedules.stream()
                         .flatMap(schedule -> schedule.steps().stream())
-                        .anyMatch(step -> SimulatedRank.uses(step, Step.Protocol.READY));
+                        .anyMatch(step -> SimulatedRank.uses(step, Step.SendProtocol.READY));
         List<SimulatedRank> ranks = new ArrayList<>();
         for (Call call : calls) {
             Schedule schedule = schedules.get(call.rank());

@@ -11,7 +11,7 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
-import io.jmpi.core.schedule.Step.Protocol;
+import io.jmpi.core.schedule.Step.SendProtocol;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
@@ -97,7 +97,7 @@ class ProofTest {
     private static void readyAfterSignal(Call call, Schedule.Builder steps, boolean postsFirst) {
         if (call.rank() == 0) {
             steps.await(steps.receive(1, Slice.EMPTY));
-            steps.send(1, OUT, Protocol.READY);
+            steps.send(1, OUT, SendProtocol.READY);
         } else if (postsFirst) {
             steps.receive(0, OUT);
             steps.send(0, Slice.EMPTY);

@@ -173,7 +173,7 @@ final class SimulatedRank {
     private static void deliver(Transfer send, Transfer receive) {
         require(send.data.count == receive.data.count, "a message and its receive differ in length");
         require(
-                !uses(send.step, Step.Protocol.READY) || send.clock[receive.rank] > receive.index,
+                !uses(send.step, Step.SendProtocol.READY) || send.clock[receive.rank] > receive.index,
                 "a ready send can start before its receive");
         if (receive.step instanceof Step.ReceiveReduce step) {
             boolean left = step.messageIsLeft();
@@ -185,7 +185,7 @@ final class SimulatedRank {
         receive.match = send;
     }
 
-    static boolean uses(Step step, Step.Protocol protocol) {
+    static boolean uses(Step step, Step.SendProtocol protocol) {
         return step instanceof Step.Send send && send.protocol() == protocol;
     }
 
@@ -199,7 +199,7 @@ final class SimulatedRank {
         if (transfer.own != null && !transfer.own.coincides(transfer.data)) {
             transfer.own.release();
         }
-        boolean informs = !(transfer.step instanceof Step.Send) || uses(transfer.step, Step.Protocol.SYNCHRONOUS);
+        boolean informs = !(transfer.step instanceof Step.Send) || uses(transfer.step, Step.SendProtocol.SYNCHRONOUS);
         if (informs && clock.length > 0) {
             learn(transfer.match);
         }

@@ -31,7 +31,7 @@ final class ChainBcast {
                 if (piece >= PIECES_IN_FLIGHT) {
                     schedule.await(sends[piece - PIECES_IN_FLIGHT]);
                 }
-                sends[piece] = schedule.send(chain.ahead(1), pieces.part(piece), Step.Protocol.SYNCHRONOUS);
+                sends[piece] = schedule.send(chain.ahead(1), pieces.part(piece), Step.SendProtocol.SYNCHRONOUS);
             }
         }
         return schedule.build("chain");

@@ -30,14 +30,14 @@ final class CircuitBcast {
             schedule.await(schedule.receive(chain.ahead(1), Slice.EMPTY));
         }
         if (!chain.isRoot()) {
-            schedule.send(chain.ahead(-1), Slice.EMPTY, Step.Protocol.SYNCHRONOUS);
+            schedule.send(chain.ahead(-1), Slice.EMPTY, Step.SendProtocol.SYNCHRONOUS);
         }
 
         for (int piece = 0; forwards && piece < pieces.parts(); piece++) {
             if (!chain.isRoot()) {
                 schedule.await(receives[piece]);
             }
-            schedule.send(chain.ahead(1), pieces.part(piece), Step.Protocol.READY);
+            schedule.send(chain.ahead(1), pieces.part(piece), Step.SendProtocol.READY);
         }
         return schedule.build("circuit");
     }

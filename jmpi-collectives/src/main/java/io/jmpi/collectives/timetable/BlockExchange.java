@@ -3,7 +3,7 @@ package io.jmpi.collectives.timetable;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.collectives.timetable.Timetable.Pattern;
-import io.jmpi.core.schedule.Exchange;
+import io.jmpi.core.schedule.ExchangePlanner;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A many-to-many scatter or broadcast: by a timetable, or else with every block sent straight, in one round. */
-public final class BlockExchange implements Exchange {
+public final class BlockExchange implements ExchangePlanner {
     private static final int NO_BLOCK = -1;
 
     private final List<Integer> senders;
@@ -32,7 +32,7 @@ public final class BlockExchange implements Exchange {
         receiverBlock = places(receivers, ranks, "receiver");
     }
 
-    public static Exchange direct(int[] senders, int[] receivers, int ranks) {
+    public static ExchangePlanner direct(int[] senders, int[] receivers, int ranks) {
         return new BlockExchange(
                 Arrays.stream(senders).boxed().toList(),
                 Arrays.stream(receivers).boxed().toList(),
@@ -40,7 +40,7 @@ public final class BlockExchange implements Exchange {
                 null);
     }
 
-    public static Exchange following(Path file, int ranks) {
+    public static ExchangePlanner following(Path file, int ranks) {
         Timetable timetable = Following.read(file, "");
         if (!timetable.fits(ranks)) {
             throw new MpiException(

@@ -45,7 +45,7 @@ public final class Following {
             for (Move move : step) {
                 if (move.from() == rank) {
                     Slice message = move.origin() == rank ? outgoing.apply(move.to()) : incoming.apply(move.origin());
-                    schedule.send(move.to(), message, Step.Protocol.SYNCHRONOUS);
+                    schedule.send(move.to(), message, Step.SendProtocol.SYNCHRONOUS);
                 }
             }
             schedule.awaitAll();

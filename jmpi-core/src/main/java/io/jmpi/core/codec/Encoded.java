@@ -23,7 +23,7 @@ public final class Encoded {
     /** Empty, to be received into. */
     public Encoded() {}
 
-    public static <T extends @Nullable Object> Encoded of(Caller caller, int mark, T value, Codec<T> codec) {
+    public static <T extends @Nullable Object> Encoded of(ObjectCaller caller, int mark, T value, Codec<T> codec) {
         try {
             return encode(mark, value, codec);
         } catch (Throwable e) {
@@ -47,7 +47,7 @@ public final class Encoded {
         return bytes.firstByte();
     }
 
-    public <T extends @Nullable Object> T decode(Caller caller, boolean marked, Codec<T> codec) {
+    public <T extends @Nullable Object> T decode(ObjectCaller caller, boolean marked, Codec<T> codec) {
         requireWhole(caller);
         int start = marked ? 1 : 0;
         try {
@@ -57,24 +57,24 @@ public final class Encoded {
         }
     }
 
-    void requireWhole(Caller caller) {
+    void requireWhole(ObjectCaller caller) {
         if (bytes.isExhausted()) {
             throw caller.error(ErrorClass.NO_MEM, "the message does not fit the heap, and was dropped", null);
         }
     }
 
-    private static MpiException failure(Caller caller, String verb, Throwable cause) {
+    private static MpiException failure(ObjectCaller caller, String verb, Throwable cause) {
         ErrorClass errorClass = cause instanceof OutOfMemoryError ? ErrorClass.NO_MEM : ErrorClass.CONVERSION;
         String why = cause.getClass() == IOException.class ? cause.getMessage() : cause.toString();
         return caller.error(errorClass, "cannot " + verb + " the object: " + why, cause);
     }
 
     /** {@code call} is {@link ObjectMessages#NO_CALL}, or the signature of a collective. */
-    public OperationRequest startSend(Caller caller, int dest, int tag, long call) {
+    public OperationRequest startSend(ObjectCaller caller, int dest, int tag, long call) {
         return ObjectMessages.startSend(caller.context(), caller.name(), bytes.base(), bytes.size(), dest, tag, call);
     }
 
-    public OperationRequest startReceive(Caller caller, int source, int tag, long call) {
+    public OperationRequest startReceive(ObjectCaller caller, int source, int tag, long call) {
         return ObjectMessages.startReceive(caller.context(), caller.name(), bytes, source, tag, call);
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A started receive of an object. The first thread that asks for the object decodes it. */
 public final class IncomingObject<T extends @Nullable Object> {
-    private final Caller caller;
+    private final ObjectCaller caller;
     private final OperationRequest receive;
     private final Codec<T> codec;
 
@@ -20,7 +20,7 @@ public final class IncomingObject<T extends @Nullable Object> {
 
     private @Nullable T value;
 
-    public IncomingObject(Caller caller, Encoded bytes, OperationRequest receive, Codec<T> codec) {
+    public IncomingObject(ObjectCaller caller, Encoded bytes, OperationRequest receive, Codec<T> codec) {
         this.caller = caller;
         this.bytes = bytes;
         this.receive = receive;

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * It returns the rest of the work, which blocks: the caller runs it, or hands it to another thread.
  */
 public final class ObjectCollective<T extends @Nullable Object> {
-    private final Caller caller;
+    private final ObjectCaller caller;
     private final Codec<T> codec;
     private final CallLog log;
     private final int rank;
     private final int size;
 
-    public ObjectCollective(Caller caller, Codec<T> codec, CallLog log) {
+    public ObjectCollective(ObjectCaller caller, Codec<T> codec, CallLog log) {
         this.caller = caller;
         this.codec = codec;
         this.log = log;
@@ -34,9 +34,9 @@ public final class ObjectCollective<T extends @Nullable Object> {
     @SuppressWarnings("NullAway") // the root's value is a T
     public Supplier<T> bcast(@Nullable T value, int root) {
         Routes routes = routes(root);
-        Parcel own = rank == root ? wrap(value) : null;
+        ObjectParcel own = rank == root ? wrap(value) : null;
         return () -> {
-            Parcel parcel = routes.spread(own, root);
+            ObjectParcel parcel = routes.spread(own, root);
             routes.finishSends();
             parcel.throwOwnFailure();
             return rank == root ? value : parcel.open(caller, codec);
@@ -45,7 +45,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
 
     public Supplier<List<T>> gather(T value, int root) {
         Routes routes = routes(root);
-        Parcel own = wrap(value);
+        ObjectParcel own = wrap(value);
         return () -> {
             if (rank == root) {
                 return openAll(routes.receiveFromEach(own));
@@ -65,11 +65,11 @@ public final class ObjectCollective<T extends @Nullable Object> {
         return exchange(wrapEach(values));
     }
 
-    private Supplier<List<T>> exchange(List<Parcel> outgoing) {
+    private Supplier<List<T>> exchange(List<ObjectParcel> outgoing) {
         Routes routes = routes(0);
         return () -> {
             routes.sendToEach(outgoing);
-            List<Parcel> incoming = routes.receiveFromEach(outgoing.get(rank));
+            List<ObjectParcel> incoming = routes.receiveFromEach(outgoing.get(rank));
             routes.finishSends();
             return openAll(incoming);
         };
@@ -80,7 +80,7 @@ public final class ObjectCollective<T extends @Nullable Object> {
         if (rank != root) {
             return () -> routes.receive(root).open(caller, codec);
         }
-        List<Parcel> outgoing = wrapEach(values);
+        List<ObjectParcel> outgoing = wrapEach(values);
         return () -> {
             routes.sendToEach(outgoing);
             routes.finishSends();
@@ -91,13 +91,13 @@ public final class ObjectCollective<T extends @Nullable Object> {
     public Supplier<@Nullable T> reduce(T value, BinaryOperator<T> op, int root) {
         caller.require("operator", op);
         Routes routes = routes(root);
-        Parcel own = wrap(value);
+        ObjectParcel own = wrap(value);
         return () -> {
-            Parcel sum = routes.fold(own, (left, right) -> combine(left, right, op));
+            ObjectParcel sum = routes.fold(own, (left, right) -> combine(left, right, op));
             if (rank == 0 && root != 0) {
                 routes.send(sum, root);
             }
-            Parcel result = rank == root && root != 0 ? routes.receive(0) : sum;
+            ObjectParcel result = rank == root && root != 0 ? routes.receive(0) : sum;
             routes.finishSends();
             sum.throwOwnFailure();
             return rank == root ? result.open(caller, codec) : null;
@@ -107,10 +107,10 @@ public final class ObjectCollective<T extends @Nullable Object> {
     public Supplier<T> allreduce(T value, BinaryOperator<T> op) {
         caller.require("operator", op);
         Routes routes = routes(0);
-        Parcel own = wrap(value);
+        ObjectParcel own = wrap(value);
         return () -> {
-            Parcel sum = routes.fold(own, (left, right) -> combine(left, right, op));
-            Parcel result = routes.spread(rank == 0 ? sum : null, 0);
+            ObjectParcel sum = routes.fold(own, (left, right) -> combine(left, right, op));
+            ObjectParcel result = routes.spread(rank == 0 ? sum : null, 0);
             routes.finishSends();
             sum.throwOwnFailure();
             return result.open(caller, codec);
@@ -118,11 +118,11 @@ public final class ObjectCollective<T extends @Nullable Object> {
     }
 
     /** The operator gets fresh copies, so it may change and return one of them. */
-    private Parcel combine(Parcel left, Parcel right, BinaryOperator<T> op) {
+    private ObjectParcel combine(ObjectParcel left, ObjectParcel right, BinaryOperator<T> op) {
         if (left.isNotice() || right.isNotice()) {
             return left.isNotice() ? left : right;
         }
-        return Parcel.attempt(caller, () -> wrap(apply(op, left.open(caller, codec), right.open(caller, codec))));
+        return ObjectParcel.attempt(caller, () -> wrap(apply(op, left.open(caller, codec), right.open(caller, codec))));
     }
 
     private T apply(BinaryOperator<T> op, T left, T right) {
@@ -142,31 +142,31 @@ public final class ObjectCollective<T extends @Nullable Object> {
         return new Routes(caller, log.add(word, 0, false), CallSignature.shorten(word, 0));
     }
 
-    private Parcel wrap(T value) {
-        return Parcel.attempt(caller, () -> Parcel.of(caller, value, codec));
+    private ObjectParcel wrap(T value) {
+        return ObjectParcel.attempt(caller, () -> ObjectParcel.of(caller, value, codec));
     }
 
     /** A parcel for each rank. If one value fails, all are notices. */
-    private List<Parcel> wrapEach(@Nullable List<? extends T> values) {
+    private List<ObjectParcel> wrapEach(@Nullable List<? extends T> values) {
         try {
             if (values == null || values.size() != size) {
                 String count = values == null ? "is no list of" : "are " + values.size();
                 throw caller.error(ErrorClass.COUNT, "there " + count + " values for " + size + " ranks", null);
             }
-            List<Parcel> parcels = new ArrayList<>(size);
+            List<ObjectParcel> parcels = new ArrayList<>(size);
             for (T value : values) {
-                parcels.add(Parcel.of(caller, value, codec));
+                parcels.add(ObjectParcel.of(caller, value, codec));
             }
             return parcels;
         } catch (MpiException e) {
-            return Collections.nCopies(size, Parcel.notice(caller, e));
+            return Collections.nCopies(size, ObjectParcel.notice(caller, e));
         }
     }
 
-    private List<T> openAll(List<Parcel> parcels) {
+    private List<T> openAll(List<ObjectParcel> parcels) {
         parcels.get(rank).throwOwnFailure();
         List<T> values = new ArrayList<>(size);
-        for (Parcel parcel : parcels) {
+        for (ObjectParcel parcel : parcels) {
             values.add(parcel.open(caller, codec));
         }
         return values;

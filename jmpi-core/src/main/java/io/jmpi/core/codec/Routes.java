@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The paths that the parcels of one collective take. Every rank walks them to the end, whatever has failed. */
 final class Routes {
-    private final Caller caller;
+    private final ObjectCaller caller;
     private final int tag;
     private final long signature;
     private final int rank;
@@ -18,7 +18,7 @@ final class Routes {
     private final List<OperationRequest> sends = new ArrayList<>();
 
     /** The tag is this call's alone. */
-    Routes(Caller caller, int tag, long signature) {
+    Routes(ObjectCaller caller, int tag, long signature) {
         this.signature = signature;
         this.caller = caller;
         this.tag = tag;
@@ -27,7 +27,7 @@ final class Routes {
     }
 
     /** Starts a send, which {@link #finishSends} waits for. */
-    void send(Parcel parcel, int dest) {
+    void send(ObjectParcel parcel, int dest) {
         sends.add(parcel.bytes().startSend(caller, dest, tag, signature));
     }
 
@@ -47,45 +47,45 @@ final class Routes {
     }
 
     /** Starts a receive, which the result waits for. */
-    private Supplier<Parcel> expect(int source) {
+    private Supplier<ObjectParcel> expect(int source) {
         Encoded bytes = new Encoded();
         OperationRequest receive = bytes.startReceive(caller, source, tag, signature);
-        return () -> Parcel.attempt(caller, () -> {
+        return () -> ObjectParcel.attempt(caller, () -> {
             receive.finish();
             bytes.requireWhole(caller);
-            return new Parcel(bytes, null);
+            return new ObjectParcel(bytes, null);
         });
     }
 
-    Parcel receive(int source) {
+    ObjectParcel receive(int source) {
         return expect(source).get();
     }
 
     /** Sends element i to rank i, each rank starting with its neighbour so that no rank is everyone's first. */
-    void sendToEach(List<Parcel> parcels) {
+    void sendToEach(List<ObjectParcel> parcels) {
         for (int step = 1; step < size; step++) {
             int dest = (rank + step) % size;
             send(parcels.get(dest), dest);
         }
     }
 
-    List<Parcel> receiveFromEach(Parcel own) {
-        List<Supplier<Parcel>> expected = new ArrayList<>(size);
+    List<ObjectParcel> receiveFromEach(ObjectParcel own) {
+        List<Supplier<ObjectParcel>> expected = new ArrayList<>(size);
         for (int source = 0; source < size; source++) {
             expected.add(source == rank ? () -> own : expect(source));
         }
-        List<Parcel> parcels = new ArrayList<>(size);
-        for (Supplier<Parcel> each : expected) {
+        List<ObjectParcel> parcels = new ArrayList<>(size);
+        for (Supplier<ObjectParcel> each : expected) {
             parcels.add(each.get());
         }
         return parcels;
     }
 
     /** Down a binomial tree. {@code own} is null except at the root. */
-    Parcel spread(@Nullable Parcel own, int root) {
+    ObjectParcel spread(@Nullable ObjectParcel own, int root) {
         int place = Math.floorMod(rank - root, size);
         int span = Integer.lowestOneBit(place);
-        Parcel parcel = own != null ? own : receive((place - span + root) % size);
+        ObjectParcel parcel = own != null ? own : receive((place - span + root) % size);
         for (int step = own != null ? Integer.highestOneBit(size) : span / 2; step > 0; step /= 2) {
             if (place + step < size) {
                 send(parcel, (rank + step) % size);
@@ -95,8 +95,8 @@ final class Routes {
     }
 
     /** Up a binomial tree to rank 0, lower ranks on the left. Returns what this rank's subtree comes to. */
-    Parcel fold(Parcel own, BinaryOperator<Parcel> combine) {
-        Parcel sum = own;
+    ObjectParcel fold(ObjectParcel own, BinaryOperator<ObjectParcel> combine) {
+        ObjectParcel sum = own;
         for (int step = 1; step < size; step *= 2) {
             if ((rank & step) != 0) {
                 send(sum, rank - step);

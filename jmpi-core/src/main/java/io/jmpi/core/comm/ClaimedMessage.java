@@ -6,7 +6,7 @@ import io.jmpi.Message;
 import io.jmpi.Pending;
 import io.jmpi.Request;
 import io.jmpi.Status;
-import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.codec.IncomingObject;
 import io.jmpi.core.operation.Context;
@@ -46,7 +46,7 @@ record ClaimedMessage(Context context, Arguments check, Probe claim) implements 
     }
 
     private <T extends @Nullable Object> IncomingObject<T> receiveObject(Codec<T> codec) {
-        Caller caller = new Caller(context, "recvObject");
+        ObjectCaller caller = new ObjectCaller(context, "recvObject");
         caller.require("codec", codec);
         Encoded bytes = new Encoded();
         return new IncomingObject<>(caller, bytes, bytes.startReceive(claim), codec);

@@ -18,7 +18,7 @@ public interface Job {
     /** Where the world's ranks run. */
     Hosts hosts();
 
-    BoardSheets sheets();
+    SheetLender sheets();
 
     SendBuffer sendBuffer();
 

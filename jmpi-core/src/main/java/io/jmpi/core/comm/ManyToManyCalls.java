@@ -8,7 +8,7 @@ import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.operation.Execution;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.schedule.Exchange;
+import io.jmpi.core.schedule.ExchangePlanner;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.spi.BufView;
 import java.util.EnumMap;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R> {
     private final Communicator comm;
     private final Arguments check;
-    private final Exchange exchange;
+    private final ExchangePlanner exchange;
     private final Mode mode;
     private final Function<Execution, R> issue;
     private final boolean sends;
@@ -28,7 +28,7 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
     private final Map<Collective, PlanCache.Plan> latest = new EnumMap<>(Collective.class);
 
     /** In blocking mode, {@code issue} gets a call that has run; otherwise one that is prepared. */
-    ManyToManyCalls(Communicator comm, Exchange exchange, Mode mode, Function<Execution, R> issue) {
+    ManyToManyCalls(Communicator comm, ExchangePlanner exchange, Mode mode, Function<Execution, R> issue) {
         this.comm = comm;
         this.exchange = exchange;
         this.mode = mode;

@@ -9,7 +9,7 @@ import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Restartable;
-import io.jmpi.core.schedule.Exchange;
+import io.jmpi.core.schedule.ExchangePlanner;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class ManyToManyGroup implements ManyToMany {
     private static final String NAME = "manyToMany";
 
-    private final Exchange exchange;
+    private final ExchangePlanner exchange;
     private final ManyToManyCalls<Request> blocking;
     private final ManyToManyCalls<Request> nonblocking;
     private final ManyToManyCalls<PersistentRequest> persistent;
 
-    private ManyToManyGroup(Communicator comm, Exchange exchange) {
+    private ManyToManyGroup(Communicator comm, ExchangePlanner exchange) {
         this.exchange = exchange;
         Context context = comm.membership().context();
         blocking = new ManyToManyCalls<>(comm, exchange, Mode.BLOCKING, _ -> context.finished());
@@ -44,9 +44,9 @@ final class ManyToManyGroup implements ManyToMany {
     }
 
     /** Every rank throws if one cannot go on, as when only its host lacks the file. Otherwise the others would hang. */
-    private static ManyToMany agreed(Communicator comm, String what, Supplier<Exchange> source) {
+    private static ManyToMany agreed(Communicator comm, String what, Supplier<ExchangePlanner> source) {
         comm.requireOneGroup(NAME);
-        Exchange exchange = null;
+        ExchangePlanner exchange = null;
         byte[] fault = {};
         try {
             exchange = source.get();

@@ -4,7 +4,7 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
 import io.jmpi.Pending;
-import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.codec.IncomingObject;
 import io.jmpi.core.codec.ObjectCollective;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks and starts the calls that carry objects, for both their blocking and their non-blocking forms. */
 record ObjectOperations(Communicator comm) {
     <T extends @Nullable Object> OperationRequest startSend(T value, int dest, int tag, Codec<T> codec) {
-        Caller caller = caller("sendObject", codec);
+        ObjectCaller caller = caller("sendObject", codec);
         comm.check.destination(caller.name(), dest, tag);
         return Encoded.of(caller, Encoded.UNMARKED, value, codec).startSend(caller, dest, tag, ObjectMessages.NO_CALL);
     }
@@ -35,7 +35,7 @@ record ObjectOperations(Communicator comm) {
     }
 
     <T extends @Nullable Object> IncomingObject<T> startReceive(int source, int tag, Codec<T> codec) {
-        Caller caller = caller("recvObject", codec);
+        ObjectCaller caller = caller("recvObject", codec);
         comm.check.source(caller.name(), source, tag);
         Encoded bytes = new Encoded();
         return new IncomingObject<>(
@@ -67,8 +67,8 @@ record ObjectOperations(Communicator comm) {
         });
     }
 
-    private Caller caller(String name, Codec<?> codec) {
-        Caller caller = new Caller(comm.membership().context(), name);
+    private ObjectCaller caller(String name, Codec<?> codec) {
+        ObjectCaller caller = new ObjectCaller(comm.membership().context(), name);
         caller.require("codec", codec);
         return caller;
     }

@@ -214,7 +214,7 @@ public final class Execution extends Stepwise {
             return;
         }
         if (failure() == null
-                && step.protocol() == Step.Protocol.STANDARD
+                && step.protocol() == Step.SendProtocol.STANDARD
                 && context.engine.protocol.outbound.trySendWhole(
                         context.peerOf(step.peer()),
                         envelope,
@@ -234,8 +234,8 @@ public final class Execution extends Stepwise {
             send.setBuffer(Memory.NOTHING, 0, 0, MessageTypes.FAILED);
         }
         send.address(step.peer(), tag, true);
-        send.synchronous = step.protocol() == Step.Protocol.SYNCHRONOUS;
-        send.ready = step.protocol() == Step.Protocol.READY;
+        send.synchronous = step.protocol() == Step.SendProtocol.SYNCHRONOUS;
+        send.ready = step.protocol() == Step.SendProtocol.READY;
         beginStep(send);
     }
 

@@ -4,7 +4,7 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.TaskException;
 import io.jmpi.TaskPool;
-import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The pool on rank 0. A thread for each worker takes the next task from one queue when its last is answered. */
 final class Manager<T extends @Nullable Object, R extends @Nullable Object> implements TaskPool<T, R> {
-    private final Caller caller;
+    private final ObjectCaller caller;
     private final Codec<T> inputs;
     private final Codec<R> results;
     private final BlockingQueue<Ticket<R>> queue = new LinkedBlockingQueue<>();
@@ -36,7 +36,7 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
     private record Ticket<R extends @Nullable Object>(Encoded order, CompletableFuture<R> future) {}
 
     /** The local worker is used only if there is no other rank. */
-    Manager(Caller caller, Worker<T, R> local, Codec<T> inputs, Codec<R> results) {
+    Manager(ObjectCaller caller, Worker<T, R> local, Codec<T> inputs, Codec<R> results) {
         this.caller = caller;
         this.inputs = inputs;
         this.results = results;
@@ -46,7 +46,7 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
             addFeeder(Thread.ofVirtual(), rank, link::ask);
         }
         if (links.isEmpty()) {
-            addFeeder(Thread.ofPlatform().daemon(), Protocol.MANAGER, local::answer);
+            addFeeder(Thread.ofPlatform().daemon(), PoolProtocol.MANAGER, local::answer);
         }
         feeders.forEach(Thread::start);
     }
@@ -83,7 +83,7 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
 
     private void settle(CompletableFuture<R> future, Encoded answer, int rank) {
         try {
-            if (answer.mark() == Protocol.FAILURE) {
+            if (answer.mark() == PoolProtocol.FAILURE) {
                 future.completeExceptionally(answer.decode(caller, true, new FailureCodec(rank)));
             } else {
                 future.complete(answer.decode(caller, true, results));
@@ -100,7 +100,7 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
 
     @Override
     public CompletableFuture<R> submit(T input) {
-        Ticket<R> ticket = new Ticket<>(Encoded.of(caller, Protocol.TASK, input, inputs), new CompletableFuture<>());
+        Ticket<R> ticket = new Ticket<>(Encoded.of(caller, PoolProtocol.TASK, input, inputs), new CompletableFuture<>());
         synchronized (this) {
             if (closed) {
                 throw caller.error(ErrorClass.COMM, "the pool is closed", null);

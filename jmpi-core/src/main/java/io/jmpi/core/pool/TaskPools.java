@@ -2,7 +2,7 @@ package io.jmpi.core.pool;
 
 import io.jmpi.Codec;
 import io.jmpi.TaskPool;
-import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.spi.TaskPoolFactory;
 import java.util.Objects;
@@ -13,17 +13,17 @@ public record TaskPools(Communicator comm) implements TaskPoolFactory {
     @Override
     public <T extends @Nullable Object, R extends @Nullable Object> @Nullable TaskPool<T, R> open(
             TaskPool.Task<T, R> task, Codec<T> inputs, Codec<R> results) {
-        Caller opener = new Caller(comm.membership().context(), "TaskPool.open");
+        ObjectCaller opener = new ObjectCaller(comm.membership().context(), "TaskPool.open");
         opener.require("task", task);
         opener.require("codec of the inputs", inputs);
         opener.require("codec of the results", results);
-        Caller caller;
+        ObjectCaller caller;
         // The pool needs only a private space of messages, which outlives its communicator.
         try (Communicator own = (Communicator) Objects.requireNonNull(comm.split(0, 0))) {
-            caller = new Caller(own.membership().context(), "TaskPool");
+            caller = new ObjectCaller(own.membership().context(), "TaskPool");
         }
         Worker<T, R> worker = new Worker<>(caller, task, inputs, results);
-        if (comm.rank() != Protocol.MANAGER) {
+        if (comm.rank() != PoolProtocol.MANAGER) {
             worker.serve();
             return null;
         }

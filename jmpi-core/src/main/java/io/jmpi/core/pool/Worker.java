@@ -4,7 +4,7 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.TaskPool;
-import io.jmpi.core.codec.Caller;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.operation.ObjectMessages;
 import io.jmpi.core.operation.OperationRequest;
@@ -12,28 +12,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs tasks. */
 record Worker<T extends @Nullable Object, R extends @Nullable Object>(
-        Caller caller, TaskPool.Task<T, R> task, Codec<T> inputs, Codec<R> results) {
+        ObjectCaller caller, TaskPool.Task<T, R> task, Codec<T> inputs, Codec<R> results) {
 
     /** Answers the manager until it says to stop. */
     void serve() {
         Encoded next = new Encoded();
-        OperationRequest receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL);
+        OperationRequest receive = next.startReceive(caller, PoolProtocol.MANAGER, PoolProtocol.TAG, ObjectMessages.NO_CALL);
         while (true) {
             receive.finish();
             Encoded order = next;
-            if (order.mark() == Protocol.STOP) {
+            if (order.mark() == PoolProtocol.STOP) {
                 return;
             }
             // Posted before the task runs, so that a manager that closes need not wait for the task.
             next = new Encoded();
-            receive = next.startReceive(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL);
+            receive = next.startReceive(caller, PoolProtocol.MANAGER, PoolProtocol.TAG, ObjectMessages.NO_CALL);
             reply(answer(order));
         }
     }
 
     private void reply(Encoded answer) {
         try {
-            answer.startSend(caller, Protocol.MANAGER, Protocol.TAG, ObjectMessages.NO_CALL)
+            answer.startSend(caller, PoolProtocol.MANAGER, PoolProtocol.TAG, ObjectMessages.NO_CALL)
                     .finish();
         } catch (MpiException e) {
             // The manager may have closed the pool and left. If it did not close, the next receive fails.
@@ -45,11 +45,11 @@ record Worker<T extends @Nullable Object, R extends @Nullable Object>(
 
     Encoded answer(Encoded order) {
         try {
-            return Encoded.of(caller, Protocol.RESULT, task.apply(order.decode(caller, true, inputs)), results);
+            return Encoded.of(caller, PoolProtocol.RESULT, task.apply(order.decode(caller, true, inputs)), results);
         } catch (Throwable e) {
             return Encoded.of(
                     caller,
-                    Protocol.FAILURE,
+                    PoolProtocol.FAILURE,
                     e,
                     new FailureCodec(caller.context().rank()));
         }

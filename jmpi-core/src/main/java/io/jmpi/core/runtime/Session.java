@@ -6,7 +6,7 @@ import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
-import io.jmpi.core.comm.BoardSheets;
+import io.jmpi.core.comm.SheetLender;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
@@ -45,7 +45,7 @@ final class Session implements MpiSession, Job {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     // Made on first use, under this object's monitor, so that start-up does not load their classes.
-    private @Nullable BoardSheets sheets;
+    private @Nullable SheetLender sheets;
     private @Nullable Communicator self;
     private volatile @Nullable SendBuffer sendBuffer;
 
@@ -124,9 +124,9 @@ final class Session implements MpiSession, Job {
     }
 
     @Override
-    public synchronized BoardSheets sheets() {
+    public synchronized SheetLender sheets() {
         if (sheets == null) {
-            sheets = new BoardSheets(host);
+            sheets = new SheetLender(host);
         }
         return sheets;
     }

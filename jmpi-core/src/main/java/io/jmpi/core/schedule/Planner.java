@@ -20,8 +20,8 @@ public interface Planner {
     long filesFingerprint();
 
     /** Reads a schedule file, for a communicator of this many ranks. */
-    Exchange exchange(Path file, int ranks);
+    ExchangePlanner exchange(Path file, int ranks);
 
     /** An exchange in one round, within a communicator of this many ranks. */
-    Exchange exchange(int[] senders, int[] receivers, int ranks);
+    ExchangePlanner exchange(int[] senders, int[] receivers, int ranks);
 }

@@ -36,10 +36,10 @@ public record Schedule(
 
         /** Returns a handle for {@link #await}. */
         public int send(int peer, Slice from) {
-            return send(peer, from, Step.Protocol.STANDARD);
+            return send(peer, from, Step.SendProtocol.STANDARD);
         }
 
-        public int send(int peer, Slice from, Step.Protocol protocol) {
+        public int send(int peer, Slice from, Step.SendProtocol protocol) {
             return add(new Step.Send(peer, from, protocol));
         }
 

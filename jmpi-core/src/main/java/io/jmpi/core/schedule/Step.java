@@ -5,9 +5,9 @@ package io.jmpi.core.schedule;
  * of the communicator, never the rank itself, and messages between two ranks match in order.
  */
 public sealed interface Step {
-    record Send(int peer, Slice from, Protocol protocol) implements Step {}
+    record Send(int peer, Slice from, SendProtocol protocol) implements Step {}
 
-    enum Protocol {
+    enum SendProtocol {
         /** As the engine sees fit. */
         STANDARD,
         /** With a handshake: it finishes only once its receive has started. */

@@ -81,7 +81,7 @@ final class Cut {
                         send.peer(),
                         send.tag(),
                         send.bytes(),
-                        Step.Protocol.READY,
+                        Step.SendProtocol.READY,
                         List.of())));
             } else {
                 script.add(entry.line());

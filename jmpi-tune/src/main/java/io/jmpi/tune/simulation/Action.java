@@ -16,10 +16,10 @@ public sealed interface Action {
     record Compute(double seconds) implements Action {}
 
     /** The path lists the routers on the way, or is empty to leave them to the network. */
-    record Send(int request, int context, int peer, int tag, long bytes, Step.Protocol protocol, List<Integer> path)
+    record Send(int request, int context, int peer, int tag, long bytes, Step.SendProtocol protocol, List<Integer> path)
             implements Action {
         public Send(int request, int context, int peer, int tag, long bytes) {
-            this(request, context, peer, tag, bytes, Step.Protocol.STANDARD, List.of());
+            this(request, context, peer, tag, bytes, Step.SendProtocol.STANDARD, List.of());
         }
 
         Send along(List<Integer> routers) {

@@ -94,8 +94,8 @@ final class Messages {
     }
 
     private boolean needsHandshake(Action.Send send) {
-        return send.protocol() == Step.Protocol.SYNCHRONOUS
-                || (send.protocol() == Step.Protocol.STANDARD
+        return send.protocol() == Step.SendProtocol.SYNCHRONOUS
+                || (send.protocol() == Step.SendProtocol.STANDARD
                         && send.bytes() > network.costs().eagerLimit());
     }
 

@@ -2,7 +2,7 @@ package io.jmpi.tune.simulation;
 
 import io.jmpi.collectives.StandardPlannerProvider;
 import io.jmpi.collectives.timetable.Timetable;
-import io.jmpi.core.schedule.Exchange;
+import io.jmpi.core.schedule.ExchangePlanner;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.tune.topology.Topology;
@@ -62,7 +62,7 @@ public final class PlannedExchange {
         if (ownPaths) {
             checkPaths(network.topology());
         }
-        Exchange exchange = new StandardPlannerProvider()
+        ExchangePlanner exchange = new StandardPlannerProvider()
                 .planner(new Settings(Map.of(), Map.of()))
                 .exchange(timetable.file(), ranks());
         List<ArrayDeque<List<Integer>>> paths = Stream.generate(() -> new ArrayDeque<List<Integer>>())

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Links are shared max-min fairly. */
 class ContentionTest {
     private static Action send(int request, int peer, long bytes) {
-        return new Action.Send(request, 0, peer, 0, bytes, Step.Protocol.READY, List.of());
+        return new Action.Send(request, 0, peer, 0, bytes, Step.SendProtocol.READY, List.of());
     }
 
     private static Action receive(int request, int peer) {

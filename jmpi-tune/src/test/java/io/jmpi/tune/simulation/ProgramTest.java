@@ -1,8 +1,8 @@
 package io.jmpi.tune.simulation;
 
-import static io.jmpi.core.schedule.Step.Protocol.READY;
-import static io.jmpi.core.schedule.Step.Protocol.STANDARD;
-import static io.jmpi.core.schedule.Step.Protocol.SYNCHRONOUS;
+import static io.jmpi.core.schedule.Step.SendProtocol.READY;
+import static io.jmpi.core.schedule.Step.SendProtocol.STANDARD;
+import static io.jmpi.core.schedule.Step.SendProtocol.SYNCHRONOUS;
 import static io.jmpi.tune.simulation.Action.BLOCKING;
 import static io.jmpi.tune.simulation.Networks.BYTE;
 import static io.jmpi.tune.simulation.Networks.EAGER_LIMIT;
@@ -32,7 +32,7 @@ class ProgramTest {
         assertEquals(receiver, result.rankSeconds().get(2), EXACT);
     }
 
-    private static List<Action> send(long bytes, Step.Protocol protocol) {
+    private static List<Action> send(long bytes, Step.SendProtocol protocol) {
         return List.of(new Action.Send(BLOCKING, 0, 2, 0, bytes, protocol, List.of()));
     }
 

@@ -2,7 +2,7 @@ package io.jmpi.tests.simulation;
 
 import io.jmpi.Comm;
 import io.jmpi.collectives.Catalogue;
-import io.jmpi.core.comm.BoardSheets;
+import io.jmpi.core.comm.SheetLender;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
@@ -205,7 +205,7 @@ final class Cluster {
     /** Only what messages and collectives need. */
     private record BareJob(Planner planner, Host host, Hosts hosts) implements Job {
         @Override
-        public BoardSheets sheets() {
+        public SheetLender sheets() {
             throw new UnsupportedOperationException("a simulation makes no new communicators");
         }
 

@@ -6,7 +6,7 @@ import java.util.List;
  * Plans the collectives from some ranks to some others. OUTPUT has a block of {@code count} elements for each sender, at
  * the receivers only. Immutable.
  */
-public interface Exchange {
+public interface ExchangePlanner {
     /** In the order of their blocks. */
     List<Integer> senders();
 

@@ -6,7 +6,7 @@ import io.jmpi.core.operation.Context;
 import org.jspecify.annotations.Nullable;
 
 /** The call on whose behalf something is done, and which its errors name. */
-public record Caller(Context context, String name) {
+public record ObjectCaller(Context context, String name) {
     public MpiException error(ErrorClass errorClass, String detail, @Nullable Throwable cause) {
         return new MpiException(errorClass, name, context.rank(), -1, detail, cause);
     }

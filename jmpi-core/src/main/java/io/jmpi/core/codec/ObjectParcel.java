@@ -13,25 +13,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ownFailure set on the rank where the failure happened
  */
-record Parcel(Encoded bytes, @Nullable MpiException ownFailure) {
+record ObjectParcel(Encoded bytes, @Nullable MpiException ownFailure) {
     private static final int VALUE = 0;
     private static final int NOTICE = 1;
 
-    static <T extends @Nullable Object> Parcel of(Caller caller, T value, Codec<T> codec) {
-        return new Parcel(Encoded.of(caller, VALUE, value, codec), null);
+    static <T extends @Nullable Object> ObjectParcel of(ObjectCaller caller, T value, Codec<T> codec) {
+        return new ObjectParcel(Encoded.of(caller, VALUE, value, codec), null);
     }
 
-    static Parcel notice(Caller caller, MpiException failure) {
+    static ObjectParcel notice(ObjectCaller caller, MpiException failure) {
         String[] words = {
             failure.errorClass().name(),
             "rank " + caller.context().rank() + " failed: "
                     + Failure.of(failure).detail()
         };
-        return new Parcel(Encoded.of(caller, NOTICE, words, Codec.standard(String[].class)), failure);
+        return new ObjectParcel(Encoded.of(caller, NOTICE, words, Codec.standard(String[].class)), failure);
     }
 
     /** The parcel that the work makes, or else a notice of its failure. */
-    static Parcel attempt(Caller caller, Supplier<Parcel> work) {
+    static ObjectParcel attempt(ObjectCaller caller, Supplier<ObjectParcel> work) {
         try {
             return work.get();
         } catch (MpiException e) {
@@ -49,7 +49,7 @@ record Parcel(Encoded bytes, @Nullable MpiException ownFailure) {
         }
     }
 
-    <T extends @Nullable Object> T open(Caller caller, Codec<T> codec) {
+    <T extends @Nullable Object> T open(ObjectCaller caller, Codec<T> codec) {
         throwOwnFailure();
         if (isNotice()) {
             String[] words = bytes.decode(caller, true, Codec.standard(String[].class));

@@ -15,7 +15,7 @@ import java.util.Map;
  * message: whenever ranks make a communicator, each tells which of its own sheets belong to open ones. A sheet is free
  * once every member has shown its own sheet of that communicator as closed.
  */
-public final class BoardSheets {
+public final class SheetLender {
     private final Host host;
     private final BitSet free = new BitSet();
     private final Map<Board, Loan> loans = new HashMap<>();
@@ -28,7 +28,7 @@ public final class BoardSheets {
 
     private record Reader(int contextId, int sheet) {}
 
-    public BoardSheets(Host host) {
+    public SheetLender(Host host) {
         this.host = host;
     }
 

@@ -4,7 +4,7 @@ package io.jmpi.core.pool;
  * The marks of a pool's messages. The manager sends a worker one TASK at a time, which it answers with a RESULT or a
  * FAILURE, and last of all a STOP.
  */
-final class Protocol {
+final class PoolProtocol {
     static final int MANAGER = 0;
     static final int TAG = 0;
 
@@ -13,5 +13,5 @@ final class Protocol {
     static final int RESULT = 2;
     static final int FAILURE = 3;
 
-    private Protocol() {}
+    private PoolProtocol() {}
 }
