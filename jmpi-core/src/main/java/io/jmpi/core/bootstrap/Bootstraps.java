@@ -18,7 +18,7 @@ public final class Bootstraps {
     /** Connects to the launcher that the environment names. Without one, and in a rank's child, the job has one rank. */
     public static Bootstrap connect(Map<String, String> environment) {
         boolean inherited = false;
-        for (Protocol protocol : Protocol.byPrecedence(environment)) {
+        for (LaunchProtocol protocol : LaunchProtocol.byPrecedence(environment)) {
             if (environment.containsKey(protocol.variable)) {
                 Bootstrap bootstrap = protocol.owner(environment) == null ? connect(protocol, environment) : null;
                 if (bootstrap != null) {
@@ -30,7 +30,7 @@ public final class Bootstraps {
         if (inherited) {
             System.err.println(
                     "jmpi: this process was started by a rank, not by the launcher, so it is a job of one rank. "
-                            + "A program that only starts the real rank gives it " + Protocol.HAND_OVER + "=true.");
+                            + "A program that only starts the real rank gives it " + LaunchProtocol.HAND_OVER + "=true.");
             return ThreadBootstrap.job(1).get(0);
         }
         refuseSeveralTasks(
@@ -45,7 +45,7 @@ public final class Bootstraps {
     /** The variables less the settings that a rank's child has inherited, such as the folder of that job's trace. */
     public static Map<String, String> withoutInheritedSettings(Map<String, String> environment) {
         Map<String, String> own = new HashMap<>(environment);
-        for (Protocol protocol : Protocol.byPrecedence(environment)) {
+        for (LaunchProtocol protocol : LaunchProtocol.byPrecedence(environment)) {
             if (environment.containsKey(protocol.variable)) {
                 LinuxProcess owner = protocol.owner(environment);
                 if (owner == null) {
@@ -62,19 +62,19 @@ public final class Bootstraps {
     }
 
     /** Null if the launcher says that another process has this place. */
-    private static @Nullable Bootstrap connect(Protocol protocol, Map<String, String> environment) {
+    private static @Nullable Bootstrap connect(LaunchProtocol protocol, Map<String, String> environment) {
         String address = environment.getOrDefault(protocol.variable, "");
         try {
-            if (protocol == Protocol.JMPIEXEC) {
+            if (protocol == LaunchProtocol.JMPIEXEC) {
                 return PmiClient.identify(UnixDomainSocketAddress.of(address), number(environment, "PMI_ID"), true);
-            } else if (protocol == Protocol.PMI_PORT) {
+            } else if (protocol == LaunchProtocol.PMI_PORT) {
                 return PmiClient.identify(hostAndPort(address), number(environment, "PMI_ID"), false);
-            } else if (protocol == Protocol.PMIX) {
+            } else if (protocol == LaunchProtocol.PMIX) {
                 return PmixClient.connect(Settings.ofProcess(Map.of()));
             }
             int rank = number(environment, "PMI_RANK");
             int size = number(environment, "PMI_SIZE");
-            return PmiClient.open(DescriptorLink.of(number(environment, protocol.variable)), rank, size);
+            return PmiClient.open(new DescriptorLink(number(environment, protocol.variable)), rank, size);
         } catch (IOException | IllegalArgumentException e) {
             throw new MpiException(
                     ErrorClass.OTHER,

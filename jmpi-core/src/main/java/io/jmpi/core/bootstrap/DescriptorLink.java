@@ -23,18 +23,15 @@ final class DescriptorLink implements Link {
 
     private final int descriptor;
 
-    private DescriptorLink(int descriptor) {
-        this.descriptor = descriptor;
-    }
 
     /** Where a parent has closed the descriptor, its number may by now belong to a file of the program's. */
-    static Link of(int descriptor) throws IOException {
+    DescriptorLink(int descriptor) throws IOException {
         LinuxProcess self = LinuxProcess.SELF;
         if (self.file("fd").isDirectory()
                 && !self.descriptor(Integer.toString(descriptor)).startsWith("socket:")) {
             throw new IOException("the process that started this one did not pass that descriptor on");
         }
-        return new DescriptorLink(descriptor);
+        this.descriptor = descriptor;
     }
 
     @Override

@@ -14,20 +14,15 @@ final class JvmLibraries {
     private static final Set<String> OPTIONS_WITH_A_VALUE =
             Set.of("-p", "--add-modules", "--add-opens", "--add-exports", "--add-reads", "--enable-native-access");
 
-    private final LinuxProcess jvm;
-    private final List<URL> locations = new ArrayList<>();
-
-    private JvmLibraries(LinuxProcess jvm) {
-        this.jvm = jvm;
-    }
+    private JvmLibraries() {}
 
     /** Its class path counts before it has loaded jmpi, and its open jars cover modules and other class loaders. */
     static boolean includeJmpi(LinuxProcess jvm) {
-        JvmLibraries libraries = new JvmLibraries(jvm);
+        List<URL> locations = new ArrayList<>();
         try {
-            libraries.addClassPath();
-            libraries.addOpenJars();
-            try (URLClassLoader loader = new URLClassLoader(libraries.locations.toArray(new URL[0]), null)) {
+            addClassPath(jvm, locations);
+            addOpenJars(jvm, locations);
+            try (URLClassLoader loader = new URLClassLoader(locations.toArray(new URL[0]), null)) {
                 return loader.findResource("io/jmpi/Mpi.class") != null;
             }
         } catch (IOException _) {
@@ -35,7 +30,7 @@ final class JvmLibraries {
         }
     }
 
-    private void addClassPath() throws IOException {
+    private static void addClassPath(LinuxProcess jvm, List<URL> locations) throws IOException {
         String path = jvm.environment().getOrDefault("CLASSPATH", "");
         List<String> words = jvm.command();
         for (int i = 1; i + 1 < words.size(); i++) {
@@ -62,7 +57,7 @@ final class JvmLibraries {
         }
     }
 
-    private void addOpenJars() throws IOException {
+    private static void addOpenJars(LinuxProcess jvm, List<URL> locations) throws IOException {
         String[] descriptors = jvm.file("fd").list();
         for (String descriptor : descriptors == null ? new String[0] : descriptors) {
             String file = jvm.descriptor(descriptor);

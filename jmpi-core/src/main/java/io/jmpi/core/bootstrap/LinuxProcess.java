@@ -31,7 +31,8 @@ record LinuxProcess(String id) {
         return all;
     }
 
-    LinuxProcess parent() {
+    /** Its id is 0 if there is none. */
+LinuxProcess parent() {
         return new LinuxProcess(stat(PARENT));
     }
 
@@ -61,9 +62,10 @@ record LinuxProcess(String id) {
         return variables;
     }
 
-    boolean isJvm() {
-        return read("maps").contains("/libjvm.so");
-    }
+    /** What it has mapped, a line for each range. */
+String maps() {
+return read("maps");
+}
 
     /** What a descriptor leads to, such as a path or {@code socket:[12]}. */
     String descriptor(String number) {

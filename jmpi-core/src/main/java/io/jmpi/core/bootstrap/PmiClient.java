@@ -161,7 +161,7 @@ final class PmiClient implements Bootstrap {
 
     @Override
     public @Nullable StatusLine statusLine() {
-        return jmpiexec != null ? new PmiStatusLine(connection) : null;
+        return jmpiexec != null ? new StatusLine(connection) : null;
     }
 
     private String address(String name, int owner, int piece) {

@@ -20,9 +20,9 @@ final class PmixLocator {
      * Slurm's daemon is root's and cannot be looked into; then the dynamic linker chooses.
      */
     static String find() {
-        Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
-        for (; ancestor.isPresent(); ancestor = ancestor.get().parent()) {
-            String library = loadedBy(ancestor.get().pid());
+        LinuxProcess ancestor = LinuxProcess.SELF.parent();
+for (; !ancestor.id().equals("0"); ancestor = ancestor.parent()) {
+String library = loadedBy(ancestor);
             if (library != null) {
                 return library;
             }
@@ -30,14 +30,9 @@ final class PmixLocator {
         return SYSTEM_LIBRARY;
     }
 
-    private static @Nullable String loadedBy(long process) {
-        String maps;
-        try {
-            maps = new String(Files.readAllBytes(Path.of("/proc/" + process + "/maps")), UTF_8);
-        } catch (IOException e) {
-            return null;
-        }
-        int name = maps.indexOf("/libpmix.so");
+    private static @Nullable String loadedBy(LinuxProcess process) {
+String maps = process.maps();
+int name = maps.indexOf("/libpmix.so");
         if (name < 0) {
             return null;
         }

@@ -1,5 +1,6 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
@@ -17,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one communicator's calls, before anything is sent. */
 final class Arguments {
-    /** Never started, so it owns no confined segment. */
-    private static final Thread STRANGER = new Thread("jmpi-never-started");
-
     private final int rank;
     private final int size;
 
@@ -100,19 +98,11 @@ final class Arguments {
     }
 
     private boolean checkSegment(String operation, Object base, boolean written) {
-        if (!((base instanceof Packer packer ? packer.storage() : base) instanceof MemorySegment segment)) {
-            return false;
-        }
-        if (!segment.scope().isAlive()) {
-            throw error(ErrorClass.BUFFER, operation, "the buffer's arena is closed");
-        }
-        if (written && segment.isReadOnly()) {
-            throw error(ErrorClass.BUFFER, operation, "the buffer is read-only");
-        }
-        if (!segment.isAccessibleBy(Thread.currentThread())) {
-            throw error(ErrorClass.BUFFER, operation, "the buffer's arena is confined to another thread");
-        }
-        return !segment.isAccessibleBy(STRANGER);
+        String problem = Buffers.problem(base, written);
+if (problem != null) {
+throw error(ErrorClass.BUFFER, operation, problem);
+}
+return Buffers.isConfined(base);
     }
 
     /** For an operation that any thread may move along. */

@@ -1,11 +1,12 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.core.operation.PartitionedReceiving;
+import io.jmpi.core.operation.PartitionedSending;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.PartitionedRecv;
 import io.jmpi.PartitionedSend;
-import io.jmpi.core.operation.PartitionedRequests;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.PartitionFactory;
 
@@ -18,7 +19,7 @@ record Partitions(Communicator comm) implements PartitionFactory {
     public PartitionedSend send(Buf<?> data, int partitions, int dest, int tag) {
         comm.check.destination("psend", dest, tag);
         BufView<?> view = divisible("psend", data, partitions, false);
-        return PartitionedRequests.send(comm.membership().context(), view, partitions, dest, tag);
+        return PartitionedSending.request(comm.membership().context(), view, partitions, dest, tag);
     }
 
     @Override
@@ -31,7 +32,7 @@ record Partitions(Communicator comm) implements PartitionFactory {
             throw comm.check.error(ErrorClass.TAG, "precv", "a partitioned receive cannot take ANY_TAG");
         }
         BufView<?> view = divisible("precv", data, partitions, true);
-        return PartitionedRequests.receive(comm.membership().context(), view, partitions, source, tag);
+        return PartitionedReceiving.request(comm.membership().context(), view, partitions, source, tag);
     }
 
     private BufView<?> divisible(String operation, Buf<?> data, int partitions, boolean written) {

@@ -11,12 +11,8 @@ final class BackgroundCalls extends FileCalls<Request> {
     }
 
     @Override
-    Request independent(Access access, Supplier<Status> work) {
-        return file.independents.start(access, work);
-    }
-
-    @Override
-    Request collective(Access access, Supplier<Status> work) {
-        return file.collectives.start(access, work);
+    Request run(Access access, boolean collective, Supplier<Status> work) {
+Lane lane = collective ? file.collectives : file.independents;
+return lane.start(access.operation(), access.writes(), work);
     }
 }

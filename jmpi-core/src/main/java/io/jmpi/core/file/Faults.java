@@ -1,5 +1,6 @@
 package io.jmpi.core.file;
 
+import java.util.Objects;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.spi.Failure;
@@ -35,7 +36,17 @@ record Faults(Path path, int rank) {
         return error(classOf(cause), operation, -1, describe(cause), cause);
     }
 
-    static ErrorClass classOf(Throwable cause) {
+    /** Tidies up after a failure, which stays the one to throw. */
+static RuntimeException after(RuntimeException failure, Team.Step step) {
+try {
+step.run();
+} catch (IOException | MpiException e) {
+failure.addSuppressed(e);
+}
+return failure;
+}
+
+static ErrorClass classOf(Throwable cause) {
         return switch (cause) {
             case MpiException e -> e.errorClass();
             case NoSuchFileException _ -> ErrorClass.NO_SUCH_FILE;
@@ -56,10 +67,7 @@ record Faults(Path path, int rank) {
             case AccessDeniedException _ -> "permission denied";
             case ClosedChannelException _ -> "the file is closed";
             case FileSystemException e when e.getReason() != null -> e.getReason();
-            default -> {
-                String message = cause.getMessage();
-                yield message == null ? cause.toString() : message;
-            }
+            default -> Objects.requireNonNullElse(cause.getMessage(), cause.toString());
         };
     }
 }

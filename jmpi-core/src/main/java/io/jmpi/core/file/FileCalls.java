@@ -24,9 +24,7 @@ abstract class FileCalls<R> implements FileAccess<R> {
         comm = (Communicator) file.team.comm;
     }
 
-    abstract R independent(Access access, Supplier<Status> work);
-
-    abstract R collective(Access access, Supplier<Status> work);
+    abstract R run(Access access, boolean collective, Supplier<Status> work);
 
     @Override
     public final R read(Buf<?> data) {
@@ -89,15 +87,15 @@ abstract class FileCalls<R> implements FileAccess<R> {
     }
 
     private R alone(Access access) {
-        return independent(access, () -> file.alone(access));
+        return run(access, false, () -> file.alone(access));
     }
 
     private R together(Access access) {
-        return collective(access, () -> file.together(access));
+        return run(access, true, () -> file.together(access));
     }
 
     private R inRankOrder(Access access) {
-        return collective(access, () -> file.inRankOrder(access));
+        return run(access, true, () -> file.inRankOrder(access));
     }
 
     private Access atPointer(Access access) {

@@ -1,5 +1,7 @@
 package io.jmpi.core.file;
 
+import io.jmpi.core.protocol.MessageStatus;
+import io.jmpi.Status;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.operation.BackgroundWork;
@@ -32,21 +34,21 @@ final class FileClosing {
         file.independents.close();
         OperationRequest closing;
         try {
-            closing = file.collectives.start(CLOSE, this::finish);
+            closing = file.collectives.start(CLOSE, false, this::finish);
         } catch (MpiException jobHasEnded) {
-            throw after(jobHasEnded, this::finishAlone);
+            throw Faults.after(jobHasEnded, this::finishAlone);
         } finally {
             file.collectives.close();
         }
         try {
             Closing.await(context, file.faults.path().toString(), closing.operation());
         } catch (MpiException e) {
-            throw after(e, file.storage::sync);
+            throw Faults.after(e, file.storage::sync);
         }
         closing.await();
     }
 
-    private void finish() {
+    private Status finish() {
         context.markClosing();
         try {
             team.attempt(() -> BackgroundWork.settleWrites(context.home, context));
@@ -57,22 +59,14 @@ final class FileClosing {
                 team.delegate(CLOSE, this::delete);
             }
         } catch (MpiException e) {
-            after(e, this::finishAlone);
+            Faults.after(e, this::finishAlone);
             // The window would wait in vain for a peer that has finished. It goes with the session.
-            throw e.errorClass() == ErrorClass.PROC_ABORTED ? e : after(e, this::release);
+            throw e.errorClass() == ErrorClass.PROC_ABORTED ? e : Faults.after(e, this::release);
         }
-        release();
-    }
+release();
+return MessageStatus.EMPTY;
+}
 
-    /** Tidies up after a failure, which stays the one to throw. */
-    private static MpiException after(MpiException failure, Team.Step step) {
-        try {
-            step.run();
-        } catch (IOException | MpiException e) {
-            failure.addSuppressed(e);
-        }
-        return failure;
-    }
 
     private void finishAlone() throws IOException {
         file.storage.close();

@@ -28,21 +28,10 @@ final class Lane {
                 Thread.ofPlatform().daemon().name("jmpi-file-" + context.rank()).factory());
     }
 
-    OperationRequest start(Access access, Supplier<Status> work) {
-        return start(access.operation(), access.writes(), work);
-    }
-
-    OperationRequest start(String operation, Runnable work) {
-        return start(operation, false, () -> {
-            work.run();
-            return MessageStatus.EMPTY;
-        });
-    }
-
-    private synchronized OperationRequest start(String operation, boolean writes, Supplier<Status> work) {
+    synchronized OperationRequest start(String operation, boolean writes, Supplier<Status> work) {
         BackgroundWork<Status> call = BackgroundWork.ofFile(context, operation, writes);
         last = CompletableFuture.runAsync(() -> call.perform(work), worker);
-        return call.request();
+        return call.request;
     }
 
     /** Waits for all that was started, deferring interrupts. */

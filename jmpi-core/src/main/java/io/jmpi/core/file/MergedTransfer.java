@@ -64,11 +64,9 @@ final class MergedTransfer {
                 && !tiling.overlaps()
                 && Math.min(access.bytes(), tiling.meanPieceBytes()) < SHORT_PIECE_BYTES;
         Pieces left = access.pieces(merges ? 0 : access.bytes());
-        long base = lowestOffset(left);
-        while (base != Long.MAX_VALUE) {
-            round(left, base);
-            base = lowestOffset(left);
-        }
+        for (long base = lowestOffset(left); base != Long.MAX_VALUE; base = lowestOffset(left)) {
+round(left, base);
+}
         if (!merges) {
             team.attempt(() -> moved = DirectTransfer.run(storage, access));
         }

@@ -27,14 +27,11 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
     }
 
     @Override
-    Status independent(Access access, Supplier<Status> work) {
-        return work.get();
-    }
-
-    @Override
-    Status collective(Access access, Supplier<Status> work) {
-        file.collectives.drain();
-        return work.get();
+    Status run(Access access, boolean collective, Supplier<Status> work) {
+if (collective) {
+file.collectives.drain();
+}
+return work.get();
     }
 
     @Override

@@ -34,7 +34,9 @@ public record ParallelFiles(Communicator comm) implements FileFactory {
             team.meet(OPEN);
             return start(team, mode, storage[0], hints);
         } catch (RuntimeException e) {
-            abandon(storage, e);
+            if (storage[0] != null) {
+Faults.after(e, storage[0]::close);
+}
             own.close();
             throw e;
         }
@@ -55,13 +57,4 @@ public record ParallelFiles(Communicator comm) implements FileFactory {
         return new OpenFile(file);
     }
 
-    private static void abandon(Storage[] storage, RuntimeException why) {
-        try {
-            if (storage[0] != null) {
-                storage[0].close();
-            }
-        } catch (IOException e) {
-            why.addSuppressed(e);
-        }
-    }
 }

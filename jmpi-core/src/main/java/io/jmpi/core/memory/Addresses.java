@@ -91,7 +91,7 @@ public final class Addresses {
 
     /** Whether such a lease is in memory of the scope, which then must not be freed. Under the engine's lock. */
     public boolean keeps(MemorySegment.Scope scope) {
-        return kept.stream().anyMatch(lease -> Memory.isIn(lease.base, scope));
+        return kept.stream().anyMatch(lease -> Buffers.isIn(lease.base, scope));
     }
 
     /** Unpins what a failure has left behind. Call it once no peer and no device can use any address. */

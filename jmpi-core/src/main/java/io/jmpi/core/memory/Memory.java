@@ -142,10 +142,6 @@ public final class Memory {
                 : Arena.ofAuto().allocate(bytes, Long.BYTES);
     }
 
-    public static boolean isIn(Object base, MemorySegment.Scope scope) {
-        Object storage = base instanceof Packer packer ? packer.storage() : base;
-        return storage instanceof MemorySegment segment && segment.scope().equals(scope);
-    }
 
     /** Whether {@link #segmentOf} takes the base. */
     public static boolean isPlain(Object base) {

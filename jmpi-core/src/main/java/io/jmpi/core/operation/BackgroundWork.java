@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Blocking work that another thread does, as a request. So the program's code in it never runs under the engine's lock. */
 public final class BackgroundWork<T extends @Nullable Object> extends Operation {
-    private final Context context;
+    public final OperationRequest request;
+
+private final Context context;
     private final boolean ofFile;
     private final boolean writes;
-    private final OperationRequest request;
 
     /** Published by {@link #complete}. */
     private @Nullable T result;
@@ -45,11 +46,8 @@ public final class BackgroundWork<T extends @Nullable Object> extends Operation 
         return new PendingValue<>(background.request, () -> background.result);
     }
 
-    public OperationRequest request() {
-        return request;
-    }
 
-    /** Does the work, without the lock, and completes the request.  */
+    /** Does the work, without the lock, and completes the request. */
     public void perform(Supplier<T> work) {
         try {
             result = work.get();

@@ -30,10 +30,8 @@ public final class BoardWait extends MemoryWait {
     public void awaitPost(int poster, int postedRound) {
         for (int spins = 0; !board.hasPosted(poster, postedRound); spins++) {
             if (spins == SPINS || context.engine.spinNanos() == 0) {
-                member = poster;
-                round = postedRound;
                 board.announce();
-                run();
+awaitLatePost(poster, postedRound);
                 return;
             }
             Thread.onSpinWait();
@@ -45,14 +43,10 @@ public final class BoardWait extends MemoryWait {
         if (!board.hasPosted(poster, postedRound)) {
             member = poster;
             round = postedRound;
-            run();
-        }
-    }
-
-    private void run() {
-        context.engine.run(this);
-        context.engine.report(this);
-    }
+            context.engine.run(this);
+context.engine.report(this);
+}
+}
 
     /** Fails the rank, and returns what to throw. Both are short {@link CallSignature}s. */
     public MpiException misfit(long own, int poster, long theirs) {

@@ -6,8 +6,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The collective calls that a rank has made on one communicator. It numbers them, keeps the latest and a hash of all for * ranks to compare, and keeps a second thread out. The thread that has {@linkplain #tryEnter entered} writes it
- * without the engine's lock, and publishes each call by a release store of the count.
+ * The collective calls that a rank has made on one communicator. It numbers them, keeps the latest and a hash of all for
+ * ranks to compare, and keeps a second thread out. The thread that has {@linkplain #tryEnter entered} writes it without the
+ * engine's lock, and publishes each call by a release store of the count.
  */
 public final class CallLog {
     /** A rank that has waited this long in a collective tells others of its latest calls. */

@@ -23,13 +23,12 @@ public final class CallLogs {
 
     private static final class Entry extends WeakReference<Context> {
         final int id;
-        final CallLog log;
+        final CallLog log = new CallLog();
         final int[] neighbours;
 
-        Entry(Context context, CallLog log, ReferenceQueue<Context> queue) {
+        Entry(Context context, ReferenceQueue<Context> queue) {
             super(context, queue);
             id = context.id;
-            this.log = log;
             neighbours = neighboursIn(context);
             for (int i = 0; i < neighbours.length; i++) {
                 neighbours[i] = context.peerOf(neighbours[i]);
@@ -38,12 +37,8 @@ public final class CallLogs {
 
         void addTo(Map<Integer, long[]> totals) {
             for (int peer : neighbours) {
-                long[] sums = totals.get(peer);
-                if (sums == null) {
-                    sums = new long[CallLog.TOTALS];
-                    totals.put(peer, sums);
-                }
-                log.addTo(sums);
+                totals.putIfAbsent(peer, new long[CallLog.TOTALS]);
+log.addTo(totals.get(peer));
             }
         }
     }
@@ -65,7 +60,7 @@ public final class CallLogs {
         }
         Entry entry = byId.get(context.id);
         if (entry == null) {
-            entry = new Entry(context, new CallLog(), collected);
+            entry = new Entry(context, collected);
             byId.put(context.id, entry);
         }
         return entry.log;

@@ -1,6 +1,7 @@
 package io.jmpi.core.operation;
 
 import java.util.function.Supplier;
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.memory.Memory;
@@ -15,7 +16,6 @@ import java.util.List;
 
 /** A shared arena whose addresses may be given out, because its close waits for the transfers that use it. */
 final class CommArena implements Arena {
-
     private final Arena memory = Arena.ofShared();
     private final LocalRank home;
     private final Engine engine;
@@ -106,7 +106,7 @@ final class CommArena implements Arena {
     private List<Transfer> transfers() {
         List<Transfer> all = new ArrayList<>();
         for (Operation part : engine.progress.pendingParts()) {
-            if (part instanceof Transfer transfer && Memory.isIn(transfer.base(), scope())) {
+            if (part instanceof Transfer transfer && Buffers.isIn(transfer.base(), scope())) {
                 all.add(transfer);
             }
         }

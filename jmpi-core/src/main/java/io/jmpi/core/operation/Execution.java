@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.ErrorClass;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.progress.Stepwise;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a schedule. A blocking call drives it on its own thread; otherwise whoever makes progress resumes it. After a
- * failure it still runs to the end, sending notices in place of data, so that other ranks neither hang nor go on with junk. It can be run any number of times.
+ * failure it still runs to the end, sending notices in place of data, so that other ranks neither hang nor go on
+ * with junk. It can be run any number of times.
  */
 public final class Execution extends Stepwise {
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
@@ -29,7 +31,6 @@ public final class Execution extends Stepwise {
     public final Call call;
 
     private final Context context;
-
     private final Step[] steps;
     private final long scratchBytes;
 
@@ -141,7 +142,7 @@ public final class Execution extends Stepwise {
 
     /** Whether a run may still touch memory of the scope. */
     boolean uses(MemorySegment.Scope scope) {
-        return Memory.isIn(input, scope) || Memory.isIn(output, scope);
+        return Buffers.isIn(input, scope) || Buffers.isIn(output, scope);
     }
 
     @Override
@@ -180,13 +181,8 @@ public final class Execution extends Stepwise {
             } else {
                 Step.Reduce reduce = (Step.Reduce) step;
                 Slice left = reduce.left();
-                compute(
-                        baseOf(left),
-                        offsetOf(left),
-                        baseOf(reduce.right()),
-                        offsetOf(reduce.right()),
-                        reduce.into(),
-                        null);
+                Slice right = reduce.right();
+compute(baseOf(left), offsetOf(left), baseOf(right), offsetOf(right), reduce.into(), null);
             }
             if (blocker != null) {
                 return blocker;

@@ -1,5 +1,7 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.spi.Failure;
+import io.jmpi.ErrorClass;
 import io.jmpi.core.protocol.Envelopes;
 
 /**
@@ -25,7 +27,11 @@ record PartitionOffer(int channel, int partitions, long partitionBytes, int type
         return plainEnvelope | Long.MIN_VALUE;
     }
 
-    long[] words() {
+    static Failure noSuchPartition(int partition, int partitions) {
+return new Failure(ErrorClass.ARG, -1, "partition " + partition + " is not among 0 to " + (partitions - 1));
+}
+
+long[] words() {
         return new long[] {channel, partitions, partitionBytes, type};
     }
 

@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.PartitionedRecv;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Status;
@@ -18,10 +19,8 @@ import org.jspecify.annotations.Nullable;
  * as the request is started and the {@link PartitionOffer} is in.
  */
 public final class PartitionedReceiving extends Operation {
-    /** Started once, by whoever makes the request. */
-    final Receive offerReceive;
-
-    private final BufView<?> data;
+    private final Receive offerReceive;
+private final BufView<?> data;
     private final Context context;
     private final int partitions;
     private final Status status;
@@ -36,7 +35,7 @@ public final class PartitionedReceiving extends Operation {
     private boolean awaitsOffer;
     private int unfinished;
 
-    PartitionedReceiving(Context context, BufView<?> data, int partitions, int source, int tag) {
+    private PartitionedReceiving(Context context, BufView<?> data, int partitions, int source, int tag) {
         super(context, "precv");
         this.context = context;
         this.data = data;
@@ -45,15 +44,37 @@ public final class PartitionedReceiving extends Operation {
                 ? MessageStatus.NOBODY
                 : new MessageStatus(source, tag, data.count(), data.bytes(), false);
         offerReceive = new Receive(context, name);
-        offerReceive.setBuffer(offerWords, 0, PartitionOffer.BYTES, ElementType.BYTE);
-        offerReceive.address(source, tag, false);
+        offerReceive.aim(offerWords, 0, PartitionOffer.BYTES, ElementType.BYTE, source, tag);
         offerReceive.setEnvelope(PartitionOffer.envelopeBeside(offerReceive.envelope()));
         offerReceive.markEssential();
     }
 
-    int partitions() {
-        return partitions;
-    }
+    /** Takes checked arguments. The request enters matching at once, so requests match in the order of their making. */
+public static PartitionedRecv request(Context context, BufView<?> data, int partitions, int source, int tag) {
+PartitionedReceiving receiving = new PartitionedReceiving(context, data, partitions, source, tag);
+var _ = context.start(receiving.offerReceive);
+return receiving.new Handle();
+}
+
+private final class Handle extends Restartable implements PartitionedRecv {
+Handle() {
+super(PartitionedReceiving.this, false);
+}
+
+@Override
+public int partitions() {
+return partitions;
+}
+
+@Override
+public boolean arrived(int partition) {
+if (partition < 0 || partition >= partitions) {
+throw exception(PartitionOffer.noSuchPartition(partition, partitions));
+}
+boolean active = isActive();
+return context.engine.locked(() -> !active || isIn(partition) || isInAfterPoll(partition));
+}
+}
 
     @Override
     public void begin() {
@@ -89,8 +110,7 @@ public final class PartitionedReceiving extends Operation {
         receives = new Receive[offer.partitions()];
         for (int i = 0; i < receives.length; i++) {
             Receive receive = new Receive(context, name);
-            receive.setBuffer(data.base(), data.offset() + i * bytes, bytes, ElementType.BYTE);
-            receive.address(offerReceive.awaitedMember(), 0, false);
+            receive.aim(data.base(), data.offset() + i * bytes, bytes, ElementType.BYTE, status.source(), 0);
             receive.setEnvelope(offer.envelopeOf(i));
             receive.markEssential();
             receives[i] = receive;
@@ -126,27 +146,17 @@ public final class PartitionedReceiving extends Operation {
         }
     }
 
-    boolean arrived(int partition, boolean active) {
-        if (partition < 0 || partition >= partitions) {
-            throw exception(PartitionedRequests.noSuchPartition(partition, partitions));
-        }
-        Engine engine = context.engine;
-        return engine.locked(() -> {
-            if (!active || isIn(partition)) {
-                return true;
-            }
-            engine.pollLocked(this);
-            return isIn(partition);
-        });
-    }
+    private boolean isInAfterPoll(int partition) {
+context.engine.pollLocked(this);
+return isIn(partition);
+}
 
     private boolean isIn(int partition) {
         throwIf(failure());
         if (awaitsOffer) {
             return false;
         }
-        // Both sides divide the same bytes evenly, so the sender's partitions that overlap this one follow by
-        // proportion.
+        // Both sides divide the same bytes evenly, so the sender's partitions that overlap it follow by proportion.
         int first = (int) ((long) partition * receives.length / partitions);
         int end = (int) Math.ceilDiv((partition + 1L) * receives.length, partitions);
         for (int i = first; i < end; i++) {

@@ -1,5 +1,7 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.datatype.ElementType;
+import io.jmpi.PartitionedSend;
 import io.jmpi.ErrorClass;
 import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.protocol.Operation;
@@ -11,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sending end of a partitioned transfer. {@link PartitionOffer} describes its messages. */
 public final class PartitionedSending extends Operation {
-
-    /** Started once, by whoever makes the request. */
+    /** Started once, when the request is made. */
     public final Send offerSend;
 
     private final BufView<?> data;
@@ -26,31 +27,64 @@ public final class PartitionedSending extends Operation {
     private int unready;
     private int inFlight;
 
-    PartitionedSending(Context context, BufView<?> data, int partitions, int dest, int tag) {
+    private PartitionedSending(Context context, BufView<?> data, int partitions, int dest, int tag) {
         super(context, "psend");
         this.context = context;
         this.data = data;
-        offer = new PartitionOffer(
-                context.home.newContextId(),
-                partitions,
-                data.bytes() / partitions,
-                data.type().signature());
+        int type = data.type().signature();
+offer = new PartitionOffer(context.home.newContextId(), partitions, data.bytes() / partitions, type);
         sends = new Send[partitions];
         ready = new BitSet(partitions);
         offerSend = new Send(context, name);
-        offerSend.setBuffer(offer.words(), 0, PartitionOffer.BYTES, MessageTypes.BYTES);
-        offerSend.address(dest, tag, false);
+        Messaging.aim(offerSend, offer.words(), 0, PartitionOffer.BYTES, ElementType.BYTE, dest, tag);
         offerSend.setEnvelope(PartitionOffer.envelopeBeside(offerSend.envelope()));
         offerSend.markEssential();
     }
 
-    public long totalBytes() {
+    /** Takes checked arguments. The request enters matching at once, so requests match in the order of their making. */
+public static PartitionedSend request(Context context, BufView<?> data, int partitions, int dest, int tag) {
+PartitionedSending sending = new PartitionedSending(context, data, partitions, dest, tag);
+var _ = context.start(sending.offerSend);
+return sending.new Handle();
+}
+
+private final class Handle extends Restartable implements PartitionedSend {
+Handle() {
+super(PartitionedSending.this, false);
+}
+
+@Override
+public int partitions() {
+return sends.length;
+}
+
+@Override
+public void ready(int partition) {
+if (partition >= sends.length) { // here, so that the end of the range cannot overflow
+throw exception(PartitionOffer.noSuchPartition(partition, sends.length));
+}
+sendReady(null, partition, partition + 1, isActive());
+}
+
+@Override
+public void readyRange(int from, int to) {
+if (from > to) {
+String detail = "the range from " + from + " to " + to + " runs backwards";
+throw exception(new Failure(ErrorClass.ARG, -1, detail));
+}
+sendReady(null, from, to, isActive());
+}
+
+@Override
+public void readyList(int... partitions) {
+sendReady(partitions, 0, partitions.length, isActive());
+}
+}
+
+public long totalBytes() {
         return data.bytes();
     }
 
-    int partitions() {
-        return sends.length;
-    }
 
     @Override
     public void begin() {
@@ -64,7 +98,7 @@ public final class PartitionedSending extends Operation {
     }
 
     /** Sends the partitions {@code from} to {@code to - 1}, or those at these places of the list if there is one. */
-    void ready(int @Nullable [] list, int from, int to, boolean active) {
+    private void sendReady(int @Nullable [] list, int from, int to, boolean active) {
         context.engine.runLocked(() -> {
             context.engine.health.require(this);
             if (!active) {
@@ -89,7 +123,7 @@ public final class PartitionedSending extends Operation {
                 throw exception(
                         exists
                                 ? new Failure(ErrorClass.REQUEST, -1, "partition " + partition + " is ready already")
-                                : PartitionedRequests.noSuchPartition(partition, sends.length));
+                                : PartitionOffer.noSuchPartition(partition, sends.length));
             }
             ready.set(partition);
         }

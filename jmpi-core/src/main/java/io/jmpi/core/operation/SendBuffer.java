@@ -107,7 +107,6 @@ public final class SendBuffer {
      * {@code leaving} will receive no more, so its messages to itself are dropped.
      */
     public void flush(boolean leaving) {
-
         for (Parcel parcel : engine.locked(() -> List.copyOf(parcels))) {
             if (!leaving) {
                 engine.await(parcel, false, Engine.FOREVER);
@@ -120,10 +119,7 @@ public final class SendBuffer {
         }
         Flush flush = new Flush();
         engine.run(flush);
-        Failure why = flush.failure();
-        if (why != null) {
-            throw engine.exceptionOf(flush, why);
-        }
+        engine.report(flush);
     }
 
     /** Reports what was lost. */

@@ -41,8 +41,7 @@ public final class Service extends Stepwise {
         this.handler = handler;
         body = new Receive(context, name);
         request = new Receive(context, name);
-        request.setBuffer(inbox, 0, inbox.byteSize(), ElementType.BYTE);
-        request.address(Comm.ANY_SOURCE, REQUEST_TAG, false);
+request.aim(inbox, 0, inbox.byteSize(), ElementType.BYTE, Comm.ANY_SOURCE, REQUEST_TAG);
     }
 
     @Override
@@ -88,16 +87,13 @@ public final class Service extends Stepwise {
 
     /** For the handler. The memory may be read until the caller has received it. */
     public void reply(int dest, int tag, Object base, long offset, long bytes) {
-        Send send = new Send(space, name);
-        send.setBuffer(base, offset, bytes, MessageTypes.BYTES);
-        send.address(dest, tag, false);
-        send.begin();
+        Send send = Messaging.aim(new Send(space, name), base, offset, bytes, ElementType.BYTE, dest, tag);
+send.begin();
     }
 
     /** For the handler. Receives a further message of the caller straight into place, before any other request. */
     public void receiveBody(int source, int tag, Object base, long offset, long bytes) {
-        body.setBuffer(base, offset, bytes, ElementType.BYTE);
-        body.address(source, tag, false);
+        body.aim(base, offset, bytes, ElementType.BYTE, source, tag);
         awaitsBody = true;
     }
 }

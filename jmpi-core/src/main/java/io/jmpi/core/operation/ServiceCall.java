@@ -41,18 +41,13 @@ public final class ServiceCall extends Operation {
     public void begin() {}
 
     public void send(int tag, Object base, long offset, long bytes) {
-        Send send = new Send(context, name);
-        send.setBuffer(base, offset, bytes, MessageTypes.BYTES);
-        send.address(member, tag, false);
+        Send send = Messaging.aim(new Send(context, name), base, offset, bytes, ElementType.BYTE, member, tag);
         send.urgent = true;
         add(send);
     }
 
     public void expectReply(int tag, Object base, long offset, long bytes) {
-        Receive receive = new Receive(context, name);
-        receive.setBuffer(base, offset, bytes, ElementType.BYTE);
-        receive.address(member, tag, false);
-        add(receive);
+        add(new Receive(context, name).aim(base, offset, bytes, ElementType.BYTE, member, tag));
     }
 
     private void add(Transfer part) {

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * at least one reads the other's notes, since each sends before it says goodbye and reads after. Under the engine's lock.
  */
 final class CallComparison {
-
     /** A leaving rank names the calls of so many communicators. The totals cover all. */
     private static final int CONTEXTS_AT_LEAVING = 8;
 
@@ -92,12 +91,7 @@ final class CallComparison {
     }
 
     private Sighting sightingOf(CallLog log) {
-        Sighting seen = sightings.get(log);
-        if (seen == null) {
-            seen = new Sighting();
-            sightings.put(log, seen);
-        }
-        return seen;
+        return sightings.computeIfAbsent(log, _ -> new Sighting());
     }
 
     /** Tells these ranks of the context, and its neighbours. */
@@ -221,15 +215,10 @@ final class CallComparison {
     private void compareTotals(int peer, long[] own, long[] theirs) {
         int aspect = Arrays.mismatch(own, theirs);
         int rank = engine.protocol.rank;
-        if (aspect == CallLog.CALLS && missed.get(peer)) {
-            return;
-        }
-        if (aspect == CallLog.CALLS) {
-            fail(
-                    aspect,
-                    "rank " + rank + " of the world made " + own[aspect] + " beside rank " + peer + ", which made "
-                            + theirs[aspect]);
-        } else if (aspect >= 0) {
+        if (aspect == CallLog.CALLS && !missed.get(peer)) {
+String made = " of the world made " + own[aspect] + " beside rank " + peer;
+fail(aspect, "rank " + rank + made + ", which made " + theirs[aspect]);
+} else if (aspect > CallLog.CALLS) {
             fail(aspect, "in some call of ranks " + rank + " and " + peer + " of the world; jmpiexec --check names it");
         }
     }

@@ -135,12 +135,9 @@ final class Departures {
             Operation first = null;
             for (Operation choice : choices) {
                 List<Operation> parts = waits.partsOf(choice);
-                int found = 0;
-                while (found < parts.size() && !hasNoPartner(parts.get(found))) {
-                    found++;
-                }
-                if (found < parts.size() && !Waits.isOfCall(parts.get(found))) {
-                    first = first == null ? parts.get(found) : first;
+                Operation found = parts.stream().filter(this::hasNoPartner).findFirst().orElse(null);
+if (found != null && !Waits.isOfCall(found)) {
+first = first == null ? found : first;
                 } else if (!parts.isEmpty() || choices.size() > 1) {
                     return List.of();
                 }

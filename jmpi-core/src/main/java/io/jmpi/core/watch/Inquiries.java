@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * deadlocks. It acts on their findings, and answers other ranks' questions. Under the engine's lock, on the thread that ticks.
  */
 final class Inquiries {
-
     private static final long CLOSING_PATIENCE_NANOS = 500_000_000;
 
     private static final long CLOSING_REPORT_SECONDS = 10;

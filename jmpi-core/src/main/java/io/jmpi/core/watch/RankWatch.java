@@ -1,5 +1,6 @@
 package io.jmpi.core.watch;
 
+import java.util.stream.Collectors;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.RankState;
 import io.jmpi.core.observe.Checking;
@@ -158,11 +159,7 @@ public final class RankWatch implements Runnable {
     }
 
     Set<Long> sleeperIds() {
-        Set<Long> ids = new HashSet<>();
-        for (Progress.Sleeper sleeper : engine.progress.sleepers()) {
-            ids.add(sleeper.thread().threadId());
-        }
-        return ids;
+        return engine.progress.sleepers().stream().map(sleeper -> sleeper.thread().threadId()).collect(Collectors.toSet());
     }
 
     /** The closes that threads sleep in. */
@@ -178,11 +175,6 @@ public final class RankWatch implements Runnable {
 
     /** If so, a deadlock must not end the job, and hide why. */
     boolean isInCloseThatMayThrow() {
-        for (Closing closing : closings()) {
-            if (inquiries == null || !inquiries.hasYielded(closing)) {
-                return true;
-            }
-        }
-        return false;
+        return closings().stream().anyMatch(closing -> inquiries == null || !inquiries.hasYielded(closing));
     }
 }

@@ -169,11 +169,7 @@ final class StallDetector {
         if (!progress.isSleeping(mainThread) && (main == Thread.State.RUNNABLE || main == Thread.State.TIMED_WAITING)) {
             return false;
         }
-        boolean needsPeer = false;
-        for (Progress.Sleeper wait : progress.sleepers()) {
-            needsPeer |= !isLocalWork(wait.operation());
-        }
-        return needsPeer;
+        return progress.sleepers().stream().anyMatch(wait -> !isLocalWork(wait.operation()));
     }
 
     /** The thread that does such work shows as blocked itself, if it is. */

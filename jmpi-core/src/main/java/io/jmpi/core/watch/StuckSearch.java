@@ -58,14 +58,13 @@ final class StuckSearch {
     /** {@code stuck} has the reports of {@code rank} and of all that could wake it, nearest first. */
     record Finding(int rank, Map<Integer, WaitReport> stuck) {
         boolean repeats(Finding earlier) {
-            return rank == earlier.rank
-                    && stuck.keySet().equals(earlier.stuck.keySet())
-                    && stuck.entrySet().stream().allMatch(each -> earlier.hasActivity(each.getKey(), each.getValue()));
-        }
+            return rank == earlier.rank && activities().equals(earlier.activities());
+}
 
-        private boolean hasActivity(int peer, WaitReport later) {
-            WaitReport report = stuck.get(peer);
-            return report != null && report.activity() == later.activity();
+private Map<Integer, Long> activities() {
+Map<Integer, Long> activities = new HashMap<>();
+stuck.forEach((peer, report) -> activities.put(peer, report.activity()));
+return activities;
         }
 
         boolean hasClosers() {

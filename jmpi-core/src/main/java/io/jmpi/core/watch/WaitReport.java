@@ -51,14 +51,11 @@ record WaitReport(
         Context asked = watch.home.callLogs.find(contextId);
         // The asker has made the window or file together with this rank, so a context that is gone has been closed.
         boolean arrived = asked == null || asked.isClosing();
-        boolean closing = false;
         boolean asleep = census != null
                 && !census.active()
                 && engine.progress.running().stream()
                         .noneMatch(each -> each instanceof Service service && service.needsEveryFrame());
-        for (Progress.Sleeper wait : engine.progress.sleepers()) {
-            closing |= arrived && wait.operation() instanceof Closing && wait.operation().space.id == contextId;
-        }
+        boolean closing = arrived && engine.progress.sleepers().stream().anyMatch(wait -> wait.operation() instanceof Closing close && close.space.id == contextId);
         Map<Integer, Counts> frames = new HashMap<>();
         for (Inventory.Traffic traffic : engine.protocol.inventory.traffic()) {
             if (asleep) {

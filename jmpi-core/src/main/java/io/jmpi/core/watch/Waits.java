@@ -42,13 +42,13 @@ final class Waits {
 
     /** Those that go on, and send, with no call from the program. */
     List<Operation> collectives() {
-        List<Operation> all = new ArrayList<>();
-        for (Stepwise each : progress.running()) {
-            if (each instanceof Execution) {
-                all.add(each);
-            }
-        }
-        return all;
+List<Operation> all = new ArrayList<>();
+for (Stepwise each : progress.running()) {
+if (each instanceof Execution) {
+all.add(each);
+}
+}
+return all;
     }
 
     /** The parts that the operation waits for now. It has none if it is work of this rank's own. */
@@ -56,11 +56,7 @@ final class Waits {
         if (whole instanceof Closing closing) {
             return partsOf(closing.awaited);
         } else if (whole instanceof AnyOf any) {
-            List<Operation> parts = new ArrayList<>();
-            for (Operation candidate : AnyOf.choicesOf(any)) {
-                parts.addAll(partsOf(candidate));
-            }
-            return parts;
+            return AnyOf.choicesOf(any).stream().flatMap(choice -> partsOf(choice).stream()).toList();
         } else if (whole instanceof Transfer || whole instanceof Probe || whole instanceof MemoryWait) {
             return whole.isOver() ? List.of() : List.of(whole);
         }
@@ -68,10 +64,7 @@ final class Waits {
             partsByWhole = new IdentityHashMap<>();
             for (Operation part : outstanding()) {
                 for (Operation above = part.whole(); above != null; above = above.whole()) {
-                    if (!partsByWhole.containsKey(above)) {
-                        partsByWhole.put(above, new ArrayList<>());
-                    }
-                    partsByWhole.get(above).add(part);
+                    partsByWhole.computeIfAbsent(above, _ -> new ArrayList<>()).add(part);
                 }
             }
         }

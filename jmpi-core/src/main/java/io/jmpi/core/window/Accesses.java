@@ -138,16 +138,8 @@ abstract class Accesses implements Window {
     public final long compareAndSwapLong(long value, long expected, int target, long displacement) {
         String name = "compareAndSwapLong";
         long[] old = new long[1];
-        finish(
-                name,
-                swap(
-                        name,
-                        Buf.of(new long[] {value}),
-                        Buf.of(new long[] {expected}),
-                        Buf.of(old),
-                        target,
-                        displacement),
-                target);
+        Buf<long[]> wanted = Buf.of(new long[] {expected});
+finish(name, swap(name, Buf.of(new long[] {value}), wanted, Buf.of(old), target, displacement), target);
         return old[0];
     }
 
@@ -215,22 +207,15 @@ abstract class Accesses implements Window {
     private @Nullable ServiceCall put(
             String name, Buf<?> data, int target, long displacement, long count, @Nullable Datatype<?> type) {
         BufView<?> from = check.view(name, data, false);
-        return access(
-                name,
-                Order.PUT,
-                Operators.REPLACE,
-                from,
-                null,
-                target,
-                displacement,
-                footprint(name, from, count, type));
+        Footprint footprint = footprint(name, from, count, type);
+return access(name, Order.PUT, Operators.REPLACE, from, null, target, displacement, footprint);
     }
 
     private @Nullable ServiceCall get(
             String name, Buf<?> result, int target, long displacement, long count, @Nullable Datatype<?> type) {
         BufView<?> into = check.view(name, result, true);
-        return access(
-                name, Order.GET, Operators.NO_OP, null, into, target, displacement, footprint(name, into, count, type));
+        Footprint footprint = footprint(name, into, count, type);
+return access(name, Order.GET, Operators.NO_OP, null, into, target, displacement, footprint);
     }
 
     private @Nullable ServiceCall accumulate(

@@ -1,5 +1,6 @@
 package io.jmpi.core.window;
 
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.Buf;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
@@ -47,7 +48,10 @@ final class Checks {
             throw error(ErrorClass.BUFFER, name, -1, "a buffer is null");
         }
         BufView<?> view = (BufView<?>) buffer;
-        base(name, view.base(), written);
+        String problem = Buffers.problem(view.base(), written);
+if (problem != null) {
+throw error(ErrorClass.BUFFER, name, -1, problem);
+}
         if (written && view.base() instanceof Packer && Overlap.within(view)) {
             throw error(ErrorClass.BUFFER, name, -1, Overlap.WITHIN);
         }
@@ -60,12 +64,6 @@ final class Checks {
         }
     }
 
-    private void base(String name, Object base, boolean written) {
-        String problem = Buffers.problem(base, written);
-        if (problem != null) {
-            throw error(ErrorClass.BUFFER, name, -1, problem);
-        }
-    }
 
     /** For memory that other threads will read and write. */
     BufView<?> exposable(String name, @Nullable Buf<?> memory) {

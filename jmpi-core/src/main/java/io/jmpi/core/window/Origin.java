@@ -1,5 +1,6 @@
 package io.jmpi.core.window;
 
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.memory.Memory;
@@ -15,22 +16,21 @@ import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Turns checked accesses into {@link Order}s, carries them out or sends them, and completes them. */
+/**
+ * Turns checked accesses into {@link Order}s, carries them out or sends them, and completes them. The monitor guards the
+ * order, and keeps replies expected in the order of their requests.
+ */
 final class Origin {
     private static final String REFUSAL =
             "an access lay outside the memory that the target has attached, or that memory has been freed";
 
     private final Context context;
-    private final Engine engine;
 
-    /** Guards the order, and keeps replies expected in the order of their requests. */
-    private final ReentrantLock lock = new ReentrantLock();
 
     private final Order order = new Order();
 
     Origin(Context context) {
         this.context = context;
-        engine = context.engine;
     }
 
     ServiceCall newCall(String name, int target) {
@@ -41,8 +41,7 @@ final class Origin {
      * Sends {@code data}, if any, to the footprint, and fetches what was there into {@code result}, if any. Returns
      * null if the buffers are free already.
      */
-    @Nullable
-    ServiceCall access(
+    synchronized @Nullable ServiceCall access(
             String name,
             int kind,
             int operator,
@@ -51,12 +50,11 @@ final class Origin {
             Target target,
             Footprint footprint) {
         ServiceCall call = target.part == null ? newCall(name, target.rank) : null;
-        lock.lock();
         try {
             for (long done = 0, bytes; done < footprint.bytes(); done += bytes) {
                 BufView<?> buffer = data != null ? data : result;
                 if (call != null && kind <= Order.GET && buffer != null && isLong(footprint, buffer)) {
-                    bytes = sendLong(name, call, kind, buffer, done, target, footprint);
+                    bytes = sendLong(call, kind, buffer, done, target, footprint);
                     continue;
                 }
                 order.begin(kind, operator, result != null);
@@ -66,19 +64,18 @@ final class Origin {
                     Memory.read(data.base(), data.offset() + done, order.memory, order.data(), dataBytes);
                 }
                 if (call != null) {
-                    sendPiece(name, call, dataBytes, result, done, bytes, target);
+                    sendPiece(call, dataBytes, result, done, bytes, target);
                 } else if (target.part != null && !target.part.apply(order, baseOf(result), offsetOf(result) + done)) {
                     throw new MpiException(ErrorClass.RMA_RANGE, name, context.rank(), target.rank, REFUSAL, null);
                 }
             }
         } catch (Error e) {
-            engine.health.fatal = e; // replies match their orders by position, and one may be missing
+            context.engine.health.fatal = e; // replies match their orders by position, and one may be missing
             throw e;
         } finally {
             if (call != null) {
                 track(target, call.seal());
-            }
-            lock.unlock();
+}
         }
         return call;
     }
@@ -96,13 +93,12 @@ final class Origin {
     }
 
     /** Moves a whole run as one message between the buffer and the window, and returns its length. */
-    private long sendLong(
-            String name, ServiceCall call, int kind, BufView<?> buffer, long done, Target target, Footprint footprint) {
+    private long sendLong( ServiceCall call, int kind, BufView<?> buffer, long done, Target target, Footprint footprint) {
         boolean put = kind == Order.PUT;
         long bytes = footprint.runLength();
         order.begin(put ? Order.LONG_PUT : Order.GET, Operators.NO_OP, !put);
         footprint.take(order, bytes);
-        send(name, target, 0);
+send(call.name, target, 0);
         if (put) {
             target.dirty = true;
             call.send(Tags.BODY, buffer.base(), buffer.offset() + done, bytes);
@@ -113,19 +109,18 @@ final class Origin {
     }
 
     private void sendPiece(
-            String name,
             ServiceCall call,
             long dataBytes,
             @Nullable BufView<?> result,
             long done,
             long bytes,
             Target target) {
-        send(name, target, dataBytes);
+        send(call.name, target, dataBytes);
         if (result == null) {
             target.dirty = true;
         } else if (Buffers.isConfined(result.base())) {
             Object standIn = Memory.allocate(bytes);
-            ServiceCall piece = newCall(name, target.rank);
+            ServiceCall piece = newCall(call.name, target.rank);
             piece.expectReply(Tags.REPLY, standIn, 0, bytes);
             piece.seal().join();
             Memory.copy(standIn, 0, result.base(), result.offset() + done, bytes);
@@ -151,19 +146,13 @@ final class Origin {
     }
 
     /** Sends an order that has no runs. */
-    void tell(String name, Target target, int kind) {
-        lock.lock();
-        try {
-            order.begin(kind, Operators.NO_OP, false);
-            send(name, target, 0);
-        } finally {
-            lock.unlock();
-        }
-    }
+    synchronized void tell(String name, Target target, int kind) {
+order.begin(kind, Operators.NO_OP, false);
+send(name, target, 0);
+}
 
     /** As {@link #tell}, for an order whose answer says that all earlier ones are carried out. */
-    void confirm(String name, Target target, int kind) {
-        lock.lock();
+    synchronized void confirm(String name, Target target, int kind) {
         try {
             tell(name, target, kind);
             ServiceCall answer = newCall(name, target.rank);
@@ -171,27 +160,22 @@ final class Origin {
             track(target, answer.seal());
             target.dirty = false;
         } catch (Error e) {
-            engine.health.fatal = e;
+            context.engine.health.fatal = e;
             throw e;
-        } finally {
-            lock.unlock();
-        }
+}
     }
 
     /** Completes all accesses to the targets: at the origin, and unless {@code local}, at the targets too. */
     void flush(String name, boolean local, Target... targets) {
         List<ServiceCall> calls = new ArrayList<>();
-        lock.lock();
-        try {
+synchronized (this) {
             for (Target target : targets) {
                 if (target.dirty && !local) {
                     confirm(name, target, Order.FLUSH);
                 }
                 calls.addAll(target.pending);
-            }
-        } finally {
-            lock.unlock();
-        }
+}
+}
         MpiException failure = null;
         for (ServiceCall call : calls) {
             try {
@@ -214,25 +198,17 @@ final class Origin {
         try {
             call.join();
         } finally {
-            lock.lock();
-            try {
-                target.pending.removeLastOccurrence(call);
-            } finally {
-                lock.unlock();
-            }
+            synchronized (this) {
+target.pending.removeLastOccurrence(call);
+}
         }
     }
 
     /** Other threads may have added calls meanwhile, which stay. */
-    private void forget(List<ServiceCall> calls, Target[] targets) {
-        Set<ServiceCall> reported = new HashSet<>(calls);
-        lock.lock();
-        try {
-            for (Target target : targets) {
-                target.pending.removeAll(reported);
-            }
-        } finally {
-            lock.unlock();
-        }
+    private synchronized void forget(List<ServiceCall> calls, Target[] targets) {
+Set<ServiceCall> reported = new HashSet<>(calls);
+for (Target target : targets) {
+target.pending.removeAll(reported);
+}
     }
 }

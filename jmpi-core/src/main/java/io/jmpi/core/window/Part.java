@@ -16,19 +16,19 @@ final class Part {
     final Control control;
 
     /** Null if the window is dynamic. */
-    final @Nullable Region whole;
+    final @Nullable WindowRegion whole;
 
-    private final ConcurrentSkipListMap<Long, Region> attached = new ConcurrentSkipListMap<>();
+    private final ConcurrentSkipListMap<Long, WindowRegion> attached = new ConcurrentSkipListMap<>();
     private final AtomicLong nextAddress = new AtomicLong(GAP);
 
-    Part(Control control, @Nullable Region whole) {
+    Part(Control control, @Nullable WindowRegion whole) {
         this.control = control;
         this.whole = whole;
     }
 
     long attach(Object base, long offset, long bytes) {
         long address = nextAddress.getAndAdd((Math.ceilDiv(bytes, GAP) + 1) * GAP);
-        attached.put(address, new Region(address, base, offset, bytes));
+        attached.put(address, new WindowRegion(address, base, offset, bytes));
         return address;
     }
 
@@ -37,10 +37,10 @@ final class Part {
     }
 
     @Nullable
-    Region find(long start, long bytes) {
-        Region region = whole;
+    WindowRegion find(long start, long bytes) {
+        WindowRegion region = whole;
         if (region == null) {
-            Map.Entry<Long, Region> below = attached.floorEntry(start);
+            Map.Entry<Long, WindowRegion> below = attached.floorEntry(start);
             region = below == null ? null : below.getValue();
         }
         return region != null && region.holds(start, bytes) ? region : null;
@@ -82,7 +82,7 @@ final class Part {
         long next = packedOffset;
         for (int run = 0; run < order.runs(); run++) {
             long length = order.length(run);
-            Region region = find(order.start(run), length);
+            WindowRegion region = find(order.start(run), length);
             if (region == null) {
                 return false;
             }
@@ -112,7 +112,7 @@ final class Part {
     private boolean combine(Order order) {
         Reduction reduction = Operators.reduction(order.operator());
         long length = order.totalLength();
-        Region region = order.runs() == 1 ? find(order.start(0), length) : null;
+        WindowRegion region = order.runs() == 1 ? find(order.start(0), length) : null;
         if (region != null) {
             long at = region.offsetOf(order.start(0));
             // The kernels index arrays by element, so they cannot take one that straddles two.

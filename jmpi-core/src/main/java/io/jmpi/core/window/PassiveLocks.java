@@ -20,11 +20,10 @@ final class PassiveLocks {
     }
 
     void acquire(String name, Target target, Access access) {
-        Engine engine = context.engine;
         try {
             take(name, target, access);
         } catch (Error e) {
-            engine.health.fatal = e; // it may have a ticket that nobody will give back
+            context.engine.health.fatal = e; // it may have a ticket that nobody will give back
             throw e;
         }
     }

@@ -1,5 +1,6 @@
 package io.jmpi.core.window;
 
+import java.util.Arrays;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -28,8 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class RuntimeWindow extends Accesses {
     private final Kind kind;
     private final Communicator comm;
-
-    private final Part own;
+private final Part own;
     private final @Nullable Request service;
     private final @Nullable Arena arena;
     private final Map<String, String> info = new ConcurrentHashMap<>();
@@ -40,8 +40,7 @@ final class RuntimeWindow extends Accesses {
         super(comm, targets);
         this.kind = kind;
         this.comm = comm;
-
-        this.arena = arena;
+this.arena = arena;
         own = Objects.requireNonNull(targets[comm.rank()].part);
         service = served ? serve(comm.membership().context(), new Server(own)) : null;
     }
@@ -103,7 +102,7 @@ final class RuntimeWindow extends Accesses {
         if (part == null) {
             throw check.error(ErrorClass.WIN, "memory", rank, "the rank's part is not in shared memory");
         }
-        Region region = part.whole;
+        WindowRegion region = part.whole;
         if (region == null) {
             return MemorySegment.NULL;
         }
@@ -143,7 +142,7 @@ final class RuntimeWindow extends Accesses {
 
     @Override
     public void fence(Promise... promises) {
-        epochs.fence(has(promises, Promise.NO_SUCCEED));
+        epochs.fence(Arrays.asList(promises).contains(Promise.NO_SUCCEED));
     }
 
     @Override
@@ -203,17 +202,9 @@ final class RuntimeWindow extends Accesses {
     }
 
     private static Access access(Access wanted, Promise[] promises) {
-        return has(promises, Promise.NO_CHECK) ? Access.UNCHECKED : wanted;
+        return Arrays.asList(promises).contains(Promise.NO_CHECK) ? Access.UNCHECKED : wanted;
     }
 
-    private static boolean has(Promise[] promises, Promise wanted) {
-        for (Promise promise : promises) {
-            if (promise == wanted) {
-                return true;
-            }
-        }
-        return false;
-    }
 
     @Override
     public void flush(int target) {

@@ -1,5 +1,6 @@
 package io.jmpi.core.window;
 
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Service;
 import java.lang.invoke.VarHandle;
@@ -63,7 +64,7 @@ final class Server implements Service.Handler {
             return;
         }
         // Only a get of one run is longer, and it goes straight from the window.
-        Region region = part.find(inbox.start(0), bytes);
+        WindowRegion region = part.find(inbox.start(0), bytes);
         if (region == null || !Buffers.isAlive(region.base())) {
             service.reply(origin, Tags.REPLY, Memory.NOTHING, 0, 0);
         } else {
@@ -72,7 +73,7 @@ final class Server implements Service.Handler {
     }
 
     private void receiveLong(Service service, int origin) {
-        Region region = part.find(inbox.start(0), inbox.length(0));
+        WindowRegion region = part.find(inbox.start(0), inbox.length(0));
         if (region == null) {
             service.receiveBody(origin, Tags.BODY, Memory.NOTHING, 0, 0); // fails, as it is truncated
         } else {

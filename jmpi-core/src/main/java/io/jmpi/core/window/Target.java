@@ -38,10 +38,10 @@ final class Target {
     /** Changed by {@link Epochs}. An access that races with a change of its own epoch is the program's fault. */
     Access access = Access.NONE;
 
-    /** The calls that may still use the program's buffers, oldest first. Under the {@link Origin}'s lock. */
+    /** The calls that may still use the program's buffers, oldest first. Under the {@link Origin}'s monitor. */
     final ArrayDeque<ServiceCall> pending = new ArrayDeque<>(0);
 
-    /** Whether writes have been sent since the last flush was. Under the same lock. */
+    /** Whether writes have been sent since the last flush was. Under the same monitor. */
     boolean dirty;
 
     Target(int rank, int unit, long bytes, @Nullable Part part, @Nullable MemorySegment memory) {
@@ -50,5 +50,10 @@ final class Target {
         this.bytes = bytes;
         this.part = part;
         this.memory = memory;
-    }
+}
+
+/** The same rank, reached without messages. */
+Target inReach(Part itsPart, @Nullable MemorySegment itsMemory) {
+return new Target(rank, unit, bytes, itsPart, itsMemory);
+}
 }

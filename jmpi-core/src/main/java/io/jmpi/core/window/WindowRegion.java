@@ -6,7 +6,7 @@ package io.jmpi.core.window;
  * @param address where it starts in the window: zero, unless the window is dynamic
  * @param base as in {@link io.jmpi.core.memory.Memory}
  */
-record Region(long address, Object base, long offset, long bytes) {
+record WindowRegion(long address, Object base, long offset, long bytes) {
     boolean holds(long start, long length) {
         return start >= address && length >= 0 && length <= bytes - (start - address);
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A way in which a launcher offers a process its place in a job. The offer lies in variables, which every descendant
  * inherits, so it belongs to the first process in the line that has jmpi. Those before it are wrappers.
  */
-enum Protocol {
+enum LaunchProtocol {
     JMPIEXEC("JMPIEXEC_PMI_SOCKET", "PMI_ID"),
     PMI_DESCRIPTOR("PMI_FD", "PMI_RANK"),
     PMI_PORT("PMI_PORT", "PMI_ID"),
@@ -24,13 +24,13 @@ enum Protocol {
 
     private final String rankVariable;
 
-    Protocol(String variable, String rankVariable) {
+    LaunchProtocol(String variable, String rankVariable) {
         this.variable = variable;
         this.rankVariable = rankVariable;
     }
 
     /** An mpirun that was typed in a shell of srun's passes on that shell's PMI_FD. */
-    static List<Protocol> byPrecedence(Map<String, String> environment) {
+    static List<LaunchProtocol> byPrecedence(Map<String, String> environment) {
         return environment.containsKey("OMPI_COMM_WORLD_SIZE")
                 ? List.of(JMPIEXEC, PMIX, PMI_DESCRIPTOR, PMI_PORT)
                 : List.of(values());
@@ -73,6 +73,6 @@ enum Protocol {
     }
 
     private static boolean hasJmpi(LinuxProcess process) {
-        return process.isJvm() && JvmLibraries.includeJmpi(process);
+        return process.maps().contains("/libjvm.so") && JvmLibraries.includeJmpi(process);
     }
 }

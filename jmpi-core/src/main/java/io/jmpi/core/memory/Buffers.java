@@ -1,18 +1,18 @@
-package io.jmpi.core.window;
+package io.jmpi.core.memory;
 
 import io.jmpi.datatype.Packer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** What the calling thread may do with a buffer's base. */
-final class Buffers {
+/** What the segment under a buffer's base, if there is one, lets the calling thread do. */
+public final class Buffers {
     /** Never started, so it owns no confined segment. */
     private static final Thread STRANGER = new Thread("jmpi-never-started");
 
     private Buffers() {}
 
     /** Why the base cannot be used, or null. */
-    static @Nullable String problem(Object base, boolean written) {
+    public static @Nullable String problem(Object base, boolean written) {
         MemorySegment segment = segmentUnder(base);
         if (segment == null) {
             return null;
@@ -26,17 +26,22 @@ final class Buffers {
                 : "the buffer's arena is confined to another thread";
     }
 
-    static boolean isConfined(Object base) {
+    public static boolean isConfined(Object base) {
         MemorySegment segment = segmentUnder(base);
         return segment != null && !segment.isAccessibleBy(STRANGER);
     }
 
-    static boolean isAlive(Object base) {
+    public static boolean isAlive(Object base) {
         MemorySegment segment = segmentUnder(base);
         return segment == null || segment.scope().isAlive();
     }
 
-    private static @Nullable MemorySegment segmentUnder(Object base) {
+    public static boolean isIn(Object base, MemorySegment.Scope scope) {
+MemorySegment segment = segmentUnder(base);
+return segment != null && segment.scope().equals(scope);
+}
+
+private static @Nullable MemorySegment segmentUnder(Object base) {
         Object storage = base instanceof Packer packer ? packer.storage() : base;
         return storage instanceof MemorySegment segment ? segment : null;
     }
