@@ -21,6 +21,7 @@
     <module>jmpi-core</module>
     <module>jmpi-collectives</module>
     <module>jmpi-fabric</module>
+    <module>jmpi-trace</module>
     <module>jmpi</module>
     <module>jmpi-compat/openmpi</module>
     <module>jmpi-compat/mpj</module>

@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-trace</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
       <artifactId>jmpi-native</artifactId>
       <version>${project.version}</version>
     </dependency>

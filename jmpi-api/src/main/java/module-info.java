@@ -9,10 +9,12 @@ module io.jmpi {
     exports io.jmpi;
     exports io.jmpi.datatype to
             io.jmpi.core,
-            io.jmpi.bench;
+            io.jmpi.bench,
+            io.jmpi.trace;
     exports io.jmpi.spi to
             io.jmpi.core,
-            io.jmpi.bench;
+            io.jmpi.bench,
+            io.jmpi.trace;
 
     uses io.jmpi.spi.LocalReducer;
     uses io.jmpi.spi.MpiProvider;

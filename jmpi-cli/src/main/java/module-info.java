@@ -9,6 +9,7 @@ module io.jmpi.cli {
     requires io.jmpi.core;
     requires io.jmpi.launch;
     requires io.jmpi.text;
+    requires io.jmpi.trace;
     requires io.jmpi.tune;
     requires java.compiler;
     requires jdk.compiler;

@@ -19,28 +19,34 @@ module io.jmpi.core {
             io.jmpi.bench,
             io.jmpi.cli,
             io.jmpi.fabric;
+    exports io.jmpi.core.observe to
+            io.jmpi.trace;
+    exports io.jmpi.core.operation to
+            io.jmpi.trace;
     exports io.jmpi.core.profile to
             io.jmpi.cli,
             io.jmpi.tune;
+    exports io.jmpi.core.protocol to
+            io.jmpi.trace;
     exports io.jmpi.core.schedule to
             io.jmpi.cli,
             io.jmpi.collectives,
+            io.jmpi.trace,
             io.jmpi.tune;
     exports io.jmpi.core.settings to
             io.jmpi.cli,
             io.jmpi.collectives,
             io.jmpi.fabric,
             io.jmpi.launch,
+            io.jmpi.trace,
             io.jmpi.tune;
     exports io.jmpi.core.shm to
             io.jmpi.cli;
-    exports io.jmpi.core.trace to
-            io.jmpi.cli,
-            io.jmpi.tune;
     exports io.jmpi.core.transport to
             io.jmpi.cli,
             io.jmpi.fabric;
 
+    uses io.jmpi.core.observe.TracerProvider;
     uses io.jmpi.core.schedule.PlannerProvider;
     uses io.jmpi.core.transport.FabricProvider;
 

@@ -9,6 +9,7 @@ module io.jmpi.tune {
     requires io.jmpi.collectives;
     requires io.jmpi.core;
     requires io.jmpi.text;
+    requires io.jmpi.trace;
 
     exports io.jmpi.tune.bound to
             io.jmpi.cli;

@@ -6,4 +6,5 @@ module io.jmpi.all {
     requires transitive io.jmpi;
     requires io.jmpi.collectives;
     requires io.jmpi.fabric;
+    requires io.jmpi.trace;
 }

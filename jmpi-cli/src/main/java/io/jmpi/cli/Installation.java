@@ -9,8 +9,15 @@ import java.util.Objects;
 
 /** The files that came with the commands: {@code jmpi-cli.jar} and its libraries. */
 public final class Installation {
-    private static final List<String> RANK_ARTIFACTS =
-            List.of("jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jmpi-text", "jna-jpms");
+    private static final List<String> RANK_ARTIFACTS = List.of(
+            "jmpi-api",
+            "jmpi-core",
+            "jmpi-collectives",
+            "jmpi-fabric",
+            "jmpi-native",
+            "jmpi-text",
+            "jmpi-trace",
+            "jna-jpms");
     private static final List<String> READER_ARTIFACTS = List.of("commons-io", "gson");
 
     private Installation() {}

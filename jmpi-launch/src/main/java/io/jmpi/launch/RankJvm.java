@@ -24,8 +24,7 @@ public final class RankJvm {
             "-XX:CompileCommand=dontinline,io.jmpi.core.comm.BoardCollectives::repeat",
             "-XX:CompileCommand=dontinline,io.jmpi.core.progress.Waiter::*",
             "-XX:CompileCommand=dontinline,io.jmpi.core.shm.RingReader::deliver",
-            "-XX:CompileCommand=dontinline,io.jmpi.core.observe.Trac*::*",
-            "-XX:CompileCommand=dontinline,io.jmpi.core.trace.*::*");
+            "-XX:CompileCommand=dontinline,io.jmpi.trace.*::*");
 
     private RankJvm() {}
 

@@ -30,7 +30,8 @@ public final class Bootstraps {
         if (inherited) {
             System.err.println(
                     "jmpi: this process was started by a rank, not by the launcher, so it is a job of one rank. "
-                            + "A program that only starts the real rank gives it " + LaunchProtocol.HAND_OVER + "=true.");
+                            + "A program that only starts the real rank gives it " + LaunchProtocol.HAND_OVER
+                            + "=true.");
             return ThreadBootstrap.job(1).get(0);
         }
         refuseSeveralTasks(

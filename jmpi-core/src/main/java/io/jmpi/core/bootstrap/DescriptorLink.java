@@ -23,7 +23,6 @@ final class DescriptorLink implements Link {
 
     private final int descriptor;
 
-
     /** Where a parent has closed the descriptor, its number may by now belong to a file of the program's. */
     DescriptorLink(int descriptor) throws IOException {
         LinuxProcess self = LinuxProcess.SELF;

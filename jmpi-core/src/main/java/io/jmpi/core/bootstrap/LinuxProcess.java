@@ -32,7 +32,7 @@ record LinuxProcess(String id) {
     }
 
     /** Its id is 0 if there is none. */
-LinuxProcess parent() {
+    LinuxProcess parent() {
         return new LinuxProcess(stat(PARENT));
     }
 
@@ -63,9 +63,9 @@ LinuxProcess parent() {
     }
 
     /** What it has mapped, a line for each range. */
-String maps() {
-return read("maps");
-}
+    String maps() {
+        return read("maps");
+    }
 
     /** What a descriptor leads to, such as a path or {@code socket:[12]}. */
     String descriptor(String number) {

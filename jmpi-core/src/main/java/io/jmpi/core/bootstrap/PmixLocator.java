@@ -1,12 +1,6 @@
 package io.jmpi.core.bootstrap;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the libpmix that belongs to the launcher: a host often has several, and their versions need not agree. */
@@ -21,8 +15,8 @@ final class PmixLocator {
      */
     static String find() {
         LinuxProcess ancestor = LinuxProcess.SELF.parent();
-for (; !ancestor.id().equals("0"); ancestor = ancestor.parent()) {
-String library = loadedBy(ancestor);
+        for (; !ancestor.id().equals("0"); ancestor = ancestor.parent()) {
+            String library = loadedBy(ancestor);
             if (library != null) {
                 return library;
             }
@@ -31,8 +25,8 @@ String library = loadedBy(ancestor);
     }
 
     private static @Nullable String loadedBy(LinuxProcess process) {
-String maps = process.maps();
-int name = maps.indexOf("/libpmix.so");
+        String maps = process.maps();
+        int name = maps.indexOf("/libpmix.so");
         if (name < 0) {
             return null;
         }

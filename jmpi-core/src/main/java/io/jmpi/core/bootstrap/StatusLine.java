@@ -20,17 +20,17 @@ public final class StatusLine {
     }
 
     /** Says whether the rank is stalled. The launcher asks no question before the first call. */
-public void tell(boolean stalled) {
+    public void tell(boolean stalled) {
         send("jmpi_watch stalled=" + stalled);
     }
 
     /** Whether the launcher has asked for the rank's state since the last call. */
-public boolean isAsked() {
+    public boolean isAsked() {
         return connection.takeQuestion();
     }
 
     /** Whether {@link #isAsked} has found that the launcher has died. */
-public boolean isCut() {
+    public boolean isCut() {
         return connection.closedByLauncher;
     }
 

@@ -1,18 +1,17 @@
 package io.jmpi.core.comm;
 
-import io.jmpi.core.memory.Buffers;
 import io.jmpi.Blocks;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.datatype.Overlap;
 import io.jmpi.datatype.Packer;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -99,10 +98,10 @@ final class Arguments {
 
     private boolean checkSegment(String operation, Object base, boolean written) {
         String problem = Buffers.problem(base, written);
-if (problem != null) {
-throw error(ErrorClass.BUFFER, operation, problem);
-}
-return Buffers.isConfined(base);
+        if (problem != null) {
+            throw error(ErrorClass.BUFFER, operation, problem);
+        }
+        return Buffers.isConfined(base);
     }
 
     /** For an operation that any thread may move along. */
@@ -167,7 +166,10 @@ return Buffers.isConfined(base);
     /** The elements of each of so many equal blocks. */
     long blockCount(String operation, BufView<?> all, int blocks, String owners) {
         if (all.count() % blocks != 0) {
-            throw error(ErrorClass.COUNT, operation, all.count() + " elements do not divide among " + blocks + " " + owners);
+            throw error(
+                    ErrorClass.COUNT,
+                    operation,
+                    all.count() + " elements do not divide among " + blocks + " " + owners);
         }
         return all.count() / blocks;
     }

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 interface BlockingCollectives extends Comm {
     CollectiveCalls calls();
 
-    
-
     /** See {@link BoardCollectives#repeat}. */
     boolean repeats(Collective collective, boolean inPlace, @Nullable Op<?> op, int root, Buf<?> data, Buf<?> result);
 
@@ -204,11 +202,17 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> A scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return new Inferring(calls(), "scattered", true).scattered(all, type, root).run().array();
+        return new Inferring(calls(), "scattered", true)
+                .scattered(all, type, root)
+                .run()
+                .array();
     }
 
     @Override
     default <A> A broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return new Inferring(calls(), "broadcasted", true).broadcasted(data, type, root).run().array();
+        return new Inferring(calls(), "broadcasted", true)
+                .broadcasted(data, type, root)
+                .run()
+                .array();
     }
 }

@@ -175,7 +175,8 @@ final class Collectives extends CollectiveCalls {
     }
 
     Execution allgathervInPlace(Mode mode, Blocks<?> all) {
-        return collect(mode, Collective.ALLGATHERV, check.blocks("allgatherv", all).block(rank), all, 0, true);
+        return collect(
+                mode, Collective.ALLGATHERV, check.blocks("allgatherv", all).block(rank), all, 0, true);
     }
 
     private Execution collect(

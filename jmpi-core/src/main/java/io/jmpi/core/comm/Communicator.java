@@ -63,7 +63,9 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         context = membership.context();
         var _ = context.calls(); // from now on it has a log
         check = new Arguments(context.rank(), context.size());
-        calls = inter == null ? new Collectives(membership, check, plannerFor(context, job)) : inter.apply(context, check);
+        calls = inter == null
+                ? new Collectives(membership, check, plannerFor(context, job))
+                : inter.apply(context, check);
         board = inter == null ? calls.dispatcher.board : null;
     }
 

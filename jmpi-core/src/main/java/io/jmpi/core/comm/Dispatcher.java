@@ -62,7 +62,8 @@ final class Dispatcher {
             boolean inPlace,
             @Nullable Extents inputBlocks,
             @Nullable Extents outputBlocks) {
-        CallTerms terms = new CallTerms(mode, collective.label(), root, null, typeOf(in), bytes, inputBlocks, typeOf(out), bytes, outputBlocks);
+        CallTerms terms = new CallTerms(
+                mode, collective.label(), root, null, typeOf(in), bytes, inputBlocks, typeOf(out), bytes, outputBlocks);
         if (mode == Mode.SEQUEL) {
             PlanCache.Plan plan = plans.make(collective, root, bytes, inPlace, inputBlocks, outputBlocks);
             return sign(plan.execution(), terms, plan, in, out, null);
@@ -95,8 +96,8 @@ final class Dispatcher {
 
     /** A barrier that is prepared, and that stands outside the order of the communicator's calls. */
     Execution closingBarrier() {
-        Execution barrier = plans.make(Collective.BARRIER, 0, 0, false, null, null)
-                .execution();
+        Execution barrier =
+                plans.make(Collective.BARRIER, 0, 0, false, null, null).execution();
         barrier.identify(CLOSING_TAG, 0);
         return barrier;
     }
@@ -123,18 +124,29 @@ final class Dispatcher {
             blocks = Extents.packed(counts);
         }
         long bytes = count * in.type().size();
-        CallTerms terms = new CallTerms(mode, collective.label(), root, op, typeOf(in), bytes, inputBlocks, typeOf(out), out.bytes(), null);
+        CallTerms terms = new CallTerms(
+                mode, collective.label(), root, op, typeOf(in), bytes, inputBlocks, typeOf(out), out.bytes(), null);
         return dispatch(terms, collective, operands, inPlace, blocks, in, out, reduction);
     }
 
     /** {@code count} and {@code inputBlocks} are in the units of a {@link Call}. */
-    private Execution dispatch(CallTerms terms, Collective collective, long count, boolean inPlace, @Nullable Extents inputBlocks, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+    private Execution dispatch(
+            CallTerms terms,
+            Collective collective,
+            long count,
+            boolean inPlace,
+            @Nullable Extents inputBlocks,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Reduction reduction) {
         CallLog log = context.enterCollective(terms.name());
         try {
             check.open(terms.name());
             context.gateway.agree(context, terms);
-            PlanCache.Plan plan = plans.get(collective, terms.root(), count, inPlace, reduction, inputBlocks, terms.outBlocks());
-            Reduction applied = reduction != null && plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
+            PlanCache.Plan plan =
+                    plans.get(collective, terms.root(), count, inPlace, reduction, inputBlocks, terms.outBlocks());
+            Reduction applied =
+                    reduction != null && plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
             Execution execution = issue(terms, plan, in, out, applied);
             log.leave();
             return execution;
@@ -160,7 +172,8 @@ final class Dispatcher {
         return bytes / operandBytes;
     }
 
-    private Execution issue(CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+    private Execution issue(
+            CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
         String name = plan.call().collective().label();
         if (out.base() instanceof Packer && plan.writes() && plan.call().outputBlocks() == null) {
             check.target(name, out); // blocks have been checked, without their gaps
@@ -184,7 +197,13 @@ final class Dispatcher {
     }
 
     /** Counts the call, unless it is a sequel, and gives the execution its buffers and its signature. */
-    private Execution sign(Execution execution, CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+    private Execution sign(
+            Execution execution,
+            CallTerms terms,
+            PlanCache.Plan plan,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Reduction reduction) {
         Mode mode = terms.mode();
         Op<?> op = terms.op();
         Call call = plan.call();
@@ -203,7 +222,8 @@ final class Dispatcher {
         return execution;
     }
 
-    private void runStaged(CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
+    private void runStaged(
+            CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
         BufView<?> staged = Staging.copyOf(out);
         BufView<?> stagedInput = plan.call().inPlace() && in.bytes() <= out.bytes()
                 ? new BufView<>(staged.base(), in.offset() - out.offset(), in.bytes(), in.type())

@@ -109,7 +109,8 @@ final class Inferring {
         }
 
         <T> Pending<T> start(Function<Gathered<A>, T> result) {
-            return new PendingValue<>(calls.context.handOut(sequence), () -> result.apply(Objects.requireNonNull(target)));
+            return new PendingValue<>(
+                    calls.context.handOut(sequence), () -> result.apply(Objects.requireNonNull(target)));
         }
     }
 

@@ -23,7 +23,10 @@ final class Intercommunicator extends Communicator implements Intercomm {
     private final Sides sides;
 
     private Intercommunicator(Communicator both, Sides sides) {
-        super(both.job(), facingRemote(both, sides), (remote, check) -> new InterCollectives(remote, check, both, sides));
+        super(
+                both.job(),
+                facingRemote(both, sides),
+                (remote, check) -> new InterCollectives(remote, check, both, sides));
         this.both = both;
         this.sides = sides;
     }

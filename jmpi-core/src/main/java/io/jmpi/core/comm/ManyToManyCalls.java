@@ -54,7 +54,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
         BufView<?> in = sends ? check.view(name, outgoing) : Collectives.NONE;
         BufView<?> out = receives ? check.view(name, incoming) : Collectives.NONE;
         long sent = check.blockCount(name, in, blocks, "receivers") * in.type().size();
-        long received = check.blockCount(name, out, exchange.senders().size(), "senders") * out.type().size();
+        long received = check.blockCount(name, out, exchange.senders().size(), "senders")
+                * out.type().size();
         if (sends && receives) {
             check.sameType(name, in, out);
             check.disjoint(name, in, out);
@@ -65,8 +66,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
                         "an outgoing block has " + sent + " bytes, but an incoming one " + received);
             }
         }
-        return issue.apply(comm.calls.dispatcher.follow(
-                mode, name, () -> plan(kind, name, sends ? sent : received), in, out));
+        return issue.apply(
+                comm.calls.dispatcher.follow(mode, name, () -> plan(kind, name, sends ? sent : received), in, out));
     }
 
     private PlanCache.Plan plan(Collective kind, String name, long bytes) {

@@ -81,12 +81,16 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
 
     @Override
     public <A> Pending<A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return new Inferring(calls, "scattered", false).scattered(all, type, root).start(Gathered::array);
+        return new Inferring(calls, "scattered", false)
+                .scattered(all, type, root)
+                .start(Gathered::array);
     }
 
     @Override
     public <A> Pending<A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return new Inferring(calls, "broadcasted", false).broadcasted(data, type, root).start(Gathered::array);
+        return new Inferring(calls, "broadcasted", false)
+                .broadcasted(data, type, root)
+                .start(Gathered::array);
     }
 
     @Override

@@ -4,9 +4,9 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
 import io.jmpi.Pending;
-import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.codec.IncomingObject;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.ObjectCollective;
 import io.jmpi.core.operation.BackgroundWork;
 import io.jmpi.core.operation.ObjectMessages;
@@ -50,7 +50,8 @@ record ObjectOperations(Communicator comm) {
 
     <T extends @Nullable Object, R extends @Nullable Object> Pending<R> start(
             String name, Codec<T> codec, Function<ObjectCollective<T>, Supplier<R>> form) {
-        return collective(name, codec, call -> BackgroundWork.onVirtualThread(comm.calls.context, name, form.apply(call)));
+        return collective(
+                name, codec, call -> BackgroundWork.onVirtualThread(comm.calls.context, name, form.apply(call)));
     }
 
     private <T extends @Nullable Object, R extends @Nullable Object> R collective(

@@ -1,12 +1,12 @@
 package io.jmpi.core.comm;
 
-import io.jmpi.core.operation.PartitionedReceiving;
-import io.jmpi.core.operation.PartitionedSending;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.PartitionedRecv;
 import io.jmpi.PartitionedSend;
+import io.jmpi.core.operation.PartitionedReceiving;
+import io.jmpi.core.operation.PartitionedSending;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.PartitionFactory;
 

@@ -56,7 +56,14 @@ final class PlanCache {
     }
 
     /** {@code reduction} is null if the call only moves data. */
-    Plan get(Collective collective, int root, long count, boolean inPlace, @Nullable Reduction reduction, @Nullable Extents inputBlocks, @Nullable Extents outputBlocks) {
+    Plan get(
+            Collective collective,
+            int root,
+            long count,
+            boolean inPlace,
+            @Nullable Reduction reduction,
+            @Nullable Extents inputBlocks,
+            @Nullable Extents outputBlocks) {
         int elementBytes = reduction == null ? 1 : reduction.elementBytes();
         boolean commutative = reduction == null || reduction.commutative();
         boolean repeatable = reduction == null || reduction.repeatable();
@@ -79,14 +86,26 @@ final class PlanCache {
                 }
             }
         }
-        Plan plan = make(new Call(collective, context.rank(), hosts, root, count, elementBytes, inPlace, commutative, repeatable, inputBlocks, outputBlocks));
+        Plan plan = make(new Call(
+                collective,
+                context.rank(),
+                hosts,
+                root,
+                count,
+                elementBytes,
+                inPlace,
+                commutative,
+                repeatable,
+                inputBlocks,
+                outputBlocks));
         System.arraycopy(plans, set, plans, set + 1, WAYS - 1);
         plans[set] = plan;
         return plan;
     }
 
     /** Plans a call that only moves data without the cache, and so from any thread. */
-    Plan make(Collective collective, int root, long bytes, boolean inPlace, @Nullable Extents in, @Nullable Extents out) {
+    Plan make(
+            Collective collective, int root, long bytes, boolean inPlace, @Nullable Extents in, @Nullable Extents out) {
         return make(new Call(collective, context.rank(), hosts, root, bytes, 1, inPlace, true, in, out));
     }
 

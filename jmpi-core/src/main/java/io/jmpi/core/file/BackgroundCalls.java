@@ -12,7 +12,7 @@ final class BackgroundCalls extends FileCalls<Request> {
 
     @Override
     Request run(Access access, boolean collective, Supplier<Status> work) {
-Lane lane = collective ? file.collectives : file.independents;
-return lane.start(access.operation(), access.writes(), work);
+        Lane lane = collective ? file.collectives : file.independents;
+        return lane.start(access.operation(), access.writes(), work);
     }
 }

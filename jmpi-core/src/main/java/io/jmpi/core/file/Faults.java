@@ -1,6 +1,5 @@
 package io.jmpi.core.file;
 
-import java.util.Objects;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.spi.Failure;
@@ -11,6 +10,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a file's exceptions, which all name its path. */
@@ -37,16 +37,16 @@ record Faults(Path path, int rank) {
     }
 
     /** Tidies up after a failure, which stays the one to throw. */
-static RuntimeException after(RuntimeException failure, Team.Step step) {
-try {
-step.run();
-} catch (IOException | MpiException e) {
-failure.addSuppressed(e);
-}
-return failure;
-}
+    static RuntimeException after(RuntimeException failure, Team.Step step) {
+        try {
+            step.run();
+        } catch (IOException | MpiException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
+    }
 
-static ErrorClass classOf(Throwable cause) {
+    static ErrorClass classOf(Throwable cause) {
         return switch (cause) {
             case MpiException e -> e.errorClass();
             case NoSuchFileException _ -> ErrorClass.NO_SUCH_FILE;

@@ -1,13 +1,13 @@
 package io.jmpi.core.file;
 
-import io.jmpi.core.protocol.MessageStatus;
-import io.jmpi.Status;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.Status;
 import io.jmpi.core.operation.BackgroundWork;
 import io.jmpi.core.operation.Closing;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.protocol.MessageStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -63,10 +63,9 @@ final class FileClosing {
             // The window would wait in vain for a peer that has finished. It goes with the session.
             throw e.errorClass() == ErrorClass.PROC_ABORTED ? e : Faults.after(e, this::release);
         }
-release();
-return MessageStatus.EMPTY;
-}
-
+        release();
+        return MessageStatus.EMPTY;
+    }
 
     private void finishAlone() throws IOException {
         file.storage.close();

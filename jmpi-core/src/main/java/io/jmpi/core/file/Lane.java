@@ -4,7 +4,6 @@ import io.jmpi.Status;
 import io.jmpi.core.operation.BackgroundWork;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.OperationRequest;
-import io.jmpi.core.protocol.MessageStatus;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;

@@ -65,8 +65,8 @@ final class MergedTransfer {
                 && Math.min(access.bytes(), tiling.meanPieceBytes()) < SHORT_PIECE_BYTES;
         Pieces left = access.pieces(merges ? 0 : access.bytes());
         for (long base = lowestOffset(left); base != Long.MAX_VALUE; base = lowestOffset(left)) {
-round(left, base);
-}
+            round(left, base);
+        }
         if (!merges) {
             team.attempt(() -> moved = DirectTransfer.run(storage, access));
         }

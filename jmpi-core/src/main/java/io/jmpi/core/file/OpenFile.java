@@ -28,10 +28,10 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     Status run(Access access, boolean collective, Supplier<Status> work) {
-if (collective) {
-file.collectives.drain();
-}
-return work.get();
+        if (collective) {
+            file.collectives.drain();
+        }
+        return work.get();
     }
 
     @Override

@@ -4,7 +4,6 @@ import io.jmpi.Comm;
 import io.jmpi.ParallelFile;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.spi.FileFactory;
-import java.io.IOException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -35,8 +34,8 @@ public record ParallelFiles(Communicator comm) implements FileFactory {
             return start(team, mode, storage[0], hints);
         } catch (RuntimeException e) {
             if (storage[0] != null) {
-Faults.after(e, storage[0]::close);
-}
+                Faults.after(e, storage[0]::close);
+            }
             own.close();
             throw e;
         }
@@ -56,5 +55,4 @@ Faults.after(e, storage[0]::close);
         team.delegate(OPEN, () -> file.shared.setPointer(position));
         return new OpenFile(file);
     }
-
 }

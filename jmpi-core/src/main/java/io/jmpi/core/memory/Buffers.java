@@ -37,11 +37,11 @@ public final class Buffers {
     }
 
     public static boolean isIn(Object base, MemorySegment.Scope scope) {
-MemorySegment segment = segmentUnder(base);
-return segment != null && segment.scope().equals(scope);
-}
+        MemorySegment segment = segmentUnder(base);
+        return segment != null && segment.scope().equals(scope);
+    }
 
-private static @Nullable MemorySegment segmentUnder(Object base) {
+    private static @Nullable MemorySegment segmentUnder(Object base) {
         Object storage = base instanceof Packer packer ? packer.storage() : base;
         return storage instanceof MemorySegment segment ? segment : null;
     }

@@ -142,7 +142,6 @@ public final class Memory {
                 : Arena.ofAuto().allocate(bytes, Long.BYTES);
     }
 
-
     /** Whether {@link #segmentOf} takes the base. */
     public static boolean isPlain(Object base) {
         return !(base instanceof Packer || base instanceof boolean[]);

@@ -19,7 +19,7 @@ import java.util.Objects;
  * Compares one collective call with every other rank's. All notes share a tag, so they pair in the order of the calls,
  * whatever their modes. A note goes ahead of its call's data, so a difference is found before the data can misfit.
  */
-final class Agreement extends Operation {
+public final class Agreement extends Operation {
     static final int TAG = CallLog.NOTE_TAG;
 
     private final Checking checks;

@@ -13,8 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record CallSite(@Nullable String line, boolean internal, boolean layered) {
     private static final Set<String> SERVICES = Set.of("io.jmpi.core.window", "io.jmpi.core.file", "io.jmpi.core.pool");
-    private static final Set<String> LIBRARY =
-            Set.of("io.jmpi", "io.jmpi.spi", "io.jmpi.datatype", "io.jmpi.codec", "io.jmpi.fabric", "io.jmpi.junit");
+    private static final Set<String> LIBRARY = Set.of(
+            "io.jmpi",
+            "io.jmpi.spi",
+            "io.jmpi.datatype",
+            "io.jmpi.codec",
+            "io.jmpi.fabric",
+            "io.jmpi.trace",
+            "io.jmpi.junit");
     private static final Set<String> LAYERS = Set.of("mpi", "mpjbuf");
 
     static CallSite here() {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class BackgroundWork<T extends @Nullable Object> extends Operation {
     public final OperationRequest request;
 
-private final Context context;
+    private final Context context;
     private final boolean ofFile;
     private final boolean writes;
 
@@ -45,7 +45,6 @@ private final Context context;
         Thread.ofVirtual().name("jmpi-" + name).start(() -> background.perform(work));
         return new PendingValue<>(background.request, () -> background.result);
     }
-
 
     /** Does the work, without the lock, and completes the request. */
     public void perform(Supplier<T> work) {

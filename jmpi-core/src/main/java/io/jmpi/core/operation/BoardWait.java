@@ -31,7 +31,7 @@ public final class BoardWait extends MemoryWait {
         for (int spins = 0; !board.hasPosted(poster, postedRound); spins++) {
             if (spins == SPINS || context.engine.spinNanos() == 0) {
                 board.announce();
-awaitLatePost(poster, postedRound);
+                awaitLatePost(poster, postedRound);
                 return;
             }
             Thread.onSpinWait();
@@ -44,9 +44,9 @@ awaitLatePost(poster, postedRound);
             member = poster;
             round = postedRound;
             context.engine.run(this);
-context.engine.report(this);
-}
-}
+            context.engine.report(this);
+        }
+    }
 
     /** Fails the rank, and returns what to throw. Both are short {@link CallSignature}s. */
     public MpiException misfit(long own, int poster, long theirs) {

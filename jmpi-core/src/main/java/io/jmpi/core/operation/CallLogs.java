@@ -38,7 +38,7 @@ public final class CallLogs {
         void addTo(Map<Integer, long[]> totals) {
             for (int peer : neighbours) {
                 totals.putIfAbsent(peer, new long[CallLog.TOTALS]);
-log.addTo(totals.get(peer));
+                log.addTo(totals.get(peer));
             }
         }
     }

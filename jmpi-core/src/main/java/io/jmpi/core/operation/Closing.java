@@ -1,10 +1,10 @@
 package io.jmpi.core.operation;
 
-import org.jspecify.annotations.Nullable;
-import io.jmpi.spi.Failure;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.spi.Failure;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The wait of a {@code close}, which cannot know whether an exception is unwinding. It lasts as long as a peer may still
@@ -34,12 +34,14 @@ public final class Closing extends Operation {
      */
     public static void await(Context context, String what, Operation awaited) {
         context.engine
-                .locked(() -> awaited.isOver() ? Optional.<Closing>empty() : Optional.of(new Closing(context, what, awaited)))
+                .locked(() ->
+                        awaited.isOver() ? Optional.<Closing>empty() : Optional.of(new Closing(context, what, awaited)))
                 .ifPresent(Closing::await);
     }
 
     /** The same. Returns the operation's failure. */
-    @Nullable Failure await() {
+    @Nullable
+    Failure await() {
         Engine engine = Context.of(this).engine;
         engine.await(this, false, Engine.FOREVER);
         engine.report(this);

@@ -1,10 +1,8 @@
 package io.jmpi.core.operation;
 
-import java.util.function.Supplier;
-import io.jmpi.core.memory.Buffers;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.memory.Memory;
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Transfer;
@@ -13,6 +11,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A shared arena whose addresses may be given out, because its close waits for the transfers that use it. */
 final class CommArena implements Arena {
@@ -49,7 +48,7 @@ final class CommArena implements Arena {
     }
 
     private void awaitUsers() {
-        for (List<Closing> waits; !(waits = waitsFor(this::users)).isEmpty(); ) {
+        for (var waits = waitsFor(this::users); !waits.isEmpty(); waits = waitsFor(this::users)) {
             for (Closing wait : waits) {
                 Failure why = wait.await();
                 if (why != null && why.errorClass() == ErrorClass.PROC_ABORTED) {
@@ -70,7 +69,7 @@ final class CommArena implements Arena {
     /** Fails the transfers that are unmatched, and frees the memory unless a peer may still touch it. */
     private void withdrawUsers(MpiException reason) {
         try {
-            for (List<Closing> waits; !(waits = waitsFor(this::withdraw)).isEmpty(); ) {
+            for (var waits = waitsFor(this::withdraw); !waits.isEmpty(); waits = waitsFor(this::withdraw)) {
                 waits.forEach(Closing::await);
             }
         } catch (MpiException e) {

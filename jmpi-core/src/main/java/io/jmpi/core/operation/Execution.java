@@ -1,7 +1,7 @@
 package io.jmpi.core.operation;
 
-import io.jmpi.core.memory.Buffers;
 import io.jmpi.ErrorClass;
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.progress.Stepwise;
 import io.jmpi.core.protocol.MessageTypes;
@@ -182,7 +182,7 @@ public final class Execution extends Stepwise {
                 Step.Reduce reduce = (Step.Reduce) step;
                 Slice left = reduce.left();
                 Slice right = reduce.right();
-compute(baseOf(left), offsetOf(left), baseOf(right), offsetOf(right), reduce.into(), null);
+                compute(baseOf(left), offsetOf(left), baseOf(right), offsetOf(right), reduce.into(), null);
             }
             if (blocker != null) {
                 return blocker;

@@ -1,8 +1,8 @@
 package io.jmpi.core.operation;
 
-import io.jmpi.spi.Failure;
 import io.jmpi.ErrorClass;
 import io.jmpi.core.protocol.Envelopes;
+import io.jmpi.spi.Failure;
 
 /**
  * What a partitioned send tells its receive, once, when it is made. This is the only message that matches by the
@@ -28,10 +28,10 @@ record PartitionOffer(int channel, int partitions, long partitionBytes, int type
     }
 
     static Failure noSuchPartition(int partition, int partitions) {
-return new Failure(ErrorClass.ARG, -1, "partition " + partition + " is not among 0 to " + (partitions - 1));
-}
+        return new Failure(ErrorClass.ARG, -1, "partition " + partition + " is not among 0 to " + (partitions - 1));
+    }
 
-long[] words() {
+    long[] words() {
         return new long[] {channel, partitions, partitionBytes, type};
     }
 

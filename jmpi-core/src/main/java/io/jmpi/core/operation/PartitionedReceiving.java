@@ -1,10 +1,9 @@
 package io.jmpi.core.operation;
 
-import io.jmpi.PartitionedRecv;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
+import io.jmpi.PartitionedRecv;
 import io.jmpi.Status;
-import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.MessageStatus;
 import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.protocol.Operation;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PartitionedReceiving extends Operation {
     private final Receive offerReceive;
-private final BufView<?> data;
+    private final BufView<?> data;
     private final Context context;
     private final int partitions;
     private final Status status;
@@ -50,31 +49,31 @@ private final BufView<?> data;
     }
 
     /** Takes checked arguments. The request enters matching at once, so requests match in the order of their making. */
-public static PartitionedRecv request(Context context, BufView<?> data, int partitions, int source, int tag) {
-PartitionedReceiving receiving = new PartitionedReceiving(context, data, partitions, source, tag);
-var _ = context.start(receiving.offerReceive);
-return receiving.new Handle();
-}
+    public static PartitionedRecv request(Context context, BufView<?> data, int partitions, int source, int tag) {
+        PartitionedReceiving receiving = new PartitionedReceiving(context, data, partitions, source, tag);
+        var _ = context.start(receiving.offerReceive);
+        return receiving.new Handle();
+    }
 
-private final class Handle extends Restartable implements PartitionedRecv {
-Handle() {
-super(PartitionedReceiving.this, false);
-}
+    private final class Handle extends Restartable implements PartitionedRecv {
+        Handle() {
+            super(PartitionedReceiving.this, false);
+        }
 
-@Override
-public int partitions() {
-return partitions;
-}
+        @Override
+        public int partitions() {
+            return partitions;
+        }
 
-@Override
-public boolean arrived(int partition) {
-if (partition < 0 || partition >= partitions) {
-throw exception(PartitionOffer.noSuchPartition(partition, partitions));
-}
-boolean active = isActive();
-return context.engine.locked(() -> !active || isIn(partition) || isInAfterPoll(partition));
-}
-}
+        @Override
+        public boolean arrived(int partition) {
+            if (partition < 0 || partition >= partitions) {
+                throw exception(PartitionOffer.noSuchPartition(partition, partitions));
+            }
+            boolean active = isActive();
+            return context.engine.locked(() -> !active || isIn(partition) || isInAfterPoll(partition));
+        }
+    }
 
     @Override
     public void begin() {
@@ -147,9 +146,9 @@ return context.engine.locked(() -> !active || isIn(partition) || isInAfterPoll(p
     }
 
     private boolean isInAfterPoll(int partition) {
-context.engine.pollLocked(this);
-return isIn(partition);
-}
+        context.engine.pollLocked(this);
+        return isIn(partition);
+    }
 
     private boolean isIn(int partition) {
         throwIf(failure());

@@ -1,11 +1,11 @@
 package io.jmpi.core.operation;
 
-import io.jmpi.datatype.ElementType;
-import io.jmpi.PartitionedSend;
 import io.jmpi.ErrorClass;
+import io.jmpi.PartitionedSend;
 import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Send;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Failure;
 import java.util.BitSet;
@@ -32,7 +32,7 @@ public final class PartitionedSending extends Operation {
         this.context = context;
         this.data = data;
         int type = data.type().signature();
-offer = new PartitionOffer(context.home.newContextId(), partitions, data.bytes() / partitions, type);
+        offer = new PartitionOffer(context.home.newContextId(), partitions, data.bytes() / partitions, type);
         sends = new Send[partitions];
         ready = new BitSet(partitions);
         offerSend = new Send(context, name);
@@ -42,49 +42,48 @@ offer = new PartitionOffer(context.home.newContextId(), partitions, data.bytes()
     }
 
     /** Takes checked arguments. The request enters matching at once, so requests match in the order of their making. */
-public static PartitionedSend request(Context context, BufView<?> data, int partitions, int dest, int tag) {
-PartitionedSending sending = new PartitionedSending(context, data, partitions, dest, tag);
-var _ = context.start(sending.offerSend);
-return sending.new Handle();
-}
-
-private final class Handle extends Restartable implements PartitionedSend {
-Handle() {
-super(PartitionedSending.this, false);
-}
-
-@Override
-public int partitions() {
-return sends.length;
-}
-
-@Override
-public void ready(int partition) {
-if (partition >= sends.length) { // here, so that the end of the range cannot overflow
-throw exception(PartitionOffer.noSuchPartition(partition, sends.length));
-}
-sendReady(null, partition, partition + 1, isActive());
-}
-
-@Override
-public void readyRange(int from, int to) {
-if (from > to) {
-String detail = "the range from " + from + " to " + to + " runs backwards";
-throw exception(new Failure(ErrorClass.ARG, -1, detail));
-}
-sendReady(null, from, to, isActive());
-}
-
-@Override
-public void readyList(int... partitions) {
-sendReady(partitions, 0, partitions.length, isActive());
-}
-}
-
-public long totalBytes() {
-        return data.bytes();
+    public static PartitionedSend request(Context context, BufView<?> data, int partitions, int dest, int tag) {
+        PartitionedSending sending = new PartitionedSending(context, data, partitions, dest, tag);
+        var _ = context.start(sending.offerSend);
+        return sending.new Handle();
     }
 
+    private final class Handle extends Restartable implements PartitionedSend {
+        Handle() {
+            super(PartitionedSending.this, false);
+        }
+
+        @Override
+        public int partitions() {
+            return sends.length;
+        }
+
+        @Override
+        public void ready(int partition) {
+            if (partition >= sends.length) { // here, so that the end of the range cannot overflow
+                throw exception(PartitionOffer.noSuchPartition(partition, sends.length));
+            }
+            sendReady(null, partition, partition + 1, isActive());
+        }
+
+        @Override
+        public void readyRange(int from, int to) {
+            if (from > to) {
+                String detail = "the range from " + from + " to " + to + " runs backwards";
+                throw exception(new Failure(ErrorClass.ARG, -1, detail));
+            }
+            sendReady(null, from, to, isActive());
+        }
+
+        @Override
+        public void readyList(int... partitions) {
+            sendReady(partitions, 0, partitions.length, isActive());
+        }
+    }
+
+    public long totalBytes() {
+        return data.bytes();
+    }
 
     @Override
     public void begin() {

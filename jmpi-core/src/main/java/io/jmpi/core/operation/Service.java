@@ -3,7 +3,6 @@ package io.jmpi.core.operation;
 import io.jmpi.Comm;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.progress.Stepwise;
-import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.protocol.Send;
@@ -41,7 +40,7 @@ public final class Service extends Stepwise {
         this.handler = handler;
         body = new Receive(context, name);
         request = new Receive(context, name);
-request.aim(inbox, 0, inbox.byteSize(), ElementType.BYTE, Comm.ANY_SOURCE, REQUEST_TAG);
+        request.aim(inbox, 0, inbox.byteSize(), ElementType.BYTE, Comm.ANY_SOURCE, REQUEST_TAG);
     }
 
     @Override
@@ -88,7 +87,7 @@ request.aim(inbox, 0, inbox.byteSize(), ElementType.BYTE, Comm.ANY_SOURCE, REQUE
     /** For the handler. The memory may be read until the caller has received it. */
     public void reply(int dest, int tag, Object base, long offset, long bytes) {
         Send send = Messaging.aim(new Send(space, name), base, offset, bytes, ElementType.BYTE, dest, tag);
-send.begin();
+        send.begin();
     }
 
     /** For the handler. Receives a further message of the caller straight into place, before any other request. */

@@ -1,7 +1,6 @@
 package io.jmpi.core.operation;
 
 import io.jmpi.ErrorClass;
-import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.protocol.Send;

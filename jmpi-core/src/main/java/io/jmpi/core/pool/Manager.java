@@ -4,8 +4,8 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.TaskException;
 import io.jmpi.TaskPool;
-import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
+import io.jmpi.core.codec.ObjectCaller;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -100,7 +100,8 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
 
     @Override
     public CompletableFuture<R> submit(T input) {
-        Ticket<R> ticket = new Ticket<>(Encoded.of(caller, PoolProtocol.TASK, input, inputs), new CompletableFuture<>());
+        Ticket<R> ticket =
+                new Ticket<>(Encoded.of(caller, PoolProtocol.TASK, input, inputs), new CompletableFuture<>());
         synchronized (this) {
             if (closed) {
                 throw caller.error(ErrorClass.COMM, "the pool is closed", null);

@@ -4,8 +4,8 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.TaskPool;
-import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.operation.ObjectMessages;
 import io.jmpi.core.operation.OperationRequest;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,8 @@ record Worker<T extends @Nullable Object, R extends @Nullable Object>(
     /** Answers the manager until it says to stop. */
     void serve() {
         Encoded next = new Encoded();
-        OperationRequest receive = next.startReceive(caller, PoolProtocol.MANAGER, PoolProtocol.TAG, ObjectMessages.NO_CALL);
+        OperationRequest receive =
+                next.startReceive(caller, PoolProtocol.MANAGER, PoolProtocol.TAG, ObjectMessages.NO_CALL);
         while (true) {
             receive.finish();
             Encoded order = next;

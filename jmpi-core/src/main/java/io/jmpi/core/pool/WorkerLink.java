@@ -2,8 +2,8 @@ package io.jmpi.core.pool;
 
 import io.jmpi.Codec;
 import io.jmpi.MpiException;
-import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.codec.Encoded;
+import io.jmpi.core.codec.ObjectCaller;
 import io.jmpi.core.operation.ObjectMessages;
 import io.jmpi.core.operation.OperationRequest;
 import java.util.concurrent.CancellationException;
@@ -27,7 +27,8 @@ final class WorkerLink {
             if (stopped) {
                 throw new CancellationException("the pool is closed");
             }
-            order.startSend(caller, rank, PoolProtocol.TAG, ObjectMessages.NO_CALL).finish();
+            order.startSend(caller, rank, PoolProtocol.TAG, ObjectMessages.NO_CALL)
+                    .finish();
             receive = answer.startReceive(caller, rank, PoolProtocol.TAG, ObjectMessages.NO_CALL);
         }
         receive.finish();
@@ -39,7 +40,8 @@ final class WorkerLink {
         stopped = true;
         Encoded order = Encoded.of(caller, PoolProtocol.STOP, "", Codec.standard(String.class));
         try {
-            order.startSend(caller, rank, PoolProtocol.TAG, ObjectMessages.NO_CALL).finish();
+            order.startSend(caller, rank, PoolProtocol.TAG, ObjectMessages.NO_CALL)
+                    .finish();
         } catch (MpiException gone) {
             // The worker or the whole job has ended, so there is nobody to release.
         }

@@ -2,7 +2,8 @@ package io.jmpi.core.runtime;
 
 import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.observe.Checking;
-import io.jmpi.core.observe.Tracing;
+import io.jmpi.core.observe.Tracer;
+import io.jmpi.core.observe.TracerProvider;
 import io.jmpi.core.operation.DirectGateway;
 import io.jmpi.core.operation.Gateway;
 import io.jmpi.core.operation.LocalRank;
@@ -23,7 +24,7 @@ public final class Floors {
     public final LocalRank home;
     public final RankWatch watch;
 
-    final @Nullable Tracing tracing;
+    final @Nullable Tracer tracer;
 
     public Floors(Wiring wiring, Settings settings, Scheduler scheduler) {
         Transport local = wiring.local();
@@ -46,8 +47,9 @@ public final class Floors {
         Gateway direct = new DirectGateway(engine);
         Checking checking = settings.get(CoreSettings.CHECK).equals("on") ? new Checking(direct, engine) : null;
         Gateway checked = checking == null ? direct : checking;
-        tracing = settings.get(CoreSettings.TRACE).isEmpty() ? null : new Tracing(checked);
-        home = new LocalRank(engine, tracing == null ? checked : tracing, addresses, settings);
+        String folder = settings.get(CoreSettings.TRACE);
+        tracer = folder.isEmpty() ? null : TracerProvider.required().around(checked, folder);
+        home = new LocalRank(engine, tracer == null ? checked : tracer, addresses, settings);
         watch = new RankWatch(home, checking);
     }
 }

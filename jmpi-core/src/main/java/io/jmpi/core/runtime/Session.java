@@ -6,10 +6,10 @@ import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
-import io.jmpi.core.comm.SheetLender;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
+import io.jmpi.core.comm.SheetLender;
 import io.jmpi.core.file.ParallelFiles;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
@@ -19,7 +19,6 @@ import io.jmpi.core.progress.Scheduler;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
-import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.shm.Host;
@@ -80,15 +79,14 @@ final class Session implements MpiSession, Job {
 
     /** A collective call if tracing is on, so ranks that are threads each make it once they run. */
     void beginTrace() {
-        if (floors.tracing != null) {
-            String folder = home.settings.get(CoreSettings.TRACE);
-            floors.tracing.open(folder, world, home.world, hosts);
+        if (floors.tracer != null) {
+            floors.tracer.open(world, home.world, hosts);
         }
     }
 
     private void endTrace(boolean orderly) {
-        if (floors.tracing != null) {
-            floors.tracing.close(orderly);
+        if (floors.tracer != null) {
+            floors.tracer.close(orderly);
         }
     }
 

@@ -178,7 +178,8 @@ final class RingReader implements Payload {
             return 0;
         }
         long address = inbox + presentRing * RingLayout.RING_BYTES;
-        long taken = library ? SharedMemory.takePieces(address, next, sender, kind, base, offset, room, NANOS_FOR_A_PIECE)
+        long taken = library
+                ? SharedMemory.takePieces(address, next, sender, kind, base, offset, room, NANOS_FOR_A_PIECE)
                 : takePiecesInJava(kind, base, offset, room);
         overtaken = (int) (taken >>> 32);
         return taken;

@@ -44,6 +44,7 @@ public final class ShmTransport implements Transport {
 
     /** Whether an urgent frame may still lie in a ring. The doorbell tells of it once, and a poll may stop short of it. */
     private boolean rung;
+
     private long framesSent;
     private long bytesSent;
 

@@ -216,9 +216,9 @@ final class CallComparison {
         int aspect = Arrays.mismatch(own, theirs);
         int rank = engine.protocol.rank;
         if (aspect == CallLog.CALLS && !missed.get(peer)) {
-String made = " of the world made " + own[aspect] + " beside rank " + peer;
-fail(aspect, "rank " + rank + made + ", which made " + theirs[aspect]);
-} else if (aspect > CallLog.CALLS) {
+            String made = " of the world made " + own[aspect] + " beside rank " + peer;
+            fail(aspect, "rank " + rank + made + ", which made " + theirs[aspect]);
+        } else if (aspect > CallLog.CALLS) {
             fail(aspect, "in some call of ranks " + rank + " and " + peer + " of the world; jmpiexec --check names it");
         }
     }

@@ -135,9 +135,10 @@ final class Departures {
             Operation first = null;
             for (Operation choice : choices) {
                 List<Operation> parts = waits.partsOf(choice);
-                Operation found = parts.stream().filter(this::hasNoPartner).findFirst().orElse(null);
-if (found != null && !Waits.isOfCall(found)) {
-first = first == null ? found : first;
+                Operation found =
+                        parts.stream().filter(this::hasNoPartner).findFirst().orElse(null);
+                if (found != null && !Waits.isOfCall(found)) {
+                    first = first == null ? found : first;
                 } else if (!parts.isEmpty() || choices.size() > 1) {
                     return List.of();
                 }

@@ -1,6 +1,5 @@
 package io.jmpi.core.watch;
 
-import java.util.stream.Collectors;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.RankState;
 import io.jmpi.core.observe.Checking;
@@ -11,10 +10,10 @@ import io.jmpi.core.progress.Progress;
 import io.jmpi.core.protocol.Inventory;
 import io.jmpi.core.protocol.Notes;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,7 +158,9 @@ public final class RankWatch implements Runnable {
     }
 
     Set<Long> sleeperIds() {
-        return engine.progress.sleepers().stream().map(sleeper -> sleeper.thread().threadId()).collect(Collectors.toSet());
+        return engine.progress.sleepers().stream()
+                .map(sleeper -> sleeper.thread().threadId())
+                .collect(Collectors.toSet());
     }
 
     /** The closes that threads sleep in. */

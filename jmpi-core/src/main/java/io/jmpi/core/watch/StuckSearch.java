@@ -59,12 +59,12 @@ final class StuckSearch {
     record Finding(int rank, Map<Integer, WaitReport> stuck) {
         boolean repeats(Finding earlier) {
             return rank == earlier.rank && activities().equals(earlier.activities());
-}
+        }
 
-private Map<Integer, Long> activities() {
-Map<Integer, Long> activities = new HashMap<>();
-stuck.forEach((peer, report) -> activities.put(peer, report.activity()));
-return activities;
+        private Map<Integer, Long> activities() {
+            Map<Integer, Long> activities = new HashMap<>();
+            stuck.forEach((peer, report) -> activities.put(peer, report.activity()));
+            return activities;
         }
 
         boolean hasClosers() {

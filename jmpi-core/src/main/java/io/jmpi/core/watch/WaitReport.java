@@ -55,7 +55,9 @@ record WaitReport(
                 && !census.active()
                 && engine.progress.running().stream()
                         .noneMatch(each -> each instanceof Service service && service.needsEveryFrame());
-        boolean closing = arrived && engine.progress.sleepers().stream().anyMatch(wait -> wait.operation() instanceof Closing close && close.space.id == contextId);
+        boolean closing = arrived
+                && engine.progress.sleepers().stream()
+                        .anyMatch(wait -> wait.operation() instanceof Closing close && close.space.id == contextId);
         Map<Integer, Counts> frames = new HashMap<>();
         for (Inventory.Traffic traffic : engine.protocol.inventory.traffic()) {
             if (asleep) {

@@ -42,13 +42,13 @@ final class Waits {
 
     /** Those that go on, and send, with no call from the program. */
     List<Operation> collectives() {
-List<Operation> all = new ArrayList<>();
-for (Stepwise each : progress.running()) {
-if (each instanceof Execution) {
-all.add(each);
-}
-}
-return all;
+        List<Operation> all = new ArrayList<>();
+        for (Stepwise each : progress.running()) {
+            if (each instanceof Execution) {
+                all.add(each);
+            }
+        }
+        return all;
     }
 
     /** The parts that the operation waits for now. It has none if it is work of this rank's own. */
@@ -56,7 +56,9 @@ return all;
         if (whole instanceof Closing closing) {
             return partsOf(closing.awaited);
         } else if (whole instanceof AnyOf any) {
-            return AnyOf.choicesOf(any).stream().flatMap(choice -> partsOf(choice).stream()).toList();
+            return AnyOf.choicesOf(any).stream()
+                    .flatMap(choice -> partsOf(choice).stream())
+                    .toList();
         } else if (whole instanceof Transfer || whole instanceof Probe || whole instanceof MemoryWait) {
             return whole.isOver() ? List.of() : List.of(whole);
         }

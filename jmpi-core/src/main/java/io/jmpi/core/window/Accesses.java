@@ -139,7 +139,7 @@ abstract class Accesses implements Window {
         String name = "compareAndSwapLong";
         long[] old = new long[1];
         Buf<long[]> wanted = Buf.of(new long[] {expected});
-finish(name, swap(name, Buf.of(new long[] {value}), wanted, Buf.of(old), target, displacement), target);
+        finish(name, swap(name, Buf.of(new long[] {value}), wanted, Buf.of(old), target, displacement), target);
         return old[0];
     }
 
@@ -208,14 +208,14 @@ finish(name, swap(name, Buf.of(new long[] {value}), wanted, Buf.of(old), target,
             String name, Buf<?> data, int target, long displacement, long count, @Nullable Datatype<?> type) {
         BufView<?> from = check.view(name, data, false);
         Footprint footprint = footprint(name, from, count, type);
-return access(name, Order.PUT, Operators.REPLACE, from, null, target, displacement, footprint);
+        return access(name, Order.PUT, Operators.REPLACE, from, null, target, displacement, footprint);
     }
 
     private @Nullable ServiceCall get(
             String name, Buf<?> result, int target, long displacement, long count, @Nullable Datatype<?> type) {
         BufView<?> into = check.view(name, result, true);
         Footprint footprint = footprint(name, into, count, type);
-return access(name, Order.GET, Operators.NO_OP, null, into, target, displacement, footprint);
+        return access(name, Order.GET, Operators.NO_OP, null, into, target, displacement, footprint);
     }
 
     private @Nullable ServiceCall accumulate(

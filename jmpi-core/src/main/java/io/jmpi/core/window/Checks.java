@@ -1,10 +1,10 @@
 package io.jmpi.core.window;
 
-import io.jmpi.core.memory.Buffers;
 import io.jmpi.Buf;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.datatype.Overlap;
 import io.jmpi.datatype.Packer;
 import io.jmpi.datatype.Runs;
@@ -49,9 +49,9 @@ final class Checks {
         }
         BufView<?> view = (BufView<?>) buffer;
         String problem = Buffers.problem(view.base(), written);
-if (problem != null) {
-throw error(ErrorClass.BUFFER, name, -1, problem);
-}
+        if (problem != null) {
+            throw error(ErrorClass.BUFFER, name, -1, problem);
+        }
         if (written && view.base() instanceof Packer && Overlap.within(view)) {
             throw error(ErrorClass.BUFFER, name, -1, Overlap.WITHIN);
         }
@@ -63,7 +63,6 @@ throw error(ErrorClass.BUFFER, name, -1, problem);
             throw error(ErrorClass.BUFFER, name, -1, "the result's buffer overlaps an operand's");
         }
     }
-
 
     /** For memory that other threads will read and write. */
     BufView<?> exposable(String name, @Nullable Buf<?> memory) {

@@ -1,19 +1,17 @@
 package io.jmpi.core.window;
 
-import io.jmpi.core.memory.Buffers;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.ServiceCall;
-import io.jmpi.core.progress.Engine;
 import io.jmpi.spi.BufView;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +23,6 @@ final class Origin {
             "an access lay outside the memory that the target has attached, or that memory has been freed";
 
     private final Context context;
-
 
     private final Order order = new Order();
 
@@ -75,7 +72,7 @@ final class Origin {
         } finally {
             if (call != null) {
                 track(target, call.seal());
-}
+            }
         }
         return call;
     }
@@ -93,12 +90,13 @@ final class Origin {
     }
 
     /** Moves a whole run as one message between the buffer and the window, and returns its length. */
-    private long sendLong( ServiceCall call, int kind, BufView<?> buffer, long done, Target target, Footprint footprint) {
+    private long sendLong(
+            ServiceCall call, int kind, BufView<?> buffer, long done, Target target, Footprint footprint) {
         boolean put = kind == Order.PUT;
         long bytes = footprint.runLength();
         order.begin(put ? Order.LONG_PUT : Order.GET, Operators.NO_OP, !put);
         footprint.take(order, bytes);
-send(call.name, target, 0);
+        send(call.name, target, 0);
         if (put) {
             target.dirty = true;
             call.send(Tags.BODY, buffer.base(), buffer.offset() + done, bytes);
@@ -109,12 +107,7 @@ send(call.name, target, 0);
     }
 
     private void sendPiece(
-            ServiceCall call,
-            long dataBytes,
-            @Nullable BufView<?> result,
-            long done,
-            long bytes,
-            Target target) {
+            ServiceCall call, long dataBytes, @Nullable BufView<?> result, long done, long bytes, Target target) {
         send(call.name, target, dataBytes);
         if (result == null) {
             target.dirty = true;
@@ -147,9 +140,9 @@ send(call.name, target, 0);
 
     /** Sends an order that has no runs. */
     synchronized void tell(String name, Target target, int kind) {
-order.begin(kind, Operators.NO_OP, false);
-send(name, target, 0);
-}
+        order.begin(kind, Operators.NO_OP, false);
+        send(name, target, 0);
+    }
 
     /** As {@link #tell}, for an order whose answer says that all earlier ones are carried out. */
     synchronized void confirm(String name, Target target, int kind) {
@@ -162,20 +155,20 @@ send(name, target, 0);
         } catch (Error e) {
             context.engine.health.fatal = e;
             throw e;
-}
+        }
     }
 
     /** Completes all accesses to the targets: at the origin, and unless {@code local}, at the targets too. */
     void flush(String name, boolean local, Target... targets) {
         List<ServiceCall> calls = new ArrayList<>();
-synchronized (this) {
+        synchronized (this) {
             for (Target target : targets) {
                 if (target.dirty && !local) {
                     confirm(name, target, Order.FLUSH);
                 }
                 calls.addAll(target.pending);
-}
-}
+            }
+        }
         MpiException failure = null;
         for (ServiceCall call : calls) {
             try {
@@ -199,16 +192,16 @@ synchronized (this) {
             call.join();
         } finally {
             synchronized (this) {
-target.pending.removeLastOccurrence(call);
-}
+                target.pending.removeLastOccurrence(call);
+            }
         }
     }
 
     /** Other threads may have added calls meanwhile, which stay. */
     private synchronized void forget(List<ServiceCall> calls, Target[] targets) {
-Set<ServiceCall> reported = new HashSet<>(calls);
-for (Target target : targets) {
-target.pending.removeAll(reported);
-}
+        Set<ServiceCall> reported = new HashSet<>(calls);
+        for (Target target : targets) {
+            target.pending.removeAll(reported);
+        }
     }
 }

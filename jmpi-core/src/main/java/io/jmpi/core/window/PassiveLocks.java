@@ -3,7 +3,6 @@ package io.jmpi.core.window;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.ServiceCall;
-import io.jmpi.core.progress.Engine;
 import io.jmpi.core.progress.MemoryWait;
 import io.jmpi.core.window.Target.Access;
 import java.lang.invoke.VarHandle;

@@ -1,6 +1,5 @@
 package io.jmpi.core.window;
 
-import java.util.Arrays;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -19,6 +18,7 @@ import io.jmpi.spi.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class RuntimeWindow extends Accesses {
     private final Kind kind;
     private final Communicator comm;
-private final Part own;
+    private final Part own;
     private final @Nullable Request service;
     private final @Nullable Arena arena;
     private final Map<String, String> info = new ConcurrentHashMap<>();
@@ -40,7 +40,7 @@ private final Part own;
         super(comm, targets);
         this.kind = kind;
         this.comm = comm;
-this.arena = arena;
+        this.arena = arena;
         own = Objects.requireNonNull(targets[comm.rank()].part);
         service = served ? serve(comm.membership().context(), new Server(own)) : null;
     }
@@ -204,7 +204,6 @@ this.arena = arena;
     private static Access access(Access wanted, Promise[] promises) {
         return Arrays.asList(promises).contains(Promise.NO_CHECK) ? Access.UNCHECKED : wanted;
     }
-
 
     @Override
     public void flush(int target) {

@@ -50,10 +50,10 @@ final class Target {
         this.bytes = bytes;
         this.part = part;
         this.memory = memory;
-}
+    }
 
-/** The same rank, reached without messages. */
-Target inReach(Part itsPart, @Nullable MemorySegment itsMemory) {
-return new Target(rank, unit, bytes, itsPart, itsMemory);
-}
+    /** The same rank, reached without messages. */
+    Target inReach(Part itsPart, @Nullable MemorySegment itsMemory) {
+        return new Target(rank, unit, bytes, itsPart, itsMemory);
+    }
 }

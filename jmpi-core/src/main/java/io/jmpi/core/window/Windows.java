@@ -1,6 +1,5 @@
 package io.jmpi.core.window;
 
-import java.util.Arrays;
 import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
@@ -13,6 +12,7 @@ import io.jmpi.spi.BufView;
 import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +38,11 @@ public record Windows(Communicator comm) implements WindowFactory {
     }
 
     private Window overOwnMemory(Window.Kind kind, String name, long bytes, int unit, @Nullable WindowRegion region) {
-Communicator own = checkAndCopy(name, bytes, unit);
-Target[] targets = gather(own, bytes, unit);
-Control control = new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT), sleepers(comm.rank()));
-targets[comm.rank()] = targets[comm.rank()].inReach(new Part(control, region), null);
-return new RuntimeWindow(kind, own, targets, comm.size() > 1, null);
+        Communicator own = checkAndCopy(name, bytes, unit);
+        Target[] targets = gather(own, bytes, unit);
+        Control control = new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT), sleepers(comm.rank()));
+        targets[comm.rank()] = targets[comm.rank()].inReach(new Part(control, region), null);
+        return new RuntimeWindow(kind, own, targets, comm.size() > 1, null);
     }
 
     @Override
@@ -53,7 +53,7 @@ return new RuntimeWindow(kind, own, targets, comm.size() > 1, null);
             throw checks().error(ErrorClass.NO_MEM, name, -1, bytes + " bytes are more than a window can hold");
         }
         Communicator own = checkAndCopy(name, bytes, unit);
-Target[] targets = gather(own, bytes, unit);
+        Target[] targets = gather(own, bytes, unit);
         Arena arena = Arena.ofShared();
         try {
             int[] neighbours = shared ? everyone(name) : neighbours();
@@ -61,9 +61,8 @@ Target[] targets = gather(own, bytes, unit);
             if (problem != null && !shared) {
                 // Private memory, reached by messages, is slower but gives the same results.
                 neighbours = new int[] {comm.rank()};
-                problem = map(own, neighbours, false, arena, targets) == null
-                        ? null
-                        : "a rank cannot allocate its part";
+                problem =
+                        map(own, neighbours, false, arena, targets) == null ? null : "a rank cannot allocate its part";
             }
             if (problem != null) {
                 throw checks().error(ErrorClass.NO_MEM, name, -1, problem);
@@ -78,7 +77,8 @@ Target[] targets = gather(own, bytes, unit);
     }
 
     /** Lays out the neighbours' controls and then their parts, and fills in their targets. Returns why not, or null. */
-    private @Nullable String map(Communicator own, int[] neighbours, boolean contiguous, Arena arena, Target[] targets) {
+    private @Nullable String map(
+            Communicator own, int[] neighbours, boolean contiguous, Arena arena, Target[] targets) {
         long[] starts = new long[neighbours.length + 1];
         starts[0] = neighbours.length * Control.BYTES;
         int place = 0;
@@ -89,7 +89,8 @@ Target[] targets = gather(own, bytes, unit);
         }
         Context context = comm.membership().context();
         HostMemory host = new HostMemory(own, neighbours, context.peerOf(neighbours[0]), context.home.settings);
-        MemorySegment all = host.map(starts[neighbours.length], place == 0 ? 0 : starts[place], starts[place + 1], arena);
+        MemorySegment all =
+                host.map(starts[neighbours.length], place == 0 ? 0 : starts[place], starts[place + 1], arena);
         if (all == null) {
             return host.problem();
         }
@@ -99,14 +100,15 @@ Target[] targets = gather(own, bytes, unit);
             Control control = new Control(all.asSlice(i * Control.BYTES, Control.BYTES), lockers);
             // The region's base is the host's whole data, so that a shared window can give that out.
             WindowRegion region = new WindowRegion(0, all.asSlice(starts[0]), starts[i] - starts[0], memory.byteSize());
-            targets[neighbours[i]] = targets[neighbours[i]].inReach( new Part(control, region), memory);
+            targets[neighbours[i]] = targets[neighbours[i]].inReach(new Part(control, region), memory);
         }
         return null;
     }
 
     private Sleepers sleepers(int... ranks) {
         Context context = comm.membership().context();
-return new Sleepers(comm.job().host(), Arrays.stream(ranks).map(context::peerOf).toArray());
+        return new Sleepers(
+                comm.job().host(), Arrays.stream(ranks).map(context::peerOf).toArray());
     }
 
     private int[] neighbours() {
@@ -121,7 +123,7 @@ return new Sleepers(comm.job().host(), Arrays.stream(ranks).map(context::peerOf)
         for (int rank = 0; rank < ranks.length; rank++) {
             if (!host.get(comm.membership().context().peerOf(rank))) {
                 String detail = "the ranks are on different hosts; split them by host first";
-throw checks().error(ErrorClass.WIN, name, rank, detail);
+                throw checks().error(ErrorClass.WIN, name, rank, detail);
             }
             ranks[rank] = rank;
         }
@@ -137,19 +139,18 @@ throw checks().error(ErrorClass.WIN, name, rank, detail);
         }
         // Not dup, which would copy the program's attributes and topology.
         return (Communicator) Objects.requireNonNull(comm.split(0, 0));
-}
+    }
 
-/** Every rank's size and unit, as targets that are reached by messages. */
-private static Target[] gather(Communicator own, long bytes, int unit) {
-long[] pairs = new long[2 * own.size()];
-own.allgather(Buf.of(new long[] {bytes, unit}), Buf.of(pairs));
-Target[] targets = new Target[own.size()];
-Arrays.setAll(targets, rank -> new Target(rank, (int) pairs[2 * rank + 1], pairs[2 * rank], null, null));
-return targets;
+    /** Every rank's size and unit, as targets that are reached by messages. */
+    private static Target[] gather(Communicator own, long bytes, int unit) {
+        long[] pairs = new long[2 * own.size()];
+        own.allgather(Buf.of(new long[] {bytes, unit}), Buf.of(pairs));
+        Target[] targets = new Target[own.size()];
+        Arrays.setAll(targets, rank -> new Target(rank, (int) pairs[2 * rank + 1], pairs[2 * rank], null, null));
+        return targets;
     }
 
     private Checks checks() {
         return new Checks(comm.rank(), new Target[0]);
     }
-
 }

@@ -1,6 +1,5 @@
 package io.jmpi.core.shm;
 
-import io.jmpi.core.transport.Transport;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -13,6 +12,7 @@ import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.memory.Payload;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.transport.FrameSink;
+import io.jmpi.core.transport.Transport;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.jni.ArrayAccess;
 import io.jmpi.jni.SharedMemory;

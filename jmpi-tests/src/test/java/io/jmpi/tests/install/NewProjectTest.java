@@ -8,6 +8,7 @@ import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
+import io.jmpi.tune.trace.TraceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +25,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a new user does: builds the Maven project in {@code src/test/project} on the artifacts, and runs it. */
 @Tag("process")
 class NewProjectTest {
-    private static final List<String> RUNTIME =
-            List.of("jmpi", "jmpi-api", "jmpi-core", "jmpi-collectives", "jmpi-fabric", "jmpi-native", "jmpi-text");
+    private static final List<String> RUNTIME = List.of(
+            "jmpi",
+            "jmpi-api",
+            "jmpi-core",
+            "jmpi-collectives",
+            "jmpi-fabric",
+            "jmpi-native",
+            "jmpi-text",
+            "jmpi-trace");
 
     @TempDir
     Path folder;
@@ -96,10 +104,11 @@ class NewProjectTest {
     }
 
     /** With plain {@code java}, the ranks get nothing from the launcher's own jars. */
-    private void assertRunsShaded() {
+    private void assertRunsShaded() throws IOException {
         assertEquals("6 in null\n", onFourRanks("target/shaded.jar"));
         assertEquals("6 in null\n", javaOnFourRanks("-cp", "target/shaded.jar", "com.example.Sum"));
         assertEquals("6 in shaded\n", javaOnFourRanks("-p", "target/shaded.jar", "-m", "shaded/com.example.Sum"));
+        assertTraces("-cp", "target/shaded.jar", "com.example.Sum");
     }
 
     private void assertRunsAsModule() throws IOException {
@@ -119,6 +128,15 @@ class NewProjectTest {
         assertEquals(
                 "6 in io.jmpi\n",
                 javaOnFourRanks("-p", "sum:" + jars, "--add-modules=ALL-MODULE-PATH", "-m", "sum/com.example.Sum"));
+        assertTraces("-p", "sum:" + jars, "-m", "sum/com.example.Sum");
+    }
+
+    /** Only a traced rank looks for the tracer's service, and uses what the core exports to it. */
+    private void assertTraces(String... arguments) throws IOException {
+        Path trace = Files.createTempDirectory(folder, "trace");
+        run(Command.jmpiexec("-n", "2", "--trace", trace.toString(), "env", Checkout.java())
+                .append(arguments));
+        assertEquals(List.of(), TraceFiles.open(trace).warnings());
     }
 
     private String javaOnFourRanks(String... arguments) {

@@ -58,7 +58,7 @@ class ModulePathTest {
         String libraries = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> entry.matches(".*/(junit-|jna-|gson-|commons-io-|opentest4j-|apiguardian-)[^/]*")
                         || entry.matches(
-                                ".*/(jmpi-(api|text|core|collectives|fabric|launch|junit)|native)/target/[^/]*"))
+                                ".*/(jmpi-(api|text|core|collectives|fabric|trace|launch|junit)|native)/target/[^/]*"))
                 .collect(Collectors.joining(File.pathSeparator));
         Path descriptor = Files.writeString(
                 folder.resolve("module-info.java"),

@@ -61,6 +61,7 @@ class CommandLineTest {
                         "jmpi-fabric.jar",
                         "jmpi-native.jar",
                         "jmpi-text.jar",
+                        "jmpi-trace.jar",
                         "jna-jpms.jar",
                         "commons-io.jar",
                         "gson.jar"),

@@ -50,7 +50,6 @@ class LayeringTest {
             reduce    | memory
             schedule  | settings
             bootstrap | settings
-            trace     | settings schedule
             transport | settings memory bootstrap
             profile   | settings schedule transport
             shm       | settings memory transport
@@ -62,7 +61,7 @@ class LayeringTest {
             window    | settings memory reduce schedule shm protocol progress operation comm
             file      | memory schedule protocol operation comm
             pool      | operation codec comm
-            observe   | memory schedule trace transport protocol progress operation
+            observe   | memory schedule transport protocol progress operation
             watch     | settings bootstrap transport protocol progress operation observe
             runtime   | settings memory schedule bootstrap transport profile shm progress operation comm window file pool observe watch
             """);
@@ -82,7 +81,7 @@ class LayeringTest {
                 .importPackages("io.jmpi");
     }
 
-    /** Each row names all that a module may use besides itself, the API and the JDK. Ranks load the first six. */
+    /** Each row names all that a module may use besides itself, the API and the JDK. Ranks load the first seven. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             API                   | ''
@@ -91,11 +90,12 @@ class LayeringTest {
             io.jmpi.core..        | io.jmpi.jni io.jmpi.text com.sun.jna..
             io.jmpi.fabric..      | io.jmpi.jni io.jmpi.core.settings io.jmpi.core.memory io.jmpi.core.bootstrap io.jmpi.core.transport
             io.jmpi.collectives.. | io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.text com.google.gson..
+            io.jmpi.trace         | io.jmpi.core.observe io.jmpi.core.operation io.jmpi.core.protocol io.jmpi.core.schedule io.jmpi.core.settings
             io.jmpi.launch..      | io.jmpi.core..
             io.jmpi.junit         | io.jmpi.launch org.junit.. org.opentest4j
             io.jmpi.bench..       | io.jmpi.text com.google.gson.. org.apache.commons.csv org.HdrHistogram
-            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.core.profile io.jmpi.text io.jmpi.core.trace com.google.gson..
-            io.jmpi.cli..         | io.jmpi.core.. io.jmpi.text io.jmpi.launch.. io.jmpi.bench.. io.jmpi.tune.. picocli com.sun.source..
+            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.core.profile io.jmpi.text io.jmpi.trace com.google.gson..
+            io.jmpi.cli..         | io.jmpi.core.. io.jmpi.text io.jmpi.trace io.jmpi.launch.. io.jmpi.bench.. io.jmpi.tune.. picocli com.sun.source..
             """)
     void modulesUseOnlyWhatIsBelowThem(String module, String used) {
         classes()

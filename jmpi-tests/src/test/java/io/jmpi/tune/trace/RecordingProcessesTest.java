@@ -5,13 +5,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Running;
 import io.jmpi.tune.trace.Event.Message;
 import io.jmpi.tune.trace.Event.Outcome;
 import io.jmpi.tune.trace.Event.PointToPoint;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -81,6 +86,21 @@ class RecordingProcessesTest {
                 .assertSuccess()
                 .stdout();
         assertTrue(loaded.contains("io.jmpi.core.progress.Engine "));
-        assertFalse(loaded.contains("io.jmpi.core.trace.") || loaded.contains("io.jmpi.core.observe.Trac"));
+        assertFalse(loaded.contains("io.jmpi.trace.") || loaded.contains("io.jmpi.core.observe.Trac"));
+    }
+
+    @Test
+    void onlyATracedJobNeedsTheModule() {
+        String without = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> !entry.contains("/jmpi-trace"))
+                .collect(Collectors.joining(File.pathSeparator));
+        String[] rank = {"env", Checkout.java(), "-cp", without, TracedProgram.class.getName(), "everything"};
+        Command.jmpiexec("-n", "2").append(rank).run().assertSuccess();
+        String said = Command.jmpiexec("-n", "2", "--trace", folder.toString())
+                .append(rank)
+                .run()
+                .assertFailure()
+                .stderr();
+        assertTrue(said.contains("cannot start: jmpi.trace needs jmpi-trace, which is missing"), said);
     }
 }

@@ -115,7 +115,8 @@ final class Draft {
         Event.Message out = call.sent();
         if (out != null) {
             Meeting meeting = meetings.message(call.comm(), rank, out.peer(), out.tag(), true);
-            Step.SendProtocol protocol = call.synchronous() ? Step.SendProtocol.SYNCHRONOUS : Step.SendProtocol.STANDARD;
+            Step.SendProtocol protocol =
+                    call.synchronous() ? Step.SendProtocol.SYNCHRONOUS : Step.SendProtocol.STANDARD;
             Action send = new Action.Send(
                     begin(key, null), call.comm(), out.peer(), out.tag(), out.bytes(), protocol, List.of());
             meeting.supplied++;

@@ -1,7 +1,7 @@
 package io.jmpi.tune.trace;
 
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.trace.TraceFormat;
+import io.jmpi.trace.TraceFormat;
 import io.jmpi.tune.trace.Event.Message;
 import io.jmpi.tune.trace.Event.Outcome;
 import io.jmpi.tune.trace.Event.Span;

@@ -3,7 +3,7 @@ package io.jmpi.tune.trace;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jmpi.core.trace.TraceFormat;
+import io.jmpi.trace.TraceFormat;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;

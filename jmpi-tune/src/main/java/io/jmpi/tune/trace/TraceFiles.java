@@ -1,6 +1,6 @@
 package io.jmpi.tune.trace;
 
-import io.jmpi.core.trace.TraceFormat;
+import io.jmpi.trace.TraceFormat;
 import io.jmpi.tune.trace.RankReader.Header;
 import io.jmpi.tune.trace.RankReader.Identity;
 import java.io.IOException;

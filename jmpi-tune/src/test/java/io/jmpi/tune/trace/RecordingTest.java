@@ -8,13 +8,14 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.trace.Entry;
-import io.jmpi.core.trace.TraceFormat;
-import io.jmpi.core.trace.TraceLog;
+import io.jmpi.trace.Entry;
+import io.jmpi.trace.TraceFormat;
+import io.jmpi.trace.TraceLog;
 import io.jmpi.tune.trace.Event.CollectiveCall;
 import io.jmpi.tune.trace.Event.Message;
 import io.jmpi.tune.trace.Event.Outcome;
@@ -166,6 +167,16 @@ class RecordingTest {
         assertTrue(Files.size(file) > 99_900);
         assertTrue(Files.size(file) <= 100_000);
         assertTrue(TraceFiles.open(folder).warnings().getFirst().contains("stopped early for rank 0"));
+    }
+
+    /** The tracer's frames lie between the program's and the checker's. */
+    @Test
+    void aCheckedJobNamesTheProgramsLines() {
+        Map<String, String> settings = Map.of("jmpi.trace", folder.toString(), "jmpi.check", "on");
+        MpiException found = assertThrows(
+                MpiException.class,
+                () -> Mpi.runThreads(2, settings, world -> world.bcast(Buf.of(new int[1]), world.rank())));
+        assertTrue(String.valueOf(found.getMessage()).contains("(RecordingTest.java:"), found::toString);
     }
 
     @Test

@@ -8,9 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
-import io.jmpi.core.trace.Entry;
-import io.jmpi.core.trace.TraceFormat;
-import io.jmpi.core.trace.TraceLog;
+import io.jmpi.trace.Entry;
+import io.jmpi.trace.TraceFormat;
+import io.jmpi.trace.TraceLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,5 @@
 package io.jmpi.tests.p2p;
 
-import java.util.concurrent.Executors;
-import io.jmpi.Status;
 import static io.jmpi.Comm.ANY_SOURCE;
 import static io.jmpi.Comm.ANY_TAG;
 import static io.jmpi.tests.p2p.Checks.LARGE;
@@ -19,9 +17,11 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Request;
+import io.jmpi.Status;
 import io.jmpi.junit.MpiTest;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 

@@ -2,10 +2,10 @@ package io.jmpi.tests.simulation;
 
 import io.jmpi.Comm;
 import io.jmpi.collectives.Catalogue;
-import io.jmpi.core.comm.SheetLender;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
+import io.jmpi.core.comm.SheetLender;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.runtime.Floors;

@@ -37,7 +37,7 @@ final class Exchange {
         tag = ++run.lastTag;
         data = Run.data(~tag, count);
         in = new Words(run, count + run.below(3), plainArrays);
- out = new Words(run, count, plainArrays);
+        out = new Words(run, count, plainArrays);
         out.write(data);
     }
 
@@ -61,7 +61,7 @@ final class Exchange {
     static void scriptDialogue(Run run, int commIndex, List<Program> programs) {
         Exchange last = between(run, commIndex, programs, 0);
         for (int turns = 2 + run.below(8); turns > 0; turns--) {
-            last = new Exchange(run, commIndex, last.receiver, last.sender, run.below(8), true);
+            Program answerer = last.receiver; Program asker = last.sender; last = new Exchange(run, commIndex, answerer, asker, run.below(8), true);
             last.sender.script.add(last::send);
             last.receiver.script.add(run.chance(80) ? last::receivePlainly : last::receive);
         }
@@ -179,7 +179,10 @@ final class Exchange {
         receiveBegun = true;
         receiver.enter("blocking recv");
         Comm comm = comm(receiver);
-        check(run.chance(60) ? comm.recv(in.buf, source(), tag) : comm.irecv(in.buf, source(), tag).await());
+        check(
+                run.chance(60)
+                        ? comm.recv(in.buf, source(), tag)
+                        : comm.irecv(in.buf, source(), tag).await());
     }
 
     private Status await(Program program, Request request) {

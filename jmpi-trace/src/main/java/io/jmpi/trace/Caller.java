@@ -1,7 +1,7 @@
-package io.jmpi.core.trace;
+package io.jmpi.trace;
 
 /** Records the calls of one thread, to which it belongs. */
-public final class Caller {
+final class Caller {
     private final Recorder recorder;
     private final int thread;
     private final Entry entry = new Entry();
@@ -15,30 +15,30 @@ public final class Caller {
     }
 
     /** Whether the thread is in a call. What jmpi calls on its behalf is a part of that one. */
-    public boolean isInside() {
+    boolean isInside() {
         return inside;
     }
 
-    public void setInside(boolean now) {
+    void setInside(boolean now) {
         inside = now;
     }
 
     /** Starts a call's first record. The fields of its kind follow, and then {@link #enter}. */
-    public Entry begin(int kind, long nanos, String name, int mode, long request) {
+    Entry begin(int kind, long nanos, String name, int mode, long request) {
         return stamp(kind, nanos).put(recorder.numberOf(name)).put(mode).put(request);
     }
 
-    public void enter() {
+    void enter() {
         recorder.log.append(entry);
         inside = true;
     }
 
     /** Starts a call's last record. The message received follows, and then {@link #leave}. */
-    public Entry end(long nanos, int flags, long endedRequest) {
+    Entry end(long nanos, int flags, long endedRequest) {
         return stamp(TraceFormat.END, nanos).put(flags).put(endedRequest);
     }
 
-    public void leave() {
+    void leave() {
         inside = false;
         recorder.log.append(entry);
     }

@@ -1,9 +1,10 @@
-package io.jmpi.core.observe;
+package io.jmpi.trace;
 
-import static io.jmpi.core.trace.TraceFormat.BLOCKING;
+import static io.jmpi.trace.TraceFormat.BLOCKING;
 
 import io.jmpi.Comm;
 import io.jmpi.Status;
+import io.jmpi.core.observe.Tracer;
 import io.jmpi.core.operation.AnyOf;
 import io.jmpi.core.operation.CollectiveTerms;
 import io.jmpi.core.operation.Context;
@@ -14,28 +15,27 @@ import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.operation.Sequence;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.schedule.Hosts;
-import io.jmpi.core.trace.Caller;
-import io.jmpi.core.trace.Recorder;
-import io.jmpi.core.trace.TraceFormat;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import org.jspecify.annotations.Nullable;
 
 /** The interceptor that records a rank's calls, if jmpi.trace is set. There are no lambdas here, as they slow the start. */
-public final class Tracing implements Gateway {
+final class Tracing implements Tracer {
     private final Gateway next;
+    private final String folder;
     private volatile @Nullable TraceNotes notes;
 
-    public Tracing(Gateway next) {
+    Tracing(Gateway next, String folder) {
         this.next = next;
+        this.folder = folder;
     }
 
-    /** A collective call, before which nothing is recorded. */
-    public void open(String folder, Comm world, Context context, Hosts hosts) {
+    @Override
+    public void open(Comm world, Context context, Hosts hosts) {
         notes = new TraceNotes(Recorder.open(folder, world, hosts), context);
     }
 
-    /** {@code orderly} marks the trace as complete. */
+    @Override
     public void close(boolean orderly) {
         TraceNotes open = notes;
         if (open != null && orderly) {

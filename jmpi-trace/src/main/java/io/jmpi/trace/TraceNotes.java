@@ -1,10 +1,11 @@
-package io.jmpi.core.observe;
+package io.jmpi.trace;
 
-import static io.jmpi.core.trace.TraceFormat.BLOCKING;
-import static io.jmpi.core.trace.TraceFormat.NOBODY;
+import static io.jmpi.trace.TraceFormat.BLOCKING;
+import static io.jmpi.trace.TraceFormat.NOBODY;
 
 import io.jmpi.Comm;
 import io.jmpi.Status;
+import io.jmpi.core.observe.Agreement;
 import io.jmpi.core.operation.BlockExchange;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.DirectCollective;
@@ -20,10 +21,6 @@ import io.jmpi.core.protocol.Transfer;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
-import io.jmpi.core.trace.Caller;
-import io.jmpi.core.trace.Entry;
-import io.jmpi.core.trace.Recorder;
-import io.jmpi.core.trace.TraceFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;

@@ -1,4 +1,4 @@
-package io.jmpi.core.trace;
+package io.jmpi.trace;
 
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -16,10 +16,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's trace: its file, and the numbers of its threads, names, communicators and requests. Any thread may call. */
-public final class Recorder {
+final class Recorder {
     private static final long MOST_FILE_BYTES = 1L << 30;
 
-    public final TraceLog log;
+    final TraceLog log;
 
     private final long originNanos;
     private final Map<String, Integer> names = new ConcurrentHashMap<>();
@@ -42,7 +42,7 @@ public final class Recorder {
      * A collective call. No rank makes its file until all have found the folder free of traces. There is an instant at
      * which all ranks are in the same allreduce, so the times around it tell a reader whether the hosts' clocks agree.
      */
-    public static Recorder open(String folder, Comm world, Hosts hosts) {
+    static Recorder open(String folder, Comm world, Hosts hosts) {
         String problem = prepare(folder);
         if (world.allreduce(problem == null ? 0L : 1L, Op.MAX) != 0) {
             throw refusal(problem == null ? "another rank cannot record in " + folder : problem);
@@ -101,7 +101,7 @@ public final class Recorder {
     }
 
     /** The calling thread's. */
-    public Caller caller() {
+    Caller caller() {
         Caller caller = callers.get();
         if (caller == null) {
             synchronized (this) {
@@ -112,7 +112,7 @@ public final class Recorder {
         return caller;
     }
 
-    public int numberOf(String name) {
+    int numberOf(String name) {
         Integer number = names.get(name);
         return number != null ? number : declare(name);
     }
@@ -128,7 +128,7 @@ public final class Recorder {
     }
 
     /** Returns the communicator's number. */
-    public synchronized int declare(int key, int[] members) {
+    synchronized int declare(int key, int[] members) {
         Entry entry = new Entry().begin(TraceFormat.COMMUNICATOR).put(key).put(members.length);
         for (int member : members) {
             entry.put(member);
@@ -137,21 +137,21 @@ public final class Recorder {
         return communicators++;
     }
 
-    public synchronized long newRequest() {
+    synchronized long newRequest() {
         return ++lastRequest;
     }
 
-    public synchronized void remember(Object operation, long request) {
+    synchronized void remember(Object operation, long request) {
         requests.put(operation, request);
     }
 
     /** 0 if its start was not recorded, or it has been forgotten. */
-    public synchronized long requestOf(Object operation) {
+    synchronized long requestOf(Object operation) {
         return requests.getOrDefault(operation, 0L);
     }
 
     /** Returns what {@link #requestOf} was. */
-    public synchronized long forget(Object operation) {
+    synchronized long forget(Object operation) {
         Long request = requests.remove(operation);
         return request == null ? 0 : request;
     }

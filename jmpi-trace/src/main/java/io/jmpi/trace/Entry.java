@@ -1,4 +1,4 @@
-package io.jmpi.core.trace;
+package io.jmpi.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,0 +1,16 @@
+package io.jmpi.trace;
+
+import io.jmpi.core.observe.Tracer;
+import io.jmpi.core.observe.TracerProvider;
+import io.jmpi.core.operation.Gateway;
+
+/** Supplies the tracer that writes {@link TraceFormat}. */
+public final class FileTracerProvider implements TracerProvider {
+    /** For the service loader. */
+    public FileTracerProvider() {}
+
+    @Override
+    public Tracer around(Gateway next, String folder) {
+        return new Tracing(next, folder);
+    }
+}
