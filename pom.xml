@@ -22,6 +22,7 @@
     <module>jmpi-collectives</module>
     <module>jmpi-fabric</module>
     <module>jmpi-trace</module>
+    <module>jmpi-profile</module>
     <module>jmpi</module>
     <module>jmpi-compat/openmpi</module>
     <module>jmpi-compat/mpj</module>

@@ -17,6 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
       <artifactId>jmpi</artifactId>
       <version>${project.version}</version>
     </dependency>

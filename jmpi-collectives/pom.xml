@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
       <artifactId>jmpi-core</artifactId>
       <version>${project.version}</version>
     </dependency>

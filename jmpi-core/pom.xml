@@ -21,11 +21,6 @@
       <artifactId>jmpi-native</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.jmpi</groupId>
-      <artifactId>jmpi-text</artifactId>
-      <version>${project.version}</version>
-    </dependency>
     <!-- Loaded only under a launcher that speaks PMIx. -->
     <dependency>
       <groupId>net.java.dev.jna</groupId>

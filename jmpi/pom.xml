@@ -38,6 +38,11 @@
     </dependency>
     <dependency>
       <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-profile</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
       <artifactId>jmpi-native</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -79,7 +79,7 @@ make_caches_if_still_stale() (
   list_cached_files
   sums_of "${jars[@]}" >"$caches/sums" || return
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS "${!JMPI_@}" "${!SLURM_@}" "${!FI_@}"
-  for jar in jmpi-api jmpi-core jmpi-collectives jmpi-fabric jmpi-native jmpi-text jmpi-trace jna-jpms; do
+  for jar in jmpi-api jmpi-core jmpi-collectives jmpi-fabric jmpi-native jmpi-text jmpi-trace jmpi-profile jna-jpms; do
     rank_path=${rank_path:+$rank_path:}${lib%/*}/$jar.jar
   done
   # A third rank shares no memory with the others, and so brings in libfabric, if that works here.

@@ -8,6 +8,7 @@ module io.jmpi.cli {
     requires io.jmpi.bench;
     requires io.jmpi.core;
     requires io.jmpi.launch;
+    requires io.jmpi.profile;
     requires io.jmpi.text;
     requires io.jmpi.trace;
     requires io.jmpi.tune;

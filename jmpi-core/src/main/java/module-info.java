@@ -8,7 +8,6 @@ module io.jmpi.core {
     requires transitive io.jmpi;
     requires com.sun.jna;
     requires io.jmpi.jni;
-    requires io.jmpi.text;
     requires java.management;
     requires jdk.management;
 
@@ -25,7 +24,7 @@ module io.jmpi.core {
             io.jmpi.trace;
     exports io.jmpi.core.profile to
             io.jmpi.cli,
-            io.jmpi.tune;
+            io.jmpi.profile;
     exports io.jmpi.core.protocol to
             io.jmpi.trace;
     exports io.jmpi.core.schedule to
@@ -38,6 +37,7 @@ module io.jmpi.core {
             io.jmpi.collectives,
             io.jmpi.fabric,
             io.jmpi.launch,
+            io.jmpi.profile,
             io.jmpi.trace,
             io.jmpi.tune;
     exports io.jmpi.core.shm to
@@ -47,6 +47,7 @@ module io.jmpi.core {
             io.jmpi.fabric;
 
     uses io.jmpi.core.observe.TracerProvider;
+    uses io.jmpi.core.profile.ProfileProvider;
     uses io.jmpi.core.schedule.PlannerProvider;
     uses io.jmpi.core.transport.FabricProvider;
 

@@ -11,6 +11,6 @@ module io.jmpi.text {
             io.jmpi.bench,
             io.jmpi.cli,
             io.jmpi.collectives,
-            io.jmpi.core,
+            io.jmpi.profile,
             io.jmpi.tune;
 }

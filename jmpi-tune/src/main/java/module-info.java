@@ -8,6 +8,7 @@ module io.jmpi.tune {
     requires com.google.gson;
     requires io.jmpi.collectives;
     requires io.jmpi.core;
+    requires io.jmpi.profile;
     requires io.jmpi.text;
     requires io.jmpi.trace;
 

@@ -6,5 +6,6 @@ module io.jmpi.all {
     requires transitive io.jmpi;
     requires io.jmpi.collectives;
     requires io.jmpi.fabric;
+    requires io.jmpi.profile;
     requires io.jmpi.trace;
 }

@@ -17,6 +17,7 @@ public final class Installation {
             "jmpi-native",
             "jmpi-text",
             "jmpi-trace",
+            "jmpi-profile",
             "jna-jpms");
     private static final List<String> READER_ARTIFACTS = List.of("commons-io", "gson");
 

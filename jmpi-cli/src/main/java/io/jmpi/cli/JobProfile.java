@@ -1,12 +1,12 @@
 package io.jmpi.cli;
 
 import io.jmpi.core.profile.KnownSettings;
-import io.jmpi.core.profile.Profile;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.launch.Program;
 import io.jmpi.launch.placement.PlacementException;
 import io.jmpi.launch.placement.Placer;
+import io.jmpi.profile.Profile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

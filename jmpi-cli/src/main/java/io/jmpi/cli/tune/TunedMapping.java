@@ -1,6 +1,6 @@
 package io.jmpi.cli.tune;
 
-import io.jmpi.core.profile.Profile;
+import io.jmpi.profile.Profile;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.placement.HostPlacement;

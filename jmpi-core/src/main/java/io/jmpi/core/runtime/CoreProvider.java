@@ -7,6 +7,8 @@ import io.jmpi.RankBody;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
 import io.jmpi.core.profile.KnownSettings;
+import io.jmpi.core.profile.ProfileProvider;
+import io.jmpi.core.profile.RankProfile;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
@@ -123,7 +125,7 @@ public final class CoreProvider implements MpiProvider {
 
     private static @Nullable RankProfile profile(Settings given, int ranks) {
         String file = given.given(CoreSettings.PROFILE);
-        return file == null ? null : new RankProfile(file, ranks);
+        return file == null ? null : ProfileProvider.required().read(file, ranks);
     }
 
     private static Settings checked(Settings given, @Nullable RankProfile profile, boolean warn) {

@@ -33,7 +33,8 @@ class NewProjectTest {
             "jmpi-fabric",
             "jmpi-native",
             "jmpi-text",
-            "jmpi-trace");
+            "jmpi-trace",
+            "jmpi-profile");
 
     @TempDir
     Path folder;

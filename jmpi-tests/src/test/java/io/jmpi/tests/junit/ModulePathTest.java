@@ -56,9 +56,10 @@ class ModulePathTest {
     void ranksRunAsThreadsAndAsProcesses(@TempDir Path parent) throws IOException {
         Path folder = Files.createDirectory(parent.resolve("with space"));
         String libraries = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> entry.matches(".*/(junit-|jna-|gson-|commons-io-|opentest4j-|apiguardian-)[^/]*")
-                        || entry.matches(
-                                ".*/(jmpi-(api|text|core|collectives|fabric|trace|launch|junit)|native)/target/[^/]*"))
+                .filter(
+                        entry -> entry.matches(".*/(junit-|jna-|gson-|commons-io-|opentest4j-|apiguardian-)[^/]*")
+                                || entry.matches(
+                                        ".*/(jmpi-(api|text|core|collectives|fabric|trace|profile|launch|junit)|native)/target/[^/]*"))
                 .collect(Collectors.joining(File.pathSeparator));
         Path descriptor = Files.writeString(
                 folder.resolve("module-info.java"),

@@ -62,6 +62,7 @@ class CommandLineTest {
                         "jmpi-native.jar",
                         "jmpi-text.jar",
                         "jmpi-trace.jar",
+                        "jmpi-profile.jar",
                         "jna-jpms.jar",
                         "commons-io.jar",
                         "gson.jar"),

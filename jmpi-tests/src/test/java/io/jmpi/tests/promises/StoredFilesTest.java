@@ -9,7 +9,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.jmpi.bench.result.RunFiles;
-import io.jmpi.core.profile.Profile;
+import io.jmpi.profile.Profile;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;

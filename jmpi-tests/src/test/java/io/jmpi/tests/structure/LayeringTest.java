@@ -81,21 +81,22 @@ class LayeringTest {
                 .importPackages("io.jmpi");
     }
 
-    /** Each row names all that a module may use besides itself, the API and the JDK. Ranks load the first seven. */
+    /** Each row names all that a module may use besides itself, the API and the JDK. Ranks load the first eight. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             API                   | ''
             io.jmpi.jni           | ''
             io.jmpi.text          | org.apache.commons.io..
-            io.jmpi.core..        | io.jmpi.jni io.jmpi.text com.sun.jna..
+            io.jmpi.core..        | io.jmpi.jni com.sun.jna..
             io.jmpi.fabric..      | io.jmpi.jni io.jmpi.core.settings io.jmpi.core.memory io.jmpi.core.bootstrap io.jmpi.core.transport
             io.jmpi.collectives.. | io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.text com.google.gson..
             io.jmpi.trace         | io.jmpi.core.observe io.jmpi.core.operation io.jmpi.core.protocol io.jmpi.core.schedule io.jmpi.core.settings
+            io.jmpi.profile       | io.jmpi.core.profile io.jmpi.core.settings io.jmpi.text
             io.jmpi.launch..      | io.jmpi.core..
             io.jmpi.junit         | io.jmpi.launch org.junit.. org.opentest4j
             io.jmpi.bench..       | io.jmpi.text com.google.gson.. org.apache.commons.csv org.HdrHistogram
-            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.core.profile io.jmpi.text io.jmpi.trace com.google.gson..
-            io.jmpi.cli..         | io.jmpi.core.. io.jmpi.text io.jmpi.trace io.jmpi.launch.. io.jmpi.bench.. io.jmpi.tune.. picocli com.sun.source..
+            io.jmpi.tune..        | io.jmpi.collectives.. io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.profile io.jmpi.text io.jmpi.trace com.google.gson..
+            io.jmpi.cli..         | io.jmpi.core.. io.jmpi.profile io.jmpi.text io.jmpi.trace io.jmpi.launch.. io.jmpi.bench.. io.jmpi.tune.. picocli com.sun.source..
             """)
     void modulesUseOnlyWhatIsBelowThem(String module, String used) {
         classes()

@@ -1,6 +1,6 @@
 package io.jmpi.tune.profile;
 
-import io.jmpi.core.profile.Profile;
+import io.jmpi.profile.Profile;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package io.jmpi.tune.replay;
 
 import io.jmpi.MpiException;
-import io.jmpi.core.profile.Profile;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.profile.Profile;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Space;

@@ -61,7 +61,9 @@ final class Exchange {
     static void scriptDialogue(Run run, int commIndex, List<Program> programs) {
         Exchange last = between(run, commIndex, programs, 0);
         for (int turns = 2 + run.below(8); turns > 0; turns--) {
-            Program answerer = last.receiver; Program asker = last.sender; last = new Exchange(run, commIndex, answerer, asker, run.below(8), true);
+            Program answerer = last.receiver;
+            Program asker = last.sender;
+            last = new Exchange(run, commIndex, answerer, asker, run.below(8), true);
             last.sender.script.add(last::send);
             last.receiver.script.add(run.chance(80) ? last::receivePlainly : last::receive);
         }

@@ -3,7 +3,7 @@ package io.jmpi.cli.tune.system;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.core.profile.Profile;
+import io.jmpi.profile.Profile;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,8 @@
-package io.jmpi.core.runtime;
+package io.jmpi.profile;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
-import io.jmpi.core.profile.Profile;
+import io.jmpi.core.profile.RankProfile;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
@@ -11,11 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Applies what a running rank can of the profile that {@code jmpi.profile} names. Under jmpiexec none is named. */
-final class RankProfile {
+/** The profile in a file, as far as a running rank can apply it. */
+final class FileProfile implements RankProfile {
     private final Profile profile;
 
-    RankProfile(String file, int ranks) {
+    FileProfile(String file, int ranks) {
         try {
             profile = Profile.read(Path.of(file));
             profile.checkJobHas(ranks, Profile.RANKS);
@@ -24,16 +24,16 @@ final class RankProfile {
         }
     }
 
-    /** Also sets the system properties that have no value yet. */
-    Settings applyBelow(Settings given) {
+    @Override
+    public Settings applyBelow(Settings given) {
         for (Map.Entry<String, String> property : profile.properties().entrySet()) {
             System.getProperties().putIfAbsent(property.getKey(), property.getValue());
         }
         return profile.below(given);
     }
 
-    /** What was settled before this process started. */
-    List<String> warnings() {
+    @Override
+    public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (String key : List.of(Profile.RANKS_PER_HOST, Profile.MAPPING)) {
             if (profile.entries().containsKey(key)) {
@@ -56,7 +56,8 @@ final class RankProfile {
     }
 
     /** No error, since a profile counts the hosts of a list, and the ranks know only which of them share memory. */
-    List<String> warningsAboutHosts(int hosts) {
+    @Override
+    public List<String> warningsAboutHosts(int hosts) {
         try {
             profile.checkJobHas(hosts, Profile.HOSTS);
             return List.of();

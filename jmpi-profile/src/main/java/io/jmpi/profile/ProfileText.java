@@ -1,4 +1,4 @@
-package io.jmpi.core.profile;
+package io.jmpi.profile;
 
 import io.jmpi.text.TextFiles;
 import java.util.ArrayList;

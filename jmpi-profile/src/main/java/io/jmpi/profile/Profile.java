@@ -1,11 +1,12 @@
-package io.jmpi.core.profile;
+package io.jmpi.profile;
 
 import io.jmpi.MpiException;
-import io.jmpi.core.profile.ProfileText.Line;
+import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Suggestions;
+import io.jmpi.profile.ProfileText.Line;
 import io.jmpi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;

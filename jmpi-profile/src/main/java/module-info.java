@@ -1,0 +1,17 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Reads and checks profiles, whose format it defines. It exports nothing to programs. */
+@NullMarked
+@SuppressWarnings("module") // the modules named here are built later
+module io.jmpi.profile {
+    requires static org.jspecify;
+    requires io.jmpi.core;
+    requires io.jmpi.text;
+
+    exports io.jmpi.profile to
+            io.jmpi.cli,
+            io.jmpi.tune;
+
+    provides io.jmpi.core.profile.ProfileProvider with
+            io.jmpi.profile.FileProfileProvider;
+}
