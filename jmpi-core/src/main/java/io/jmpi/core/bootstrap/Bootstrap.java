@@ -12,7 +12,9 @@ public interface Bootstrap {
     int size();
 
     /** Whether a launcher started this process. If not, the job has one rank. */
-    boolean launched();
+    default boolean launched() {
+        return true;
+    }
 
     /** Publishes a value of any length. The name is at most 24 letters and digits, and each rank uses it once. */
     void put(String name, byte[] value);

@@ -83,11 +83,6 @@ final class PmiClient implements Bootstrap {
     }
 
     @Override
-    public boolean launched() {
-        return true;
-    }
-
-    @Override
     public void put(String name, byte[] value) {
         String text = HexFormat.of().formatHex(value) + END_OF_VALUE;
         for (int piece = 0, start = 0; start < text.length(); piece++, start += pieceLength) {

@@ -55,11 +55,6 @@ final class PmixClient implements Bootstrap {
     }
 
     @Override
-    public boolean launched() {
-        return true;
-    }
-
-    @Override
     public void put(String name, byte[] value) {
         try {
             pmix.put(KEY_PREFIX + name, Arrays.copyOf(value, value.length + 1));

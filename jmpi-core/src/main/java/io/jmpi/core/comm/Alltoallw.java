@@ -42,7 +42,10 @@ record Alltoallw(Context context, Arguments check, Dispatcher tags, Mode mode) {
             }
             return pairs;
         });
-        for (int member = 0; mode == Mode.BLOCKING && member < into.size(); member++) {
+        if (mode != Mode.BLOCKING) {
+            return exchange;
+        }
+        for (int member = 0; member < into.size(); member++) {
             if (check.isConfined(NAME, into.get(member).base(), true)) {
                 Staging.copy(stagedInto.get(member), into.get(member));
             }

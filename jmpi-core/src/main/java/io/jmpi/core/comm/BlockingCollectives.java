@@ -187,22 +187,28 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> Gathered<A> gathered(Buf<A> block, int root) {
-        return new Inferring(calls(), "gathered", true).gathered(block, root).run();
+        return new Inferring(calls(), "gathered", Mode.BLOCKING)
+                .gathered(block, root)
+                .run();
     }
 
     @Override
     default <A> Gathered<A> allgathered(Buf<A> block) {
-        return new Inferring(calls(), "allgathered", true).allgathered(block).run();
+        return new Inferring(calls(), "allgathered", Mode.BLOCKING)
+                .allgathered(block)
+                .run();
     }
 
     @Override
     default <A> Gathered<A> exchanged(Blocks<A> outgoing) {
-        return new Inferring(calls(), "exchanged", true).exchanged(outgoing).run();
+        return new Inferring(calls(), "exchanged", Mode.BLOCKING)
+                .exchanged(outgoing)
+                .run();
     }
 
     @Override
     default <A> A scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return new Inferring(calls(), "scattered", true)
+        return new Inferring(calls(), "scattered", Mode.BLOCKING)
                 .scattered(all, type, root)
                 .run()
                 .array();
@@ -210,7 +216,7 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> A broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return new Inferring(calls(), "broadcasted", true)
+        return new Inferring(calls(), "broadcasted", Mode.BLOCKING)
                 .broadcasted(data, type, root)
                 .run()
                 .array();

@@ -30,7 +30,11 @@ abstract sealed class CollectiveCalls permits Collectives, InterCollectives {
     /** For a call that only a single group has. Throws on an intercommunicator. */
     abstract Collectives oneGroup(String operation);
 
-    /** The same for an in-place form. */
+    final void requireOneGroup(String operation) {
+        var _ = oneGroup(operation);
+    }
+
+    /** As {@link #oneGroup}, for an in-place form. */
     abstract Collectives inPlace(String operation);
 
     abstract Operation barrier(Mode mode);

@@ -106,7 +106,7 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
     /** Throws on an intercommunicator, and on a communicator that is closed. */
     public final void requireOneGroup(String operation) {
         check.open(operation);
-        calls.oneGroup(operation);
+        calls.requireOneGroup(operation);
     }
 
     /** For a file's call. A confined segment passes only if the calling thread will do all the copying. */
@@ -174,19 +174,19 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public WindowFactory windows() {
-        calls.oneGroup("a window");
+        calls.requireOneGroup("a window");
         return job.windows(this);
     }
 
     @Override
     public FileFactory files() {
-        calls.oneGroup("a parallel file");
+        calls.requireOneGroup("a parallel file");
         return job.files(this);
     }
 
     @Override
     public TopologyFactory topologies() {
-        calls.oneGroup("a topology");
+        calls.requireOneGroup("a topology");
         return new Topologies(this);
     }
 
@@ -197,7 +197,7 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public TaskPoolFactory pools() {
-        calls.oneGroup("a task pool");
+        calls.requireOneGroup("a task pool");
         return job.pools(this);
     }
 

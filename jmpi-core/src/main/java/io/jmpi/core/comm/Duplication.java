@@ -1,5 +1,6 @@
 package io.jmpi.core.comm;
 
+import io.jmpi.AttributeKey;
 import io.jmpi.Comm;
 import io.jmpi.Pending;
 import io.jmpi.core.operation.OperationRequest;
@@ -15,7 +16,7 @@ final class Duplication implements Supplier<Comm> {
     private final Communicator everyone;
     private final Map<String, String> info;
     private final Offers offers;
-    private @Nullable Labels attributes;
+    private @Nullable Map<AttributeKey<?>, Object> attributes;
     private @Nullable Communicator duplicate;
 
     Duplication(Communicator original, Map<String, String> info) {

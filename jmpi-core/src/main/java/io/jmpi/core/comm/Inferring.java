@@ -12,7 +12,6 @@ import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Views;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +22,10 @@ final class Inferring {
     private final String name;
     private final boolean blocking;
 
-    Inferring(CollectiveCalls calls, String name, boolean blocking) {
+    Inferring(CollectiveCalls calls, String name, Mode mode) {
         this.calls = calls.oneGroup(name);
         this.name = name;
-        this.blocking = blocking;
+        blocking = mode == Mode.BLOCKING;
     }
 
     <A> Prepared<A> gathered(Buf<A> block, int root) {
@@ -86,7 +85,11 @@ final class Inferring {
     }
 
     private static long[] inElements(long[] bytes, BlocksView<?> of) {
-        return Arrays.stream(bytes).map(of.all().type()::countIn).toArray();
+        long[] elements = new long[bytes.length];
+        for (int i = 0; i < bytes.length; i++) {
+            elements[i] = of.all().type().countIn(bytes[i]);
+        }
+        return elements;
     }
 
     /** A call whose first collective fills in the counts. */

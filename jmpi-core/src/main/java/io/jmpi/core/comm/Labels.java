@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Labels {
     volatile String name = "";
+
+    /** Only addInfo writes it. */
     volatile Map<String, String> info = Map.of();
 
     /** Oldest first. */
@@ -29,19 +31,21 @@ final class Labels {
         info = Collections.unmodifiableMap(merged);
     }
 
-    @SuppressWarnings("unchecked") // only put stores values, each under a key of its type
-    synchronized <T> Optional<T> get(AttributeKey<T> key) {
+    @SuppressWarnings("unchecked") // each value is stored under a key of its type
+    synchronized <T> Optional<T> attribute(AttributeKey<T> key) {
         return Optional.ofNullable((T) values.get(key));
     }
 
-    <T> void set(Comm owner, AttributeKey<T> key, T value) {
+    <T> void setAttribute(Comm owner, AttributeKey<T> key, T value) {
         Objects.requireNonNull(value, "an attribute's value");
-        remove(owner, key);
-        put(key, value);
+        removeAttribute(owner, key);
+        synchronized (this) {
+            values.putLast(key, value);
+        }
     }
 
-    <T> void remove(Comm owner, AttributeKey<T> key) {
-        Optional<T> value = get(key);
+    <T> void removeAttribute(Comm owner, AttributeKey<T> key) {
+        Optional<T> value = attribute(key);
         if (value.isPresent()) {
             key.onDelete().accept(owner, value.get());
             synchronized (this) {
@@ -53,35 +57,31 @@ final class Labels {
     /** Newest first, and those too that the callbacks set meanwhile. */
     void removeAttributes(Comm owner) {
         for (AttributeKey<?> key; (key = newest()) != null; ) {
-            remove(owner, key);
+            removeAttribute(owner, key);
         }
     }
 
     /** What the copy callbacks give a duplicate of the owner. */
-    Labels copyAttributes(Comm owner) {
+    Map<AttributeKey<?>, Object> copyAttributes(Comm owner) {
         List<AttributeKey<?>> keys;
         synchronized (this) {
             keys = List.copyOf(values.keySet());
         }
-        Labels copy = new Labels();
+        Map<AttributeKey<?>, Object> copy = new LinkedHashMap<>();
         for (AttributeKey<?> key : keys) {
             copyTo(copy, owner, key);
         }
         return copy;
     }
 
-    private <T> void copyTo(Labels copy, Comm owner, AttributeKey<T> key) {
-        get(key).map(value -> key.onCopy().apply(owner, value)).ifPresent(value -> copy.put(key, value));
+    private <T> void copyTo(Map<AttributeKey<?>, Object> copy, Comm owner, AttributeKey<T> key) {
+        attribute(key).map(value -> key.onCopy().apply(owner, value)).ifPresent(value -> copy.put(key, value));
     }
 
     /** Sets up a duplicate's, with the result of {@link #copyAttributes}. */
-    synchronized void inherit(Labels copied, Map<String, String> hints) {
-        values.putAll(copied.values);
+    synchronized void inherit(Map<AttributeKey<?>, Object> copied, Map<String, String> hints) {
+        values.putAll(copied);
         addInfo(hints);
-    }
-
-    private synchronized <T> void put(AttributeKey<T> key, T value) {
-        values.putLast(key, value);
     }
 
     private synchronized @Nullable AttributeKey<?> newest() {

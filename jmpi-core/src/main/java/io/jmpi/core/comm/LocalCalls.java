@@ -77,16 +77,16 @@ interface LocalCalls extends RuntimeComm {
     default <T> Optional<T> attribute(AttributeKey<T> key) {
         return Unwrapping.KEY.equals(key)
                 ? Optional.of((T) this)
-                : openLabels("attribute").get(key);
+                : openLabels("attribute").attribute(key);
     }
 
     @Override
     default <T> void setAttribute(AttributeKey<T> key, T value) {
-        openLabels("setAttribute").set(this, key, value);
+        openLabels("setAttribute").setAttribute(this, key, value);
     }
 
     @Override
     default void removeAttribute(AttributeKey<?> key) {
-        openLabels("removeAttribute").remove(this, key);
+        openLabels("removeAttribute").removeAttribute(this, key);
     }
 }

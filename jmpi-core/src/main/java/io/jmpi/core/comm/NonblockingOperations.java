@@ -66,29 +66,35 @@ final class NonblockingOperations extends Deferred<Request> implements Nonblocki
 
     @Override
     public <A> Pending<Gathered<A>> gathered(Buf<A> block, int root) {
-        return new Inferring(calls, "gathered", false).gathered(block, root).start(all -> all);
+        return new Inferring(calls, "gathered", Mode.NONBLOCKING)
+                .gathered(block, root)
+                .start(all -> all);
     }
 
     @Override
     public <A> Pending<Gathered<A>> allgathered(Buf<A> block) {
-        return new Inferring(calls, "allgathered", false).allgathered(block).start(all -> all);
+        return new Inferring(calls, "allgathered", Mode.NONBLOCKING)
+                .allgathered(block)
+                .start(all -> all);
     }
 
     @Override
     public <A> Pending<Gathered<A>> exchanged(Blocks<A> outgoing) {
-        return new Inferring(calls, "exchanged", false).exchanged(outgoing).start(all -> all);
+        return new Inferring(calls, "exchanged", Mode.NONBLOCKING)
+                .exchanged(outgoing)
+                .start(all -> all);
     }
 
     @Override
     public <A> Pending<A> scattered(@Nullable Blocks<A> all, Datatype<A> type, int root) {
-        return new Inferring(calls, "scattered", false)
+        return new Inferring(calls, "scattered", Mode.NONBLOCKING)
                 .scattered(all, type, root)
                 .start(Gathered::array);
     }
 
     @Override
     public <A> Pending<A> broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root) {
-        return new Inferring(calls, "broadcasted", false)
+        return new Inferring(calls, "broadcasted", Mode.NONBLOCKING)
                 .broadcasted(data, type, root)
                 .start(Gathered::array);
     }

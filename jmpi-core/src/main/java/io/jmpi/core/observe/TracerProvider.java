@@ -10,12 +10,9 @@ public interface TracerProvider {
     Tracer around(Gateway next, String folder);
 
     static TracerProvider required() {
-        for (TracerProvider provider :
-                ServiceLoader.load(TracerProvider.class, TracerProvider.class.getClassLoader())) {
-            return provider;
-        }
-        throw new MpiException(
-                ErrorClass.UNSUPPORTED_OPERATION,
-                "jmpi.trace needs jmpi-trace, which is missing: depend on io.jmpi:jmpi");
+        String cure = "jmpi.trace needs jmpi-trace, which is missing: depend on io.jmpi:jmpi";
+        return ServiceLoader.load(TracerProvider.class, TracerProvider.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new MpiException(ErrorClass.UNSUPPORTED_OPERATION, cure));
     }
 }

@@ -3,7 +3,6 @@ package io.jmpi.core.operation;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.Failure;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +18,16 @@ public final class Closing extends Operation {
 
     private @Nullable Failure outcome;
 
-    /** Under the lock, while the operation is not over. */
+    /** Under the lock. */
     Closing(Context context, String what, Operation awaited) {
         super(context, "close");
         this.what = what;
         this.awaited = awaited;
-        awaited.addCallback(this::onAwaitedOver);
+        if (awaited.isOver()) {
+            onAwaitedOver();
+        } else {
+            awaited.addCallback(this::onAwaitedOver);
+        }
     }
 
     /**
@@ -33,10 +36,9 @@ public final class Closing extends Operation {
      * @param context if it is {@linkplain Context#markClosing marked}, the operation needs all its ranks to come
      */
     public static void await(Context context, String what, Operation awaited) {
-        context.engine
-                .locked(() ->
-                        awaited.isOver() ? Optional.<Closing>empty() : Optional.of(new Closing(context, what, awaited)))
-                .ifPresent(Closing::await);
+        if (!awaited.isOver()) {
+            context.engine.locked(() -> new Closing(context, what, awaited)).await();
+        }
     }
 
     /** The same. Returns the operation's failure. */

@@ -52,7 +52,7 @@ final class CommArena implements Arena {
             for (Closing wait : waits) {
                 Failure why = wait.await();
                 if (why != null && why.errorClass() == ErrorClass.PROC_ABORTED) {
-                    throw why.exception("close", wait.awaited.space.rank());
+                    throw wait.exception(why);
                 }
             }
         }
@@ -61,7 +61,6 @@ final class CommArena implements Arena {
     /** Finding them and joining them is one section: their threads reuse operations that are over. */
     private List<Closing> waitsFor(Supplier<List<? extends Operation>> users) {
         return engine.locked(() -> users.get().stream()
-                .filter(user -> !user.isOver())
                 .map(user -> new Closing(home.world, "an arena that is in use", user))
                 .toList());
     }
@@ -103,12 +102,9 @@ final class CommArena implements Arena {
     }
 
     private List<Transfer> transfers() {
-        List<Transfer> all = new ArrayList<>();
-        for (Operation part : engine.progress.pendingParts()) {
-            if (part instanceof Transfer transfer && Buffers.isIn(transfer.base(), scope())) {
-                all.add(transfer);
-            }
-        }
-        return all;
+        return engine.progress.pendingParts().stream()
+                .filter(part -> part instanceof Transfer transfer && Buffers.isIn(transfer.base(), scope()))
+                .map(Transfer.class::cast)
+                .toList();
     }
 }

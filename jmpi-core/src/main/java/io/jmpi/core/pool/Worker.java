@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs tasks. */
 record Worker<T extends @Nullable Object, R extends @Nullable Object>(
         ObjectCaller caller, TaskPool.Task<T, R> task, Codec<T> inputs, Codec<R> results) {
-
     /** Answers the manager until it says to stop. */
     void serve() {
         Encoded next = new Encoded();

@@ -10,12 +10,9 @@ public interface ProfileProvider {
     RankProfile read(String file, int ranks);
 
     static ProfileProvider required() {
-        for (ProfileProvider provider :
-                ServiceLoader.load(ProfileProvider.class, ProfileProvider.class.getClassLoader())) {
-            return provider;
-        }
-        throw new MpiException(
-                ErrorClass.UNSUPPORTED_OPERATION,
-                "jmpi.profile needs jmpi-profile, which is missing: depend on io.jmpi:jmpi");
+        String cure = "jmpi.profile needs jmpi-profile, which is missing: depend on io.jmpi:jmpi";
+        return ServiceLoader.load(ProfileProvider.class, ProfileProvider.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new MpiException(ErrorClass.UNSUPPORTED_OPERATION, cure));
     }
 }

@@ -199,7 +199,6 @@ public final class Progress {
     }
 
     void resume(Stepwise operation) {
-
         Operation blocker = operation.advance();
         boolean needs = blocker != null && operation.needsEveryFrame();
         attentive += (needs ? 1 : 0) - (operation.attentive ? 1 : 0);

@@ -13,10 +13,8 @@ public interface PlannerProvider {
     Planner planner(Settings settings);
 
     static @Nullable PlannerProvider installed() {
-        for (PlannerProvider provider :
-                ServiceLoader.load(PlannerProvider.class, PlannerProvider.class.getClassLoader())) {
-            return provider;
-        }
-        return null;
+        return ServiceLoader.load(PlannerProvider.class, PlannerProvider.class.getClassLoader())
+                .findFirst()
+                .orElse(null);
     }
 }

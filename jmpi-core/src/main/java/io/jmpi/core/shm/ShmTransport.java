@@ -42,7 +42,10 @@ public final class ShmTransport implements Transport {
     private @Nullable Neighbours neighbours;
     private boolean polling;
 
-    /** Whether an urgent frame may still lie in a ring. The doorbell tells of it once, and a poll may stop short of it. */
+    /**
+     * Whether an urgent frame may still lie in a ring. The doorbell tells of it once, and a poll may stop short of it. One
+     * behind a frame that is still being written waits for a tick, since spinning would take that writer's core.
+     */
     private boolean rung;
 
     private long framesSent;

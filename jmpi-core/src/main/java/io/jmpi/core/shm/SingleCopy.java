@@ -52,7 +52,6 @@ final class SingleCopy implements BulkMover {
 
     @Override
     public boolean pull(int peer, long remoteAddress, long key, long address, long bytes, Completion done) {
-
         Mailbox sender = host.mailbox(peer);
         Side side = new Side(sender, sender.cell((int) key), (int) key, address, false, done);
         side.remoteAddress = remoteAddress;

@@ -42,10 +42,8 @@ public interface FabricProvider {
             List<String> problems) {}
 
     static @Nullable FabricProvider installed() {
-        for (FabricProvider provider :
-                ServiceLoader.load(FabricProvider.class, FabricProvider.class.getClassLoader())) {
-            return provider;
-        }
-        return null;
+        return ServiceLoader.load(FabricProvider.class, FabricProvider.class.getClassLoader())
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -218,7 +218,7 @@ final class CallComparison {
         if (aspect == CallLog.CALLS && !missed.get(peer)) {
             String made = " of the world made " + own[aspect] + " beside rank " + peer;
             fail(aspect, "rank " + rank + made + ", which made " + theirs[aspect]);
-        } else if (aspect > CallLog.CALLS) {
+        } else if (aspect >= 0 && aspect != CallLog.CALLS) {
             fail(aspect, "in some call of ranks " + rank + " and " + peer + " of the world; jmpiexec --check names it");
         }
     }

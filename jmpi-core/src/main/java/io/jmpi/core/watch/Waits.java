@@ -54,7 +54,7 @@ final class Waits {
     /** The parts that the operation waits for now. It has none if it is work of this rank's own. */
     List<Operation> partsOf(Operation whole) {
         if (whole instanceof Closing closing) {
-            return partsOf(closing.awaited);
+            return closing.isOver() ? List.of() : partsOf(closing.awaited);
         } else if (whole instanceof AnyOf any) {
             return AnyOf.choicesOf(any).stream()
                     .flatMap(choice -> partsOf(choice).stream())

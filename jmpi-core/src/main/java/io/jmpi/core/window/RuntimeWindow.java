@@ -18,7 +18,6 @@ import io.jmpi.spi.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -142,7 +141,7 @@ final class RuntimeWindow extends Accesses {
 
     @Override
     public void fence(Promise... promises) {
-        epochs.fence(Arrays.asList(promises).contains(Promise.NO_SUCCEED));
+        epochs.fence(has(promises, Promise.NO_SUCCEED));
     }
 
     @Override
@@ -202,7 +201,16 @@ final class RuntimeWindow extends Accesses {
     }
 
     private static Access access(Access wanted, Promise[] promises) {
-        return Arrays.asList(promises).contains(Promise.NO_CHECK) ? Access.UNCHECKED : wanted;
+        return has(promises, Promise.NO_CHECK) ? Access.UNCHECKED : wanted;
+    }
+
+    private static boolean has(Promise[] promises, Promise wanted) {
+        for (Promise promise : promises) {
+            if (promise == wanted) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -38,7 +38,7 @@ public record Windows(Communicator comm) implements WindowFactory {
     }
 
     private Window overOwnMemory(Window.Kind kind, String name, long bytes, int unit, @Nullable WindowRegion region) {
-        Communicator own = checkAndCopy(name, bytes, unit);
+        Communicator own = checkAndSplit(name, bytes, unit);
         Target[] targets = gather(own, bytes, unit);
         Control control = new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT), sleepers(comm.rank()));
         targets[comm.rank()] = targets[comm.rank()].inReach(new Part(control, region), null);
@@ -52,7 +52,7 @@ public record Windows(Communicator comm) implements WindowFactory {
         if (bytes > MOST_BYTES) {
             throw checks().error(ErrorClass.NO_MEM, name, -1, bytes + " bytes are more than a window can hold");
         }
-        Communicator own = checkAndCopy(name, bytes, unit);
+        Communicator own = checkAndSplit(name, bytes, unit);
         Target[] targets = gather(own, bytes, unit);
         Arena arena = Arena.ofShared();
         try {
@@ -130,7 +130,7 @@ public record Windows(Communicator comm) implements WindowFactory {
         return ranks;
     }
 
-    private Communicator checkAndCopy(String name, long bytes, int unit) {
+    private Communicator checkAndSplit(String name, long bytes, int unit) {
         if (bytes < 0) {
             throw checks().error(ErrorClass.COUNT, name, -1, "the size " + bytes + " is negative");
         }

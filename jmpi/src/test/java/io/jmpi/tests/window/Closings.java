@@ -16,7 +16,9 @@ import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
+import io.jmpi.Op;
 import io.jmpi.ParallelFile;
+import io.jmpi.Request;
 import io.jmpi.Window;
 import java.io.EOFException;
 import java.lang.foreign.Arena;
@@ -50,6 +52,7 @@ final class Closings {
                 unwindAndGoOn(world, Window.create(world, Buf.of(new long[1])));
                 unwindAndGoOn(world, ParallelFile.open(world, folder.resolve("unwound"), CREATE, WRITE));
                 unwindAndGoOn(world, arenaInUse(world));
+                unwindUnderACollective(world);
             }
             case "uncaught" -> unwind(world);
             case "another thread" -> releasedByAnotherThread(world);
@@ -119,6 +122,20 @@ final class Closings {
             world.irecv(Buf.of(arena.allocate(8), Datatype.BYTE), 1, 9);
         }
         return arena;
+    }
+
+    /** The close ends a round of the collective, which then fails on every rank. */
+    private static void unwindUnderACollective(Comm world) throws Exception {
+        Comm copy = world.dup();
+        Arena arena = world.newArena();
+        if (world.rank() == 0) {
+            Request sum = copy.nonblocking().allreduce(Buf.of(arena.allocate(4L * LARGE), Datatype.INT), Op.SUM);
+            unwindAndGoOn(world, arena);
+            assertThrows(MpiException.class, sum::await);
+        } else {
+            unwindAndGoOn(world, arena);
+            assertThrows(MpiException.class, copy.nonblocking().allreduce(Buf.of(new int[LARGE]), Op.SUM)::await);
+        }
     }
 
     /** Rank 1 waits for rank 2, and that for any rank. They close only once rank 0 is past its own close. */
