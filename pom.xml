@@ -41,6 +41,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The modules that export packages to programs turn it on. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- Two test classes run at a time: one that waits for a deadline, or for a JVM to start, leaves a core idle. -->
+    <forkCount>2</forkCount>
     <palantir.version>2.103.0</palantir.version>
     <gson.version>2.15.0</gson.version>
     <junit.version>5.14.5</junit.version>
