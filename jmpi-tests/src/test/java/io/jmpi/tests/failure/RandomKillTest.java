@@ -39,6 +39,9 @@ class RandomKillTest {
     private static final long DEADLINE_MILLIS = 60_000;
     private static final int KILLED = 137;
 
+    /** The JDK prints this if SIGTERM comes before its module system is up, and so before any code of jmpi runs. */
+    private static final String ENDED_WHILE_BOOTING = "Runtime\\.exit\\(143\\) logging failed: .*\n";
+
     @TempDir
     Path scratch;
 
@@ -101,10 +104,11 @@ class RandomKillTest {
                 return false;
             }
             assertEquals(KILLED, outcome.exitCode(), story);
+            String errors = outcome.stderr().replaceAll(ENDED_WHILE_BOOTING, "");
             if (!launcher) {
-                assertEquals("jmpiexec: rank " + rank + " exited with code 137 (SIGKILL)\n", outcome.stderr(), story);
-            } else if (!outcome.stderr().isEmpty() || !outcome.stdout().contains("has left")) {
-                assertEquals("jmpiexec: the launcher was killed, so its ranks were ended\n", outcome.stderr(), story);
+                assertEquals("jmpiexec: rank " + rank + " exited with code 137 (SIGKILL)\n", errors, story);
+            } else if (!errors.isEmpty() || !outcome.stdout().contains("has left")) {
+                assertEquals("jmpiexec: the launcher was killed, so its ranks were ended\n", errors, story);
             }
 
             slowestMillis = Math.max(slowestMillis, millis);
