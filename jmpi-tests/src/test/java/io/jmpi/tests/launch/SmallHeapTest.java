@@ -34,7 +34,7 @@ class SmallHeapTest {
 
     @Test
     void osuOutput() throws IOException {
-        write("osu.txt", "# OSU MPI Latency Test\n# Size Latency (us)\n" + many(400_000, i -> i + " 1.5\n"));
+        write("osu.txt", "# OSU MPI Latency Test\n# Size Latency (us)\n" + many(600_000, i -> i + " 1.5\n"));
         assertRefused("read osu.txt", "bin/jmpi", "report", "osu.txt");
     }
 
