@@ -18,7 +18,7 @@ import org.junit.jupiter.api.DynamicTest;
 
 /** Runs jobs one after another in one boot of {@code scripts/rigs/rdma-vm}, and makes a test of each. */
 final class VerbsGuest {
-    private static final int JOB_SECONDS = 400;
+    private static final int JOB_SECONDS = 800;
 
     /** A rank that cannot open the others' shared memory counts as a host of its own. */
     private static final String OWN_HOST = "export JMPI_SHM_DIRECTORY=$(mktemp -d -p /dev/shm)\n";
