@@ -4,6 +4,7 @@ import static io.jmpi.tests.collectives.CollectivesTest.LONG_COUNT;
 
 import io.jmpi.Mpi;
 import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +16,7 @@ class CollectivesProcessesTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP", "SOCKETS"})
     void onProcesses(Transport transport) {
+        Requires.longFormsIf(transport == Transport.SOCKETS);
         Job.of(SweepJob.class, 3).transport(transport).run().assertSuccess();
     }
 

@@ -22,6 +22,7 @@ class MismatchProcessesTest {
     @CsvSource({"SHM", "TCP"})
     @Timeout(1800)
     void oneProcessDiffersInOneArgument(Transport transport) {
+        Requires.longFormsIf(transport == Transport.TCP);
         SideBySide.run(2, seeds(Requires.ALL ? 120 : 6).map(seed -> () -> {
             Mismatch job = Mismatch.of(seed);
             Outcome outcome = Job.of(Mismatch.class, job.ranks())

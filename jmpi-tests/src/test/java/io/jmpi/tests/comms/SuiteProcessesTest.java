@@ -3,6 +3,7 @@ package io.jmpi.tests.comms;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,6 +15,7 @@ class SuiteProcessesTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void theSuiteHoldsBetweenProcesses(Transport transport) {
+        Requires.longFormsIf(transport == Transport.TCP);
         String printed = Job.of(Suite.class, Suite.RANKS)
                 .transport(transport)
                 .run()

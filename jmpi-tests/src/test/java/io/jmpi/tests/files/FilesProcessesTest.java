@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.jmpi.tests.files.FilesTest.Ranks;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -20,6 +21,7 @@ class FilesProcessesTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void holdsBetweenProcesses(Transport transport, @TempDir Path folder) {
+        Requires.longFormsIf(transport == Transport.TCP);
         Outcome outcome = Job.of(Ranks.class, RANKS)
                 .transport(transport)
                 .args(folder)

@@ -37,6 +37,7 @@ class ProcessesTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void theSuiteHolds(Transport transport) {
+        Requires.longFormsIf(transport == Transport.TCP);
         Outcome outcome = Job.of(Suite.class, 3).transport(transport).run().assertSuccess();
         assertEquals(Suite.TESTS.names(), outcome.stdout().lines().toList());
     }

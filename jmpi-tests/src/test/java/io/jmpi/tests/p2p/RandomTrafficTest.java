@@ -18,6 +18,7 @@ class RandomTrafficTest {
     @ParameterizedTest
     @EnumSource
     void everyByteArrivesInOrder(Transport transport) {
+        Requires.longFormsIf(transport == Transport.SOCKETS || transport == Transport.SOCKETS_LIBFABRIC2);
         assertTraffic(Job.of(RandomTraffic.class, 3).transport(transport), 64 << 20);
     }
 

@@ -17,12 +17,10 @@ class SuiteProcessesTest {
     @CsvSource({
         "SHM, DEFAULT",
         "SHM, TINY_LIMITS",
-        "SHM, NO_CREDIT",
         "SHM, SHARED_INBOX",
         "TCP, DEFAULT",
-        "TCP, NO_CREDIT",
         "SOCKETS, DEFAULT",
-        "TCP_LIBFABRIC2, DEFAULT"
+        "TCP_LIBFABRIC2, NO_CREDIT"
     })
     void holdsBetweenProcesses(Transport transport, Tuning tuning) {
         Outcome outcome = Job.of(Suite.class, Suite.RANKS)
@@ -34,7 +32,13 @@ class SuiteProcessesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SOCKETS, NO_CREDIT", "SOCKETS_LIBFABRIC2, DEFAULT", "TCP_LIBFABRIC2, NO_CREDIT"})
+    @CsvSource({
+        "SHM, NO_CREDIT",
+        "TCP, NO_CREDIT",
+        "SOCKETS, NO_CREDIT",
+        "SOCKETS_LIBFABRIC2, DEFAULT",
+        "TCP_LIBFABRIC2, DEFAULT"
+    })
     void holdsInTheOtherCombinations(Transport transport, Tuning tuning) {
         Requires.longForms();
         holdsBetweenProcesses(transport, tuning);

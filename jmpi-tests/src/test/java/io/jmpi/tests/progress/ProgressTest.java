@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -25,6 +26,7 @@ class ProgressTest {
         "SHM, auto, dedicated", "SHM, off, dedicated", "TCP, auto, dedicated"
     })
     void operationsCompleteWhileARankIsAway(Transport transport, String singleCopy, String mode) {
+        Requires.longFormsIf(mode.equals("dedicated") && !(transport == Transport.SHM && singleCopy.equals("auto")));
         Job job = job(transport, singleCopy, mode).args(folder, BYTES, "progress");
         assertLines(OneRankAway.SCENARIOS, " progressed", job.run());
     }

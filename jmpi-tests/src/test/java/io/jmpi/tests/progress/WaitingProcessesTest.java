@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.jmpi.tests.progress.WaitingTest.Scenarios;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ class WaitingProcessesTest {
     @ParameterizedTest
     @CsvSource({"SHM, on-demand", "SHM, dedicated", "SHM, none", "TCP, on-demand", "TCP, dedicated", "TCP, none"})
     void onProcessesWithOneCarrier(Transport transport, String mode) {
+        Requires.longFormsIf(transport == Transport.TCP && !mode.equals("on-demand"));
         Outcome outcome = Job.of(Scenarios.class, 2)
                 .transport(transport)
                 .setting("jmpi.progress", mode)

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.jmpi.Mpi;
 import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ class TopologySuiteProcessesTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void holdsBetweenProcesses(Transport transport) {
+        Requires.longFormsIf(transport == Transport.TCP);
         String started = Job.of(Suite.class, RANKS)
                 .transport(transport)
                 .run()

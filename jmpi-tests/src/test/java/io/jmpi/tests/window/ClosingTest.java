@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tests.cluster.Launchers;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.SideBySide;
 import io.jmpi.tests.support.Transport;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ class ClosingTest {
     @ParameterizedTest
     @CsvSource({"SHM", "TCP"})
     void aCloseWaitsForAPeerThatMayComeAndThrowsIfThatWaitsForIt(Transport transport, @TempDir Path folder) {
+        Requires.longFormsIf(transport == Transport.TCP);
         SideBySide.run(
                 () -> {
                     Outcome outcome =

@@ -42,6 +42,11 @@ public final class Requires {
         assumeTrue(CLUSTER, "runs with scripts/test --cluster");
     }
 
+    /** Makes some cases of a test long forms. */
+    public static void longFormsIf(boolean isLong) {
+        assumeTrue(ALL || !isLong, "runs with scripts/test --all");
+    }
+
     /** Skips the test, in CI too, unless the long forms were asked for. */
     public static void longForms() {
         assumeTrue(ALL, "runs with scripts/test --all");
