@@ -10,10 +10,15 @@ import java.util.function.DoubleFunction;
  * @param transferNanos start plus wait, with no computation
  * @param percent when only the timed rank computes
  * @param percentAllComputing when every rank does, which may leave no core for the copy
+ * @param percentHidden the share of the transfer that a long computation on the timed rank hides. The others count only computation
+ *     that leaves the transfer as fast as it was, and so are near 0 where both ranks copy in the bare transfer
  */
-public record Overlap(double transferNanos, double percent, double percentAllComputing) {
+public record Overlap(double transferNanos, double percent, double percentAllComputing, double percentHidden) {
     /** The total, as a multiple of the bare transfer, at which the computation stops growing. */
     private static final double LIMIT = 1.1;
+
+    /** As a multiple of the transfer. It outlasts a transfer that only one rank copies. */
+    private static final int LONG_COMPUTATION = 3;
 
     private static final int STEPS_PER_TRANSFER = 10;
 
@@ -25,7 +30,13 @@ public record Overlap(double transferNanos, double percent, double percentAllCom
         return new Overlap(
                 transfer,
                 search(transfer, nanos -> sample(trials, nanos, Computing.TIMED_RANK)),
-                search(transfer, nanos -> sample(trials, nanos, Computing.ALL_RANKS)));
+                search(transfer, nanos -> sample(trials, nanos, Computing.ALL_RANKS)),
+                hidden(trials, LONG_COMPUTATION * transfer));
+    }
+
+    private static double hidden(Trials trials, double computeNanos) {
+        Sample sample = sample(trials, computeNanos, Computing.TIMED_RANK);
+        return percent(sample.transfer(), computeNanos, sample.total());
     }
 
     private static Sample sample(Trials trials, double computeNanos, Computing computing) {

@@ -19,8 +19,18 @@ final class Table {
         switch (plan.benchmark()) {
             case OVERLAP -> {
                 out.println("Overlap" + job);
-                out.println("The share of a transfer that computation hides, when one rank computes and when all do.");
-                out.println(format(ROW, "operation", "first", "size", "transfer", "one computes", "all compute"));
+                out.println(
+                        "The share of a transfer that computation can fill without slowing it, when one rank computes and when all do;");
+                out.println("and the share that is hidden behind a computation three times as long, on one rank.");
+                out.println(format(
+                        ROW + " %9s",
+                        "operation",
+                        "first",
+                        "size",
+                        "transfer",
+                        "one computes",
+                        "all compute",
+                        "hidden"));
             }
             case PROGRESS -> {
                 out.println("Progress" + job);
@@ -33,10 +43,11 @@ final class Table {
 
     void row(Scenario scenario, Overlap overlap) {
         out.println(cells(
-                scenario,
-                time(overlap.transferNanos()),
-                percent(overlap.percent()),
-                percent(overlap.percentAllComputing())));
+                        scenario,
+                        time(overlap.transferNanos()),
+                        percent(overlap.percent()),
+                        percent(overlap.percentAllComputing()))
+                + format(" %9s", percent(overlap.percentHidden())));
     }
 
     void row(Scenario scenario, Progress progress) {

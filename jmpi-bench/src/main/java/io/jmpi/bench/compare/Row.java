@@ -1,10 +1,12 @@
 package io.jmpi.bench.compare;
 
 import io.jmpi.bench.result.Measurement;
+import java.util.Set;
 
 /** One line of the table, by the name that both programs know it by: {@code latency-8}, {@code cold-1000-steps}. */
 public record Row(String name) {
     private static final int OVERLAP_BYTES = 4 << 20;
+    private static final Set<String> BETWEEN_TWO = Set.of("latency", "burst", "wildcard", "probe", "ssend", "stream");
 
     boolean isLatency() {
         return benchmark().equals("latency");
@@ -13,6 +15,15 @@ public record Row(String name) {
     /** Its figure is a percentage, not a time, and has no ratio. */
     boolean isOverlap() {
         return benchmark().equals("overlap");
+    }
+
+    /**
+     * Whether the row favours jmpi for a reason that a program cannot count on: only two ranks talk while jmpi's others sleep and
+     * those of C spin, or its messages share packets.
+     */
+    boolean flatters(int ranks, boolean tcp) {
+        return (ranks > 2 && BETWEEN_TWO.contains(benchmark()))
+                || (tcp && benchmark().equals("burst"));
     }
 
     private boolean isCold() {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 
 /** Turns the rounds of each row into a line of the table and into the result files, which are always up to date. */
 final class Scoreboard {
@@ -24,6 +25,7 @@ final class Scoreboard {
     private final String started = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     private final Map<Column, List<Measurement>> measurements = new LinkedHashMap<>();
     private final Map<String, Double> ratios = new LinkedHashMap<>();
+    private final List<String> leftOut = new ArrayList<>();
     private final StringBuilder table = new StringBuilder();
     private int rowsDone;
 
@@ -60,6 +62,9 @@ final class Scoreboard {
             } else if (column.role() == Role.JMPI) {
                 double ratio = ratio(figures, rounds);
                 ratios.put(row.name(), ratio);
+                if (row.flatters(comparison.ranks(), comparison.tcp())) {
+                    leftOut.add(row.name());
+                }
                 line.append(cell(String.format(Locale.ROOT, "%.2f", ratio)));
             }
         }
@@ -68,13 +73,19 @@ final class Scoreboard {
     }
 
     void end() throws IOException {
-        if (!ratios.isEmpty()) {
-            double logarithms = ratios.values().stream().mapToDouble(Math::log).sum();
+        if (!leftOut.isEmpty()) {
+            print("not in the mean, since they can flatter jmpi here: " + String.join(", ", leftOut));
+        }
+        OptionalDouble logarithm = ratios.entrySet().stream()
+                .filter(row -> !leftOut.contains(row.getKey()))
+                .mapToDouble(row -> Math.log(row.getValue()))
+                .average();
+        if (logarithm.isPresent()) {
             Map.Entry<String, Double> worst = Collections.max(ratios.entrySet(), Map.Entry.comparingByValue());
             print(String.format(
                     Locale.ROOT,
                     "geometric mean %.2f, worst %.2f (%s)",
-                    Math.exp(logarithms / ratios.size()),
+                    Math.exp(logarithm.orElseThrow()),
                     worst.getValue(),
                     worst.getKey()));
         }

@@ -66,7 +66,8 @@ final class Asynchrony {
         Overlap overlap = probe.overlap();
         return List.of(
                 percent(point, label, probe, overlap.transferNanos(), overlap.percent()),
-                percent(point, label + ", all compute", probe, overlap.transferNanos(), overlap.percentAllComputing()));
+                percent(point, label + ", all compute", probe, overlap.transferNanos(), overlap.percentAllComputing()),
+                percent(point, label + ", hidden", probe, overlap.transferNanos(), overlap.percentHidden()));
     }
 
     /** There is no result if there was nothing to wait for. */

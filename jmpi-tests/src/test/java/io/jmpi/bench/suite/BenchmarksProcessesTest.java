@@ -46,7 +46,7 @@ class BenchmarksProcessesTest {
         assertEquals("chain", results.row("bcast").variant());
         assertEquals("", results.row("get").variant());
         assertEquals("%", results.row("overlap").unit());
-        assertEquals(12, results.rows.size());
+        assertEquals(17, results.rows.size());
         String text = table.toString(StandardCharsets.UTF_8);
         assertTrue(text.contains("bcast (native)") && !text.contains("@"), text);
     }

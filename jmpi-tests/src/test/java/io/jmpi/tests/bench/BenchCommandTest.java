@@ -49,7 +49,8 @@ class BenchCommandTest {
         List<String> lines = new ArrayList<>(List.of(
                 "Overlap on 2 ranks, jmpi.progress=on-demand",
                 "The share .*",
-                "operation first size transfer one computes all compute"));
+                "and the share .*",
+                "operation first size transfer one computes all compute hidden"));
         for (String row : List.of(
                 "send sender",
                 "send receiver",
@@ -61,7 +62,7 @@ class BenchCommandTest {
                 "bcast sender",
                 "alltoall timed rank",
                 "alltoall others")) {
-            lines.add(row + " 512 KiB" + TIME + PERCENT + PERCENT);
+            lines.add(row + " 512 KiB" + TIME + PERCENT + PERCENT + PERCENT);
         }
         assertPrints(lines, bench("overlap --sizes 512KiB --modes on-demand"));
     }
