@@ -58,7 +58,7 @@ rehearse() {
   local classes training=(-Xcomp -XX:TieredStopAtLevel=2 -XX:-Inline -XX:CompileCommand=quiet)
   for classes in Buf Request spi.{BufView,RequestSets} datatype.ElementType {fabric,core.{progress,protocol,shm}}.\* \
     core.comm.{Communicator,Arguments,ArrayOverloads,BlockingCollectives,Board\*} core.memory.{Memory,Region} \
-    core.operation.{DirectGateway,Context,OperationRequest,Spares,Messaging,Exchange,CallLog,BoardWait}; do
+    core.operation.{DirectGateway,Context,OperationRequest,Spares,Messaging,Exchange,CallLog,Board\*}; do
     training+=("-XX:CompileCommand=compileonly,io.jmpi.$classes::*")
   done
   echo 'format = 1' >"$caches/work/profile"

@@ -2,40 +2,37 @@
 #include "natives.h"
 
 #include <linux/futex.h>
-#include <stdatomic.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { DISARMED, ARMED, RUNG };
 
-struct doorbell {
-  _Alignas(128) _Atomic int32_t sleeping;
-  _Alignas(128) _Atomic int32_t state;
-  _Atomic int32_t polling;
-  _Alignas(128) _Atomic int32_t wakeCount;
-};
-
-int64_t clockNanos(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
-bool isSleeping(const void *doorbell) { return ((const struct doorbell *)doorbell)->sleeping; }
-
 static void wake(struct doorbell *bell) {
   bell->wakeCount++;
   syscall(SYS_futex, &bell->wakeCount, FUTEX_WAKE, 1, NULL, NULL, 0);
 }
 
-void ringDoorbell(void *doorbell, bool urgent) {
-  struct doorbell *bell = doorbell;
-  if (!urgent) {
-    atomic_thread_fence(memory_order_seq_cst);
-    if (!bell->sleeping) return;
-  }
+static void wakeHelper(struct doorbell *bell) {
   if (atomic_exchange(&bell->state, RUNG) == ARMED) wake(bell);
+}
+
+static void wakeDozers(struct doorbell *bell) {
+  uint32_t seen = bell->dozing;
+  if (seen & 1 && atomic_compare_exchange_strong(&bell->dozing, &seen, seen + 1)) {
+    syscall(SYS_futex, &bell->dozing, FUTEX_WAKE, INT32_MAX, NULL, NULL, 0);
+  }
+}
+
+void wakeIfAsleep(struct doorbell *bell) {
+  wakeDozers(bell);
+  if (bell->sleeping) wakeHelper(bell);
+}
+
+void ringDoorbell(struct doorbell *bell, bool urgent) {
+  atomic_thread_fence(memory_order_seq_cst);
+  wakeDozers(bell);
+  if (urgent ? bell->state != RUNG : bell->sleeping) wakeHelper(bell);
 }
 
 static void setSleeping(struct doorbell *bell, bool sleeping) {
@@ -50,6 +47,7 @@ NATIVE_OF(SharedMemory, void, ring, jlong doorbell, jboolean urgent) { ringDoorb
 NATIVE_OF(SharedMemory, jboolean, arm, jlong doorbell, jboolean forAnything) {
   struct doorbell *bell = pointer(doorbell);
   bool quiet = bell->state == ARMED || atomic_exchange(&bell->state, ARMED) != RUNG;
+  if (!quiet) atomic_thread_fence(memory_order_seq_cst); /* for the frames of senders that only saw RUNG */
   setSleeping(bell, forAnything);
   return quiet;
 }

@@ -4,7 +4,9 @@
 
 #define _GNU_SOURCE
 #include <jni.h>
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define NATIVE_OF(class, type, name, ...)                                                        \
@@ -35,9 +37,37 @@ void unpin(JNIEnv *env, jarray array, char *elements, jint mode);
 /* copyFromArray, but for its unpin. That fences, and so waits for the data's lines; their frame should go first. */
 void *startCopyFromArray(JNIEnv *env, jarray array, enum kind kind, jlong offset, void *to, jlong bytes);
 
-/* A peer's call after it has published something. See io.jmpi.core.shm.Doorbell. */
-void ringDoorbell(void *doorbell, bool urgent);
-bool isSleeping(const void *doorbell);
+/* into = left op right, for an operator of Boards. */
+void reduce(int operator, enum kind kind, const char *left, const char *right, char *into, size_t bytes);
+
+/* See io.jmpi.core.shm.Doorbell. */
+struct doorbell {
+  _Alignas(128) _Atomic int32_t sleeping;
+  _Atomic uint32_t dozing;
+  _Alignas(128) _Atomic int32_t state;
+  _Atomic int32_t polling;
+  _Alignas(128) _Atomic int32_t wakeCount;
+  /* What the owner's threads have learnt of yielding. */
+  _Alignas(64) _Atomic int64_t dozeUntil;
+  _Atomic int64_t dozingNanos;
+  _Atomic bool mayDoze, displaced;
+};
+_Static_assert(sizeof(struct doorbell) == 384, "Doorbell.BYTES");
+
+/* A peer's call after it has published something. */
+void ringDoorbell(struct doorbell *bell, bool urgent);
+
+/* The same for what is not urgent, after a fence. */
+void wakeIfAsleep(struct doorbell *bell);
+
+/* Whether a frame waits in the inbox or in one of these lanes. */
+bool hasFrame(void *inbox, uint64_t lanes);
+
+/*
+ * Spins, and then yields or dozes, until it should stop or the time is up. Returns whether the rank's last yield let another
+ * thread run. The test is told how long the wait has lasted, or the greatest number once the thread dozes.
+ */
+bool idle(struct doorbell *bell, bool (*shouldStop)(void *subject, int64_t waitedNanos), void *subject, int spinNanos, int nanos);
 
 static inline void spinWait(void) {
 #if defined __x86_64__

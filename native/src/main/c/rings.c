@@ -1,8 +1,6 @@
 /* The twin of RingWriter and RingReader in io.jmpi.core.shm. RingLayout explains the layout and the ordering. */
 #include "natives.h"
 
-#include <sched.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #define LINE 64
@@ -13,7 +11,6 @@
 #define HEADER_WORDS 5
 #define MOST_FRAMES 16
 #define NO_HEAD (-1)
-#define LONELY_YIELD_NANOS 2000
 
 #define PREFETCH_PERIOD 4
 #define PREFETCHED_SLOTS 16
@@ -109,6 +106,13 @@ NATIVE_OF(SharedMemory, jboolean, writeFrame, jlong address, jlong doorbell, jin
   unpin(env, array, pin, JNI_ABORT);
   ringDoorbell(pointer(doorbell), kind & URGENT);
   return true;
+}
+
+NATIVE_OF(SharedMemory, void, followFrame, jlong address, jlong doorbell, jint bytes, jboolean urgent) {
+  struct ring *ring = pointer(address);
+  uint64_t tail = atomic_load_explicit(&ring->tail, memory_order_relaxed);
+  prefetchNext(ring, tail >> 32, (uint32_t)tail, dataSpace(bytes));
+  ringDoorbell(pointer(doorbell), urgent);
 }
 
 NATIVE_OF(SharedMemory, jint, writePieces, jlong address, jlong doorbell, jint writer, jint kind, jarray array,
@@ -230,30 +234,41 @@ NATIVE_OF(SharedMemory, jlong, takePieces, jlong address, jlong head, jint sende
 }
 
 /* Changes when a frame comes, or another thread has read one. */
-static uint64_t stateOf(struct ring *rings, uint64_t lanes, bool *hasFrame) {
+static uint64_t stateOf(struct ring *rings, uint64_t lanes, bool *found) {
   uint64_t heads = 0;
   for (int number = topRing(lanes); number >= 0; number--) {
     if (!isOpen(lanes, number)) continue;
     uint32_t position = atomic_load_explicit(&rings[number].head, memory_order_relaxed) >> 32;
     uint64_t next = atomic_load_explicit(&rings[number].slots[position % SLOTS].head, memory_order_relaxed);
-    *hasFrame |= next >> 32 == (uint32_t)(position + 1);
+    *found |= next >> 32 == (uint32_t)(position + 1);
     heads += position;
   }
   return heads;
 }
 
-NATIVE_OF(SharedMemory, jboolean, linger, jlong inbox, jlong lanes, jlong watched, jlong seen, jint spinNanos, jint nanos) {
-  bool hasFrame = false, displaced = false;
-  uint64_t before = stateOf(pointer(inbox), lanes, &hasFrame);
-  int64_t start = clockNanos();
-  for (int64_t now = start; now - start < nanos;) {
-    if (stateOf(pointer(inbox), lanes, &hasFrame) != before || hasFrame) break;
-    if (watched && atomic_load_explicit((_Atomic int64_t *)pointer(watched), memory_order_relaxed) != seen) break;
-    int64_t then = now;
-    if (now - start < spinNanos) spinWait();
-    else sched_yield();
-    now = clockNanos();
-    displaced = now - then > LONELY_YIELD_NANOS;
-  }
-  return displaced;
+bool hasFrame(void *inbox, uint64_t lanes) {
+  bool found = false;
+  stateOf(inbox, lanes, &found);
+  return found;
+}
+
+struct lingering {
+  struct ring *rings;
+  uint64_t lanes, state;
+  const _Atomic int64_t *watched;
+  int64_t seen;
+};
+
+static bool hasChanged(void *subject, int64_t waitedNanos __attribute__((unused))) {
+  const struct lingering *before = subject;
+  bool found = false;
+  return stateOf(before->rings, before->lanes, &found) != before->state || found ||
+         (before->watched && atomic_load_explicit(before->watched, memory_order_relaxed) != before->seen);
+}
+
+NATIVE_OF(SharedMemory, jboolean, linger, jlong doorbell, jlong inbox, jlong lanes, jlong watched, jlong seen, jint spinNanos,
+          jint nanos) {
+  bool found = false;
+  struct lingering before = {pointer(inbox), lanes, stateOf(pointer(inbox), lanes, &found), pointer(watched), seen};
+  return idle(pointer(doorbell), hasChanged, &before, spinNanos, nanos);
 }

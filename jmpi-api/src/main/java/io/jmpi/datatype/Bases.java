@@ -38,7 +38,9 @@ public final class Bases {
 
     /** Copies from the base to the wire if {@code packing}, and else the other way. */
     public static void move(Object base, long at, MemorySegment wire, long wireAt, long bytes, boolean packing) {
-        if (base instanceof Packer packer) {
+        if (base instanceof MemorySegment own) {
+            moveSegment(own, at, wire, wireAt, bytes, packing);
+        } else if (base instanceof Packer packer) {
             if (packing) {
                 packer.pack(at, wire, wireAt, bytes);
             } else {
@@ -47,10 +49,14 @@ public final class Bases {
         } else if (base instanceof boolean[] array) {
             moveBooleans(array, (int) at, wire, wireAt, bytes, packing);
         } else {
-            MemorySegment own = Objects.requireNonNull(segmentOf(base));
-            MemorySegment.copy(
-                    packing ? own : wire, packing ? at : wireAt, packing ? wire : own, packing ? wireAt : at, bytes);
+            moveSegment(Objects.requireNonNull(segmentOf(base)), at, wire, wireAt, bytes, packing);
         }
+    }
+
+    private static void moveSegment(
+            MemorySegment own, long at, MemorySegment wire, long wireAt, long bytes, boolean packing) {
+        MemorySegment.copy(
+                packing ? own : wire, packing ? at : wireAt, packing ? wire : own, packing ? wireAt : at, bytes);
     }
 
     private static void moveBooleans(

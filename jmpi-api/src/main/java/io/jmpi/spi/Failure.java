@@ -44,6 +44,16 @@ public record Failure(
         return new Failure(ErrorClass.BUFFER, peer, "the buffer's arena was closed during the operation", cause);
     }
 
+    /** For a block of a collective, which must have exactly the length that is wanted. */
+    public static Failure otherCount(int peer, long sentBytes, long wantedBytes) {
+        boolean longer = sentBytes > wantedBytes;
+        return new Failure(
+                longer ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+                peer,
+                "the ranks' counts differ: a message of " + sentBytes + " bytes "
+                        + (longer ? "does not fit" : "does not fill") + " a block of " + wantedBytes);
+    }
+
     public static Failure sessionClosed() {
         return new Failure(ErrorClass.COMM, -1, "the session is closed");
     }

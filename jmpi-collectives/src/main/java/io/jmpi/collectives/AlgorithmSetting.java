@@ -1,6 +1,7 @@
 package io.jmpi.collectives;
 
 import io.jmpi.MpiException;
+import io.jmpi.collectives.shared.SharedAlgorithm;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
@@ -66,6 +67,8 @@ final class AlgorithmSetting extends Setting<AlgorithmChoice> {
         Rule rule = new Rule(collective, algorithm);
         if (Catalogue.needsCommutative(collective, algorithm)) {
             rule.commutative();
+        } else if (algorithm.equals(SharedAlgorithm.NAME)) {
+            rule.onAnyBoard();
         }
         boolean hasRanks = false;
         boolean hasBytes = false;

@@ -4,9 +4,11 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.collectives.moving.MovingAlgorithms;
 import io.jmpi.collectives.reducing.ReducingAlgorithms;
+import io.jmpi.collectives.shared.SharedAlgorithm;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Schedule;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -20,7 +22,9 @@ public final class Catalogue {
 
     public static List<String> names(Collective collective) {
         List<String> moving = MovingAlgorithms.names(collective);
-        return moving.isEmpty() ? ReducingAlgorithms.names(collective) : moving;
+        List<String> names = new ArrayList<>(moving.isEmpty() ? ReducingAlgorithms.names(collective) : moving);
+        names.add(SharedAlgorithm.NAME);
+        return names;
     }
 
     /** Whether the algorithm refuses an operator that is not commutative. No algorithm refuses anything else. */
@@ -28,9 +32,14 @@ public final class Catalogue {
         return collective == Collective.REDUCE_SCATTER && name.equals("circulant");
     }
 
-    /** Plans with that algorithm and no other, or throws {@link MpiException}. */
+    /** Plans with that algorithm, or throws {@link MpiException}. Only {@code shared} gives way, where no board can serve the call. */
     public static Schedule plan(String name, Call call, Tuning tuning) {
         Collective collective = call.collective();
+        if (name.equals(SharedAlgorithm.NAME)) {
+            return SharedAlgorithm.serves(call)
+                    ? SharedAlgorithm.plan(call, tuning)
+                    : plan(Selection.choose(call), call, tuning);
+        }
         if (MovingAlgorithms.names(collective).contains(name)) {
             return MovingAlgorithms.plan(name, call, tuning);
         }

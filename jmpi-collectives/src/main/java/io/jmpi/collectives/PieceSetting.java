@@ -14,7 +14,7 @@ final class PieceSetting extends Setting<Long> {
         super(
                 name,
                 CollectiveSettings.AUTO,
-                "The bytes in a piece of a pipelined collective. Pieces grow if there would be more than 16,384.");
+                "The bytes in a piece of a pipelined collective. Those of messages grow if there would be more than 16,384.");
         bytes = Setting.number(name, "1", 1, 1L << 30, help());
     }
 

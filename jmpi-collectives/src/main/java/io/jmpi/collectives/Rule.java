@@ -1,5 +1,6 @@
 package io.jmpi.collectives;
 
+import io.jmpi.collectives.shared.SharedAlgorithm;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
@@ -22,6 +23,8 @@ final class Rule {
     private boolean onlyCrowded;
     private boolean onlyTwoLevels;
     private boolean onlyCommutative;
+    private boolean onlyOnBoard;
+    private boolean onlyIfItPays;
 
     Rule(Collective collective, String algorithm) {
         this.collective = collective;
@@ -60,6 +63,18 @@ final class Rule {
         return this;
     }
 
+    /** All ranks share a board whose posts are not too short for the call to gain. */
+    Rule onBoard() {
+        onlyIfItPays = true;
+        return onAnyBoard();
+    }
+
+    /** All ranks share a board that can serve the call. */
+    Rule onAnyBoard() {
+        onlyOnBoard = true;
+        return this;
+    }
+
     Rule commutative() {
         onlyCommutative = true;
         return this;
@@ -87,7 +102,9 @@ final class Rule {
                 && (bytes >= leastBytes && bytes <= mostBytes)
                 && (!onlyCrowded || call.hosts().crowded())
                 && (!onlyTwoLevels || (hosts > 1 && hosts < ranks))
-                && (!onlyCommutative || call.commutative());
+                && (!onlyCommutative || call.commutative())
+                && (!onlyOnBoard || SharedAlgorithm.serves(call))
+                && (!onlyIfItPays || SharedAlgorithm.pays(call, bytes));
     }
 
     /** The bytes of one block, or of the mean block if they are uneven, or 0 if some ranks know only their own. */

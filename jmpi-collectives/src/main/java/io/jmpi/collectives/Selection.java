@@ -24,16 +24,35 @@ final class Selection {
     private static final long KIB = 1 << 10;
     private static final long MIB = 1 << 20;
 
-    /** The most that a rank can post on a communicator's shared-memory board. */
-    private static final long BOARD_BYTES = 248;
+    /** Up to here every rank may send to every other, in one round. */
+    private static final long SHORT_BYTES = 248;
+
+    /** A longer block is better copied once, straight between the processes, than twice through a board. */
+    private static final long COPIED_TWICE_BYTES = 256 * KIB;
 
     /** Sizes are those of one block, where there are blocks. */
     private static final Rule[] RULES = {
+        new Rule(BARRIER, "shared").onBoard(),
+        new Rule(BCAST, "shared").onBoard().upTo(COPIED_TWICE_BYTES),
+        new Rule(BCAST, "shared").onBoard().ranks(9, ANY),
+        new Rule(REDUCE, "shared").onBoard(),
+        new Rule(ALLREDUCE, "shared").onBoard(),
+        new Rule(REDUCE_SCATTER, "shared").onBoard().ranks(1, 128),
+        new Rule(GATHER, "shared").onBoard().upTo(COPIED_TWICE_BYTES),
+        new Rule(SCATTER, "shared").onBoard().upTo(COPIED_TWICE_BYTES),
+        new Rule(ALLGATHER, "shared").onBoard().ranks(1, 128).upTo(COPIED_TWICE_BYTES),
+        new Rule(ALLGATHERV, "shared").onBoard().ranks(1, 128).upTo(COPIED_TWICE_BYTES),
+        new Rule(ALLTOALL, "shared").onBoard().ranks(1, 128).upTo(COPIED_TWICE_BYTES),
+        new Rule(ALLTOALLV, "shared").onBoard().ranks(1, 16),
+        new Rule(SCAN, "shared").onBoard().ranks(1, 4),
+        new Rule(SCAN, "shared").onBoard().ranks(1, 32).upTo(KIB),
+        new Rule(EXSCAN, "shared").onBoard().ranks(1, 4),
+        new Rule(EXSCAN, "shared").onBoard().ranks(1, 32).upTo(KIB),
         new Rule(BARRIER, "direct").oneHost().ranks(1, 64),
         new Rule(BARRIER, "two-level").twoLevels(),
         new Rule(BARRIER, "k-nomial").crowded().ranks(3, ANY),
         new Rule(BARRIER, "dissemination"),
-        new Rule(BCAST, "direct").oneHost().ranks(1, 64).upTo(BOARD_BYTES),
+        new Rule(BCAST, "direct").oneHost().ranks(1, 64).upTo(SHORT_BYTES),
         new Rule(BCAST, "direct").oneHost().ranks(1, 8),
         new Rule(BCAST, "two-level").twoLevels().crowded(),
         new Rule(BCAST, "direct").crowded().ranks(1, 8).upTo(32 * KIB),
@@ -48,7 +67,7 @@ final class Selection {
         new Rule(REDUCE, "k-nomial").upTo(4 * KIB),
         new Rule(REDUCE, "rabenseifner").ranks(3, ANY).from(64 * KIB),
         new Rule(REDUCE, "binomial"),
-        new Rule(ALLREDUCE, "direct").oneHost().ranks(1, 64).upTo(BOARD_BYTES),
+        new Rule(ALLREDUCE, "direct").oneHost().ranks(1, 64).upTo(SHORT_BYTES),
         new Rule(ALLREDUCE, "two-level").twoLevels().upTo(256 * KIB),
         new Rule(ALLREDUCE, "star").crowded().ranks(3, 16).upTo(16 * KIB),
         new Rule(ALLREDUCE, "recursive-doubling").upTo(16 * KIB),
@@ -61,7 +80,7 @@ final class Selection {
         new Rule(SCATTER, "binomial").ranks(17, ANY).upTo(2 * KIB),
         new Rule(SCATTER, "direct"),
         new Rule(SCATTERV, "direct"),
-        new Rule(ALLGATHER, "direct").oneHost().ranks(1, 64).upTo(BOARD_BYTES),
+        new Rule(ALLGATHER, "direct").oneHost().ranks(1, 64).upTo(SHORT_BYTES),
         new Rule(ALLGATHER, "direct").oneHost().ranks(1, 16),
         new Rule(ALLGATHER, "two-level").twoLevels().upTo(32 * KIB),
         new Rule(ALLGATHER, "bruck").ranks(4, ANY).upTo(8 * KIB),

@@ -14,11 +14,29 @@ import java.util.stream.IntStream;
  * @param uneven whether a reduce-scatter has uneven blocks, as the v forms always do
  */
 record Problem(
-        Collective collective, Hosts hosts, int root, int count, boolean uneven, InPlace inPlace, boolean commutative) {
+        Collective collective,
+        Hosts hosts,
+        int root,
+        int count,
+        boolean uneven,
+        InPlace inPlace,
+        boolean commutative,
+        Machine machine) {
     enum InPlace {
         NOWHERE,
         EVERYWHERE,
         ON_EVEN_RANKS
+    }
+
+    Problem(
+            Collective collective,
+            Hosts hosts,
+            int root,
+            int count,
+            boolean uneven,
+            InPlace inPlace,
+            boolean commutative) {
+        this(collective, hosts, root, count, uneven, inPlace, commutative, Machine.NO_BOARD);
     }
 
     static Problem plain(Collective collective, Hosts hosts, int root, int count) {
@@ -63,7 +81,8 @@ record Problem(
             default -> null;
         };
         int elementBytes = reduces(collective) ? Long.BYTES : 1;
-        return new Call(collective, rank, hosts, root, own, elementBytes, isInPlace(rank), commutative, in, out);
+        return new Call(collective, rank, hosts, root, own, elementBytes, isInPlace(rank), commutative, in, out)
+                .on(machine.boardOf(hosts.hostOf(rank), hosts.ranksOn(hosts.hostOf(rank)).length));
     }
 
     private boolean isInPlace(int rank) {

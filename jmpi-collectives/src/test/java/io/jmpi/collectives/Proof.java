@@ -54,12 +54,16 @@ final class Proof {
         List<SimulatedRank> ranks = new ArrayList<>();
         for (Call call : calls) {
             Schedule schedule = schedules.get(call.rank());
-            require(schedule.prefersBoard() == schedules.getFirst().prefersBoard(), "ranks disagree on the board");
             ranks.add(prepare(call, schedule, needsClocks ? calls.size() : 0));
         }
         SimulatedRank.runAll(ranks);
         for (Call call : calls) {
             checkOutput(call);
+            int first = call.hosts().ranksOn(call.hosts().hostOf(call.rank()))[0];
+            require(
+                    ranks.get(call.rank()).sheet.round()
+                            == ranks.get(first).sheet.round(),
+                    "ranks end in different rounds");
             for (int other = 0; barrier && other < calls.size(); other++) {
                 require(ranks.get(call.rank()).hasHeardFrom(other), "a rank can leave before another has entered");
             }
@@ -92,7 +96,7 @@ final class Proof {
             output = readOnlyCopy(output);
         }
         outputs.add(output);
-        return new SimulatedRank(call.rank(), schedule, input, output, clockLength);
+        return new SimulatedRank(call, schedule, input, output, clockLength);
     }
 
     private static Region readOnlyCopy(Region region) {

@@ -11,7 +11,9 @@ import io.jmpi.collectives.Problem.InPlace;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Hosts;
+import io.jmpi.core.schedule.Move;
 import io.jmpi.core.schedule.Planner;
+import io.jmpi.core.schedule.Rounds;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Step;
 import java.util.List;
@@ -62,13 +64,14 @@ class SchedulesTest {
         Planner planner = choice.planner(SMALL_PIECE_BYTES);
         boolean quadratic = switch (choice.collective()) {
             case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, REDUCE_SCATTER -> true;
+            case SCAN, EXSCAN -> choice.algorithm().equals("shared");
             case BARRIER, ALLREDUCE -> choice.algorithm().matches("ring|direct.*");
             case BCAST -> choice.algorithm().equals("scatter-allgather");
             default -> false;
         };
         List<Integer> sizes = ALL || !quadratic ? List.of(33, 100, 255, 1000, 1024) : List.of(33, 100, 128);
         for (int size : sizes) {
-            Hosts hosts = pick(Layout.values()).of(size);
+            Hosts hosts = (choice.algorithm().equals("shared") ? Layout.ONE_HOST : pick(Layout.values())).of(size);
             int root = Problem.isRooted(choice.collective()) ? random.nextInt(size) : 0;
             boolean isShort =
                     hasBlocks(choice.collective()) || choice.algorithm().equals("direct");
@@ -102,13 +105,19 @@ class SchedulesTest {
             for (Layout layout : Layout.values()) {
                 int count = 1 + random.nextInt(12);
                 Problem problem = new Problem(
-                        Collective.ALLREDUCE, layout.of(size), 0, count, false, pick(InPlace.values()), true);
+                        Collective.ALLREDUCE,
+                        layout.of(size),
+                        0,
+                        count,
+                        false,
+                        pick(InPlace.values()),
+                        true,
+                        pick(Machine.values()));
                 long needed = (size - 1L) * count;
                 List<Schedule> usual = Proof.check(planner, problem);
                 assertTrue(reductions(usual) == needed || usual.stream().anyMatch(Schedule::repeatsReductions));
                 List<Schedule> once = Proof.checkAlgorithm(call -> planner.plan(unrepeatable(call)), problem);
                 assertEquals(needed, reductions(once));
-                assertFalse(once.getFirst().prefersBoard());
             }
         }
     }
@@ -125,7 +134,8 @@ class SchedulesTest {
                 true,
                 false,
                 null,
-                null);
+                null,
+                call.board());
     }
 
     private static long reductions(List<Schedule> schedules) {
@@ -134,9 +144,22 @@ class SchedulesTest {
                 .mapToLong(step -> switch (step) {
                     case Step.Reduce reduce -> reduce.into().count();
                     case Step.ReceiveReduce receive -> receive.into().count();
+                    case Step.Shared shared -> reductions(shared.rounds());
                     default -> 0;
                 })
                 .sum();
+    }
+
+    private static long reductions(Rounds rounds) {
+        long elements = 0;
+        for (long piece = 0; piece < rounds.pieces(); piece++) {
+            for (Move move : rounds.moves()) {
+                if (move instanceof Move.Reduce reduce) {
+                    elements += Math.clamp(reduce.reach() - piece * rounds.stride(), 0, reduce.count());
+                }
+            }
+        }
+        return elements;
     }
 
     private static boolean hasBlocks(Collective collective) {
@@ -146,9 +169,12 @@ class SchedulesTest {
     private void check(Choice choice, Planner planner, Hosts hosts, int root, int count) {
         Collective collective = choice.collective();
         boolean uneven = collective == Collective.REDUCE_SCATTER && random.nextBoolean();
-        Proof.check(planner, new Problem(collective, hosts, root, count, uneven, pick(InPlace.values()), true));
+        Machine machine = pick(Machine.values());
+        Proof.check(
+                planner, new Problem(collective, hosts, root, count, uneven, pick(InPlace.values()), true, machine));
         if (Problem.reduces(collective)) {
-            Problem ordered = new Problem(collective, hosts, root, count, uneven, pick(InPlace.values()), false);
+            Problem ordered =
+                    new Problem(collective, hosts, root, count, uneven, pick(InPlace.values()), false, machine);
             try {
                 Proof.check(planner, ordered);
             } catch (MpiException refusal) {

@@ -2,6 +2,7 @@ package io.jmpi.collectives;
 
 import static io.jmpi.collectives.Region.require;
 
+import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 import io.jmpi.core.schedule.Step;
@@ -40,6 +41,8 @@ final class SimulatedRank {
         }
     }
 
+    final SimulatedSheet sheet;
+
     private final int rank;
     private final List<Step> steps;
     private final Region input;
@@ -58,8 +61,9 @@ final class SimulatedRank {
     private int next;
     private int awaitedBelow;
 
-    SimulatedRank(int rank, Schedule schedule, Region input, Region output, int clockLength) {
-        this.rank = rank;
+    SimulatedRank(Call call, Schedule schedule, Region input, Region output, int clockLength) {
+        rank = call.rank();
+        sheet = new SimulatedSheet(this, call);
         this.input = input;
         this.output = output;
         steps = schedule.steps();
@@ -87,7 +91,7 @@ final class SimulatedRank {
     }
 
     private boolean advance(List<SimulatedRank> ranks) {
-        int start = next;
+        long start = next + sheet.moves;
         try {
             while (next <= steps.size() && step(ranks)) {
                 next++;
@@ -95,7 +99,7 @@ final class SimulatedRank {
         } catch (AssertionError fault) {
             throw new AssertionError(position() + ": " + fault.getMessage(), fault);
         }
-        return next > start;
+        return next + sheet.moves > start;
     }
 
     private String position() {
@@ -127,6 +131,9 @@ final class SimulatedRank {
                 region(into).coincides(region(left));
                 region(into).coincides(region(right));
                 write(into).combine(read(left), read(right));
+            }
+            case Step.Shared shared -> {
+                return sheet.run(shared.rounds(), ranks);
             }
             case Step.Await(int index) -> {
                 require(index >= 0 && index < next && isTransfer(steps.get(index)), "awaits what is no transfer");
@@ -209,6 +216,19 @@ final class SimulatedRank {
     private void learn(Transfer theirs) {
         int[] merged = theirs.clock.clone();
         merged[theirs.rank] = theirs.index + 1;
+        learn(merged);
+    }
+
+    int[] clockAfterThisStep() {
+        int[] told = clock.clone();
+        if (told.length > 0) {
+            told[rank] = next + 1;
+        }
+        return told;
+    }
+
+    void learn(int[] theirs) {
+        int[] merged = theirs.clone();
         for (int i = 0; i < merged.length; i++) {
             merged[i] = Math.max(merged[i], clock[i]);
         }
@@ -224,7 +244,7 @@ final class SimulatedRank {
         return region(slice).checkWrite();
     }
 
-    private Region region(Slice slice) {
+    Region region(Slice slice) {
         Region area = switch (slice.area()) {
             case INPUT -> input;
             case OUTPUT -> output;

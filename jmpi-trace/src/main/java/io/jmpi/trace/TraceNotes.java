@@ -69,7 +69,7 @@ final class TraceNotes {
 
     Caller begin(Operation operation, int mode, long request, long nanos) {
         if (operation instanceof Sequence sequence) {
-            return begin(sequence.current(), mode, request, nanos);
+            return begin(sequence.shown(), mode, request, nanos);
         } else if (operation instanceof Agreement) {
             return begin(TraceFormat.OTHER, "check", mode, request, nanos);
         }

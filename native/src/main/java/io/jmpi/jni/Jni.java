@@ -6,8 +6,10 @@ import org.jspecify.annotations.Nullable;
 public final class Jni {
     private static final @Nullable String UNAVAILABLE = Loader.load();
 
+    private static final boolean PINS_BRIEFLY = UNAVAILABLE == null && PinSupport.pinsBriefly();
+
     static {
-        if (UNAVAILABLE == null && PinSupport.pinsBriefly()) {
+        if (PINS_BRIEFLY) {
             ArrayAccess.allowBriefPins();
         }
     }
@@ -17,6 +19,11 @@ public final class Jni {
     /** Why the other methods cannot be called, or null if they can. */
     public static @Nullable String unavailable() {
         return UNAVAILABLE;
+    }
+
+    /** Whether a call of the library may pin an array until it returns. */
+    public static boolean pinsBriefly() {
+        return PINS_BRIEFLY;
     }
 
     /**

@@ -8,13 +8,6 @@ import org.jspecify.annotations.Nullable;
  * null.
  */
 public final class SharedMemory {
-    // How a meeting collects the posts. A number from 0 on takes only that member's.
-    public static final int CONCATENATE = -1;
-    public static final int SUM = -2;
-    public static final int PRODUCT = -3;
-    public static final int MINIMUM = -4;
-    public static final int MAXIMUM = -5;
-
     /** What a call returns if what it expects is not there, or else if this very word would be its result. */
     public static final long UNMET = Long.MIN_VALUE + 1;
 
@@ -40,6 +33,9 @@ public final class SharedMemory {
             int arrayKind,
             long offset,
             int bytes);
+
+    /** For a frame that Java has written to a lane: prefetches the next lines, and rings the doorbell. */
+    public static native void followFrame(long ring, long doorbell, int bytes, boolean urgent);
 
     /**
      * Writes a range of an array as frames with empty words, as far as the ring has room, and rings the doorbell. Returns
@@ -85,30 +81,15 @@ public final class SharedMemory {
 
     /**
      * Returns once a ring has a frame or has been read, the long at {@code watched} is not {@code seen}, or the time is up.
-     * It spins at first, and then yields. Returns whether its last yield let another thread run.
+     * It spins at first, and then yields or dozes. Returns whether its last yield let another thread run.
      *
      * @param watched an address, or 0
      */
-    public static native boolean linger(long inbox, long lanes, long watched, long seen, int spinNanos, int nanos);
+    public static native boolean linger(
+            long doorbell, long inbox, long lanes, long watched, long seen, int spinNanos, int nanos);
 
-    /**
-     * Posts on a board, waits for the other posts, wakes the ranks that sleep, and collects. Returns 0 or {@link #UNMET}.
-     * If the arrays are null, {@code inOffset} is the data, and the result is returned.
-     *
-     * @param board its size and this rank, and then the addresses of each member's sheet and doorbell
-     * @param spinNanos how long it waits; if negative, this rank has posted already
-     */
-    public static native long meet(
-            long board,
-            long head,
-            int how,
-            int arrayKind,
-            int bytes,
-            @Nullable Object in,
-            long inOffset,
-            @Nullable Object out,
-            long outOffset,
-            int spinNanos);
+    /** Lets the owner's threads sleep on the doorbell where a yield does not pay, or {@code always}. Every peer must have the library. */
+    public static native void allowDozing(long doorbell, boolean always);
 
     /** With acquire order. */
     public static native long load(long address);

@@ -2,7 +2,6 @@ package io.jmpi.collectives.moving;
 
 import io.jmpi.collectives.shape.Team;
 import io.jmpi.core.schedule.Call;
-import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
@@ -23,8 +22,6 @@ final class DirectAllgather {
         if (!call.inPlace()) {
             schedule.copy(own, call.outputBlock(call.rank()));
         }
-        Schedule direct = schedule.build("direct");
-        // The board serves only even blocks.
-        return call.collective() == Collective.ALLGATHER ? direct.preferringBoard() : direct;
+        return schedule.build("direct");
     }
 }

@@ -18,6 +18,6 @@ final class DirectBarrier {
         for (int distance = 1; distance < team.size(); distance++) {
             schedule.send(team.ahead(distance), Slice.EMPTY);
         }
-        return schedule.build("direct").preferringBoard();
+        return schedule.build("direct");
     }
 }

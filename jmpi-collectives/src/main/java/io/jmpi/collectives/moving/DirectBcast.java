@@ -20,6 +20,6 @@ final class DirectBcast {
         } else {
             schedule.receive(call.root(), data);
         }
-        return schedule.build("direct").preferringBoard();
+        return schedule.build("direct");
     }
 }

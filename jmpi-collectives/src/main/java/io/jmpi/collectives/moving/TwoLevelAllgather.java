@@ -1,8 +1,9 @@
 package io.jmpi.collectives.moving;
 
 import io.jmpi.collectives.Tuning;
-import io.jmpi.collectives.shape.KnomialTree;
 import io.jmpi.collectives.shape.Team;
+import io.jmpi.collectives.shared.FlatRounds;
+import io.jmpi.collectives.shared.SharedAlgorithm;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Schedule;
@@ -29,17 +30,26 @@ final class TwoLevelAllgather {
         Lineup blocks = new Lineup(schedule, call, owners);
 
         Team host = Team.host(call);
-        if (host.isRoot()) {
+        if (SharedAlgorithm.servesHost(call)
+                && SharedAlgorithm.pays(call, blocks.whole().count() / call.size())) {
+            Slice[] places = new Slice[host.size()];
+            for (int position = 0; position < places.length; position++) {
+                places[position] = blocks.range(position, 1);
+            }
+            new FlatRounds(schedule, call, tuning).gatherInHost(places);
+        } else if (host.isRoot()) {
             for (int position = 1; position < host.size(); position++) {
                 schedule.receive(host.rankAt(position), blocks.range(position, 1));
             }
-            blocks.enter(0);
-            schedule.awaitAll();
-            swap(schedule, Team.leaders(call), blocks, hostStarts);
         } else {
             schedule.await(schedule.send(host.rankAt(0), Slice.input(0, call.count())));
         }
-        KnomialBcast.spread(schedule, new KnomialTree(host, tuning.radix()), blocks.whole());
+        if (host.isRoot()) {
+            blocks.enter(0);
+            schedule.awaitAll();
+            swap(schedule, Team.leaders(call), blocks, hostStarts);
+        }
+        TwoLevelBcast.spreadInHost(schedule, call, tuning, blocks.whole());
         blocks.unpack();
         return schedule.build("two-level");
     }

@@ -1,7 +1,11 @@
 package io.jmpi.collectives.reducing;
 
+import io.jmpi.collectives.Tuning;
+import io.jmpi.collectives.shared.SharedAlgorithm;
+import io.jmpi.collectives.shared.TieredRounds;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Hosts;
+import io.jmpi.core.schedule.Slice;
 import java.util.Arrays;
 
 /**
@@ -14,6 +18,22 @@ import java.util.Arrays;
 record Levels(Members local, int leader, Members leaders) {
     static Levels of(Call call) {
         return call.commutative() ? byHost(call) : byRun(call);
+    }
+
+    /** Whether the local team works on its board. Only a whole host can. */
+    boolean isOnBoard(Call call) {
+        Hosts hosts = call.hosts();
+        return SharedAlgorithm.servesHost(call) && local.size() == hosts.ranksOn(hosts.hostOf(call.rank())).length;
+    }
+
+    /** Combines the local team's data, and returns where the leader has the result. */
+    Slice reduceLocally(Draft draft, Tuning tuning) {
+        if (!isOnBoard(draft.call)) {
+            return new OrderedTree(draft, local, leader, 2).reduce(draft.input());
+        }
+        Slice partial = draft.call.rank() == leader ? draft.workspace() : Slice.EMPTY;
+        new TieredRounds(draft.steps, draft.call, tuning).reduce(draft.input(), partial);
+        return partial;
     }
 
     private static Levels byHost(Call call) {

@@ -33,16 +33,13 @@ public final class ReducingAlgorithms {
         Draft draft = new Draft(call);
         switch (call.collective()) {
             case REDUCE -> reduce(name, draft, tuning);
-            case ALLREDUCE -> allreduce(name, draft);
+            case ALLREDUCE -> allreduce(name, draft, tuning);
             case REDUCE_SCATTER -> reduceScatter(name, draft);
             case SCAN -> scan(name, draft);
             case EXSCAN -> exscan(name, draft);
             default -> throw unknown(name, draft);
         }
-        Schedule schedule = draft.steps.build(name);
-        return call.collective() == Collective.ALLREDUCE && name.equals("direct") && call.repeatable()
-                ? schedule.preferringBoard()
-                : schedule;
+        return draft.steps.build(name);
     }
 
     private static void reduce(String name, Draft draft, Tuning tuning) {
@@ -50,20 +47,20 @@ public final class ReducingAlgorithms {
             case "binomial" -> TreeReduce.plan(draft, 2);
             case "k-nomial" -> TreeReduce.plan(draft, tuning.radix());
             case "rabenseifner" -> RabenseifnerReduce.plan(draft);
-            case "two-level" -> TwoLevelReduce.plan(draft);
+            case "two-level" -> TwoLevelReduce.plan(draft, tuning);
             case "direct" -> TreeReduce.plan(draft, draft.call.size());
             default -> throw unknown(name, draft);
         }
     }
 
-    private static void allreduce(String name, Draft draft) {
+    private static void allreduce(String name, Draft draft, Tuning tuning) {
         switch (name) {
             case "recursive-doubling" -> RecursiveDoublingAllreduce.plan(draft);
             case "rabenseifner" -> RabenseifnerAllreduce.plan(draft);
             case "ring" -> RingAllreduce.plan(draft);
             case "reduce-bcast" -> ReduceBcastAllreduce.plan(draft, 2);
             case "star" -> ReduceBcastAllreduce.plan(draft, draft.call.size());
-            case "two-level" -> TwoLevelAllreduce.plan(draft);
+            case "two-level" -> TwoLevelAllreduce.plan(draft, tuning);
             case "direct" -> DirectAllreduce.plan(draft);
             case "direct-blocks" -> DirectBlocksAllreduce.plan(draft);
             default -> throw unknown(name, draft);

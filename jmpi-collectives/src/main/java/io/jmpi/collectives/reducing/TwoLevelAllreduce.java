@@ -1,5 +1,7 @@
 package io.jmpi.collectives.reducing;
 
+import io.jmpi.collectives.Tuning;
+import io.jmpi.collectives.shared.TieredRounds;
 import io.jmpi.core.schedule.Slice;
 
 /**
@@ -12,10 +14,9 @@ final class TwoLevelAllreduce {
 
     private TwoLevelAllreduce() {}
 
-    static void plan(Draft draft) {
+    static void plan(Draft draft, Tuning tuning) {
         Levels levels = Levels.of(draft.call);
-        OrderedTree tree = new OrderedTree(draft, levels.local(), levels.leader(), 2);
-        Slice partial = tree.reduce(draft.input());
+        Slice partial = levels.reduceLocally(draft, tuning);
         if (draft.call.rank() == levels.leader()) {
             if (draft.call.bytes() >= LONG_BYTES) {
                 RabenseifnerAllreduce.plan(draft, levels.leaders(), partial);
@@ -23,6 +24,10 @@ final class TwoLevelAllreduce {
                 RecursiveDoublingAllreduce.plan(draft, levels.leaders(), partial);
             }
         }
-        tree.broadcast();
+        if (levels.isOnBoard(draft.call)) {
+            new TieredRounds(draft.steps, draft.call, tuning).broadcast(draft.output());
+        } else {
+            new OrderedTree(draft, levels.local(), levels.leader(), 2).broadcast();
+        }
     }
 }

@@ -15,7 +15,13 @@ interface BlockingCollectives extends Comm {
     CollectiveCalls calls();
 
     /** See {@link BoardCollectives#repeat}. */
-    boolean repeats(Collective collective, boolean inPlace, @Nullable Op<?> op, int root, Buf<?> data, Buf<?> result);
+    boolean repeats(
+            Collective collective,
+            boolean inPlace,
+            @Nullable Op<?> op,
+            int root,
+            @Nullable Buf<?> data,
+            @Nullable Buf<?> result);
 
     @Override
     default void barrier() {
@@ -33,12 +39,16 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void reduce(Buf<A> data, @Nullable Buf<A> result, Op<? super A> op, int root) {
-        calls().reduce(Mode.BLOCKING, data, result, op, root);
+        if (!repeats(Collective.REDUCE, false, op, root, data, rank() == root ? result : Collectives.NONE)) {
+            calls().reduce(Mode.BLOCKING, data, result, op, root);
+        }
     }
 
     @Override
     default <A> void reduce(Buf<A> data, Op<? super A> op, int root) {
-        calls().inPlace("reduce").reduceInPlace(Mode.BLOCKING, data, op, root);
+        if (!repeats(Collective.REDUCE, rank() == root, op, root, data, rank() == root ? data : Collectives.NONE)) {
+            calls().inPlace("reduce").reduceInPlace(Mode.BLOCKING, data, op, root);
+        }
     }
 
     @Override
@@ -57,7 +67,9 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void gather(Buf<A> block, @Nullable Buf<A> all, int root) {
-        calls().gather(Mode.BLOCKING, block, all, root);
+        if (!repeats(Collective.GATHER, false, null, root, block, rank() == root ? all : Collectives.NONE)) {
+            calls().gather(Mode.BLOCKING, block, all, root);
+        }
     }
 
     @Override
@@ -67,7 +79,9 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void scatter(@Nullable Buf<A> all, Buf<A> block, int root) {
-        calls().scatter(Mode.BLOCKING, all, block, root);
+        if (!repeats(Collective.SCATTER, false, null, root, rank() == root ? all : Collectives.NONE, block)) {
+            calls().scatter(Mode.BLOCKING, all, block, root);
+        }
     }
 
     @Override
@@ -77,7 +91,9 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void allgather(Buf<A> block, Buf<A> all) {
-        calls().allgather(Mode.BLOCKING, block, all);
+        if (!repeats(Collective.ALLGATHER, false, null, 0, block, all)) {
+            calls().allgather(Mode.BLOCKING, block, all);
+        }
     }
 
     @Override
@@ -87,7 +103,9 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void alltoall(Buf<A> outgoing, Buf<A> incoming) {
-        calls().alltoall(Mode.BLOCKING, outgoing, incoming);
+        if (!repeats(Collective.ALLTOALL, false, null, 0, outgoing, incoming)) {
+            calls().alltoall(Mode.BLOCKING, outgoing, incoming);
+        }
     }
 
     @Override
@@ -147,7 +165,9 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void reduceScatter(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        calls().reduceScatter(Mode.BLOCKING, data, result, op);
+        if (!repeats(Collective.REDUCE_SCATTER, false, op, 0, data, result)) {
+            calls().reduceScatter(Mode.BLOCKING, data, result, op);
+        }
     }
 
     @Override
@@ -167,7 +187,9 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void scan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        calls().oneGroup("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, result, op, false);
+        if (!repeats(Collective.SCAN, false, op, 0, data, result)) {
+            calls().oneGroup("scan").reduceEverywhere(Mode.BLOCKING, Collective.SCAN, data, result, op, false);
+        }
     }
 
     @Override
@@ -177,7 +199,9 @@ interface BlockingCollectives extends Comm {
 
     @Override
     default <A> void exscan(Buf<A> data, Buf<A> result, Op<? super A> op) {
-        calls().oneGroup("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, result, op, false);
+        if (!repeats(Collective.EXSCAN, false, op, 0, data, result)) {
+            calls().oneGroup("exscan").reduceEverywhere(Mode.BLOCKING, Collective.EXSCAN, data, result, op, false);
+        }
     }
 
     @Override

@@ -2,45 +2,49 @@ package io.jmpi.core.comm;
 
 import io.jmpi.Op;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.operation.BoardProgram;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.CallLog;
 import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.DirectCollective;
+import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.shm.Board;
+import io.jmpi.core.shm.Sheet;
 import io.jmpi.datatype.ElementType;
+import io.jmpi.jni.Boards;
 import io.jmpi.jni.SharedMemory;
 import io.jmpi.spi.BufView;
-import io.jmpi.spi.PredefinedOp;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** A short collective on a board, with all that can be worked out once for calls like it. It holds no buffer. */
+/** A blocking collective that is one program on a board, with all that can be worked out once for calls like it. It holds no buffer. */
 final class BoardCall implements DirectCollective {
-    /** As a way of collecting: the JNI library has none for this call. */
-    private static final int IN_JAVA = Integer.MIN_VALUE;
-
     final CallTerms terms;
     final boolean onArrays;
-    final int bytes;
-    final @Nullable Reduction reduction;
 
-    /** The one member whose post is read, or -1 if all are. */
-    final int source;
-
-    /** See {@link SharedMemory#meet}. */
-    final int how;
-
-    private final BoardRounds rounds;
+    private final BoardRunner runner;
+    private final Context context;
+    private final BoardProgram program;
+    private final @Nullable Reduction reduction;
     private final CallLog log;
     private final Call call;
     private final long word;
     private final long amount;
+    private final boolean writes;
 
     // The short forms that this rank posts and expects.
     private final long given;
     private final long wanted;
+
+    /** For the JNI library, or -1 if that cannot run the call. */
+    private final int operator;
+
+    // Whether a buffer is one double or long, which goes to the library as a number and needs no pin.
+    private final boolean inWord;
+    private final boolean outWord;
 
     // What a call must have in common with this one.
     private final Collective collective;
@@ -55,21 +59,24 @@ final class BoardCall implements DirectCollective {
     private final Class<?> outClass;
 
     BoardCall(
-            BoardRounds rounds,
+            BoardRunner runner,
             PlanCache.Plan plan,
             CallTerms terms,
             @Nullable Reduction reduction,
             BufView<?> in,
             BufView<?> out) {
-        this.rounds = rounds;
+        this.runner = runner;
         this.terms = terms;
-        this.reduction = reduction == null ? null : reduction.withOneNan();
-        log = rounds.context.calls();
+        this.reduction = reduction;
+        context = runner.context;
+        program = plan.onlyProgram();
+        log = context.calls();
         call = plan.call();
         collective = call.collective();
         inPlace = call.inPlace();
         op = terms.op();
         root = call.root();
+        writes = plan.writes();
         inType = in.type();
         outType = out.type();
         inBytes = in.bytes();
@@ -77,38 +84,33 @@ final class BoardCall implements DirectCollective {
         inClass = in.base().getClass();
         outClass = out.base().getClass();
         onArrays = inClass.isArray() && outClass.isArray();
-        bytes = (int) call.bytes();
-        source = collective == Collective.BCAST ? root : -1;
-        int type = op == null ? CallSignature.type(inType) : CallSignature.operands(inType, op);
-        word = plan.wordOf(Mode.BLOCKING, op, type);
+        int inputType = op == null ? CallSignature.type(inType) : CallSignature.operands(inType, op);
+        int outputType = op == null ? CallSignature.type(outType) : inputType;
+        word = plan.wordOf(Mode.BLOCKING, op, inputType == MessageTypes.BYTES ? outputType : inputType);
         amount = plan.amount();
         long untyped = CallSignature.shorten(word, amount);
-        given = untyped | type;
-        wanted = untyped | (op == null ? CallSignature.type(outType) : type);
-        how = rounds.meets() && given == wanted && inClass == outClass ? wayOfCollecting() : IN_JAVA;
+        given = plan.contributes(in) ? untyped | inputType : untyped;
+        wanted = untyped | outputType;
+        inWord = isWord(in);
+        outWord = isWord(out);
+        operator = runner.hasLibrary && isInReach(in) && isInReach(out)
+                ? BoardRunner.operatorFor(reduction, given, wanted)
+                : -1;
     }
 
-    private int wayOfCollecting() {
-        if (op == null) {
-            return source >= 0 ? source : SharedMemory.CONCATENATE;
-        }
-        if (!(op instanceof PredefinedOp predefined) || inType.basic().arrayClass() != inClass || inType.shift() < 2) {
-            return IN_JAVA;
-        }
-        return switch (predefined) {
-            case SUM -> SharedMemory.SUM;
-            case PROD -> SharedMemory.PRODUCT;
-            case MIN -> SharedMemory.MINIMUM;
-            case MAX -> SharedMemory.MAXIMUM;
-            default -> IN_JAVA;
-        };
+    private static boolean isWord(BufView<?> view) {
+        return view.type().shift() == 3 && !view.type().isDerived() && Memory.isOneWord(view.base(), 0, view.bytes());
+    }
+
+    private static boolean isInReach(BufView<?> view) {
+        return view.bytes() == 0 || isWord(view) || BoardRunner.isPinnable(view.base());
     }
 
     @SuppressWarnings("ReferenceEquality")
     boolean isLike(
-            Collective kind, boolean oneBuffer, @Nullable Op<?> operator, int from, BufView<?> in, BufView<?> out) {
+            Collective kind, boolean oneBuffer, @Nullable Op<?> operation, int from, BufView<?> in, BufView<?> out) {
         return kind == collective
-                && operator == op
+                && operation == op
                 && from == root
                 && oneBuffer == inPlace
                 && in.bytes() == inBytes
@@ -123,7 +125,7 @@ final class BoardCall implements DirectCollective {
 
     @Override
     public Context context() {
-        return rounds.context;
+        return context;
     }
 
     @Override
@@ -132,15 +134,44 @@ final class BoardCall implements DirectCollective {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
+    @SuppressWarnings({"ReferenceEquality", "ReachabilityFenceUsage"}) // after a throw, nothing reads that memory
     public void perform(BufView<?> in, BufView<?> out) {
-        // Above the short form go the low bits of the call's tag, since a round counts only the calls that come here.
-        long tag = (long) log.add(word, amount, false) << CallSignature.SHORT_BITS & (1L << Board.SIGNATURE_BITS) - 1;
-        int kind = how == IN_JAVA ? -1 : Memory.nativeKind(out.base(), out.offset(), outBytes);
-        if (kind >= 0 && (in == out || Memory.nativeKind(in.base(), in.offset(), inBytes) == kind)) {
-            rounds.meet(this, tag | given, kind, in.base(), in.offset(), out.base(), out.offset());
-        } else {
-            rounds.meetInJava(this, tag | given, tag | wanted, in, out);
+        context.engine.health.require(runner.wait);
+        long tag = program.signature(0, log.add(word, amount, false));
+        if (operator < 0 || !runner.hasLibrary) {
+            finish(tag, false, in, out);
+            return;
         }
+        Object into = outWord || outBytes == 0 ? null : out.base();
+        Object from = inWord || inBytes == 0 ? null : in.base();
+        boolean oneArray = from != null && from == into;
+        long result = Boards.run(
+                runner.board.address,
+                program.address,
+                tag | given,
+                tag | wanted,
+                oneArray ? operator | Boards.ONE_ARRAY : operator,
+                oneArray ? null : from,
+                inWord ? Memory.readWord(in.base(), in.offset()) : in.offset(),
+                into,
+                outWord ? Memory.readWord(out.base(), out.offset()) : out.offset(),
+                0,
+                context.engine.spinNanos(),
+                context.engine.lingerNanos());
+        if (result == SharedMemory.UNMET) {
+            finish(tag, true, in, out);
+        } else if (outWord && writes) {
+            Memory.writeWord(result, out.base(), out.offset());
+        }
+        Reference.reachabilityFence(this); // and with it the memory at those addresses
+    }
+
+    private void finish(long tag, boolean begun, BufView<?> in, BufView<?> out) {
+        if (begun && outWord && writes) {
+            Memory.writeWord(runner.board.load(runner.board.rank, Sheet.WORD), out.base(), out.offset());
+        }
+        runner.bind(in.base(), in.offset(), out.base(), out.offset(), null, reduction);
+        runner.begin(program, tag | given, tag | wanted, null);
+        runner.finish(terms.name(), begun);
     }
 }

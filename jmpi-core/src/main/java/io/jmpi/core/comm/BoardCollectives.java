@@ -2,62 +2,71 @@ package io.jmpi.core.comm;
 
 import io.jmpi.Buf;
 import io.jmpi.Op;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.CallLog;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.shm.Board;
 import io.jmpi.spi.BufView;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs short blocking collectives on a {@link Board}: every rank posts, and reads what it needs from the others. That takes
- * one round, no lock, and no schedule. The latest calls are kept, and one that {@linkplain #repeat repeats} one of them needs
- * no checks and no plan, which in a job's first second take longer than all the rest.
+ * Runs the blocking collectives that are one program on the board, with no lock and no operation. The latest calls are kept, and
+ * one that {@linkplain #repeat repeats} one of them needs no checks and no plan, which take longer than all the rest.
  */
 final class BoardCollectives {
-    private static final int KEPT_CALLS = 8;
+    private static final int WAYS = 4;
+    private static final int FEWEST_KEPT = 32;
 
     private final Context context;
     private final Arguments check;
-    private final BoardRounds rounds;
+    private final BoardRunner runner;
 
     /** Written by the thread that is in a collective. The calls are immutable, so others may read. */
-    private final @Nullable BoardCall[] kept = new BoardCall[KEPT_CALLS];
+    private final @Nullable BoardCall[] kept;
 
     private @Nullable BoardCall last;
-    private int nextToReplace;
 
-    BoardCollectives(Context context, Arguments check, Board board) {
-        this.context = context;
+    BoardCollectives(Arguments check, BoardRunner runner) {
         this.check = check;
-        rounds = new BoardRounds(context, board);
+        this.runner = runner;
+        context = runner.context;
+        // A program may go round all roots.
+        kept = new BoardCall[Math.max(FEWEST_KEPT, 8 * Integer.highestOneBit(runner.board.size()))];
     }
 
-    static boolean serves(Call call) {
-        return call.bytes() <= Board.CAPACITY
-                && switch (call.collective()) {
-                    case BARRIER, BCAST, ALLREDUCE, ALLGATHER -> true;
-                    default -> false;
-                };
+    /** Whether no non-blocking call still needs the board. */
+    boolean isFree() {
+        return !runner.queue.isBusy();
     }
 
     /** For a call that is checked and planned, and has entered the communicator's log. */
     void run(PlanCache.Plan plan, CallTerms terms, @Nullable Reduction reduction, BufView<?> in, BufView<?> out) {
         Call planned = plan.call();
-        BoardCall call = find(planned.collective(), planned.inPlace(), terms.op(), planned.root(), in, out);
+        boolean even = planned.inputBlocks() == null && planned.outputBlocks() == null;
+        BoardCall call =
+                even ? find(planned.collective(), planned.inPlace(), terms.op(), planned.root(), in, out) : null;
         if (call == null) {
-            call = new BoardCall(rounds, plan, terms, reduction, in, out);
-            kept[nextToReplace] = call;
-            nextToReplace = (nextToReplace + 1) % KEPT_CALLS;
+            call = new BoardCall(runner, plan, terms, reduction, in, out);
+            if (even) {
+                int set = setOf(planned.collective(), planned.root(), in);
+                System.arraycopy(kept, set, kept, set + 1, WAYS - 1);
+                kept[set] = call;
+            }
         }
         context.gateway.meet(call, in, out);
     }
 
     /** Runs a call that is like a kept one, on arrays, or else returns false having done nothing. Nothing is checked yet. */
     @SuppressWarnings("ReferenceEquality")
-    boolean repeat(Collective collective, boolean inPlace, @Nullable Op<?> op, int root, Buf<?> data, Buf<?> result) {
+    boolean repeat(
+            Collective collective,
+            boolean inPlace,
+            @Nullable Op<?> op,
+            int root,
+            @Nullable Buf<?> data,
+            @Nullable Buf<?> result) {
         if (!(data instanceof BufView<?> in && result instanceof BufView<?> out)) {
             return false;
         }
@@ -69,10 +78,13 @@ final class BoardCollectives {
         check.open(name);
         CallLog log = context.enterCollective(name);
         try {
-            context.gateway.agree(context, call.terms);
-            context.gateway.meet(call, in, out);
+            boolean free = isFree();
+            if (free) {
+                context.gateway.agree(context, call.terms);
+                context.gateway.meet(call, in, out);
+            }
             log.leave();
-            return true;
+            return free;
         } catch (RuntimeException e) {
             log.leave();
             throw e;
@@ -92,12 +104,19 @@ final class BoardCollectives {
 
     private @Nullable BoardCall search(
             Collective collective, boolean inPlace, @Nullable Op<?> op, int root, BufView<?> in, BufView<?> out) {
-        for (BoardCall call : kept) {
+        for (int way = 0, set = setOf(collective, root, in); way < WAYS; way++) {
+            BoardCall call = kept[set + way];
             if (call == null || call.isLike(collective, inPlace, op, root, in, out)) {
                 last = call;
                 return call;
             }
         }
         return null;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // only for a hash
+    private int setOf(Collective collective, int root, BufView<?> in) {
+        int spread = (int) (((in.bytes() * 31 + collective.ordinal()) * 0x9E37_79B9_7F4A_7C15L) >>> 40);
+        return WAYS * (spread + root) & (kept.length - 1);
     }
 }

@@ -26,7 +26,7 @@ final class Bridging {
         local.requireOneGroup(NAME);
         local.check.rank(NAME, "leader", leader, local.size());
         Context bridge = local.rank() == leader ? bridge(local, via, remoteLeader, tag) : null;
-        Offers offers = Splitting.gather(local, 0, 0, false);
+        Offers offers = Splitting.gather(local, 0, 0, Offers.Wish.NO_SHEET);
         int[] members = offers.alike(0, local.size());
         int[] peers = offers.peersOf(members);
         int[] ids = offers.idsOf(members);

@@ -13,13 +13,13 @@ import io.jmpi.Operations;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.Status;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Messaging;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.protocol.Probe;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
-import io.jmpi.core.shm.Board;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.FileFactory;
@@ -142,7 +142,12 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public final boolean repeats(
-            Collective collective, boolean inPlace, @Nullable Op<?> op, int root, Buf<?> data, Buf<?> result) {
+            Collective collective,
+            boolean inPlace,
+            @Nullable Op<?> op,
+            int root,
+            @Nullable Buf<?> data,
+            @Nullable Buf<?> result) {
         return board != null && board.repeat(collective, inPlace, op, root, data, result);
     }
 
@@ -398,6 +403,12 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         return part == null ? null : new Communicator(job, part);
     }
 
+    /** A copy for short collectives, with none of the program's attributes and no topology. */
+    public final Communicator plainCopy() {
+        check.open("split");
+        return new Communicator(job, Objects.requireNonNull(Splitting.split(this, 0, 0, Offers.Wish.NARROW_SHEET)));
+    }
+
     final void checkColor(int color) {
         check.open("split");
         if (color < 0 && color != UNDEFINED) {
@@ -456,9 +467,9 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         }
         deleteAttributes();
         check.close();
-        Board shared = membership.board();
+        BoardRunner shared = membership.board();
         if (shared != null) {
-            job.sheets().close(shared);
+            shared.queue.close();
         }
     }
 

@@ -4,6 +4,7 @@ import static io.jmpi.core.comm.CallTerms.typeOf;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.Op;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.CallLog;
 import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.operation.Context;
@@ -14,7 +15,6 @@ import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
 import io.jmpi.core.schedule.Planner;
-import io.jmpi.core.shm.Board;
 import io.jmpi.datatype.Packer;
 import io.jmpi.spi.BufView;
 import java.util.function.Function;
@@ -32,14 +32,15 @@ final class Dispatcher {
     private final Context context;
     private final Arguments check;
     private final PlanCache plans;
+    private final @Nullable BoardRunner runner;
     final @Nullable BoardCollectives board;
 
     Dispatcher(Membership membership, Arguments check, Planner planner) {
         context = membership.context();
         this.check = check;
         plans = new PlanCache(membership, planner);
-        Board shared = membership.board();
-        board = shared == null ? null : new BoardCollectives(context, check, shared);
+        runner = membership.board();
+        board = runner == null ? null : new BoardCollectives(check, runner);
     }
 
     /** Not so for the context of an intercommunicator, which addresses one group only. */
@@ -145,9 +146,16 @@ final class Dispatcher {
             context.gateway.agree(context, terms);
             PlanCache.Plan plan =
                     plans.get(collective, terms.root(), count, inPlace, reduction, inputBlocks, terms.outBlocks());
+            boolean wantsBoard = terms.mode() == Mode.PERSISTENT
+                    && plan.isOneProgram()
+                    && plan.call().hosts().count() == 1;
+            if (terms.mode() == Mode.PERSISTENT && plan.programs().length > 0) {
+                plan = plans.make(plan.call().on(null)); // it may start out of the order of the communicator's calls
+            }
             Reduction applied =
                     reduction != null && plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
             Execution execution = issue(terms, plan, in, out, applied);
+            execution.wantsBoard = wantsBoard;
             log.leave();
             return execution;
         } catch (RuntimeException e) {
@@ -181,14 +189,20 @@ final class Dispatcher {
         if (!terms.isBlocking()) {
             check.shared(name, in.base(), false);
             check.shared(name, out.base(), plan.writes());
-            return sign(new Execution(context, plan.call(), plan.schedule()), terms, plan, in, out, reduction);
+            return sign(
+                    new Execution(context, plan.call(), plan.schedule(), runner, plan.programs()).reserveBoard(),
+                    terms,
+                    plan,
+                    in,
+                    out,
+                    reduction);
         }
         boolean confinedInput = check.isConfined(name, in.base(), false);
         if (check.isConfined(name, out.base(), plan.writes())) {
             runStaged(terms, plan, in, out, reduction);
         } else if (confinedInput) {
             issue(terms, plan, Staging.copyOf(in), out, reduction);
-        } else if (board != null && plan.onBoard()) {
+        } else if (board != null && plan.isOneProgram() && board.isFree()) {
             board.run(plan, terms, reduction, in, out);
         } else {
             sign(plan.execution(), terms, plan, in, out, reduction).runBlocking();
@@ -210,14 +224,13 @@ final class Dispatcher {
         int inputType = op == null ? CallSignature.type(in.type()) : CallSignature.operands(in.type(), op);
         int outputType = op == null ? CallSignature.type(out.type()) : inputType;
         long word = plan.wordOf(mode, op, inputType == MessageTypes.BYTES ? outputType : inputType);
-        // A broadcast has one buffer, which is input only at the root.
-        boolean contributes =
-                in.bytes() > 0 && !(call.collective() == Collective.BCAST && call.inPlace() && plan.writes());
         execution.identify(
                 mode == Mode.SEQUEL ? 0 : context.calls().add(word, plan.amount(), mode == Mode.PERSISTENT),
                 CallSignature.shorten(word, plan.amount()));
         execution.setTypes(
-                contributes ? inputType : MessageTypes.BYTES, outputType, call.collective() != Collective.ALLTOALLV);
+                plan.contributes(in) ? inputType : MessageTypes.BYTES,
+                outputType,
+                call.collective() != Collective.ALLTOALLV);
         execution.bind(in.base(), in.offset(), out.base(), out.offset(), reduction);
         return execution;
     }

@@ -108,7 +108,7 @@ final class Intercommunicator extends Communicator implements Intercomm {
     @Override
     public @Nullable Intercomm split(int color, int key) {
         checkColor(color);
-        Offers offers = Splitting.gather(both, color, key, false);
+        Offers offers = Splitting.gather(both, color, key, Offers.Wish.NO_SHEET);
         int[] local = offers.alike(sides.local(0), sides.localSize());
         int[] remote = offers.alike(sides.remote(0), sides.remoteSize());
         return remote.length == 0

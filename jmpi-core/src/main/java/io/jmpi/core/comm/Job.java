@@ -5,6 +5,7 @@ import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Host;
+import io.jmpi.core.shm.SheetLender;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.WindowFactory;

@@ -80,7 +80,8 @@ final class ManyToManyCalls<R extends Request> implements ManyToManyOperations<R
             Call call = new Call(kind, rank, membership.hosts(), 0, bytes, 1, false, true, null, null);
             Execution execution = new Execution(membership.context(), call, schedule);
             // A rank that neither sends nor receives knows no count, so the lengths of messages are compared instead.
-            plan = new PlanCache.Plan(call, schedule, execution, receives, false, CallSignature.of(name, 0), 0);
+            plan = new PlanCache.Plan(
+                    call, schedule, execution, Execution.NO_PROGRAMS, receives, CallSignature.of(name, 0), 0);
             latest.put(kind, plan);
         }
         return plan;

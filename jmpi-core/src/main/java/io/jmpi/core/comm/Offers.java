@@ -4,8 +4,12 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
+import io.jmpi.core.schedule.Hosts;
+import io.jmpi.core.shm.SheetLender;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** What each rank brings to the making of a communicator. An allgather of {@link #own} into {@link #all} fills it in. */
 final class Offers {
@@ -13,26 +17,34 @@ final class Offers {
     private static final int KEY = 1;
     private static final int ID = 2;
     private static final int SHEET = 3;
-    private static final int OPEN_SHEETS = 4;
-    private static final int FIELDS = 5;
+    private static final int FIELDS = 4;
+
+    /** Of one rank's offer. */
+    static final int BYTES = FIELDS * Integer.BYTES;
+
+    enum Wish {
+        NO_SHEET,
+        NARROW_SHEET,
+        WIDE_SHEET
+    }
 
     private final Job job;
     private final Context among;
     private final int[] own = new int[FIELDS];
     private final int[] all;
 
-    Offers(Job job, Context among, int color, int key, boolean wantsBoard) {
+    Offers(Job job, Context among, int color, int key, Wish wish) {
         this.job = job;
         this.among = among;
         own[COLOR] = color;
         own[KEY] = key;
-        // In this order: a report of open sheets then covers every context with a lower id.
-        own[SHEET] = wantsBoard && color != Comm.UNDEFINED ? job.sheets().take() : -1;
         own[ID] = among.home.newContextId();
         if (own[ID] >= Context.ASIDE) {
             throw new MpiException(ErrorClass.OTHER, "this rank has used up its 2^29 - 1 communicator ids");
         }
-        own[OPEN_SHEETS] = job.sheets().open();
+        own[SHEET] = wish == Wish.NO_SHEET || color == Comm.UNDEFINED
+                ? SheetLender.NONE
+                : job.sheets().take(wish == Wish.WIDE_SHEET, own[ID]);
         all = new int[FIELDS * among.size()];
     }
 
@@ -80,17 +92,25 @@ final class Offers {
             rank++;
         }
         int[] peers = peersOf(members);
-        int[] sheets = column(members, SHEET);
         Context context = new Context(among.home, rank, peers, idsOf(members));
-        Membership membership = Membership.of(context, job.hosts().select(peers), job.host(), sheets);
-        job.sheets().lend(membership, sheets);
-        return membership;
+        Hosts hosts = job.hosts().select(peers);
+        return new Membership(context, hosts, board(context, hosts, members));
     }
 
-    void reclaimSheets() {
-        for (int member = 0; member < among.size(); member++) {
-            job.sheets().learn(among.peerOf(member), field(member, ID), field(member, OPEN_SHEETS));
+    /** The board of those members that are on this host, if they can have one. Call it once, or {@link #join}. */
+    @Nullable
+    BoardRunner board(Context context, Hosts hosts, int[] members) {
+        BoardRunner runner = BoardRunner.of(context, hosts, job.host(), column(members, SHEET));
+        if (runner == null) {
+            job.sheets().giveBack(own[SHEET]);
+            return null;
         }
+        int[] owners = new int[runner.board.size()];
+        for (int member = 0; member < owners.length; member++) {
+            owners[member] = field(members[runner.rankOf(member)], ID);
+        }
+        runner.queue.onEnd(job.sheets().lend(own[SHEET], runner.board, owners));
+        return runner;
     }
 
     private int[] column(int[] members, int field) {

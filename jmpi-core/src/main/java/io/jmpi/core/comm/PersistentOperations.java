@@ -1,6 +1,7 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.PersistentRequest;
+import io.jmpi.core.operation.Execution;
 import io.jmpi.core.operation.Restartable;
 import io.jmpi.core.protocol.Operation;
 
@@ -12,6 +13,8 @@ final class PersistentOperations extends Deferred<PersistentRequest> {
 
     @Override
     PersistentRequest issue(Operation prepared) {
-        return new Restartable(prepared, true);
+        return new Restartable(
+                prepared instanceof Execution call && call.wantsBoard ? PersistentCollective.of(comm, call) : prepared,
+                true);
     }
 }

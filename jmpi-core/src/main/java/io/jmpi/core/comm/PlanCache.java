@@ -1,6 +1,8 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.Op;
+import io.jmpi.core.operation.BoardProgram;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Execution;
@@ -11,6 +13,7 @@ import io.jmpi.core.schedule.Extents;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.Schedule;
+import io.jmpi.spi.BufView;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ final class PlanCache {
     private final Context context;
     private final Hosts hosts;
     private final Planner planner;
+    private final @Nullable BoardRunner board;
 
     /** In each set, the newest first. */
     private final @Nullable Plan[] plans = new Plan[WAYS * SETS];
@@ -30,18 +34,34 @@ final class PlanCache {
      * All that can be worked out once for a call.
      *
      * @param execution for blocking calls, of which a communicator runs one at a time
+     * @param programs see {@link BoardProgram#allOf}
      * @param word the call word of its {@link CallSignature}, with no mode, operator or type
      * @param amount that signature's amount
      * @param writes whether the call changes its output buffer on this rank
      */
+    @SuppressWarnings("ArrayRecordComponent") // plans are not compared
     record Plan(
             Call call,
             Schedule schedule,
             Execution execution,
+            @Nullable BoardProgram[] programs,
             boolean writes,
-            boolean onBoard,
             long word,
             long amount) {
+        /** Whether all its work is one program on the board. */
+        boolean isOneProgram() {
+            return programs.length == 1 && schedule.steps().size() == 1;
+        }
+
+        BoardProgram onlyProgram() {
+            return Objects.requireNonNull(programs[0]);
+        }
+
+        /** Whether the input is data of this rank's. A broadcast has one buffer, which is input only at the root. */
+        boolean contributes(BufView<?> in) {
+            return in.bytes() > 0 && !(call.collective() == Collective.BCAST && call.inPlace() && writes);
+        }
+
         /** The whole call word. */
         long wordOf(Mode mode, @Nullable Op<?> op, int type) {
             return CallSignature.withType(
@@ -53,6 +73,7 @@ final class PlanCache {
         context = membership.context();
         hosts = membership.hosts();
         this.planner = planner;
+        board = membership.board();
     }
 
     /** {@code reduction} is null if the call only moves data. */
@@ -67,7 +88,8 @@ final class PlanCache {
         int elementBytes = reduction == null ? 1 : reduction.elementBytes();
         boolean commutative = reduction == null || reduction.commutative();
         boolean repeatable = reduction == null || reduction.repeatable();
-        long hash = ((count * 31 + root) * 31 + collective.hashCode()) * 0x9E37_79B9_7F4A_7C15L;
+        long blocks = 31L * Objects.hashCode(inputBlocks) + Objects.hashCode(outputBlocks);
+        long hash = (((count + blocks) * 31 + root) * 31 + collective.hashCode()) * 0x9E37_79B9_7F4A_7C15L;
         int set = WAYS * ((int) (hash >>> 40) & (SETS - 1));
         for (int i = set; i < set + WAYS; i++) {
             Plan plan = plans[i];
@@ -97,35 +119,41 @@ final class PlanCache {
                 commutative,
                 repeatable,
                 inputBlocks,
-                outputBlocks));
+                outputBlocks,
+                board == null ? null : board.shape));
         System.arraycopy(plans, set, plans, set + 1, WAYS - 1);
         plans[set] = plan;
         return plan;
     }
 
-    /** Plans a call that only moves data without the cache, and so from any thread. */
+    /** Plans a call that only moves data without the cache and the board, and so from any thread and in any order. */
     Plan make(
             Collective collective, int root, long bytes, boolean inPlace, @Nullable Extents in, @Nullable Extents out) {
         return make(new Call(collective, context.rank(), hosts, root, bytes, 1, inPlace, true, in, out));
     }
 
-    private Plan make(Call call) {
+    Plan make(Call call) {
         Collective collective = call.collective();
         Schedule schedule = planner.plan(call);
         boolean onlySends = collective == Collective.BCAST
                 || (call.inPlace() && (collective == Collective.SCATTER || collective == Collective.SCATTERV));
+        long amount = amountOf(call);
+        @Nullable
+        BoardProgram[] programs = board == null || call.board() == null
+                ? Execution.NO_PROGRAMS
+                : BoardProgram.allOf(schedule, call, amount, board);
         return new Plan(
                 call,
                 schedule,
-                new Execution(context, call, schedule),
+                new Execution(context, call, schedule, board, programs),
+                programs,
                 !(onlySends && call.rank() == call.root()),
-                schedule.prefersBoard() && BoardCollectives.serves(call),
                 CallSignature.of(collective.label(), call.root()),
-                amountOf(call));
+                amount);
     }
 
     /** The counts that only pairs of ranks know are compared by the lengths of their messages. */
-    private static long amountOf(Call call) {
+    static long amountOf(Call call) {
         Extents shared = call.collective() == Collective.ALLGATHERV ? call.outputBlocks() : call.inputBlocks();
         return switch (call.collective()) {
             case GATHERV, SCATTERV, ALLTOALLV -> 0;

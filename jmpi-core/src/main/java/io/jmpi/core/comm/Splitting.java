@@ -19,14 +19,17 @@ final class Splitting {
 
     /** Null if the colour is UNDEFINED. */
     static @Nullable Membership split(Communicator parent, int color, int key) {
-        Offers offers = gather(parent, color, key, true);
+        return split(parent, color, key, Offers.Wish.WIDE_SHEET);
+    }
+
+    static @Nullable Membership split(Communicator parent, int color, int key, Offers.Wish wish) {
+        Offers offers = gather(parent, color, key, wish);
         return color == Comm.UNDEFINED ? null : offers.join(offers.alike(0, parent.size()));
     }
 
-    static Offers gather(Communicator parent, int color, int key, boolean wantsBoard) {
-        Offers offers = new Offers(parent.job(), parent.membership().context(), color, key, wantsBoard);
+    static Offers gather(Communicator parent, int color, int key, Offers.Wish wish) {
+        Offers offers = new Offers(parent.job(), parent.membership().context(), color, key, wish);
         parent.allgather(offers.own(), offers.all());
-        offers.reclaimSheets();
         return offers;
     }
 
@@ -37,7 +40,7 @@ final class Splitting {
         int[] peers = new int[members.size()];
         Arrays.setAll(peers, members::peerOf);
         Hosts hosts = job.hosts().select(peers);
-        Offers offers = new Offers(job, context, 0, 0, true);
+        Offers offers = new Offers(job, context, 0, 0, Offers.Wish.WIDE_SHEET);
         BufView<?> own = (BufView<?>) offers.own();
         Call call = new Call(Collective.ALLGATHER, context.rank(), hosts, 0, own.bytes(), 1, false, true, null, null);
         Execution allgather =
@@ -45,7 +48,6 @@ final class Splitting {
         allgather.identify(tag, 0);
         allgather.bind(own.base(), 0, ((BufView<?>) offers.all()).base(), 0, null);
         allgather.runBlocking();
-        offers.reclaimSheets();
         return offers.join(offers.alike(0, peers.length));
     }
 

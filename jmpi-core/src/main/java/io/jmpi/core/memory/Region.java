@@ -49,6 +49,10 @@ public final class Region implements Payload {
         return address + offset;
     }
 
+    public MemorySegment slice(long offset, long bytes) {
+        return memory.asSlice(offset, bytes);
+    }
+
     public void copyFrom(Object base, long offset, long at, long bytes) {
         int kind = library ? Memory.nativeKind(base, offset, bytes) : -1;
         if (kind >= 0) {

@@ -1,87 +1,87 @@
 package io.jmpi.core.operation;
 
 import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
 import io.jmpi.core.progress.MemoryWait;
 import io.jmpi.core.shm.Board;
+import io.jmpi.core.shm.Sheet;
 import io.jmpi.spi.Failure;
+import org.jspecify.annotations.Nullable;
 
-/** Waits until a rank has posted a round on a board. */
+/** Waits until a member of a board has posted a round, or has read one. */
 public final class BoardWait extends MemoryWait {
-    /** About as long as a peer that is on its way takes; after that the engine's wait keeps other traffic moving. */
-    private static final int SPINS = 128;
-
     /** Long enough for a rank that waits to tell its calls, and be answered. */
-    private static final long DIAGNOSIS_NANOS = 4 * CallLog.PATIENCE_NANOS;
+    private static final long DIAGNOSIS_NANOS = 3 * CallLog.PATIENCE_NANOS;
+
+    /** The name of the call that waits. */
+    String call = "";
 
     private final Context context;
     private final Board board;
     private int member;
-    private int round;
+    private int rank;
+    private long word;
+    private long round;
     private long seen;
-    private boolean outOfStep;
+    private boolean nudges;
+    private @Nullable Failure mistake;
+    private long mistakeDue;
 
-    public BoardWait(Context context, String name, Board board) {
-        super(context.engine, context, name);
+    BoardWait(Context context, Board board) {
+        super(context.engine, context, "a collective");
         this.context = context;
         this.board = board;
     }
 
-    public void awaitPost(int poster, int postedRound) {
-        for (int spins = 0; !board.hasPosted(poster, postedRound); spins++) {
-            if (spins == SPINS || context.engine.spinNanos() == 0) {
-                board.announce();
-                awaitLatePost(poster, postedRound);
-                return;
-            }
-            Thread.onSpinWait();
-        }
+    /** Until that word of the member's sheet has reached the round. */
+    void aim(int awaitedMember, int itsRank, long awaitedWord, long awaitedRound) {
+        member = awaitedMember;
+        rank = itsRank;
+        word = awaitedWord;
+        round = awaitedRound;
+        nudges = word == Sheet.READ;
     }
-
-    /** The same for a rank that has spun, and has announced its own post. */
-    public void awaitLatePost(int poster, int postedRound) {
-        if (!board.hasPosted(poster, postedRound)) {
-            member = poster;
-            round = postedRound;
-            context.engine.run(this);
-            context.engine.report(this);
-        }
-    }
-
-    /** Fails the rank, and returns what to throw. Both are short {@link CallSignature}s. */
-    public MpiException misfit(long own, int poster, long theirs) {
-        return mistake(CallSignature.misfit(context, own, poster, theirs));
-    }
-
     /**
-     * The same for a post that belongs to another call than this rank's. An earlier call went by the board on only one
-     * of the two, and their logs tell why.
+     * Makes it fail the rank, for the member's post of this round. If that is of another call, the ranks first get time to compare
+     * their logs, which tells more. That time does not start again if the wait is given up meanwhile.
      */
-    public MpiException outOfStep(int poster) {
-        member = poster;
-        outOfStep = true;
-        context.engine.start(this);
-        context.engine.await(this, false, DIAGNOSIS_NANOS);
-        return mistake(new Failure(
-                ErrorClass.OTHER,
-                -1,
-                "the ranks' collectives differ: ranks " + context.rank() + " and " + poster
-                        + " are out of step since an earlier call; jmpiexec --check names it"));
-    }
-
-    private MpiException mistake(Failure why) {
-        return exception(context.engine.locked(() -> context.engine.failForMistake(why)));
+    void failForMisfit(int poster, int itsRank, long wanted) {
+        if (mistake != null) {
+            return;
+        }
+        rank = itsRank;
+        mistakeDue = context.engine.scheduler.nanoTime();
+        long present = board.load(board.rank, Sheet.ROUND);
+        long posted = board.load(poster, Sheet.slot(present) + Sheet.SIGNATURE);
+        if (board.load(poster, Sheet.slot(present)) == present && BoardProgram.haveOneTag(posted, wanted)) {
+            mistake =
+                    CallSignature.misfit(context, BoardProgram.shortForm(wanted), rank, BoardProgram.shortForm(posted));
+        } else {
+            String detail = "the ranks' collectives differ: ranks " + context.rank() + " and " + rank
+                    + " are out of step since an earlier call, which jmpiexec --check names, or have different settings";
+            mistake = new Failure(ErrorClass.OTHER, -1, detail);
+            mistakeDue += DIAGNOSIS_NANOS;
+        }
     }
 
     @Override
     protected boolean isDue() {
-        seen = board.head(member, round);
-        return !outOfStep && Board.isOfRound(seen, round);
+        if (mistake != null) {
+            if (context.engine.scheduler.nanoTime() - mistakeDue >= 0) {
+                fail(context.engine.failForMistake(mistake));
+            }
+            return failure() != null;
+        }
+        seen = board.load(member, word);
+        if (seen < round && nudges) {
+            nudges = false;
+            board.sleepers.disturb(member); // it may have left a call that only reads for its next wait
+        }
+        return seen >= round;
     }
 
     @Override
     protected long watchedAddress() {
-        return board.headAddress(member, round);
+        return mistake != null ? 0 : board.sheet(member).address(word);
     }
 
     @Override
@@ -91,11 +91,11 @@ public final class BoardWait extends MemoryWait {
 
     @Override
     public int awaitedMember() {
-        return member;
+        return rank;
     }
 
     @Override
     public String awaited() {
-        return "rank " + awaitedPeer() + " to enter the collective";
+        return "rank " + awaitedPeer() + " to do its part of " + call;
     }
 }

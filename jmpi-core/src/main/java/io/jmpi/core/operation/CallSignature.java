@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * short form:  kind:5 mode:2 operator:4 | root mod 64 | amount mod 251 | type:18
  * </pre>
  *
- * <p>The short form is exact for up to 64 ranks, and for the amounts that fit a board. What it misses, the ranks find when
+ * <p>The short form is exact for up to 64 ranks, and for the amounts that fit the slot of a board. What it misses, the ranks find when
  * they compare their {@link CallLog}s.
  */
 public final class CallSignature {
@@ -147,12 +147,16 @@ public final class CallSignature {
         return (sent ^ wanted) >>> TYPE_BITS == 0 && (empty || MessageTypes.agree(typeOf(sent), typeOf(wanted)));
     }
 
-    /** Says how two short forms that do not fit differ. */
+    /** Says how two calls differ that have these short forms. If the forms fit, the amounts differ in what those leave out. */
     static Failure misfit(Context context, long own, int member, long theirs) {
         Side here = Side.ofShortForm(context.rank(), own, context.size());
         Side there = Side.ofShortForm(member, theirs, context.size());
         Failure difference = here.differenceFrom(there, true);
-        return difference != null ? difference : here.differs(there, ErrorClass.OTHER, "calls", "", "");
+        return difference != null
+                ? difference
+                : fits(theirs, own, true)
+                        ? here.differs(there, ErrorClass.COUNT, "counts", "", " with another count")
+                        : here.differs(there, ErrorClass.OTHER, "calls", "", "");
     }
 
     /** Says how two whole calls differ, or returns null. */

@@ -96,7 +96,9 @@ final class CommArena implements Arena {
     private List<Operation> users() {
         List<Operation> all = new ArrayList<>(transfers());
         engine.progress.running().stream()
-                .filter(each -> each instanceof Execution execution && execution.uses(scope()))
+                .map(each -> each.whole() instanceof Sequence sequence ? sequence : each)
+                .filter(each -> (each instanceof Sequence sequence ? sequence.shown() : each) instanceof Execution call
+                        && call.uses(scope()))
                 .forEach(all::add);
         return all;
     }

@@ -26,9 +26,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Execution extends Stepwise {
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
-    private static final long LONGEST_LOCKED_BYTES = 32 << 10;
+    static final long LONGEST_LOCKED_BYTES = 32 << 10;
+
+    public static final @Nullable BoardProgram[] NO_PROGRAMS = {};
 
     public final Call call;
+
+    /** Whether it is a persistent call that would rather have a board. */
+    public boolean wantsBoard;
+
+    /** Null if no step is on a board. */
+    final @Nullable BoardPart boardPart;
 
     private final Context context;
     private final Step[] steps;
@@ -77,7 +85,18 @@ public final class Execution extends Stepwise {
             Slice into,
             @Nullable MemorySegment borrowed) {}
 
+    /** For a schedule with no step on a board. */
     public Execution(Context context, Call call, Schedule schedule) {
+        this(context, call, schedule, null, NO_PROGRAMS);
+    }
+
+    /** The programs are {@linkplain BoardProgram#allOf those of the schedule}. */
+    public Execution(
+            Context context,
+            Call call,
+            Schedule schedule,
+            @Nullable BoardRunner board,
+            @Nullable BoardProgram[] programs) {
         super(context.engine, context, call.collective().label());
         this.context = context;
         this.call = call;
@@ -86,6 +105,25 @@ public final class Execution extends Stepwise {
         transfers = new Transfer[steps.length];
         reducers = new Reducer[steps.length];
         open = new boolean[steps.length];
+        boardPart = board == null || programs.length == 0 ? null : new BoardPart(this, board, programs);
+    }
+
+    /** The same call on the same buffers, by another schedule. */
+    public Execution replan(Schedule schedule, BoardRunner board, @Nullable BoardProgram[] programs) {
+        Execution other = new Execution(context, call, schedule, board, programs);
+        other.identifyAs(this);
+        other.setTypes(inputType, outputType, forwards);
+        other.bind(
+                input,
+                inputOffset,
+                output,
+                outputOffset,
+                reduction != null && schedule.repeatsReductions() ? reduction.withOneNan() : reduction);
+        return other;
+    }
+
+    public void identifyAs(Execution other) {
+        identify(other.tag, other.signature);
     }
 
     /** The tag tells this call from the communicator's other collectives. */
@@ -116,6 +154,14 @@ public final class Execution extends Stepwise {
         inputType = ofInput;
         outputType = ofOutput;
         forwards = forwardsData;
+    }
+
+    /** For a call that is about to be started: keeps blocking calls from the board, which they would use without the lock. */
+    public Execution reserveBoard() {
+        if (boardPart != null) {
+            boardPart.expect();
+        }
+        return this;
     }
 
     /** Runs it to the end on this thread, and then forgets the buffers. */
@@ -154,6 +200,15 @@ public final class Execution extends Stepwise {
         nextStep = 0;
         firstUnawaited = 0;
         heldType = inputType;
+        if (boardPart != null) {
+            boardPart.begin();
+        }
+    }
+
+    /** What is left of a short call, once it has posted, waits for the rank's next call as an eager message does. */
+    @Override
+    protected boolean needsEveryFrame() {
+        return boardPart == null || !boardPart.onlyReads(nextStep);
     }
 
     @Override
@@ -176,6 +231,8 @@ public final class Execution extends Stepwise {
                 blocker = awaitAll();
             } else if (step instanceof Step.Await await) {
                 blocker = awaitOne(await.transfer());
+            } else if (step instanceof Step.Shared) {
+                blocker = share(Objects.requireNonNull(boardPart));
             } else if (step instanceof Step.Copy copy) {
                 compute(baseOf(copy.from()), offsetOf(copy.from()), null, 0, copy.into(), null);
             } else {
@@ -194,6 +251,33 @@ public final class Execution extends Stepwise {
             scratch = null;
         }
         return blocker;
+    }
+
+    private @Nullable Operation share(BoardPart part) {
+        if (!context.engine.health.isSound()) {
+            fail(context.engine.health.why()); // the poll that saw the failure runs on
+            return null;
+        } else if (!part.takeTurn()) {
+            return part;
+        } else if (!part.isRunning()) {
+            part.runner.bind(input, inputOffset, output, outputOffset, scratch, reduction);
+            part.start(
+                    nextStep,
+                    tag,
+                    signature | heldType,
+                    signature | outputType,
+                    reduction == null || reduction.predefined());
+        }
+        return part.advance(nextStep);
+    }
+
+    boolean goesOnAfter(int step) {
+        return step + 1 < steps.length;
+    }
+
+    /** Further messages may hold data of this type. */
+    void hold(int type) {
+        heldType = MessageTypes.merge(heldType, type);
     }
 
     private void giveBack(@Nullable MemorySegment borrowed) {
@@ -316,7 +400,7 @@ public final class Execution extends Stepwise {
         if (transfer instanceof CallReceive receive) {
             fail(receive.shortfall());
             if (forwards && receive.length() > 0) {
-                heldType = MessageTypes.merge(heldType, CallSignature.typeOf(receive.messageSignature()));
+                hold(CallSignature.typeOf(receive.messageSignature()));
             }
         } else {
             fail(transfer.failure());
@@ -348,8 +432,12 @@ public final class Execution extends Stepwise {
 
     @Override
     protected void compute() {
-        Computation work = Objects.requireNonNull(due);
-        computed = apply(work.left(), work.leftOffset(), work.right(), work.rightOffset(), work.into());
+        Computation work = due;
+        if (work == null) {
+            Objects.requireNonNull(boardPart).compute();
+        } else {
+            computed = apply(work.left(), work.leftOffset(), work.right(), work.rightOffset(), work.into());
+        }
     }
 
     private boolean isProgramsOwn(@Nullable Object right) {
@@ -367,10 +455,14 @@ public final class Execution extends Stepwise {
             }
             return null;
         } catch (Throwable e) {
-            return !isProgramsOwn(right) && e instanceof IllegalStateException freed
-                    ? Failure.freedMemory(-1, freed)
-                    : new Failure(ErrorClass.OP, -1, "the operator threw " + e, e);
+            return failureOf(e, isProgramsOwn(right));
         }
+    }
+
+    static Failure failureOf(Throwable thrown, boolean byProgram) {
+        return !byProgram && thrown instanceof IllegalStateException freed
+                ? Failure.freedMemory(-1, freed)
+                : new Failure(ErrorClass.OP, -1, "the operator threw " + thrown, thrown);
     }
 
     private Object baseOf(Slice slice) {

@@ -43,5 +43,8 @@ public class Restartable extends RequestView implements PersistentRequest {
     @Override
     public void close() {
         closed = true;
+        if (request.operation() instanceof Sequence sequence) {
+            request.context.engine.runLocked(sequence::close);
+        }
     }
 }

@@ -5,8 +5,8 @@ import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.Failure;
 import java.util.function.Supplier;
 
-/** Two collectives as one, where the second cannot be prepared until the first is over. */
-public final class Sequence extends Operation {
+/** Two collectives as one, where the second cannot be prepared until the first is over. A further start runs only the second. */
+public class Sequence extends Operation {
     private final Supplier<Execution> sequel;
     private Execution current;
     private boolean inSequel;
@@ -22,6 +22,18 @@ public final class Sequence extends Operation {
     public Execution current() {
         return current;
     }
+
+    boolean isInSequel() {
+        return inSequel;
+    }
+
+    /** The one that stands for the program's call. */
+    public Execution shown() {
+        return current;
+    }
+
+    /** Under the engine's lock: it will not be started again. */
+    public void close() {}
 
     @Override
     public void begin() {

@@ -19,8 +19,8 @@ public final class Service extends Stepwise {
 
     /** Runs under the engine's lock, so it must be quick, and neither wait nor throw. */
     public interface Handler {
-        /** The request is in the inbox. */
-        void serve(Service service, int source);
+        /** A request of so many bytes is in the inbox. */
+        void serve(Service service, int source, long bytes);
 
         /** The body that {@link #receiveBody} asked for could not be stored. */
         void bodyFailed(int source);
@@ -41,6 +41,7 @@ public final class Service extends Stepwise {
         body = new Receive(context, name);
         request = new Receive(context, name);
         request.aim(inbox, 0, inbox.byteSize(), ElementType.BYTE, Comm.ANY_SOURCE, REQUEST_TAG);
+        request.standing = true;
     }
 
     @Override
@@ -50,6 +51,11 @@ public final class Service extends Stepwise {
     @Override
     public boolean needsEveryFrame() {
         return awaitsBody;
+    }
+
+    @Override
+    protected boolean standsBy() {
+        return !awaitsBody;
     }
 
     /** Lets a request that is under way finish. */
@@ -73,7 +79,7 @@ public final class Service extends Stepwise {
             } else if (request.cancelled()) {
                 stopping = true;
             } else if (open != null && request.failure() == null) {
-                handler.serve(this, request.source());
+                handler.serve(this, request.source(), request.bytes());
             }
             if (stopping && !awaitsBody) {
                 return null;

@@ -39,9 +39,11 @@ public final class ServiceCall extends Operation {
     @Override
     public void begin() {}
 
-    public void send(int tag, Object base, long offset, long bytes) {
+    /** If it is {@code patient}, the service's rank will soon make a call, and is not disturbed. */
+    public void send(int tag, Object base, long offset, long bytes, boolean patient) {
         Send send = Messaging.aim(new Send(context, name), base, offset, bytes, ElementType.BYTE, member, tag);
-        send.urgent = true;
+        send.urgent = !patient;
+        send.patient = patient;
         add(send);
     }
 

@@ -32,6 +32,8 @@ public final class Engine implements Protocol.Listener {
     /** Where that holds up nobody. A cold peer is often this late, and the full wait would then have to be compiled too. */
     private static final int LONE_SPIN_NANOS = 50_000;
 
+    private static final int LINGER_NANOS = 2_000_000;
+
     public final Health health = new Health();
     public final Protocol protocol;
     public final Progress progress;
@@ -42,6 +44,7 @@ public final class Engine implements Protocol.Listener {
 
     private final EngineLock lock;
     private final Waiter waiter;
+    private final int loneSpinNanos;
     private final Addresses addresses;
     private final List<ProgressThread> helpers = new ArrayList<>();
 
@@ -63,6 +66,7 @@ public final class Engine implements Protocol.Listener {
         protocol = new Protocol(rank, transports, routes, budget, addresses, this);
         progress = new Progress(protocol, transports, mode);
         waiter = new Waiter(this);
+        loneSpinNanos = scheduler.isThrottled() ? SPIN_NANOS : LONE_SPIN_NANOS;
     }
 
     /** One of the helpers runs the {@code tick} about every 50 ms, without the lock. */
@@ -397,7 +401,12 @@ public final class Engine implements Protocol.Listener {
 
     /** How long a thread may spin for one peer, while nothing else of this rank moves. Only a hint, so it needs no lock. */
     public int spinNanos() {
-        return waiter.crowded ? 0 : progress.settled && !lock.shared ? LONE_SPIN_NANOS : SPIN_NANOS;
+        return waiter.crowded ? 0 : progress.settled && !lock.shared ? loneSpinNanos : SPIN_NANOS;
+    }
+
+    /** How long it may then go on waiting outside the engine, if it looks for frames meanwhile. Only a hint, too. */
+    public int lingerNanos() {
+        return progress.settled && !Thread.currentThread().isVirtual() ? LINGER_NANOS : 0;
     }
 
     /** A job does not survive the loss of a rank. */

@@ -71,6 +71,9 @@ public final class Progress {
     /** How many of the running need every frame. */
     private int attentive;
 
+    /** How many of them only stand by. Over a network none counts, since small receives are not always watched there. */
+    private int standingBy;
+
     /** Whether a step may have more to do than to poll the local transport and send. */
     private boolean hasChores;
 
@@ -78,6 +81,7 @@ public final class Progress {
     private int calm = CALM_HAND_OVERS;
 
     private long sleeps;
+    private long memoryWaitsEnded;
     private @Nullable Operation polled;
     private Interest interest = Interest.NONE;
 
@@ -203,6 +207,9 @@ public final class Progress {
         boolean needs = blocker != null && operation.needsEveryFrame();
         attentive += (needs ? 1 : 0) - (operation.attentive ? 1 : 0);
         operation.attentive = needs;
+        boolean standsBy = blocker != null && remote == null && operation.standsBy();
+        standingBy += (standsBy ? 1 : 0) - (operation.standingBy ? 1 : 0);
+        operation.standingBy = standsBy;
         if (blocker == null) {
             Stepwise last = running.remove(--runningCount);
             if (operation.place < runningCount) {
@@ -244,6 +251,7 @@ public final class Progress {
                 completed++;
             }
         }
+        memoryWaitsEnded += completed;
         return completed;
     }
 
@@ -299,7 +307,10 @@ public final class Progress {
         Interest wanted;
         if (attentive > 0 || sleeperCount > 0) {
             wanted = Interest.ANYTHING;
-        } else if (runningCount > 0 || protocol.isInRendezvous() || protocol.hasBacklog()) {
+        } else if (runningCount > standingBy
+                || !runnable.isEmpty()
+                || protocol.isInRendezvous()
+                || protocol.hasBacklog()) {
             wanted = Interest.RENDEZVOUS;
             calm = 0;
         } else if (calm == CALM_HAND_OVERS && maySettle()) {
@@ -372,6 +383,11 @@ public final class Progress {
     /** How often a thread has gone to sleep. */
     public long sleeps() {
         return sleeps;
+    }
+
+    /** Calls on a board go on with no frame, so this shows that they do. */
+    public long memoryWaitsEnded() {
+        return memoryWaitsEnded;
     }
 
     /** Whether threads sleep, and none can wake before a peer acts. */

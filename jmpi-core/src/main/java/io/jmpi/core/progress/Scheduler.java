@@ -13,7 +13,12 @@ public class Scheduler {
 
     /** Whether ranks outnumber cores, so that spinning would only delay a peer. */
     public boolean isCrowded() {
-        return host.isCrowded();
+        return host.outnumbersProcessors();
+    }
+
+    /** Whether all time that a thread spins or yields is taken from a quota that ranks lack. */
+    public boolean isThrottled() {
+        return host.isThrottled();
     }
 
     public long nanoTime() {

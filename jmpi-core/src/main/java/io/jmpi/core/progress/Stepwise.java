@@ -13,6 +13,7 @@ public abstract class Stepwise extends Operation {
     int place;
 
     boolean attentive;
+    boolean standingBy;
 
     private final Progress progress;
 
@@ -36,6 +37,11 @@ public abstract class Stepwise extends Operation {
     /** Whether any frame may let it go on. If not, only urgent ones need wake a helper. */
     protected boolean needsEveryFrame() {
         return true;
+    }
+
+    /** Whether it waits only for a short request that may never come, as a posted receive does. */
+    protected boolean standsBy() {
+        return false;
     }
 
     @Override

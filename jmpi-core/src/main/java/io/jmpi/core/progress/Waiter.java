@@ -25,6 +25,7 @@ final class Waiter {
     private final Progress progress;
     private final Scheduler scheduler;
     private final boolean alwaysCrowded;
+    private final Yields yields;
 
     /** Whether another thread wants this core, so that spinning would only delay it. Perhaps it is the peer. */
     boolean crowded;
@@ -36,6 +37,7 @@ final class Waiter {
         scheduler = engine.scheduler;
         alwaysCrowded = scheduler.isCrowded();
         crowded = alwaysCrowded;
+        yields = new Yields(scheduler.isThrottled());
     }
 
     /** Called with the lock, and returns with it when the operation is over or the time is up. */
@@ -90,7 +92,10 @@ final class Waiter {
                 long idle = now - lastWork;
                 // One poller is enough, and a virtual thread has a carrier to give up.
                 boolean brief = progress.pollers > 1 || thread.isVirtual();
-                if (idle > YIELD_NANOS || (brief && now - start > SPIN_NANOS && !worked)) {
+                boolean shouldSleep = brief
+                        ? now - start > SPIN_NANOS
+                        : idle > SPIN_NANOS && !yields.pay(now) && !progress.canLinger();
+                if (idle > YIELD_NANOS || (shouldSleep && !worked)) {
                     interruptDeferred |= !interruptible && Thread.interrupted();
                     long left = timeoutNanos == Engine.FOREVER ? Engine.FOREVER : timeoutNanos - (now - start);
                     sleep(operation, interruptible, left);
@@ -102,9 +107,11 @@ final class Waiter {
                             Math.clamp(idle / 2, SPIN_NANOS, LONGEST_LINGER_NANOS), timeoutNanos - (now - start));
                     int spinNanos = crowded || idle > SPIN_NANOS ? 0 : (int) SPIN_NANOS;
                     crowded = engine.lingerUnlocked(spinNanos, (int) nanos) || alwaysCrowded;
-                } else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS))) {
+                } else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS) && yields.pay(now))) {
                     engine.yieldUnlocked();
-                    crowded = alwaysCrowded || scheduler.nanoTime() - now > LONELY_YIELD_NANOS;
+                    long back = scheduler.nanoTime();
+                    crowded = alwaysCrowded || back - now > LONELY_YIELD_NANOS;
+                    yields.note(now, back);
                 }
             }
         } finally {

@@ -16,6 +16,10 @@ public final class Arrival extends Transfer implements Payload {
     boolean free;
 
     boolean announced;
+
+    /** Whether it is announced, and its data has come all the same. */
+    boolean carried;
+
     boolean broken;
 
     /** Why it will never come. It keeps its place, so that no later message is taken for it. */
@@ -47,6 +51,7 @@ public final class Arrival extends Transfer implements Payload {
     public void begin() {
         position = 0;
         announced = false;
+        carried = false;
         broken = false;
         loss = null;
     }

@@ -40,6 +40,10 @@ final class Frames {
     /** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
     static final int READY = 1 << 14;
 
+    /** Set in the kind of an ANNOUNCE frame that has the message's data behind its id and signature. It costs credit. */
+    static final int CARRYING = 1 << 4;
+
+    static final int MOST_CARRIED_BYTES = 4080;
     static final long LONGEST_EAGER_BYTES = 1 << 30;
 
     static final int TYPE_MASK = 15;

@@ -148,6 +148,8 @@ public final class Inbound implements FrameSink {
         if (arrival.loss != null) {
             receive.failure = new Failure(ErrorClass.PROC_ABORTED, receive.source(), arrival.loss);
             receive.complete();
+        } else if (arrival.carried) {
+            takeCarried(peer, arrival.messageId, receive, arrival, 0);
         } else if (arrival.announced) {
             startRendezvous(peer, arrival, receive);
         } else {
@@ -248,7 +250,7 @@ public final class Inbound implements FrameSink {
                 return onMore(peer, payload, offset, bytes);
             }
             case Frames.DATA -> onData(peer, payload, offset, bytes);
-            case Frames.ANNOUNCE -> onAnnounce(peer, first, second, payload, offset, bytes);
+            case Frames.ANNOUNCE -> onAnnounce(peer, kind, first, second, payload, offset, bytes);
             case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second != 0);
             case Frames.CREDIT -> onCredit(peer, first);
             case Frames.BROKEN -> onBroken(peer, first == Frames.DATA);
@@ -316,25 +318,41 @@ public final class Inbound implements FrameSink {
         receive.complete();
     }
 
-    private void onAnnounce(Peer peer, long envelope, long total, Payload payload, long at, int bytes) {
-        boolean exposed = bytes == Frames.EXPOSED_ANNOUNCEMENT_BYTES;
-        if (total < 0 || (!exposed && bytes != Frames.PLAIN_ANNOUNCEMENT_BYTES)) {
+    private void onAnnounce(Peer peer, int kind, long envelope, long total, Payload payload, long at, int bytes) {
+        boolean carried = (kind & Frames.CARRYING) != 0;
+        int head = carried ? Frames.PLAIN_ANNOUNCEMENT_BYTES : bytes;
+        boolean exposed = head == Frames.EXPOSED_ANNOUNCEMENT_BYTES;
+        if (total < 0 || (!exposed && head != Frames.PLAIN_ANNOUNCEMENT_BYTES) || (carried && total != bytes - head)) {
             protocol.onViolation(peer, "a malformed announcement");
             return;
         }
-        payload.copyTo(at, announcement, 0, bytes);
-        Arrival arrival = newArrival(peer, envelope, announcement[1], total, 0);
+        payload.copyTo(at, announcement, 0, head);
+        Receive receive = matcher.takeReceive(envelope, peer.rank);
+        if (carried && receive != null) {
+            receive.match(peer.rank, envelope, total, announcement[1]);
+            takeCarried(peer, announcement[0], receive, payload, at + head);
+            return;
+        }
+        Arrival arrival = newArrival(peer, envelope, announcement[1], total, carried ? total : 0);
+        arrival.store(payload, at + head, bytes - head);
+        arrival.carried = carried;
         arrival.announced = true;
         arrival.messageId = announcement[0];
         arrival.exposed = exposed;
         arrival.remoteAddress = announcement[2];
         arrival.remoteKey = announcement[3];
-        Receive receive = matcher.takeReceive(envelope, peer.rank);
         if (receive == null) {
             keep(arrival);
         } else {
             deliver(arrival, receive);
         }
+    }
+
+    private void takeCarried(Peer peer, long messageId, Receive receive, Payload data, long at) {
+        outbound.sendControl(peer, Frames.DONE, messageId, 0);
+        receive.store(data, at, receive.messageBytes);
+        returnCredit(peer, receive.messageBytes);
+        receive.complete();
     }
 
     private void startRendezvous(Peer peer, Arrival arrival, Receive receive) {
@@ -416,6 +434,9 @@ public final class Inbound implements FrameSink {
         Arrival arrival = matcher.findAnnounced(peer.rank, messageId);
         if (arrival != null && arrival.announced) {
             matcher.remove(arrival);
+            if (arrival.carried) {
+                returnCredit(peer, arrival.bytes);
+            }
             pool.giveBack(arrival);
             outbound.sendControl(peer, Frames.CANCELLED, messageId, 0);
         }

@@ -15,7 +15,11 @@ final class Matcher {
     private final KeyedQueues<Arrival> unexpected = new KeyedQueues<>();
     final long largeBytes;
     private long nextSequence;
+
+    /** Without those that are standing. */
     int postedCount;
+
+    int standingCount;
     private int postedWildcards;
     private int postedLarge;
     /** The oldest unmatched message. The others follow by {@code newer}. */
@@ -58,6 +62,10 @@ final class Matcher {
     }
 
     private void count(Receive receive, int change) {
+        if (receive.standing) {
+            standingCount += change;
+            return;
+        }
         postedCount += change;
         if (receive.peer == Comm.ANY_SOURCE || (int) receive.envelope == Comm.ANY_TAG) {
             postedWildcards += change;
@@ -90,7 +98,7 @@ final class Matcher {
     @Nullable
     Receive takeReceive(long envelope, int peer) {
         Receive receive = posted.first(envelope, peer);
-        if (postedWildcards > 0) {
+        if (postedWildcards > 0 || (receive == null && standingCount > 0)) {
             receive = oldestWithWildcards(receive, envelope, peer);
         }
         if (receive != null) {

@@ -27,7 +27,7 @@ public final class Outbound {
     private final Protocol protocol;
     private final KeyedQueues<Send> announced = new KeyedQueues<>();
     private final List<Peer> backlogged = new ArrayList<>();
-    private final long[] announcement = new long[Frames.EXPOSED_ANNOUNCEMENT_BYTES / Long.BYTES];
+    private long[] announcement = new long[Frames.EXPOSED_ANNOUNCEMENT_BYTES / Long.BYTES];
     private long nextMessageId;
     /** The value of that when the last sends were withdrawn. */
     private long withdrawnUpTo;
@@ -175,6 +175,7 @@ public final class Outbound {
         if (send.exposure == null && send.bytes > peer.eagerLimit) {
             expose(peer, send);
         }
+        boolean carries = send.synchronous && tryToCarry(peer, send);
         int length = Frames.PLAIN_ANNOUNCEMENT_BYTES;
         announcement[0] = nextMessageId;
         announcement[1] = send.signature;
@@ -183,15 +184,36 @@ public final class Outbound {
             announcement[3] = send.exposure.key();
             length = Frames.EXPOSED_ANNOUNCEMENT_BYTES;
         }
-        int kind = Frames.ANNOUNCE | Transport.URGENT;
+        length += carries ? (int) send.bytes : 0;
+        boolean urgent = !send.patient || send.bytes <= peer.eagerLimit; // its sender may be waiting for credit
+        int kind = Frames.ANNOUNCE | (urgent ? Transport.URGENT : 0) | (carries ? Frames.CARRYING : 0);
         if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, announcement, 0, length)) {
             return false;
         }
+        peer.credit -= carries ? Frames.creditFor(send.bytes) : 0;
         announced.add(nextMessageId++, send);
         protocol.stirred = true;
         peer.framesSent++;
         framesSent++;
         return true;
+    }
+
+    /** A short synchronous message goes with its announcement, which saves one of three trips. */
+    private boolean tryToCarry(Peer peer, Send send) {
+        long length = Frames.PLAIN_ANNOUNCEMENT_BYTES + send.bytes;
+        if (send.bytes > Frames.MOST_CARRIED_BYTES
+                || length > peer.wholeLimit
+                || Frames.creditFor(send.bytes) > peer.credit) {
+            return false;
+        } else if (length > (long) announcement.length * Long.BYTES) {
+            announcement = new long[(Frames.PLAIN_ANNOUNCEMENT_BYTES + Frames.MOST_CARRIED_BYTES) / Long.BYTES];
+        }
+        try {
+            Memory.copy(send.base, send.offset, announcement, Frames.PLAIN_ANNOUNCEMENT_BYTES, send.bytes);
+            return true;
+        } catch (IllegalStateException freedMemory) {
+            return false; // the general path meets it too, and tells the receiver
+        }
     }
 
     private void expose(Peer peer, Send send) {

@@ -165,7 +165,7 @@ public final class Protocol {
     }
 
     public boolean hasPosted() {
-        return matcher.postedCount > 0;
+        return matcher.postedCount > 0 || matcher.standingCount > 0;
     }
 
     /** Whether data is moving to a receive that has matched an announced message. */

@@ -14,6 +14,9 @@ public class Receive extends Transfer implements Status {
     /** Bounds one progress step. */
     private static final int MOST_BYTES_AT_ONCE = 256 << 10;
 
+    /** Whether it is a wildcard that stays posted for long, with a tag that no other receive has. It then slows no other. */
+    public boolean standing;
+
     /** Orders posted receives across the queues of different wildcards. */
     long sequence;
 
@@ -136,12 +139,7 @@ public class Receive extends Transfer implements Status {
 
     /** For a part of a collective, which must get exactly its buffer's length. */
     public final Failure otherCount() {
-        boolean longer = messageBytes > bytes;
-        return new Failure(
-                longer ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
-                source,
-                "the ranks' counts differ: a message of " + messageBytes + " bytes "
-                        + (longer ? "does not fit" : "does not fill") + " a block of " + bytes);
+        return Failure.otherCount(source, messageBytes, bytes);
     }
 
     private void checkType() {

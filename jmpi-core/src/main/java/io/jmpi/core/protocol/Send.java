@@ -18,6 +18,9 @@ public final class Send extends Transfer {
     /** Whether its receiver must hear of it even while that computes. */
     public boolean urgent;
 
+    /** Whether its receiver need not hear of it before its next call, even if it is announced. */
+    public boolean patient;
+
     boolean cancelRequested;
 
     /** Not null while the receiver may read the buffer. */

@@ -4,6 +4,8 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.PredefinedOp;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Brings any mix of bases into a shape that {@link Kernels} has a loop for, copying as little as it can. */
@@ -12,6 +14,17 @@ final class PredefinedReduction extends Reduction {
     private static final int LONG_RUN = 32;
 
     private static final int OPS = PredefinedOp.values().length;
+
+    /** In the order of their numbers there. */
+    private static final List<PredefinedOp> IN_LIBRARY = List.of(
+            PredefinedOp.SUM,
+            PredefinedOp.PROD,
+            PredefinedOp.MIN,
+            PredefinedOp.MAX,
+            PredefinedOp.BAND,
+            PredefinedOp.BOR,
+            PredefinedOp.BXOR);
+
     private static final @Nullable Reduction[] TABLE = table();
 
     private final PredefinedOp op;
@@ -21,6 +34,7 @@ final class PredefinedReduction extends Reduction {
     private final @Nullable Kernels kernels;
     private final boolean arithmetic;
     private final boolean oneNan;
+    private final int inLibrary;
     private final Reduction withOneNan;
 
     private PredefinedReduction(PredefinedOp op, ElementType<?> type, boolean oneNan) {
@@ -31,6 +45,8 @@ final class PredefinedReduction extends Reduction {
         kernels = Kernels.of(arrayClass);
         arithmetic = isArithmetic(op);
         this.oneNan = oneNan;
+        int kind = Memory.nativeKind(Array.newInstance(arrayClass.componentType(), 0), 0, 0);
+        inLibrary = kernels == null || !IN_LIBRARY.contains(op) ? -1 : IN_LIBRARY.indexOf(op) << 4 | kind;
         boolean floating = arrayClass == double[].class || arrayClass == float[].class;
         withOneNan = floating && !oneNan ? new PredefinedReduction(op, type, true) : this;
     }
@@ -47,6 +63,11 @@ final class PredefinedReduction extends Reduction {
     @Override
     public Reduction withOneNan() {
         return withOneNan;
+    }
+
+    @Override
+    public int inLibrary() {
+        return inLibrary;
     }
 
     @Override

@@ -50,6 +50,11 @@ public abstract class Reduction {
         return this;
     }
 
+    /** Its number among the operators of {@link io.jmpi.jni.Boards}, or -1 if the JNI library lacks it. */
+    public int inLibrary() {
+        return -1;
+    }
+
     /** If not, ranks' operands must combine in ascending rank order. */
     public boolean commutative() {
         return true;

@@ -71,6 +71,9 @@ final class ProcessWiring {
             }
             Hosts hosts = HostMap.read(bootstrap, host, fabricOnly);
             return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
+        } catch (RuntimeException e) {
+            files.closeOwn();
+            throw e;
         } finally {
             files.deleteOwn();
         }

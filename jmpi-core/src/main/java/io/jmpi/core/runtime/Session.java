@@ -9,8 +9,8 @@ import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
-import io.jmpi.core.comm.SheetLender;
 import io.jmpi.core.file.ParallelFiles;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
 import io.jmpi.core.operation.SendBuffer;
@@ -22,11 +22,13 @@ import io.jmpi.core.schedule.PlannerProvider;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.shm.Host;
+import io.jmpi.core.shm.SheetLender;
 import io.jmpi.core.window.Windows;
 import io.jmpi.spi.Failure;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.WindowFactory;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +64,12 @@ final class Session implements MpiSession, Job {
         floors = new Floors(wiring, settings, new Scheduler(host));
         home = floors.home;
         hosts = wiring.hosts();
+        int[] worldSheets = new int[wiring.size()];
+        Arrays.fill(worldSheets, SheetLender.WORLD);
         world = Communicator.predefined(
-                this, Membership.of(home.world, hosts, host, new int[wiring.size()]), "MPI_COMM_WORLD");
+                this,
+                new Membership(home.world, hosts, BoardRunner.of(home.world, hosts, host, worldSheets)),
+                "MPI_COMM_WORLD");
         if (threadAbort == null) {
             floors.watch.reportTo(bootstrap);
         }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     one rank compute each element
  * @param inputBlocks where INPUT has uneven blocks, as {@link Collective} says
  * @param outputBlocks the same for OUTPUT
+ * @param board null if the call has none on this host. Hosts can differ in that, so it must not change what passes between them
  */
 public record Call(
         Collective collective,
@@ -25,8 +26,9 @@ public record Call(
         boolean commutative,
         boolean repeatable,
         @Nullable Extents inputBlocks,
-        @Nullable Extents outputBlocks) {
-    /** A call with a predefined operator, or none. */
+        @Nullable Extents outputBlocks,
+        @Nullable BoardShape board) {
+    /** A call with a predefined operator or none, and with no board. */
     public Call(
             Collective collective,
             int rank,
@@ -38,7 +40,35 @@ public record Call(
             boolean commutative,
             @Nullable Extents inputBlocks,
             @Nullable Extents outputBlocks) {
-        this(collective, rank, hosts, root, count, elementBytes, inPlace, commutative, true, inputBlocks, outputBlocks);
+        this(
+                collective,
+                rank,
+                hosts,
+                root,
+                count,
+                elementBytes,
+                inPlace,
+                commutative,
+                true,
+                inputBlocks,
+                outputBlocks,
+                null);
+    }
+
+    public Call on(@Nullable BoardShape other) {
+        return new Call(
+                collective,
+                rank,
+                hosts,
+                root,
+                count,
+                elementBytes,
+                inPlace,
+                commutative,
+                repeatable,
+                inputBlocks,
+                outputBlocks,
+                other);
     }
 
     public int size() {

@@ -8,16 +8,9 @@ import java.util.List;
  * slice of an unfinished transfer must be left alone, except that sends may share one.
  *
  * @param scratchCount the elements in the SCRATCH area
- * @param prefersBoard whether a blocking call should skip the steps and use the communicator's shared-memory board, if
- *     there is one and it serves the call: a barrier, or a bcast, allreduce or allgather of up to 248 bytes a rank
  * @param repeatsReductions whether other ranks compute the same results as this one, and must get the same bits
  */
-public record Schedule(
-        String algorithm, List<Step> steps, long scratchCount, boolean prefersBoard, boolean repeatsReductions) {
-    public Schedule preferringBoard() {
-        return new Schedule(algorithm, steps, scratchCount, true, repeatsReductions);
-    }
-
+public record Schedule(String algorithm, List<Step> steps, long scratchCount, boolean repeatsReductions) {
     /** Collects steps in order. */
     public static final class Builder {
         private final List<Step> steps = new ArrayList<>();
@@ -64,6 +57,10 @@ public record Schedule(
             }
         }
 
+        public void share(Rounds rounds) {
+            add(new Step.Shared(rounds));
+        }
+
         public void await(int transfer) {
             add(new Step.Await(transfer));
         }
@@ -73,7 +70,7 @@ public record Schedule(
         }
 
         public Schedule build(String algorithm) {
-            return new Schedule(algorithm, List.copyOf(steps), scratchCount, false, repeatsReductions);
+            return new Schedule(algorithm, List.copyOf(steps), scratchCount, repeatsReductions);
         }
 
         private int add(Step step) {

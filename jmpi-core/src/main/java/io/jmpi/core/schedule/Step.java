@@ -30,6 +30,9 @@ public sealed interface Step {
     /** {@code into = left op right}. {@code into} is the same memory as an operand or disjoint from it. */
     record Reduce(Slice left, Slice right, Slice into) implements Step {}
 
+    /** Only where the call has a board. All ranks of the host have the same number of these steps. */
+    record Shared(Rounds rounds) implements Step {}
+
     /** Waits for the send or receive that is step number {@code transfer}. */
     record Await(int transfer) implements Step {}
 

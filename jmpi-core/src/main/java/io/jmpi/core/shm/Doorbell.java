@@ -10,17 +10,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * The handshake by which peers wake a rank's helper thread. It has two levels, each on a cache line of its own.
  *
- * <p><b>Urgent frames.</b> The sender publishes and then swaps RUNG into the state; the owner swaps ARMED in. Whichever
- * comes second sees the other: the sender wakes the helper, or the owner polls.
+ * <p><b>Urgent frames.</b> The sender publishes, fences, and swaps RUNG into the state unless it is there; the owner swaps ARMED
+ * in. Whichever comes second sees the other: the sender wakes the helper, or the owner polls.
  *
  * <p><b>Any frame.</b> The owner also sets SLEEPING, fences, and looks at its rings; a sender publishes, fences, and
  * looks at SLEEPING. At least one sees the other. The word changes only when a thread goes to sleep, so in steady
- * traffic senders read it from their own cache. The JNI library's doorbell.c is the twin of this class.
+ * traffic senders read it from their own cache.
+ *
+ * <p><b>Dozing.</b> Beside that word is one on which a waiting thread sleeps itself, in the JNI library, with the same handshake. Any
+ * frame or post wakes it. The JNI library's doorbell.c is the twin of this class.
  */
 final class Doorbell {
     static final long BYTES = 384;
 
     private static final long SLEEPING = 0;
+    private static final long DOZING = 4;
     private static final long STATE = 128;
     private static final long POLLING = 132;
     private static final long WAKE_COUNT = 256;
@@ -51,18 +55,13 @@ final class Doorbell {
     }
 
     boolean mustWake(boolean urgent) {
-        if (!urgent) {
-            VarHandle.fullFence();
-            if (!isSleeping()) {
-                return false;
-            }
-        }
-        return words.getAndSetInt(STATE, RUNG) == ARMED;
+        VarHandle.fullFence();
+        return (urgent ? words.acquireInt(STATE) != RUNG : isSleeping()) && words.getAndSetInt(STATE, RUNG) == ARMED;
     }
 
     /** The caller fences first. */
     boolean isSleeping() {
-        return words.acquireInt(SLEEPING) != 0;
+        return (words.acquireInt(SLEEPING) | (words.acquireInt(DOZING) & 1)) != 0;
     }
 
     /** Returns false if an urgent frame came since the last call. If {@code forAnything}, look for frames afterwards. */
@@ -71,6 +70,9 @@ final class Doorbell {
             return SharedMemory.arm(address, forAnything);
         }
         boolean quiet = words.acquireInt(STATE) == ARMED || words.getAndSetInt(STATE, ARMED) != RUNG;
+        if (!quiet) {
+            VarHandle.fullFence(); // for the frames of senders that only saw RUNG
+        }
         setSleeping(forAnything);
         return quiet;
     }

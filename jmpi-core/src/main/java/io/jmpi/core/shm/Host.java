@@ -4,14 +4,16 @@ import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.jni.Jni;
+import io.jmpi.jni.SharedMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks whose mailboxes this rank has mapped, itself included. */
@@ -32,7 +34,9 @@ public final class Host implements Addresses.Notice {
     private final BitSet members = new BitSet();
     private final BitSet processors = new BitSet();
     private final long longestSleepNanos;
-    private final AtomicInteger lastSheet = new AtomicInteger();
+
+    /** The ranks that could use more processor time than a quota that they share. */
+    private final BitSet throttled = new BitSet();
 
     /** {@code mailboxes} is indexed by rank. Unless they belong to {@code processes}, no native call is made. */
     public Host(int rank, @Nullable Mailbox[] mailboxes, boolean processes) {
@@ -50,14 +54,49 @@ public final class Host implements Addresses.Notice {
             }
         }
         longestSleepNanos = allCanWake ? Long.MAX_VALUE : NAP_NANOS;
+        findThrottled();
+        if (futex && allCanWake) {
+            SharedMemory.allowDozing(own().doorbell().address, isThrottled());
+        }
+    }
+
+    private void findThrottled() {
+        Map<Integer, Integer> sharers = new HashMap<>();
+        for (int peer = members.nextSetBit(0); peer >= 0; peer = members.nextSetBit(peer + 1)) {
+            for (CpuQuota quota : mailbox(peer).quotas()) {
+                sharers.put(quota.group(), sharers.getOrDefault(quota.group(), 0) + 1);
+            }
+        }
+        long cores = processors.isEmpty() ? Integer.MAX_VALUE : processors.cardinality();
+        for (int peer = members.nextSetBit(0); peer >= 0; peer = members.nextSetBit(peer + 1)) {
+            for (CpuQuota quota : mailbox(peer).quotas()) {
+                if (1000 * Math.min(cores, sharers.getOrDefault(quota.group(), 0)) > quota.millis()) {
+                    throttled.set(peer);
+                }
+            }
+        }
     }
 
     public BitSet members() {
         return (BitSet) members.clone();
     }
 
-    /** Whether the ranks outnumber the processors that they may use. */
+    /** Whether some ranks of the host must take turns. It is the same for all of them. */
     public boolean isCrowded() {
+        return !throttled.isEmpty() || outnumbersProcessors();
+    }
+
+    /** Whether this rank and those that share a quota of processor time with it could use it up. */
+    public boolean isThrottled() {
+        return throttled.get(rank);
+    }
+
+    public Locality localityOf(int peer) {
+        return mailbox(peer).locality();
+    }
+
+    /** Whether the ranks outnumber the processors that they may use. */
+    public boolean outnumbersProcessors() {
         int available = processors.isEmpty() ? Runtime.getRuntime().availableProcessors() : processors.cardinality();
         return members.cardinality() > available;
     }
@@ -132,17 +171,15 @@ public final class Host implements Addresses.Notice {
         }
     }
 
-    /** The number of a board sheet that has never been used, or -1. Sheet 0 is the world's. */
-    public int takeSheet() {
-        int sheet = lastSheet.incrementAndGet();
-        return sheet < Mailbox.SHEETS ? sheet : -1;
-    }
-
     /** Called by a helper thread, so that it gets a core at once when it is woken and not when a time slice ends. */
     public void makeThreadPrompt() {
         if (futex) {
             Jni.shortenSlice(HELPER_SLICE_NANOS);
         }
+    }
+
+    void close() {
+        own().close();
     }
 
     int rank() {

@@ -7,15 +7,23 @@ import io.jmpi.core.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's shared memory, as any rank of the host sees it. Its size does not depend on the number of ranks.
  *
- * <pre>| identity | doorbell | processors | transfer cells | board sheets | inbox | lanes |</pre>
+ * <pre>| identity | doorbell | processors | transfer cells | the world's sheet | inbox | lanes | further sheets |</pre>
+ *
+ * <p>Further sheets are room in the file, which takes memory only as they are added.
  */
 public final class Mailbox {
     static final int CELLS = 256;
-    static final int SHEETS = 16;
+
+    /** For all wide sheets, and over a thousand narrow ones. */
+    static final long SHEET_ROOM = 28 << 20;
 
     private static final long JOB_KEY = 0;
     private static final long OWNER_ADDRESS = 8;
@@ -26,32 +34,60 @@ public final class Mailbox {
     private static final long PROCESS_NAMESPACE = 32;
     private static final long PROCESS = 40;
     private static final long DIED = 44;
+    private static final long LANES = 48;
+    private static final long CACHE = 52;
+    private static final long NODE = 56;
+    private static final long QUOTA_COUNT = 60;
+    private static final long QUOTAS = 64;
+    private static final int MOST_QUOTAS = 8;
     private static final long DOORBELL = 128;
     private static final long PROCESSORS = 512;
     private static final int PROCESSOR_BYTES = 512;
     private static final long FIRST_CELL = 1024;
-    private static final long FIRST_SHEET = FIRST_CELL + (long) CELLS * RingLayout.LINE;
-    private static final long INBOX = FIRST_SHEET + SHEETS * Board.SHEET_BYTES;
+    static final long WORLD_SHEET = pages(FIRST_CELL + (long) CELLS * RingLayout.LINE);
+    private static final long INBOX = WORLD_SHEET + Sheet.bytes(true);
 
     final boolean library;
 
     private final MemorySegment memory;
     private final Region words;
     private final Doorbell doorbell;
+    private final int lanes;
+    private final Region worldSheet;
+
+    /** By number. Without a file, they are allocated one by one. */
+    private final Map<Integer, Region> sheets = new ConcurrentHashMap<>();
+
+    // The owner's, under the monitor of its lender.
+    private @Nullable SheetFile file;
+    private long nextSheet;
 
     /** With the JNI {@code library}, the primitives on this mailbox run there, and else in Java. */
-    Mailbox(MemorySegment memory, boolean library) {
+    Mailbox(MemorySegment memory, int lanes, boolean library) {
+        this.lanes = lanes;
+        nextSheet = pages(bytes(lanes));
+        worldSheet = new Region(memory.asSlice(WORLD_SHEET, Sheet.bytes(true)), library);
         this.memory = memory;
         this.library = library;
         words = new Region(memory, library);
         doorbell = new Doorbell(memory.asSlice(DOORBELL, Doorbell.BYTES), library);
     }
 
-    /** A mailbox that only threads of this JVM reach.  */
+    /** A mailbox that only threads of this JVM reach. */
     public static Mailbox inProcess(int lanes) {
-        return new Mailbox(Arena.ofAuto().allocate(bytes(lanes), 128), false);
+        return new Mailbox(Arena.ofAuto().allocate(bytes(lanes), 128), lanes, false);
     }
 
+    /** One that its owner has described. */
+    static Mailbox ofPeer(MemorySegment memory, boolean library) {
+        return new Mailbox(memory, memory.get(JAVA_INT, LANES), library);
+    }
+
+    private static long pages(long bytes) {
+        return Math.ceilDiv(bytes, Sheet.DATA) * Sheet.DATA;
+    }
+
+    /** Without further sheets. */
     static long bytes(int lanes) {
         return INBOX + (lanes + 1) * RingLayout.RING_BYTES;
     }
@@ -61,6 +97,7 @@ public final class Mailbox {
         memory.set(JAVA_LONG, JOB_KEY, jobKey);
         memory.set(JAVA_LONG, OWNER_ADDRESS, memory.address());
         memory.set(JAVA_INT, PID, pid);
+        memory.set(JAVA_INT, LANES, lanes);
         byte[] mask = processors.get(0, PROCESSOR_BYTES * 8).toByteArray();
         MemorySegment.copy(MemorySegment.ofArray(mask), 0, memory, PROCESSORS, mask.length);
     }
@@ -69,6 +106,33 @@ public final class Mailbox {
     void describeProcess(long namespace, int process) {
         memory.set(JAVA_LONG, PROCESS_NAMESPACE, namespace);
         memory.set(JAVA_INT, PROCESS, process);
+    }
+
+    /** Also before any peer looks. */
+    public void describeLocality(Locality locality) {
+        memory.set(JAVA_INT, CACHE, locality.cache());
+        memory.set(JAVA_INT, NODE, locality.node());
+    }
+
+    Locality locality() {
+        return new Locality(memory.get(JAVA_INT, CACHE), memory.get(JAVA_INT, NODE));
+    }
+
+    void describeQuotas(List<CpuQuota> quotas) {
+        int count = Math.min(quotas.size(), MOST_QUOTAS);
+        memory.set(JAVA_INT, QUOTA_COUNT, count);
+        for (int i = 0; i < count; i++) {
+            memory.set(JAVA_INT, QUOTAS + 8L * i, quotas.get(i).group());
+            memory.set(JAVA_INT, QUOTAS + 8L * i + 4, quotas.get(i).millis());
+        }
+    }
+
+    CpuQuota[] quotas() {
+        CpuQuota[] quotas = new CpuQuota[memory.get(JAVA_INT, QUOTA_COUNT)];
+        for (int i = 0; i < quotas.length; i++) {
+            quotas[i] = new CpuQuota(memory.get(JAVA_INT, QUOTAS + 8L * i), memory.get(JAVA_INT, QUOTAS + 8L * i + 4));
+        }
+        return quotas;
     }
 
     long processNamespace() {
@@ -110,7 +174,7 @@ public final class Mailbox {
     }
 
     int lanes() {
-        return (int) ((memory.byteSize() - INBOX) / RingLayout.RING_BYTES) - 1;
+        return lanes;
     }
 
     Region region() {
@@ -132,8 +196,37 @@ public final class Mailbox {
         return new TransferCell(memory.asSlice(FIRST_CELL + (long) index * RingLayout.LINE, RingLayout.LINE));
     }
 
-    static long sheetOffset(int number) {
-        return FIRST_SHEET + number * Board.SHEET_BYTES;
+    Region sheet(int number) {
+        Region sheet = number == SheetLender.WORLD ? worldSheet : sheets.get(number);
+        if (sheet == null) {
+            sheet = new Region(memory.asSlice(Sheet.offsetOf(number), Sheet.bytes(Sheet.isWide(number))), library);
+            sheets.put(number, sheet);
+        }
+        return sheet;
+    }
+
+    void growThrough(SheetFile own) {
+        file = own;
+    }
+
+    /** The owner's call. Returns the number of a new sheet, or {@link SheetLender#NONE}. */
+    int addSheet(boolean wide) {
+        long bytes = Sheet.bytes(wide);
+        int number = Sheet.number(nextSheet, wide);
+        if (nextSheet + bytes > bytes(lanes) + SHEET_ROOM || (file != null && !file.reserve(nextSheet, bytes, wide))) {
+            return SheetLender.NONE;
+        } else if (file == null) {
+            sheets.put(number, new Region(Arena.ofAuto().allocate(bytes, 128)));
+        }
+        nextSheet += bytes;
+        return number;
+    }
+
+    /** The owner's call. It gets no further sheet. */
+    void close() {
+        if (file != null) {
+            file.close();
+        }
     }
 
     void markLeft() {

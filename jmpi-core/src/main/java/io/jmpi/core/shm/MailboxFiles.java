@@ -9,8 +9,11 @@ import io.jmpi.MpiException;
 import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
+import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -18,6 +21,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.BitSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * share a host if they see each other's file: host names and boot ids mislead in containers.
  */
 public final class MailboxFiles {
+    /** So few ranks are never grouped by where they run, and need not find that out. */
+    private static final int RANKS_IN_ONE_TIER = 4;
+
     private final Path folder;
     private final String prefix;
     private final long jobKey;
@@ -62,9 +69,15 @@ public final class MailboxFiles {
                 written += file.write(zeros.clear().limit((int) Math.min(zeros.capacity(), bytes - written)));
             }
             boolean jni = NativeSupport.whyNoLibrary() == null;
-            Mailbox own = map(file);
-            own.describeOwner(jobKey, jni ? (int) ProcessHandle.current().pid() : 0, Affinity.allowedProcessors());
+            Mailbox own = new Mailbox(map(file, bytes + Mailbox.SHEET_ROOM), lanes, jni);
+            BitSet processors = Affinity.allowedProcessors();
+            own.describeOwner(jobKey, jni ? (int) ProcessHandle.current().pid() : 0, processors);
             describeProcess(own);
+            own.describeQuotas(CpuQuota.of(new File("/proc/self/cgroup"), new File("/sys/fs/cgroup")));
+            if (mailboxes.length > RANKS_IN_ONE_TIER) {
+                own.describeLocality(Locality.of(new File("/sys/devices/system/cpu"), processors));
+            }
+            own.growThrough(new SheetFile(new RandomAccessFile(fileOf(rank).toFile(), "rw"), folder.toFile()));
             mailboxes[rank] = own;
         } catch (IOException e) {
             throw new MpiException(
@@ -81,7 +94,7 @@ public final class MailboxFiles {
         for (int peer = 0; peer < mailboxes.length; peer++) {
             if (peer != rank && Files.exists(fileOf(peer))) {
                 try (FileChannel file = FileChannel.open(fileOf(peer), READ, WRITE, LinkOption.NOFOLLOW_LINKS)) {
-                    Mailbox mailbox = map(file);
+                    Mailbox mailbox = Mailbox.ofPeer(map(file, file.size()), NativeSupport.whyNoLibrary() == null);
                     if (mailbox.jobKey() != jobKey) {
                         throw new IOException("it belongs to another job");
                     }
@@ -100,15 +113,21 @@ public final class MailboxFiles {
         fileOf(rank).toFile().delete();
     }
 
+    /** For a start-up that has failed. */
+    public void closeOwn() {
+        Mailbox own = mailboxes[rank];
+        if (own != null) {
+            own.close();
+        }
+    }
+
     private Path fileOf(int owner) {
         return folder.resolve(prefix + owner);
     }
 
-    /** The mapping lasts while anything refers to it, so no access can outlive it. */
-    private static Mailbox map(FileChannel file) throws IOException {
-        return new Mailbox(
-                file.map(FileChannel.MapMode.READ_WRITE, 0, file.size(), Arena.ofAuto()),
-                NativeSupport.whyNoLibrary() == null);
+    /** The mapping lasts while anything refers to it, so no access can outlive it. A shorter file grows by a hole. */
+    private static MemorySegment map(FileChannel file, long bytes) throws IOException {
+        return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.ofAuto());
     }
 
     public static FileAttribute<?>[] ownerOnly(Path folder) {

@@ -26,6 +26,7 @@ final class RingReader implements Payload {
     private final Region memory;
     private final boolean library;
     private final long inbox;
+    private final long doorbell;
     private final long[] headers = new long[FRAMES_PER_BATCH * HEADER_WORDS];
 
     /** A bit for each open lane. */
@@ -56,6 +57,7 @@ final class RingReader implements Payload {
         ringOf = new byte[peers];
         memory = mailbox.region();
         library = mailbox.library;
+        doorbell = mailbox.doorbell().address;
         inbox = memory.address(Mailbox.ringOffset(0));
     }
 
@@ -214,7 +216,7 @@ final class RingReader implements Payload {
     }
 
     boolean linger(long watched, long seen, int spinNanos, int nanos) {
-        return SharedMemory.linger(inbox, lanes, watched, seen, spinNanos, nanos);
+        return SharedMemory.linger(doorbell, inbox, lanes, watched, seen, spinNanos, nanos);
     }
 
     private int readHeaders(int most, int spinNanos) {

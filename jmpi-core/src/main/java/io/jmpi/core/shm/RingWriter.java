@@ -36,8 +36,13 @@ final class RingWriter {
         int arrayKind = library ? Memory.nativeKind(base, offset, bytes) : -1;
         if (arrayKind < 0) {
             boolean written = tryWriteInJava(kind, first, second, base, offset, bytes);
-            // A full ring is urgent too: the receiver may have posted receives for what fills it.
-            doorbell.ring(!written || (kind & Transport.URGENT) != 0);
+            boolean urgent = (kind & Transport.URGENT) != 0;
+            if (written && library && !shared) {
+                SharedMemory.followFrame(address, doorbell.address, bytes, urgent);
+            } else {
+                // A full ring is urgent too: the receiver may have posted receives for what fills it.
+                doorbell.ring(urgent || !written);
+            }
             return written;
         }
         boolean word = bytes == Long.BYTES && Memory.isOneWord(base, offset, bytes);

@@ -40,6 +40,9 @@ public final class ShmTransport implements Transport {
     private FrameSink sink;
 
     private @Nullable Neighbours neighbours;
+    /** Whether a caller polls, and whether peers have been told. They need to know only while there is something to copy. */
+    private boolean attended;
+
     private boolean polling;
 
     /**
@@ -128,7 +131,18 @@ public final class ShmTransport implements Transport {
             return rings.poll(sink, IDLING_NANOS);
         }
         int frames = rings.poll(sink, 0);
-        return singleCopy.isIdle() ? frames : frames + singleCopy.poll(effort);
+        if (singleCopy.isIdle()) {
+            return frames;
+        }
+        tellPolling();
+        return frames + singleCopy.poll(effort);
+    }
+
+    private void tellPolling() {
+        if (polling != attended) {
+            polling = attended;
+            doorbell.setPolling(polling);
+        }
     }
 
     @Override
@@ -158,9 +172,9 @@ public final class ShmTransport implements Transport {
 
     @Override
     public boolean watch(Interest interest) {
-        if (polling != (interest == Interest.POLLING)) {
-            polling = !polling;
-            doorbell.setPolling(polling);
+        attended = interest == Interest.POLLING;
+        if (!attended || !singleCopy.isIdle()) {
+            tellPolling();
         }
         if (interest == Interest.NONE || interest == Interest.POLLING) {
             doorbell.disarm();
@@ -217,7 +231,9 @@ public final class ShmTransport implements Transport {
 
     /** The mappings go with their last reference. */
     @Override
-    public void close() {}
+    public void close() {
+        host.close();
+    }
 
     /** The way to one peer: its inbox at first, and then perhaps a lane. */
     private final class Outlet {

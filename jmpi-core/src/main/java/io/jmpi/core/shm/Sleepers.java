@@ -19,8 +19,13 @@ public final class Sleepers {
         VarHandle.fullFence();
         for (Mailbox mailbox : mailboxes) {
             if (mailbox.doorbell().isSleeping()) {
-                mailbox.doorbell().ring(true);
+                mailbox.doorbell().ring(false);
             }
         }
+    }
+
+    /** Wakes the helper of one of them, even if that rank computes. */
+    public void disturb(int index) {
+        mailboxes[index].doorbell().ring(true);
     }
 }

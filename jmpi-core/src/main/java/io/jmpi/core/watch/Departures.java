@@ -101,7 +101,7 @@ final class Departures {
 
     private boolean needsFinishedPeer(Operation part) {
         int peer = part.awaitedPeer();
-        return peer >= 0 ? left.get(peer) : part instanceof MemoryWait && hasNoPartner(part);
+        return (peer >= 0 && left.get(peer)) || (part instanceof MemoryWait && hasNoPartner(part));
     }
 
     private boolean isInGrace(Operation part, long now) {
@@ -171,7 +171,9 @@ final class Departures {
         boolean alone = peer == engine.protocol.rank || Waits.partnersOf(part).isEmpty();
         String who = alone
                 ? "no other thread of this rank is left to act"
-                : peer >= 0 ? "the peer has already finished" : "every other rank has already finished";
+                : peer >= 0 && left.get(peer)
+                        ? "the peer has already finished"
+                        : "every other rank has already finished";
         return who + ", and this rank waits for " + RankReport.describe(part) + RankReport.unmatched(engine);
     }
 }

@@ -148,9 +148,9 @@ public final class RankWatch implements Runnable {
         return ++rounds;
     }
 
-    /** A number that grows whenever the rank sends, receives or falls asleep. */
+    /** A number that grows whenever the rank sends, receives, goes on in shared memory or falls asleep. */
     long activity() {
-        long sum = engine.progress.sleeps();
+        long sum = engine.progress.sleeps() + engine.progress.memoryWaitsEnded();
         for (Inventory.Traffic traffic : engine.protocol.inventory.traffic()) {
             sum += traffic.sent() + traffic.received();
         }

@@ -1,6 +1,7 @@
 package io.jmpi.core.watch;
 
 import io.jmpi.core.operation.AnyOf;
+import io.jmpi.core.operation.BoardPart;
 import io.jmpi.core.operation.BoardWait;
 import io.jmpi.core.operation.Closing;
 import io.jmpi.core.operation.Context;
@@ -53,7 +54,10 @@ final class Waits {
 
     /** The parts that the operation waits for now. It has none if it is work of this rank's own. */
     List<Operation> partsOf(Operation whole) {
-        if (whole instanceof Closing closing) {
+        Execution ahead = BoardPart.holdingUp(whole);
+        if (ahead != null) {
+            return partsOf(ahead);
+        } else if (whole instanceof Closing closing) {
             return closing.isOver() ? List.of() : partsOf(closing.awaited);
         } else if (whole instanceof AnyOf any) {
             return AnyOf.choicesOf(any).stream()
@@ -76,7 +80,8 @@ final class Waits {
     /** The other ranks of the world of which any could end the part. */
     static BitSet partnersOf(Operation part) {
         BitSet partners = new BitSet();
-        if (part.awaitedPeer() >= 0) {
+        boolean isLock = part instanceof MemoryWait && !isOfCall(part); // it needs its target, but any rank may hold it
+        if (part.awaitedPeer() >= 0 && !isLock) {
             partners.set(part.awaitedPeer());
         } else {
             addMembers(part.space, partners);

@@ -17,6 +17,7 @@ import io.jmpi.spi.PredefinedOp;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of a window that move data: they check their arguments, and copy at once where they can. */
@@ -25,10 +26,13 @@ abstract class Accesses implements Window {
     final Origin origin;
     final Epochs epochs;
 
-    Accesses(Communicator comm, Target[] targets) {
+    /** The calls that have no request and no result to wait for. */
+    private static final Set<String> UNAWAITED = Set.of("put", "get", "accumulate");
+
+    Accesses(Communicator comm, Target[] targets, boolean served) {
         check = new Checks(comm.rank(), targets);
         origin = new Origin(comm.membership().context());
-        epochs = new Epochs(comm, check, targets, origin);
+        epochs = new Epochs(comm, check, targets, origin, served);
     }
 
     @Override
@@ -343,7 +347,10 @@ abstract class Accesses implements Window {
             footprint.copy(data != null ? data : Objects.requireNonNull(result), target.memory, kind == Order.PUT);
             return null;
         }
-        return origin.access(name, kind, operator, data, result, target, footprint);
+        Origin.Urgency urgency = !UNAWAITED.contains(name)
+                ? Origin.Urgency.AT_ONCE
+                : epochs.isFenced() ? Origin.Urgency.BY_FENCE : Origin.Urgency.BY_COMPLETION;
+        return origin.access(name, kind, operator, data, result, target, footprint, urgency);
     }
 
     private void fit(String name, BufView<?> buffer, Footprint footprint, long bytes, long room) {

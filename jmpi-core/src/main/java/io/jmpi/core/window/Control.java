@@ -1,9 +1,11 @@
 package io.jmpi.core.window;
 
+import io.jmpi.core.shm.Board;
 import io.jmpi.core.shm.Sleepers;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The locks of one rank's part of a window. They lie beside its memory, so origins on the host and the service that
@@ -12,9 +14,11 @@ import java.lang.invoke.VarHandle;
  * <p>The passive lock is a fair reader-writer ticket lock. Each of its two words counts exclusive lockers in its low
  * half and shared ones in its high half.
  *
+ * @param board the one on whose sheet the words lie, if any. It is lent while it is reachable
  * @param lockers the ranks that reach these words, and may sleep until their turn
  */
-record Control(MemorySegment words, Sleepers lockers) {
+record Control(
+        MemorySegment words, Sleepers lockers, @Nullable Board board) {
     static final long BYTES = 256;
 
     private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
@@ -26,6 +30,18 @@ record Control(MemorySegment words, Sleepers lockers) {
 
     long takeTicket(boolean exclusive) {
         return (long) WORD.getAndAdd(words, REQUESTS, weight(exclusive));
+    }
+
+    /** Takes a shared lock if no exclusive one is held or asked for. */
+    boolean tryShared() {
+        while (true) {
+            long ticket = (long) WORD.getVolatile(words, REQUESTS);
+            if (!isServed(ticket, false)) {
+                return false;
+            } else if (WORD.compareAndSet(words, REQUESTS, ticket, ticket + weight(false))) {
+                return true;
+            }
+        }
     }
 
     boolean isServed(long ticket, boolean exclusive) {

@@ -11,6 +11,7 @@ import io.jmpi.core.window.Target.Access;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and closes one rank's epochs on a window. The monitor guards their state, and is never held while waiting. */
@@ -23,6 +24,9 @@ final class Epochs {
     private final Origin origin;
     private final PassiveLocks locks;
 
+    /** Null if all ranks reach all parts directly, so that a barrier will do. */
+    private final @Nullable Fence fence;
+
     /** Whether a fence allows access to all. Accesses read it without the monitor. */
     private boolean fenced;
 
@@ -31,12 +35,17 @@ final class Epochs {
     private Target @Nullable [] started;
     private Request @Nullable [] exposure;
 
-    Epochs(Communicator comm, Checks check, Target[] targets, Origin origin) {
+    Epochs(Communicator comm, Checks check, Target[] targets, Origin origin, boolean served) {
         this.comm = comm;
         this.check = check;
         this.targets = targets;
         this.origin = origin;
         locks = new PassiveLocks(comm.membership().context(), origin);
+        fence = served ? new Fence(comm, targets, origin, Objects.requireNonNull(targets[comm.rank()].part)) : null;
+    }
+
+    boolean isFenced() {
+        return fenced;
     }
 
     Target accessible(String name, int rank) {
@@ -86,9 +95,13 @@ final class Epochs {
     void fence(boolean last) {
         requireNone("fence");
         try {
-            origin.flush("fence", false, targets);
+            VarHandle.fullFence();
+            if (fence != null) {
+                fence.run();
+            } else {
+                comm.barrier();
+            }
         } finally {
-            comm.barrier(); // also after a refused access, or the others would wait for good
             fenced = !last;
         }
     }
@@ -209,17 +222,13 @@ final class Epochs {
         }
     }
 
-    /** Locks in rank order: the locks are fair, so taking them all at once could deadlock. */
     void lockAll(Access access) {
         synchronized (this) {
             refuse("lockAll", openAccess());
             lockedAll = true;
             fenced = false;
         }
-        for (Target target : targets) {
-            locks.acquire("lockAll", target, access);
-            target.access = access;
-        }
+        locks.acquireAll(targets, access);
     }
 
     void unlockAll() {
@@ -240,7 +249,7 @@ final class Epochs {
 
     private void release(String name, Access access, Target... held) {
         try {
-            origin.flush(name, true, held);
+            origin.drain(held);
         } finally {
             for (Target target : held) {
                 locks.release(name, target, access);

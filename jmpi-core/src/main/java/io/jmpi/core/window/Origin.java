@@ -5,7 +5,9 @@ import io.jmpi.MpiException;
 import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.operation.ServiceCall;
+import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -25,6 +27,21 @@ final class Origin {
     private final Context context;
 
     private final Order order = new Order();
+    private final Batches batches = new Batches();
+
+    // The batches that are on their way to a fence.
+    private final List<Target> riders = new ArrayList<>();
+    private final List<OperationRequest> rides = new ArrayList<>();
+
+    /** How soon an access must be carried out. */
+    enum Urgency {
+        /** The program may wait for it. */
+        AT_ONCE,
+        /** By the call that completes it. A long one starts now, and moves while the target computes. */
+        BY_COMPLETION,
+        /** The same, but that call is a fence, to which the target comes too. */
+        BY_FENCE
+    }
 
     Origin(Context context) {
         this.context = context;
@@ -32,6 +49,10 @@ final class Origin {
 
     ServiceCall newCall(String name, int target) {
         return new ServiceCall(context, name, target, REFUSAL);
+    }
+
+    MpiException refusal(String name, int target) {
+        return new MpiException(ErrorClass.RMA_RANGE, name, context.rank(), target, REFUSAL, null);
     }
 
     /**
@@ -45,13 +66,18 @@ final class Origin {
             @Nullable BufView<?> data,
             @Nullable BufView<?> result,
             Target target,
-            Footprint footprint) {
-        ServiceCall call = target.part == null ? newCall(name, target.rank) : null;
+            Footprint footprint,
+            Urgency urgency) {
+        // Inside a host a helper has no core of its own, so it gains nothing by starting before the target's fence.
+        boolean patient =
+                urgency == Urgency.BY_FENCE && target.isNear && (result == null || !Buffers.isConfined(result.base()));
+        boolean isShort = result == null && footprint.bytes() <= Order.MOST_DATA;
+        ServiceCall call = target.part == null && !isShort ? newCall(name, target.rank) : null;
         try {
             for (long done = 0, bytes; done < footprint.bytes(); done += bytes) {
                 BufView<?> buffer = data != null ? data : result;
                 if (call != null && kind <= Order.GET && buffer != null && isLong(footprint, buffer)) {
-                    bytes = sendLong(call, kind, buffer, done, target, footprint);
+                    bytes = sendLong(call, kind, buffer, done, target, footprint, patient);
                     continue;
                 }
                 order.begin(kind, operator, result != null);
@@ -60,10 +86,19 @@ final class Origin {
                 if (data != null) {
                     Memory.read(data.base(), data.offset() + done, order.memory, order.data(), dataBytes);
                 }
-                if (call != null) {
-                    sendPiece(call, dataBytes, result, done, bytes, target);
-                } else if (target.part != null && !target.part.apply(order, baseOf(result), offsetOf(result) + done)) {
-                    throw new MpiException(ErrorClass.RMA_RANGE, name, context.rank(), target.rank, REFUSAL, null);
+                order.end(dataBytes);
+                if (target.part != null) {
+                    if (!target.part.apply(order, baseOf(result), offsetOf(result) + done)) {
+                        throw refusal(name, target.rank);
+                    }
+                } else if (call != null && result != null) {
+                    send(name, target, patient);
+                    expect(call, result, done, bytes, target);
+                } else if (urgency == Urgency.AT_ONCE
+                        || order.bytes() > Batches.LONGEST_ORDER
+                        || !batches.add(target, order)) {
+                    target.dirty = true;
+                    send(name, target, patient);
                 }
             }
         } catch (Error e) {
@@ -91,27 +126,30 @@ final class Origin {
 
     /** Moves a whole run as one message between the buffer and the window, and returns its length. */
     private long sendLong(
-            ServiceCall call, int kind, BufView<?> buffer, long done, Target target, Footprint footprint) {
+            ServiceCall call,
+            int kind,
+            BufView<?> buffer,
+            long done,
+            Target target,
+            Footprint footprint,
+            boolean patient) {
         boolean put = kind == Order.PUT;
         long bytes = footprint.runLength();
         order.begin(put ? Order.LONG_PUT : Order.GET, Operators.NO_OP, !put);
         footprint.take(order, bytes);
-        send(call.name, target, 0);
+        order.end(0);
+        send(call.name, target, patient);
         if (put) {
             target.dirty = true;
-            call.send(Tags.BODY, buffer.base(), buffer.offset() + done, bytes);
+            call.send(Tags.BODY, buffer.base(), buffer.offset() + done, bytes, patient);
         } else {
             call.expectReply(Tags.REPLY, buffer.base(), buffer.offset() + done, bytes);
         }
         return bytes;
     }
 
-    private void sendPiece(
-            ServiceCall call, long dataBytes, @Nullable BufView<?> result, long done, long bytes, Target target) {
-        send(call.name, target, dataBytes);
-        if (result == null) {
-            target.dirty = true;
-        } else if (Buffers.isConfined(result.base())) {
+    private void expect(ServiceCall call, BufView<?> result, long done, long bytes, Target target) {
+        if (Buffers.isConfined(result.base())) {
             Object standIn = Memory.allocate(bytes);
             ServiceCall piece = newCall(call.name, target.rank);
             piece.expectReply(Tags.REPLY, standIn, 0, bytes);
@@ -122,10 +160,31 @@ final class Origin {
         }
     }
 
-    /** Returns when the order's buffer is free again, which bounds what an origin can have in flight. */
-    private void send(String name, Target target, long dataBytes) {
+    /** Sends the order, after those that were held back. */
+    private void send(String name, Target target, boolean patient) {
+        boolean added = target.batch != null && batches.add(target, order);
+        sendBatch(name, target, patient);
+        if (!added) {
+            send(name, target, order.memory, order.bytes(), patient);
+        }
+    }
+
+    private void sendBatch(String name, Target target, boolean patient) {
+        long[] batch = target.batch;
+        if (batch != null) {
+            target.dirty = true;
+            try {
+                send(name, target, batch, target.batchBytes, patient);
+            } finally {
+                batches.clear(target);
+            }
+        }
+    }
+
+    /** Returns when the buffer is free again, which bounds what an origin can have in flight. */
+    private void send(String name, Target target, Object orders, long bytes, boolean patient) {
         ServiceCall call = newCall(name, target.rank);
-        call.send(Tags.ORDER, order.memory, 0, order.data() + dataBytes);
+        call.send(Tags.ORDER, orders, 0, bytes, patient);
         call.seal().join();
     }
 
@@ -140,14 +199,23 @@ final class Origin {
 
     /** Sends an order that has no runs. */
     synchronized void tell(String name, Target target, int kind) {
+        tell(name, target, kind, false);
+    }
+
+    private void tell(String name, Target target, int kind, boolean patient) {
         order.begin(kind, Operators.NO_OP, false);
-        send(name, target, 0);
+        order.end(0);
+        send(name, target, patient);
     }
 
     /** As {@link #tell}, for an order whose answer says that all earlier ones are carried out. */
     synchronized void confirm(String name, Target target, int kind) {
+        confirm(name, target, kind, false);
+    }
+
+    private void confirm(String name, Target target, int kind, boolean patient) {
         try {
-            tell(name, target, kind);
+            tell(name, target, kind, patient);
             ServiceCall answer = newCall(name, target.rank);
             answer.expectReply(Tags.REPLY, new byte[1], 0, 1);
             track(target, answer.seal());
@@ -158,17 +226,80 @@ final class Origin {
         }
     }
 
+    /** Whether some write to the target may not have been carried out yet. */
+    synchronized boolean hasWritesFor(Target target) {
+        return target.dirty || target.batch != null || !target.pending.isEmpty();
+    }
+
     /** Completes all accesses to the targets: at the origin, and unless {@code local}, at the targets too. */
     void flush(String name, boolean local, Target... targets) {
         List<ServiceCall> calls = new ArrayList<>();
         synchronized (this) {
             for (Target target : targets) {
-                if (target.dirty && !local) {
+                if (local) {
+                    sendBatch(name, target, false);
+                } else if (target.dirty || target.batch != null) {
                     confirm(name, target, Order.FLUSH);
                 }
                 calls.addAll(target.pending);
             }
         }
+        join(calls, targets);
+    }
+
+    /** Completes the calls that are under way at the origin, and leaves what is held back for the order that follows. */
+    void drain(Target... targets) {
+        List<ServiceCall> calls = new ArrayList<>();
+        synchronized (this) {
+            for (Target target : targets) {
+                if (!target.pending.isEmpty()) {
+                    calls.addAll(target.pending);
+                }
+            }
+        }
+        join(calls, targets);
+    }
+
+    /** Completes all accesses but the batches that no order has gone before, which can ride with the {@link Fence}. */
+    void flushForFence(Target[] targets) {
+        synchronized (this) {
+            for (Target target : targets) {
+                if (target.dirty) {
+                    confirm("fence", target, Order.FLUSH, target.isNear);
+                }
+            }
+        }
+        drain(targets);
+    }
+
+    /** Sends those, and marks their targets with 1. */
+    synchronized void startBatches(Target[] targets, int[] marks) {
+        for (Target target : targets) {
+            long[] batch = target.batch;
+            if (batch != null) {
+                rides.add(context.gateway.isend(
+                        context, batch, 0, target.batchBytes, ElementType.BYTE, target.rank, Tags.BATCH));
+                riders.add(target);
+                marks[target.rank] = 1;
+            }
+        }
+    }
+    /** Once their targets receive them, or the fence has failed. */
+    synchronized void finishBatches(boolean received) {
+        try {
+            for (int i = 0; received && i < rides.size(); i++) {
+                rides.get(i).finish();
+            }
+        } finally {
+            for (Target rider : riders) {
+                batches.clear(rider);
+            }
+            rides.clear();
+            riders.clear();
+        }
+    }
+
+    private void join(List<ServiceCall> calls, Target[] targets) {
         MpiException failure = null;
         for (ServiceCall call : calls) {
             try {

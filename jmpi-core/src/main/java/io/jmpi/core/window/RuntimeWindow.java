@@ -34,9 +34,9 @@ final class RuntimeWindow extends Accesses {
     private final Map<String, String> info = new ConcurrentHashMap<>();
     private volatile String label = "";
 
-    /** It owns the communicator and the arena. It is {@code served} if some rank reaches this one only by messages. */
+    /** It owns the communicator and the arena. It is {@code served} if some rank reaches another only by messages. */
     RuntimeWindow(Kind kind, Communicator comm, Target[] targets, boolean served, @Nullable Arena arena) {
-        super(comm, targets);
+        super(comm, targets, served);
         this.kind = kind;
         this.comm = comm;
         this.arena = arena;

@@ -9,7 +9,8 @@ import java.util.BitSet;
 
 /** Carries out the orders of origins that cannot reach this rank's part themselves. Under the engine's lock. */
 final class Server implements Service.Handler {
-    private static final byte[] YES = new byte[1];
+    private static final byte[] YES = {1};
+    private static final byte[] NO = {0};
 
     final Order inbox = new Order();
     private final Part part;
@@ -25,7 +26,13 @@ final class Server implements Service.Handler {
     }
 
     @Override
-    public void serve(Service service, int origin) {
+    public void serve(Service service, int origin, long bytes) {
+        for (inbox.rewind(); inbox.offset() < bytes; inbox.skip()) {
+            carryOut(service, origin);
+        }
+    }
+
+    private void carryOut(Service service, int origin) {
         int kind = inbox.kind();
         switch (kind) {
             case Order.LONG_PUT -> receiveLong(service, origin);
@@ -40,6 +47,7 @@ final class Server implements Service.Handler {
                 acknowledge(service, origin);
                 grant(service);
             }
+            case Order.TRY_SHARED -> service.reply(origin, Tags.GRANT, part.control.tryShared() ? YES : NO, 0, 1);
             case Order.RELEASED -> grant(service);
             default -> access(service, origin);
         }

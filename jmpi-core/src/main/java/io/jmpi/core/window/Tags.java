@@ -14,5 +14,8 @@ final class Tags {
     static final int POSTED = ORDER + 4;
     static final int COMPLETED = ORDER + 5;
 
+    /** Orders that the target carries out in its fence. */
+    static final int BATCH = ORDER + 6;
+
     private Tags() {}
 }

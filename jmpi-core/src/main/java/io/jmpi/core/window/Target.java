@@ -35,6 +35,13 @@ final class Target {
     /** The part's memory, if jmpi has allocated it. */
     final @Nullable MemorySegment memory;
 
+    /** Its locks, if they are in reach. They can be where its memory is not. */
+    @Nullable
+    Control control;
+
+    /** Whether it is on this host. */
+    boolean isNear;
+
     /** Changed by {@link Epochs}. An access that races with a change of its own epoch is the program's fault. */
     Access access = Access.NONE;
 
@@ -44,12 +51,18 @@ final class Target {
     /** Whether writes have been sent since the last flush was. Under the same monitor. */
     boolean dirty;
 
+    /** The orders that are held back for it: see {@link Batches}. */
+    long @Nullable [] batch;
+
+    int batchBytes;
+
     Target(int rank, int unit, long bytes, @Nullable Part part, @Nullable MemorySegment memory) {
         this.rank = rank;
         this.unit = unit;
         this.bytes = bytes;
         this.part = part;
         this.memory = memory;
+        control = part == null ? null : part.control;
     }
 
     /** The same rank, reached without messages. */

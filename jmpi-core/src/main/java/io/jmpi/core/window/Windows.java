@@ -5,6 +5,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Window;
 import io.jmpi.core.comm.Communicator;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.shm.Sleepers;
@@ -14,7 +15,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes windows over one communicator. Each gets a private copy of it. */
@@ -40,7 +40,15 @@ public record Windows(Communicator comm) implements WindowFactory {
     private Window overOwnMemory(Window.Kind kind, String name, long bytes, int unit, @Nullable WindowRegion region) {
         Communicator own = checkAndSplit(name, bytes, unit);
         Target[] targets = gather(own, bytes, unit);
-        Control control = new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT), sleepers(comm.rank()));
+        BoardRunner runner = own.membership().board();
+        for (int member = 0; runner != null && member < runner.board.size(); member++) {
+            targets[runner.rankOf(member)].control =
+                    new Control(runner.board.spare(member), runner.board.sleepers, runner.board);
+        }
+        Control control = targets[comm.rank()].control;
+        if (control == null) {
+            control = new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT), sleepers(comm.rank()), null);
+        }
         targets[comm.rank()] = targets[comm.rank()].inReach(new Part(control, region), null);
         return new RuntimeWindow(kind, own, targets, comm.size() > 1, null);
     }
@@ -97,7 +105,7 @@ public record Windows(Communicator comm) implements WindowFactory {
         Sleepers lockers = sleepers(neighbours);
         for (int i = 0; i < neighbours.length; i++) {
             MemorySegment memory = all.asSlice(starts[i], targets[neighbours[i]].bytes);
-            Control control = new Control(all.asSlice(i * Control.BYTES, Control.BYTES), lockers);
+            Control control = new Control(all.asSlice(i * Control.BYTES, Control.BYTES), lockers, null);
             // The region's base is the host's whole data, so that a shared window can give that out.
             WindowRegion region = new WindowRegion(0, all.asSlice(starts[0]), starts[i] - starts[0], memory.byteSize());
             targets[neighbours[i]] = targets[neighbours[i]].inReach(new Part(control, region), memory);
@@ -137,8 +145,7 @@ public record Windows(Communicator comm) implements WindowFactory {
         if (unit < 1) {
             throw checks().error(ErrorClass.ARG, name, -1, "the displacement unit " + unit + " is not positive");
         }
-        // Not dup, which would copy the program's attributes and topology.
-        return (Communicator) Objects.requireNonNull(comm.split(0, 0));
+        return comm.plainCopy();
     }
 
     /** Every rank's size and unit, as targets that are reached by messages. */
@@ -147,6 +154,10 @@ public record Windows(Communicator comm) implements WindowFactory {
         own.allgather(Buf.of(new long[] {bytes, unit}), Buf.of(pairs));
         Target[] targets = new Target[own.size()];
         Arrays.setAll(targets, rank -> new Target(rank, (int) pairs[2 * rank + 1], pairs[2 * rank], null, null));
+        Hosts hosts = own.membership().hosts();
+        for (int rank : hosts.ranksOn(hosts.hostOf(own.rank()))) {
+            targets[rank].isNear = true;
+        }
         return targets;
     }
 

@@ -6,31 +6,22 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.Op;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.memory.Payload;
-import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.datatype.ElementType;
-import io.jmpi.jni.ArrayAccess;
-import io.jmpi.jni.SharedMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The JNI library's primitives and their twins in Java, on the same memory. A job may have ranks of both kinds. */
 @EnabledOnOs(OS.LINUX)
@@ -38,18 +29,6 @@ class TwinsTest {
     private static final int SENDER = 7;
     private static final int PIECE_KIND = 2;
     private static final int OTHER_KIND = 3;
-    private static final double[] AWKWARD = {
-        0.0,
-        -0.0,
-        1.5,
-        -3,
-        Double.MIN_VALUE,
-        Double.MAX_VALUE,
-        Double.POSITIVE_INFINITY,
-        Double.NEGATIVE_INFINITY,
-        Double.NaN,
-        Double.longBitsToDouble(0xfff8_0000_0000_1234L)
-    };
 
     private final Random random = new Random(1);
 
@@ -76,12 +55,12 @@ class TwinsTest {
     })
     void framesOfEveryKindPassManyTimesRoundARing(boolean writerIsNative, boolean readerIsNative, int ring) {
         MemorySegment memory = newMemory();
-        Mailbox mailbox = new Mailbox(memory, writerIsNative);
+        Mailbox mailbox = new Mailbox(memory, 2, writerIsNative);
         if (ring > 0) {
             assertTrue(new RingWriter(mailbox, 0, SENDER).tryWrite(0, ring - 1, 0, Memory.NOTHING, 0, 0));
         }
         RingWriter writer = new RingWriter(mailbox, ring, SENDER);
-        RingReader reader = new RingReader(new Mailbox(memory, readerIsNative), 8);
+        RingReader reader = new RingReader(new Mailbox(memory, 2, readerIsNative), 8);
         ArrayDeque<Frame> onTheirWay = new ArrayDeque<>();
         FrameSink sink = new FrameSink() {
             @Override
@@ -136,9 +115,9 @@ class TwinsTest {
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
     void piecesArriveInOrderAndOnlyTheirOwnAreTaken(boolean writerIsNative, boolean readerIsNative) {
         MemorySegment memory = newMemory();
-        RingWriter writer = new RingWriter(new Mailbox(memory, writerIsNative), 0, SENDER);
-        RingWriter stranger = new RingWriter(new Mailbox(memory, writerIsNative), 0, SENDER - 1);
-        RingReader reader = new RingReader(new Mailbox(memory, readerIsNative), 8);
+        RingWriter writer = new RingWriter(new Mailbox(memory, 2, writerIsNative), 0, SENDER);
+        RingWriter stranger = new RingWriter(new Mailbox(memory, 2, writerIsNative), 0, SENDER - 1);
+        RingReader reader = new RingReader(new Mailbox(memory, 2, readerIsNative), 8);
         byte[] sent = new byte[3 * RingLayout.DATA_BYTES + 20];
         random.nextBytes(sent);
         byte[] received = new byte[sent.length];
@@ -239,8 +218,8 @@ class TwinsTest {
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
     void aDoorbellWakesOnlyForWhatItIsArmedFor(boolean ownerIsNative, boolean peerIsNative) {
         MemorySegment memory = newMemory();
-        Doorbell owner = new Mailbox(memory, ownerIsNative).doorbell();
-        Doorbell peer = new Mailbox(memory, peerIsNative).doorbell();
+        Doorbell owner = new Mailbox(memory, 2, ownerIsNative).doorbell();
+        Doorbell peer = new Mailbox(memory, 2, peerIsNative).doorbell();
         peer.ring(true);
         assertFalse(owner.arm(false), "an urgent frame has come");
         peer.ring(false);
@@ -257,76 +236,5 @@ class TwinsTest {
         peer.ring(false);
         peer.ring(true);
         assertEquals(2, owner.sleep(2, 1));
-    }
-
-    /** Rank 0 has the library, and the others post in Java. */
-    private Board[] boards(int size) {
-        MemorySegment[] memory = new MemorySegment[size];
-        Arrays.setAll(memory, _ -> newMemory());
-        int[] ranks = IntStream.range(0, size).toArray();
-        Board[] boards = new Board[size];
-        Arrays.setAll(boards, rank -> {
-            Mailbox[] views = new Mailbox[size];
-            Arrays.setAll(views, peer -> new Mailbox(memory[peer], rank == 0));
-            return new Board(new Host(rank, views, false), rank, ranks, new int[size]);
-        });
-        return boards;
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {SharedMemory.SUM, SharedMemory.PRODUCT, SharedMemory.MINIMUM, SharedMemory.MAXIMUM})
-    void aBoardReducesToTheSameBitsAsJava(int how) {
-        Op<?> op = List.of(Op.SUM, Op.PROD, Op.MIN, Op.MAX).get(SharedMemory.SUM - how);
-        Board[] boards = boards(3);
-        List<ElementType<?>> types = List.of(ElementType.INT, ElementType.LONG, ElementType.FLOAT, ElementType.DOUBLE);
-        for (int round = 1; round < 400; round++) {
-            ElementType<?> type = types.get(round % types.size());
-            int length = 1 + random.nextInt(Board.CAPACITY >> type.shift());
-            int bytes = length << type.shift();
-            Object own = operands(type, length);
-            Object expected = operands(type, length);
-            Memory.copy(own, 0, expected, 0, bytes);
-            for (int rank = 1; rank < boards.length; rank++) {
-                Object theirs = operands(type, length);
-                boards[rank].post(round, 5, theirs, 0, bytes);
-                Reduction.of(op, type).withOneNan().apply(expected, 0, theirs, 0, expected, 0, bytes);
-            }
-            int kind = Memory.nativeKind(own, 0, bytes);
-            assertEquals(0, boards[0].meet(round, 5, how, kind, bytes, own, 0, own, 0, 0));
-            assertArrayEquals(bytesOf(expected, bytes), bytesOf(own, bytes), op + " of " + type);
-        }
-    }
-
-    private Object operands(ElementType<?> type, int length) {
-        Object array = Array.newInstance(type.arrayClass().componentType(), length);
-        for (int i = 0; i < length; i++) {
-            double fraction = random.nextBoolean() ? random.nextGaussian() : AWKWARD[random.nextInt(AWKWARD.length)];
-            switch (array) {
-                case int[] ints -> ints[i] = random.nextInt();
-                case long[] longs -> longs[i] = random.nextLong();
-                case float[] floats -> floats[i] = (float) fraction;
-                default -> ((double[]) array)[i] = fraction;
-            }
-        }
-        return array;
-    }
-
-    @Test
-    void aMeetingWaitsForEveryPostAndRefusesAnotherSignature() {
-        Board[] boards = boards(2);
-        long[] all = new long[2];
-        int how = SharedMemory.CONCATENATE;
-        assertEquals(SharedMemory.UNMET, boards[0].meet(1, 5, how, ArrayAccess.LONG, 8, new long[] {3}, 0, all, 0, 10));
-        assertTrue(boards[1].hasPosted(0, 1));
-        assertFalse(boards[0].hasPosted(1, 1));
-        boards[1].post(1, 5, new long[] {4}, 0, 8);
-        assertTrue(boards[0].hasPosted(1, 1));
-        assertEquals(0, boards[0].meet(1, 5, how, ArrayAccess.LONG, 8, null, 0, all, 0, -1));
-        assertArrayEquals(new long[] {3, 4}, all);
-
-        boards[1].post(2, 5, new long[] {9}, 0, 8);
-        assertEquals(9, boards[0].meet(2, 5, 1, ArrayAccess.LONG, 8, null, 0, null, 0, 0), "a word from the root");
-        boards[1].post(3, 6, new long[] {9}, 0, 8);
-        assertEquals(SharedMemory.UNMET, boards[0].meet(3, 5, 1, ArrayAccess.LONG, 8, null, 0, null, 0, 0));
     }
 }

@@ -53,18 +53,25 @@ class WholeJobTest {
     /** With no credit, every message needs a handshake, so a collective that makes none has used the board. */
     @Test
     @Timeout(60)
-    void theHundredthDuplicateStillHasABoard() {
+    void aThousandOpenCommunicatorsHaveBoardsAndGiveThemBack() {
         Mpi.runThreads(2, Map.of("jmpi.unexpected-budget", "0"), world -> {
             for (int i = 0; i < 100; i++) {
                 try (Comm twin = world.dup()) {
                     assertEquals(0, handshakesOfAnAllreduce(twin), "duplicate " + i);
                 }
             }
-            Comm last = world;
-            for (int i = 0; i < 20; i++) {
-                last = world.dup();
+            List<Comm> open = new ArrayList<>();
+            for (int i = 0; i < 1000; i++) {
+                open.add(world.dup());
             }
-            assertEquals(1, handshakesOfAnAllreduce(last), "with all sheets in use");
+            assertEquals(0, handshakesOfAnAllreduce(open.getLast()), "with a thousand open");
+            for (int i = 0; i < 100; i++) {
+                open.add(world.dup());
+            }
+            assertEquals(1, handshakesOfAnAllreduce(open.getLast()), "with all sheets in use");
+            open.forEach(Comm::close);
+            world.barrier();
+            assertEquals(0, handshakesOfAnAllreduce(world.dup()), "once they are closed");
         });
     }
 

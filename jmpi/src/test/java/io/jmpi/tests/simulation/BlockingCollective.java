@@ -4,6 +4,7 @@ import static io.jmpi.tests.simulation.Run.require;
 
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.shm.Board;
+import io.jmpi.core.shm.Sheet;
 import java.util.Arrays;
 import java.util.List;
 
@@ -29,9 +30,9 @@ final class BlockingCollective {
 
     static void script(Run run, Cluster cluster, int commIndex, List<Program> programs) {
         boolean forBoard = cluster.hasBoards && run.chance(70);
-        List<Collective> kinds = forBoard ? Cluster.BOARD_COLLECTIVES : List.of(Collective.values());
-        CollectiveCase call = new CollectiveCase(run, cluster, run.oneOf(kinds));
-        int rounds = forBoard && !call.isLong ? run.oneOf(1, 3, 2 * Board.DEPTH + 3) : run.oneOf(1, 1, 2);
+        CollectiveCase call = new CollectiveCase(
+                run, cluster, forBoard && run.chance(20) ? Collective.BCAST : run.oneOf(List.of(Collective.values())));
+        int rounds = forBoard && !call.isLong ? run.oneOf(1, 3, Sheet.DEPTH + 5) : run.oneOf(1, 1, 2);
         BlockingCollective collective = new BlockingCollective(run, cluster, commIndex, call);
         boolean arrays = forBoard && run.chance(70); // only on those can a call take the short cut for repeats
         for (Program program : programs) {
@@ -49,29 +50,20 @@ final class BlockingCollective {
         out.blank();
         in.write(call.input(member, round));
         Board board = program.rank.boards.get(commIndex);
-        long posts = board == null ? 0 : latestPosts(board, member);
+        long posts = board == null ? 0 : board.load(board.rank, Sheet.ROUND);
         program.enter(name);
         call.call(program.rank.comms.get(commIndex), in.buf, out.buf);
         ended[member]++;
-        if (board != null && latestPosts(board, member) != posts) {
+        if (board != null && board.load(board.rank, Sheet.ROUND) != posts) {
             run.reached.add(call.kind.label() + " on a board");
-            if (ended[member] - Arrays.stream(ended).min().orElseThrow() >= Board.DEPTH - 2) {
+            if (ended[member] - Arrays.stream(ended).min().orElseThrow() >= Sheet.DEPTH - 2) {
                 run.reached.add("root far ahead");
             }
-            run.mutation.afterPost(board, member);
+            run.mutation.afterPost(board);
         }
         call.check(name, member, round, in, out);
         require(
                 call.kind != Collective.BARRIER || Arrays.stream(begun).allMatch(rounds -> rounds > round),
                 () -> "rank " + program.rank.number + " left " + name + " before all had entered");
-    }
-
-    /** Changes with every post, since a signature has the call's number. */
-    private static long latestPosts(Board board, int member) {
-        long sum = 0;
-        for (int slot = 0; slot < Board.DEPTH; slot++) {
-            sum += board.signature(member, slot);
-        }
-        return sum;
     }
 }

@@ -5,7 +5,7 @@ import io.jmpi.collectives.Catalogue;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
-import io.jmpi.core.comm.SheetLender;
+import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.runtime.Floors;
@@ -18,6 +18,7 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.Board;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.Mailbox;
+import io.jmpi.core.shm.SheetLender;
 import io.jmpi.fabric.SimulatedFabric;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.TaskPoolFactory;
@@ -42,8 +43,6 @@ final class Cluster {
     static final int TRAFFIC_COMMS = 2;
     static final int MAIN_COMM = 2;
     static final int SECOND_COMM = 3;
-    static final List<Collective> BOARD_COLLECTIVES =
-            List.of(Collective.BARRIER, Collective.BCAST, Collective.ALLREDUCE, Collective.ALLGATHER);
 
     private static final PlannerProvider PLANNERS = Objects.requireNonNull(PlannerProvider.installed());
 
@@ -55,6 +54,11 @@ final class Cluster {
     private final Network between;
     private final Hosts hosts;
     private final Run run;
+    private final List<SheetLender> lenders = new ArrayList<>();
+
+    /** By communicator and member. */
+    private final int[][] sheets = new int[SECOND_COMM + 1][];
+
     private final String progress;
     private final @Nullable SharedMemory memory;
     private final @Nullable SimulatedFabric fabric;
@@ -72,7 +76,7 @@ final class Cluster {
         int hostCount = memory == null ? run.oneOf(1, 2, 3, 100) : run.oneOf(1, 1, 2);
         Arrays.setAll(labels, _ -> run.below(hostCount));
         hosts = new Hosts(labels, run.chance(30));
-        hasBoards = memory != null && hosts.count() == 1;
+        hasBoards = memory != null;
         progress = run.oneOf(List.of("on-demand", "on-demand", "on-demand", "none", "dedicated"));
         run.reached.add("progress " + progress);
         chooseSettings();
@@ -80,6 +84,17 @@ final class Cluster {
         Planner planner = PLANNERS.planner(settings);
         fabric = hosts.count() > 1 && run.chance(40) ? new SimulatedFabric(new FabricWorld(run), size, settings) : null;
         int turn = run.below(size);
+        for (int rank = 0; rank < size; rank++) {
+            lenders.add(memory == null ? null : new SheetLender(memory.host(rank, neighbours(rank))));
+        }
+        for (int index = 0; index <= SECOND_COMM; index++) {
+            sheets[index] = each(SheetLender.NONE);
+            boolean wide = run.chance(50);
+            for (int member = 0; member < size && hasBoards; member++) {
+                int rank = index == 1 ? Math.floorMod(turn - member, size) : member;
+                sheets[index][member] = lenders.get(rank).take(wide, -1 - index);
+            }
+        }
         for (int rank = 0; rank < size; rank++) {
             ranks.add(assemble(rank, settings, planner, turn));
         }
@@ -98,7 +113,7 @@ final class Cluster {
         ports.add(remote == null ? List.of(local) : List.of(local, remote));
         ports.getLast().forEach(port -> port.engine = floors.engine);
 
-        Job job = new BareJob(planner, host, hosts);
+        Job job = new BareJob(planner, host, hosts, lenders.get(rank));
         List<Comm> comms = new ArrayList<>();
         Map<Integer, Board> boards = new HashMap<>();
         for (int index = 0; index <= SECOND_COMM; index++) {
@@ -107,11 +122,11 @@ final class Cluster {
             Context context = index == 0
                     ? floors.home.world
                     : new Context(floors.home, place.applyAsInt(rank), order, each(floors.home.newContextId()));
-            Membership membership = Membership.of(context, hosts.select(order), host, each(hasBoards ? index : -1));
-            comms.add(new Communicator(job, membership));
-            Board board = membership.board();
-            if (board != null) {
-                boards.put(index, board);
+            Hosts ordered = hosts.select(order);
+            BoardRunner runner = BoardRunner.of(context, ordered, host, sheets[index]);
+            comms.add(new Communicator(job, new Membership(context, ordered, runner)));
+            if (runner != null) {
+                boards.put(index, runner.board);
             }
         }
         return new Rank(run, rank, floors, comms, boards);
@@ -132,8 +147,10 @@ final class Cluster {
         properties.put("jmpi.collective.piece", run.oneOf(List.of("auto", "8", "40", "256")));
         properties.put("jmpi.collective.radix", Integer.toString(run.oneOf(2, 3, 4, 8)));
         for (Collective collective : Collective.values()) {
-            boolean auto = run.chance(hasBoards && BOARD_COLLECTIVES.contains(collective) ? 80 : 15);
-            properties.put(setting(collective), auto ? "auto" : run.oneOf(Catalogue.names(collective)));
+            boolean auto = run.chance(15);
+            boolean shared = hasBoards && hosts.count() == 1 && run.chance(60);
+            properties.put(
+                    setting(collective), auto ? "auto" : shared ? "shared" : run.oneOf(Catalogue.names(collective)));
         }
     }
 
@@ -203,11 +220,7 @@ final class Cluster {
     }
 
     /** Only what messages and collectives need. */
-    private record BareJob(Planner planner, Host host, Hosts hosts) implements Job {
-        @Override
-        public SheetLender sheets() {
-            throw new UnsupportedOperationException("a simulation makes no new communicators");
-        }
+    private record BareJob(Planner planner, Host host, Hosts hosts, SheetLender sheets) implements Job {
 
         @Override
         public SendBuffer sendBuffer() {

@@ -2,7 +2,9 @@ package io.jmpi.tests.simulation;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.shm.Board;
+import io.jmpi.core.shm.Sheet;
 import java.util.Deque;
 
 /** A deliberate break of the protocol, which the simulation must catch. */
@@ -38,9 +40,12 @@ enum Mutation {
         return this == IGNORE_REVOCATION || this == HIDE_DEATH;
     }
 
-    void afterPost(Board board, int member) {
-        for (int slot = 0; slot < Board.DEPTH && this == DAMAGE_POST; slot++) {
-            board.segment(member).set(JAVA_BYTE, board.dataOffset(member, slot), (byte) 0);
+    void afterPost(Board board) {
+        for (int round = 0; round < Sheet.DEPTH && this == DAMAGE_POST; round++) {
+            long slot = Sheet.slot(round);
+            long position = board.load(board.rank, slot + Sheet.POSITION);
+            boolean inline = (board.load(board.rank, slot + Sheet.SIGNATURE) >>> CallSignature.SHORT_BITS & 1) != 0;
+            board.sheet(board.rank).setLong(inline ? slot + Sheet.INLINE : Sheet.DATA + position, 0);
         }
     }
 

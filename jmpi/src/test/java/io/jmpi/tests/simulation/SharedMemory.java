@@ -3,6 +3,7 @@ package io.jmpi.tests.simulation;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.shm.DoorbellView;
 import io.jmpi.core.shm.Host;
+import io.jmpi.core.shm.Locality;
 import io.jmpi.core.shm.Mailbox;
 import io.jmpi.core.shm.ShmTransport;
 import java.util.Arrays;
@@ -18,6 +19,10 @@ final class SharedMemory {
         int lanes = run.oneOf(0, 1, ranks - 1, ranks - 1);
         mailboxes = new Mailbox[ranks];
         Arrays.setAll(mailboxes, _ -> Mailbox.inProcess(lanes));
+        for (Mailbox mailbox : mailboxes) {
+            int cache = run.below(3);
+            mailbox.describeLocality(new Locality(cache, cache / 2));
+        }
         run.reached.add("shared memory");
     }
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Real engines on seeded threads and networks. {@code -Djmpitest.seed=N} replays one seed. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SimulationTest {
-    private static final int SHORT_SEEDS = 400;
+    private static final int SHORT_SEEDS = 500;
     private static final int LONG_SEEDS = 10_000;
 
     /** The rarest break shows in one seed of a hundred. */
@@ -70,8 +70,8 @@ class SimulationTest {
         unreached.addAll(List.of("sleep on a board", "sleep in a repeat on a board", "root far ahead"));
         unreached.addAll(List.of("data packet", "credit packet", "window full", "goodbye"));
         unreached.addAll(List.of("message taken", "pieces out", "pieces taken"));
-        Cluster.BOARD_COLLECTIVES.forEach(collective -> unreached.add(collective.label() + " on a board"));
         for (Collective collective : Collective.values()) {
+            unreached.add(collective.label() + " on a board");
             Catalogue.names(collective).forEach(name -> unreached.add(collective.label() + " by " + name));
             unreached.add("blocking " + collective.label() + " by "
                     + Catalogue.names(collective).getFirst());
