@@ -53,7 +53,7 @@ final class Helper extends ProgressThread {
     private long nanosToNextTick() {
         Progress progress = engine.progress;
         long now = engine.scheduler.nanoTime();
-        if (progress.sleepers().isEmpty() || progress.sleeps() != sleepsSeen) {
+        if (!progress.hasSleepers() || progress.sleeps() != sleepsSeen) {
             sleepsSeen = progress.sleeps();
             asleepSince = now;
         }
@@ -66,7 +66,7 @@ final class Helper extends ProgressThread {
         Progress progress = engine.progress;
 
         while (progress.needsHelper() && !stopped && engine.health.isSound()) {
-            if (engine.advance(progress.sleepers().isEmpty() ? Effort.HELPING : Effort.WAITING) > 0) {
+            if (engine.advance(progress.hasSleepers() ? Effort.WAITING : Effort.HELPING) > 0) {
                 retryNanos = FIRST_RETRY_NANOS;
             } else if (progress.pollers > 0 || progress.watchWhileAway()) {
                 break;

@@ -365,7 +365,15 @@ public final class Progress {
 
     /** Whether the program has been in a wait or a test since {@link #takePolled}. */
     public boolean isAttended() {
-        return pollers > 0 || polled != null || sleeperCount > 0;
+        return pollers > 0 || wasPolled() || hasSleepers();
+    }
+
+    public boolean wasPolled() {
+        return polled != null;
+    }
+
+    public boolean hasSleepers() {
+        return sleeperCount > 0;
     }
 
     public boolean hasPollers() {

@@ -52,7 +52,14 @@ public abstract class ProgressThread extends Thread {
     final void tick() {
         if (isTickDue() || engine.protocol.notes.hasArrived()) {
             lastTick = engine.scheduler.nanoTime();
-            tick.run();
+            try {
+                tick.run();
+            } catch (OutOfMemoryError e) {
+                // Outside the lock nothing was half done, and the program may recover. The next tick makes up for this one.
+                if (engine.health.fatal != null) {
+                    throw e;
+                }
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 package io.jmpi.core.shm;
 
-import io.jmpi.core.transport.FrameSink;
+
 import io.jmpi.core.transport.Transport;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -33,21 +33,20 @@ final class Neighbours {
         }
     }
 
-    void check(FrameSink sink) {
+    /** A rank that died a while ago, or -1. */
+    int findLost() {
         if (dead >= 0) {
-            if (System.nanoTime() - deadSince > Transport.LOSS_DELAY_NANOS) {
-                sink.onPeerLost(dead, "its process ended without finalizing MPI");
-            }
-            return;
+            return System.nanoTime() - deadSince > Transport.LOSS_DELAY_NANOS ? dead : -1;
         }
         watchNext();
         for (int rank : members) {
             if (host.mailbox(rank).hasDied()) {
                 dead = rank;
                 deadSince = System.nanoTime();
-                return;
+                break;
             }
         }
+        return -1;
     }
 
     private void watchNext() {

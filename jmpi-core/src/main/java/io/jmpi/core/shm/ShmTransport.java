@@ -204,10 +204,18 @@ public final class ShmTransport implements Transport {
 
     @Override
     public void checkPeers(BitSet awaited) {
-        if (neighbours == null) {
-            neighbours = new Neighbours(host);
+        int lost;
+        try {
+            if (neighbours == null) {
+                neighbours = new Neighbours(host);
+            }
+            lost = neighbours.findLost();
+        } catch (OutOfMemoryError _) {
+            return; // the program may recover from a full heap, and the next check finds the same
         }
-        neighbours.check(sink);
+        if (lost >= 0) {
+            sink.onPeerLost(lost, "its process ended without finalizing MPI");
+        }
     }
 
     /** What was sent lies in the receivers' mailboxes, which outlive this process. */

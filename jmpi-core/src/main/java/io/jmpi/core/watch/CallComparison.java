@@ -127,6 +127,10 @@ final class CallComparison {
         }
     }
 
+    boolean keepsNotes() {
+        return !recent.isEmpty();
+    }
+
     /** Compares the notes with the calls that this rank has made by now. */
     void compare() {
         for (var notes = recent.values().iterator(); notes.hasNext() && engine.health.isSound(); ) {

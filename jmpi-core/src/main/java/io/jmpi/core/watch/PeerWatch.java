@@ -8,7 +8,7 @@ import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.transport.Effort;
-import io.jmpi.core.transport.Transport;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -100,8 +100,8 @@ final class PeerWatch {
         }
         if (now - lastCheck > CHECK_NANOS && engine.health.isSound()) {
             lastCheck = now;
-            for (Transport transport : engine.transports) {
-                transport.checkPeers(awaited);
+            for (int i = 0; i < engine.transports.size(); i++) {
+                engine.transports.get(i).checkPeers(awaited);
             }
         }
         return needsCensus;
@@ -110,6 +110,9 @@ final class PeerWatch {
     private boolean lookAtWaits(long now) {
         if (engine.closer() != null) {
             return false; // that thread does the looking
+        }
+        if (seemsUneventful(now)) {
+            return false;
         }
         Departures departures = watch.departures();
         boolean drained = departures.update();
@@ -131,6 +134,28 @@ final class PeerWatch {
         boolean needsCensus = judge(waits, drained, now);
         nextLook = now + REST_FOR_EACH_LOOK * Math.min(engine.scheduler.nanoTime() - start, ProgressThread.TICK_NANOS);
         return needsCensus;
+    }
+
+    /**
+     * Whether there is nothing to look at. This only reads the engine, so a full heap need not fail the rank, as it must in the
+     * rest of a look. A program that is at its own work may well recover from one.
+     */
+    private boolean seemsUneventful(long now) {
+        try {
+            Progress progress = engine.progress;
+            if (progress.hasSleepers()
+                    || progress.wasPolled()
+                    || (network && !progress.running().isEmpty())
+                    || watch.hasNews()) {
+                return false;
+            }
+            awaited.clear();
+        } catch (OutOfMemoryError _) {
+            // The next look decides.
+        }
+        activity = -1;
+        lastMove = now;
+        return true;
     }
 
     /** Finds the peers that the network must watch, the collectives that take long, and a loop of tests in vain. */

@@ -132,6 +132,16 @@ public final class RankWatch implements Runnable {
         return inquiries != null && inquiries.isAsked();
     }
 
+    /** Whether a peer has finished, or has sent a note that is not yet dealt with. */
+    boolean hasNews() {
+        for (int rank = 0; rank < engine.protocol.peerCount(); rank++) {
+            if (engine.protocol.routeTo(rank).hasLeft(rank)) {
+                return true;
+            }
+        }
+        return engine.protocol.notes.hasArrived() || isAsked() || (comparison != null && comparison.keepsNotes());
+    }
+
     /** Hands the notes that have arrived to those whom they concern. A rank that is leaving answers no questions. */
     void readNotes(long now) {
         for (Notes.Note note; (note = engine.protocol.notes.take()) != null; ) {

@@ -64,8 +64,8 @@ final class StallDetector {
     /** Keeps jmpiexec informed; under any other launcher, reports a long wait itself. */
     synchronized void tick() {
         if (launcher != null && !greeted) {
-            greeted = true;
             launcher.tell(false);
+ greeted = true;
         }
         if (launcher == null || !launcher.isCut()) {
             lastContact = engine.scheduler.nanoTime();
@@ -92,13 +92,13 @@ final class StallDetector {
         }
         toldOfOthers &= stalled;
         if (stalled != toldStalled) {
-            toldStalled = stalled;
             if (launcher != null) {
                 launcher.tell(stalled);
             } else if (stalled) {
                 Warnings.give("rank " + engine.protocol.rank + " has been blocked for " + seconds
                         + " s (jmpi.hang-report), and goes on waiting:\n" + state().text());
             }
+            toldStalled = stalled;
         }
     }
 
@@ -129,7 +129,13 @@ final class StallDetector {
     }
 
     private void sample() {
-        engine.runLocked(this::sampleLocked);
+        engine.runLocked(() -> {
+            try {
+                sampleLocked();
+            } catch (OutOfMemoryError _) {
+                lastMove = lastSample; // it only reads the engine, so the rank need not fail
+            }
+        });
     }
 
     private void sampleLocked() {

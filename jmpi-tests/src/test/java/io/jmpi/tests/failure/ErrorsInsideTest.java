@@ -1,5 +1,7 @@
 package io.jmpi.tests.failure;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -104,9 +106,20 @@ class ErrorsInsideTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 300})
+    void aRankSurvivesAHeapThatFillsWhileItMakesNoCall(int millisAfterStart) {
+        Outcome outcome = fillHeap(millisAfterStart, false).assertSuccess();
+        assertEquals("got 7", outcome.stdout().strip());
+    }
+
+    private static Outcome fillHeap(int millisAfterStart, boolean whileWaiting) {
+        return Job.of(FullHeap.class, 2).jvmOptions("-Xmx32m").args(millisAfterStart, whileWaiting).run();
+    }
+
     @Test
-    void theHeapFillsWhileOnlyTheHelperRuns() {
-        Outcome outcome = Job.of(FullHeap.class, 2).jvmOptions("-Xmx32m").run();
+    void theHeapFillsWhileAnotherThreadWaits() {
+        Outcome outcome = fillHeap(300, true);
         boolean sound = outcome.exitCode() == 0 && outcome.stdout().contains("got 7");
         boolean failed = outcome.exitCode() == 1
                 && outcome.stderr().contains("the progress thread failed: java.lang.OutOfMemoryError");
@@ -118,17 +131,25 @@ class ErrorsInsideTest {
 
         private FullHeap() {}
 
-        static void main() {
+        static void main(String[] args) {
             Mpi.run(world -> {
                 int[] data = {7};
                 if (world.rank() == 0) {
-                    Thread.sleep(200); // links it, which takes memory
+                    int[] answer = {0};
+                    Thread receiver = new Thread(() -> world.recv(answer, 1, 0));
+                    if (Boolean.parseBoolean(args[1])) {
+                        receiver.start();
+                    }
+                    Thread.sleep(Integer.parseInt(args[0]) + 1); // links it, which takes memory
                     fill();
-                    Thread.sleep(1500);
+                    Thread.sleep(1000);
                     ballast = null;
                     world.send(data, 1, 0);
-                    world.recv(data, 1, 0);
-                    IO.println("got " + data[0]);
+                    if (!Boolean.parseBoolean(args[1])) {
+                        receiver.start();
+                    }
+                    receiver.join();
+                    IO.println("got " + answer[0]);
                 } else {
                     world.recv(data, 0, 0);
                     Thread.sleep(300);
