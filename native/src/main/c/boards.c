@@ -8,6 +8,7 @@
 #define INLINE_BYTES 48
 #define TYPE_MASK ((1 << 18) - 1)
 #define PIECES_PER_CALL 64
+#define PREFETCHED_BYTES 8192
 
 /* How long a waiting rank does not look for frames. Where ranks take turns on a core, each look costs cache misses. */
 #define BLIND_NANOS 10000
@@ -103,7 +104,11 @@ static void announce(struct run *run) {
   run->hasNews = false;
   atomic_thread_fence(memory_order_seq_cst);
   for (int64_t member = 0; member < run->board->size; member++) {
-    if (member != run->board->rank) wakeIfAsleep(run->board->members[member].doorbell);
+    struct doorbell *bell = run->board->members[member].doorbell;
+    if (member == run->board->rank || !(bell->dozing & 1 || bell->sleeping)) continue;
+    /* A member says whom it awaits before the fence with which it falls asleep. */
+    const volatile int64_t *awaited = &run->board->members[member].sheet->cursor.awaitedMember;
+    if (bell->sleeping || *awaited == run->board->rank) wakeIfAsleep(bell);
   }
 }
 
@@ -267,6 +272,14 @@ static int interpret(struct run *run, int64_t wanted, int operator) {
   return FINISHED;
 }
 
+/* The lines that a call like this one will fill next are in their last readers' caches, and its post would wait for them. */
+static void prefetchNextDraft(const struct run *run) {
+  if (run->program->flags & INLINE) return;
+  int64_t quarter = run->board->postBytes, position = run->own->cursor.position & (QUARTERS * quarter - 1);
+  int64_t bytes = run->program->postBytes < PREFETCHED_BYTES ? run->program->postBytes : PREFETCHED_BYTES;
+  if ((position & (quarter - 1)) + bytes <= quarter) prefetchForWriting(run->own->data + position, bytes / 64);
+}
+
 NATIVE_OF(Boards, jlong, run, jlong boardAddress, jlong program, jlong given, jlong wanted, jint operator, jarray in,
           jlong inOffset, jarray out, jlong outOffset, jlong scratch, jint spinNanos, jint lingerNanos) {
   const struct board *board = pointer(boardAddress);
@@ -283,6 +296,7 @@ NATIVE_OF(Boards, jlong, run, jlong boardAddress, jlong program, jlong given, jl
   cursor->state = pinArrays(&run) ? interpret(&run, wanted, operator) : MISFIT;
   announce(&run);
   unpinArrays(&run);
+  prefetchNextDraft(&run);
   return cursor->state != FINISHED ? UNMET : out ? 0 : cursor->word;
 }
 

@@ -9,7 +9,9 @@
 
 #define LONELY_YIELD_NANOS 2000
 #define LOST_SLICE_NANOS 700000
-#define FIRST_DOZING_NANOS 4000000
+#define DEBT_PER_LOSS 8
+#define TOLERATED_DEBT 24
+#define MOST_DEBT 56
 #define LONGEST_DOZING_NANOS 1000000000
 
 int64_t clockNanos(void) {
@@ -19,14 +21,15 @@ int64_t clockNanos(void) {
 }
 
 /* Threads of the rank may race here, since these are only hints. */
-static void noteYield(struct doorbell *bell, int64_t start, int64_t end) {
-  bool lost = end - start > LOST_SLICE_NANOS && bell->mayDoze;
-  atomic_store_explicit(&bell->displaced, !lost && end - start > LONELY_YIELD_NANOS, memory_order_relaxed);
-  if (!lost) return;
-  int64_t last = bell->dozingNanos;
-  int64_t nanos = start - bell->dozeUntil < last ? 4 * last : FIRST_DOZING_NANOS;
-  bell->dozingNanos = nanos < LONGEST_DOZING_NANOS ? nanos : LONGEST_DOZING_NANOS;
-  bell->dozeUntil = end + bell->dozingNanos;
+static void noteLastYield(struct doorbell *bell, int64_t nanos, int64_t end) {
+  int debt = bell->debt;
+  if (nanos <= LOST_SLICE_NANOS) {
+    if (debt > 0) atomic_store_explicit(&bell->debt, debt - 1, memory_order_relaxed);
+    return;
+  }
+  bell->debt = debt = debt + DEBT_PER_LOSS < MOST_DEBT ? debt + DEBT_PER_LOSS : MOST_DEBT;
+  int64_t dozing = nanos * (debt - TOLERATED_DEBT);
+  if (dozing > 0 && bell->mayDoze) bell->dozeUntil = end + (dozing < LONGEST_DOZING_NANOS ? dozing : LONGEST_DOZING_NANOS);
 }
 
 /* The word is odd while threads may doze, and a waker adds 1. It stays odd afterwards, since another thread may doze on it too. */
@@ -42,7 +45,12 @@ bool idle(struct doorbell *bell, bool (*shouldStop)(void *, int64_t), void *subj
   if (nanos <= 0) return bell->displaced;
   if (nanos > spinNanos && atomic_load_explicit(&bell->displaced, memory_order_relaxed)) spinNanos = 0;
   bool dozed = false;
-  for (int64_t start = clockNanos(), now = start; now - start < nanos && !shouldStop(subject, dozed ? INT64_MAX : now - start);) {
+  for (int64_t start = clockNanos(), now = start, yieldNanos = 0;;) {
+    if (shouldStop(subject, dozed ? INT64_MAX : now - start)) {
+      if (yieldNanos) noteLastYield(bell, yieldNanos, now);
+      break;
+    }
+    if (now - start >= nanos) break;
     int64_t then = now;
     bool yields = now - start >= spinNanos && now >= bell->dozeUntil;
     if (yields) {
@@ -54,7 +62,11 @@ bool idle(struct doorbell *bell, bool (*shouldStop)(void *, int64_t), void *subj
       dozed = true;
     }
     now = clockNanos();
-    if (yields) noteYield(bell, then, now);
+    yieldNanos = yields ? now - then : 0;
+    if (yields) {
+      bool displaced = yieldNanos > LONELY_YIELD_NANOS && (yieldNanos <= LOST_SLICE_NANOS || !bell->mayDoze);
+      atomic_store_explicit(&bell->displaced, displaced, memory_order_relaxed);
+    }
   }
   return bell->displaced;
 }

@@ -49,7 +49,7 @@ struct doorbell {
   _Alignas(128) _Atomic int32_t wakeCount;
   /* What the owner's threads have learnt of yielding. */
   _Alignas(64) _Atomic int64_t dozeUntil;
-  _Atomic int64_t dozingNanos;
+  _Atomic int32_t debt;
   _Atomic bool mayDoze, displaced;
 };
 _Static_assert(sizeof(struct doorbell) == 384, "Doorbell.BYTES");

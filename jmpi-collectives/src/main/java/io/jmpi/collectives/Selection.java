@@ -27,7 +27,10 @@ final class Selection {
     /** Up to here every rank may send to every other, in one round. */
     private static final long SHORT_BYTES = 248;
 
-    /** A longer block is better copied once, straight between the processes, than twice through a board. */
+    /**
+     * A longer block is better copied once, straight between the processes, than twice through a board. Not where ranks take turns
+     * on the cores: a piece is then still in the cache when its readers run.
+     */
     private static final long COPIED_TWICE_BYTES = 256 * KIB;
 
     /** Sizes are those of one block, where there are blocks. */
@@ -35,14 +38,18 @@ final class Selection {
         new Rule(BARRIER, "shared").onBoard(),
         new Rule(BCAST, "shared").onBoard().upTo(COPIED_TWICE_BYTES),
         new Rule(BCAST, "shared").onBoard().ranks(9, ANY),
+        new Rule(BCAST, "shared").onBoard().crowded().ranks(3, ANY),
         new Rule(REDUCE, "shared").onBoard(),
         new Rule(ALLREDUCE, "shared").onBoard(),
         new Rule(REDUCE_SCATTER, "shared").onBoard().ranks(1, 128),
         new Rule(GATHER, "shared").onBoard().upTo(COPIED_TWICE_BYTES),
         new Rule(SCATTER, "shared").onBoard().upTo(COPIED_TWICE_BYTES),
         new Rule(ALLGATHER, "shared").onBoard().ranks(1, 128).upTo(COPIED_TWICE_BYTES),
+        new Rule(ALLGATHER, "shared").onBoard().crowded().ranks(3, 128),
+        new Rule(ALLGATHERV, "shared").onBoard().crowded().ranks(3, 128),
         new Rule(ALLGATHERV, "shared").onBoard().ranks(1, 128).upTo(COPIED_TWICE_BYTES),
         new Rule(ALLTOALL, "shared").onBoard().ranks(1, 128).upTo(COPIED_TWICE_BYTES),
+        new Rule(ALLTOALL, "shared").onBoard().crowded().ranks(3, 16),
         new Rule(ALLTOALLV, "shared").onBoard().ranks(1, 16),
         new Rule(SCAN, "shared").onBoard().ranks(1, 4),
         new Rule(SCAN, "shared").onBoard().ranks(1, 32).upTo(KIB),

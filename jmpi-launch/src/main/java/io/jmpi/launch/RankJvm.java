@@ -22,6 +22,8 @@ public final class RankJvm {
             "-XX:CompileCommand=quiet",
             "-XX:CompileCommand=dontinline,io.jmpi.core.operation.DirectGateway::*",
             "-XX:CompileCommand=dontinline,io.jmpi.core.comm.BoardCollectives::repeat",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.comm.Blueprints::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.core.comm.Splitting::*",
             "-XX:CompileCommand=dontinline,io.jmpi.core.progress.Waiter::*",
             "-XX:CompileCommand=dontinline,io.jmpi.core.shm.RingReader::deliver",
             "-XX:CompileCommand=dontinline,io.jmpi.trace.*::*");

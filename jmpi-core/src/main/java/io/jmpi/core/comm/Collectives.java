@@ -8,7 +8,6 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Execution;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
-import io.jmpi.core.schedule.Planner;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
@@ -21,8 +20,8 @@ final class Collectives extends CollectiveCalls {
     private final int rank;
     private final int size;
 
-    Collectives(Membership membership, Arguments check, Planner planner) {
-        super(membership.context(), check, new Dispatcher(membership, check, planner));
+    Collectives(Membership membership, Arguments check, PlanCache plans) {
+        super(membership.context(), check, new Dispatcher(membership, check, plans));
         rank = context.rank();
         size = context.size();
     }

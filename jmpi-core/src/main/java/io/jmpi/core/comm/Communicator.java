@@ -64,7 +64,8 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         var _ = context.calls(); // from now on it has a log
         check = new Arguments(context.rank(), context.size());
         calls = inter == null
-                ? new Collectives(membership, check, plannerFor(context, job))
+                ? new Collectives(
+                        membership, check, new PlanCache(membership, plannerFor(context, job), job.blueprints()))
                 : inter.apply(context, check);
         board = inter == null ? calls.dispatcher.board : null;
     }

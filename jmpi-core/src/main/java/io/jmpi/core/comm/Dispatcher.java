@@ -14,7 +14,6 @@ import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
-import io.jmpi.core.schedule.Planner;
 import io.jmpi.datatype.Packer;
 import io.jmpi.spi.BufView;
 import java.util.function.Function;
@@ -35,10 +34,10 @@ final class Dispatcher {
     private final @Nullable BoardRunner runner;
     final @Nullable BoardCollectives board;
 
-    Dispatcher(Membership membership, Arguments check, Planner planner) {
+    Dispatcher(Membership membership, Arguments check, PlanCache plans) {
         context = membership.context();
         this.check = check;
-        plans = new PlanCache(membership, planner);
+        this.plans = plans;
         runner = membership.board();
         board = runner == null ? null : new BoardCollectives(check, runner);
     }

@@ -14,6 +14,8 @@ import io.jmpi.spi.WindowFactory;
 public interface Job {
     Planner planner();
 
+    Blueprints blueprints();
+
     Host host();
 
     /** Where the world's ranks run. */

@@ -25,6 +25,7 @@ final class PlanCache {
     private final Context context;
     private final Hosts hosts;
     private final Planner planner;
+    private final Blueprints blueprints;
     private final @Nullable BoardRunner board;
 
     /** In each set, the newest first. */
@@ -69,7 +70,8 @@ final class PlanCache {
         }
     }
 
-    PlanCache(Membership membership, Planner planner) {
+    PlanCache(Membership membership, Planner planner, Blueprints blueprints) {
+        this.blueprints = blueprints;
         context = membership.context();
         hosts = membership.hosts();
         this.planner = planner;
@@ -134,19 +136,16 @@ final class PlanCache {
 
     Plan make(Call call) {
         Collective collective = call.collective();
-        Schedule schedule = planner.plan(call);
+
         boolean onlySends = collective == Collective.BCAST
                 || (call.inPlace() && (collective == Collective.SCATTER || collective == Collective.SCATTERV));
         long amount = amountOf(call);
-        @Nullable
-        BoardProgram[] programs = board == null || call.board() == null
-                ? Execution.NO_PROGRAMS
-                : BoardProgram.allOf(schedule, call, amount, board);
+        Blueprints.Blueprint drawn = blueprints.of(planner, call, amount, board);
         return new Plan(
                 call,
-                schedule,
-                new Execution(context, call, schedule, board, programs),
-                programs,
+                drawn.schedule(),
+                new Execution(context, call, drawn.schedule(), board, drawn.programs()),
+                drawn.programs(),
                 !(onlySends && call.rank() == call.root()),
                 CallSignature.of(collective.label(), call.root()),
                 amount);

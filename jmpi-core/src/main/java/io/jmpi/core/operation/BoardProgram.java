@@ -84,14 +84,14 @@ public final class BoardProgram {
         int end = 0;
         for (int step = 0; step < programs.length; step++) {
             if (schedule.steps().get(step) instanceof Step.Shared shared) {
-                programs[step] = new BoardProgram(shared.rounds(), call, amount, runner.board.address != 0);
+                programs[step] = new BoardProgram(shared.rounds(), call, amount, runner.board);
                 end = step + 1;
             }
         }
         return Arrays.copyOf(programs, end);
     }
 
-    private BoardProgram(Rounds rounds, Call call, long amount, boolean forLibrary) {
+    private BoardProgram(Rounds rounds, Call call, long amount, Board board) {
         this.amount = amount;
         members = call.hosts().ranksOn(call.hosts().hostOf(call.rank()));
         elementBytes = call.elementBytes();
@@ -116,7 +116,7 @@ public final class BoardProgram {
         }
         lastReads = advanced;
         work = bytes;
-        copy = forLibrary ? Board.forLibrary(words) : null;
+        copy = board.forLibrary(words);
         address = copy == null ? 0 : copy.address(0);
     }
 

@@ -55,7 +55,8 @@ public abstract class ProgressThread extends Thread {
             try {
                 tick.run();
             } catch (OutOfMemoryError e) {
-                // Outside the lock nothing was half done, and the program may recover. The next tick makes up for this one.
+                // Outside the lock nothing was half done, and the program may recover. The next tick makes up for this
+                // one.
                 if (engine.health.fatal != null) {
                     throw e;
                 }

@@ -69,10 +69,16 @@ final class Waiter {
         long start = scheduler.nanoTime();
         long lastWork = start;
         long workSeen = progress.workDone;
+        long yieldNanos = 0;
         try {
             while (!operation.isOver()) {
                 health.require(operation);
-                if (pollRound(operation)) {
+                boolean over = pollRound(operation);
+                if (yieldNanos > 0 && workSeen != progress.workDone) {
+                    yields.noteLast(yieldNanos, scheduler.nanoTime());
+                }
+                yieldNanos = 0;
+                if (over) {
                     return;
                 }
                 long now = scheduler.nanoTime();
@@ -109,9 +115,8 @@ final class Waiter {
                     crowded = engine.lingerUnlocked(spinNanos, (int) nanos) || alwaysCrowded;
                 } else if (engine.isLockWanted() || (!worked && (crowded || idle > SPIN_NANOS) && yields.pay(now))) {
                     engine.yieldUnlocked();
-                    long back = scheduler.nanoTime();
-                    crowded = alwaysCrowded || back - now > LONELY_YIELD_NANOS;
-                    yields.note(now, back);
+                    yieldNanos = scheduler.nanoTime() - now;
+                    crowded = alwaysCrowded || yieldNanos > LONELY_YIELD_NANOS;
                 }
             }
         } finally {

@@ -2,19 +2,24 @@ package io.jmpi.core.progress;
 
 /**
  * Whether it pays a waiting thread to yield its core. Among ranks that all wait, a yield is the cheapest way to take turns. But a
- * thread that computes keeps the core for its whole time slice, while one that is woken from sleep gets it at once. So after a
- * yield that lost a slice, waits sleep instead, and for longer each time that the next yield is lost too. The JNI library's
- * idling.c is the twin, for the waits that run there. Under the engine's lock.
+ * thread that computes keeps the core for its whole time slice, while one that is woken from sleep gets it at once. A wait is
+ * <em>lost</em> if what it waited for came during such a slice. That happens to any job now and then, to a compiler or to a rank
+ * that is late. So a lost wait runs up a debt, the others pay it off, and only while it is high do waits sleep instead. The JNI
+ * library's idling.c is the twin, for the waits that run there. Under the engine's lock.
  */
 final class Yields {
     private static final long LOST_SLICE_NANOS = 700_000;
-    private static final long FIRST_PAUSE_NANOS = 4_000_000;
     private static final long LONGEST_PAUSE_NANOS = 1_000_000_000;
+
+    // In waits that are not lost. A pause is as many times the lost slice as the debt is too high.
+    private static final int DEBT_PER_LOSS = 8;
+    private static final int TOLERATED_DEBT = 24;
+    private static final int MOST_DEBT = 56;
 
     /** Under a quota a yield gives nothing back. */
     private final boolean never;
 
-    private long pauseNanos;
+    private int debt;
     private long pauseEnd;
 
     Yields(boolean never) {
@@ -22,14 +27,16 @@ final class Yields {
     }
 
     boolean pay(long now) {
-        return !never && (pauseNanos == 0 || now - pauseEnd >= 0);
+        return !never && (debt <= TOLERATED_DEBT || now - pauseEnd >= 0);
     }
 
-    void note(long start, long end) {
-        if (end - start > LOST_SLICE_NANOS) {
-            boolean again = pauseNanos > 0 && start - pauseEnd < pauseNanos;
-            pauseNanos = again ? Math.min(4 * pauseNanos, LONGEST_PAUSE_NANOS) : FIRST_PAUSE_NANOS;
-            pauseEnd = end + pauseNanos;
+    /** For the yield after which a wait found work. */
+    void noteLast(long nanos, long end) {
+        if (nanos <= LOST_SLICE_NANOS) {
+            debt = Math.max(0, debt - 1);
+        } else {
+            debt = Math.min(MOST_DEBT, debt + DEBT_PER_LOSS);
+            pauseEnd = end + Math.min(LONGEST_PAUSE_NANOS, nanos * (debt - TOLERATED_DEBT));
         }
     }
 }

@@ -5,6 +5,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Status;
 import io.jmpi.spi.Failure;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,8 @@ public abstract class Operation {
 
     private @Nullable Operation whole;
     private @Nullable Callback callbacks;
-    private volatile boolean over;
+    /** Set with release order and read with acquire order. A volatile store would also wait for all earlier ones, twice a message. */
+    private boolean over;
 
     private record Callback(Runnable action, @Nullable Callback next) {}
 
@@ -108,7 +110,9 @@ public abstract class Operation {
     }
 
     public boolean isOver() {
-        return over;
+        boolean seen = over;
+        VarHandle.acquireFence();
+        return seen;
     }
 
     public final @Nullable Failure failure() {
@@ -134,6 +138,7 @@ public abstract class Operation {
     public final void complete() {
         assert !over : name;
         if (whole == null && callbacks == null) {
+            VarHandle.releaseFence();
             over = true;
         } else {
             completeAndTell();
@@ -145,6 +150,7 @@ public abstract class Operation {
         Callback first = callbacks;
         whole = null;
         callbacks = null;
+        VarHandle.releaseFence();
         over = true;
         for (Callback each = first; each != null; each = each.next) {
             each.action.run();

@@ -6,6 +6,7 @@ import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.comm.Blueprints;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
@@ -46,6 +47,7 @@ final class Session implements MpiSession, Job {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     // Made on first use, under this object's monitor, so that start-up does not load their classes.
+    private final Blueprints blueprints = new Blueprints();
     private @Nullable SheetLender sheets;
     private @Nullable Communicator self;
     private volatile @Nullable SendBuffer sendBuffer;
@@ -125,6 +127,11 @@ final class Session implements MpiSession, Job {
     @Override
     public Hosts hosts() {
         return hosts;
+    }
+
+    @Override
+    public Blueprints blueprints() {
+        return blueprints;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.jmpi.core.schedule;
 
+import java.util.Arrays;
+
 /**
  * What a planner knows of the board that a communicator has on this host. It is the same for all ranks there. The arrays follow
  * {@link Hosts#ranksOn}, and are never changed.
@@ -30,5 +32,18 @@ public final class BoardShape {
 
     public int[] nodes() {
         return nodes;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof BoardShape shape
+                && postBytes == shape.postBytes
+                && Arrays.equals(caches, shape.caches)
+                && Arrays.equals(nodes, shape.nodes);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Arrays.hashCode(caches) + postBytes;
     }
 }

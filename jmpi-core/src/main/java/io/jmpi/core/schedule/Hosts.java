@@ -65,6 +65,16 @@ public final class Hosts {
     }
 
     @Override
+    public boolean equals(Object other) {
+        return other instanceof Hosts hosts && crowded == hosts.crowded && Arrays.equals(hostOfRank, hosts.hostOfRank);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(hostOfRank);
+    }
+
+    @Override
     public String toString() {
         return Arrays.toString(hostOfRank);
     }

@@ -2,7 +2,6 @@ package io.jmpi.core.shm;
 
 import io.jmpi.core.memory.Region;
 import io.jmpi.jni.SharedMemory;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,7 @@ public final class Board {
     public final long address;
 
     private final Region[] sheets;
+    private final @Nullable LibraryWords tables;
 
     @SuppressWarnings({"unused", "FieldCanBeLocal"}) // keeps the memory at that address alive
     private final @Nullable Region description;
@@ -50,16 +50,14 @@ public final class Board {
             words[3] = own.region().address(Mailbox.ringOffset(0));
             words[4] = own.lanes() == 0 ? 0 : -1L >>> -own.lanes();
         }
-        description = own.library ? forLibrary(words) : null;
+        tables = own.library ? host.libraryWords : null;
+        description = forLibrary(words);
         address = description == null ? 0 : description.address(0);
     }
 
-    /** A copy of the words, which the JNI library may read while the result is reachable. */
-    public static Region forLibrary(long[] words) {
-        long bytes = (long) words.length * Long.BYTES;
-        Region region = new Region(Arena.ofAuto().allocate(bytes, Long.BYTES), true);
-        region.copyFrom(words, 0, 0, bytes);
-        return region;
+    /** A copy of the words, which the JNI library may read while it is reachable; or null if there is no library. */
+    public @Nullable Region forLibrary(long[] words) {
+        return tables == null ? null : tables.copyOf(words);
     }
 
     public int size() {

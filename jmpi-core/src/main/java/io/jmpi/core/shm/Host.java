@@ -27,6 +27,8 @@ public final class Host implements Addresses.Notice {
     /** The shortest that Linux grants. */
     private static final long HELPER_SLICE_NANOS = 100_000;
 
+    final LibraryWords libraryWords = new LibraryWords();
+
     private final int rank;
     private final @Nullable Mailbox[] mailboxes;
     private final boolean processes;

@@ -1,6 +1,5 @@
 package io.jmpi.core.shm;
 
-
 import io.jmpi.core.transport.Transport;
 import java.io.FileInputStream;
 import java.io.IOException;

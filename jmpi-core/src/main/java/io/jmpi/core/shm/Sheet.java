@@ -27,7 +27,9 @@ public final class Sheet {
 
     public static final long READ = 128;
 
-    // The cursor is private, and lets the JNI library and its twin take turns. This much outlasts a call:
+    // The cursor lets the JNI library and its twin take turns. Peers read only AWAITED_MEMBER, to wake no dozer in
+    // vain.
+    // This much outlasts a call:
     public static final long ROUND = 256;
     public static final long READ_BY_ALL = 264;
     public static final long NEXT_POSITION = 272;

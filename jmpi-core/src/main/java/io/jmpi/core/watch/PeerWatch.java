@@ -8,7 +8,6 @@ import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.transport.Effort;
-
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

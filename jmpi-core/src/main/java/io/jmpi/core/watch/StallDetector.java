@@ -65,7 +65,7 @@ final class StallDetector {
     synchronized void tick() {
         if (launcher != null && !greeted) {
             launcher.tell(false);
- greeted = true;
+            greeted = true;
         }
         if (launcher == null || !launcher.isCut()) {
             lastContact = engine.scheduler.nanoTime();

@@ -16,8 +16,8 @@ class YieldsTest {
 
     /** Returns for how many milliseconds yields then do not pay. */
     private long loseASlice() {
-        yields.note(now, now + 3 * MILLI);
         now += 3 * MILLI;
+        yields.noteLast(3 * MILLI, now);
         long start = now;
         while (!yields.pay(now)) {
             now += MILLI;
@@ -27,19 +27,27 @@ class YieldsTest {
 
     @Test
     void turnsAmongWaitingRanksGoOnPaying() {
-        yields.note(0, MILLI / 10);
+        yields.noteLast(MILLI / 10, MILLI / 10);
         assertTrue(yields.pay(MILLI / 10));
         assertFalse(new Yields(true).pay(0));
     }
 
     @Test
-    void thePauseGrowsOnlyWhileSlicesKeepBeingLost() {
+    void thePauseGrowsWhileWaitsKeepBeingLost() {
         List<Long> pauses = new ArrayList<>();
-        for (int i = 0; i < 6; i++) {
+        for (int i = 0; i < 8; i++) {
             pauses.add(loseASlice());
         }
-        now += 2000 * MILLI;
-        pauses.add(loseASlice());
-        assertEquals(List.of(4L, 16L, 64L, 256L, 1000L, 1000L, 4L), pauses);
+        assertEquals(List.of(0L, 0L, 0L, 24L, 48L, 72L, 96L, 96L), pauses);
+    }
+
+    @Test
+    void aFewLostWaitsAmongManyCauseNoPause() {
+        for (int step = 0; step < 100; step++) {
+            assertEquals(0, loseASlice() + loseASlice() + loseASlice());
+            for (int waits = 0; waits < 30; waits++) {
+                yields.noteLast(MILLI / 100, now);
+            }
+        }
     }
 }

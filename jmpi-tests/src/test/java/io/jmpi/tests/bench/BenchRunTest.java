@@ -59,7 +59,7 @@ class BenchRunTest {
         assertEquals("<b>x", run.name());
         assertTrue(run.complete());
         assertEquals(
-                List.of("", "linear", "recursive-doubling"),
+                List.of("", "linear", "recursive-doubling", "shared"),
                 run.measurements().stream().map(Measurement::variant).sorted().toList());
     }
 

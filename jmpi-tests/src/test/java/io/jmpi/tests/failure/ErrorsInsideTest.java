@@ -1,7 +1,5 @@
 package io.jmpi.tests.failure;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -18,6 +16,8 @@ import io.jmpi.tests.support.Requires;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An overflowing stack or a full heap inside jmpi leaves the rank sound, or failed with that cause. */
 @Timeout(150)
@@ -114,7 +114,10 @@ class ErrorsInsideTest {
     }
 
     private static Outcome fillHeap(int millisAfterStart, boolean whileWaiting) {
-        return Job.of(FullHeap.class, 2).jvmOptions("-Xmx32m").args(millisAfterStart, whileWaiting).run();
+        return Job.of(FullHeap.class, 2)
+                .jvmOptions("-Xmx32m")
+                .args(millisAfterStart, whileWaiting)
+                .run();
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.trace.Summary;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,13 @@ public final class CollectiveParameters {
                     PREFIX + "radix", 2, Math.min(16, summary.ranks().size()), Tuning.DEFAULT.radix()));
         }
         return parameters;
+    }
+
+    /** Whether a line of {@link Narrowing#describe} lists an operation's algorithms. */
+    static boolean isAlgorithms(String line) {
+        return Arrays.stream(Collective.values())
+                .map(collective -> PREFIX + collective.label())
+                .anyMatch(name -> line.startsWith(name + " ") || line.startsWith(name + "["));
     }
 
     /** The ranks of an uneven collective do not agree on a size, so it gets one rule for all sizes. */

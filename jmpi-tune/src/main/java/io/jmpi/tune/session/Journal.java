@@ -10,6 +10,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.jmpi.text.HeapShortage;
+import io.jmpi.tune.ensemble.Space;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -84,27 +85,40 @@ public final class Journal implements Closeable {
         return Objects.requireNonNull(subject);
     }
 
-    /** Records the space, or refuses it if the trials so far were of another. */
-    void bind(String description) throws IOException {
+    /**
+     * Records the space, or refuses it if the trials so far were of another. The collectives may have gained algorithms, as in a
+     * later release: each trial still means what it did.
+     */
+    void bind(Space present) throws IOException {
+        String description = Narrowing.describe(present);
         if (space == null) {
             JsonObject line = new JsonObject();
             line.addProperty("space", description);
             write(line);
             space = description;
-        } else if (!space.equals(description)) {
-            List<String> before = space.lines().toList();
-            List<String> now = description.lines().toList();
-            String difference = now.stream()
-                    .filter(line -> !before.contains(line))
-                    .map(line -> " It did not have " + line + ".")
-                    .findFirst()
-                    .or(() -> before.stream()
-                            .filter(line -> !now.contains(line))
-                            .map(line -> " It also had " + line + ".")
-                            .findFirst())
-                    .orElse("");
-            throw new IOException(folder + " holds a search of another space." + difference + START_ANEW);
+            return;
         }
+        List<String> before = space.lines().toList();
+        List<String> now = description.lines().toList();
+        for (String line : now) {
+            if (!before.contains(line) && !CollectiveParameters.isAlgorithms(line)) {
+                throw anotherSpace("It did not have " + line);
+            }
+        }
+        for (String line : before) {
+            if (!now.contains(line) && now.stream().noneMatch(longer -> longer.startsWith(line + ", "))) {
+                throw anotherSpace("It also had " + line);
+            }
+        }
+        try {
+            trials.forEach(trial -> Changes.applied(present, trial.changes()));
+        } catch (IllegalArgumentException e) {
+            throw anotherSpace("In this one, " + e.getMessage());
+        }
+    }
+
+    private IOException anotherSpace(String difference) {
+        return new IOException(folder + " holds a search of another space. " + difference + "." + START_ANEW);
     }
 
     /** The trial is on the disk when this returns. */

@@ -53,7 +53,7 @@ public final class Session {
     public static Result run(
             TuningProblem problem, Journal journal, Budget budget, long seed, long startNanos, Consumer<Trial> listener)
             throws IOException, InterruptedException {
-        journal.bind(Narrowing.describe(problem.space()));
+        journal.bind(problem.space());
         Runs runs = new Runs(problem, journal, budget, startNanos, listener);
         Session session = new Session(problem, journal, budget, seed, runs);
         session.measureDefaults();

@@ -2,6 +2,7 @@ package io.jmpi.tests.simulation;
 
 import io.jmpi.Comm;
 import io.jmpi.collectives.Catalogue;
+import io.jmpi.core.comm.Blueprints;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
@@ -113,7 +114,7 @@ final class Cluster {
         ports.add(remote == null ? List.of(local) : List.of(local, remote));
         ports.getLast().forEach(port -> port.engine = floors.engine);
 
-        Job job = new BareJob(planner, host, hosts, lenders.get(rank));
+        Job job = new BareJob(planner, new Blueprints(), host, hosts, lenders.get(rank));
         List<Comm> comms = new ArrayList<>();
         Map<Integer, Board> boards = new HashMap<>();
         for (int index = 0; index <= SECOND_COMM; index++) {
@@ -220,7 +221,8 @@ final class Cluster {
     }
 
     /** Only what messages and collectives need. */
-    private record BareJob(Planner planner, Host host, Hosts hosts, SheetLender sheets) implements Job {
+    private record BareJob(Planner planner, Blueprints blueprints, Host host, Hosts hosts, SheetLender sheets)
+            implements Job {
 
         @Override
         public SendBuffer sendBuffer() {
