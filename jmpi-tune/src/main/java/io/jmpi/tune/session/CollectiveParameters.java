@@ -76,6 +76,15 @@ public final class CollectiveParameters {
                 .anyMatch(name -> line.startsWith(name + " ") || line.startsWith(name + "["));
     }
 
+    /** Whether one such line equals another, or differs only by more algorithms. */
+    static boolean covers(String later, String earlier) {
+        return later.equals(earlier) || (isAlgorithms(earlier) && words(later).containsAll(words(earlier)));
+    }
+
+    private static List<String> words(String line) {
+        return List.of(line.split(" = |, "));
+    }
+
     /** The ranks of an uneven collective do not agree on a size, so it gets one rule for all sizes. */
     private static Rule rule(Summary.CollectiveUse use) {
         String label = use.collective().label();

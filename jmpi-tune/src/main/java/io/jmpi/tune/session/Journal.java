@@ -87,16 +87,18 @@ public final class Journal implements Closeable {
 
     /**
      * Records the space, or refuses it if the trials so far were of another. The collectives may have gained algorithms, as in a
-     * later release: each trial still means what it did.
+     * later release.
+     *
+     * @return whether they have, so that the earlier trials may have run with other defaults
      */
-    void bind(Space present) throws IOException {
+    boolean bind(Space present) throws IOException {
         String description = Narrowing.describe(present);
         if (space == null) {
             JsonObject line = new JsonObject();
             line.addProperty("space", description);
             write(line);
             space = description;
-            return;
+            return false;
         }
         List<String> before = space.lines().toList();
         List<String> now = description.lines().toList();
@@ -106,7 +108,7 @@ public final class Journal implements Closeable {
             }
         }
         for (String line : before) {
-            if (!now.contains(line) && now.stream().noneMatch(longer -> longer.startsWith(line + ", "))) {
+            if (now.stream().noneMatch(later -> CollectiveParameters.covers(later, line))) {
                 throw anotherSpace("It also had " + line);
             }
         }
@@ -115,6 +117,7 @@ public final class Journal implements Closeable {
         } catch (IllegalArgumentException e) {
             throw anotherSpace("In this one, " + e.getMessage());
         }
+        return !before.containsAll(now);
     }
 
     private IOException anotherSpace(String difference) {

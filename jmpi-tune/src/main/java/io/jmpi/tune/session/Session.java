@@ -26,20 +26,26 @@ public final class Session {
 
     private static final double SLACK_SECONDS = 1;
 
+    private static final String OLDER_DEFAULTS =
+            " This search began with fewer algorithms, so its defaults may differ from"
+                    + " today's. To measure against those, choose another folder with --output.";
+
     private final TuningProblem problem;
     private final Journal journal;
     private final Budget budget;
     private final Runs runs;
     private final Ensemble ensemble;
+    private final String caveat;
     private final List<Double> defaultRuns = new ArrayList<>();
     private double bestSeconds = Double.POSITIVE_INFINITY;
     private int bestChanges;
 
-    private Session(TuningProblem problem, Journal journal, Budget budget, long seed, Runs runs) {
+    private Session(TuningProblem problem, Journal journal, Budget budget, long seed, Runs runs, String caveat) {
         this.problem = problem;
         this.journal = journal;
         this.budget = budget;
         this.runs = runs;
+        this.caveat = caveat;
         ensemble = new Ensemble(problem.space(), seed);
     }
 
@@ -53,9 +59,9 @@ public final class Session {
     public static Result run(
             TuningProblem problem, Journal journal, Budget budget, long seed, long startNanos, Consumer<Trial> listener)
             throws IOException, InterruptedException {
-        journal.bind(problem.space());
+        boolean hasGrown = journal.bind(problem.space());
         Runs runs = new Runs(problem, journal, budget, startNanos, listener);
-        Session session = new Session(problem, journal, budget, seed, runs);
+        Session session = new Session(problem, journal, budget, seed, runs, hasGrown ? OLDER_DEFAULTS : "");
         session.measureDefaults();
         session.search();
         return session.conclude();
@@ -231,6 +237,6 @@ public final class Session {
                 confirmation.noiseSeconds(),
                 choices,
                 confirmation.improved(),
-                confirmation.verdict());
+                confirmation.verdict() + caveat);
     }
 }

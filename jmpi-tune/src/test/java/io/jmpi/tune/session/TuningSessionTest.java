@@ -221,12 +221,14 @@ class TuningSessionTest {
     @Test
     void aSearchGoesOnWithAlgorithmsThatAreNew() throws Exception {
         Parameter few = Parameter.choice("jmpi.collective.bcast", List.of("auto", "chain"), "auto");
-        Parameter more = Parameter.choice(few.name(), List.of("auto", "chain", "shared"), "auto");
+        Parameter more = Parameter.choice(few.name(), List.of("auto", "shared", "chain"), "auto");
         Parameter another = Parameter.choice("jmpi.collective.gatherv", List.of("auto", "shared"), "auto");
         Objective time = (configuration, _) ->
                 Outcome.finished(configuration.get(few.name()).equals("shared") ? 1 : 2);
-        assertFalse(search(folder, new Space(List.of(few)), time, 30).improved());
-        assertTrue(search(folder, new Space(List.of(more, another)), time, 90).improved());
+        Result first = search(folder, new Space(List.of(few)), time, 30);
+        assertFalse(first.improved() || first.verdict().contains("fewer algorithms"), first::verdict);
+        Result second = search(folder, new Space(List.of(more, another)), time, 90);
+        assertTrue(second.improved() && second.verdict().contains("fewer algorithms"), second::verdict);
         String text = Files.readString(folder.resolve(Journal.FILE));
         assertRefused("another space. In this one,", new Space(List.of(few)), text);
         assertRefused("It did not have big", new Space(List.of(more, another, SPACE.parameter("big"))), text);
