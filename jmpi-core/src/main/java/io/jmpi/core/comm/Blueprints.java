@@ -60,7 +60,7 @@ public final class Blueprints {
     }
 
     /** For calls with no blocks. A record's own equals would take milliseconds to link. */
-    private static boolean areAlike(Call one, Call other) {
+    static boolean areAlike(Call one, Call other) {
         return one.collective() == other.collective()
                 && one.rank() == other.rank()
                 && one.root() == other.root()

@@ -62,13 +62,20 @@ final class EngineLock {
     private void contend() {
         noteContender(Thread.currentThread());
         contenders.incrementAndGet();
+        try {
+            awaitTurn();
+        } finally {
+            contenders.decrementAndGet();
+        }
+    }
+
+    private void awaitTurn() {
         for (int tries = 0; !tryLock(); tries++) {
             if (tries < 64) {
                 Thread.onSpinWait();
             } else if (tries < 256) {
                 scheduler.yieldCore();
             } else if (tries == TRIES_BEFORE_SUSPICION && isInsideARecord()) {
-                contenders.decrementAndGet();
                 throw new IllegalStateException(
                         "a record's constructor or accessor may not call jmpi while jmpi moves it");
             } else if (health.fatal == null || tries < TRIES_AFTER_AN_ERROR) {
@@ -77,7 +84,6 @@ final class EngineLock {
                 break; // the holder had no stack left to unlock with, and all that is left to do is to fail
             }
         }
-        contenders.decrementAndGet();
     }
 
     private void noteContender(Thread thread) {

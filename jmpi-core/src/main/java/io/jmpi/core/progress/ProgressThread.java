@@ -55,8 +55,7 @@ public abstract class ProgressThread extends Thread {
             try {
                 tick.run();
             } catch (OutOfMemoryError e) {
-                // Outside the lock nothing was half done, and the program may recover. The next tick makes up for this
-                // one.
+                // Outside the lock the engine is whole, and the program may recover. The next tick tries again.
                 if (engine.health.fatal != null) {
                     throw e;
                 }

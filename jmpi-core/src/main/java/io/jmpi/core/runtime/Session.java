@@ -45,9 +45,9 @@ final class Session implements MpiSession, Job {
     private final Communicator world;
     private final @Nullable IntConsumer threadAbort;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final Blueprints blueprints = new Blueprints();
 
     // Made on first use, under this object's monitor, so that start-up does not load their classes.
-    private final Blueprints blueprints = new Blueprints();
     private @Nullable SheetLender sheets;
     private @Nullable Communicator self;
     private volatile @Nullable SendBuffer sendBuffer;

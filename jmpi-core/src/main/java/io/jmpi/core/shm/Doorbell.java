@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * traffic senders read it from their own cache.
  *
  * <p><b>Dozing.</b> Beside that word is one on which a waiting thread sleeps itself, in the JNI library, with the same handshake. Any
- * frame or post wakes it. The JNI library's doorbell.c is the twin of this class.
+ * frame wakes it, and a post of the member that it awaits. The JNI library's doorbell.c is the twin of this class.
  */
 final class Doorbell {
     static final long BYTES = 384;

@@ -36,6 +36,9 @@ final class StallDetector {
     private long activity;
     private long frameBalance;
     private boolean greeted;
+    /** The launcher asks only once, and a full heap may cut an answer short. */
+    private boolean owesAnswer;
+
     private boolean toldStalled;
     /** Whether the launcher has heard of other threads, and so may have let a deadlock go on. */
     private boolean toldOfOthers;
@@ -72,8 +75,10 @@ final class StallDetector {
         } else if (engine.scheduler.nanoTime() - lastContact > ORPHAN_NANOS) {
             engine.abort("the launcher has died");
         }
-        if (launcher != null && launcher.isAsked()) {
+        owesAnswer |= launcher != null && launcher.isAsked();
+        if (launcher != null && owesAnswer) {
             launcher.answer(state());
+            owesAnswer = false;
         } else if (engine.scheduler.nanoTime() - lastSample >= SAMPLE_NANOS) {
             sample();
         } else {

@@ -2,6 +2,7 @@ package io.jmpi.core.comm;
 
 import static io.jmpi.core.schedule.Collective.ALLREDUCE;
 import static io.jmpi.core.schedule.Collective.REDUCE;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertSame;
 
@@ -70,6 +71,7 @@ class BlueprintsTest {
                 usual().on(shape(2048, 1, 0)),
                 usual().on(shape(2048, 0, 1)))) {
             assertNotSame(scheduleOf(usual()), scheduleOf(other), other::toString);
+            assertFalse(Blueprints.areAlike(usual(), other), other::toString); // even if their hashes collide
         }
         assertNotSame(
                 scheduleOf(usual()),
