@@ -60,7 +60,7 @@ final class Cluster {
     /** By communicator and member. */
     private final int[][] sheets = new int[SECOND_COMM + 1][];
 
-    private final String progress;
+    final String progress;
     private final @Nullable SharedMemory memory;
     private final @Nullable SimulatedFabric fabric;
 

@@ -148,7 +148,10 @@ final class Network {
             for (int i = 0; i < links.size(); i++) {
                 int peer = (start + i) % links.size();
                 Deque<Frame> link = links.get(peer);
-                for (int n = link.size(); n > 0 && (run.calm || !run.chance(delayPercent[peer])); n--) {
+                // The sender may be killed while the sink has a frame, which shortens the link.
+                for (int n = link.size();
+                        n > 0 && (run.calm || !run.chance(delayPercent[peer]));
+                        n = Math.min(n - 1, link.size())) {
                     Frame frame = link.remove();
                     work++;
                     if (!frames.onFrame(

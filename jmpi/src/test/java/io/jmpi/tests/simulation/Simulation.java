@@ -20,6 +20,8 @@ final class Simulation {
     /** The number of events after which a rank dies. */
     private final int deathTime;
 
+    private long boardWaitsEnded;
+
     private Simulation(Run run) {
         this.run = run;
         cluster = new Cluster(run, run.chance(10));
@@ -137,8 +139,22 @@ final class Simulation {
     }
 
     private void playUntilSilent() {
-        run.turns.play(() -> false);
-        require(errorInAnEngine().isEmpty(), () -> "an engine has met an error");
+        do {
+            run.turns.play(() -> false);
+            require(errorInAnEngine().isEmpty(), () -> "an engine has met an error");
+        } while (cluster.progress.equals("dedicated") && noteMovesOnBoards());
+    }
+
+    /** Rounds on a board are no events, so dedicated pollers, which nobody wakes, may use up their naps amid a call. */
+    private boolean noteMovesOnBoards() {
+        long before = boardWaitsEnded;
+        boardWaitsEnded = alive.stream()
+                .mapToLong(rank -> rank.floors.engine.progress.memoryWaitsEnded())
+                .sum();
+        if (boardWaitsEnded != before) {
+            run.record(-1, "boards have moved", -1, boardWaitsEnded);
+        }
+        return boardWaitsEnded != before;
     }
 
     /** Each of the others hears of it in its own time. */
