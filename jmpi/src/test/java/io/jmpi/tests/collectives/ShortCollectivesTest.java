@@ -14,7 +14,9 @@ import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,7 +61,7 @@ class ShortCollectivesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"barrier", "allreduce", "bcast from it", "bcasts to it"})
+    @ValueSource(strings = {"barrier", "allreduce", "bcast from it"})
     @Timeout(30)
     void waitingForARankThatHasLeftFails(String call) {
         MpiException failure = assertThrows(
@@ -69,12 +71,33 @@ class ShortCollectivesTest {
                         switch (call) {
                             case "barrier" -> world.barrier();
                             case "allreduce" -> world.allreduce(1, Op.SUM);
-                            case "bcast from it" -> world.bcastInt(1, 2);
-                            default -> IntStream.range(0, 1_000_000).forEach(value -> world.bcastInt(value, 0));
+                            default -> world.bcastInt(1, 2);
                         }
                     }
                 }));
         assertEquals(ErrorClass.PROC_ABORTED, failure.errorClass(), failure::getMessage);
+    }
+
+    /** Rank 1 hears only that the call has failed on the root, and may be the first to throw. */
+    @Test
+    @Timeout(30)
+    void aRootFailsIfAReaderHasLeft() {
+        AtomicReference<MpiException> ofRoot = new AtomicReference<>();
+        assertThrows(
+                MpiException.class,
+                () -> Mpi.runThreads(3, world -> {
+                    try {
+                        for (int value = 0; value < 1_000_000 && world.rank() != 2; value++) {
+                            assertEquals(value, world.bcastInt(value, 0));
+                        }
+                    } catch (MpiException e) {
+                        if (world.rank() == 0) {
+                            ofRoot.set(e);
+                        }
+                        throw e;
+                    }
+                }));
+        assertEquals(ErrorClass.PROC_ABORTED, ofRoot.get().errorClass(), ofRoot.get()::getMessage);
     }
 
     @MpiTest(ranks = 3)
