@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>jmpi-fabric</artifactId>
-  <description>The libfabric transport</description>
+  <description>The transports between hosts: libfabric, and jmpi's own TCP</description>
 
   <dependencies>
     <dependency>

@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The libfabric transport. It exports nothing. */
+/** The transports between hosts: libfabric, and jmpi's own TCP. It exports nothing. */
 @NullMarked
 module io.jmpi.fabric {
     requires static org.jspecify;
@@ -8,5 +8,5 @@ module io.jmpi.fabric {
     requires io.jmpi.jni;
 
     provides io.jmpi.core.transport.FabricProvider with
-            io.jmpi.fabric.LibfabricProvider;
+            io.jmpi.fabric.NetworkProvider;
 }

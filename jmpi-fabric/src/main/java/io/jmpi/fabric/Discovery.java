@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the provider and the interface. */
 final class Discovery {
-    /** The bridges of container and guest managers, which have the same address on every host. */
-    private static final List<String> PRIVATE_BRIDGES = List.of("docker", "virbr", "podman", "lxcbr", "lxdbr");
 
     /**
      * A provider on an interface.
@@ -133,16 +131,9 @@ final class Discovery {
         }
     }
 
-    /** Prefers an interface that reaches other hosts, then IPv4, then a provider with no layer that was not asked for. */
+    /** Among equals it prefers a provider with no layer that was not asked for. */
     private static int merit(Offer offer, String name) {
-        boolean bridge = false;
-        for (String prefix : PRIVATE_BRIDGES) {
-            bridge |= offer.device().startsWith(prefix);
-        }
-        return (offer.reachesOut() ? 8 : 0)
-                + (bridge ? 0 : 4)
-                + (offer.isIpv4() ? 2 : 0)
-                + (offer.provider().equals(name) ? 1 : 0);
+        return 2 * offer.merit() + (offer.provider().equals(name) ? 1 : 0);
     }
 
     private static MemorySegment query(Libfabric library, String name, boolean loopback) {

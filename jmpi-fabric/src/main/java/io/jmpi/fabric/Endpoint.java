@@ -16,11 +16,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A reliable, connectionless libfabric endpoint and its completion queue. It owns its domain. */
-final class Endpoint implements Wire {
+final class Endpoint implements RmaWire {
     private static final long CONTEXT_BYTES = fi_context2.sizeof();
 
     /** Later versions add to the error entry. */
@@ -192,6 +193,11 @@ final class Endpoint implements Wire {
             }
         }
         return count;
+    }
+
+    @Override
+    public void addCounters(Map<String, Long> counters) {
+        counters.put("fabric.provider." + Offer.coreOf(domain.provider), 1L);
     }
 
     @Override

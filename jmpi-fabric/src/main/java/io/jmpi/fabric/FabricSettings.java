@@ -3,7 +3,7 @@ package io.jmpi.fabric;
 import io.jmpi.core.settings.Setting;
 import java.util.List;
 
-/** The settings of the libfabric transport. */
+/** The settings of the transports between hosts. */
 final class FabricSettings {
     static final Setting<String> PROVIDER = Setting.text(
             "jmpi.fabric.provider",
@@ -15,7 +15,7 @@ final class FabricSettings {
             new Setting<>(
                     "jmpi.fabric.interface",
                     "auto",
-                    "The network between hosts. It is used or the job fails. auto is libfabric's first that leaves the host.") {
+                    "The network between hosts. It is used or the job fails. auto is libfabric's first that leaves the host, or on jmpi's TCP the first that connects.") {
                 @Override
                 public String expected() {
                     return "auto, an interface such as ib0, or a subnet such as 10.1.0.0/16";
@@ -38,7 +38,7 @@ final class FabricSettings {
             "256k",
             0,
             1 << 30,
-            "The longest message, in bytes, that goes through libfabric before its receive is posted.");
+            "The longest message, in bytes, that goes through the network before its receive is posted.");
 
     static final Setting<String> COALESCE = Setting.choice(
             "jmpi.fabric.coalesce",
@@ -52,7 +52,24 @@ final class FabricSettings {
             1_000_000,
             "Seconds for which a peer may fail to take a connection before it counts as lost.");
 
-    static final List<Setting<?>> ALL = List.of(PROVIDER, INTERFACE, LIBRARY, EAGER_LIMIT, COALESCE, CONNECT_TIMEOUT);
+    static final Setting<PortRange> PORTS =
+            new Setting<>(
+                    "jmpi.tcp.ports",
+                    "any",
+                    "The ports on which ranks listen with jmpi's TCP. Each rank of a host takes one.") {
+                @Override
+                public String expected() {
+                    return "any, a port, or a range such as 20000-20099";
+                }
+
+                @Override
+                protected PortRange parse(String text) {
+                    return PortRange.parse(text);
+                }
+            };
+
+    static final List<Setting<?>> ALL =
+            List.of(PROVIDER, INTERFACE, LIBRARY, EAGER_LIMIT, COALESCE, CONNECT_TIMEOUT, PORTS);
 
     private FabricSettings() {}
 }

@@ -29,12 +29,11 @@ final class FabricTransport implements Transport {
     private final Wire wire;
     private final WaitSet waitSet;
     private final Clock clock;
-    private final String provider;
     private final Peers peers;
     private final Directory directory;
     private final Outbox outbox;
     private final Inbox inbox;
-    private final RmaMover mover;
+    private final @Nullable RmaMover mover;
     private final Sleeper sleeper;
     private final Leaving leaving;
     private final Bursts bursts;
@@ -70,7 +69,6 @@ final class FabricTransport implements Transport {
         this.wire = wire;
         this.waitSet = waitSet;
         this.clock = clock;
-        provider = wire.card().provider();
         eagerLimit = settings.get(FabricSettings.EAGER_LIMIT);
         long connectSeconds = settings.get(FabricSettings.CONNECT_TIMEOUT);
         timeoutSeconds = settings.get(CoreSettings.PEER_TIMEOUT);
@@ -80,9 +78,9 @@ final class FabricTransport implements Transport {
         directory = peers.directory;
         outbox = new Outbox(wire, clock, peers, jobKey, connectSeconds);
         inbox = new Inbox(wire, clock, peers, outbox, jobKey);
-        mover = new RmaMover(wire, clock, peers);
+        mover = wire instanceof RmaWire rma ? new RmaMover(rma, clock, peers) : null;
         sleeper = new Sleeper(waitSet, clock);
-        leaving = new Leaving(peers, outbox, clock, provider, connectSeconds);
+        leaving = new Leaving(peers, outbox, clock, wire.card().provider(), connectSeconds);
         bursts = new Bursts(clock);
         // Last, since a rank can publish only once, and a failure above may lead to another provider.
         directory.publishCard();
@@ -149,7 +147,7 @@ final class FabricTransport implements Transport {
         if (directory.busy) {
             work += directory.takeAnswers();
         }
-        if (mover.openPulls > 0) {
+        if (mover != null && mover.openPulls > 0) {
             work += mover.advance();
         }
         // Last, since what has just arrived may have brought credits, and the sink's answers must not be held.
@@ -171,7 +169,8 @@ final class FabricTransport implements Transport {
 
     private void arrangePolling() {
         if (outbox.needsPolling()
-                || (mover.openPulls > 0 && mover.needsPolling())
+                || wire.needsPolling()
+                || (mover != null && mover.openPulls > 0 && mover.needsPolling())
                 || directory.busy
                 || peers.hasLosses()) {
             keepPolling();
@@ -194,7 +193,7 @@ final class FabricTransport implements Transport {
     }
 
     @Override
-    public BulkMover bulk(int peer) {
+    public @Nullable BulkMover bulk(int peer) {
         return mover;
     }
 
@@ -212,7 +211,9 @@ final class FabricTransport implements Transport {
             arrangePolling();
         }
         inbox.postReceives();
-        if (inbox.hasPackets() || mover.hasCompletions() || (waitSet.seesTraffic() && !waitSet.mayWait())) {
+        if (inbox.hasPackets()
+                || (mover != null && mover.hasCompletions())
+                || (waitSet.seesTraffic() && !waitSet.mayWait())) {
             return false;
         }
         sleeper.arm();
@@ -269,30 +270,37 @@ final class FabricTransport implements Transport {
     @Override
     public void revokePulls(int rank) {
         if (rank == ALL_PEERS) {
-            mover.revokeAll();
+            if (mover != null) {
+                mover.revokeAll();
+            }
             return;
         }
         Peer peer = peers.get(rank);
         peers.forget(peer);
-        mover.revoke(peer);
+        if (mover != null) {
+            mover.revoke(peer);
+        }
         arrangePolling();
     }
 
     @Override
     public void addCounters(Map<String, Long> counters) {
-        counters.put("fabric.provider." + Offer.coreOf(provider), 1L);
-        counters.put("fabric.frames.sent", framesSent);
-        counters.put("fabric.bytes.sent", bytesSent);
-        counters.put("fabric.bytes.pulled", mover.bytesPulled());
-        counters.put("fabric.packets.sent", outbox.packetsSent());
-        counters.put("fabric.packets.dropped", inbox.packetsDropped());
+        String name = wire.transportName();
+        counters.put(name + ".frames.sent", framesSent);
+        counters.put(name + ".bytes.sent", bytesSent);
+        counters.put(name + ".packets.sent", outbox.packetsSent());
+        counters.put(name + ".packets.dropped", inbox.packetsDropped());
+        if (mover != null) {
+            counters.put(name + ".bytes.pulled", mover.bytesPulled());
+        }
+        wire.addCounters(counters);
     }
 
     @Override
     public void close() {
         directory.close();
         waitSet.close();
-        mover.revokeAll();
+        revokePulls(ALL_PEERS);
         wire.close();
     }
 }

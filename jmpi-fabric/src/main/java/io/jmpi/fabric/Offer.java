@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one {@code fi_info} offers.
+ * What one {@code fi_info} offers, or one address of an interface.
  *
  * @param provider its name with its layers, such as {@code tcp;ofi_rxm}
  * @param device a network interface, or on verbs an RDMA device
@@ -22,8 +22,14 @@ import org.jspecify.annotations.Nullable;
 record Offer(String provider, String device, @Nullable InetAddress address) {
     static final String VERBS = "verbs;ofi_rxm";
 
+    /** Stands for jmpi's own TCP where a provider is named. */
+    static final String OWN_TCP = "jmpi's TCP";
+
+    /** The bridges of container and guest managers, which have the same address on every host. */
+    private static final List<String> PRIVATE_BRIDGES = List.of("docker", "virbr", "podman", "lxcbr", "lxdbr");
+
     /** The providers that move data through the kernel's sockets, so that no device ever holds an address. */
-    private static final List<String> ON_SOCKETS = List.of("tcp", "sockets", "net", "udp");
+    private static final List<String> ON_SOCKETS = List.of("tcp", "sockets", "net", "udp", OWN_TCP);
 
     private static final int AF_INET = 2;
     private static final int AF_INET6 = 10;
@@ -70,6 +76,15 @@ record Offer(String provider, String device, @Nullable InetAddress address) {
                 && !address.isLoopbackAddress()
                 && !address.isAnyLocalAddress()
                 && !(address.isLinkLocalAddress() && !isIpv4());
+    }
+
+    /** Prefers an interface that reaches other hosts, then one that is no bridge, then IPv4. */
+    int merit() {
+        boolean bridge = false;
+        for (String prefix : PRIVATE_BRIDGES) {
+            bridge |= device.startsWith(prefix);
+        }
+        return (reachesOut() ? 4 : 0) + (bridge ? 0 : 2) + (isIpv4() ? 1 : 0);
     }
 
     boolean isIpv4() {

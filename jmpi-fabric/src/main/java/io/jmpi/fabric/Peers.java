@@ -113,6 +113,18 @@ final class Peers implements Directory.Listener {
         }
     }
 
+    /** Takes over an error that the wire has found by itself, and lets it rest once the peer is past needing it. */
+    void consultWire(Peer peer) {
+        if (peer.address == Wire.NO_ADDRESS) {
+            return;
+        }
+        if (peer.lostBecause != null || (peer.left && Leaving.isPastGrace(peer, clock.nanos()))) {
+            wire.stopConnecting(peer.address);
+        } else if (wire.errorOf(peer.address) != 0) {
+            loseConnection(peer, wire.describe(wire.errorOf(peer.address), "connect"));
+        }
+    }
+
     /** Gives up a peer for an error of its connection, which may never have worked. */
     void loseConnection(Peer peer, String cause) {
         loseContact(peer, wasReached(peer) ? "the connection broke: " + cause : cause);
@@ -121,9 +133,12 @@ final class Peers implements Directory.Listener {
     /** Gives up a peer that cannot be sent to, and adds the likely cures. */
     void loseContact(Peer peer, String cause) {
         String memlock = Offer.isVerbs(own.provider()) ? RdmaHost.memlockAdvice() : null;
-        String network = wasReached(peer)
-                ? ""
-                : ". Set " + FabricSettings.INTERFACE.variable() + " to a network that all hosts share";
+        String trouble = wire.ownTrouble();
+        String network = trouble != null
+                ? ". " + trouble
+                : wasReached(peer)
+                        ? ""
+                        : ". Set " + FabricSettings.INTERFACE.variable() + " to a network that all hosts share";
         lose(peer, cause + network + (memlock == null ? "" : ". " + memlock));
     }
 

@@ -54,6 +54,7 @@ final class Pulse {
         long timeout = TimeUnit.SECONDS.toNanos(timeoutSeconds);
         int slowing = Math.ceilDiv(peers.known().size(), PEERS_PER_BEAT);
         for (Peer peer : peers.known()) {
+            peers.consultWire(peer);
             boolean unsure = !peer.left && (peer.refused || !peer.hasAnswered() || peer.lostBecause != null);
             peer.unsureNanos = unsure ? peer.unsureNanos + gap : 0;
             if (peer.unsureNanos >= ASKING_NANOS && peer.finishQuestions == 0) {

@@ -3,7 +3,7 @@ package io.jmpi.fabric;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import io.jmpi.core.transport.BulkMover;
-import io.jmpi.fabric.Wire.Registration;
+import io.jmpi.fabric.RmaWire.Registration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class RmaMover implements BulkMover {
     /** So that waiting for reads ends under a clock that stands still, as a simulated one may. */
     private static final int MOST_DRAINING_POLLS = 1 << 22;
 
-    private final Wire wire;
+    private final RmaWire wire;
     private final Clock clock;
     private final Peers peers;
     private final long readBytes;
@@ -50,7 +50,7 @@ final class RmaMover implements BulkMover {
     private boolean revoked;
     private long bytesPulled;
 
-    RmaMover(Wire wire, Clock clock, Peers peers) {
+    RmaMover(RmaWire wire, Clock clock, Peers peers) {
         this.wire = wire;
         this.clock = clock;
         this.peers = peers;

@@ -1,11 +1,12 @@
 package io.jmpi.fabric;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A network as {@link FabricTransport} needs it: whole packets between endpoints, and reads of registered memory. Receives
- * are filled in the order of their posting, but may complete in another. A broken connection may lose packets in silence.
+ * A network as {@link FabricTransport} needs it: whole packets between endpoints. A peer's packets take receives in
+ * the order of their sending, but may complete in another. A broken connection may lose packets in silence.
  *
  * <p>The calls that post return zero, {@link #AGAIN} or another negative error number. An operation that was posted ends
  * once, during {@link #progress}. All calls are made under the engine's lock, and none waits.
@@ -52,38 +53,31 @@ interface Wire {
     /** Words for a call's error number, which may have either sign. */
     String describe(long error, String call);
 
-    /** Lets peers read the memory, or else lets {@link #read} write to it. Null if the network refuses. */
-    @Nullable
-    Registration register(long address, long bytes, boolean forPeers);
-
-    /** Whether the memory that a read writes to must be registered. */
-    boolean registersLocalBuffers();
-
-    long largestReadBytes();
-
-    long read(
-            Operation operation,
-            long address,
-            long bytes,
-            @Nullable Registration local,
-            long peer,
-            long from,
-            long key);
-
-    /** Ends all operations with no completion, while a read is in flight. From then on, all posts get {@link #AGAIN}. */
-    void stopDuringRead();
-
-    /** Ends all operations and registrations, and frees everything. */
-    void close();
-
-    /** Registered memory. */
-    interface Registration {
-        /** With the key, how a peer names its start. */
-        long remoteAddress();
-
-        long key();
-
-        /** A later read of it fails. It may be called again. */
-        void close();
+    /** Whether it has work that neither ends an operation by itself nor counts as traffic, and so needs {@link #progress}. */
+    default boolean needsPolling() {
+        return false;
     }
+
+    /** Zero, or the error that a send to the peer would meet. */
+    default long errorOf(long peer) {
+        return 0;
+    }
+
+    /** Nothing that was sent to the peer need arrive any more, so no connection need be made for that. */
+    default void stopConnecting(long peer) {}
+
+    /** Why this endpoint last failed to make or take a connection, if the cause was its own. */
+    default @Nullable String ownTrouble() {
+        return null;
+    }
+
+    /** The value of {@code jmpi.transport} that stands for it, with which the names of counters start. */
+    default String transportName() {
+        return "fabric";
+    }
+
+    default void addCounters(Map<String, Long> counters) {}
+
+    /** Ends all operations, and frees everything. */
+    void close();
 }

@@ -82,7 +82,7 @@ public final class SimulatedFabric {
     }
 
     /** One rank's end. It registers no memory, so large messages go in frames. */
-    private final class Line implements Wire, WaitSet {
+    private final class Line implements RmaWire, WaitSet {
         private final int rank;
 
         /** What is on its way here, by sender. */

@@ -68,7 +68,7 @@ final class TunedSettings {
         if (switches) {
             add(choice(TRANSPORT, AUTO, FABRIC), null);
         }
-        if (sharesHosts && !transport.equals(FABRIC)) {
+        if (sharesHosts && !CoreSettings.isNetwork(transport)) {
             String when = switches ? AUTO : null;
             add(sizes(CoreSettings.SHM_EAGER_LIMIT.name(), 4 << 10, 4 << 20, 4), when);
             add(sizes(CoreSettings.SHM_PIECE.name(), 2 << 10, 32 << 10, 2), when);
@@ -76,10 +76,12 @@ final class TunedSettings {
                 add(choice(CoreSettings.SHM_SINGLE_COPY.name(), AUTO, "off"), when);
             }
         }
-        boolean usesFabric = transport.equals(FABRIC) || (spansHosts && transport.equals(AUTO));
+        boolean usesFabric = CoreSettings.isNetwork(transport) || (spansHosts && transport.equals(AUTO));
         if (usesFabric || switches) {
             String when = usesFabric ? null : FABRIC;
-            add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts)), when);
+            if (!transport.equals("tcp")) {
+                add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts)), when);
+            }
             add(sizes("jmpi.fabric.eager-limit", 4 << 10, 4 << 20, 4), when);
             add(choice("jmpi.fabric.coalesce", "on", "off"), when);
         }

@@ -30,7 +30,8 @@ final class ProcessWiring {
         int rank = bootstrap.rank();
         int size = bootstrap.size();
         String wanted = settings.get(CoreSettings.TRANSPORT);
-        if (size == 1 && !(wanted.equals("fabric") && bootstrap.launched())) {
+        boolean networkOnly = CoreSettings.isNetwork(wanted);
+        if (size == 1 && !(networkOnly && bootstrap.launched())) {
             return ThreadJob.wiring(0, new Mailbox[] {Mailbox.inProcess(0)}, settings);
         }
         if (rank == 0) {
@@ -44,8 +45,7 @@ final class ProcessWiring {
         MailboxFiles files = new MailboxFiles(
                 settings, name != null ? name : HexFormat.of().toHexDigits(job.getLong()), jobKey, rank, size);
         try {
-            boolean fabricOnly = wanted.equals("fabric");
-            files.createOwn(fabricOnly ? 0 : lanes(settings, size));
+            files.createOwn(networkOnly ? 0 : lanes(settings, size));
             bootstrap.fence();
             Host host = files.mapPeers();
             BitSet local = host.members();
@@ -57,19 +57,19 @@ final class ProcessWiring {
                         "jmpi.transport is shm, but rank " + rank + " shares no memory with rank "
                                 + local.nextClearBit(0));
             }
-            if (fabricOnly) {
+            if (networkOnly) {
                 local.clear();
                 local.set(rank);
             } else if (!singleCopy.equals("off")) {
                 host.admitPeers();
             }
-            Transport remote = fabricOnly || !oneHost ? fabric().open(settings, bootstrap, jobKey, oneHost) : null;
+            Transport remote = networkOnly || !oneHost ? fabric().open(settings, bootstrap, jobKey, oneHost) : null;
             HostMap.publish(bootstrap, host);
             bootstrap.fence();
-            if (!fabricOnly && singleCopy.equals("on")) {
+            if (!networkOnly && singleCopy.equals("on")) {
                 requireSingleCopy(host, remote); // only now have all ranks admitted their peers
             }
-            Hosts hosts = HostMap.read(bootstrap, host, fabricOnly);
+            Hosts hosts = HostMap.read(bootstrap, host, networkOnly);
             return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
         } catch (RuntimeException e) {
             files.closeOwn();

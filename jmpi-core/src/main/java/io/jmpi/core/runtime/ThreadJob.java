@@ -37,11 +37,11 @@ final class ThreadJob {
         if (ranks < 1 || ranks > MOST_RANKS) {
             throw new MpiException(ErrorClass.ARG, "a job of threads has 1 to " + MOST_RANKS + " ranks, not " + ranks);
         }
-        if (settings.get(CoreSettings.TRANSPORT).equals("fabric")
+        if (CoreSettings.isNetwork(settings.get(CoreSettings.TRANSPORT))
                 || settings.get(CoreSettings.SHM_SINGLE_COPY).equals("on")) {
             throw new MpiException(
                     ErrorClass.UNSUPPORTED_OPERATION,
-                    "jmpi.transport=fabric and jmpi.shm.single-copy=on need ranks that are processes, not threads");
+                    "jmpi.transport=fabric or tcp, and jmpi.shm.single-copy=on, need ranks that are processes, not threads");
         }
         ThreadJob job = new ThreadJob();
         job.start(ranks, settings, body);

@@ -6,8 +6,8 @@ import java.util.List;
 public final class CoreSettings {
     public static final Setting<String> TRANSPORT = Setting.choice(
             "jmpi.transport",
-            List.of("auto", "shm", "fabric"),
-            "How ranks talk. auto uses shared memory inside a host and libfabric between hosts.");
+            List.of("auto", "shm", "tcp", "fabric"),
+            "How ranks talk. auto uses shared memory inside a host and libfabric between hosts. tcp is jmpi's own, with no libfabric.");
 
     public static final Setting<String> PROGRESS = Setting.choice(
             "jmpi.progress",
@@ -81,6 +81,11 @@ public final class CoreSettings {
             "The libpmix for Open MPI's mpirun and srun --mpi=pmix. auto is the launcher's own, or else the system's.");
 
     private CoreSettings() {}
+
+    /** Whether that value of {@link #TRANSPORT} has the ranks of one host use the network too. */
+    public static boolean isNetwork(String transport) {
+        return transport.equals("tcp") || transport.equals("fabric");
+    }
 
     public static List<Setting<?>> declared() {
         return List.of(

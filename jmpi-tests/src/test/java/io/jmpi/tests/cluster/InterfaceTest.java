@@ -11,6 +11,7 @@ import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.io.File;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Choosing among the networks of two hosts, which are network namespaces. Only one network joins them. */
 @Tag("process")
 class InterfaceTest {
-    /** On {@code silent} packets vanish, and on {@code apart} there is no route to the other host. */
+    /** On {@code silent} packets vanish, and on {@code apart} there is no route to the other host. Both have 172.18.0.1. */
     private static final String HOSTS = """
             mount -t tmpfs run /run
             ip link set lo up
@@ -35,6 +36,8 @@ class InterfaceTest {
               ip -n host$host addr add 10.1.0.1$host/24 dev joined
               ip -n host$host addr add 10.1.1.1$host/24 dev silent
               ip -n host$host addr add 10.2.$host.1/24 dev apart
+              ip -n host$host addr add 172.18.0.1/16 dev apart-end
+              [[ $JMPI_FABRIC_INTERFACE != *:* ]] || ip -n host$host addr add fd00::1$host/64 dev joined nodad
               for name in lo joined silent silent-end apart apart-end; do ip -n host$host link set $name up; done
               ip -n host$host neigh add 10.1.1.1$((1 - host)) lladdr 02:00:00:00:00:01 dev silent
             done
@@ -66,6 +69,20 @@ class InterfaceTest {
         assertEquals("", outcome.stderr());
     }
 
+    /** It needs no libfabric. */
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "joined", "fd00::/64"})
+    void ownTcpFindsTheNetworkThatConnects(String network) {
+        Outcome outcome = run(Transport.OWN_TCP, network, 30).assertSuccess();
+        assertTrue(outcome.stdout().contains("tcp.connections.made=1"), outcome::toString);
+        assertEquals("", outcome.stderr());
+    }
+
+    @Test
+    void ownTcpNamesBothAddressesIfNoneConnects() {
+        assertRefused(run(Transport.OWN_TCP, "silent", 1), "of 10.1.1.10", "of 10.1.1.11", "JMPI_FABRIC_INTERFACE");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "TCP,            silent,      10.1.1.10, 10.1.1.11",
@@ -80,7 +97,9 @@ class InterfaceTest {
     @ParameterizedTest
     @ValueSource(strings = {"ib7", "10.1.0.0/29"})
     void aMissingNetworkIsNotSwapped(String network) {
-        assertRefused(run(Transport.TCP, network, 30), "\"" + network + "\"", "joined (10.1.0.1");
+        for (Transport transport : List.of(Transport.OWN_TCP, Transport.TCP)) {
+            assertRefused(run(transport, network, 30), "\"" + network + "\"", "joined (10.1.0.1");
+        }
     }
 
     @Test
@@ -90,6 +109,7 @@ class InterfaceTest {
 
     private static Outcome run(Transport transport, String network, int connectSeconds) {
         Map<String, String> variables = transport.environment();
+        boolean own = transport == Transport.OWN_TCP;
         return Command.jmpiexec(
                         "-n",
                         "2",
@@ -103,7 +123,10 @@ class InterfaceTest {
                         classPath,
                         InterfaceProbe.class.getName())
                 .prefix("env", "-u", "FI_TCP_IFACE", "unshare", "-rnm", "bash", "-ec", HOSTS, "hosts")
-                .env("JMPI_FABRIC_LIBRARY", variables.getOrDefault("JMPI_FABRIC_LIBRARY", "libfabric.so.1"))
+                .env("JMPI_TRANSPORT", own ? "tcp" : "auto")
+                .env(
+                        "JMPI_FABRIC_LIBRARY",
+                        own ? "/no/libfabric" : variables.getOrDefault("JMPI_FABRIC_LIBRARY", "libfabric.so.1"))
                 .env("JMPI_FABRIC_PROVIDER", "tcp")
                 .env("JMPI_FABRIC_INTERFACE", network)
                 .env("JMPI_FABRIC_CONNECT_TIMEOUT", String.valueOf(connectSeconds))

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class CollectivesProcessesTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP", "SOCKETS"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP", "SOCKETS"})
     void onProcesses(Transport transport) {
         Requires.longFormsIf(transport == Transport.SOCKETS);
         Job.of(SweepJob.class, 3).transport(transport).run().assertSuccess();

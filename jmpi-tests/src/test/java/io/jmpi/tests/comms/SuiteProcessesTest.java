@@ -13,9 +13,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class SuiteProcessesTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void theSuiteHoldsBetweenProcesses(Transport transport) {
-        Requires.longFormsIf(transport == Transport.TCP);
+        Requires.longFormsIf(transport != Transport.SHM);
         String printed = Job.of(Suite.class, Suite.RANKS)
                 .transport(transport)
                 .run()

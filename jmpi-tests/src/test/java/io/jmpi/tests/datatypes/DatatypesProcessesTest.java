@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class DatatypesProcessesTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void onProcesses(Transport transport) {
         Job.of(Checks.class, 3).transport(transport).run().assertSuccess();
     }

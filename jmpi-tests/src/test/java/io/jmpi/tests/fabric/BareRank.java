@@ -84,12 +84,15 @@ final class BareRank implements FrameSink {
     private void keepsItsContract() throws Exception {
         survivesAFailedCopy();
         deliversInOrder();
-        pullsExposedMemory();
+        if (transport.bulk(other) != null) {
+            pullsExposedMemory();
+        }
+        meet(); // so that nothing is left to send
         wakesOnlyWhenWatching();
         refusesFramesThatNobodyTakes();
         leavesWithoutLoss();
         assertNull(loss);
-        assertEquals(0, counter("fabric.packets.dropped"));
+        assertEquals(0, counter("packets.dropped"));
         transport.close();
     }
 
@@ -148,7 +151,7 @@ final class BareRank implements FrameSink {
             meet();
             exposure.close();
             assertArrayEquals(pattern(1 - other, bytes), theirs.toArray(JAVA_BYTE));
-            assertEquals(bytes, counter("fabric.bytes.pulled"));
+            assertEquals(bytes, counter("bytes.pulled"));
         }
     }
 
@@ -234,7 +237,7 @@ final class BareRank implements FrameSink {
 
     private void dropsOtherKeys() {
         send(1, 0, 0, new byte[8]);
-        pollUntil(() -> counter("fabric.packets.dropped") == 1 && counter("fabric.packets.sent") == 1);
+        pollUntil(() -> counter("packets.dropped") == 1 && counter("packets.sent") == 1);
         assertTrue(frames.isEmpty());
         bootstrap.fence();
         transport.close();
@@ -279,6 +282,6 @@ final class BareRank implements FrameSink {
     private long counter(String name) {
         Map<String, Long> counters = new HashMap<>();
         transport.addCounters(counters);
-        return counters.get(name);
+        return counters.get(System.getenv("JMPI_TRANSPORT") + "." + name);
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class BurstTest {
     @ParameterizedTest
-    @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})
+    @EnumSource(names = {"OWN_TCP", "TCP", "TCP_LIBFABRIC2"})
     void endOfABurstArrivesWhileTheSenderIsAway(Transport transport, @TempDir Path folder) {
         Job.of(Rank.class, 2).transport(transport).args(folder).run().assertSuccess();
     }
@@ -46,7 +46,7 @@ class BurstTest {
                     world.barrier();
                 }
                 if (world.rank() == 0) {
-                    long packets = world.counters().get("fabric.packets.sent");
+                    long packets = world.counters().get(System.getenv("JMPI_TRANSPORT") + ".packets.sent");
                     assertTrue(packets < ROUNDS * MESSAGES, packets + " packets");
                 }
             });

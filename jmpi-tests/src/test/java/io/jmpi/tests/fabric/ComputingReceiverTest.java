@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class ComputingReceiverTest {
     @ParameterizedTest
-    @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})
+    @EnumSource(names = {"OWN_TCP", "TCP", "TCP_LIBFABRIC2"})
     void sendsThatNeedAnAnswerGetIt(Transport transport, @TempDir Path folder) {
         Job.of(Rank.class, 2)
                 .transport(transport)

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class FinishedPeerTest {
     @ParameterizedTest
-    @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})
+    @EnumSource(names = {"OWN_TCP", "TCP", "TCP_LIBFABRIC2"})
     void onlyASendThatItMustMatchFails(Transport transport, @TempDir Path folder) {
         Job.of(Latecomer.class, 3)
                 .transport(transport)

@@ -44,7 +44,9 @@ class GoodNeighbourTest {
             """;
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SHM")
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"SHM", "OWN_TCP"})
     void keepsSignalHandlersAndListensOnLoopbackOnly(Transport transport) {
         // In a network of its own, where a provider left to itself would prefer the other interface.
         Requires.that(

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random traffic survives the resets of its connections, or fails long before any time-out and names one. */
+/** Random traffic survives the resets of its connections. Over libfabric it may instead fail, long before any time-out, and name one. */
 @Tag("process")
 class RandomResetTest {
     private static final long SEED = Long.getLong("jmpitest.seed", 1);
@@ -32,7 +32,7 @@ class RandomResetTest {
     static Stream<Arguments> runs() {
         return LongStream.range(SEED, SEED + (Requires.ALL ? 10 : 1))
                 .boxed()
-                .flatMap(seed -> Stream.of(Transport.TCP, Transport.TCP_LIBFABRIC2)
+                .flatMap(seed -> Stream.of(Transport.OWN_TCP, Transport.TCP, Transport.TCP_LIBFABRIC2)
                         .map(transport -> Arguments.of(transport, seed)));
     }
 
@@ -48,7 +48,8 @@ class RandomResetTest {
                 .prefix(Checkout.java(), "-cp", Job.testClassPath(), Resetter.class.getName(), Long.toString(seed));
         Outcome outcome = OwnNetwork.around(job).timeout(Duration.ofMinutes(2)).run();
         assertTrue(outcome.stdout().contains("reset a connection"), outcome::toString);
-        if (outcome.exitCode() == 0) {
+        if (outcome.exitCode() == 0 || transport == Transport.OWN_TCP) {
+            outcome.assertSuccess();
             assertTrue(outcome.stdout().contains("checked " + RANKS * MESSAGES + " messages"), outcome::toString);
         } else {
             assertTrue(outcome.stderr().matches("(?s).*from .* to .*: the connection broke.*"), outcome::toString);

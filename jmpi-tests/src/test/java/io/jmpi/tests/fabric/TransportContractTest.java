@@ -22,7 +22,7 @@ class TransportContractTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})
+    @EnumSource(names = {"OWN_TCP", "TCP", "TCP_LIBFABRIC2"})
     void losesAPeerThatTakesNoConnection(Transport transport) {
         Job.of(BareRank.class, 2)
                 .transport(transport)

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SurvivorTest {
     /** The shell outlives rank 1, so the launcher sees nothing of its death. */
     @ParameterizedTest
-    @CsvSource({"SHM, test", "TCP, recv"})
+    @CsvSource({"SHM, test", "OWN_TCP, recv", "TCP, recv"})
     void aDeathThatTheLauncherMissesIsAnError(Transport transport, String call) {
         Outcome outcome = Command.jmpiexec(
                         "-n",

@@ -19,9 +19,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class FilesProcessesTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void holdsBetweenProcesses(Transport transport, @TempDir Path folder) {
-        Requires.longFormsIf(transport == Transport.TCP);
+        Requires.longFormsIf(transport != Transport.SHM);
         Outcome outcome = Job.of(Ranks.class, RANKS)
                 .transport(transport)
                 .args(folder)

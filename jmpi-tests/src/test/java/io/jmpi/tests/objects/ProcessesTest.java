@@ -35,9 +35,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class ProcessesTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void theSuiteHolds(Transport transport) {
-        Requires.longFormsIf(transport == Transport.TCP);
+        Requires.longFormsIf(transport != Transport.SHM);
         Outcome outcome = Job.of(Suite.class, 3).transport(transport).run().assertSuccess();
         assertEquals(Suite.TESTS.names(), outcome.stdout().lines().toList());
     }

@@ -30,7 +30,7 @@ class RandomTrafficTest {
 
     /** Without the helper's tick, a lost wake-up is a hang. */
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void noWakeUpIsLost(Transport transport) {
         assertTraffic(Job.of(RandomTraffic.class, 3).transport(transport).jvmOptions("-Dio.jmpi.tick=off"), 1 << 20);
     }

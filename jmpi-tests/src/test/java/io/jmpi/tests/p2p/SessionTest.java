@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class SessionTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP", "SOCKETS"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP", "SOCKETS"})
     void closingWhileAnExceptionUnwindsDoesNotHang(Transport transport) {
         Outcome outcome = Job.of(Unwinding.class, 2).transport(transport).run().assertFailure();
         assertTrue(outcome.stderr().contains("the original failure"), outcome::toString);
@@ -47,7 +47,7 @@ class SessionTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP", "SOCKETS"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP", "SOCKETS"})
     void completedSendsArriveAfterTheSenderHasLeft(Transport transport) {
         Outcome outcome =
                 Job.of(EarlyLeaver.class, 2).transport(transport).run().assertSuccess();

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("process")
 class IdleTest {
     @ParameterizedTest
-    @CsvSource({"SHM", "TCP"})
+    @CsvSource({"SHM", "OWN_TCP", "TCP"})
     void aBlockedRankSleepsAndWakesOnlyAFewTimesASecond(Transport transport) {
         Job.of(Blocked.class, 2)
                 .transport(transport)

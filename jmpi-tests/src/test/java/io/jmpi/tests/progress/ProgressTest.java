@@ -22,8 +22,8 @@ class ProgressTest {
 
     @ParameterizedTest
     @CsvSource({
-        "SHM, auto, on-demand", "SHM, off, on-demand", "TCP, auto, on-demand",
-        "SHM, auto, dedicated", "SHM, off, dedicated", "TCP, auto, dedicated"
+        "SHM, auto, on-demand", "SHM, off, on-demand", "OWN_TCP, auto, on-demand", "TCP, auto, on-demand",
+        "SHM, auto, dedicated", "SHM, off, dedicated", "OWN_TCP, auto, dedicated", "TCP, auto, dedicated"
     })
     void operationsCompleteWhileARankIsAway(Transport transport, String singleCopy, String mode) {
         Requires.longFormsIf(mode.equals("dedicated") && !(transport == Transport.SHM && singleCopy.equals("auto")));

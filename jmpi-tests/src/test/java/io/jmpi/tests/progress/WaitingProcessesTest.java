@@ -16,9 +16,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WaitingProcessesTest {
     /** With one carrier, a virtual thread that kept it while blocked would stop all others. */
     @ParameterizedTest
-    @CsvSource({"SHM, on-demand", "SHM, dedicated", "SHM, none", "TCP, on-demand", "TCP, dedicated", "TCP, none"})
+    @CsvSource({
+        "SHM, on-demand",
+        "SHM, dedicated",
+        "SHM, none",
+        "OWN_TCP, on-demand",
+        "OWN_TCP, dedicated",
+        "OWN_TCP, none",
+        "TCP, on-demand",
+        "TCP, dedicated",
+        "TCP, none"
+    })
     void onProcessesWithOneCarrier(Transport transport, String mode) {
-        Requires.longFormsIf(transport == Transport.TCP && !mode.equals("on-demand"));
+        Requires.longFormsIf(transport != Transport.SHM && !mode.equals("on-demand"));
         Outcome outcome = Job.of(Scenarios.class, 2)
                 .transport(transport)
                 .setting("jmpi.progress", mode)

@@ -10,6 +10,8 @@ import java.util.Map;
 /** The ways in which the ranks of a test job can talk. libfabric is held to the loopback interface. */
 public enum Transport {
     SHM,
+    /** jmpi's own. The rest are libfabric's providers. */
+    OWN_TCP,
     TCP,
     SOCKETS,
     /** Provider tcp of the libfabric 2.x that JMPITEST_LIBFABRIC2 names. */
@@ -21,6 +23,8 @@ public enum Transport {
     public Map<String, String> environment() {
         if (this == SHM) {
             return Map.of("JMPI_TRANSPORT", "shm");
+        } else if (this == OWN_TCP) {
+            return Map.of("JMPI_TRANSPORT", "tcp");
         }
         Map<String, String> variables = new HashMap<>();
         variables.put("JMPI_TRANSPORT", "fabric");

@@ -16,9 +16,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class TopologySuiteProcessesTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void holdsBetweenProcesses(Transport transport) {
-        Requires.longFormsIf(transport == Transport.TCP);
+        Requires.longFormsIf(transport != Transport.SHM);
         String started = Job.of(Suite.class, RANKS)
                 .transport(transport)
                 .run()

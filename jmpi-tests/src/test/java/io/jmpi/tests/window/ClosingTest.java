@@ -23,9 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("process")
 class ClosingTest {
     @ParameterizedTest
-    @CsvSource({"SHM", "TCP"})
+    @CsvSource({"SHM", "OWN_TCP", "TCP"})
     void aCloseWaitsForAPeerThatMayComeAndThrowsIfThatWaitsForIt(Transport transport, @TempDir Path folder) {
-        Requires.longFormsIf(transport == Transport.TCP);
+        Requires.longFormsIf(transport != Transport.SHM);
         SideBySide.run(
                 () -> {
                     Outcome outcome =

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("process")
 class WindowsTest {
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void holdsBetweenProcesses(Transport transport) {
         String output = Job.of(Suite.class, 4)
                 .transport(transport)

@@ -3,18 +3,20 @@ package io.jmpi.fabric;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.FabricProvider;
 import io.jmpi.core.transport.Transport;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Objects;
 
-/** The service that opens the libfabric transport. */
-public final class LibfabricProvider implements FabricProvider {
+/** The service that opens a transport between hosts: jmpi's own TCP, or libfabric. */
+public final class NetworkProvider implements FabricProvider {
     /** For the service loader. */
-    public LibfabricProvider() {}
+    public NetworkProvider() {}
 
     @Override
     public List<Setting<?>> settings() {
@@ -23,6 +25,30 @@ public final class LibfabricProvider implements FabricProvider {
 
     @Override
     public Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
+        return settings.get(CoreSettings.TRANSPORT).equals("tcp")
+                ? openTcp(settings, bootstrap, new JobKey(jobKey), oneHost)
+                : openLibfabric(settings, bootstrap, jobKey, oneHost);
+    }
+
+    private static Transport openTcp(Settings settings, Bootstrap bootstrap, JobKey key, boolean oneHost) {
+        TcpWire wire;
+        try {
+            TcpListener listener = TcpListener.open(settings, bootstrap.rank(), bootstrap.size(), oneHost);
+            wire = new TcpWire(listener, key, Clock.SYSTEM, bootstrap.rank(), bootstrap.size());
+        } catch (IOException e) {
+            throw new MpiException(ErrorClass.OTHER, "cannot listen on " + RdmaHost.name() + ": " + e.getMessage(), e);
+        }
+        try {
+            return new FabricTransport(
+                    wire, wire.waitSet, Clock.SYSTEM, new LauncherThread(), settings, bootstrap, key.session);
+        } catch (RuntimeException e) {
+            wire.waitSet.close();
+            wire.close();
+            throw e;
+        }
+    }
+
+    private static Transport openLibfabric(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
         try (Arena arena = Arena.ofConfined()) {
             SignalHandlers handlers = new SignalHandlers(arena);
             try {

@@ -1,0 +1,200 @@
+package io.jmpi.fabric;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/** The two streams between this rank and one peer. They outlast any one connection, and whoever has something to send dials. */
+final class TcpLink {
+    /** Errors for {@link Wire#describe}. They are Linux's {@code -ECONNREFUSED} and {@code -EPROTO}. */
+    static final int PEER_ENDED = -111;
+
+    static final int MALFORMED = -71;
+
+    final int rank;
+    final TcpBacklog backlog;
+
+    /** Known before anything is sent. */
+    @Nullable
+    TcpAddress address;
+
+    /** The other end of the latest connection. */
+    @Nullable
+    InetAddress reached;
+
+    /** How many it has had. */
+    int connections;
+
+    /** Zero, or the error that has ended it for good. */
+    int failure;
+
+    /** Whether the wire has it on the list of those that need polls. */
+    boolean listed;
+
+    private final TcpWire wire;
+    private @Nullable SocketChannel channel;
+    private @Nullable TcpReader reader;
+    private @Nullable TcpDialler dialler;
+    private boolean writeFailed;
+
+    TcpLink(TcpWire wire, int rank, TcpBacklog backlog) {
+        this.wire = wire;
+        this.rank = rank;
+        this.backlog = backlog;
+    }
+
+    /** Returns zero or an error, as {@link Wire#inject} does. Until the first connection it takes nothing. */
+    long send(ByteBuffer packet, int bytes) {
+        if (failure != 0) {
+            return failure;
+        }
+        if (connections > 0) {
+            backlog.append(packet, bytes, received());
+            write();
+        }
+        if (channel == null) {
+            dial();
+        }
+        if (needsPolling()) {
+            wire.attendTo(this);
+        }
+        return connections > 0 ? 0 : Wire.AGAIN;
+    }
+
+    long received() {
+        return reader == null ? 0 : reader.received;
+    }
+
+    boolean isProving() {
+        return dialler != null && dialler.isProving();
+    }
+
+    boolean isStarved() {
+        return reader != null && reader.isStarved();
+    }
+
+    /** Whether it has work that no arrival announces. */
+    boolean needsPolling() {
+        return dialler != null || (channel != null && backlog.written < backlog.appended) || isStarved();
+    }
+
+    /** Whether it has a connection, or is making one. */
+    boolean isActive() {
+        return channel != null || dialler != null;
+    }
+
+    /** Does that work, but dials only if {@code mayDial}. Returns whether it got anywhere. */
+    boolean advance(boolean mayDial, long now) {
+        TcpDialler current = dialler;
+        if (current == null) {
+            long before = backlog.written;
+            write();
+            return (isStarved() && read()) || backlog.written != before;
+        }
+        boolean connected = mayDial && current.advance(now);
+        if (!connected && connections > 0 && current.findsNobody()) {
+            fail(PEER_ENDED);
+        }
+        return connected;
+    }
+
+    private void write() {
+        if (channel != null && !writeFailed) {
+            try {
+                backlog.writeTo(channel);
+            } catch (IOException e) {
+                writeFailed = true; // a read finds the break, after what has arrived, which may be the peer's goodbye
+            }
+        }
+    }
+
+    /** Returns whether it got anywhere. */
+    boolean read() {
+        if (channel == null || reader == null) {
+            return false;
+        }
+        try {
+            boolean moved = reader.readFrom(channel);
+            if (reader.isStarved()) {
+                wire.attendTo(this);
+            }
+            return moved;
+        } catch (ProtocolException e) {
+            fail(MALFORMED);
+        } catch (IOException e) {
+            // An orderly end is a finished peer's as a rule. If not, the next sign of life dials.
+            boolean orderly = e instanceof EOFException && !writeFailed;
+            disconnect();
+            if ((orderly ? backlog.written : backlog.acknowledged) < backlog.appended) {
+                dial();
+            }
+        }
+        return true;
+    }
+
+    private void dial() {
+        if (dialler == null && address != null && failure == 0) {
+            dialler = new TcpDialler(wire, this, address, wire.clock.nanos());
+            wire.attendTo(this);
+        }
+    }
+
+    /** Takes over a proved connection, or closes it. The link has none. */
+    void adopt(SocketChannel proved, long receivedByPeer) {
+        try {
+
+            InetAddress host = ((InetSocketAddress) proved.getRemoteAddress()).getAddress();
+            backlog.rewindTo(receivedByPeer);
+            wire.onConnected(this, proved);
+            reached = host;
+        } catch (IOException e) {
+            TcpWire.discard(proved);
+            if (e instanceof ProtocolException) {
+                fail(MALFORMED);
+            } else {
+                hangUp();
+                dial();
+            }
+            return;
+        }
+        hangUp();
+        reader = reader != null ? reader : wire.newReader(backlog);
+        channel = proved;
+        connections++;
+        wire.attendTo(this);
+    }
+
+    /** From now on, {@link #received} stays as it is until the next connection. */
+    void disconnect() {
+        if (channel != null && reader != null) {
+            wire.onDisconnected(this, channel);
+            reader.dropPartial();
+            channel = null;
+            writeFailed = false;
+        }
+    }
+
+    /** Stops dialling, until there is more to send. */
+    void hangUp() {
+        if (dialler != null) {
+            dialler.close();
+            dialler = null;
+        }
+    }
+
+    private void fail(int error) {
+        failure = error;
+        close();
+        backlog.clear();
+    }
+
+    void close() {
+        hangUp();
+        disconnect();
+    }
+}

@@ -1,0 +1,367 @@
+package io.jmpi.fabric;
+
+import io.jmpi.core.memory.NativeSupport;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** jmpi's own TCP: packets over one non-blocking socket for each peer. It loses and repeats none when a connection breaks. */
+final class TcpWire implements Wire, Consumer<SelectionKey> {
+    private static final int PROTOCOL = 1;
+
+    /** With up to this many connections a poll just reads them, which saves each message a system call. */
+    private static final int MOST_READ_UNASKED = 2;
+
+    /** The least time between two looks for new connections. A look that takes long is put off for longer. */
+    private static final long LOOK_NANOS = 100_000;
+
+    private static final int REST_FOR_EACH_LOOK = 4;
+
+    final int rank;
+    final JobKey key;
+    final Clock clock;
+    final SelectorSet waitSet;
+
+    private final TcpListener listener;
+    private final TcpAcceptor acceptor;
+    private final Selector selector;
+    private final Card card;
+    private final Arena arena;
+    private final TcpBacklog.Pool chunks;
+
+    private final @Nullable TcpLink[] links;
+    private final List<TcpLink> connected = new ArrayList<>();
+
+    /** The links that need polls. */
+    private final ArrayDeque<TcpLink> unsettled = new ArrayDeque<>();
+
+    /** By an operation's context. */
+    private final List<ByteBuffer> buffers = new ArrayList<>();
+
+    /** A stack, so that the one in use stays in the cache. */
+    private final ArrayDeque<Operation> receives = new ArrayDeque<>();
+
+    private final ArrayDeque<Sent> sends = new ArrayDeque<>();
+
+    private long nextLook;
+    private int selectedWork;
+    private long connectionsMade;
+    private @Nullable String trouble;
+
+    /** A send that ends once the socket has taken the stream up to there. */
+    private record Sent(Operation operation, TcpLink link, long end) {}
+
+    /** It takes over the listener, also if it throws. */
+    @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
+    TcpWire(TcpListener listener, JobKey key, Clock clock, int rank, int ranks) throws IOException {
+        this.listener = listener;
+        this.key = key;
+        this.clock = clock;
+        this.rank = rank;
+        links = new TcpLink[ranks];
+        Selector first = null;
+        try {
+            first = Selector.open();
+            listener.channel().register(first, SelectionKey.OP_ACCEPT);
+            waitSet = new SelectorSet(this, Selector.open());
+        } catch (IOException e) {
+            if (first != null) {
+                discard(first);
+            }
+            discard(listener.channel());
+            throw e;
+        }
+        selector = first;
+        waitSet.add(listener.channel());
+        acceptor = new TcpAcceptor(this, listener.channel());
+        arena = Arena.ofShared();
+        chunks = new TcpBacklog.Pool(arena, packetBytes());
+        byte[] name = new TcpAddress(key.session, rank, listener.port(), listener.hosts()).encode();
+        card = new Card(Offer.OWN_TCP, PROTOCOL, RdmaHost.name() + ", " + listener.place(), false, name);
+        nextLook = clock.nanos();
+    }
+
+    @Override
+    public Card card() {
+        return card;
+    }
+
+    @Override
+    public int packetBytes() {
+        return Packet.TCP_BYTES;
+    }
+
+    @Override
+    public long injectBytes() {
+        return packetBytes();
+    }
+
+    @Override
+    public boolean usesLibrary() {
+        return NativeSupport.whyNoLibrary() == null;
+    }
+
+    @Override
+    public MemorySegment allocatePackets(long bytes) {
+        return arena.allocate(bytes, Long.BYTES);
+    }
+
+    @Override
+    public void enrol(Operation operation) {
+        operation.context = buffers.size();
+        buffers.add(viewOf(operation.buffer));
+    }
+
+    @Override
+    public long addressOf(byte[] name) {
+        TcpAddress address = TcpAddress.decode(name);
+        if (address == null || address.rank() < 0 || address.rank() >= links.length) {
+            return NO_ADDRESS;
+        }
+        link(address.rank()).address = address;
+        return address.rank();
+    }
+
+    @Override
+    public long inject(Operation operation, int bytes, long peer) {
+        return link((int) peer).send(bufferOf(operation), bytes);
+    }
+
+    @Override
+    public long send(Operation operation, int bytes, long peer) {
+        long result = inject(operation, bytes, peer);
+        if (result == 0) {
+            TcpLink link = link((int) peer);
+            sends.addLast(new Sent(operation, link, link.backlog.appended));
+        }
+        return result;
+    }
+
+    @Override
+    public long receive(Operation operation) {
+        receives.push(operation);
+        return 0;
+    }
+
+    @Override
+    public int progress(int attempts) {
+        long now = clock.nanos();
+        boolean looks = now - nextLook >= 0;
+        int work = looks ? look(now) : needsPolling() ? settle(false, now) : 0;
+        int attempt = 0;
+        do {
+            work += connected.size() > MOST_READ_UNASKED ? select() : readAll();
+        } while (work == 0 && ++attempt < attempts);
+        return work;
+    }
+
+    private int readAll() {
+        int work = 0;
+        for (int i = connected.size() - 1; i >= 0; i--) { // one that breaks leaves the list
+            work += connected.get(i).read() ? 1 : 0;
+        }
+        return work;
+    }
+
+    private int select() {
+        selectedWork = 0;
+        try {
+            selector.selectNow(this);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return selectedWork;
+    }
+
+    /** For the selector. */
+    @Override
+    public void accept(SelectionKey ready) {
+        if (ready.attachment() instanceof TcpLink link) {
+            selectedWork += link.read() ? 1 : 0;
+        } else if (clock.nanos() - nextLook >= 0) {
+            acceptor.accept(clock.nanos());
+        }
+    }
+
+    private int look(long now) {
+        int work = select();
+        long start = clock.nanos();
+        work += acceptor.advance(now) + settle(true, now);
+        long end = clock.nanos();
+        nextLook = end + Math.clamp(REST_FOR_EACH_LOOK * (end - start), LOOK_NANOS, 10 * LOOK_NANOS);
+        return work;
+    }
+
+    private int settle(boolean mayDial, long now) {
+        int work = 0;
+        for (int left = unsettled.size(); left > 0; left--) {
+            TcpLink link = unsettled.removeFirst();
+            work += link.advance(mayDial, now) ? 1 : 0;
+            link.listed = false;
+            if (link.needsPolling()) {
+                attendTo(link);
+            }
+        }
+        for (int left = sends.size(); left > 0; left--) {
+            Sent sent = sends.removeFirst();
+            if (sent.link.failure == 0 && sent.link.backlog.written >= sent.end) {
+                sent.operation.onComplete(0);
+            } else if (!sent.link.isActive()) {
+                sent.operation.onError(sent.link.failure != 0 ? sent.link.failure : TcpLink.PEER_ENDED);
+            } else {
+                sends.addLast(sent);
+                continue;
+            }
+            work++;
+        }
+        return work;
+    }
+
+    @Override
+    public boolean needsPolling() {
+        return !unsettled.isEmpty() || !sends.isEmpty() || acceptor.isBusy();
+    }
+
+    @Override
+    public long errorOf(long peer) {
+        return link((int) peer).failure;
+    }
+
+    @Override
+    public void stopConnecting(long peer) {
+        link((int) peer).hangUp();
+    }
+
+    @Override
+    public @Nullable String ownTrouble() {
+        return trouble;
+    }
+
+    @Override
+    public String describe(long error, String call) {
+        return error == TcpLink.PEER_ENDED
+                ? "no new one can be made, so its process has ended"
+                : "it carried bytes that no rank sends";
+    }
+
+    @Override
+    public String transportName() {
+        return "tcp";
+    }
+
+    @Override
+    public void addCounters(Map<String, Long> counters) {
+        counters.put("tcp.connections.made", connectionsMade);
+        counters.put("tcp.connections.refused", acceptor.refused);
+    }
+
+    /** After the wait set's. */
+    @Override
+    public void close() {
+        discard(selector);
+        acceptor.close();
+        for (TcpLink link : links) {
+            if (link != null) {
+                link.close();
+            }
+        }
+        arena.close();
+    }
+
+    // The rest is for its parts.
+
+    int ranks() {
+        return links.length;
+    }
+
+    List<InetAddress> hosts() {
+        return listener.hosts();
+    }
+
+    TcpLink link(int peer) {
+        TcpLink link = links[peer];
+        if (link == null) {
+            link = new TcpLink(this, peer, new TcpBacklog(chunks));
+            links[peer] = link;
+        }
+        return link;
+    }
+
+    /** A poll must not throw it, since that would end a call whose buffer is still in use. The attempt is repeated. */
+    void onNoSocket(IOException cause) {
+        trouble = "This rank could not get a socket (" + cause.getMessage() + "); is ulimit -n too low?";
+    }
+
+    void attendTo(TcpLink link) {
+        if (!link.listed) {
+            link.listed = true;
+            unsettled.addLast(link);
+        }
+    }
+
+    void onConnected(TcpLink link, SocketChannel channel) throws IOException {
+        channel.register(selector, SelectionKey.OP_READ, link);
+        waitSet.add(channel);
+        connected.add(link);
+        connectionsMade++;
+        trouble = null;
+    }
+
+    void onDisconnected(TcpLink link, SocketChannel channel) {
+        discard(channel);
+        waitSet.onClosed(channel);
+        connected.remove(link);
+    }
+
+    TcpReader newReader(TcpBacklog opposite) {
+        return new TcpReader(this, opposite, viewOf(arena.allocate(TcpReader.STAGING_BYTES)));
+    }
+
+    boolean hasReceives() {
+        return !receives.isEmpty();
+    }
+
+    Operation takeReceive() {
+        return receives.pop();
+    }
+
+    /** Whether a poll would hand on a packet that has left its socket already. */
+    boolean holdsPackets() {
+        for (TcpLink link : unsettled) {
+            if (link.isStarved()) {
+                return hasReceives();
+            }
+        }
+        return false;
+    }
+
+    ByteBuffer bufferOf(Operation operation) {
+        return buffers.get((int) operation.context);
+    }
+
+    static ByteBuffer viewOf(MemorySegment memory) {
+        return memory.asByteBuffer().order(ByteOrder.nativeOrder());
+    }
+
+    static void discard(Closeable socket) {
+        try {
+            socket.close();
+        } catch (IOException _) {
+            // The descriptor is gone all the same, and nothing waits for what it held.
+        }
+    }
+}

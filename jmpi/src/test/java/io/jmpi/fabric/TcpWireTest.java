@@ -1,0 +1,400 @@
+package io.jmpi.fabric;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.MpiException;
+import io.jmpi.core.settings.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One thread drives all ends, by a clock that moves a millisecond with each turn. */
+@Timeout(120)
+class TcpWireTest {
+    private static final long SECRET = 0x1122_3344_5566_7788L;
+    private static final int MOST_TURNS = 200_000;
+
+    private final List<TcpEnd> ends = new ArrayList<>();
+    private final List<TcpRelay> relays = new ArrayList<>();
+    private final List<SocketChannel> strangers = new ArrayList<>();
+    private Random random = new Random(1);
+    private long now;
+
+    @AfterEach
+    void closeAll() throws IOException {
+        ends.forEach(TcpEnd::close);
+        ends.clear();
+        for (TcpRelay relay : relays) {
+            relay.close();
+        }
+        for (SocketChannel stranger : strangers) {
+            stranger.close();
+        }
+    }
+
+    private TcpEnd open(int rank, int ranks, long secret, Map<String, String> settings) throws IOException {
+        TcpEnd end = new TcpEnd(rank, ranks, secret, () -> now, settings);
+        ends.add(end);
+        return end;
+    }
+
+    private void openJob(int ranks, boolean relayed) throws IOException {
+        for (int rank = 0; rank < ranks; rank++) {
+            open(rank, ranks, SECRET, Map.of());
+        }
+        for (TcpEnd end : ends) {
+            if (relayed) {
+                relays.add(new TcpRelay(end.address(), random));
+            }
+            ends.forEach(other -> other.learn(relayed ? relays.getLast().address() : end.address()));
+        }
+    }
+
+    private void turn() throws IOException {
+        now += 1_000_000;
+        for (int i = 0; i < ends.size(); i++) {
+            ends.get(random.nextInt(ends.size())).poll();
+        }
+        for (TcpRelay relay : relays) {
+            relay.pump();
+        }
+    }
+
+    private void runUntil(BooleanSupplier reached) throws IOException {
+        for (int turns = 0; !reached.getAsBoolean(); turns++) {
+            assertTrue(turns < MOST_TURNS, "it never came");
+            turn();
+        }
+    }
+
+    private void runFor(int millis) throws IOException {
+        long end = now + millis * 1_000_000L;
+        runUntil(() -> now >= end);
+    }
+
+    private void deliver(TcpEnd from, TcpEnd to) throws IOException {
+        runUntil(() -> from.sendTo(to.wire.rank) == 0);
+        runUntil(() -> to.received[from.wire.rank] == from.sent[to.wire.rank]);
+    }
+
+    private SocketChannel connectTo(TcpEnd end) throws IOException {
+        SocketChannel channel = SocketChannel.open(new InetSocketAddress(
+                InetAddress.getLoopbackAddress(), end.address().port()));
+        strangers.add(channel);
+        return channel;
+    }
+
+    /** Two ranks read their socket directly, and four ask a selector. */
+    @ParameterizedTest
+    @CsvSource({"2, 1", "2, 2", "2, 3", "4, 4", "4, 5"})
+    void breaksLoseAndRepeatNothing(int ranks, long seed) throws IOException {
+        random = new Random(seed);
+        openJob(ranks, true);
+        for (int breaks = 0; breaks < 60; ) {
+            sendAnywhere();
+            turn();
+            if (random.nextInt(25) == 0 && relays.get(random.nextInt(ranks)).breakOne()) {
+                breaks++;
+            }
+        }
+        for (TcpEnd from : ends) {
+            for (TcpEnd to : ends) {
+                int goal = from.equals(to) ? 0 : from.sent[to.wire.rank] + 1;
+                runUntil(() -> {
+                    sendAnywhere(); // as signs of life do, which make an end that knows of a break dial
+                    return to.received[from.wire.rank] >= goal;
+                });
+            }
+            assertTrue(from.counter("made") > 2L * ranks, "few connections were broken");
+        }
+    }
+
+    private void sendAnywhere() {
+        TcpEnd from = ends.get(random.nextInt(ends.size()));
+        int to = random.nextInt(ends.size());
+        TcpBacklog backlog = from.wire.link(to).backlog;
+        if (to != from.wire.rank && (backlog.appended - backlog.acknowledged < 200_000 || random.nextInt(50) == 0)) {
+            long result = from.sendTo(to);
+            assertTrue(result == 0 || result == Wire.AGAIN, () -> from.wire.describe(result, ""));
+        }
+    }
+
+    @Test
+    void whatASocketCannotTakeLeavesLaterAndIsFreedOnceAcknowledged() throws IOException {
+        openJob(2, false);
+        TcpEnd sender = ends.getFirst();
+        deliver(sender, ends.getLast());
+        runFor(10);
+        while (!sender.wire.needsPolling()) {
+            assertEquals(0, sender.sendTo(1));
+        }
+        deliver(sender, ends.getLast());
+        deliver(ends.getLast(), sender);
+        TcpBacklog backlog = sender.wire.link(1).backlog;
+        assertEquals(backlog.appended, backlog.acknowledged);
+    }
+
+    @Test
+    void ranksThatDialEachOtherAtOnceMakeOneConnection() throws IOException {
+        for (int seed = 0; seed < 40; seed++) {
+            random = new Random(seed);
+            openJob(2, false);
+            assertEquals(Wire.AGAIN, ends.getFirst().sendTo(1));
+            assertEquals(Wire.AGAIN, ends.getLast().sendTo(0));
+            runFor(100);
+            for (TcpEnd end : ends) {
+                assertEquals(1, end.counter("made"), "seed " + seed);
+                assertFalse(end.wire.needsPolling());
+            }
+            deliver(ends.getFirst(), ends.getLast());
+            closeAll();
+        }
+    }
+
+    @Test
+    void theKeyIsNeverSent() throws IOException {
+        openJob(2, true);
+        deliver(ends.getFirst(), ends.getLast());
+        String seen = relays.getLast().seen.toString(ISO_8859_1);
+        assertTrue(seen.contains(text(ends.getFirst().address().session())));
+        assertFalse(seen.contains(text(SECRET)) || seen.contains(text(Long.reverseBytes(SECRET))));
+    }
+
+    private static String text(long word) {
+        return new String(ByteBuffer.allocate(8).putLong(word).array(), ISO_8859_1);
+    }
+
+    @Test
+    void aRankOfAnotherJobGetsNoConnection() throws IOException {
+        TcpEnd caller = open(0, 2, SECRET + 1, Map.of());
+        TcpEnd callee = open(1, 2, SECRET, Map.of());
+        caller.learn(callee.address());
+        runUntil(() -> caller.sendTo(1) == Wire.AGAIN && callee.counter("refused") == 3);
+        assertEquals(0, callee.counter("made"));
+    }
+
+    @Test
+    void aRecordedHandshakeOpensNothingAndClosesNothing() throws IOException {
+        openJob(2, true);
+        TcpEnd callee = ends.getLast();
+        deliver(ends.getFirst(), callee);
+        byte[] seen = relays.getLast().seen.toByteArray();
+        // The hello and the dialler's proof, between which the challenge passed.
+        connectTo(callee).write(new ByteBuffer[] {ByteBuffer.wrap(seen, 0, 32), ByteBuffer.wrap(seen, 48, 40)});
+        runUntil(() -> callee.counter("refused") == 1);
+        deliver(ends.getFirst(), callee);
+        assertEquals(1, callee.counter("made"));
+    }
+
+    @Test
+    void strangersKeepNoPeerOutAndAreClosedInTheEnd() throws IOException {
+        openJob(2, false);
+        TcpEnd callee = ends.getLast();
+        int count = 2 * TcpAcceptor.SPARE_CALLERS;
+        for (int i = 0; i < count; i++) {
+            byte[] noise = new byte[i % 4 == 0 ? random.nextInt(100) : 0];
+            random.nextBytes(noise);
+            connectTo(callee).write(ByteBuffer.wrap(noise));
+            turn();
+        }
+        deliver(ends.getFirst(), callee);
+        now += TimeUnit.MINUTES.toNanos(1);
+        runUntil(() -> !callee.wire.needsPolling());
+        assertEquals(count, callee.counter("refused"));
+        deliver(callee, ends.getFirst());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0", "-1, 0", "65601, 0", "16, 1"})
+    void aHeaderThatNoRankSendsEndsTheLink(int length, int acknowledged) throws IOException {
+        TcpEnd callee = open(1, 2, SECRET, Map.of());
+        TcpHandshake caller = new TcpHandshake(connectTo(callee), new JobKey(SECRET), now);
+        caller.configure();
+        caller.sendHello(0, 1);
+        while (!caller.takeChallenge()) {
+            turn();
+        }
+        caller.sendProof(0);
+        ByteBuffer header = ByteBuffer.allocate(8).order(ByteOrder.nativeOrder());
+        caller.channel.write(header.putLong(0, (long) acknowledged << 32 | Integer.toUnsignedLong(length)));
+        runUntil(() -> callee.wire.link(0).failure != 0);
+        assertEquals(TcpLink.MALFORMED, callee.sendTo(0));
+    }
+
+    @Test
+    void theAddressThatConnectsIsUsed() throws IOException {
+        TcpEnd caller = open(0, 3, SECRET, Map.of());
+        TcpEnd callee = open(1, 3, SECRET, Map.of());
+        TcpAddress real = callee.address();
+        List<InetAddress> hosts =
+                List.of(InetAddress.ofLiteral("127.0.0.2"), real.hosts().getFirst());
+        caller.learn(new TcpAddress(real.session(), 1, real.port(), hosts));
+        deliver(caller, callee);
+    }
+
+    @Test
+    void anotherRankAtThatAddressIsNotTakenForThePeer() throws IOException {
+        TcpEnd caller = open(0, 3, SECRET, Map.of());
+        TcpEnd other = open(2, 3, SECRET, Map.of());
+        TcpAddress wrong = other.address();
+        caller.learn(new TcpAddress(wrong.session(), 1, wrong.port(), wrong.hosts()));
+        runUntil(() -> caller.sendTo(1) == Wire.AGAIN && other.counter("refused") > 0);
+        assertEquals(0, other.counter("made"));
+    }
+
+    @Test
+    void aPeerThatHasEndedIsAnError() throws IOException {
+        openJob(2, false);
+        TcpEnd survivor = ends.getFirst();
+        deliver(ends.getLast(), survivor);
+        ends.removeLast().close();
+        runUntil(() -> survivor.sendTo(1) == TcpLink.PEER_ENDED);
+        runUntil(() -> !survivor.wire.needsPolling());
+    }
+
+    @Test
+    void aPeerThatWasNeverReachedIsDialledWhileItIsWanted() throws IOException {
+        openJob(2, false);
+        ends.removeLast().close();
+        TcpWire wire = ends.getFirst().wire;
+        assertEquals(Wire.AGAIN, ends.getFirst().sendTo(1));
+        runFor(2000);
+        assertTrue(wire.needsPolling() && wire.errorOf(1) == 0);
+        wire.stopConnecting(1);
+        runUntil(() -> !wire.needsPolling());
+    }
+
+    @Test
+    void whatAResetLosesComesWithNoFurtherSend() throws IOException {
+        openJob(2, true);
+        TcpEnd sender = ends.getFirst();
+        deliver(sender, ends.getLast());
+        assertEquals(0, sender.sendTo(1));
+        relays.getLast().resetAll();
+        runUntil(() -> ends.getLast().received[0] == 2);
+        assertEquals(2, sender.counter("made"));
+    }
+
+    @Test
+    void aSendEndsOnceItIsWrittenOrItsPeerHasEnded() throws IOException {
+        openJob(2, true);
+        TcpEnd sender = ends.getFirst();
+        deliver(sender, ends.getLast());
+        sender.sendAndLog(1);
+        runUntil(() -> ends.getLast().received[0] == 2 && sender.log.equals(List.of(0)));
+        relays.removeLast().close();
+        runUntil(() -> !sender.wire.link(1).isActive());
+        sender.sendAndLog(1);
+        runUntil(() -> sender.log.size() == 2);
+        assertEquals(List.of(0, TcpLink.PEER_ENDED), sender.log);
+    }
+
+    @Test
+    void manyPeersThatAreSlowToProveAllGetThrough() throws IOException {
+        int ranks = 2 * TcpAcceptor.SPARE_CALLERS;
+        TcpEnd root = open(0, ranks, SECRET, Map.of());
+        JobKey key = new JobKey(SECRET);
+        List<TcpHandshake> callers = new ArrayList<>();
+        for (int rank = 1; rank < ranks; rank++) {
+            callers.add(new TcpHandshake(connectTo(root), key, now));
+            callers.getLast().configure();
+            callers.getLast().sendHello(rank, 0);
+            turn();
+        }
+        for (TcpHandshake caller : callers) {
+            while (!caller.takeChallenge()) {
+                turn();
+            }
+            caller.sendProof(0);
+        }
+        runUntil(() -> root.counter("made") == ranks - 1);
+    }
+
+    @Test
+    void closingLeavesNoDescriptor() throws IOException {
+        int rounds = 10;
+        long before = openDescriptors();
+        for (int round = 0; round < rounds; round++) {
+            openJob(2, false);
+            deliver(ends.getFirst(), ends.getLast());
+            ends.getLast().wire.waitSet.sleep(0); // registers the sockets there too
+            connectTo(ends.getFirst());
+            runFor(5);
+            closeAll();
+        }
+        assertTrue(openDescriptors() - before < rounds, "each round has left one"); // the JDK keeps a few of its own
+    }
+
+    private static long openDescriptors() throws IOException {
+        try (Stream<Path> all = Files.list(Path.of("/proc/self/fd"))) {
+            return all.count();
+        }
+    }
+
+    @Test
+    void aJobOnOneHostListensOnLoopbackOnly() throws IOException {
+        try (ServerSocketChannel channel =
+                TcpListener.open(Settings.ofProcess(Map.of()), 0, 2, true).channel()) {
+            assertTrue(channel.socket().getInetAddress().isLoopbackAddress());
+        }
+    }
+
+    @Test
+    void trafficEndsASleepOnlyWhileItIsWatched() throws Exception {
+        openJob(2, false);
+        WaitSet set = ends.getLast().wire.waitSet;
+        deliver(ends.getFirst(), ends.getLast());
+        CompletableFuture<WaitSet.Event> sleep = CompletableFuture.supplyAsync(() -> set.sleep(1_000_000));
+        assertEquals(0, ends.getFirst().sendTo(1));
+        assertThrows(TimeoutException.class, () -> sleep.get(50, TimeUnit.MILLISECONDS));
+        set.watchTraffic(true);
+        assertEquals(WaitSet.Event.TRAFFIC, sleep.get());
+        assertEquals(WaitSet.Event.TIMEOUT, set.sleep(1));
+        set.wake();
+        assertEquals(WaitSet.Event.WAKE, set.sleep(1_000_000));
+    }
+
+    @Test
+    void aRangeOfPortsIsKept() throws IOException {
+        int port = open(0, 2, SECRET, Map.of()).address().port();
+        Map<String, String> settings = Map.of("jmpi.tcp.ports", Integer.toString(port));
+        MpiException full = assertThrows(MpiException.class, () -> open(1, 2, SECRET, settings));
+        assertTrue(full.getMessage().contains("each rank needs one"), full::getMessage);
+        int first = Math.min(port, 65_000);
+        int next = open(0, 2, SECRET, Map.of("jmpi.tcp.ports", first + " - " + (first + 50)))
+                .address()
+                .port();
+        assertTrue(next >= first && next <= first + 50 && next != port, () -> next + " after " + port);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "5-4", "1-65536", "a", "1-", "-1", "1-2-3"})
+    void aBadRangeIsRefused(String text) {
+        assertThrows(IllegalArgumentException.class, () -> PortRange.parse(text));
+    }
+}
