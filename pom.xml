@@ -28,6 +28,7 @@
     <module>jmpi-compat/mpj</module>
     <module>jmpi-launch</module>
     <module>jmpi-junit</module>
+    <module>jmpi-spark</module>
     <module>jmpi-bench</module>
     <module>jmpi-tune</module>
     <module>jmpi-cli</module>
@@ -206,6 +207,21 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+              <execution>
+                <id>spark-example</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+                <configuration>
+                  <java>
+                    <includes>
+                      <include>examples/spark/*.java</include>
+                    </includes>
+                  </java>
+                </configuration>
               </execution>
               <!-- The formatter cannot read compact source files, so each example is put in a class while it
                    is formatted. This id makes spotless:apply use the same steps. -->

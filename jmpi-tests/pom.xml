@@ -67,6 +67,12 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+      <scope>test</scope>
+    </dependency>
     <!-- ArchUnit warns on stderr when it finds no logger. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -100,6 +106,9 @@
                 <root>${project.basedir}/../examples</root>
                 <root>${project.basedir}/../scripts/applications</root>
               </compileSourceRoots>
+              <testExcludes>
+                <exclude>spark/**</exclude>
+              </testExcludes>
               <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
               <compilerArgs combine.children="append">
                 <arg>${errorprone} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>

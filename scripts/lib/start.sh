@@ -79,6 +79,7 @@ make_caches_if_still_stale() (
   list_cached_files
   sums_of "${jars[@]}" >"$caches/sums" || return
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS "${!JMPI_@}" "${!SLURM_@}" "${!FI_@}"
+  unset OMPI_MCA_orte_default_hostfile HYDRA_HOST_FILE I_MPI_HYDRA_HOST_FILE
   for jar in jmpi-api jmpi-core jmpi-collectives jmpi-fabric jmpi-native jmpi-text jmpi-trace jmpi-profile jna-jpms; do
     rank_path=${rank_path:+$rank_path:}${lib%/*}/$jar.jar
   done

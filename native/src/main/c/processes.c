@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -96,6 +97,11 @@ NATIVE(void, shutGate, jlong address, jint pid) {
 }
 
 NATIVE(void, admit, jint pid) { prctl(PR_SET_PTRACER, (unsigned long)pid, 0, 0, 0); }
+
+NATIVE(void, blank, jlong address, jlong bytes) {
+  mmap((void *)(uintptr_t)address, (size_t)bytes, PROT_READ | PROT_WRITE,
+       MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
 
 NATIVE(void, shortenSlice, jlong nanos) {
   /* The kernel's struct sched_attr, for which the C library has no header. */

@@ -15,9 +15,10 @@ public final class Mpi {
     private Mpi() {}
 
     /**
-     * Joins the job, runs the body and leaves. Without a launcher the job has one rank. If the body throws, the stack
-     * is printed and the whole job ends with exit code 1; without a launcher the exception reaches the caller instead.
-     * A process that a rank has started is a job of one rank too.
+     * Joins the job, runs the body and leaves. The job is the launcher's, or else the one at the address in the setting
+     * {@code jmpi.rendezvous}, or else it has one rank. If the body throws under a launcher, the stack is printed and
+     * the whole job ends with exit code 1. Otherwise the exception reaches the caller, and the other ranks' calls fail.
+     * A process that a rank has started is a job of one rank.
      *
      * @throws MpiException if a launcher started this process, and it has joined its job before
      */
@@ -26,13 +27,41 @@ public final class Mpi {
     }
 
     /**
-     * Joins the job until the session is closed, for frameworks. The job ends with exit code 1 if the calling thread
-     * dies of an exception.
+     * Joins the job until the session is closed, for frameworks. Under a launcher, the job ends with exit code 1 if
+     * the calling thread dies of an exception.
      *
      * @throws MpiException if a launcher started this process, and it has joined its job before
      */
     public static MpiSession init() {
-        return provider().init();
+        return init(Map.of());
+    }
+
+    /** As {@link #init()}, with settings that override system properties and the environment. */
+    public static MpiSession init(Map<String, String> settings) {
+        return provider().init(settings);
+    }
+
+    /**
+     * Makes a job of tasks that another engine has started. Each calls this with its own rank, from 0 up, and the job has
+     * as many ranks as the rendezvous returns strings.
+     *
+     * {@snippet :
+     * try (MpiSession session = Mpi.join(task.partitionId(), task::allGather)) {
+     *     session.world().barrier();
+     * }
+     * }
+     *
+     * <p>The session is a guest in its JVM: it never ends the process, and others may be open beside it.
+     *
+     * @throws MpiException if the rendezvous throws, the tasks do not fit together, or this thread is interrupted
+     */
+    public static MpiSession join(int rank, Rendezvous rendezvous) {
+        return join(rank, rendezvous, Map.of());
+    }
+
+    /** As {@link #join(int, Rendezvous)}, with settings that override system properties and the environment. */
+    public static MpiSession join(int rank, Rendezvous rendezvous, Map<String, String> settings) {
+        return provider().join(rank, rendezvous, settings);
     }
 
     /**

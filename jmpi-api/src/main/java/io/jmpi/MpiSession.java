@@ -1,6 +1,6 @@
 package io.jmpi;
 
-/** This process's membership of its job, from {@link Mpi#init()}. */
+/** A rank's membership of its job, from {@link Mpi#init()} or {@link Mpi#join}. */
 public interface MpiSession extends AutoCloseable {
     /** All ranks of the job. */
     Comm world();

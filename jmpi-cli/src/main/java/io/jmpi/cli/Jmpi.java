@@ -7,6 +7,7 @@ import io.jmpi.cli.schedule.ScheduleCommand;
 import io.jmpi.cli.simulate.Simulate;
 import io.jmpi.cli.tune.Tune;
 import io.jmpi.core.profile.KnownSettings;
+import io.jmpi.core.settings.JoinSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.launch.JobSpec;
@@ -107,6 +108,7 @@ final class Jmpi {
         Settings current = Settings.ofProcess(Map.of());
         for (Setting<?> setting : KnownSettings.all()) {
             String given = current.given(setting);
+            given = given != null && setting.equals(JoinSettings.KEY) ? "(not shown)" : given;
             System.out.printf(
                     "%s (%s)%n    %s%n    takes: %s%n    default: %s%n%s%n",
                     setting.name(),

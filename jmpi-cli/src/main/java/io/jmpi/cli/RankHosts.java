@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds how many ranks each program has, and the host of each. */
 public final class RankHosts {
+    /** Those of Open MPI, MPICH and Intel MPI, which Kubeflow's mpi-operator sets. */
+    private static final List<String> HOSTFILE_VARIABLES =
+            List.of("OMPI_MCA_orte_default_hostfile", "HYDRA_HOST_FILE", "I_MPI_HYDRA_HOST_FILE");
+
     private final List<Section> programs;
     private final Mapping mapping;
     /** By the options that name the hosts, so that programs with the same hosts do not both start at the first. */
@@ -78,6 +82,14 @@ public final class RankHosts {
         return placers.size() == 1 ? placers.values().iterator().next() : null;
     }
 
+    private static List<Host> hostsIn(String file, String variable) throws Refusal {
+        try {
+            return HostLists.ofFile(file, ArgumentFiles.lines(file));
+        } catch (Refusal | PlacementException e) {
+            throw Refusal.usage(variable + " names the hostfile: " + e.getMessage());
+        }
+    }
+
     private long ranks(Section program, Placer placer) throws Refusal {
         Options.Given count = program.options().last(ExecOption.RANKS);
         if (count != null) {
@@ -110,8 +122,15 @@ public final class RankHosts {
         return placer;
     }
 
-    private List<Host> unnamedHosts() throws PlacementException {
+    /** Slurm's, or else those of a hostfile that the environment names. */
+    private List<Host> unnamedHosts() throws Refusal, PlacementException {
         List<Host> allocation = SlurmAllocation.hosts(System.getenv());
+        for (String variable : HOSTFILE_VARIABLES) {
+            String file = System.getenv().getOrDefault(variable, "").strip();
+            if (allocation.isEmpty() && !file.isEmpty() && !file.equals("none")) {
+                allocation = hostsIn(file, variable);
+            }
+        }
         thisHostOnly = allocation.isEmpty();
         return thisHostOnly
                 ? List.of(

@@ -15,6 +15,7 @@ import io.jmpi.fabric.bindings.fi_rx_attr;
 import io.jmpi.fabric.bindings.fi_tx_attr;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -37,11 +38,16 @@ final class Discovery {
     private final String wanted;
     private final InterfaceFilter filter;
     private final boolean oneHost;
+    private final boolean onlyVerbs;
+    private final Set<InetAddress> connecting;
 
     /** What the filter refused in the last search. */
     private final Set<String> refused = new LinkedHashSet<>();
 
-    Discovery(Libfabric library, Settings settings, boolean oneHost) {
+    /** {@code connecting} has the addresses of this host that are known to reach others. */
+    Discovery(Libfabric library, Settings settings, boolean oneHost, Set<InetAddress> connecting) {
+        this.connecting = connecting;
+        onlyVerbs = LibfabricUse.of(settings) == LibfabricUse.FOR_RDMA;
         this.library = library;
         this.oneHost = oneHost;
         setting = settings.get(FabricSettings.PROVIDER);
@@ -70,7 +76,11 @@ final class Discovery {
         return verbs.address() != 0 ? new Choice(verbs, null) : fallBack(whyNot(Offer.VERBS));
     }
 
+    /** Throws the reason where jmpi's own TCP is to take over. */
     Choice fallBack(String whyNotVerbs) {
+        if (onlyVerbs) {
+            throw new MpiException(ErrorClass.UNSUPPORTED_OPERATION, whyNotVerbs);
+        }
         return new Choice(require("tcp"), whyNotVerbs);
     }
 
@@ -131,9 +141,10 @@ final class Discovery {
         }
     }
 
-    /** Among equals it prefers a provider with no layer that was not asked for. */
-    private static int merit(Offer offer, String name) {
-        return 2 * offer.merit() + (offer.provider().equals(name) ? 1 : 0);
+    /** What connects comes first. Among equals it prefers a provider with no layer that was not asked for. */
+    private int merit(Offer offer, String name) {
+        boolean connects = offer.address() != null && connecting.contains(offer.address());
+        return (connects ? 100 : 0) + 2 * offer.merit() + (offer.provider().equals(name) ? 1 : 0);
     }
 
     private static MemorySegment query(Libfabric library, String name, boolean loopback) {

@@ -8,14 +8,14 @@ final class FabricSettings {
     static final Setting<String> PROVIDER = Setting.text(
             "jmpi.fabric.provider",
             "auto",
-            "auto, verbs, tcp, sockets, or any libfabric name",
-            "The libfabric provider. auto is verbs if the job spans hosts and an RDMA device is up, or else tcp.");
+            "auto, none, verbs, tcp, sockets, or any libfabric name",
+            "The libfabric provider. auto is verbs if the job spans hosts and an RDMA device is up, or else none, which is jmpi's own TCP. With jmpi.transport=fabric, tcp takes the place of none.");
 
     static final Setting<InterfaceFilter> INTERFACE =
             new Setting<>(
                     "jmpi.fabric.interface",
                     "auto",
-                    "The network between hosts. It is used or the job fails. auto is libfabric's first that leaves the host, or on jmpi's TCP the first that connects.") {
+                    "The network between hosts. It is used or the job fails. auto is the first that connects.") {
                 @Override
                 public String expected() {
                     return "auto, an interface such as ib0, or a subnet such as 10.1.0.0/16";
@@ -50,7 +50,7 @@ final class FabricSettings {
             "60",
             1,
             1_000_000,
-            "Seconds for which a peer may fail to take a connection before it counts as lost.");
+            "Seconds for which a peer may fail to take a connection, or to join a job that has no launcher, before it counts as lost.");
 
     static final Setting<PortRange> PORTS =
             new Setting<>(

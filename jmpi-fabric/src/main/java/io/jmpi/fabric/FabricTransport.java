@@ -97,7 +97,7 @@ final class FabricTransport implements Transport {
         if (whyNotVerbs != null) {
             directory.announceFallBack("jmpi: using TCP although " + RdmaHost.name() + " has an RDMA device. "
                     + whyNotVerbs + " To choose TCP without this notice, set " + FabricSettings.PROVIDER.variable()
-                    + "=tcp.");
+                    + "=none.");
         }
     }
 

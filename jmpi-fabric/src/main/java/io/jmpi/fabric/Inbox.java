@@ -132,6 +132,7 @@ final class Inbox {
         peer.left = true;
         peer.leftAt = clock.nanos();
         peer.goodbyeDue = true;
+        outbox.endIfBothHaveLeft(peer);
         outbox.post(peer);
     }
 

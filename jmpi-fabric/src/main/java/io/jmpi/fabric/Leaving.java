@@ -87,7 +87,7 @@ final class Leaving {
             outbox.post(peer);
             if (peer.left) {
                 done &= peer.lostBecause != null
-                        || (peer.goodbyeSent && peer.slots == 0)
+                        || outbox.hasDeliveredGoodbye(peer)
                         || isPastGrace(peer, clock.nanos());
                 continue;
             }

@@ -2,18 +2,29 @@ package io.jmpi.fabric;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.Rendezvous;
 import io.jmpi.core.bootstrap.Bootstrap;
-import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.bootstrap.GuestBootstrap;
+import io.jmpi.core.bootstrap.JoinAddress;
+import io.jmpi.core.settings.JoinSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.FabricProvider;
 import io.jmpi.core.transport.Transport;
+import io.jmpi.fabric.join.Introductions;
+import io.jmpi.fabric.join.Joiner;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
-/** The service that opens a transport between hosts: jmpi's own TCP, or libfabric. */
+/** The service that joins a job with no launcher, and opens a transport between hosts: jmpi's own TCP, or libfabric. */
 public final class NetworkProvider implements FabricProvider {
     /** For the service loader. */
     public NetworkProvider() {}
@@ -24,23 +35,80 @@ public final class NetworkProvider implements FabricProvider {
     }
 
     @Override
-    public Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
-        return settings.get(CoreSettings.TRANSPORT).equals("tcp")
-                ? openTcp(settings, bootstrap, new JobKey(jobKey), oneHost)
-                : openLibfabric(settings, bootstrap, jobKey, oneHost);
+    public Transport open(Settings settings, Bootstrap bootstrap, long jobKey, BitSet neighbours) {
+        boolean oneHost = neighbours.cardinality() == bootstrap.size();
+        LibfabricUse use = LibfabricUse.of(settings);
+        try {
+            Set<InetAddress> connecting = oneHost ? Set.of() : NetworkProbe.run(settings, bootstrap, neighbours, use);
+            String whyNotVerbs = null;
+            if (use != LibfabricUse.NEVER) {
+                try {
+                    return openLibfabric(settings, bootstrap, jobKey, oneHost, connecting);
+                } catch (MpiException e) {
+                    if (use == LibfabricUse.ALWAYS) {
+                        throw e;
+                    }
+                    whyNotVerbs = e.getMessage();
+                }
+            }
+            return openTcp(settings, bootstrap, new JobKey(jobKey), oneHost, whyNotVerbs);
+        } catch (IOException e) {
+            throw noSocket(e);
+        }
     }
 
-    private static Transport openTcp(Settings settings, Bootstrap bootstrap, JobKey key, boolean oneHost) {
-        TcpWire wire;
+    @Override
+    public GuestBootstrap join(JoinAddress address, Settings settings) {
         try {
-            TcpListener listener = TcpListener.open(settings, bootstrap.rank(), bootstrap.size(), oneHost);
-            wire = new TcpWire(listener, key, Clock.SYSTEM, bootstrap.rank(), bootstrap.size());
+            return address.size() == 1
+                    ? Joiner.alone()
+                    : joiner(settings).join(address, Objects.requireNonNull(JoinSettings.key(settings)));
         } catch (IOException e) {
-            throw new MpiException(ErrorClass.OTHER, "cannot listen on " + RdmaHost.name() + ": " + e.getMessage(), e);
+            throw noSocket(e);
         }
+    }
+
+    @Override
+    public GuestBootstrap join(int rank, Rendezvous rendezvous, Settings settings) {
         try {
-            return new FabricTransport(
-                    wire, wire.waitSet, Clock.SYSTEM, new LauncherThread(), settings, bootstrap, key.session);
+            byte[] key = Objects.requireNonNullElse(JoinSettings.key(settings), new byte[0]);
+            Introductions introductions = new Introductions(joiner(settings), rendezvous, key);
+            if (rank != 0) {
+                return introductions.follow(rank);
+            }
+            TcpListener listener = TcpListener.open(settings, 0, JoinAddress.MOST_RANKS, false);
+            return introductions.lead(listener.channel(), listener.hosts());
+        } catch (IOException e) {
+            throw noSocket(e);
+        }
+    }
+
+    private static Joiner joiner(Settings settings) throws IOException {
+        Duration timeout = Duration.ofSeconds(settings.get(FabricSettings.CONNECT_TIMEOUT));
+        return new Joiner(Joiner.thisRelease(), RdmaHost.name(), timeout);
+    }
+
+    private static MpiException noSocket(IOException cause) {
+        return new MpiException(
+                ErrorClass.OTHER, "cannot get a socket on " + RdmaHost.name() + ": " + cause.getMessage(), cause);
+    }
+
+    /** A guest's bootstrap answers at once. */
+    private static Executor executorFor(Bootstrap bootstrap) {
+        return bootstrap instanceof GuestBootstrap ? Runnable::run : new LauncherThread();
+    }
+
+    private static Transport openTcp(
+            Settings settings, Bootstrap bootstrap, JobKey key, boolean oneHost, @Nullable String whyNotVerbs)
+            throws IOException {
+        TcpListener listener = TcpListener.open(settings, bootstrap.rank(), bootstrap.size(), oneHost);
+        TcpWire wire =
+                new TcpWire(listener, key, Clock.SYSTEM, bootstrap.rank(), bootstrap.size(), whyNotVerbs != null);
+        try {
+            FabricTransport transport = new FabricTransport(
+                    wire, wire.waitSet, Clock.SYSTEM, executorFor(bootstrap), settings, bootstrap, key.session);
+            transport.explainFallBack(whyNotVerbs);
+            return transport;
         } catch (RuntimeException e) {
             wire.waitSet.close();
             wire.close();
@@ -48,13 +116,14 @@ public final class NetworkProvider implements FabricProvider {
         }
     }
 
-    private static Transport openLibfabric(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost) {
+    private static Transport openLibfabric(
+            Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost, Set<InetAddress> connecting) {
         try (Arena arena = Arena.ofConfined()) {
             SignalHandlers handlers = new SignalHandlers(arena);
             try {
                 Libfabric library = Libfabric.load(settings.get(FabricSettings.LIBRARY), bootstrap.size());
                 handlers.restore();
-                Discovery discovery = new Discovery(library, settings, oneHost);
+                Discovery discovery = new Discovery(library, settings, oneHost, connecting);
                 Discovery.Choice choice = discovery.choose();
                 boolean verbs = Offer.isVerbs(Offer.of(choice.info()).provider());
                 try {
@@ -86,7 +155,7 @@ public final class NetworkProvider implements FabricProvider {
             endpoint = new Endpoint(domain, FabricTransport.OPERATIONS, choice.whyNotVerbs() != null);
             waitSet = new EpollSet(domain, endpoint);
             FabricTransport transport = new FabricTransport(
-                    endpoint, waitSet, Clock.SYSTEM, new LauncherThread(), settings, bootstrap, jobKey);
+                    endpoint, waitSet, Clock.SYSTEM, executorFor(bootstrap), settings, bootstrap, jobKey);
             transport.explainFallBack(choice.whyNotVerbs());
             return transport;
         } catch (RuntimeException e) {

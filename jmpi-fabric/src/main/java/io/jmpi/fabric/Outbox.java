@@ -130,10 +130,22 @@ final class Outbox {
         // A goodbye needs its completion, since the endpoint may be closed next.
         boolean posted = wanted && transmitHeader(peer, type, !goodbye);
         peer.goodbyeSent = posted && goodbye;
+        endIfBothHaveLeft(peer);
         if (peer.firstQueued != null || (wanted && !posted)) {
             defer(peer);
         }
         return posted ? 1 : 0;
+    }
+
+    void endIfBothHaveLeft(Peer peer) {
+        if (peer.left && peer.goodbyeSent) {
+            wire.endExchange(peer.address);
+        }
+    }
+
+    /** Whether the goodbye has got as far as the wire can tell. */
+    boolean hasDeliveredGoodbye(Peer peer) {
+        return peer.goodbyeSent && peer.slots == 0 && wire.hasEndedExchange(peer.address);
     }
 
     /** Sends the running totals, or the goodbye again. If that cannot go now, the next check tries again. */

@@ -106,8 +106,9 @@ final class Peers implements Directory.Listener {
             lose(
                     peer,
                     "it uses " + card.provider() + ", but this rank uses " + own.provider() + ". Set "
-                            + FabricSettings.PROVIDER.variable() + " to a provider that all hosts have, with libfabric"
-                            + " versions that agree on its protocol");
+                            + FabricSettings.PROVIDER.variable()
+                            + " to none, or to a provider that all hosts have, with"
+                            + " libfabric versions that agree on its protocol");
         } else if (peer.address == Wire.NO_ADDRESS) {
             loseContact(peer, "its address is of another kind");
         }

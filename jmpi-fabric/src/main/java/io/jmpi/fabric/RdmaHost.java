@@ -20,7 +20,8 @@ final class RdmaHost {
     private RdmaHost() {}
 
     static String name() {
-        return read("/proc/sys/kernel/hostname").strip();
+        String name = read("/proc/sys/kernel/hostname").strip();
+        return name.isEmpty() ? "a host" : name;
     }
 
     static List<String> devices() {

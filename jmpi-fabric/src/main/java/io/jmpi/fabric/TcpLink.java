@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The two streams between this rank and one peer. They outlast any one connection, and whoever has something to send dials. */
 final class TcpLink {
-    /** Errors for {@link Wire#describe}. They are Linux's {@code -ECONNREFUSED} and {@code -EPROTO}. */
-    static final int PEER_ENDED = -111;
+    /** Errors for {@link Wire#describe}. They are Linux's {@code -ECONNRESET}, {@code -ECONNREFUSED} and {@code -EPROTO}. */
+    static final int PEER_ENDED = -104;
+
+    static final int NEVER_REACHED = -111;
 
     static final int MALFORMED = -71;
 
@@ -42,6 +44,11 @@ final class TcpLink {
     private @Nullable TcpDialler dialler;
     private boolean writeFailed;
 
+    // An end closes its half of a connection once it has the other's goodbye, and so acknowledges that.
+    private boolean ending;
+    private boolean halfClosed;
+    private boolean closedByPeer;
+
     TcpLink(TcpWire wire, int rank, TcpBacklog backlog) {
         this.wire = wire;
         this.rank = rank;
@@ -52,6 +59,8 @@ final class TcpLink {
     long send(ByteBuffer packet, int bytes) {
         if (failure != 0) {
             return failure;
+        } else if (ending) {
+            return 0;
         }
         if (connections > 0) {
             backlog.append(packet, bytes, received());
@@ -64,6 +73,17 @@ final class TcpLink {
             wire.attendTo(this);
         }
         return connections > 0 ? 0 : Wire.AGAIN;
+    }
+
+    /** Nothing more is sent. */
+    void endStream() {
+        ending = true;
+        write();
+    }
+
+    /** Whether the peer needs nothing more of the stream. */
+    boolean hasEnded() {
+        return closedByPeer || failure != 0;
     }
 
     long received() {
@@ -97,8 +117,8 @@ final class TcpLink {
             return (isStarved() && read()) || backlog.written != before;
         }
         boolean connected = mayDial && current.advance(now);
-        if (!connected && connections > 0 && current.findsNobody()) {
-            fail(PEER_ENDED);
+        if (!connected && current.findsNobody()) {
+            fail(connections > 0 ? PEER_ENDED : NEVER_REACHED);
         }
         return connected;
     }
@@ -107,6 +127,10 @@ final class TcpLink {
         if (channel != null && !writeFailed) {
             try {
                 backlog.writeTo(channel);
+                if (ending && !halfClosed && backlog.written == backlog.appended) {
+                    halfClosed = true;
+                    channel.shutdownOutput();
+                }
             } catch (IOException e) {
                 writeFailed = true; // a read finds the break, after what has arrived, which may be the peer's goodbye
             }
@@ -129,6 +153,7 @@ final class TcpLink {
         } catch (IOException e) {
             // An orderly end is a finished peer's as a rule. If not, the next sign of life dials.
             boolean orderly = e instanceof EOFException && !writeFailed;
+            closedByPeer = orderly && backlog.written == backlog.appended;
             disconnect();
             if ((orderly ? backlog.written : backlog.acknowledged) < backlog.appended) {
                 dial();
@@ -166,6 +191,8 @@ final class TcpLink {
         reader = reader != null ? reader : wire.newReader(backlog);
         channel = proved;
         connections++;
+        halfClosed = false;
+        closedByPeer = false;
         wire.attendTo(this);
     }
 

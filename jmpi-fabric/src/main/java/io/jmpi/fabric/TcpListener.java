@@ -31,7 +31,9 @@ record TcpListener(ServerSocketChannel channel, int port, List<InetAddress> host
 
     static TcpListener open(Settings settings, int rank, int ranks, boolean oneHost) throws IOException {
         InterfaceFilter filter = settings.get(FabricSettings.INTERFACE);
-        List<InetAddress> hosts = oneHost && filter.isAny() ? List.of() : addresses(filter);
+        List<InetAddress> hosts = oneHost && filter.isAny()
+                ? List.of()
+                : chosenOffers(filter).stream().map(Offer::address).toList();
         hosts = hosts.isEmpty() ? List.of(InetAddress.getLoopbackAddress()) : hosts;
         InetAddress only = hosts.size() == 1 ? hosts.getFirst() : null;
         PortRange ports = settings.get(FabricSettings.PORTS);
@@ -69,13 +71,12 @@ record TcpListener(ServerSocketChannel channel, int port, List<InetAddress> host
     }
 
     /** The best one that the filter names, or else all that can mean something to another host. */
-    private static List<InetAddress> addresses(InterfaceFilter filter) throws SocketException {
+    static List<Offer> chosenOffers(InterfaceFilter filter) throws SocketException {
         List<Offer> offers = offers();
-        List<InetAddress> hosts = offers.stream()
+        List<Offer> hosts = offers.stream()
                 .filter(offer -> filter.isAny() ? offer.reachesOut() : filter.accepts(offer))
                 .sorted(Comparator.comparingInt(Offer::merit).reversed())
                 .limit(filter.isAny() ? MOST_ADDRESSES : 1)
-                .map(Offer::address)
                 .toList();
         if (hosts.isEmpty() && !filter.isAny()) {
             throw new MpiException(

@@ -67,7 +67,7 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
 
     /** It takes over the listener, also if it throws. */
     @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
-    TcpWire(TcpListener listener, JobKey key, Clock clock, int rank, int ranks) throws IOException {
+    TcpWire(TcpListener listener, JobKey key, Clock clock, int rank, int ranks, boolean fellBack) throws IOException {
         this.listener = listener;
         this.key = key;
         this.clock = clock;
@@ -91,7 +91,7 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
         arena = Arena.ofShared();
         chunks = new TcpBacklog.Pool(arena, packetBytes());
         byte[] name = new TcpAddress(key.session, rank, listener.port(), listener.hosts()).encode();
-        card = new Card(Offer.OWN_TCP, PROTOCOL, RdmaHost.name() + ", " + listener.place(), false, name);
+        card = new Card(Offer.OWN_TCP, PROTOCOL, RdmaHost.name() + ", " + listener.place(), fellBack, name);
         nextLook = clock.nanos();
     }
 
@@ -247,15 +247,27 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
     }
 
     @Override
+    public void endExchange(long peer) {
+        link((int) peer).endStream();
+    }
+
+    @Override
+    public boolean hasEndedExchange(long peer) {
+        return link((int) peer).hasEnded();
+    }
+
+    @Override
     public @Nullable String ownTrouble() {
         return trouble;
     }
 
     @Override
     public String describe(long error, String call) {
-        return error == TcpLink.PEER_ENDED
-                ? "no new one can be made, so its process has ended"
-                : "it carried bytes that no rank sends";
+        return switch ((int) error) {
+            case TcpLink.PEER_ENDED -> "no new one can be made, so it has failed or its process has ended";
+            case TcpLink.NEVER_REACHED -> "nothing listens there, so it has ended, or cannot be reached";
+            default -> "it carried bytes that no rank sends";
+        };
     }
 
     @Override

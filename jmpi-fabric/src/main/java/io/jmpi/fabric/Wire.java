@@ -66,6 +66,14 @@ interface Wire {
     /** Nothing that was sent to the peer need arrive any more, so no connection need be made for that. */
     default void stopConnecting(long peer) {}
 
+    /** The peer's goodbye has arrived, and this rank's has been posted. The wire may drop whatever is sent after it. */
+    default void endExchange(long peer) {}
+
+    /** False while the peer may still need this endpoint to get that goodbye. */
+    default boolean hasEndedExchange(long peer) {
+        return true;
+    }
+
     /** Why this endpoint last failed to make or take a connection, if the cause was its own. */
     default @Nullable String ownTrouble() {
         return null;

@@ -3,6 +3,7 @@ package io.jmpi.profile;
 import io.jmpi.MpiException;
 import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.JoinSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Suggestions;
@@ -41,7 +42,9 @@ public final class Profile {
 
     private Profile(List<Line> given) {
         for (Setting<?> setting : KnownSettings.all()) {
-            known.put(setting.name(), setting);
+            if (!JoinSettings.ALL.contains(setting)) {
+                known.put(setting.name(), setting);
+            }
         }
         for (Line line : given) {
             Line earlier = lines.put(line.key(), line);

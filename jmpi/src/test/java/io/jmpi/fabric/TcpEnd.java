@@ -31,7 +31,7 @@ final class TcpEnd implements AutoCloseable {
 
     TcpEnd(int rank, int ranks, long secret, Clock clock, Map<String, String> settings) throws IOException {
         TcpListener listener = TcpListener.open(Settings.ofProcess(settings), rank, ranks, true);
-        wire = new TcpWire(listener, new JobKey(secret), clock, rank, ranks);
+        wire = new TcpWire(listener, new JobKey(secret), clock, rank, ranks, false);
         sent = new int[ranks];
         received = new int[ranks];
         outgoing = newBuffer();

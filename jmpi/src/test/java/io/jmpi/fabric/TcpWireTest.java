@@ -278,15 +278,37 @@ class TcpWireTest {
     }
 
     @Test
-    void aPeerThatWasNeverReachedIsDialledWhileItIsWanted() throws IOException {
+    void aPeerThatHasEndedBeforeItWasReachedIsAnError() throws IOException {
         openJob(2, false);
         ends.removeLast().close();
         TcpWire wire = ends.getFirst().wire;
         assertEquals(Wire.AGAIN, ends.getFirst().sendTo(1));
-        runFor(2000);
-        assertTrue(wire.needsPolling() && wire.errorOf(1) == 0);
-        wire.stopConnecting(1);
         runUntil(() -> !wire.needsPolling());
+        assertEquals(TcpLink.NEVER_REACHED, wire.errorOf(1));
+    }
+
+    @Test
+    void aPeerThatIsNotWantedIsNotDialled() throws IOException {
+        openJob(2, false);
+        assertEquals(Wire.AGAIN, ends.getFirst().sendTo(1));
+        ends.getFirst().wire.stopConnecting(1);
+        runFor(500);
+        assertEquals(0, ends.getFirst().counter("made"));
+    }
+
+    @Test
+    void anExchangeEndsOnlyWhenThePeerHasTheLastPacket() throws IOException {
+        openJob(2, true);
+        TcpEnd first = ends.getFirst();
+        TcpEnd last = ends.getLast();
+        deliver(first, last);
+        assertEquals(0, first.sendTo(1));
+        first.wire.endExchange(1);
+        for (TcpRelay relay : relays) {
+            relay.resetAll();
+        }
+        runUntil(() -> first.wire.hasEndedExchange(1));
+        assertEquals(first.sent[1], last.received[0]);
     }
 
     @Test

@@ -66,6 +66,9 @@ public final class Jni {
     /** Lets a process and its descendants copy from and to this one where Yama would forbid it. The last call counts. */
     public static native void admit(int pid);
 
+    /** Puts private pages of zeros in place of a mapping. They take no memory until they are written. */
+    public static native void blank(long address, long bytes);
+
     /** Asks for short time slices for this thread, so that on waking it preempts a busy one. Linux 6.12 and later. */
     public static native void shortenSlice(long nanos);
 

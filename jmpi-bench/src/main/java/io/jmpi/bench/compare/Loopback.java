@@ -16,6 +16,7 @@ final class Loopback {
             "LOADL_",
             "COBALT_",
             "HYDRA_HOST_FILE",
+            "I_MPI_HYDRA_HOST_FILE",
             "OMPI_MCA_btl_tcp_if_",
             "OMPI_MCA_oob_tcp_if_",
             "JMPI_TRANSPORT",

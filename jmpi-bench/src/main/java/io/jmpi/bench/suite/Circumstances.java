@@ -66,6 +66,7 @@ final class Circumstances {
                 settings.put(name, value);
             }
         });
+        settings.keySet().removeAll(List.of("jmpi.key", "JMPI_KEY")); // results are passed around
         return settings;
     }
 

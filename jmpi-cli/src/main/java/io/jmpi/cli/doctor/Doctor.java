@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** {@code jmpi doctor}: what a job on this host would use, and how to fix what is slow. */
 public final class Doctor {
@@ -81,6 +80,9 @@ public final class Doctor {
         if (!trial.finding("provider").isEmpty()) {
             return "libfabric, provider " + trial.finding("provider");
         }
+        if (trial.finding("own-tcp").equals("true")) {
+            return "jmpi's TCP";
+        }
         boolean copies = trial.finding("single-copy").equals("true");
         return "shared memory, with " + (copies ? "one copy" : "two copies") + " of a large message";
     }
@@ -123,14 +125,13 @@ public final class Doctor {
 
     /** Returns what a job would use between hosts. */
     private String reportFabric() {
-        FabricProvider.Report fabric =
-                Objects.requireNonNull(FabricProvider.installed()).inspect(settings);
+        FabricProvider.Report fabric = FabricProvider.required().inspect(settings);
         advice.addAll(fabric.problems());
         if (fabric.whyUnavailable() != null) {
             row("libfabric", "no: " + fabric.whyUnavailable());
-            return "nothing, until libfabric is installed";
+        } else {
+            row("libfabric", fabric.version() + ", with providers " + String.join(", ", fabric.providers()));
         }
-        row("libfabric", fabric.version() + ", with providers " + String.join(", ", fabric.providers()));
         row("RDMA devices", fabric.rdmaDevices().isEmpty() ? "none" : String.join(", ", fabric.rdmaDevices()));
         return fabric.choiceBetweenHosts();
     }

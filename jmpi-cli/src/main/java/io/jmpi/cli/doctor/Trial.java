@@ -21,6 +21,8 @@ record Trial(boolean succeeded, Map<String, String> findings, List<String> messa
                         "-cp",
                         System.getProperty("java.class.path"),
                         "io.jmpi.cli.JmpiExec",
+                        "-hosts",
+                        "localhost:2",
                         "-n",
                         "2",
                         "--timeout",

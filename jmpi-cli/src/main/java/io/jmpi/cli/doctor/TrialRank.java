@@ -30,6 +30,7 @@ final class TrialRank {
             System.out.println("collector=" + NativeSupport.collector());
             System.out.println("pinning=" + Objects.requireNonNullElse(NativeSupport.whyNoPinning(), ""));
             System.out.println("single-copy=" + (copied > 0));
+            System.out.println("own-tcp=" + world.counters().containsKey("tcp.frames.sent"));
             for (String counter : world.counters().keySet()) {
                 if (counter.startsWith("fabric.provider.")) {
                     System.out.println("provider=" + counter.substring("fabric.provider.".length()));

@@ -58,8 +58,7 @@ final class TunedSettings {
     }
 
     private void addTransports(boolean sharesHosts) {
-        FabricProvider.Report fabric =
-                Objects.requireNonNull(FabricProvider.installed()).inspect(given);
+        FabricProvider.Report fabric = FabricProvider.required().inspect(given);
         String transport = given.get(CoreSettings.TRANSPORT);
         boolean spansHosts = job.hosts().size() > 1;
         boolean switches = sharesHosts

@@ -11,7 +11,7 @@ public interface Bootstrap {
 
     int size();
 
-    /** Whether a launcher started this process. If not, the job has one rank. */
+    /** Whether a launcher started this process. */
     default boolean launched() {
         return true;
     }

@@ -2,6 +2,7 @@ package io.jmpi.core.bootstrap;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.settings.JoinSettings;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -15,17 +16,24 @@ import org.jspecify.annotations.Nullable;
 public final class Bootstraps {
     private Bootstraps() {}
 
-    /** Connects to the launcher that the environment names. Without one, and in a rank's child, the job has one rank. */
-    public static Bootstrap connect(Map<String, String> environment) {
-        boolean inherited = false;
+    /** Connects to the launcher that the environment names. Null without one, and in a rank's child. */
+    public static @Nullable Bootstrap connect(Map<String, String> environment) {
         for (LaunchProtocol protocol : LaunchProtocol.byPrecedence(environment)) {
-            if (environment.containsKey(protocol.variable)) {
-                Bootstrap bootstrap = protocol.owner(environment) == null ? connect(protocol, environment) : null;
+            if (environment.containsKey(protocol.variable) && protocol.owner(environment) == null) {
+                Bootstrap bootstrap = connect(protocol, environment);
                 if (bootstrap != null) {
                     return bootstrap;
                 }
-                inherited = true;
             }
+        }
+        return null;
+    }
+
+    /** A job of one rank, for a process that has neither a launcher nor an address. Throws if it is one of several. */
+    public static Bootstrap alone(Map<String, String> environment, Settings settings) {
+        boolean inherited = ownerOfAddress(environment) != null;
+        for (LaunchProtocol protocol : LaunchProtocol.values()) {
+            inherited |= environment.containsKey(protocol.variable);
         }
         if (inherited) {
             System.err.println(
@@ -40,6 +48,13 @@ public final class Bootstraps {
                 "add --mpi=pmi2 to srun (or --mpi=pmix, if srun --mpi=list shows it)");
         refuseSeveralTasks(environment, "OMPI_COMM_WORLD_SIZE", "let mpirun's PMIX_* variables reach java");
         refuseSeveralTasks(environment, "PMI_SIZE", "let the launcher's PMI_FD reach java, or add -pmi-port to Hydra");
+        if (settings.given(JoinSettings.SIZE) == null && SparkTask.isOneOfABarrierStage()) {
+            throw new MpiException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    "this is one of the tasks of a Spark barrier stage, which find each other through jmpi-spark, or"
+                            + " through Mpi.join(task.partitionId(), task::allGather). To run each as a job of its own,"
+                            + " set jmpi.size=1");
+        }
         return ThreadBootstrap.job(1).get(0);
     }
 
@@ -52,14 +67,50 @@ public final class Bootstraps {
                 if (owner == null) {
                     return environment;
                 }
-                for (Map.Entry<String, String> theirs : owner.environment().entrySet()) {
-                    if (theirs.getKey().startsWith("JMPI_")) {
-                        own.remove(theirs.getKey(), theirs.getValue());
-                    }
-                }
+                removeSettings(owner, own);
             }
         }
+        LinuxProcess owner = ownerOfAddress(environment);
+        if (owner != null) {
+            removeSettings(owner, own);
+            own.keySet().removeAll(JoinAddress.VARIABLES);
+        }
         return own;
+    }
+
+    /** A child that is given another address may well share its parent's key or size. */
+    private static void removeSettings(LinuxProcess owner, Map<String, String> variables) {
+        for (Map.Entry<String, String> theirs : owner.environment().entrySet()) {
+            String name = theirs.getKey();
+            if (name.startsWith("JMPI_") && !name.startsWith("JMPI_KEY") && !JoinAddress.VARIABLES.contains(name)) {
+                variables.remove(name, theirs.getValue());
+            }
+        }
+    }
+
+    /** The ancestor from which this process has merely inherited a place in a job that has no launcher. */
+    private static @Nullable LinuxProcess ownerOfAddress(Map<String, String> environment) {
+        Map<String, String> place = placeIn(environment);
+        if (place.isEmpty()) {
+            return null;
+        }
+        LinuxProcess ancestor = LinuxProcess.SELF.parent();
+        for (; placeIn(ancestor.environment()).equals(place); ancestor = ancestor.parent()) {
+            if (LaunchProtocol.keepsItsPlace(ancestor, environment)) {
+                return ancestor;
+            }
+        }
+        return null;
+    }
+
+    private static Map<String, String> placeIn(Map<String, String> environment) {
+        Map<String, String> place = new HashMap<>();
+        for (String variable : JoinAddress.VARIABLES) {
+            if (environment.containsKey(variable)) {
+                place.put(variable, environment.get(variable));
+            }
+        }
+        return place;
     }
 
     /** Null if the launcher says that another process has this place. */

@@ -45,14 +45,19 @@ enum LaunchProtocol {
             if (this == PMI_DESCRIPTOR && ancestor.name().equals("hydra_pmi_proxy")) {
                 return null;
             }
-            boolean handsOver = "true".equals(environment.get(HAND_OVER))
-                    && !ancestor.environment().containsKey(HAND_OVER);
-            if (!handsOver && hasJmpi(ancestor)) {
+            if (keepsItsPlace(ancestor, environment)) {
                 return ancestor;
             }
         }
         boolean orphaned = ancestor.id().equals("1") || ancestor.name().equals("systemd");
         return orphaned && this != PMI_DESCRIPTOR ? olderProcessWithOffer(environment) : null;
+    }
+
+    /** For an ancestor that has the same offer as this process. */
+    static boolean keepsItsPlace(LinuxProcess ancestor, Map<String, String> environment) {
+        boolean handsOver = "true".equals(environment.get(HAND_OVER))
+                && !ancestor.environment().containsKey(HAND_OVER);
+        return !handsOver && hasJmpi(ancestor);
     }
 
     private @Nullable LinuxProcess olderProcessWithOffer(Map<String, String> environment) {

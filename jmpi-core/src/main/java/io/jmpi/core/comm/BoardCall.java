@@ -158,6 +158,7 @@ final class BoardCall implements DirectCollective {
                 0,
                 context.engine.spinNanos(),
                 context.engine.lingerNanos());
+        context.engine.health.require(runner.wait); // see Host.vacate
         if (result == SharedMemory.UNMET) {
             finish(tag, true, in, out);
         } else if (outWord && writes) {

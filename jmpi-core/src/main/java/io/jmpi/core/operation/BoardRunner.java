@@ -287,6 +287,7 @@ public final class BoardRunner {
             }
             context.engine.health.require(wait);
         }
+        context.engine.health.require(wait); // see Host.vacate
         Failure why = end();
         if (why != null) {
             throw why.exception(name, context.rank());

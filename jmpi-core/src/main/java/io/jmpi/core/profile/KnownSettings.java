@@ -2,6 +2,7 @@ package io.jmpi.core.profile;
 
 import io.jmpi.core.schedule.PlannerProvider;
 import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.core.settings.JoinSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.transport.FabricProvider;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ public final class KnownSettings {
 
     public static List<Setting<?>> all() {
         List<Setting<?>> all = new ArrayList<>(CoreSettings.declared());
+        all.addAll(JoinSettings.ALL);
         FabricProvider fabric = FabricProvider.installed();
         if (fabric != null) {
             all.addAll(fabric.settings());

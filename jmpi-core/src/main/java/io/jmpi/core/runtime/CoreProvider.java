@@ -4,14 +4,18 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.RankBody;
+import io.jmpi.Rendezvous;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
+import io.jmpi.core.bootstrap.GuestBootstrap;
+import io.jmpi.core.bootstrap.JoinAddress;
 import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.profile.ProfileProvider;
 import io.jmpi.core.profile.RankProfile;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
+import io.jmpi.core.transport.FabricProvider;
 import io.jmpi.spi.MpiProvider;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +34,17 @@ public final class CoreProvider implements MpiProvider {
 
     @Override
     public void run(RankBody body) {
-        Bootstrap bootstrap = connect();
+        Bootstrap bootstrap = connect(Map.of());
         Session session = null;
         try {
-            session = join(bootstrap);
+            session = start(bootstrap, Map.of());
             body.run(session.world());
             session.close();
         } catch (Throwable failure) {
             if (bootstrap.launched()) {
                 endJob(bootstrap, failure, session == null);
+            } else if (session != null && bootstrap instanceof GuestBootstrap) {
+                session.fail("the rank has failed: " + failure);
             }
             throw ThreadJob.unchecked(failure);
         } finally {
@@ -48,14 +54,27 @@ public final class CoreProvider implements MpiProvider {
         }
     }
 
-    private static synchronized Bootstrap connect() {
+    private static Bootstrap connect(Map<String, String> overrides) {
+        Bootstrap launcher = connectToLauncher();
+        if (launcher != null) {
+            return launcher;
+        }
+        Map<String, String> environment = Bootstraps.withoutInheritedSettings(System.getenv());
+        Settings settings = Settings.ofProcess(overrides, environment);
+        JoinAddress address = JoinAddress.of(settings, environment);
+        return address == null
+                ? Bootstraps.alone(System.getenv(), settings)
+                : FabricProvider.required().join(address, settings);
+    }
+
+    private static synchronized @Nullable Bootstrap connectToLauncher() {
         String process = System.getProperty(JOINED_PROPERTY);
         if (process != null && process.equals(processId())) {
             throw new MpiException(
                     ErrorClass.OTHER, "this process has already joined its job, and a launched process can join once");
         }
         Bootstrap bootstrap = Bootstraps.connect(System.getenv());
-        if (bootstrap.launched()) {
+        if (bootstrap != null) {
             System.setProperty(JOINED_PROPERTY, processId());
         }
         return bootstrap;
@@ -74,13 +93,18 @@ public final class CoreProvider implements MpiProvider {
     }
 
     @Override
-    public MpiSession init() {
-        Bootstrap bootstrap = connect();
-        Session session = join(bootstrap);
+    public MpiSession init(Map<String, String> overrides) {
+        Bootstrap bootstrap = connect(overrides);
+        Session session = start(bootstrap, overrides);
         if (bootstrap.launched()) {
             endJobIfThisThreadFails(bootstrap);
         }
         return session;
+    }
+
+    @Override
+    public MpiSession join(int rank, Rendezvous rendezvous, Map<String, String> overrides) {
+        return start(FabricProvider.required().join(rank, rendezvous, ownSettings(overrides)), overrides);
     }
 
     /** Otherwise another thread, such as an executor's, keeps the process alive and its peers waiting. */
@@ -102,15 +126,36 @@ public final class CoreProvider implements MpiProvider {
         });
     }
 
-    private static Session join(Bootstrap bootstrap) {
-        Settings given = bootstrap.launched() ? Settings.ofProcess(Map.of()) : ownSettings(Map.of());
-        RankProfile profile = profile(given, bootstrap.size());
-        Settings settings = checked(given, profile, bootstrap.rank() == 0);
-        Wiring wiring = ProcessWiring.connect(bootstrap, settings);
-        if (profile != null && bootstrap.rank() == 0) {
-            warn(profile.warningsAboutHosts(wiring.hosts().count()));
+    private static Session start(Bootstrap bootstrap, Map<String, String> overrides) {
+        GuestBootstrap guest = bootstrap instanceof GuestBootstrap joined ? joined : null;
+        Wiring wiring = null;
+        Session session = null;
+        try {
+            Settings given = bootstrap.launched() ? Settings.ofProcess(overrides) : ownSettings(overrides);
+            RankProfile profile = profile(given, bootstrap.size());
+            Settings settings = checked(given, profile, bootstrap.rank() == 0);
+            wiring = ProcessWiring.connect(bootstrap, settings);
+            if (guest != null) {
+                guest.endStart(null);
+            }
+            if (profile != null && bootstrap.rank() == 0) {
+                warn(profile.warningsAboutHosts(wiring.hosts().count()));
+            }
+            session = new Session(bootstrap, settings, wiring, null);
+            session.begin();
+            return session;
+        } catch (RuntimeException | Error e) {
+            // A guest's process lives on, so only this tells the other ranks, and frees what it has.
+            if (guest != null && session != null) {
+                session.fail("the rank cannot start: " + e);
+            } else if (guest != null) {
+                guest.endStart(e instanceof MpiException ? String.valueOf(e.getMessage()) : e.toString());
+                if (wiring != null) {
+                    wiring.abandon();
+                }
+            }
+            throw e;
         }
-        return new Session(bootstrap, settings, wiring, null);
     }
 
     @Override

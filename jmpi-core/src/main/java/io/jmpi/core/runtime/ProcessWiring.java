@@ -3,6 +3,7 @@ package io.jmpi.core.runtime;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.bootstrap.GuestBootstrap;
 import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
@@ -20,9 +21,8 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.BitSet;
 import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
 
-/** Connects a rank that is a process to its peers, in three fences. */
+/** Connects a rank that is a process to its peers, in a few fences. */
 final class ProcessWiring {
     private ProcessWiring() {}
 
@@ -34,16 +34,16 @@ final class ProcessWiring {
         if (size == 1 && !(networkOnly && bootstrap.launched())) {
             return ThreadJob.wiring(0, new Mailbox[] {Mailbox.inProcess(0)}, settings);
         }
-        if (rank == 0) {
-            bootstrap.put("job", randomBytes(2 * Long.BYTES));
-        }
-        bootstrap.fence();
-        ByteBuffer job = ByteBuffer.wrap(bootstrap.get(0, "job"));
+        boolean guest = bootstrap instanceof GuestBootstrap;
+        ByteBuffer job = ByteBuffer.wrap(secretOf(bootstrap));
         long jobKey = job.getLong();
         // File names are public, so they do not reveal the key. jmpiexec names the job so that it can sweep them up.
-        String name = System.getenv(Settings.LAUNCHER_PREFIX + "JOB");
-        MailboxFiles files = new MailboxFiles(
-                settings, name != null ? name : HexFormat.of().toHexDigits(job.getLong()), jobKey, rank, size);
+        String name = HexFormat.of().toHexDigits(job.getLong());
+        name = guest
+                ? name + "-" + MailboxFiles.watchersOfThisProcess()
+                : System.getenv().getOrDefault(Settings.LAUNCHER_PREFIX + "JOB", name);
+        MailboxFiles files = new MailboxFiles(settings, name, jobKey, rank, size);
+        Transport remote = null;
         try {
             files.createOwn(networkOnly ? 0 : lanes(settings, size));
             bootstrap.fence();
@@ -60,48 +60,51 @@ final class ProcessWiring {
             if (networkOnly) {
                 local.clear();
                 local.set(rank);
-            } else if (!singleCopy.equals("off")) {
-                host.admitPeers();
+            } else if (guest ? singleCopy.equals("on") : !singleCopy.equals("off")) {
+                host.admitPeers(); // for the whole process, and for good, so a guest does it only if asked
             }
-            Transport remote = networkOnly || !oneHost ? fabric().open(settings, bootstrap, jobKey, oneHost) : null;
+            if (networkOnly || !oneHost) {
+                remote = FabricProvider.required().open(settings, bootstrap, jobKey, host.members());
+            }
             HostMap.publish(bootstrap, host);
             bootstrap.fence();
             if (!networkOnly && singleCopy.equals("on")) {
-                requireSingleCopy(host, remote); // only now have all ranks admitted their peers
+                requireSingleCopy(host); // only now have all ranks admitted their peers
             }
             Hosts hosts = HostMap.read(bootstrap, host, networkOnly);
             return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
         } catch (RuntimeException e) {
-            files.closeOwn();
+            if (remote != null) {
+                remote.close();
+            }
+            files.closeAll();
             throw e;
         } finally {
             files.deleteOwn();
         }
     }
 
+    private static byte[] secretOf(Bootstrap bootstrap) {
+        if (bootstrap instanceof GuestBootstrap guest) {
+            return guest.secret();
+        }
+        if (bootstrap.rank() == 0) {
+            bootstrap.put("job", randomBytes(2 * Long.BYTES));
+        }
+        bootstrap.fence();
+        return bootstrap.get(0, "job");
+    }
+
     static int lanes(Settings settings, int size) {
         return (int) Math.min(size - 1, settings.get(CoreSettings.SHM_LANES));
     }
 
-    private static void requireSingleCopy(Host host, @Nullable Transport remote) {
+    private static void requireSingleCopy(Host host) {
         String reason = NativeSupport.whyNoPinning();
         reason = reason != null ? reason : host.whyNoSingleCopy();
         if (reason != null) {
-            if (remote != null) {
-                remote.close();
-            }
             throw new MpiException(ErrorClass.UNSUPPORTED_OPERATION, "jmpi.shm.single-copy is on, but " + reason);
         }
-    }
-
-    private static FabricProvider fabric() {
-        FabricProvider provider = FabricProvider.installed();
-        if (provider == null) {
-            throw new MpiException(
-                    ErrorClass.UNSUPPORTED_OPERATION,
-                    "the job needs jmpi-fabric, which is missing: depend on io.jmpi:jmpi");
-        }
-        return provider;
     }
 
     /** SecureRandom takes tens of milliseconds to start, so it is the second choice. */

@@ -3,7 +3,9 @@ package io.jmpi.core.runtime;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
+import io.jmpi.MpiSession;
 import io.jmpi.Op;
+import io.jmpi.Rendezvous;
 import io.jmpi.Request;
 import java.util.Arrays;
 import java.util.List;
@@ -44,6 +46,23 @@ final class Rehearsal {
                         exchange(world, length);
                     }
                 });
+        overOwnTcp();
+    }
+
+    /** Two ranks that join with no launcher, as threads of this JVM. */
+    private static void overOwnTcp() {
+        String folder = "joined-" + ProcessHandle.current().pid();
+        Map<String, String> settings =
+                Map.of("jmpi.transport", "tcp", "jmpi.fabric.interface", "127.0.0.0/8", "jmpi.trace", folder);
+        Mpi.runThreads(2, Map.of("jmpi.trace", folder + "-threads"), threads -> {
+            Rendezvous rendezvous = mine -> threads.allgatherObjects(mine).toArray(String[]::new);
+            try (MpiSession session = Mpi.join(threads.rank(), rendezvous, settings)) {
+                for (int length : LENGTHS) {
+                    exchange(session.world(), length);
+                    collectives(session.world(), length);
+                }
+            }
+        });
     }
 
     private static void exchange(Comm comm, int length) {

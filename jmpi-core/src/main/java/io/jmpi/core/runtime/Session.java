@@ -6,6 +6,7 @@ import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.bootstrap.GuestBootstrap;
 import io.jmpi.core.comm.Blueprints;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
@@ -16,6 +17,7 @@ import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
 import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.pool.TaskPools;
+import io.jmpi.core.progress.ProgressThread;
 import io.jmpi.core.progress.Scheduler;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
@@ -52,7 +54,7 @@ final class Session implements MpiSession, Job {
     private @Nullable Communicator self;
     private volatile @Nullable SendBuffer sendBuffer;
 
-    /** {@code threadAbort} ends a job of threads; without one, an abort ends the process. */
+    /** {@code threadAbort} ends a job of threads; without one, an abort ends a guest's session, or else the process. */
     Session(Bootstrap bootstrap, Settings settings, Wiring wiring, @Nullable IntConsumer threadAbort) {
         PlannerProvider planners = PlannerProvider.installed();
         if (planners == null) {
@@ -76,13 +78,15 @@ final class Session implements MpiSession, Job {
             floors.watch.reportTo(bootstrap);
         }
         floors.engine.startHelpers(floors.watch);
+    }
+
+    /** The collective part of a start, unless the ranks are threads. */
+    void begin() {
         long schedules = planner.filesFingerprint();
-        if (schedules != 0 && threadAbort == null) {
+        if (schedules != 0) {
             checkSameSchedules(schedules);
         }
-        if (threadAbort == null) {
-            beginTrace();
-        }
+        beginTrace();
     }
 
     /** A collective call if tracing is on, so ranks that are threads each make it once they run. */
@@ -181,6 +185,10 @@ final class Session implements MpiSession, Job {
     public void abort(int exitCode) {
         if (threadAbort != null) {
             threadAbort.accept(exitCode);
+        } else if (bootstrap instanceof GuestBootstrap) {
+            String reason = "rank " + world.rank() + " aborted the job with exit code " + exitCode;
+            fail(reason);
+            throw new MpiException(ErrorClass.PROC_ABORTED, reason);
         } else {
             halt(bootstrap, exitCode);
         }
@@ -208,9 +216,7 @@ final class Session implements MpiSession, Job {
         } finally {
             deliverBuffered();
             endTrace(true);
-            if (floors.watch.leave()) {
-                bootstrap.finish();
-            }
+            leave();
         }
         Failure left = floors.engine.health.leftToReport();
         if (left != null) {
@@ -221,7 +227,29 @@ final class Session implements MpiSession, Job {
     /** Leaves a job that has failed: no callback runs and nothing more is delivered. */
     void abandon() {
         endTrace(false);
-        if (!closed.getAndSet(true) && floors.watch.leave()) {
+        if (!closed.getAndSet(true)) {
+            leave();
+        }
+    }
+
+    /** Leaves with no goodbye, so that the other ranks lose this one as if its process had died. */
+    void fail(String reason) {
+        floors.engine.abort(reason);
+        if (!(Thread.currentThread() instanceof ProgressThread)) { // leaving waits for that thread to end
+            abandon();
+        }
+    }
+
+    private void leave() {
+        boolean orderly = false;
+        try {
+            orderly = floors.watch.leave();
+        } finally {
+            if (bootstrap instanceof GuestBootstrap) {
+                host.vacate(orderly);
+            }
+        }
+        if (orderly) {
             bootstrap.finish();
         }
     }

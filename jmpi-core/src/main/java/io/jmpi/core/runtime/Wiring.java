@@ -18,4 +18,13 @@ public record Wiring(
         BitSet localPeers,
         @Nullable Transport remote,
         Host host,
-        Hosts hosts) {}
+        Hosts hosts) {
+    /** For a guest that has got no engine. */
+    void abandon() {
+        if (remote != null) {
+            remote.close();
+        }
+        local.close();
+        host.vacate(false);
+    }
+}

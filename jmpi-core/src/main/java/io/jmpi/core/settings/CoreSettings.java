@@ -7,7 +7,7 @@ public final class CoreSettings {
     public static final Setting<String> TRANSPORT = Setting.choice(
             "jmpi.transport",
             List.of("auto", "shm", "tcp", "fabric"),
-            "How ranks talk. auto uses shared memory inside a host and libfabric between hosts. tcp is jmpi's own, with no libfabric.");
+            "How ranks talk. auto uses shared memory inside a host, and RDMA or else jmpi's own TCP between hosts. tcp is that, and fabric is libfabric, between all ranks.");
 
     public static final Setting<String> PROGRESS = Setting.choice(
             "jmpi.progress",

@@ -180,6 +180,19 @@ public final class Host implements Addresses.Notice {
         }
     }
 
+    /**
+     * Last, for a rank whose process lives on: does what the end of a process would. The mailboxes read as zeros
+     * afterwards, so a call that reads them without the engine's lock must then ask whether the rank is still sound.
+     */
+    public void vacate(boolean orderly) {
+        if (!orderly) {
+            own().markDead();
+        }
+        for (int peer = members.nextSetBit(0); peer >= 0; peer = members.nextSetBit(peer + 1)) {
+            mailbox(peer).unmap();
+        }
+    }
+
     void close() {
         own().close();
     }

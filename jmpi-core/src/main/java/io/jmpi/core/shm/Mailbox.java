@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jmpi.core.memory.Region;
+import io.jmpi.jni.Jni;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
@@ -226,6 +227,13 @@ public final class Mailbox {
     void close() {
         if (file != null) {
             file.close();
+        }
+    }
+
+    /** Frees the file at once. Its addresses stay valid for late calls, until the collector takes this object. */
+    void unmap() {
+        if (library && memory.isMapped()) {
+            Jni.blank(memory.address(), memory.byteSize());
         }
     }
 

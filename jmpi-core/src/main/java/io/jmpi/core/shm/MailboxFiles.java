@@ -114,11 +114,24 @@ public final class MailboxFiles {
     }
 
     /** For a start-up that has failed. */
-    public void closeOwn() {
-        Mailbox own = mailboxes[rank];
-        if (own != null) {
-            own.close();
+    public void closeAll() {
+        for (Mailbox mailbox : mailboxes) {
+            if (mailbox != null) {
+                mailbox.close();
+                mailbox.unmap();
+            }
         }
+    }
+
+    /**
+     * A name for the processes that can watch this one and open its files. With no launcher to notice a death, only those
+     * may share memory with it.
+     */
+    public static String watchersOfThisProcess() {
+        long namespace = processNamespace();
+        long processes = namespace != 0 ? namespace : ProcessHandle.current().pid();
+        return processes + "-"
+                + Integer.toHexString(System.getProperty("user.name", "").hashCode());
     }
 
     private Path fileOf(int owner) {
@@ -138,11 +151,20 @@ public final class MailboxFiles {
                 : new FileAttribute<?>[0];
     }
 
-    private static void describeProcess(Mailbox own) {
+    /** Zero without Linux's /proc. */
+    private static long processNamespace() {
         try {
             String link = Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString();
+            return Long.parseLong(link.substring(link.indexOf('[') + 1, link.length() - 1));
+        } catch (IOException | NumberFormatException e) {
+            return 0;
+        }
+    }
+
+    private static void describeProcess(Mailbox own) {
+        try {
             own.describeProcess(
-                    Long.parseLong(link.substring(link.indexOf('[') + 1, link.length() - 1)),
+                    processNamespace(),
                     Integer.parseInt(
                             Files.readSymbolicLink(Path.of("/proc/self")).toString()));
         } catch (IOException | NumberFormatException e) {

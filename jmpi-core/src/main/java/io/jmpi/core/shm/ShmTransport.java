@@ -214,7 +214,7 @@ public final class ShmTransport implements Transport {
             return; // the program may recover from a full heap, and the next check finds the same
         }
         if (lost >= 0) {
-            sink.onPeerLost(lost, "its process ended without finalizing MPI");
+            sink.onPeerLost(lost, "it has failed, or its process ended without finalizing MPI");
         }
     }
 

@@ -1,8 +1,14 @@
 package io.jmpi.core.transport;
 
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
+import io.jmpi.Rendezvous;
 import io.jmpi.core.bootstrap.Bootstrap;
+import io.jmpi.core.bootstrap.GuestBootstrap;
+import io.jmpi.core.bootstrap.JoinAddress;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
+import java.util.BitSet;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +22,15 @@ public interface FabricProvider {
      * first use.
      *
      * @param jobKey random and the same on all ranks; frames without it are dropped
-     * @param oneHost whether all ranks are on this host, so that the endpoint should listen on loopback only
+     * @param neighbours the ranks of this host. If those are all, the endpoint listens on loopback only
      */
-    Transport open(Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost);
+    Transport open(Settings settings, Bootstrap bootstrap, long jobKey, BitSet neighbours);
+
+    /** Waits until all ranks have come to the address. */
+    GuestBootstrap join(JoinAddress address, Settings settings);
+
+    /** The same, with the address from another engine. */
+    GuestBootstrap join(int rank, Rendezvous rendezvous, Settings settings);
 
     /** Loads the library and looks at this host, sending nothing. What is wrong is reported, not thrown. */
     Report inspect(Settings settings);
@@ -26,10 +38,10 @@ public interface FabricProvider {
     /**
      * What the fabric offers on this host.
      *
-     * @param whyUnavailable why the library cannot be used, with the cure; then the next three are empty
+     * @param whyUnavailable why the library cannot be used, with the cure; then the next two are empty
      * @param version the library's, such as {@code 1.17}
      * @param providers those that have what jmpi needs
-     * @param choiceBetweenHosts what a job that spans hosts would use, such as {@code tcp;ofi_rxm on eth0 (10.1.0.4)},
+     * @param choiceBetweenHosts what a job that spans hosts would use, such as {@code verbs;ofi_rxm on ib0 (10.1.0.4)},
      *     or {@code none}
      * @param problems sentences, each with its cure
      */
@@ -40,6 +52,16 @@ public interface FabricProvider {
             String choiceBetweenHosts,
             List<String> rdmaDevices,
             List<String> problems) {}
+
+    static FabricProvider required() {
+        FabricProvider provider = installed();
+        if (provider == null) {
+            throw new MpiException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    "the job needs jmpi-fabric, which is missing: depend on io.jmpi:jmpi");
+        }
+        return provider;
+    }
 
     static @Nullable FabricProvider installed() {
         return ServiceLoader.load(FabricProvider.class, FabricProvider.class.getClassLoader())

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.settings.Settings;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -40,7 +41,7 @@ class BootstrapsTest {
 
     @Test
     void withoutALauncherThereIsOneRank() {
-        Bootstrap alone = Bootstraps.connect(Map.of());
+        Bootstrap alone = connect(Map.of());
         alone.put("card", new byte[] {7});
         alone.fence();
         assertArrayEquals(new byte[] {7}, alone.get(0, "card"));
@@ -166,9 +167,14 @@ class BootstrapsTest {
                 assertInstanceOf(MpiException.class, cause).errorClass());
     }
 
+    private static Bootstrap connect(Map<String, String> environment) {
+        Bootstrap launcher = Bootstraps.connect(environment);
+        return launcher != null ? launcher : Bootstraps.alone(environment, new Settings(Map.of(), environment));
+    }
+
     private static void assertRefused(Map<String, String> environment, String mention) {
-        String message = assertThrows(MpiException.class, () -> Bootstraps.connect(environment))
-                .getMessage();
+        String message =
+                assertThrows(MpiException.class, () -> connect(environment)).getMessage();
         assertTrue(message.contains(mention), message);
     }
 }

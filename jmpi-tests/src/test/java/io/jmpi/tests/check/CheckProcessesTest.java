@@ -8,6 +8,7 @@ import io.jmpi.Mpi;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Transport;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -19,7 +20,9 @@ class CheckProcessesTest {
     @Test
     void processes() {
         assertJobFinds(Transport.SHM, "root", "collectives differ in root");
-        assertJobFinds(Transport.TCP, "lose", "never received: 3 int from rank 0 to rank 1 with tag 9");
+        for (Transport transport : List.of(Transport.OWN_TCP, Transport.TCP)) {
+            assertJobFinds(transport, "lose", "never received: 3 int from rank 0 to rank 1 with tag 9");
+        }
     }
 
     private static void assertJobFinds(Transport transport, String mistake, String words) {

@@ -18,21 +18,23 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Choosing among the networks of two hosts, which are network namespaces. Only one network joins them. */
 @Tag("process")
 class InterfaceTest {
-    /** On {@code silent} packets vanish, and on {@code apart} there is no route to the other host. Both have 172.18.0.1. */
+    /** On {@code silent} packets vanish, and on {@code apart} there is no route to the other host. Both have 172.18.0.1.
+     * libfabric lists these before {@code joined}, since they are younger. */
     private static final String HOSTS = """
             mount -t tmpfs run /run
             ip link set lo up
             for host in 0 1; do
               ip netns add host$host
-              for name in silent apart; do ip -n host$host link add $name type veth peer name $name-end; done
             done
             ip link add joined netns host0 type veth peer name joined netns host1
             for host in 0 1; do
+              for name in silent apart; do ip -n host$host link add $name type veth peer name $name-end; done
               ip -n host$host addr add 10.1.0.1$host/24 dev joined
               ip -n host$host addr add 10.1.1.1$host/24 dev silent
               ip -n host$host addr add 10.2.$host.1/24 dev apart
@@ -69,7 +71,14 @@ class InterfaceTest {
         assertEquals("", outcome.stderr());
     }
 
-    /** It needs no libfabric. */
+    @ParameterizedTest
+    @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})
+    void libfabricTakesTheNetworkThatConnects(Transport transport) {
+        Outcome outcome = run(transport, "auto", 30).assertSuccess();
+        assertTrue(outcome.stdout().contains("fabric.provider.tcp=1"), outcome::toString);
+    }
+
+    /** It is the default, and needs no libfabric. */
     @ParameterizedTest
     @ValueSource(strings = {"auto", "joined", "fd00::/64"})
     void ownTcpFindsTheNetworkThatConnects(String network) {
@@ -123,11 +132,10 @@ class InterfaceTest {
                         classPath,
                         InterfaceProbe.class.getName())
                 .prefix("env", "-u", "FI_TCP_IFACE", "unshare", "-rnm", "bash", "-ec", HOSTS, "hosts")
-                .env("JMPI_TRANSPORT", own ? "tcp" : "auto")
                 .env(
                         "JMPI_FABRIC_LIBRARY",
                         own ? "/no/libfabric" : variables.getOrDefault("JMPI_FABRIC_LIBRARY", "libfabric.so.1"))
-                .env("JMPI_FABRIC_PROVIDER", "tcp")
+                .env("JMPI_FABRIC_PROVIDER", own ? "auto" : "tcp")
                 .env("JMPI_FABRIC_INTERFACE", network)
                 .env("JMPI_FABRIC_CONNECT_TIMEOUT", String.valueOf(connectSeconds))
                 // Less than the kernel's own patience with a connection.

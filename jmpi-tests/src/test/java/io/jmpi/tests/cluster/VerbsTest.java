@@ -150,7 +150,7 @@ class VerbsTest {
 
     private static Consumer<Outcome> fallsBack(String... phrases) {
         return outcome -> {
-            assertHolds(outcome.assertSuccess(), outcome.stdout(), "fabric.provider.tcp=1");
+            assertHolds(outcome.assertSuccess(), outcome.stdout(), "tcp.connections.made=");
             assertHolds(outcome, outcome.stderr(), phrases);
             assertEquals(
                     1,

@@ -4,6 +4,7 @@ import io.jmpi.Mpi;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Tag;
@@ -19,11 +20,13 @@ class AlgorithmsProcessesTest {
     @MethodSource("io.jmpi.tests.collectives.AlgorithmsTest#jobs")
     void overTheFabric(Map<String, String> settings) {
         Requires.longForms();
-        Job.of(ForcedJob.class, 5)
-                .transport(Transport.TCP)
-                .settings(settings)
-                .run()
-                .assertSuccess();
+        for (Transport transport : List.of(Transport.OWN_TCP, Transport.TCP)) {
+            Job.of(ForcedJob.class, 5)
+                    .transport(transport)
+                    .settings(settings)
+                    .run()
+                    .assertSuccess();
+        }
     }
 
     static final class ForcedJob {

@@ -19,10 +19,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("process")
 class MismatchProcessesTest {
     @ParameterizedTest
-    @CsvSource({"SHM", "TCP"})
+    @CsvSource({"SHM", "OWN_TCP", "TCP"})
     @Timeout(1800)
     void oneProcessDiffersInOneArgument(Transport transport) {
-        Requires.longFormsIf(transport == Transport.TCP);
+        Requires.longFormsIf(transport != Transport.SHM);
         SideBySide.run(2, seeds(Requires.ALL ? 120 : 6).map(seed -> () -> {
             Mismatch job = Mismatch.of(seed);
             Outcome outcome = Job.of(Mismatch.class, job.ranks())
@@ -36,7 +36,7 @@ class MismatchProcessesTest {
 
     /** The last rank makes no call at all, and is gone before the others make theirs. */
     @ParameterizedTest
-    @CsvSource({"SHM", "TCP"})
+    @CsvSource({"SHM", "OWN_TCP", "TCP"})
     void soItDoesIfItsRankHasNoOtherDealings(Transport transport) {
         Outcome outcome = Job.of(Skips.class, 3).transport(transport).run().assertFailure();
         assertTrue(

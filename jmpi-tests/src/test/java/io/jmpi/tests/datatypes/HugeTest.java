@@ -28,7 +28,7 @@ class HugeTest {
     private static final int PERIOD = 1_000_003;
 
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void aMessageOfThreeGibibytesAndAFarDisplacement(Transport transport) {
         Job.of(Ranks.class, 2).transport(transport).run().assertSuccess();
     }

@@ -28,13 +28,13 @@ class ConjugateGradientTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"1, SHM", "3, SHM", "2, TCP", "2, SOCKETS"})
+    @CsvSource({"1, SHM", "3, SHM", "2, OWN_TCP", "2, TCP", "2, SOCKETS"})
     void solvesALaplacian(int ranks, Transport transport) {
         assertSolved(400, solver(ranks, "20").transport(transport).run());
     }
 
     @ParameterizedTest
-    @CsvSource({"SHM", "TCP", "SOCKETS"})
+    @CsvSource({"SHM", "OWN_TCP", "TCP", "SOCKETS"})
     void solvesOnSixteenRanks(Transport transport) {
         Requires.longForms();
         assertSolved(400, solver(16, "20").transport(transport).run());

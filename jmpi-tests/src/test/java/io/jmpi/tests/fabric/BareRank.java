@@ -15,7 +15,6 @@ import io.jmpi.core.memory.Payload;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
-import io.jmpi.core.transport.FabricProvider;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
@@ -51,7 +50,7 @@ final class BareRank implements FrameSink {
     private BareRank(Bootstrap bootstrap, long jobKey) {
         this.bootstrap = bootstrap;
         other = 1 - bootstrap.rank();
-        transport = FabricProvider.installed().open(Settings.ofProcess(Map.of()), bootstrap, jobKey, true);
+        transport = Endpoints.onOneHost(Settings.ofProcess(Map.of()), bootstrap, jobKey);
         transport.attach(this);
         bootstrap.fence();
     }

@@ -47,7 +47,7 @@ final class Endpoints implements AutoCloseable {
 
         private Rank(Bootstrap bootstrap) {
             Settings settings = Settings.ofProcess(Map.of("jmpi.fabric.coalesce", "off"));
-            transport = FabricProvider.installed().open(settings, bootstrap, JOB_KEY, true);
+            transport = onOneHost(settings, bootstrap, JOB_KEY);
             transport.attach(this);
         }
 
@@ -146,5 +146,11 @@ final class Endpoints implements AutoCloseable {
     @Override
     public void close() {
         ranks.forEach(Rank::close);
+    }
+
+    static Transport onOneHost(Settings settings, Bootstrap bootstrap, long jobKey) {
+        BitSet all = new BitSet();
+        all.set(0, bootstrap.size());
+        return FabricProvider.required().open(settings, bootstrap, jobKey, all);
     }
 }

@@ -7,24 +7,27 @@ import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Transport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The fabric's Java twin of the JNI library's calls, under the checks that the library's own calls get. */
 @Tag("process")
 class WithoutLibraryTest {
-    @Test
-    void ordersMetersPullsWakesAndLeaves() {
-        run(2, "contract");
+    @ParameterizedTest
+    @EnumSource(names = {"OWN_TCP", "TCP"})
+    void ordersMetersPullsWakesAndLeaves(Transport transport) {
+        run(transport, 2, "contract");
     }
 
     @Test
     void returnsCreditAndRevokesPulls() {
-        run(1, "endpoints");
+        run(Transport.TCP, 1, "endpoints");
     }
 
     /** The library is looked for by the name of the system. */
-    private static void run(int ranks, String checks) {
+    private static void run(Transport transport, int ranks, String checks) {
         Job.of(Rank.class, ranks)
-                .transport(Transport.TCP)
+                .transport(transport)
                 .jvmOptions("-Dos.name=Linux-bare")
                 .args(checks)
                 .run()

@@ -73,7 +73,8 @@ class RandomKillTest {
         int rank = random.nextInt(size);
         Path folder = Files.createDirectory(scratch.resolve("" + seed));
         try (Running job = Job.of(Traffic.class, size)
-                .transport(seed % 2 == 0 ? Transport.SHM : Transport.TCP)
+                .transport(
+                        List.of(Transport.SHM, Transport.OWN_TCP, Transport.TCP).get(Math.floorMod(seed, 3)))
                 .jvmOptions("-XX:TieredStopAtLevel=1")
                 .setting("jmpi.shm.directory", folder.toString())
                 .setting("java.io.tmpdir", folder.toString())

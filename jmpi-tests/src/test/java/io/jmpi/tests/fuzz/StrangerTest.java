@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ class StrangerTest {
     private static final int FORGED = 8;
 
     @ParameterizedTest
-    @EnumSource(names = {"TCP", "TCP_LIBFABRIC2"})
+    @EnumSource(names = {"OWN_TCP", "TCP", "TCP_LIBFABRIC2"})
     void strangersNeverReachTheProgram(Transport transport) {
         Job.of(Rank.class, 2)
                 .transport(transport)
@@ -57,7 +58,10 @@ class StrangerTest {
             Mpi.run(world -> {
                 int port = ownPort();
                 if (world.rank() == 0) {
-                    poseAsRankOne(world, port);
+                    if (world.counters()
+                            .containsKey("fabric.packets.dropped")) { // TcpWireTest has the same for jmpi's own
+                        poseAsRankOne(world, port);
+                    }
                     world.send(new int[1], 1, 0);
                 } else {
                     world.recv(new int[1], 0, 0);
@@ -90,7 +94,8 @@ class StrangerTest {
         /** The true rank 1 has sent nothing yet, so only the key tells these eager messages from its first ones. */
         private static void poseAsRankOne(Comm world, int port) {
             Stranger stranger = new Stranger(port);
-            var endpoint = FabricProvider.installed().open(Settings.ofProcess(Map.of()), stranger, 42, true);
+            var endpoint = FabricProvider.required()
+                    .open(Settings.ofProcess(Map.of()), stranger, 42, BitSet.valueOf(new long[] {3}));
             endpoint.attach(stranger);
             int sent = 0;
             for (long dropped = 0; dropped < FORGED; dropped = world.counters().get("fabric.packets.dropped")) {

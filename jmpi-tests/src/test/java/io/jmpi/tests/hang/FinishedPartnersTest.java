@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("process")
 class FinishedPartnersTest {
     @ParameterizedTest
-    @CsvSource({"SHM", "TCP"})
+    @CsvSource({"SHM", "OWN_TCP", "TCP"})
     void amongProcesses(Transport transport) {
         SideBySide.run(
                 () -> assertFails(transport, "any source", UNMATCHED),

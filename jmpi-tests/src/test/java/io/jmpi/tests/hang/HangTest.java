@@ -35,7 +35,10 @@ import org.junit.jupiter.api.Timeout;
 final class HangTest {
     @Test
     void deadlocksEndACheckedJob() {
-        SideBySide.run(() -> assertDeadlocksReported(Transport.SHM), () -> assertDeadlocksReported(Transport.TCP));
+        SideBySide.run(
+                () -> assertDeadlocksReported(Transport.SHM),
+                () -> assertDeadlocksReported(Transport.OWN_TCP),
+                () -> assertDeadlocksReported(Transport.TCP));
     }
 
     /** Blocked jobs use no processor, so they run side by side. */

@@ -133,4 +133,15 @@ class PlacementTest {
     private static Command inAllocation(String nodes, String tasks, String arguments) {
         return DryRun.of(arguments).env("SLURM_JOB_NODELIST", nodes).env("SLURM_TASKS_PER_NODE", tasks);
     }
+
+    @ParameterizedTest
+    @CsvSource({"OMPI_MCA_orte_default_hostfile, ' slots='", "HYDRA_HOST_FILE, ':'", "I_MPI_HYDRA_HOST_FILE, ':'"})
+    void takesTheHostfileOfMpiOperator(String variable, String separator, @TempDir Path folder) throws IOException {
+        String file = Files.writeString(
+                        folder.resolve("hostfile"), "w-0.job" + separator + "2\nw-1.job" + separator + "1\n")
+                .toString();
+        assertEquals("w-0.job w-0.job w-1.job", DryRun.hosts(DryRun.of("true").env(variable, file)));
+        assertEquals("a", DryRun.hosts(DryRun.of("-hosts a true").env(variable, file)));
+        DryRun.assertRefused(DryRun.of("true").env(variable, file + "-absent"), variable);
+    }
 }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FlowControlTest {
     /** A million messages hold 128 MB, twice the heap. */
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void millionSendsToASleepingReceiverStayInBoundedMemory(Transport transport) {
         assertFlood(transport, 1_000_000);
     }

@@ -59,7 +59,7 @@ class JobPitfallsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "OWN_TCP", "TCP"})
     void oneThreadStartsAndAnotherFinishes(Transport transport) {
         Job job = Job.of(Program.class, 2).transport(transport).args("changeThreads");
         assertEquals("2\n", job.run().assertSuccess().stdout());

@@ -13,8 +13,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("process")
 class SoakTest {
@@ -22,14 +23,17 @@ class SoakTest {
     private static final int RESIDENT = 2;
     private static final int DESCRIPTORS = 3;
 
-    @Test
-    void memoryAndDescriptorsStayFlat(@TempDir Path folder) throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "tcp"})
+    void memoryAndDescriptorsStayFlat(String provider, @TempDir Path folder) throws IOException {
         Files.createDirectory(folder.resolve("0"));
         Files.createDirectory(folder.resolve("1"));
-        int seconds = Requires.ALL ? 1200 : 12;
+        int seconds = Requires.ALL ? 600 : 12;
         String table = Job.of(Soak.class, 4)
                 .transport(Transport.TCP)
                 .setting("jmpi.transport", "auto")
+                .setting("jmpi.fabric.provider", provider)
+                .setting("jmpi.fabric.interface", "lo")
                 // C2 takes and frees tens of megabytes whenever it likes.
                 .jvmOptions("-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1")
                 .args(folder, seconds)
