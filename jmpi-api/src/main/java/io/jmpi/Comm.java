@@ -474,7 +474,7 @@ public interface Comm extends AutoCloseable {
     /** A snapshot of this process's traffic counters over all communicators, by name. */
     Map<String, Long> counters();
 
-    /** Ends the whole job with the exit code. Where ranks are threads, it throws instead of ending the JVM. */
+    /** Ends the whole job with the exit code. Where ranks are threads, or have joined with no launcher, it throws instead of ending the JVM. */
     void abort(int exitCode);
 
     /**

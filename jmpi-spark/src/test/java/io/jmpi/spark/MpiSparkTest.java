@@ -47,9 +47,12 @@ class MpiSparkTest {
         try (Cluster cluster = new Cluster(home)) {
             Path example = cluster.jarOf(Path.of("target/example-classes"));
             String steps = "30000";
-            String alone = cluster.submit("TrainModel", example, "1", steps).await().lines().toList().getLast();
-            assertTrue(
-                    alone.matches("weights: (1\\.9|2\\.0)\\d+ -(0\\.9|1\\.0)\\d+ 0\\.[45]\\d+ -?0\\.0\\d+"), alone);
+            String alone = cluster.submit("TrainModel", example, "1", steps)
+                    .await()
+                    .lines()
+                    .toList()
+                    .getLast();
+            assertTrue(alone.matches("weights: (1\\.9|2\\.0)\\d+ -(0\\.9|1\\.0)\\d+ 0\\.[45]\\d+ -?0\\.0\\d+"), alone);
 
             cluster.startStandalone();
             Cluster.Application training = cluster.submit("TrainModel", example, "2", steps);

@@ -73,7 +73,7 @@ final class TcpEnd implements AutoCloseable {
         return packet.length;
     }
 
-    private static byte[] packet(int from, int number) {
+    static byte[] packet(int from, int number) {
         SplittableRandom random = new SplittableRandom((long) from << 32 | number);
         int choice = random.nextInt(40);
         byte[] packet = new byte

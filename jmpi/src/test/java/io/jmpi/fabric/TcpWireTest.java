@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -233,6 +234,14 @@ class TcpWireTest {
     @CsvSource({"0, 0", "-1, 0", "65601, 0", "16, 1"})
     void aHeaderThatNoRankSendsEndsTheLink(int length, int acknowledged) throws IOException {
         TcpEnd callee = open(1, 2, SECRET, Map.of());
+        TcpHandshake caller = proveTo(callee);
+        ByteBuffer header = ByteBuffer.allocate(8).order(ByteOrder.nativeOrder());
+        caller.channel.write(header.putLong(0, (long) acknowledged << 32 | Integer.toUnsignedLong(length)));
+        runUntil(() -> callee.wire.link(0).failure != 0);
+        assertEquals(TcpLink.MALFORMED, callee.sendTo(0));
+    }
+
+    private TcpHandshake proveTo(TcpEnd callee) throws IOException {
         TcpHandshake caller = new TcpHandshake(connectTo(callee), new JobKey(SECRET), now);
         caller.configure();
         caller.sendHello(0, 1);
@@ -240,10 +249,32 @@ class TcpWireTest {
             turn();
         }
         caller.sendProof(0);
-        ByteBuffer header = ByteBuffer.allocate(8).order(ByteOrder.nativeOrder());
-        caller.channel.write(header.putLong(0, (long) acknowledged << 32 | Integer.toUnsignedLong(length)));
-        runUntil(() -> callee.wire.link(0).failure != 0);
-        assertEquals(TcpLink.MALFORMED, callee.sendTo(0));
+        return caller;
+    }
+
+    /** Packets of any length, in pieces of any length, and then a header with a flipped bit. */
+    @Test
+    void aFuzzedStreamGivesWholePacketsAndThenAtWorstAnError() throws IOException {
+        for (int seed = 0; seed < 100; seed++) {
+            SplittableRandom fuzz = new SplittableRandom(seed);
+            TcpEnd callee = open(1, 2, SECRET, Map.of());
+            SocketChannel caller = proveTo(callee).channel;
+            int whole = fuzz.nextInt(20);
+            ByteBuffer stream = ByteBuffer.allocate(21 * (8 + Packet.TCP_BYTES)).order(ByteOrder.nativeOrder());
+            for (int number = 0; number < whole; number++) {
+                stream.putLong(TcpEnd.packet(0, number).length).put(TcpEnd.packet(0, number));
+            }
+            long header = 100 ^ 1L << fuzz.nextInt(Long.SIZE);
+            for (stream.putLong(header).flip(); stream.hasRemaining(); turn()) {
+                int piece = Math.min(stream.remaining(), 1 + fuzz.nextInt(1 << fuzz.nextInt(18)));
+                stream.position(stream.position() + caller.write(stream.slice(stream.position(), piece)));
+            }
+            caller.shutdownOutput();
+            runUntil(() -> callee.received[0] == whole && !callee.wire.link(0).isActive());
+            // The sign bit makes an acknowledgement stale, which is allowed.
+            assertEquals(header > Packet.TCP_BYTES ? TcpLink.MALFORMED : 0, callee.wire.errorOf(0), "seed " + seed);
+            ends.removeLast().close();
+        }
     }
 
     @Test

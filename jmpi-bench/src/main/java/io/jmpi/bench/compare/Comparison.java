@@ -27,7 +27,7 @@ public record Comparison(
         List<Row> rows,
         int ranks,
         int rounds,
-        boolean tcp,
+        Carrier carrier,
         List<CLibrary> libraries,
         Path folder,
         List<String> jmpiexec,

@@ -42,9 +42,7 @@ final class Lineup {
         this.loopback = loopback;
         this.notices = notices;
         crowded = comparison.ranks() > Runtime.getRuntime().availableProcessors();
-        if (comparison.tcp()) {
-            variables.putAll(Map.of("JMPI_TRANSPORT", "fabric", "JMPI_FABRIC_PROVIDER", "tcp"));
-        }
+        variables.putAll(comparison.carrier().jmpiVariables());
     }
 
     /** The C libraries, jmpi, and the floors that have a figure for one of the rows. */
@@ -62,7 +60,7 @@ final class Lineup {
                 String.valueOf(comparison.ranks()),
                 comparison.set().mainClass.getName()));
         all.add(new Column("jmpi", Role.JMPI, comparison.version(), _ -> true, row -> figure(jmpi, row.name())));
-        if (tcpFloors.isEmpty()) {
+        if (tcpFloors.isEmpty() && comparison.carrier() != Carrier.OWN_TCP) {
             notices.accept("skipping the floor openmpi-tcp: it takes Open MPI");
         }
         all.addAll(tcpFloors);
@@ -80,9 +78,10 @@ final class Lineup {
         String family = hydra ? "mpich" : openMpi ? "openmpi" : "mpi";
         int number = familySizes.merge(family, 1, Integer::sum);
         String name = number == 1 ? family : family + "-" + number;
-        if ((comparison.tcp() && !openMpi) || (crowded && hydra)) {
+        Carrier carrier = comparison.carrier();
+        if ((carrier.isTcp() && !openMpi) || (crowded && hydra)) {
             notices.accept("skipping " + name + ": "
-                    + (comparison.tcp() ? "it has no one switch for TCP" : "it spins when ranks share a core"));
+                    + (carrier.isTcp() ? "it has no one switch for TCP" : "it spins when ranks share a core"));
             return;
         }
         String description = library.mpicc() + "; "
@@ -95,13 +94,18 @@ final class Lineup {
         Path program = library.build(comparison.set(), name, children);
         List<String> placement =
                 hydra ? List.of("-bind-to", "core") : openMpi && crowded ? List.of("--oversubscribe") : List.of();
-        if (openMpi && tcpFloors.isEmpty()) {
+        if (openMpi && tcpFloors.isEmpty() && carrier != Carrier.OWN_TCP) {
             List<String> tcp = command(library, placement, OPEN_MPI_ON_OWN_TCP, program);
             tcpFloors.add(
                     new Column(name + "-tcp", Role.FLOOR, description, _ -> true, row -> figure(tcp, row.name())));
         }
-        List<String> job = command(library, placement, comparison.tcp() ? OPEN_MPI_ON_LIBFABRIC : List.of(), program);
-        if (comparison.tcp() && !startsOnLibfabric(name, job)) {
+        List<String> transport = switch (carrier) {
+            case SHARED_MEMORY -> List.of();
+            case LIBFABRIC_TCP -> OPEN_MPI_ON_LIBFABRIC;
+            case OWN_TCP -> OPEN_MPI_ON_OWN_TCP;
+        };
+        List<String> job = command(library, placement, transport, program);
+        if (carrier == Carrier.LIBFABRIC_TCP && !startsOnLibfabric(name, job)) {
             return;
         }
         libraries.add(new Column(name, Role.C_LIBRARY, description, _ -> true, row -> figure(job, row.name())));

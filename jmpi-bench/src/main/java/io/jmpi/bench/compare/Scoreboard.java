@@ -62,7 +62,7 @@ final class Scoreboard {
             } else if (column.role() == Role.JMPI) {
                 double ratio = ratio(figures, rounds);
                 ratios.put(row.name(), ratio);
-                if (row.flatters(comparison.ranks(), comparison.tcp())) {
+                if (row.flatters(comparison.ranks(), comparison.carrier().isTcp())) {
                     leftOut.add(row.name());
                 }
                 line.append(cell(String.format(Locale.ROOT, "%.2f", ratio)));
@@ -135,7 +135,7 @@ final class Scoreboard {
         settings.put("command", "jmpi bench compare");
         settings.put("rounds", String.valueOf(comparison.rounds()));
         if (column.role() != Role.FLOOR) {
-            settings.put("transport", comparison.tcp() ? "libfabric tcp" : "shared memory");
+            settings.put("transport", comparison.carrier().label);
         }
         return settings;
     }

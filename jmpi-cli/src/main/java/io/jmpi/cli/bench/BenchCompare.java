@@ -1,6 +1,7 @@
 package io.jmpi.cli.bench;
 
 import io.jmpi.bench.compare.CLibrary;
+import io.jmpi.bench.compare.Carrier;
 import io.jmpi.bench.compare.Comparison;
 import io.jmpi.bench.compare.Row;
 import io.jmpi.bench.compare.RowSet;
@@ -50,6 +51,9 @@ final class BenchCompare implements Callable<Integer> {
     @Option(names = "--tcp", description = "Put jmpi and Open MPI on libfabric's tcp provider, not on shared memory.")
     private boolean tcp;
 
+    @Option(names = "--own-tcp", description = "Put jmpi and Open MPI each on its own TCP transport.")
+    private boolean ownTcp;
+
     @Option(
             names = "--mpicc",
             paramLabel = "PROGRAM",
@@ -78,7 +82,7 @@ final class BenchCompare implements Callable<Integer> {
                     rows(set),
                     Options.wholeNumber("--ranks", ranks, 2, set.mostRanks()),
                     Options.wholeNumber("--rounds", rounds, 1, 100),
-                    tcp,
+                    carrier(),
                     libraries(),
                     folder,
                     jmpiexec(),
@@ -95,6 +99,13 @@ final class BenchCompare implements Callable<Integer> {
             report(e.getMessage());
             return 1;
         }
+    }
+
+    private Carrier carrier() throws Refusal {
+        if (tcp && ownTcp) {
+            throw Refusal.usage("give --tcp or --own-tcp, not both");
+        }
+        return tcp ? Carrier.LIBFABRIC_TCP : ownTcp ? Carrier.OWN_TCP : Carrier.SHARED_MEMORY;
     }
 
     private RowSet rowSet() throws Refusal {

@@ -1,10 +1,10 @@
 package io.jmpi.fabric.join;
 
-import java.net.SocketException;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -27,7 +27,7 @@ final class Line {
     private final ArrayDeque<ByteBuffer> unsent = new ArrayDeque<>();
     private @Nullable ByteBuffer body;
     private boolean broken;
- private int longest = LONGEST_GREETING;
+    private int longest = LONGEST_GREETING;
 
     /** It takes over the channel, also if it throws. */
     Line(SocketChannel channel, Selector selector) throws IOException {
@@ -66,7 +66,7 @@ final class Line {
             }
         } catch (IOException _) {
             unsent.clear();
- broken = true; // a read finds the end, after the other side's last words
+            broken = true; // a read finds the end, after the other side's last words
         }
         key.interestOps(SelectionKey.OP_READ | (hasUnsent() ? SelectionKey.OP_WRITE : 0));
     }
@@ -94,7 +94,9 @@ final class Line {
 
     private boolean fill(ByteBuffer buffer) throws IOException {
         if (buffer.hasRemaining() && channel.read(buffer) < 0) {
-            throw broken ? new SocketException("the connection was reset") : new EOFException("it has closed the connection");
+            throw broken
+                    ? new SocketException("the connection was reset")
+                    : new EOFException("it has closed the connection");
         }
         return !buffer.hasRemaining();
     }
