@@ -12,6 +12,8 @@
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <!-- Javadoc takes the class path, since Spark's jars cannot be modules. -->
+    <legacyMode>true</legacyMode>
   </properties>
 
   <dependencies>

@@ -71,13 +71,21 @@ public final class NetworkProvider implements FabricProvider {
     @Override
     public GuestBootstrap join(int rank, Rendezvous rendezvous, Settings settings) {
         try {
-            byte[] key = Objects.requireNonNullElse(JoinSettings.key(settings), new byte[0]);
-            Introductions introductions = new Introductions(joiner(settings), rendezvous, key);
-            if (rank != 0) {
-                return introductions.follow(rank);
+            Introductions introductions = new Introductions(Joiner.thisRelease(), rank, rendezvous);
+            byte[] key;
+            Joiner joiner;
+            TcpListener listener;
+            try {
+                key = Objects.requireNonNullElse(JoinSettings.key(settings), new byte[0]);
+                joiner = joiner(settings);
+                listener = rank == 0 ? TcpListener.open(settings, 0, JoinAddress.MOST_RANKS, false) : null;
+            } catch (MpiException | IOException e) {
+                introductions.decline(e);
+                throw e;
             }
-            TcpListener listener = TcpListener.open(settings, 0, JoinAddress.MOST_RANKS, false);
-            return introductions.lead(listener.channel(), listener.hosts());
+            return listener == null
+                    ? introductions.follow(joiner, key)
+                    : introductions.lead(joiner, key, listener.channel(), listener.hosts());
         } catch (IOException e) {
             throw noSocket(e);
         }
@@ -116,7 +124,8 @@ public final class NetworkProvider implements FabricProvider {
         }
     }
 
-    private static Transport openLibfabric(
+    /** One at a time, since the signal handlers and the variables are the whole process's. */
+    private static synchronized Transport openLibfabric(
             Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost, Set<InetAddress> connecting) {
         try (Arena arena = Arena.ofConfined()) {
             SignalHandlers handlers = new SignalHandlers(arena);

@@ -1,16 +1,10 @@
 package io.jmpi.spark;
 
-import io.jmpi.Comm;
-import io.jmpi.Mpi;
-import io.jmpi.MpiException;
-import io.jmpi.MpiSession;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoder;
@@ -43,8 +37,9 @@ public final class MpiSpark {
         Map<String, String> serializable = Map.copyOf(settings);
         // Spark reruns a barrier stage only if a shuffle follows it. This one keeps each rank's results in place.
         return asBarrierStage(rows)
-                .mapPartitionsToPair(partition ->
-                        List.of(runRank(partition, serializable, body)).iterator())
+                .mapPartitionsToPair(partition -> List.of(
+                                new Tuple2<>(TaskContext.getPartitionId(), RankTask.run(partition, serializable, body)))
+                        .iterator())
                 .partitionBy(new HashPartitioner(rows.getNumPartitions()))
                 .flatMap(results -> results._2().iterator());
     }
@@ -68,27 +63,5 @@ public final class MpiSpark {
                 .barrier()
                 .mapPartitions(unchanged, false, rows.classTag())
                 .toJavaRDD();
-    }
-
-    private static <T, R> Tuple2<Integer, List<R>> runRank(
-            Iterator<T> rows, Map<String, String> settings, PartitionBody<T, R> body) throws Exception {
-        BarrierTaskContext task = BarrierTaskContext.get();
-        try (MpiSession session = Mpi.join(task.partitionId(), task::allGather, settings)) {
-            try {
-                return new Tuple2<>(task.partitionId(), new ArrayList<>(body.run(session.world(), rows)));
-            } catch (Throwable failure) {
-                abort(session.world());
-                throw failure;
-            }
-        }
-    }
-
-    /** Spark does not interrupt the other tasks, and they hold the slots that the rerun needs. */
-    private static void abort(Comm world) {
-        try {
-            world.abort(1);
-        } catch (MpiException _) {
-            // That is how a joined session aborts. Spark reports the body's own failure.
-        }
     }
 }

@@ -15,8 +15,10 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -63,6 +65,8 @@ class MpiSparkTest {
     }
 
     public static final class Checks {
+        private static final CountDownLatch RUNNING = new CountDownLatch(2);
+
         private Checks() {}
 
         public static void main(String[] args) throws Exception {
@@ -73,6 +77,7 @@ class MpiSparkTest {
                 takesDatasetsAndSettings(session);
                 rerunsAfterAFailure(numbers);
                 reportsTheFirstCause(numbers);
+                freesTheSlotsOfACancelledJob(numbers);
                 refusesToRunAlone(numbers);
             }
             System.out.println("checked");
@@ -128,6 +133,18 @@ class MpiSparkTest {
             String message =
                     assertThrows(SparkException.class, results::collect).getMessage();
             assertTrue(message.contains("a bad row"), message);
+        }
+
+        /** The next check needs them. */
+        private static void freesTheSlotsOfACancelledJob(JavaRDD<Long> numbers) throws InterruptedException {
+            JavaFutureAction<Long> deadlocked = MpiSpark.mapPartitions(numbers, (world, _) -> {
+                        RUNNING.countDown();
+                        return List.of(
+                                world.recv(new int[1], Comm.ANY_SOURCE, 0).tag());
+                    })
+                    .countAsync();
+            RUNNING.await();
+            assertTrue(deadlocked.cancel(false));
         }
 
         private static void refusesToRunAlone(JavaRDD<Long> numbers) {

@@ -53,7 +53,7 @@ final class FileClosing {
         try {
             team.attempt(() -> BackgroundWork.settleWrites(context.home, context));
             team.meet(CLOSE);
-            team.attempt(file.storage::close);
+            team.attempt(this::closeStorage);
             team.meet(CLOSE);
             if (file.mode.has(StandardOpenOption.DELETE_ON_CLOSE)) {
                 team.delegate(CLOSE, this::delete);
@@ -68,10 +68,15 @@ final class FileClosing {
     }
 
     private void finishAlone() throws IOException {
-        file.storage.close();
+        closeStorage();
         if (file.mode.has(StandardOpenOption.DELETE_ON_CLOSE)) {
             delete();
         }
+    }
+
+    private void closeStorage() throws IOException {
+        context.home.holdings.remove(file.storage);
+        file.storage.close();
     }
 
     private void delete() throws IOException {

@@ -53,6 +53,7 @@ public record ParallelFiles(Communicator comm) implements FileFactory {
         FileState file = new FileState(team, mode, storage, new SharedCells(team.comm), hints);
         file.pointer.set(position);
         team.delegate(OPEN, () -> file.shared.setPointer(position));
+        file.context.home.holdings.add(storage);
         return new OpenFile(file);
     }
 }

@@ -1,5 +1,6 @@
 package io.jmpi.core.file;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -21,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * One rank's descriptor of a file, for any number of threads. A plain FileChannel would close for all of them when one
  * is interrupted. The asynchronous kind does not, and here does its work on the calling thread.
  */
-final class Storage {
+final class Storage implements Closeable {
     private static final int FILL_BYTES = 1 << 20;
 
     private final AsynchronousFileChannel channel;
@@ -108,7 +109,8 @@ final class Storage {
         }
     }
 
-    synchronized void close() throws IOException {
+    @Override
+    public synchronized void close() throws IOException {
         try (channel) {
             sync();
         }

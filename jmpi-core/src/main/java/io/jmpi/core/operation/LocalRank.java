@@ -16,6 +16,7 @@ public final class LocalRank {
     public final Engine engine;
     public final Settings settings;
     public final CallLogs callLogs = new CallLogs();
+    public final Holdings holdings = new Holdings();
     public final Context world;
 
     final Gateway gateway;

@@ -73,11 +73,11 @@ final class ProcessWiring {
             }
             Hosts hosts = HostMap.read(bootstrap, host, networkOnly);
             return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (remote != null) {
                 remote.close();
             }
-            files.closeAll();
+            files.abandon(guest);
             throw e;
         } finally {
             files.deleteOwn();

@@ -235,7 +235,9 @@ final class Session implements MpiSession, Job {
     /** Leaves with no goodbye, so that the other ranks lose this one as if its process had died. */
     void fail(String reason) {
         floors.engine.abort(reason);
-        if (!(Thread.currentThread() instanceof ProgressThread)) { // leaving waits for that thread to end
+        if (Thread.currentThread() instanceof ProgressThread) { // leaving waits for that thread to end
+            Thread.ofPlatform().daemon().name("jmpi-abort").start(this::abandon);
+        } else {
             abandon();
         }
     }
@@ -247,6 +249,7 @@ final class Session implements MpiSession, Job {
         } finally {
             if (bootstrap instanceof GuestBootstrap) {
                 host.vacate(orderly);
+                home.holdings.closeAll();
             }
         }
         if (orderly) {

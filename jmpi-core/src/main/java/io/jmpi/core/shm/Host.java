@@ -152,10 +152,11 @@ public final class Host implements Addresses.Notice {
             MemorySegment key = arena.allocate(ValueLayout.JAVA_LONG);
             int errno = Jni.copy(other.pid(), other.jobKeyAddress(), key.address(), Long.BYTES, false);
             if (errno == 0 && key.get(ValueLayout.JAVA_LONG, 0) != other.jobKey()) {
-                return "the ranks are in different PID namespaces";
+                return isGone(other) ? PEER_GONE : "the ranks are in different PID namespaces";
             }
             errno = errno != 0 ? errno : Jni.copy(other.pid(), other.jobKeyAddress(), key.address(), Long.BYTES, true);
-            if (errno == NO_SUCH_PROCESS && other.processNamespace() == own().processNamespace()) {
+            if ((errno == NO_SUCH_PROCESS && other.processNamespace() == own().processNamespace())
+                    || (errno != 0 && isGone(other))) {
                 return PEER_GONE;
             }
             return errno == 0
@@ -163,6 +164,11 @@ public final class Host implements Addresses.Notice {
                     : "the system refuses to copy between processes (" + Jni.describe(errno)
                             + "); see kernel.yama.ptrace_scope, or the container's seccomp profile";
         }
+    }
+
+    /** A guest says so before it {@link #vacate}s, and its process lives on. */
+    private static boolean isGone(Mailbox peer) {
+        return peer.hasLeft() || peer.hasDied();
     }
 
     /** Printed by only one rank of the host. */

@@ -113,12 +113,20 @@ public final class MailboxFiles {
         fileOf(rank).toFile().delete();
     }
 
-    /** For a start-up that has failed. */
-    public void closeAll() {
-        for (Mailbox mailbox : mailboxes) {
+    /** For a start-up that has failed. If {@code unattended}, no launcher tells the peers, or deletes a dead one's file. */
+    public void abandon(boolean unattended) {
+        Mailbox own = mailboxes[rank];
+        if (unattended && own != null) {
+            own.markDead();
+        }
+        for (int peer = 0; peer < mailboxes.length; peer++) {
+            Mailbox mailbox = mailboxes[peer];
             if (mailbox != null) {
                 mailbox.close();
                 mailbox.unmap();
+            }
+            if (unattended) {
+                fileOf(peer).toFile().delete();
             }
         }
     }

@@ -293,7 +293,7 @@ final class RuntimeWindow extends Accesses {
             service.cancel();
         }
         comm.close();
-        if (arena != null) {
+        if (arena != null && comm.membership().context().home.holdings.remove(arena)) {
             arena.close();
         }
     }

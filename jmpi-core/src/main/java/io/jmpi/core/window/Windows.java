@@ -76,7 +76,9 @@ public record Windows(Communicator comm) implements WindowFactory {
                 throw checks().error(ErrorClass.NO_MEM, name, -1, problem);
             }
             Window.Kind kind = shared ? Window.Kind.SHARED : Window.Kind.ALLOCATED;
-            return new RuntimeWindow(kind, own, targets, neighbours.length < comm.size(), arena);
+            Window window = new RuntimeWindow(kind, own, targets, neighbours.length < comm.size(), arena);
+            own.membership().context().home.holdings.add(arena);
+            return window;
         } catch (MpiException e) {
             arena.close();
             own.close();

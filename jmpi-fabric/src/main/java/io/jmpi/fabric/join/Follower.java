@@ -49,6 +49,11 @@ final class Follower extends Role {
 
         /** For messages. */
         String place();
+
+        /** Whether it was before this rank first dialled, so that a refusal shows that it has gone. */
+        default boolean wasListening() {
+            return false;
+        }
     }
 
     Follower(Claim own, Proofs proofs, Duration timeout, Destination leader) throws IOException {
@@ -116,6 +121,8 @@ final class Follower extends Role {
             return;
         }
         boolean otherKey = false;
+        boolean silent = false;
+        int refusals = 0;
         for (InetAddress host : hosts) {
             try {
                 if (greet(new InetSocketAddress(host, leader.port()))) {
@@ -124,14 +131,15 @@ final class Follower extends Role {
                 }
                 otherKey = true; // but it may be another job's leader, on an address that several hosts have
             } catch (IOException | UnsupportedAddressTypeException e) {
-                if (e instanceof ConnectException && round > 0) {
-                    throw failure("rank 0 has gone while the job was starting");
-                }
+                refusals += e instanceof ConnectException ? 1 : 0;
+                silent |= e instanceof SocketTimeoutException;
                 trouble = host.getHostAddress() + ": " + e.getMessage();
             }
             hangUp();
         }
-        if (otherKey) {
+        if (refusals == hosts.size() && (round > 0 || leader.wasListening())) {
+            throw failure("rank 0 has gone while the job was starting, or a firewall refuses " + leader.place());
+        } else if (otherKey && (!silent || patience.compareTo(LONGEST_PATIENCE) >= 0)) {
             throw failure("rank 0 at " + leader.place()
                     + " has another key. Give all ranks the same JMPI_KEY or JMPI_KEY_FILE");
         }

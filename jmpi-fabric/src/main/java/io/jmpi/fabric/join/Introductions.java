@@ -19,24 +19,36 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins through another engine. Each task's string is {@code jmpi RELEASE RANK}, and rank 0 adds a random secret, its port
- * and its addresses.
+ * and its addresses. A task that cannot join adds the word {@code failed} and the cause instead. The user's key may be
+ * empty; if not, it is mixed with that secret.
  */
 public final class Introductions {
     private static final int SECRET_BYTES = 32;
 
-    private final Joiner joiner;
-    private final Rendezvous rendezvous;
-    private final byte[] userKey;
+    private static final String FAILED = "failed";
 
-    /** The user's key may be empty. If not, all ranks must have it too. */
-    public Introductions(Joiner joiner, Rendezvous rendezvous, byte[] userKey) {
-        this.joiner = joiner;
+    private final String release;
+    private final int rank;
+    private final Rendezvous rendezvous;
+
+    public Introductions(String release, int rank, Rendezvous rendezvous) {
+        this.release = release;
+        this.rank = rank;
         this.rendezvous = rendezvous;
-        this.userKey = userKey.clone();
+    }
+
+    /** Lets the other tasks out of the rendezvous, and tells them why. */
+    public void decline(Exception cause) {
+        try {
+            var _ = allGather(" " + FAILED + " " + cause.getMessage());
+        } catch (MpiException e) {
+            cause.addSuppressed(e);
+        }
     }
 
     /** As rank 0, which has those addresses. It takes over the listener, also if it throws. */
-    public GuestBootstrap lead(ServerSocketChannel listener, List<InetAddress> hosts) throws IOException {
+    public GuestBootstrap lead(Joiner joiner, byte[] userKey, ServerSocketChannel listener, List<InetAddress> hosts)
+            throws IOException {
         try {
             byte[] secret = new byte[SECRET_BYTES];
             new SecureRandom().nextBytes(secret);
@@ -46,29 +58,26 @@ public final class Introductions {
             for (InetAddress host : hosts) {
                 invitation.add(InetAddress.getByAddress(host.getAddress()).getHostAddress()); // without its scope
             }
-            int size = exchange(0, invitation.toString()).size();
+            int size = exchange(invitation.toString()).size();
             if (size == 1) {
                 listener.close();
                 return Joiner.alone();
             }
-            Proofs proofs = proofs(secret);
-            return joiner.lead(joiner.claim(0, size, proofs), proofs, listener);
+            Proofs proofs = proofs(secret, userKey);
+            return joiner.lead(joiner.claim(0, size, proofs), proofs, listener, true);
         } catch (IOException | RuntimeException | Error e) {
             listener.close();
             throw e;
         }
     }
 
-    public GuestBootstrap follow(int rank) throws IOException {
-        if (rank < 0) {
-            throw new MpiException(ErrorClass.RANK, "a rank is a number from 0, not " + rank);
-        }
-        List<List<String>> tasks = exchange(rank, "");
+    public GuestBootstrap follow(Joiner joiner, byte[] userKey) throws IOException {
+        List<List<String>> tasks = exchange("");
         List<String> words = tasks.getFirst();
         Proofs proofs;
         Invitation leader;
         try {
-            proofs = proofs(HexFormat.of().parseHex(words.get(3)));
+            proofs = proofs(HexFormat.of().parseHex(words.get(3)), userKey);
             // An address that this host has too is a bridge's, unless the leader is on this host.
             List<InetAddress> hosts = words.stream()
                     .skip(5)
@@ -77,46 +86,48 @@ public final class Introductions {
                     .toList();
             leader = new Invitation(hosts, Integer.parseInt(words.get(4)));
         } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
-            throw mistake(rank, "the rendezvous has changed the string of rank 0");
+            throw mistake("the rendezvous has changed the string of rank 0");
         }
         return joiner.follow(joiner.claim(rank, tasks.size(), proofs), proofs, leader);
     }
 
-    private Proofs proofs(byte[] secret) {
+    private static Proofs proofs(byte[] secret, byte[] userKey) {
         return new Proofs(Messages.pack(List.of(secret, userKey)));
     }
 
     /** Returns each rank's words. */
-    private List<List<String>> exchange(int rank, String invitation) {
-        String mine = "jmpi " + joiner.release() + " " + rank + invitation;
-        @Nullable String[] all = allGather(rank, mine);
+    private List<List<String>> exchange(String invitation) {
+        @Nullable String[] all = allGather(invitation);
         if (all.length > JoinAddress.MOST_RANKS) {
-            throw mistake(
-                    rank, "a job with no launcher has at most " + JoinAddress.MOST_RANKS + " ranks, not " + all.length);
+            throw mistake("a job with no launcher has at most " + JoinAddress.MOST_RANKS + " ranks, not " + all.length);
         }
         List<List<String>> tasks = new ArrayList<>();
         for (String text : all) {
             List<String> words = text == null ? List.of() : List.of(text.strip().split(" ", -1));
             if (words.size() < 3
                     || !words.getFirst().equals("jmpi")
-                    || !words.get(2).matches("[0-9]{1,9}")) {
-                throw mistake(rank, "the rendezvous has returned a string that no call of Mpi.join gave it");
-            } else if (!words.get(1).equals(joiner.release())) {
+                    || !words.get(2).matches("-?[0-9]{1,9}")) {
+                throw mistake("the rendezvous has returned a string that no call of Mpi.join gave it");
+            } else if (!words.get(1).equals(release)) {
+                throw mistake("rank " + words.get(2) + " runs jmpi " + words.get(1) + ", but this one " + release);
+            }
+            if (words.size() > 4 && words.get(3).equals(FAILED)) {
                 throw mistake(
-                        rank,
-                        "rank " + words.get(2) + " runs jmpi " + words.get(1) + ", but this one " + joiner.release());
+                        "rank " + words.get(2) + " cannot start: " + String.join(" ", words.subList(4, words.size())));
+            } else if (rankOf(words) < 0) {
+                throw mistake("a rank is a number from 0, not " + words.get(2));
             }
             tasks.add(words);
         }
         tasks.sort(Comparator.comparingInt(Introductions::rankOf));
         for (int i = 1; i < tasks.size(); i++) {
             if (rankOf(tasks.get(i)) == rankOf(tasks.get(i - 1))) {
-                throw mistake(rank, "rank " + rankOf(tasks.get(i)) + " is claimed twice");
+                throw mistake("rank " + rankOf(tasks.get(i)) + " is claimed twice");
             }
         }
         for (int i = 0; i <= Math.max(rank, tasks.size() - 1); i++) {
             if (i == tasks.size() || rankOf(tasks.get(i)) != i) {
-                throw mistake(rank, "rank " + i + " is missing among the " + tasks.size() + " tasks of the rendezvous");
+                throw mistake("rank " + i + " is missing among the " + tasks.size() + " tasks of the rendezvous");
             }
         }
         return tasks;
@@ -126,10 +137,10 @@ public final class Introductions {
         return Integer.parseInt(words.get(2));
     }
 
-    private String[] allGather(int rank, String mine) {
+    private String[] allGather(String ending) {
         String[] all;
         try {
-            all = rendezvous.allGather(mine);
+            all = rendezvous.allGather("jmpi " + release + " " + rank + ending);
         } catch (Exception e) {
             boolean interrupted = e instanceof InterruptedException;
             if (interrupted) {
@@ -143,11 +154,16 @@ public final class Introductions {
         return all == null ? new String[0] : all;
     }
 
-    private static MpiException mistake(int rank, String text) {
+    private MpiException mistake(String text) {
         return new MpiException(ErrorClass.ARG, "rank " + rank + " cannot join its job: " + text);
     }
 
     private record Invitation(List<InetAddress> hosts, int port) implements Follower.Destination {
+        @Override
+        public boolean wasListening() {
+            return true;
+        }
+
         @Override
         public String place() {
             return "port " + port + " of "

@@ -65,7 +65,7 @@ public record Joiner(String release, String host, Duration timeout) {
                             + ". Is rank 0 claimed twice? If not, choose another port",
                     e);
         }
-        return lead(own, proofs, listener);
+        return lead(own, proofs, listener, false);
     }
 
     private void refuseSecondLeader(Claim own, Proofs proofs, NamedHost leader) throws IOException {
@@ -86,9 +86,9 @@ public record Joiner(String release, String host, Duration timeout) {
     }
 
     /** It takes over the listener, also if it throws. */
-    GuestBootstrap lead(Claim own, Proofs proofs, ServerSocketChannel listener) throws IOException {
+    GuestBootstrap lead(Claim own, Proofs proofs, ServerSocketChannel listener, boolean invited) throws IOException {
         try {
-            return new JoinedBootstrap(new Leader(own, proofs, timeout, listener));
+            return new JoinedBootstrap(new Leader(own, proofs, timeout, listener, invited));
         } catch (IOException e) {
             listener.close();
             throw e;

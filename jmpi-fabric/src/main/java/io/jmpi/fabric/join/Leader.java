@@ -23,6 +23,7 @@ final class Leader extends Role {
     private static final Duration LINGERING = Duration.ofSeconds(2);
 
     private final ServerSocketChannel listener;
+    private final boolean invited;
     private final Roster<Caller> roster;
     private final SequencedSet<Caller> unproved = new LinkedHashSet<>();
     private final SequencedSet<Caller> proved = new LinkedHashSet<>();
@@ -34,9 +35,11 @@ final class Leader extends Role {
     private boolean ending;
     private String hint = "";
 
-    /** It takes over the listener, unless it throws. */
-    Leader(Claim own, Proofs proofs, Duration timeout, ServerSocketChannel listener) throws IOException {
+    /** It takes over the listener, unless it throws. If the followers were {@code invited}, one that has gone never comes back. */
+    Leader(Claim own, Proofs proofs, Duration timeout, ServerSocketChannel listener, boolean invited)
+            throws IOException {
         super(own, proofs, timeout);
+        this.invited = invited;
         this.listener = listener;
         roster = new Roster<>(own);
         listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
@@ -209,7 +212,7 @@ final class Leader extends Role {
             drop();
             if (claim != null && equals(roster.callerOf(claim.rank()))) {
                 roster.onDisconnected(claim.rank(), answered < 0, closed);
-                if (closed && answered >= 0 && !ending && verdict == null) {
+                if (closed && (invited || answered >= 0) && !ending && verdict == null) {
                     verdict = claim.who() + " has gone while the job was starting";
                 }
             }

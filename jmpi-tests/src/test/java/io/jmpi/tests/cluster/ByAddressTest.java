@@ -120,6 +120,17 @@ class ByAddressTest {
         }
     }
 
+    /** The other rank is past the last fence by then. */
+    @Test
+    void aRankThatFailsLateInItsStartIsLost() {
+        Command unable = rank(0, "sum")
+                .env("JMPI_SHM_SINGLE_COPY", "on")
+                .env("JDK_JAVA_OPTIONS", "-XX:+UseSerialGC -Dstay=true");
+        try (var _ = unable.start()) {
+            assertSays(rank(1, "sum").run().assertFailure(), "lost rank 0");
+        }
+    }
+
     @Test
     void anExceptionReachesTheCallerAndFailsThePeer() {
         try (Running failing = rank(0, "throw").start()) {
@@ -163,7 +174,10 @@ class ByAddressTest {
             }
             try {
                 Mpi.run(world -> act(world, args[0]));
-            } catch (ArithmeticException _) {
+            } catch (RuntimeException e) {
+                if (!(e instanceof ArithmeticException || Boolean.getBoolean("stay"))) {
+                    throw e;
+                }
                 IO.println("caught");
                 Thread.sleep(Long.MAX_VALUE);
             }

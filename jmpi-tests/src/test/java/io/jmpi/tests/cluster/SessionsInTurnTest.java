@@ -9,6 +9,7 @@ import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
+import io.jmpi.ParallelFile;
 import io.jmpi.Rendezvous;
 import io.jmpi.Window;
 import io.jmpi.tests.support.Job;
@@ -17,16 +18,18 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A JVM that hosts many joined sessions keeps nothing of them, with no help from the collector. */
+/** A JVM that hosts many joined sessions keeps no thread, descriptor or shared memory of them, with no help from the collector. */
 @Tag("process")
 class SessionsInTurnTest {
     @ParameterizedTest
@@ -83,7 +86,7 @@ class SessionsInTurnTest {
             }
         }
 
-        private static void work(Comm world, int addend, boolean aborts) {
+        private static void work(Comm world, int addend, boolean aborts) throws IOException {
             try (Comm copy = world.dup();
                     Window window = Window.allocate(copy, 8, 1)) {
                 window.fence();
@@ -91,6 +94,11 @@ class SessionsInTurnTest {
                 assertEquals(2 * addend, copy.allreduce(addend, Op.SUM));
             }
             if (aborts) {
+                Path file = Files.createTempFile("jmpitest", ".bin");
+                var _ = Window.allocate(world, 8, 1);
+                var _ = ParallelFile.open(
+                        Objects.requireNonNull(world.split(world.rank(), 0)), file, StandardOpenOption.READ);
+                Files.delete(file);
                 if (world.rank() == 0) {
                     world.recv(new int[1], 1, 0);
                     assertThrows(MpiException.class, () -> world.abort(1));

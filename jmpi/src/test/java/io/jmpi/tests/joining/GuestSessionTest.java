@@ -110,22 +110,29 @@ class GuestSessionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1})
-    void aRankThatCannotStartTellsTheOthersWhy(int failing) {
+    @CsvSource({"0, jmpi.progress", "1, jmpi.progress", "0, jmpi.tcp.ports", "2, jmpi.fabric.connect-timeout"})
+    void aRankThatCannotStartTellsTheOthersWhy(int failing, String setting) {
         Rendezvous rendezvous = Tasks.rendezvous(3);
         List<Future<?>> tasks = new ArrayList<>();
         for (int rank = 0; rank < 3; rank++) {
-            tasks.add(join(rank, rendezvous, Map.of("jmpi.progress", rank == failing ? "fast" : "none"), _ -> {}));
+            tasks.add(join(rank, rendezvous, rank == failing ? Map.of(setting, "fast") : Map.of(), _ -> {}));
         }
         tasks.forEach(task -> assertFails(task, "is \"fast\""));
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0, rank 0 is claimed twice", "0, 2, rank 1 is missing", "1, 2, rank 0 is missing"})
+    @CsvSource({"0, 0, rank 0 is claimed twice", "0, 2, rank 1 is missing", "1, 2, rank 0 is missing", "0, -1, not -1"})
     void ranksThatDoNotFitAreNamed(int one, int other, String phrase) {
         Rendezvous rendezvous = Tasks.rendezvous(2);
         List.of(join(one, rendezvous, Map.of(), _ -> {}), join(other, rendezvous, Map.of(), _ -> {}))
                 .forEach(task -> assertFails(task, phrase));
+    }
+
+    @Test
+    void aLeaderThatHasGoneIsNotWaitedFor() {
+        Rendezvous late = mine ->
+                new String[] {mine, "jmpi " + mine.split(" ", -1)[1] + " 0 00 " + Tasks.freePort() + " 127.0.0.1"};
+        assertFails(join(1, late, Map.of(), _ -> {}), "rank 0 has gone");
     }
 
     @Test
