@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.fail;
 
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
+import io.jmpi.tests.support.Tasks;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -24,5 +26,10 @@ class SuiteTest {
             fail("failed after starting " + started, e);
         }
         assertEquals(Suite.TESTS.names(), started);
+    }
+
+    @Test
+    void holdsBetweenJoinedSessionsOfOneJvm() throws Exception {
+        Tasks.runJoined(Suite.RANKS, world -> Suite.TESTS.run(world, _ -> {}));
     }
 }

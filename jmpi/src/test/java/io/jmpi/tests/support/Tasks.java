@@ -4,7 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.Mpi;
 import io.jmpi.MpiException;
+import io.jmpi.MpiSession;
+import io.jmpi.RankBody;
 import io.jmpi.Rendezvous;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 
 /** Threads that stand for the tasks of another engine, or for processes that have no launcher. */
 public final class Tasks {
@@ -56,6 +60,23 @@ public final class Tasks {
             assertTrue(arrived.await(DEADLINE_SECONDS, TimeUnit.SECONDS) && all.size() == tasks);
             return all.toArray(String[]::new);
         };
+    }
+
+    /** Runs a job whose ranks are joined sessions in this JVM. Unlike ranks that are threads, they use the JNI library. */
+    public static void runJoined(int ranks, RankBody body)
+            throws ExecutionException, InterruptedException, TimeoutException {
+        Rendezvous rendezvous = rendezvous(ranks);
+        List<Future<Object>> tasks = IntStream.range(0, ranks)
+                .mapToObj(rank -> start(() -> {
+                    try (MpiSession session = Mpi.join(rank, rendezvous, ON_LOOPBACK)) {
+                        body.run(session.world());
+                    }
+                    return null;
+                }))
+                .toList();
+        for (Future<Object> task : tasks) {
+            await(task);
+        }
     }
 
     /** One that was free on loopback a moment ago. */

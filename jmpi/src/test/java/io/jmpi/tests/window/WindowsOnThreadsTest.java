@@ -7,6 +7,7 @@ import io.jmpi.Buf;
 import io.jmpi.Mpi;
 import io.jmpi.Window;
 import io.jmpi.tests.support.Batch;
+import io.jmpi.tests.support.Tasks;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,5 +38,10 @@ class WindowsOnThreadsTest {
                     }
                 }));
         assertEquals("the program's own", thrown.getMessage());
+    }
+
+    @Test
+    void holdsBetweenJoinedSessionsOfOneJvm() throws Exception {
+        Tasks.runJoined(4, world -> TESTS.run(world, _ -> {}));
     }
 }
