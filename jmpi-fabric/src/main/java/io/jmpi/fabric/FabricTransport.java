@@ -78,7 +78,7 @@ final class FabricTransport implements Transport {
         directory = peers.directory;
         outbox = new Outbox(wire, clock, peers, jobKey, connectSeconds);
         inbox = new Inbox(wire, clock, peers, outbox, jobKey);
-        mover = wire instanceof RmaWire rma ? new RmaMover(rma, clock, peers) : null;
+        mover = wire instanceof RmaWire rma && rma.offersReads() ? new RmaMover(rma, clock, peers) : null;
         sleeper = new Sleeper(waitSet, clock);
         leaving = new Leaving(peers, outbox, clock, wire.card().provider(), connectSeconds);
         bursts = new Bursts(clock);

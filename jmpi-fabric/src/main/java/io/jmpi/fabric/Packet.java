@@ -39,8 +39,8 @@ final class Packet implements Payload {
     static final int HEADER_BYTES = 16;
     static final int FRAME_BYTES = 24;
 
-    /** The longest packet through sockets: 64 KiB of payload, and a cache line for the headers. */
-    static final int TCP_BYTES = (64 << 10) + 64;
+    /** The longest packet through sockets. With its headers it fits one segment of 64 KiB, so the kernel sends no tiny second one. */
+    static final int TCP_BYTES = 65_024;
 
     /** The longest packet through a device: what rxm sends in one piece. */
     static final int DEVICE_BYTES = 16 << 10;

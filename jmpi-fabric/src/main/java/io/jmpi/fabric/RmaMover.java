@@ -124,6 +124,9 @@ final class RmaMover implements BulkMover {
      * gone, and soon if it still polls. One that does not end can be stopped only with the whole wire.
      */
     void revoke(Peer peer) {
+        if (peer.readsInFlight > 0) {
+            wire.cancelReads(peer.address);
+        }
         long deadline = peer.lossDueAt + Peers.READ_PATIENCE_NANOS;
         for (int polls = 0; peer.readsInFlight > 0 && !revoked; polls++) {
             if (wire.progress(1) == 0 && (clock.nanos() - deadline >= 0 || polls >= MOST_DRAINING_POLLS)) {
@@ -176,7 +179,9 @@ final class RmaMover implements BulkMover {
 
     private void postRead(Pull pull) {
         Read read = idle.getFirst();
-        boolean brief = takesHeap && (exposures > 0 || pull.requested < READS_PER_PULL * SOCKET_READ_BYTES);
+        boolean brief = takesHeap
+                && !wire.interleavesReads()
+                && (exposures > 0 || pull.requested < READS_PER_PULL * SOCKET_READ_BYTES);
         read.bytes = Math.min(brief ? Math.min(SOCKET_READ_BYTES, readBytes) : readBytes, pull.bytes - pull.requested);
         long result = wire.read(
                 read,

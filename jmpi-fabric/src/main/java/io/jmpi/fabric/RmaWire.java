@@ -4,6 +4,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A wire that can also read a peer's registered memory. */
 interface RmaWire extends Wire {
+    /** If not, nothing else of this interface is used. */
+    default boolean offersReads() {
+        return true;
+    }
+
+    /** Whether packets and requests can pass between the parts of one long read. */
+    default boolean interleavesReads() {
+        return false;
+    }
+
+    /** Ends the reads from a peer that is lost, if it can. */
+    default void cancelReads(long peer) {}
+
     /** Lets peers read the memory, or else lets {@link #read} write to it. Null if the network refuses. */
     @Nullable
     Registration register(long address, long bytes, boolean forPeers);
@@ -22,7 +35,7 @@ interface RmaWire extends Wire {
             long from,
             long key);
 
-    /** Ends all operations with no completion, while a read is in flight. From then on, all posts get {@link #AGAIN}. */
+    /** Ends the reads that are in flight, and perhaps all other operations too, with or without a completion. */
     void stopDuringRead();
 
     /** Registered memory. Closing the wire ends all registrations. */

@@ -5,11 +5,12 @@ import java.lang.foreign.Arena;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The stream to one peer, from the first byte that the peer has not acknowledged. A new connection goes on from any point of it.
- * The credit of packets bounds its length.
+ * The credit of packets bounds its memory, and the reads that may be open keep its length below 2 GiB.
  */
 final class TcpBacklog {
     // Positions in the stream, each at least the one before.
@@ -25,32 +26,46 @@ final class TcpBacklog {
         this.pool = pool;
     }
 
-    /** Adds a packet under the header that {@link TcpReader} describes. */
-    void append(ByteBuffer packet, int bytes, long received) {
-        int length = TcpReader.HEADER_BYTES + bytes;
+    /** Copies a packet or a request. */
+    void append(int kind, ByteBuffer content, int bytes, long received) {
+        int length = TcpRecords.HEADER_BYTES + bytes;
         Chunk chunk = last;
-        if (chunk == null || chunk.length + length > pool.chunkBytes) {
-            chunk = pool.take(appended);
-            if (last == null) {
-                first = chunk;
-            } else {
-                last.next = chunk;
-            }
-            last = chunk;
+        if (chunk == null || chunk.piece != null || chunk.length + length > pool.chunkBytes) {
+            chunk = add(pool.take(false));
         }
         chunk.bytes
                 .clear()
-                .putLong(chunk.length, received << Integer.SIZE | bytes)
-                .put(chunk.length + TcpReader.HEADER_BYTES, packet, 0, bytes);
+                .putLong(chunk.length, TcpRecords.header(kind, bytes, received))
+                .put(chunk.length + TcpRecords.HEADER_BYTES, content, 0, bytes);
         chunk.length += length;
         appended += length;
+    }
+
+    /** Refers to a piece, which must stay as it is until it is acknowledged or the backlog is cleared. */
+    void appendPiece(ByteBuffer piece, long received) {
+        Chunk chunk = add(pool.take(true));
+        chunk.bytes.putLong(0, TcpRecords.header(TcpRecords.PIECE, piece.capacity(), received));
+        chunk.piece = new ByteBuffer[] {chunk.bytes, piece};
+        chunk.length = TcpRecords.HEADER_BYTES + piece.capacity();
+        appended += chunk.length;
+    }
+
+    private Chunk add(Chunk chunk) {
+        chunk.start = appended;
+        if (last == null) {
+            first = chunk;
+        } else {
+            last.next = chunk;
+        }
+        last = chunk;
+        return chunk;
     }
 
     /** Writes what the socket takes. */
     void writeTo(SocketChannel channel) throws IOException {
         for (Chunk chunk = first; chunk != null && written >= chunk.start; chunk = chunk.next) {
             if (written < chunk.start + chunk.length) {
-                written += channel.write(chunk.bytes.limit(chunk.length).position((int) (written - chunk.start)));
+                written += chunk.writeTo(channel, (int) (written - chunk.start));
             }
         }
     }
@@ -95,29 +110,30 @@ final class TcpBacklog {
     static final class Pool {
         private final Arena arena;
         private final int chunkBytes;
-        private @Nullable Chunk top;
+        private final ArrayDeque<Chunk> forRecords = new ArrayDeque<>();
+        private final ArrayDeque<Chunk> forPieces = new ArrayDeque<>();
 
         Pool(Arena arena, int packetBytes) {
             this.arena = arena;
-            chunkBytes = TcpReader.HEADER_BYTES + packetBytes;
+            chunkBytes = TcpRecords.HEADER_BYTES + packetBytes;
         }
 
-        private Chunk take(long start) {
-            Chunk chunk = top != null ? top : new Chunk(TcpWire.viewOf(arena.allocate(chunkBytes)));
-            top = chunk.next;
-            chunk.next = null;
-            chunk.start = start;
-            chunk.length = 0;
-            return chunk;
+        private Chunk take(boolean forPiece) {
+            Chunk free = (forPiece ? forPieces : forRecords).pollFirst();
+            return free != null
+                    ? free
+                    : new Chunk(TcpWire.viewOf(arena.allocate(forPiece ? TcpRecords.HEADER_BYTES : chunkBytes)));
         }
 
         private void giveBack(Chunk chunk) {
-            chunk.next = top;
-            top = chunk;
+            (chunk.piece != null ? forPieces : forRecords).push(chunk);
+            chunk.next = null;
+            chunk.piece = null;
+            chunk.length = 0;
         }
     }
 
-    /** Whole packets. */
+    /** Whole records, or the header of one piece. */
     private static final class Chunk {
         final ByteBuffer bytes;
         long start;
@@ -126,8 +142,20 @@ final class TcpBacklog {
         @Nullable
         Chunk next;
 
+        /** The header, and the program's memory. */
+        ByteBuffer @Nullable [] piece;
+
         Chunk(ByteBuffer bytes) {
             this.bytes = bytes;
+        }
+
+        long writeTo(SocketChannel channel, int from) throws IOException {
+            if (piece == null) {
+                return channel.write(bytes.limit(length).position(from));
+            }
+            bytes.position(Math.min(from, TcpRecords.HEADER_BYTES));
+            piece[1].position(Math.max(0, from - TcpRecords.HEADER_BYTES));
+            return channel.write(piece);
         }
     }
 }

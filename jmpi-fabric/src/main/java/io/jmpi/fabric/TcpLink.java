@@ -11,15 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The two streams between this rank and one peer. They outlast any one connection, and whoever has something to send dials. */
 final class TcpLink {
-    /** Errors for {@link Wire#describe}. They are Linux's {@code -ECONNRESET}, {@code -ECONNREFUSED} and {@code -EPROTO}. */
+    /** Errors for {@link Wire#describe}. They are Linux's {@code -ECONNRESET}, {@code -ECONNREFUSED}, {@code -EPROTO} and {@code -ECANCELED}. */
     static final int PEER_ENDED = -104;
 
     static final int NEVER_REACHED = -111;
 
     static final int MALFORMED = -71;
+    static final int GIVEN_UP = -125;
 
     final int rank;
     final TcpBacklog backlog;
+    final TcpTransfers transfers = new TcpTransfers();
 
     /** Known before anything is sent. */
     @Nullable
@@ -56,14 +58,14 @@ final class TcpLink {
     }
 
     /** Returns zero or an error, as {@link Wire#inject} does. Until the first connection it takes nothing. */
-    long send(ByteBuffer packet, int bytes) {
+    long send(int kind, ByteBuffer content, int bytes) {
         if (failure != 0) {
             return failure;
         } else if (ending) {
             return 0;
         }
         if (connections > 0) {
-            backlog.append(packet, bytes, received());
+            backlog.append(kind, content, bytes, received());
             write();
         }
         if (channel == null) {
@@ -100,7 +102,9 @@ final class TcpLink {
 
     /** Whether it has work that no arrival announces. */
     boolean needsPolling() {
-        return dialler != null || (channel != null && backlog.written < backlog.appended) || isStarved();
+        return dialler != null
+                || (channel != null && (backlog.written < backlog.appended || transfers.owesPieces()))
+                || isStarved();
     }
 
     /** Whether it has a connection, or is making one. */
@@ -113,6 +117,9 @@ final class TcpLink {
         TcpDialler current = dialler;
         if (current == null) {
             long before = backlog.written;
+            if (channel != null && before == backlog.appended && transfers.owesPieces()) {
+                transfers.appendPiece(backlog, received());
+            }
             write();
             return (isStarved() && read()) || backlog.written != before;
         }
@@ -155,7 +162,7 @@ final class TcpLink {
             boolean orderly = e instanceof EOFException && !writeFailed;
             closedByPeer = orderly && backlog.written == backlog.appended;
             disconnect();
-            if ((orderly ? backlog.written : backlog.acknowledged) < backlog.appended) {
+            if ((orderly ? backlog.written : backlog.acknowledged) < backlog.appended || !transfers.isIdle()) {
                 dial();
             }
         }
@@ -188,7 +195,7 @@ final class TcpLink {
             return;
         }
         hangUp();
-        reader = reader != null ? reader : wire.newReader(backlog);
+        reader = reader != null ? reader : wire.newReader(this);
         channel = proved;
         connections++;
         halfClosed = false;
@@ -214,10 +221,12 @@ final class TcpLink {
         }
     }
 
-    private void fail(int error) {
-        failure = error;
+    /** Afterwards it touches no memory of the program's. */
+    void fail(int error) {
+        failure = failure != 0 ? failure : error;
         close();
         backlog.clear();
+        transfers.fail(failure);
     }
 
     void close() {

@@ -1,5 +1,7 @@
 package io.jmpi.fabric;
 
+import static io.jmpi.fabric.TcpRecords.HEADER_BYTES;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -8,33 +10,35 @@ import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts the stream from one peer into packets. Each follows a word that has its length in the low half, and in the high half the low
- * bits of how much of the opposite stream its sender had received.
- *
- * <p>Short packets come many to a read, through a staging buffer. The rest of a long one is read straight into place.
+ * Cuts the stream from one peer into {@link TcpRecords}. Short ones come many to a read, through a staging buffer. The rest of a long
+ * one is read straight into place.
  */
 final class TcpReader {
-    static final int HEADER_BYTES = Long.BYTES;
-
     /** A message of 16 KiB still takes one read. */
     static final int STAGING_BYTES = (16 << 10) + 128;
 
-    /** The bytes of the whole packets that were handed on. */
+    /** The bytes of the whole records that were handed on. */
     long received;
 
     private final TcpWire wire;
-    private final TcpBacklog opposite;
+    private final TcpLink link;
     private final ByteBuffer staged;
+    private final ByteBuffer request;
 
-    /** The packet that is incomplete, and the staging buffer, which is empty meanwhile. */
+    /** The place of the record that is incomplete, and the staging buffer, which is empty meanwhile. */
     private final ByteBuffer[] restAndStaged;
 
-    private @Nullable Operation filling;
+    private boolean filling;
 
-    TcpReader(TcpWire wire, TcpBacklog opposite, ByteBuffer staged) {
+    // The latest record: its kind, and if it is a packet that is not yet handed on, its receive.
+    private int kind;
+    private @Nullable Operation receive;
+
+    TcpReader(TcpWire wire, TcpLink link, ByteBuffer staged, ByteBuffer request) {
         this.wire = wire;
-        this.opposite = opposite;
+        this.link = link;
         this.staged = staged;
+        this.request = request;
         restAndStaged = new ByteBuffer[] {staged, staged};
     }
 
@@ -43,31 +47,31 @@ final class TcpReader {
         return staged.position() >= HEADER_BYTES;
     }
 
-    /** Returns whether it got anywhere. It completes one long packet at most, which is then still in the cache. */
+    /** Returns whether it got anywhere. It completes one long record at most, which is then still in the cache. */
     boolean readFrom(SocketChannel channel) throws IOException {
-        if (filling != null) {
-            return readRest(channel, filling);
+        if (filling) {
+            return readRest(channel);
         }
         if (!isStarved() && !hasMore(channel.read(staged))) {
             return false;
         }
         long before = received;
         boolean moved = takeStaged();
-        if (filling != null && received == before) {
-            readRest(channel, filling);
+        if (filling && received == before) {
+            readRest(channel);
         }
         return moved;
     }
 
-    private boolean readRest(SocketChannel channel, Operation operation) throws IOException {
+    private boolean readRest(SocketChannel channel) throws IOException {
         ByteBuffer rest = restAndStaged[0];
-        // After a long packet comes another as a rule, which then need not be staged.
+        // After a long record comes another as a rule, which then need not be staged.
         staged.limit(rest.limit() > STAGING_BYTES ? HEADER_BYTES : STAGING_BYTES);
         boolean moved = hasMore(channel.read(restAndStaged));
         staged.limit(STAGING_BYTES);
         if (!rest.hasRemaining()) {
-            filling = null;
-            complete(operation, rest.limit());
+            filling = false;
+            complete(rest.limit());
             takeStaged();
         }
         return moved;
@@ -83,23 +87,23 @@ final class TcpReader {
     private boolean takeStaged() throws ProtocolException {
         int at = 0;
         int end = staged.position();
-        while (end - at >= HEADER_BYTES && wire.hasReceives()) {
+        while (end - at >= HEADER_BYTES) {
             long header = staged.getLong(at);
-            int length = (int) header;
-            if (length < Packet.HEADER_BYTES || length > wire.packetBytes()) {
-                throw new ProtocolException();
+            kind = TcpRecords.kindOf(header);
+            if (kind == TcpRecords.PACKET && !wire.hasReceives()) {
+                break;
             }
-            opposite.acknowledge((int) (header >>> Integer.SIZE));
+            link.backlog.acknowledge(TcpRecords.acknowledgementOf(header));
             at += HEADER_BYTES;
-            Operation operation = wire.takeReceive();
+            int length = TcpRecords.lengthOf(header);
             int here = Math.min(length, end - at);
-            ByteBuffer packet = wire.bufferOf(operation).clear().put(0, staged, at, here);
+            ByteBuffer place = placeFor(length).clear().put(0, staged, at, here);
             at += here;
             if (here == length) {
-                complete(operation, length);
+                complete(length);
             } else {
-                filling = operation;
-                restAndStaged[0] = packet.limit(length).position(here);
+                filling = true;
+                restAndStaged[0] = place.limit(length).position(here);
             }
         }
         if (at == end) {
@@ -110,17 +114,40 @@ final class TcpReader {
         return at > 0;
     }
 
-    private void complete(Operation operation, int length) {
+    private ByteBuffer placeFor(int length) throws ProtocolException {
+        if (kind == TcpRecords.PACKET && length >= Packet.HEADER_BYTES && length <= wire.packetBytes()) {
+            receive = wire.takeReceive();
+            return wire.bufferOf(receive);
+        } else if (kind == TcpRecords.REQUEST && length == TcpRecords.REQUEST_BYTES) {
+            return request;
+        } else if (kind == TcpRecords.PIECE) {
+            return link.transfers.placeOfPiece(length);
+        }
+        throw new ProtocolException();
+    }
+
+    private void complete(int length) throws ProtocolException {
         received += HEADER_BYTES + length;
-        operation.onComplete(length);
+        Operation packet = receive;
+        if (packet != null) {
+            receive = null;
+            packet.onComplete(length);
+        } else if (kind == TcpRecords.PIECE) {
+            link.transfers.onPiece(length);
+        } else {
+            link.transfers.onRequest(
+                    wire.exposures.claim(request.getLong(0), link), request.getLong(8), request.getLong(16));
+            wire.attendTo(link); // the next poll answers, so that this rank's own request can leave first
+        }
     }
 
     /** The connection has gone. The next one brings again whatever was not handed on. */
     void dropPartial() {
         staged.clear();
-        if (filling != null) {
-            wire.receive(filling);
-            filling = null;
+        filling = false;
+        if (receive != null) {
+            wire.receive(receive);
+            receive = null;
         }
     }
 }

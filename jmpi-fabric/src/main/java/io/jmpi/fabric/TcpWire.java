@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** jmpi's own TCP: packets over one non-blocking socket for each peer. It loses and repeats none when a connection breaks. */
-final class TcpWire implements Wire, Consumer<SelectionKey> {
+final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     private static final int PROTOCOL = 1;
 
     /** With up to this many connections a poll just reads them, which saves each message a system call. */
@@ -31,10 +31,14 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
 
     private static final int REST_FOR_EACH_LOOK = 4;
 
+    /** Each request acknowledges the stream so far, in 32 bits. So what is unacknowledged must stay well below 2 GiB. */
+    private static final long MOST_BYTES_REQUESTED = 1 << 30;
+
     final int rank;
     final JobKey key;
     final Clock clock;
     final SelectorSet waitSet;
+    final TcpExposures exposures = new TcpExposures();
 
     private final TcpListener listener;
     private final TcpAcceptor acceptor;
@@ -42,6 +46,8 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
     private final Card card;
     private final Arena arena;
     private final TcpBacklog.Pool chunks;
+    private final ByteBuffer request =
+            ByteBuffer.allocate(TcpRecords.REQUEST_BYTES).order(ByteOrder.nativeOrder());
 
     private final @Nullable TcpLink[] links;
     private final List<TcpLink> connected = new ArrayList<>();
@@ -138,7 +144,7 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
 
     @Override
     public long inject(Operation operation, int bytes, long peer) {
-        return link((int) peer).send(bufferOf(operation), bytes);
+        return link((int) peer).send(TcpRecords.PACKET, bufferOf(operation), bytes);
     }
 
     @Override
@@ -155,6 +161,65 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
     public long receive(Operation operation) {
         receives.push(operation);
         return 0;
+    }
+
+    @Override
+    public boolean offersReads() {
+        return usesLibrary() && TcpWire.class.getModule().isNativeAccessEnabled();
+    }
+
+    @Override
+    public Registration register(long address, long bytes, boolean forPeers) {
+        return exposures.add(address, bytes);
+    }
+
+    @Override
+    public boolean registersLocalBuffers() {
+        return false;
+    }
+
+    @Override
+    public long largestReadBytes() {
+        return MOST_BYTES_REQUESTED / RmaMover.READS;
+    }
+
+    @Override
+    public boolean interleavesReads() {
+        return true;
+    }
+
+    @Override
+    public long read(
+            Operation operation,
+            long address,
+            long bytes,
+            @Nullable Registration local,
+            long peer,
+            long from,
+            long key) {
+        TcpLink link = link((int) peer);
+        long result = link.send(
+                TcpRecords.REQUEST,
+                request.putLong(0, key).putLong(8, from).putLong(16, bytes),
+                TcpRecords.REQUEST_BYTES);
+        if (result == 0) {
+            link.transfers.onRequestSent(operation, address, bytes);
+        }
+        return result;
+    }
+
+    @Override
+    public void cancelReads(long peer) {
+        link((int) peer).fail(TcpLink.GIVEN_UP);
+    }
+
+    @Override
+    public void stopDuringRead() {
+        for (TcpLink link : links) {
+            if (link != null && !link.transfers.isIdle()) {
+                link.fail(TcpLink.GIVEN_UP);
+            }
+        }
     }
 
     @Override
@@ -266,6 +331,7 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
         return switch ((int) error) {
             case TcpLink.PEER_ENDED -> "no new one can be made, so it has failed or its process has ended";
             case TcpLink.NEVER_REACHED -> "nothing listens there, so it has ended, or cannot be reached";
+            case TcpLink.GIVEN_UP -> "a transfer was given up";
             default -> "it carried bytes that no rank sends";
         };
     }
@@ -339,8 +405,12 @@ final class TcpWire implements Wire, Consumer<SelectionKey> {
         connected.remove(link);
     }
 
-    TcpReader newReader(TcpBacklog opposite) {
-        return new TcpReader(this, opposite, viewOf(arena.allocate(TcpReader.STAGING_BYTES)));
+    TcpReader newReader(TcpLink link) {
+        return new TcpReader(
+                this,
+                link,
+                viewOf(arena.allocate(TcpReader.STAGING_BYTES)),
+                viewOf(arena.allocate(TcpRecords.REQUEST_BYTES)));
     }
 
     boolean hasReceives() {

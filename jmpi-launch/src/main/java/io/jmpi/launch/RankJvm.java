@@ -26,6 +26,13 @@ public final class RankJvm {
             "-XX:CompileCommand=dontinline,io.jmpi.core.comm.Splitting::*",
             "-XX:CompileCommand=dontinline,io.jmpi.core.progress.Waiter::*",
             "-XX:CompileCommand=dontinline,io.jmpi.core.shm.RingReader::deliver",
+            "-XX:CompileCommand=dontinline,io.jmpi.fabric.FabricTransport::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.fabric.Inbox::deliver",
+            "-XX:CompileCommand=dontinline,io.jmpi.fabric.Outbox::post*",
+            "-XX:CompileCommand=dontinline,io.jmpi.fabric.TcpLink::*",
+            "-XX:CompileCommand=dontinline,io.jmpi.fabric.TcpWire::look",
+            "-XX:CompileCommand=dontinline,io.jmpi.fabric.TcpReader::takeStaged",
+            "-XX:CompileCommand=dontinline,io.jmpi.fabric.RmaMover::*",
             "-XX:CompileCommand=dontinline,io.jmpi.trace.*::*");
 
     private RankJvm() {}

@@ -3,12 +3,16 @@ package io.jmpi.fabric;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.MpiException;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -145,6 +149,85 @@ class TcpWireTest {
         }
     }
 
+    /** One rank's read of the other's memory. */
+    private final class Read extends Operation {
+        final MemorySegment source;
+        final MemorySegment target;
+        final RmaWire.Registration registration;
+        Integer outcome;
+
+        Read(TcpEnd reader, TcpEnd owner, int bytes, int excess) throws IOException {
+            super(MemorySegment.NULL);
+            byte[] data = new byte[bytes];
+            random.nextBytes(data);
+            source = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, data);
+            target = Arena.ofAuto().allocate((long) bytes + excess);
+            registration = owner.wire.register(source.address(), bytes, true);
+            deliver(owner, reader);
+            assertEquals(
+                    0,
+                    reader.wire.read(
+                            this, target.address(), target.byteSize(), null, owner.wire.rank, 0, registration.key()));
+        }
+
+        @Override
+        void onComplete(long unused) {
+            outcome = 0;
+        }
+
+        @Override
+        void onError(int error) {
+            outcome = error;
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void readsInBothDirectionsSurviveBreaks(long seed) throws IOException {
+        random = new Random(seed);
+        openJob(2, true);
+        List<Read> reads = new ArrayList<>();
+        for (int i = 0; i < 6; i++) {
+            reads.add(new Read(ends.get(i % 2), ends.get(1 - i % 2), 1 + random.nextInt(i < 2 ? 100 : 3 << 20), 0));
+        }
+        for (int breaks = 0; breaks < 20; turn()) {
+            sendAnywhere();
+            breaks += random.nextInt(40) == 0 && relays.get(random.nextInt(2)).breakOne() ? 1 : 0;
+        }
+        runUntil(() -> {
+            sendAnywhere();
+            return reads.stream().allMatch(read -> read.outcome != null);
+        });
+        deliver(ends.getFirst(), ends.getLast());
+        deliver(ends.getLast(), ends.getFirst());
+        for (Read read : reads) {
+            assertEquals(List.of(0, -1L), List.of(read.outcome, read.source.mismatch(read.target)));
+            read.registration.close();
+        }
+        assertEquals(0, ends.getFirst().wire.errorOf(1) | ends.getLast().wire.errorOf(0));
+    }
+
+    @Test
+    void memoryThatIsTakenBackIsNeverDelivered() throws IOException {
+        openJob(2, true);
+        Read read = new Read(ends.getFirst(), ends.getLast(), 32 << 20, 0);
+        runUntil(() -> read.target.get(ValueLayout.JAVA_LONG, 0) != 0);
+        read.registration.close();
+        runFor(1000);
+        assertNull(read.outcome);
+        assertEquals(TcpLink.GIVEN_UP, ends.getLast().wire.errorOf(0));
+        ends.getFirst().wire.cancelReads(1);
+        assertEquals(TcpLink.GIVEN_UP, read.outcome);
+    }
+
+    @Test
+    void aRequestPastTheRegisteredMemoryEndsTheLink() throws IOException {
+        openJob(2, false);
+        Read read = new Read(ends.getFirst(), ends.getLast(), 100, 1);
+        runUntil(() -> ends.getLast().wire.errorOf(0) == TcpLink.MALFORMED);
+        assertEquals(0, read.target.get(ValueLayout.JAVA_LONG, 0));
+    }
+
     @Test
     void whatASocketCannotTakeLeavesLaterAndIsFreedOnceAcknowledged() throws IOException {
         openJob(2, false);
@@ -231,7 +314,7 @@ class TcpWireTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0", "-1, 0", "65601, 0", "16, 1"})
+    @CsvSource({"0, 0", "-1, 0", "65025, 0", "16, 1", "268435457, 0", "536870913, 0"})
     void aHeaderThatNoRankSendsEndsTheLink(int length, int acknowledged) throws IOException {
         TcpEnd callee = open(1, 2, SECRET, Map.of());
         TcpHandshake caller = proveTo(callee);
