@@ -18,8 +18,8 @@ final class TcpRecords {
 
     static final int REQUEST_BYTES = 3 * Long.BYTES;
 
-    /** Packets go between the pieces, and so wait for no more than this. */
-    static final int LONGEST_PIECE = 1 << 20;
+    /** Packets go between the pieces. They wait for about this much in a socket's buffer anyway. */
+    static final int LONGEST_PIECE = 4 << 20;
 
     private static final int LENGTH_BITS = 28;
 

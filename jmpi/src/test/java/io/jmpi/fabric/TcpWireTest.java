@@ -188,7 +188,7 @@ class TcpWireTest {
         openJob(2, true);
         List<Read> reads = new ArrayList<>();
         for (int i = 0; i < 6; i++) {
-            reads.add(new Read(ends.get(i % 2), ends.get(1 - i % 2), 1 + random.nextInt(i < 2 ? 100 : 3 << 20), 0));
+            reads.add(new Read(ends.get(i % 2), ends.get(1 - i % 2), 1 + random.nextInt(i < 2 ? 100 : 6 << 20), 0));
         }
         for (int breaks = 0; breaks < 20; turn()) {
             sendAnywhere();

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * with junk. It can be run any number of times.
  */
 public final class Execution extends Stepwise {
+    /** Bounds the temporary memory that is taken only for speed. */
+    private static final long LONGEST_FETCHED_OPERAND = 16 << 20;
+
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
     static final long LONGEST_LOCKED_BYTES = 32 << 10;
 
@@ -319,12 +322,18 @@ public final class Execution extends Stepwise {
         beginStep(send);
     }
 
-    /** The program's own operator must not run under the lock, so its operand goes through temporary memory. */
+    /**
+     * The program's own operator must not run under the lock, so its operand goes through temporary memory. So does one that a
+     * network can fetch whole, which is faster than reducing it packet by packet.
+     */
     private void startReceiveReduce(Step.ReceiveReduce step) {
         Reduction operator = Objects.requireNonNull(reduction);
         Slice into = step.into();
-        if (!operator.predefined()) {
-            startReceive(step.peer(), context.home.scratch.take(bytesOf(into)), 0, bytesOf(into));
+        long bytes = bytesOf(into);
+        if (!operator.predefined()
+                || (bytes <= LONGEST_FETCHED_OPERAND
+                        && context.engine.protocol.fetchesOverNetwork(context.peerOf(step.peer()), bytes))) {
+            startReceive(step.peer(), context.home.scratch.take(bytes), 0, bytes);
             return;
         }
         Reducer reducer = reducers[nextStep];
@@ -334,7 +343,7 @@ public final class Execution extends Stepwise {
         }
         reducer.aim(
                 operator, baseOf(step.own()), offsetOf(step.own()), baseOf(into), offsetOf(into), step.messageIsLeft());
-        startReceive(step.peer(), reducer, 0, bytesOf(into));
+        startReceive(step.peer(), reducer, 0, bytes);
     }
 
     private void finishReceiveReduce(Step.ReceiveReduce step, Object received) {

@@ -2,6 +2,8 @@ package io.jmpi.core.protocol;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.core.memory.Addresses;
+import io.jmpi.core.memory.NativeSupport;
+import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Failure;
 import java.util.List;
@@ -148,6 +150,15 @@ public final class Protocol {
     public boolean lacksCredit(int peer, long bytes) {
         Peer to = peers.get(peer);
         return bytes <= to.eagerLimit && Frames.creditFor(bytes) > to.credit;
+    }
+
+    /** Whether a network can fetch a message of that length from the peer's array, with no copy of jmpi's on either side. */
+    public boolean fetchesOverNetwork(int peer, long bytes) {
+        Peer from = peers.get(peer);
+        BulkMover mover = bytes > from.eagerLimit && !from.transport.equals(transports.getFirst())
+                ? from.transport.bulk(peer)
+                : null;
+        return mover != null && mover.takesHeap() && NativeSupport.whyNoPinning() == null;
     }
 
     /** Sends what waited for room, and returns the number of frames. */
