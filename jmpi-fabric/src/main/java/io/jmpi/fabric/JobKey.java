@@ -1,31 +1,43 @@
 package io.jmpi.fabric;
 
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 
-/** The job's secret, which is proved and never sent. One thread uses it at a time. */
+/**
+ * The job's secret, which is proved and never sent. One thread uses it at a time. It does HMAC-SHA256 itself, since the JDK's
+ * {@code Mac} would add the reading of policy files and of several providers to every rank's start.
+ */
 final class JobKey {
     static final int PROOF_BYTES = 32;
 
-    private static final String ALGORITHM = "HmacSHA256";
+    private static final int BLOCK_BYTES = 64;
 
     /** Derived from the secret, and no secret itself. */
     final long session;
 
-    private final Mac mac;
+    private final MessageDigest digest;
+    private final byte[] innerKey;
+    private final byte[] outerKey;
     private long nonces;
 
     JobKey(long secret) {
         try {
-            mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(
-                    ByteBuffer.allocate(Long.BYTES).putLong(secret).array(), ALGORITHM));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
+            digest = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
         }
-        session = ByteBuffer.wrap(mac.doFinal()).getLong();
+        innerKey = padded(secret, 0x36);
+        outerKey = padded(secret, 0x5C);
+        session = ByteBuffer.wrap(proofOf(new byte[0], 0)).getLong();
+    }
+
+    private static byte[] padded(long secret, int pad) {
+        byte[] block = ByteBuffer.allocate(BLOCK_BYTES).putLong(secret).array();
+        for (int i = 0; i < block.length; i++) {
+            block[i] = (byte) (block[i] ^ pad);
+        }
+        return block;
     }
 
     /** A number that this rank has not used before. The secret is new for each session, so a count is enough. */
@@ -34,7 +46,10 @@ final class JobKey {
     }
 
     byte[] proofOf(byte[] text, int length) {
-        mac.update(text, 0, length);
-        return mac.doFinal();
+        digest.update(innerKey);
+        digest.update(text, 0, length);
+        byte[] inner = digest.digest();
+        digest.update(outerKey);
+        return digest.digest(inner);
     }
 }

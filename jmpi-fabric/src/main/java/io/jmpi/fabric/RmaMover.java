@@ -225,7 +225,7 @@ final class RmaMover implements BulkMover {
         @Override
         public boolean revoke() {
             close();
-            return false;
+            return registration.closesAtOnce();
         }
 
         @Override

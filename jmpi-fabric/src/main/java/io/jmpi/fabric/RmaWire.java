@@ -47,5 +47,10 @@ interface RmaWire extends Wire {
 
         /** A later read of it fails. It may be called again. */
         void close();
+
+        /** Whether a read that is under way ends with the close too. */
+        default boolean closesAtOnce() {
+            return false;
+        }
     }
 }

@@ -55,6 +55,11 @@ final class TcpExposures {
             return key;
         }
 
+        @Override
+        public boolean closesAtOnce() {
+            return true;
+        }
+
         /** A stream cannot skip what it has promised, so the link ends if the reader lacks some of it. Only a failure does that. */
         @Override
         public void close() {

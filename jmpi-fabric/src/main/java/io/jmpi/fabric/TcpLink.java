@@ -89,7 +89,7 @@ final class TcpLink {
     }
 
     long received() {
-        return reader == null ? 0 : reader.received;
+        return reader == null ? 0 : reader.received();
     }
 
     boolean isProving() {
@@ -117,7 +117,7 @@ final class TcpLink {
         TcpDialler current = dialler;
         if (current == null) {
             long before = backlog.written;
-            if (channel != null && before == backlog.appended && transfers.owesPieces()) {
+            if (channel != null && transfers.isPieceDue(backlog)) {
                 transfers.appendPiece(backlog, received());
             }
             write();

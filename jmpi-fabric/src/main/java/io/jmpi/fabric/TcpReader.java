@@ -18,7 +18,7 @@ final class TcpReader {
     static final int STAGING_BYTES = (16 << 10) + 128;
 
     /** The bytes of the whole records that were handed on. */
-    long received;
+    private long received;
 
     private final TcpWire wire;
     private final TcpLink link;
@@ -40,6 +40,15 @@ final class TcpReader {
         this.staged = staged;
         this.request = request;
         restAndStaged = new ByteBuffer[] {staged, staged};
+    }
+
+    /** Where a new connection must go on. A piece counts as far as it has come, since it may take longer than a connection lasts. */
+    long received() {
+        return received + (isAmidPiece() ? HEADER_BYTES + restAndStaged[0].position() : 0);
+    }
+
+    private boolean isAmidPiece() {
+        return filling && kind == TcpRecords.PIECE;
     }
 
     /** Whether a packet has been read that waits for a posted receive, and so raises no event. */
@@ -141,10 +150,10 @@ final class TcpReader {
         }
     }
 
-    /** The connection has gone. The next one brings again whatever was not handed on. */
+    /** The connection has gone. The next one brings again whatever follows {@link #received()}. */
     void dropPartial() {
         staged.clear();
-        filling = false;
+        filling = isAmidPiece();
         if (receive != null) {
             wire.receive(receive);
             receive = null;

@@ -15,6 +15,8 @@ final class TcpTransfers {
 
     private final ArrayDeque<Answer> answers = new ArrayDeque<>();
 
+    private long endOfLastPiece;
+
     /** The rest of a range of memory. */
     private static class Range {
         long address;
@@ -63,7 +65,7 @@ final class TcpTransfers {
         reads.addLast(new Read(operation, address, bytes));
     }
 
-    /** Where a piece that is arriving belongs. One that a break cuts short comes again. */
+    /** Where a piece that is arriving belongs. */
     ByteBuffer placeOfPiece(int length) throws ProtocolException {
         Read read = reads.peekFirst();
         if (read == null || length < 1 || length > read.bytes) {
@@ -85,6 +87,11 @@ final class TcpTransfers {
         answers.addLast(new Answer(source, offset, bytes));
     }
 
+    /** Once the last piece has left, whatever packets wait. Otherwise a steady flow of those would shut pieces out. */
+    boolean isPieceDue(TcpBacklog backlog) {
+        return owesPieces() && backlog.written >= endOfLastPiece;
+    }
+
     boolean owesPieces() {
         return !answers.isEmpty();
     }
@@ -93,7 +100,8 @@ final class TcpTransfers {
         Answer answer = answers.getFirst();
         int length = (int) Math.min(TcpRecords.LONGEST_PIECE, answer.bytes);
         backlog.appendPiece(answer.next(length), received);
-        answer.source.neededUntil = backlog.appended;
+        endOfLastPiece = backlog.appended;
+        answer.source.neededUntil = endOfLastPiece;
         if (answer.advance(length)) {
             answers.removeFirst();
             answer.source.openRequests--;

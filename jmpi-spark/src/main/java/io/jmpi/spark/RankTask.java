@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One task as a rank. Spark kills a task by marking it, so one that waits in jmpi would go on holding the slot that a rerun needs. */
 final class RankTask implements TaskInterruptListener {
-    // Under this object's monitor. At most one is set.
+    // Under this object's monitor. At most one of these two is set.
     private @Nullable Thread joining = Thread.currentThread();
     private @Nullable Comm world;
+
+    private boolean stopped;
 
     private RankTask() {}
 
@@ -42,6 +44,9 @@ final class RankTask implements TaskInterruptListener {
     private synchronized void watch(@Nullable Comm joined) {
         joining = null;
         world = joined;
+        if (stopped) {
+            stop(); // the join may have been past its last look at the interrupt
+        }
     }
 
     @Override
@@ -50,6 +55,7 @@ final class RankTask implements TaskInterruptListener {
     }
 
     private synchronized void stop() {
+        stopped = true;
         if (joining != null) {
             joining.interrupt();
         } else if (world != null) {

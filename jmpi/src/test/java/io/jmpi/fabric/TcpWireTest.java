@@ -1,6 +1,7 @@
 package io.jmpi.fabric;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -21,7 +22,9 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -31,6 +34,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -205,6 +210,34 @@ class TcpWireTest {
             read.registration.close();
         }
         assertEquals(0, ends.getFirst().wire.errorOf(1) | ends.getLast().wire.errorOf(0));
+    }
+
+    @Test
+    void aPieceGetsThroughConnectionsThatEachCarryOnlyAPartOfIt() throws IOException {
+        openJob(2, true);
+        Read read = new Read(ends.getFirst(), ends.getLast(), TcpRecords.LONGEST_PIECE, 0);
+        for (int resets = 0; read.outcome == null; resets++) {
+            assertTrue(resets < 100, "it starts over each time");
+            int limit = relayed() + (256 << 10);
+            runUntil(() -> read.outcome != null || relayed() > limit);
+            for (TcpRelay relay : relays) {
+                relay.resetAll();
+            }
+        }
+        assertEquals(List.of(0, -1L), List.of(read.outcome, read.source.mismatch(read.target)));
+    }
+
+    private int relayed() {
+        return relays.stream().mapToInt(relay -> relay.seen.size()).sum();
+    }
+
+    @Test
+    void aProofIsTheJdksHmac() throws GeneralSecurityException {
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(ByteBuffer.allocate(8).putLong(SECRET).array(), "HmacSHA256"));
+        byte[] text = new byte[100];
+        random.nextBytes(text);
+        assertArrayEquals(mac.doFinal(Arrays.copyOf(text, 70)), new JobKey(SECRET).proofOf(text, 70));
     }
 
     @Test
