@@ -185,11 +185,14 @@ final class Cluster implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         for (Process process : processes.reversed()) {
             List<ProcessHandle> executors = process.descendants().toList();
             process.destroyForcibly().onExit().join();
             executors.forEach(ProcessHandle::destroyForcibly);
+        }
+        for (Path link : children(home.resolve("jars"))) {
+            Files.delete(link); // or JUnit warns of each
         }
     }
 

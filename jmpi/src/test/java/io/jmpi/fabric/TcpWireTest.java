@@ -203,8 +203,12 @@ class TcpWireTest {
             sendAnywhere();
             return reads.stream().allMatch(read -> read.outcome != null);
         });
-        deliver(ends.getFirst(), ends.getLast());
-        deliver(ends.getLast(), ends.getFirst());
+        // A later packet each way acknowledges them. Only an end that sends finds a break that it was not told of.
+        int[] goals = {ends.getFirst().sent[1], ends.getLast().sent[0]};
+        runUntil(() -> {
+            sendAnywhere();
+            return ends.getLast().received[0] > goals[0] && ends.getFirst().received[1] > goals[1];
+        });
         for (Read read : reads) {
             assertEquals(List.of(0, -1L), List.of(read.outcome, read.source.mismatch(read.target)));
             read.registration.close();
