@@ -48,7 +48,7 @@ class SshTest {
                 .toList();
         assertEquals(8, counters.size(), outcome::toString);
         for (String line : counters) {
-            assertTrue(line.matches(".*fabric\\.bytes\\.sent=[1-9].*shm\\.bytes\\.sent=[1-9].*"), line);
+            assertTrue(line.matches(".*shm\\.bytes\\.sent=[1-9].*tcp\\.bytes\\.sent=[1-9].*"), line);
         }
     }
 

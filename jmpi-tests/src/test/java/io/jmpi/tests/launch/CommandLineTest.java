@@ -85,7 +85,7 @@ class CommandLineTest {
     void settingsAreListedWithTheirVariables() {
         String settings = jmpi("settings");
         assertTrue(settings.contains("jmpi.transport (JMPI_TRANSPORT)"), settings);
-        assertTrue(settings.contains("auto, shm, fabric"), settings);
+        assertTrue(settings.contains("auto, shm, tcp, fabric"), settings);
     }
 
     private static String jmpi(String... arguments) {
