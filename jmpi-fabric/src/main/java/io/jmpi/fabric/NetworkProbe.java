@@ -2,6 +2,7 @@ package io.jmpi.fabric;
 
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.fabric.join.Sockets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -52,7 +53,7 @@ final class NetworkProbe {
             return connecting;
         } finally {
             if (own != null) {
-                TcpWire.discard(own.channel());
+                Sockets.discard(own.channel());
             }
         }
     }
@@ -96,7 +97,7 @@ final class NetworkProbe {
             }
         } finally {
             for (SocketChannel attempt : attempts) {
-                TcpWire.discard(attempt);
+                Sockets.discard(attempt);
             }
         }
         return connecting;
@@ -107,7 +108,7 @@ final class NetworkProbe {
             channel.configureBlocking(false).register(selector, SelectionKey.OP_CONNECT);
             channel.connect(address);
         } catch (IOException | UnsupportedAddressTypeException _) {
-            TcpWire.discard(channel);
+            Sockets.discard(channel);
         }
     }
 
@@ -121,7 +122,7 @@ final class NetworkProbe {
                     attempt.close();
                 }
             } catch (IOException _) {
-                TcpWire.discard(attempt);
+                Sockets.discard(attempt);
             }
             ended &= !attempt.isOpen();
         }

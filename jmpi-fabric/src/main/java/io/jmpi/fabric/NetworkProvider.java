@@ -62,7 +62,8 @@ public final class NetworkProvider implements FabricProvider {
         try {
             return address.size() == 1
                     ? Joiner.alone()
-                    : joiner(settings).join(address, Objects.requireNonNull(JoinSettings.key(settings)));
+                    : joiner(Joiner.thisRelease(), settings)
+                            .join(address, Objects.requireNonNull(JoinSettings.key(settings)));
         } catch (IOException e) {
             throw noSocket(e);
         }
@@ -71,13 +72,14 @@ public final class NetworkProvider implements FabricProvider {
     @Override
     public GuestBootstrap join(int rank, Rendezvous rendezvous, Settings settings) {
         try {
-            Introductions introductions = new Introductions(Joiner.thisRelease(), rank, rendezvous);
-            byte[] key;
             Joiner joiner;
+            String release = Joiner.thisRelease();
+            Introductions introductions = new Introductions(release, rank, rendezvous);
+            byte[] key;
             TcpListener listener;
             try {
                 key = Objects.requireNonNullElse(JoinSettings.key(settings), new byte[0]);
-                joiner = joiner(settings);
+                joiner = joiner(release, settings);
                 listener = rank == 0 ? TcpListener.open(settings, 0, JoinAddress.MOST_RANKS, false) : null;
             } catch (MpiException | IOException e) {
                 introductions.decline(e);
@@ -91,9 +93,9 @@ public final class NetworkProvider implements FabricProvider {
         }
     }
 
-    private static Joiner joiner(Settings settings) throws IOException {
+    private static Joiner joiner(String release, Settings settings) {
         Duration timeout = Duration.ofSeconds(settings.get(FabricSettings.CONNECT_TIMEOUT));
-        return new Joiner(Joiner.thisRelease(), RdmaHost.name(), timeout);
+        return new Joiner(release, RdmaHost.name(), timeout);
     }
 
     private static MpiException noSocket(IOException cause) {

@@ -1,5 +1,6 @@
 package io.jmpi.fabric;
 
+import io.jmpi.fabric.join.Sockets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.CancelledKeyException;
@@ -131,6 +132,6 @@ final class SelectorSet implements WaitSet {
 
     @Override
     public void close() {
-        TcpWire.discard(selector);
+        Sockets.discard(selector);
     }
 }

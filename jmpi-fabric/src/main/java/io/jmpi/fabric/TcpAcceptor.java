@@ -1,5 +1,6 @@
 package io.jmpi.fabric;
 
+import io.jmpi.fabric.join.Sockets;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -88,14 +89,14 @@ final class TcpAcceptor {
 
     private void refuse(Caller caller) {
         refused += caller.isPeer ? 0 : 1;
-        TcpWire.discard(caller.handshake.channel);
+        Sockets.discard(caller.handshake.channel);
     }
 
     void close() {
         for (Caller caller : callers) {
-            TcpWire.discard(caller.handshake.channel);
+            Sockets.discard(caller.handshake.channel);
         }
-        TcpWire.discard(listener);
+        Sockets.discard(listener);
     }
 
     private final class Caller {

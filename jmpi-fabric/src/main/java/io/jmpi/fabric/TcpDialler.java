@@ -1,5 +1,6 @@
 package io.jmpi.fabric;
 
+import io.jmpi.fabric.join.Sockets;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -152,7 +153,7 @@ final class TcpDialler {
 
         void hangUp() {
             if (handshake != null) {
-                TcpWire.discard(handshake.channel);
+                Sockets.discard(handshake.channel);
                 handshake = null;
             }
             proving = equals(proving) ? null : proving;

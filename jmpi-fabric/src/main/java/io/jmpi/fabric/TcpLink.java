@@ -1,5 +1,6 @@
 package io.jmpi.fabric;
 
+import io.jmpi.fabric.join.Sockets;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -185,7 +186,7 @@ final class TcpLink {
             wire.onConnected(this, proved);
             reached = host;
         } catch (IOException e) {
-            TcpWire.discard(proved);
+            Sockets.discard(proved);
             if (e instanceof ProtocolException) {
                 fail(MALFORMED);
             } else {

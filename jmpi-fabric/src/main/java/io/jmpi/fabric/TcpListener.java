@@ -73,12 +73,12 @@ record TcpListener(ServerSocketChannel channel, int port, List<InetAddress> host
     /** The best one that the filter names, or else all that can mean something to another host. */
     static List<Offer> chosenOffers(InterfaceFilter filter) throws SocketException {
         List<Offer> offers = offers();
-        List<Offer> hosts = offers.stream()
+        List<Offer> chosen = offers.stream()
                 .filter(offer -> filter.isAny() ? offer.reachesOut() : filter.accepts(offer))
                 .sorted(Comparator.comparingInt(Offer::merit).reversed())
                 .limit(filter.isAny() ? MOST_ADDRESSES : 1)
                 .toList();
-        if (hosts.isEmpty() && !filter.isAny()) {
+        if (chosen.isEmpty() && !filter.isAny()) {
             throw new MpiException(
                     ErrorClass.UNSUPPORTED_OPERATION,
                     FabricSettings.INTERFACE.name() + " (" + FabricSettings.INTERFACE.variable() + ") is \"" + filter
@@ -86,7 +86,7 @@ record TcpListener(ServerSocketChannel channel, int port, List<InetAddress> host
                             + String.join(
                                     ", ", offers.stream().map(Offer::place).toList()) + ". Name one of those.");
         }
-        return hosts;
+        return chosen;
     }
 
     private static List<Offer> offers() throws SocketException {

@@ -1,7 +1,7 @@
 package io.jmpi.fabric;
 
 import io.jmpi.core.memory.NativeSupport;
-import java.io.Closeable;
+import io.jmpi.fabric.join.Sockets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -86,9 +86,9 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
             waitSet = new SelectorSet(this, Selector.open());
         } catch (IOException e) {
             if (first != null) {
-                discard(first);
+                Sockets.discard(first);
             }
-            discard(listener.channel());
+            Sockets.discard(listener.channel());
             throw e;
         }
         selector = first;
@@ -350,7 +350,7 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     /** After the wait set's. */
     @Override
     public void close() {
-        discard(selector);
+        Sockets.discard(selector);
         acceptor.close();
         for (TcpLink link : links) {
             if (link != null) {
@@ -400,7 +400,7 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     }
 
     void onDisconnected(TcpLink link, SocketChannel channel) {
-        discard(channel);
+        Sockets.discard(channel);
         waitSet.onClosed(channel);
         connected.remove(link);
     }
@@ -437,13 +437,5 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
 
     static ByteBuffer viewOf(MemorySegment memory) {
         return memory.asByteBuffer().order(ByteOrder.nativeOrder());
-    }
-
-    static void discard(Closeable socket) {
-        try {
-            socket.close();
-        } catch (IOException _) {
-            // The descriptor is gone all the same, and nothing waits for what it held.
-        }
     }
 }

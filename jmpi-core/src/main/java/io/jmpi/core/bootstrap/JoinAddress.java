@@ -84,7 +84,7 @@ public record JoinAddress(String host, int port, int rank, int size) {
             throw incomplete(sign, address == null, rank == null, size == null);
         }
         int ranks = size.number(1, MOST_RANKS);
-        if (ranks > 1 && JoinSettings.key(settings) == null) {
+        if (ranks > 1 && settings.given(JoinSettings.KEY) == null && settings.given(JoinSettings.KEY_FILE) == null) {
             throw new MpiException(
                     ErrorClass.ARG,
                     "a job that is joined by address needs a secret. Make one with `openssl rand -hex 32`, and give it"

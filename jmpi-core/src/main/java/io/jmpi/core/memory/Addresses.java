@@ -60,6 +60,10 @@ public final class Addresses {
         trusted.remove(scope);
     }
 
+    public boolean pinsArrays() {
+        return NativeSupport.whyNoPinning() == null;
+    }
+
     /** Returns null if the base must go through checked copies. */
     public @Nullable Lease lease(Object base, boolean heapAllowed) {
         if (base instanceof MemorySegment segment) {

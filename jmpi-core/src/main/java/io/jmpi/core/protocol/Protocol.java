@@ -2,7 +2,6 @@ package io.jmpi.core.protocol;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.core.memory.Addresses;
-import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Failure;
@@ -158,7 +157,7 @@ public final class Protocol {
         BulkMover mover = bytes > from.eagerLimit && !from.transport.equals(transports.getFirst())
                 ? from.transport.bulk(peer)
                 : null;
-        return mover != null && mover.takesHeap() && NativeSupport.whyNoPinning() == null;
+        return mover != null && mover.takesHeap() && addresses.pinsArrays();
     }
 
     /** Sends what waited for room, and returns the number of frames. */

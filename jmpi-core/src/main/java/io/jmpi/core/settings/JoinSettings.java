@@ -43,7 +43,7 @@ public final class JoinSettings {
 
     private JoinSettings() {}
 
-    /** The user's secret, or null if none is given. */
+    /** The user's secret, or null if none is given. Call it once: the file may be a pipe. */
     public static byte @Nullable [] key(Settings settings) {
         String text = settings.given(KEY);
         String file = settings.given(KEY_FILE);

@@ -91,7 +91,8 @@ class JoinAddressTest {
         assertRefused(() -> keyIn(file), "cannot read " + file);
         assertRefused(() -> keyIn(Files.writeString(file, "\n")), file + " is empty");
         assertRefused(() -> keyIn(Files.writeString(file, "x".repeat(20_000))), "longer than 16 KiB");
-        assertRefused(() -> read("JMPI_RENDEZVOUS=a:7 JMPI_RANK=0 JMPI_SIZE=2 JMPI_KEY_FILE=x"), "both set");
+        Settings both = new Settings(Map.of("jmpi.key", "a", "jmpi.key-file", "b"), Map.of());
+        assertRefused(() -> JoinSettings.key(both), "both set");
     }
 
     private static byte[] keyIn(Path file) {

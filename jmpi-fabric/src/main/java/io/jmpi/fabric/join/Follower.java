@@ -203,6 +203,6 @@ final class Follower extends Role {
             line.send(Messages.ofFailure(own.who() + " cannot start: " + failure));
         }
         hangUp();
-        Line.discard(selector);
+        Sockets.discard(selector);
     }
 }

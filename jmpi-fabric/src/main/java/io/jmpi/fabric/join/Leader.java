@@ -84,8 +84,8 @@ final class Leader extends Role {
         }
         unproved.forEach(caller -> caller.line.close());
         proved.forEach(caller -> caller.line.close());
-        Line.discard(listener);
-        Line.discard(selector);
+        Sockets.discard(listener);
+        Sockets.discard(selector);
     }
 
     private boolean hasSentAll() {

@@ -1,6 +1,5 @@
 package io.jmpi.fabric.join;
 
-import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -36,7 +35,7 @@ final class Line {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
             key = channel.register(selector, SelectionKey.OP_READ);
         } catch (IOException e) {
-            discard(channel);
+            Sockets.discard(channel);
             throw e;
         }
     }
@@ -102,14 +101,6 @@ final class Line {
     }
 
     void close() {
-        discard(channel);
-    }
-
-    static void discard(Closeable socket) {
-        try {
-            socket.close();
-        } catch (IOException _) {
-            // The descriptor is gone all the same.
-        }
+        Sockets.discard(channel);
     }
 }
