@@ -57,5 +57,15 @@ public enum ErrorClass {
     /** The file system reported another failure. */
     IO,
     /** An object cannot be encoded or decoded. */
-    CONVERSION
+    CONVERSION,
+    /** A rank that the call needs has died, and this one goes on: see {@link Comm#shrink}. */
+    PROC_FAILED,
+    /** A rank has {@linkplain Comm#revoke revoked} the communicator. */
+    REVOKED,
+    /** A port is not open or cannot be reached, or the two jobs cannot work together. */
+    PORT,
+    /** A name is published already, is not published, or is ambiguous. */
+    NAME,
+    /** The new ranks could not be started. */
+    SPAWN
 }

@@ -138,6 +138,8 @@ public final class MPI {
     public static final int ERR_UNSUPPORTED_OPERATION = 52;
     public static final int ERR_WIN = 53;
     public static final int ERR_PROC_ABORTED = 74;
+    public static final int ERR_PROC_FAILED = 75;
+    public static final int ERR_REVOKED = 77;
     public static final int ERR_LASTCODE = 92;
     public static final int ERR_SYSRESOURCE = -2;
 
