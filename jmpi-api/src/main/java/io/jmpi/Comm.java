@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import io.jmpi.spi.RuntimeComm;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
@@ -436,6 +437,125 @@ public interface Comm extends AutoCloseable {
      * @param tag the same on both leaders. It does not interfere with the tags of messages.
      */
     Intercomm intercomm(int leader, @Nullable Comm via, int remoteLeader, int tag);
+
+    /**
+     * A communicator of any group, whose members alone call this. They need not belong to this communicator, which may be revoked
+     * or have dead ranks. The tag, the same on all, tells apart calls that threads make at once.
+     */
+    default Comm fromGroup(Group group, String tag) {
+        return RuntimeComm.of(this).connections().fromGroup(group, tag);
+    }
+
+    /** The same for two disjoint groups, of which the caller is in the first. Each leader is a rank of its group. */
+    default Intercomm fromGroups(Group local, int leader, Group remote, int remoteLeader, String tag) {
+        return RuntimeComm.of(this).connections().fromGroups(local, leader, remote, remoteLeader, tag);
+    }
+
+    /**
+     * Makes the communicator's present and future calls throw {@link ErrorClass#REVOKED} on all its ranks, and those of its
+     * windows and files. It is not collective, and does not wait. {@link #agree} and {@link #shrink} go on working.
+     */
+    default void revoke() {
+        RuntimeComm.of(this).recovery().revoke();
+    }
+
+    /** Whether this rank has revoked the communicator, or has heard that another has. */
+    default boolean isRevoked() {
+        return RuntimeComm.of(this).recovery().isRevoked();
+    }
+
+    /**
+     * Collective over the living ranks: a communicator of them, in their present order, with no topology and no attributes. It
+     * may hold a rank that has died meanwhile. An intercommunicator gives one too, or throws if a side has no rank left.
+     */
+    default Comm shrink() {
+        return RuntimeComm.of(this).recovery().shrink();
+    }
+
+    /** The ranks that this one knows to have died; of an intercommunicator, those of both groups. It is local. */
+    default Group failed() {
+        return RuntimeComm.of(this).recovery().failed();
+    }
+
+    /**
+     * Lets receives and probes from {@link #ANY_SOURCE} wait again. They throw {@link ErrorClass#PROC_FAILED} while this rank
+     * knows of a death that came after the last such call. It is local; ask for {@link #failed} afterwards.
+     */
+    default void acknowledgeFailures() {
+        RuntimeComm.of(this).recovery().acknowledgeFailures();
+    }
+
+    /** As {@link #agree(int)}: whether all living ranks have passed true. */
+    default boolean agree(boolean flag) {
+        return agree(flag ? 1 : 0) != 0;
+    }
+
+    /**
+     * Collective over the living ranks: the AND of their bits, which is the same on all of them whoever dies meanwhile. A rank
+     * that dies in the call may count. Ranks call this and {@link #shrink} in the same order, whatever else they have left out.
+     */
+    default int agree(int bits) {
+        return RuntimeComm.of(this).recovery().agree(bits);
+    }
+
+    /** Collective: starts so many ranks of a class that has a main method. Rank 0's arguments count. */
+    default Intercomm spawn(int ranks, Class<?> main, String... arguments) {
+        return spawn(0, Spawn.of(ranks, main, arguments));
+    }
+
+    /**
+     * Collective: has jmpiexec start the root's programs as one new world, and returns once that has joined. It is the remote
+     * group of the result, and has this communicator as its {@link #parent}.
+     *
+     * @throws MpiException of class {@link ErrorClass#SPAWN} if they cannot start, and {@link ErrorClass#UNSUPPORTED_OPERATION}
+     *     without jmpiexec
+     */
+    default Intercomm spawn(int root, Spawn... programs) {
+        return RuntimeComm.of(this).connections().spawn(root, List.of(programs));
+    }
+
+    /** On the world of a job that was spawned: the way to the ranks that spawned it. Else empty. */
+    default Optional<Intercomm> parent() {
+        return RuntimeComm.of(this).connections().parent();
+    }
+
+    /**
+     * Opens a port of this rank, at which it can {@link #accept} other groups until it or the session is closed. Whoever has the
+     * name may connect, so keep it as you would a password.
+     */
+    default String openPort() {
+        return RuntimeComm.of(this).connections().openPort();
+    }
+
+    /** Closes a port that this rank has opened. Groups that wait there throw {@link ErrorClass#PORT}. */
+    default void closePort(String port) {
+        RuntimeComm.of(this).connections().closePort(port);
+    }
+
+    /** Collective: waits until a group, of this job or another, connects to a port of the root. Only the root's name counts. */
+    default Intercomm accept(@Nullable String port, int root) {
+        return RuntimeComm.of(this).connections().accept(port, root);
+    }
+
+    /** Collective: waits until the group that has the port accepts this one. Only the root's name counts. */
+    default Intercomm connect(@Nullable String port, int root) {
+        return RuntimeComm.of(this).connections().connect(port, root);
+    }
+
+    /** Lets this user's jobs {@link #lookup} the port, until the name is withdrawn or this rank's session is closed. */
+    default void publish(String name, String port) {
+        RuntimeComm.of(this).connections().publish(name, port);
+    }
+
+    /** Withdraws a name that this job has published. */
+    default void unpublish(String name) {
+        RuntimeComm.of(this).connections().unpublish(name);
+    }
+
+    /** The port that this job has published under the name, or else the one other job that has. It does not wait. */
+    default Optional<String> lookup(String name) {
+        return RuntimeComm.of(this).connections().lookup(name);
+    }
 
     /** Compares the groups of two communicators: both pairs, if they are intercommunicators. */
     Similarity compare(Comm other);

@@ -4,7 +4,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator between two disjoint groups, from {@link Comm#intercomm}. {@link #rank()}, {@link #size()} and {@link
+ * A communicator between two disjoint groups, as from {@link Comm#intercomm} or {@link Comm#spawn}. {@link #rank()}, {@link #size()} and {@link
  * #group()} describe the caller's own group. Every source, destination, root and block refers to the remote one.
  *
  * <p>All ranks of both groups call a collective, and each group gets the other's data. Where there is a root, it passes
@@ -26,7 +26,7 @@ public interface Intercomm extends Comm {
 
     /**
      * Collective: one communicator of both groups. A group's ranks all pass the same value, and the group that passes
-     * false comes first. If both pass the same, it is the one whose rank 0 is lower in the world.
+     * false comes first. If both pass the same, it is the one whose rank 0 is lower in the world, and a parent before its child.
      */
     Comm merge(boolean high);
 

@@ -49,6 +49,11 @@ public final class MpiException extends RuntimeException {
         return errorClass;
     }
 
+    /** Whether a rank has died or the communicator is revoked, so that {@link Comm#shrink} is the way on. */
+    public boolean isRecoverable() {
+        return errorClass == ErrorClass.PROC_FAILED || errorClass == ErrorClass.REVOKED;
+    }
+
     /** The operation that failed, such as {@code recv}. */
     public Optional<String> operation() {
         return Optional.ofNullable(operation);

@@ -33,7 +33,7 @@ public record Failure(
     }
 
     public Failure(ErrorClass errorClass, int peer, String detail, @Nullable Throwable cause) {
-        this(errorClass, peer, detail, cause, errorClass == ErrorClass.PROC_ABORTED);
+        this(errorClass, peer, detail, cause, errorClass == ErrorClass.PROC_ABORTED || errorClass == ErrorClass.PROC_FAILED || errorClass == ErrorClass.REVOKED);
     }
 
     public Failure(ErrorClass errorClass, int peer, String detail) {
@@ -56,6 +56,10 @@ public record Failure(
 
     public static Failure sessionClosed() {
         return new Failure(ErrorClass.COMM, -1, "the session is closed");
+    }
+
+    public static Failure revoked() {
+        return new Failure(ErrorClass.REVOKED, -1, "the communicator has been revoked");
     }
 
     public static Failure peerLeft(int peer) {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** The one implementation of {@link Group}. A <em>peer</em> is a process's rank in the world. */
+/** The one implementation of {@link Group}. A <em>peer</em> is a process's rank in the world, or a later number if it is of another job. */
 public final class GroupView implements Group {
     private final int[] peers;
     private final int caller;

@@ -33,4 +33,8 @@ public interface RuntimeComm extends Comm {
     PartitionFactory partitions();
 
     TaskPoolFactory pools();
+
+Recovery recovery();
+
+Connections connections();
 }

@@ -39,7 +39,7 @@ final class Offers {
         own[COLOR] = color;
         own[KEY] = key;
         own[ID] = among.home.newContextId();
-        if (own[ID] >= Context.ASIDE) {
+        if (own[ID] >= Envelopes.ASIDE) {
             throw new MpiException(ErrorClass.OTHER, "this rank has used up its 2^29 - 1 communicator ids");
         }
         own[SHEET] = wish == Wish.NO_SHEET || color == Comm.UNDEFINED

@@ -96,7 +96,7 @@ public final class Checking implements Gateway {
     /** Only a blocking call waits for the comparison. Messages that make a group have nothing to compare. */
     @Override
     public void agree(Context context, CollectiveTerms terms) {
-        if (context.size() > 1 && context.id < Context.ASIDE) {
+        if (context.size() > 1 && context.id < Envelopes.ASIDE) {
             Agreement agreement = new Agreement(this, context, terms);
             if (terms.isBlocking()) {
                 context.run(agreement);

@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.spi.Failure;
 import io.jmpi.core.protocol.Operation;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +80,12 @@ public final class BoardPart extends Operation {
     /** As {@link Execution#advance} does, for one step. */
     @Nullable
     Operation advance(int step) {
-        if (waits) {
+        Failure barred = state == BoardInterpreter.FINISHED ? null : space.whyNoCalls();
+        if (barred != null) { // the board is never used again
+            waits = false;
+            runner.fail(barred, true);
+            state = BoardInterpreter.FINISHED;
+        } else if (waits) {
             waits = false;
             runner.afterWait();
             state = BoardInterpreter.PAUSED;

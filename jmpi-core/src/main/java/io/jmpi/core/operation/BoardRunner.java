@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.MpiException;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.memory.Region;
 import io.jmpi.core.protocol.MessageTypes;
@@ -236,7 +237,7 @@ public final class BoardRunner {
         wait.failForMisfit(member, ranks[member], wanted);
     }
 
-    /** While the rank is sound, a wait fails only because its member has left. */
+    /** While the rank is sound and its calls are not barred, a wait fails only because its member has left. */
     void afterWait() {
         Failure why = wait.failure();
         if (why != null) {
@@ -263,6 +264,16 @@ public final class BoardRunner {
         return failure;
     }
 
+    /** A barred call just stops. To go on past a living member would overwrite what that still reads. */
+    private void endIfBarred(String name) {
+        try {
+            context.requireCalls(name);
+        } catch (MpiException e) {
+            end();
+            throw e;
+        }
+    }
+
     /**
      * For a blocking call that has begun, without the lock: runs it to its end, and throws its failure.
      *
@@ -283,7 +294,8 @@ public final class BoardRunner {
                 wait.call = name;
                 wait.origin = null;
                 context.engine.run(wait);
-                afterWait();
+endIfBarred(name);
+afterWait();
             }
             context.engine.health.require(wait);
         }

@@ -80,7 +80,12 @@ public final class BoardWait extends MemoryWait {
     }
 
     @Override
-    protected long watchedAddress() {
+protected @Nullable Failure whyBarred() {
+return context.whyNoCalls();
+}
+
+@Override
+protected long watchedAddress() {
         return mistake != null ? 0 : board.sheet(member).address(word);
     }
 

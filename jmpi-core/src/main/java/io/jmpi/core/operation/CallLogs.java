@@ -72,6 +72,10 @@ public final class CallLogs {
         return entry == null ? null : entry.get();
     }
 
+    public synchronized List<Context> all() {
+        return firstAndLast(byId.size());
+    }
+
     /** The first communicator, which is the world, and some of the last. */
     public synchronized List<Context> firstAndLast(int last) {
         List<Context> chosen = new ArrayList<>();

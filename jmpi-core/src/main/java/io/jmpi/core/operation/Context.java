@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link MessageSpace} in which operations can be started. */
 public final class Context extends MessageSpace {
-    /** Added to ids for the messages that make communicators. Ordinary ids stay below it. */
-    public static final int ASIDE = 1 << 30;
+    /** That of all groups that make a communicator with no parent. No communicator has it. */
+public static final int GROUPS_ID = Envelopes.ASIDE - 2;
 
     public final LocalRank home;
     public final Engine engine;
@@ -26,7 +26,10 @@ public final class Context extends MessageSpace {
     /** Stands for every send that was over before its request was made. */
     final Operation sent = new Finished(this);
 
-    private Context whole = this;
+    /** How many agreements have begun. Under the engine's lock. */
+public long agreements;
+
+private Context whole = this;
     private boolean joinsGroups;
     private @Nullable CallLog log;
 
@@ -77,8 +80,7 @@ public final class Context extends MessageSpace {
 
     /** See {@link Engine#trySend}. */
     boolean trySend(Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
-        return dest >= 0
-                && engine.trySend(
+        return dest >= 0 && messagesSeemSound() && engine.trySend(
                         peerOf(dest), Envelopes.of(idOf(dest), tag, false), type.signature(), base, offset, bytes);
     }
 
@@ -135,6 +137,18 @@ public final class Context extends MessageSpace {
         return calls;
     }
 
+    /** For a collective that runs without the lock: throws if it is barred. */
+    public void requireCalls(String name) {
+        if (!callsSeemSound()) {
+            engine.runLocked(() -> {
+                Failure why = whyNoCalls();
+                if (why != null) {
+                    throw why.exception(name, rank());
+                }
+            });
+        }
+    }
+
     private MpiException twoThreads(String name) {
         String detail =
                 "two threads of rank " + rank() + " are in collectives on one communicator, so their order is left "
@@ -165,7 +179,7 @@ public final class Context extends MessageSpace {
     public Context aside() {
         int[] members = new int[size()];
         Arrays.setAll(members, member -> member);
-        return select(rank(), members, ASIDE);
+        return select(rank(), members, Envelopes.ASIDE);
     }
 
     /** As {@link #aside()}, for a subset of the ranks that includes this one. */
@@ -173,10 +187,10 @@ public final class Context extends MessageSpace {
         GroupView all = group();
         int[] members = new int[subset.size()];
         Arrays.setAll(members, member -> subset.translate(member, all));
-        return select(subset.rank(), members, ASIDE);
-    }
+        return select(subset.rank(), members, Envelopes.ASIDE);
+}
 
-    private Context select(int ownRank, int[] members, int idOffset) {
+private Context select(int ownRank, int[] members, int idOffset) {
         int[] newPeers = new int[members.length];
         int[] newIds = new int[members.length];
         for (int i = 0; i < members.length; i++) {

@@ -43,7 +43,7 @@ public final class DirectGateway implements Gateway {
     public Status receive(
             Context context, Object base, long offset, long bytes, ElementType<?> type, int source, int tag) {
         Spares spares = context.spares();
-        long taken = (source | tag) < 0 || type.isDerived()
+        long taken = (source | tag) < 0 || type.isDerived() || !context.messagesSeemSound()
                 ? -1
                 : engine.tryReceive(
                         context.peerOf(source), Envelopes.of(context.id, tag, false), type.code(), base, offset, bytes);

@@ -45,7 +45,12 @@ public final class LocalRank {
         return lastContextId.addAndGet(2);
     }
 
-    public Arena newArena() {
+    /** Whether this rank has given a context that id, or is about to. */
+public boolean isContextId(long id) {
+return id >= 0 && id <= lastContextId.get() && id % 2 == 0;
+}
+
+public Arena newArena() {
         return new CommArena(this);
     }
 

@@ -64,9 +64,11 @@ public final class Messaging {
     /** Makes some progress, and tells whether the probe then finds its message. */
     public static boolean tryProbe(Probe probe) {
         Engine engine = Context.of(probe).engine;
-        return engine.locked(() -> {
-            engine.pollLocked(probe);
-            return probe.look();
-        });
+        boolean over = engine.locked(() -> {
+engine.pollLocked(probe);
+return probe.look();
+});
+engine.report(probe);
+return over;
     }
 }

@@ -157,7 +157,7 @@ public final class SendBuffer {
             used -= costOf(send);
             parcels.remove(this);
             Failure why = send.failure();
-            if (why != null && lost == null) {
+            if (why != null && lost == null && why.errorClass() != ErrorClass.REVOKED) {
                 lost = new Failure(
                         why.errorClass(),
                         send.awaitedPeer(),

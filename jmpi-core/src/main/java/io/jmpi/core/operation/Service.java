@@ -76,7 +76,7 @@ public final class Service extends Stepwise {
                 if (body.failure() != null) {
                     handler.bodyFailed(body.awaitedMember());
                 }
-            } else if (request.cancelled()) {
+            } else if (request.cancelled() || space.whyNoMessages() != null) {
                 stopping = true;
             } else if (open != null && request.failure() == null) {
                 handler.serve(this, request.source(), request.bytes());

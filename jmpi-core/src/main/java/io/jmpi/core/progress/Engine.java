@@ -1,5 +1,6 @@
 package io.jmpi.core.progress;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.memory.Addresses;
@@ -39,7 +40,7 @@ public final class Engine implements Protocol.Listener {
     public final Progress progress;
     public final Scheduler scheduler;
 
-    /** The one inside the host, and then the network if there is one. */
+    /** The one inside the host, the network if there is one, and then the bridge to other jobs. It grows under the lock. */
     public final List<Transport> transports;
 
     private final EngineLock lock;
@@ -59,11 +60,11 @@ public final class Engine implements Protocol.Listener {
             Addresses addresses,
             Progress.Mode mode,
             Scheduler scheduler) {
-        this.transports = transports;
+        this.transports = new CopyOnWriteArrayList<>(transports);
         this.addresses = addresses;
         this.scheduler = scheduler;
         lock = new EngineLock(health, scheduler);
-        protocol = new Protocol(rank, transports, routes, budget, addresses, this);
+        protocol = new Protocol(rank, this.transports, routes, budget, addresses, this);
         progress = new Progress(protocol, transports, mode);
         waiter = new Waiter(this);
         loneSpinNanos = scheduler.isThrottled() ? SPIN_NANOS : LONE_SPIN_NANOS;
@@ -80,6 +81,17 @@ public final class Engine implements Protocol.Listener {
         }
         for (ProgressThread helper : helpers) {
             scheduler.start(helper);
+        }
+    }
+
+    /** Under the lock, once: adds the transport to other jobs, which it then owns. */
+    public void addBridge(Transport bridge) {
+        transports.add(bridge);
+        bridge.attach(protocol.inbound);
+        progress.addNetwork(bridge);
+        if (progress.mode != Progress.Mode.DEDICATED) {
+            helpers.add(new Helper(this, bridge, helpers.size(), () -> {}));
+            scheduler.start(helpers.getLast());
         }
     }
 
@@ -409,7 +421,7 @@ public final class Engine implements Protocol.Listener {
         return progress.settled && !Thread.currentThread().isVirtual() ? LINGER_NANOS : 0;
     }
 
-    /** A job does not survive the loss of a rank. */
+    
     @Override
     public void onPeerLost(int peer, Failure why) {
         fail(why);

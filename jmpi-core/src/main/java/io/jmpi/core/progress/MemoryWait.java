@@ -1,12 +1,13 @@
 package io.jmpi.core.progress;
 
+import org.jspecify.annotations.Nullable;
 import io.jmpi.core.protocol.MessageSpace;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.Failure;
 
 /**
- * Waits until another rank has stored something in shared memory. Each progress step looks, and that rank wakes those that
- * sleep. It can be run any number of times.
+ * Waits until something has been stored, as a rule by another rank in shared memory. Each progress step looks, and that rank
+ * wakes those that sleep. It can be run any number of times.
  */
 public abstract class MemoryWait extends Operation {
     private final Progress progress;
@@ -29,6 +30,16 @@ public abstract class MemoryWait extends Operation {
         return 0;
     }
 
+    /** Under the lock, once there is {@link io.jmpi.core.protocol.Damage}: why it may not go on waiting, or null. */
+    protected @Nullable Failure whyBarred() {
+        return space.whyNoMessages();
+    }
+
+    /** Whether any member may end it, beside the one that it names. */
+    public boolean isLock() {
+        return false;
+    }
+
     /** What it waits for, in a report. */
     public abstract String awaited();
 
@@ -39,7 +50,7 @@ public abstract class MemoryWait extends Operation {
     }
 
     @Override
-    public final void giveUp(Failure why) {
+    public void giveUp(Failure why) {
         if (progress.memoryWaits.remove(this)) {
             fail(why);
             complete();

@@ -1,5 +1,6 @@
 package io.jmpi.core.progress;
 
+import io.jmpi.spi.Failure;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Protocol;
 import io.jmpi.core.transport.Effort;
@@ -36,6 +37,9 @@ public final class Progress {
     /** Whether all peers are across the network, so that a waiting step may spin there. */
     final boolean idlesOnNetwork;
 
+    /** How many things may end a wait though no rank of the job acts: calls to other jobs, and verdicts on lost ranks. */
+    public int outsideWaits;
+
     /** How many threads have let go of the lock to compute. */
     int computing;
 
@@ -52,7 +56,12 @@ public final class Progress {
 
     private final Protocol protocol;
     private final Transport local;
-    private final @Nullable Transport remote;
+    
+/** The first network, if there is one. */
+private @Nullable Transport remote;
+
+/** The one to other jobs, if the job has a network of its own too. */
+private @Nullable Transport bridge;
 
     /** What must go on with no call from the program. */
     private final List<Stepwise> running = new ArrayList<>();
@@ -122,13 +131,26 @@ public final class Progress {
         idlesOnNetwork = remote != null && neighbours == 0;
     }
 
+    void addNetwork(Transport network) {
+        if (remote == null) {
+            remote = network;
+        } else {
+            bridge = network;
+        }
+        hasChores = true;
+        settled = false;
+        watchedAt = -1;
+        interest = Interest.ANYTHING; // so that the next hand-over or wait tells all transports anew
+    }
+
     /** Returns how many things it did. It never lets go of the lock. */
     public int step(Effort effort) {
         watchedAt = -1;
         int work = local.poll(effort);
         if (remote != null) {
             work += remote.poll(effort == Effort.WAITING && idlesOnNetwork && work == 0 ? Effort.IDLING : effort);
-        }
+work += bridge == null ? 0 : bridge.poll(effort);
+}
         work += protocol.flush();
         if (hasChores) {
             work += doChores();
@@ -246,7 +268,11 @@ public final class Progress {
     private int completeMemoryWaits() {
         int completed = 0;
         for (int i = memoryWaits.size() - 1; i >= 0; i--) {
-            if (memoryWaits.get(i).isDue()) {
+            MemoryWait wait = memoryWaits.get(i);
+            boolean due = wait.isDue();
+            Failure why = due || protocol.damage.count == 0 ? null : wait.whyBarred();
+            if (due || why != null) {
+                wait.fail(why);
                 memoryWaits.remove(i).complete();
                 completed++;
             }
@@ -343,7 +369,8 @@ public final class Progress {
         protocol.expectsReceives = wanted == Interest.SMALL_RECEIVES;
         boolean quiet = local.watch(wanted);
         calm = quiet || wanted != Interest.SMALL_RECEIVES ? calm : 0;
-        return (remote == null || remote.watch(wanted)) && quiet;
+        quiet &= bridge == null || bridge.watch(wanted);
+return (remote == null || remote.watch(wanted)) && quiet;
     }
 
     /** Notes what the program has tested, or waited for with a time limit. */
@@ -405,7 +432,7 @@ public final class Progress {
                 return false;
             }
         }
-        return sleeperCount > 0 && computing == 0 && computationCount == 0 && !protocol.isFetching();
+        return sleeperCount > 0 && outsideWaits == 0 && computing == 0 && computationCount == 0 && !protocol.isFetching();
     }
 
     public List<Stepwise> running() {

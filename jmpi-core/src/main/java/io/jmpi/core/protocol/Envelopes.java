@@ -5,6 +5,9 @@ package io.jmpi.core.protocol;
  * and the tag in the lower. Bits 62 and 63 set apart the library's own messages and partitioned ones.
  */
 public final class Envelopes {
+    /** Added to ids for the messages that make communicators. Ordinary ids stay below it. */
+    public static final int ASIDE = 1 << 30;
+
     private Envelopes() {}
 
     public static long of(int id, int tag, boolean collective) {

@@ -20,7 +20,7 @@ final class Frames {
     static final int CLEAR = 4;
     /** The next piece of the oldest cleared message. */
     static final int DATA = 5;
-    /** The announced message with this id is received; second is 1 if the transfer failed. */
+    /** The announced message with this id is received; second is 0, or else {@link #FAILED} or {@link #REVOKED}. */
     static final int DONE = 6;
     /** The sender's memory was freed, so the rest is not coming. First is MORE or DATA. */
     static final int BROKEN = 7;
@@ -37,7 +37,10 @@ final class Frames {
     /** The sender is leaving, and withdraws all that it has announced. Each is answered as a CANCEL is. */
     static final int WITHDRAW_ALL = 12;
 
-    /** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
+    static final long FAILED = 1;
+static final long REVOKED = 2;
+
+/** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
     static final int READY = 1 << 14;
 
     /** Set in the kind of an ANNOUNCE frame that has the message's data behind its id and signature. It costs credit. */

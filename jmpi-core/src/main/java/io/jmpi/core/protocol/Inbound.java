@@ -26,9 +26,10 @@ public final class Inbound implements FrameSink {
 
     private final Protocol protocol;
     private final Matcher matcher;
-    private final Outbound outbound;
+    private final Damage damage;
+private final Outbound outbound;
     private final ArrivalPool pool;
-    private final long creditBatch;
+    
     private final long longestKeptBytes;
 
     /** The probes that wait for a message, oldest first. */
@@ -43,14 +44,14 @@ public final class Inbound implements FrameSink {
     int openRendezvous;
 
     private final long[] announcement = new long[Frames.EXPOSED_ANNOUNCEMENT_BYTES / Long.BYTES];
-    private boolean hasLostPeers;
+    
 
     Inbound(Protocol protocol) {
         this.protocol = protocol;
         matcher = protocol.matcher;
         outbound = protocol.outbound;
         pool = new ArrivalPool(protocol);
-        creditBatch = protocol.peers.credit / 4;
+        damage = protocol.damage;
         longestKeptBytes = Math.clamp(protocol.peers.credit, ALWAYS_KEPT_BYTES, Frames.LONGEST_EAGER_BYTES);
     }
 
@@ -61,17 +62,20 @@ public final class Inbound implements FrameSink {
     }
 
     void post(Receive receive) {
-        if ((matcher.oldest == null && !hasLostPeers) || !tryEnd(receive)) {
+        if ((matcher.oldest == null && damage.count == 0) || !tryEnd(receive)) {
             protocol.stirred |= !protocol.expectsReceives || receive.bytes > matcher.largeBytes;
             matcher.post(receive);
         }
     }
 
-    /** Returns whether a message that has arrived, or the loss of its peer, decides the receive. */
+    /** Returns whether a message that has arrived, or some damage, decides the receive. */
     private boolean tryEnd(Receive receive) {
+        if (damage.count != 0 && receive.endIf(damage.barring(receive))) {
+            return true;
+        }
         Arrival arrival = matcher.findArrival(receive.envelope, receive.peer);
         if (arrival == null) {
-            return hasLostPeers && failIfLost(receive);
+            return damage.count != 0 && receive.endIf(damage.barringWait(receive));
         }
         matcher.remove(arrival);
         deliver(arrival, receive);
@@ -124,29 +128,16 @@ public final class Inbound implements FrameSink {
         return bytes;
     }
 
-    /** For a probe whose message is not there. */
-    void await(Probe probe) {
-        if (!failIfLost(probe)) {
-            probes.add(probe);
-        }
-    }
-
-    private boolean failIfLost(Operation waiting) {
-        Peer peer = waiting.awaitedPeer() < 0 ? null : protocol.peers.find(waiting.awaitedPeer());
-        if (peer == null || peer.loss == null) {
-            return false;
-        }
-        waiting.fail(peer.failureFor(waiting.awaitedMember()));
-        waiting.complete();
-        return true;
-    }
+    
 
     /** Gives a message that is out of matching to its receive. */
     void deliver(Arrival arrival, Receive receive) {
         Peer peer = protocol.peers.get(arrival.peer);
         receive.match(arrival.peer, arrival.envelope, arrival.bytes, arrival.signature);
         if (arrival.loss != null) {
-            receive.failure = new Failure(ErrorClass.PROC_ABORTED, receive.source(), arrival.loss);
+            receive.failure = peer.loss != null
+                    ? peer.failureFor(receive.source())
+                    : new Failure(ErrorClass.PROC_ABORTED, receive.source(), arrival.loss);
             receive.complete();
         } else if (arrival.carried) {
             takeCarried(peer, arrival.messageId, receive, arrival, 0);
@@ -224,6 +215,10 @@ public final class Inbound implements FrameSink {
     }
 
     private void keep(Arrival arrival) {
+        if (damage.count != 0 && isUnwanted(arrival)) {
+            drop(arrival);
+            return;
+        }
         for (int i = 0; i < probes.size(); i++) {
             Probe probe = probes.get(i);
             if (Matcher.fits(arrival, probe.envelope, probe.peer)) {
@@ -235,6 +230,35 @@ public final class Inbound implements FrameSink {
             }
         }
         matcher.keep(arrival);
+    }
+
+    /** An announced message stays until its sender, which hears of the damage too, withdraws it. */
+    private boolean isUnwanted(Arrival arrival) {
+        return (!arrival.announced || arrival.loss != null) && damage.isUnwanted(arrival.envelope);
+    }
+
+    /** Receives it into nothing, which returns its credit and takes its further pieces. */
+    private void drop(Arrival arrival) {
+        Receive nothing = new Receive(protocol.everyone(), "drop");
+        nothing.address(arrival.peer, 0, true);
+        deliver(arrival, nothing);
+    }
+
+    /** Frees the messages that nobody can receive any more, and their senders. */
+    void dropUnwanted() {
+        for (Arrival arrival = matcher.oldest, next; arrival != null; arrival = next) {
+            next = arrival.newer;
+            if (isUnwanted(arrival)) {
+                matcher.remove(arrival);
+                drop(arrival);
+            }
+        }
+        for (Probe claim : List.copyOf(claims)) {
+            if (damage.isRevoked(claim.space)) {
+                claims.remove(claim);
+                refuse(claim, Failure.revoked(), Frames.REVOKED);
+            }
+        }
     }
 
     private boolean onOtherFrame(
@@ -251,7 +275,7 @@ public final class Inbound implements FrameSink {
             }
             case Frames.DATA -> onData(peer, payload, offset, bytes);
             case Frames.ANNOUNCE -> onAnnounce(peer, kind, first, second, payload, offset, bytes);
-            case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second != 0);
+            case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second);
             case Frames.CREDIT -> onCredit(peer, first);
             case Frames.BROKEN -> onBroken(peer, first == Frames.DATA);
             case Frames.CANCEL -> onCancel(peer, first);
@@ -404,6 +428,9 @@ public final class Inbound implements FrameSink {
         public void onTransferred(@Nullable String problem) {
             if (receive.lease != lease) {
                 return; // the pull has been revoked
+            } else if (problem != null && protocol.canDoWithout(receive.sourcePeer)) {
+                protocol.failPeer(receive.sourcePeer, problem);
+                return;
             }
             receive.fail(problem == null ? null : new Failure(ErrorClass.OTHER, receive.source(), problem));
             finishPull(receive, problem != null);
@@ -421,7 +448,7 @@ public final class Inbound implements FrameSink {
         Peer peer = protocol.peers.get(receive.sourcePeer);
         BulkMover mover = peer.transport.bulk(peer.rank);
         if (mover == null || !mover.tellsSender()) {
-            outbound.sendControl(peer, Frames.DONE, receive.messageId, failed ? 1 : 0);
+            outbound.sendControl(peer, Frames.DONE, receive.messageId, failed ? Frames.FAILED : 0);
         }
         pulling.remove(receive);
         receive.releaseLease();
@@ -454,13 +481,14 @@ public final class Inbound implements FrameSink {
                 arrival.loss =
                         "the peer has already finished, and did not wait for a send with tag " + (int) arrival.envelope;
                 broken.add(arrival.envelope);
-            }
-        }
+}
+}
+dropUnwanted();
     }
 
     private void returnCredit(Peer peer, long messageBytes) {
         peer.creditOwed += messageBytes + Frames.MESSAGE_OVERHEAD;
-        if (peer.creditOwed > creditBatch) {
+        if (peer.creditOwed > peer.creditBatch) {
             outbound.sendControl(peer, Frames.CREDIT, peer.creditOwed, 0);
             peer.creditOwed = 0;
         }
@@ -469,12 +497,16 @@ public final class Inbound implements FrameSink {
     /** Releases the senders of what was claimed and will never be received. They may be waiting to leave too. */
     void refuseClaimed() {
         for (Probe claim : claims) {
-            Arrival arrival = Objects.requireNonNull(claim.claimed);
-            claim.claimed = null;
-            claim.fail(Failure.sessionClosed());
-            outbound.sendControl(protocol.peers.get(arrival.peer), Frames.DONE, arrival.messageId, 1);
+            refuse(claim, Failure.sessionClosed(), Frames.FAILED);
         }
         claims.clear();
+    }
+
+    private void refuse(Probe claim, Failure why, long answer) {
+        Arrival arrival = Objects.requireNonNull(claim.claimed);
+        claim.claimed = null;
+        claim.fail(why);
+        outbound.sendControl(protocol.peers.get(arrival.peer), Frames.DONE, arrival.messageId, answer);
     }
 
     /** Fails the matched receives whose data a peer that has left will not send. */
@@ -488,7 +520,7 @@ public final class Inbound implements FrameSink {
 
     /** For a peer that is lost, and whose pulls are revoked. */
     void fail(Peer peer) {
-        hasLostPeers = true;
+        
         for (Arrival arrival = matcher.oldest; arrival != null; arrival = arrival.newer) {
             markIfLost(arrival, peer);
         }
@@ -527,6 +559,11 @@ public final class Inbound implements FrameSink {
 
     @Override
     public void onPeerLost(int peer, String cause) {
-        protocol.failPeer(peer, "lost rank " + peer + " of the world: " + cause);
+        protocol.failPeer(peer, cause);
+    }
+
+    @Override
+    public void onPeerDied(int peer, String cause) {
+        protocol.failDeadPeer(peer, cause);
     }
 }

@@ -7,15 +7,26 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What ranks tell each other beside the program's messages, when a rank waits for long or leaves. A note is some longs,
- * which start with its subject. It is not matched, costs no credit, and does not count as the rank's activity. For whoever * holds the protocol.
+ * What ranks tell each other beside the program's messages, when a rank waits for long, leaves, or recovers. A note is some longs,
+ * which start with its subject. It is not matched, costs no credit, and does not count as the rank's activity. For whoever
+ * holds the protocol.
  */
 public final class Notes {
-    /** A note may have this many words, and four more for each peer. */
+    /** Notes from this subject on go to the {@link Reader} as they arrive. The others wait to be taken. */
+public static final int FIRST_PROMPT_SUBJECT = 16;
+
+/** A note may have this many words, and four more for each peer. */
     private static final int MOST_WORDS = 512;
 
     private final Protocol protocol;
     private final ArrayDeque<Note> arrived = new ArrayDeque<>(0);
+
+    public @Nullable Reader reader;
+
+    /** It is called from within a poll. */
+    public interface Reader {
+        void onNote(Note note);
+    }
 
     @SuppressWarnings("ArrayRecordComponent") // never changed or compared
     public record Note(int peer, int subject, long[] words) {}
@@ -26,12 +37,19 @@ public final class Notes {
 
     /** Sends the words of {@code head} and then those of {@code body}, unless the peer has left, or may have unseen. */
     public void send(int rank, int subject, long[] head, long... body) {
+        if (protocol.mayApproach(rank)) {
+            long[] words = Arrays.copyOf(head, head.length + body.length);
+            System.arraycopy(body, 0, words, head.length, body.length);
+            sendForProgram(rank, subject, words);
+        }
+    }
+
+    /** Sends a note that a call of the program needs, even to a peer that may have left unseen. It takes over the words. */
+    public void sendForProgram(int rank, int subject, long... words) {
         Peer peer = protocol.peers.get(rank);
-        if (peer.loss != null || peer.transport.hasLeft(rank) || !protocol.mayApproach(rank)) {
+        if (peer.loss != null || peer.transport.hasLeft(rank)) {
             return;
         }
-        long[] words = Arrays.copyOf(head, head.length + body.length);
-        System.arraycopy(body, 0, words, head.length, body.length);
         int bytes = words.length * Long.BYTES;
         int piece = peer.transport.pieceBytes(bytes);
         for (int at = 0; at < bytes; at += piece) {
@@ -57,7 +75,12 @@ public final class Notes {
         peer.hasSentNote = true;
         if (peer.noteBytes == total) {
             peer.note = null;
-            arrived.add(new Note(peer.rank, (int) subject, words));
+            Note note = new Note(peer.rank, (int) subject, words);
+            if (note.subject >= FIRST_PROMPT_SUBJECT && reader != null) {
+                reader.onNote(note);
+            } else {
+                arrived.add(note);
+            }
         }
     }
 

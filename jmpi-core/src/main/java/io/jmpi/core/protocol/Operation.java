@@ -135,6 +135,15 @@ public abstract class Operation {
         }
     }
 
+    /** For one that has only begun: fails and completes it, unless there is no reason. Returns whether it has. */
+    final boolean endIf(@Nullable Failure why) {
+        if (why != null) {
+            fail(why);
+            complete();
+        }
+        return why != null;
+    }
+
     public final void complete() {
         assert !over : name;
         if (whole == null && callbacks == null) {

@@ -75,10 +75,12 @@ public final class Outbound {
             send.complete();
             return;
         }
+        if (protocol.damage.count != 0 && send.endIf(protocol.damage.barring(send))) {
+            return;
+        }
         Peer peer = protocol.peers.get(send.peer);
         if (peer.loss != null) {
-            send.fail(peer.failureFor(send.member));
-            send.complete();
+            send.endIf(peer.failureFor(send.member));
         } else if (!peer.unsent.isEmpty() || !advance(peer, send)) {
             peer.unsent.add(send);
             markBacklogged(peer);
@@ -240,6 +242,10 @@ public final class Outbound {
 
         @Override
         public void onTransferred(@Nullable String problem) {
+            if (problem != null && protocol.canDoWithout(send.peer)) {
+                protocol.failPeer(send.peer, problem);
+                return;
+            }
             send.fail(problem == null ? null : new Failure(ErrorClass.OTHER, send.member, problem));
             finishAnnounced(send);
         }
@@ -275,7 +281,7 @@ public final class Outbound {
     }
 
     /** Handles CLEAR, DONE and CANCELLED. */
-    void onAnswer(Peer peer, int frameType, long messageId, boolean transferFailed) {
+    void onAnswer(Peer peer, int frameType, long messageId, long outcome) {
         Send send = announced.first(messageId, peer.rank);
         if (send == null) {
             protocol.onViolation(peer, "an answer to no message");
@@ -287,7 +293,9 @@ public final class Outbound {
         } else {
             if (frameType == Frames.CANCELLED) {
                 send.markWithdrawn();
-            } else if (transferFailed) {
+            } else if (outcome == Frames.REVOKED) {
+send.fail(Failure.revoked());
+} else if (outcome != 0) {
                 send.fail(new Failure(ErrorClass.OTHER, send.member, "the receiver could not fetch the data"));
             }
             finishAnnounced(send);

@@ -16,6 +16,16 @@ final class Peer {
     /** The longest message that goes eagerly in one frame. */
     final long wholeLimit;
 
+    /** Credit goes back to it once more than this is owed. */
+    final long creditBatch;
+
+    /** What messages call it, if it is of another job. */
+    @Nullable
+    String foreignName;
+
+    /** Whether this rank goes on without it. */
+    boolean dispensable;
+
     /** What this rank may still send eagerly. */
     long credit;
 
@@ -62,11 +72,16 @@ final class Peer {
         this.rank = rank;
         this.transport = transport;
         this.credit = credit;
+creditBatch = credit / 4;
         eagerLimit = transport.eagerLimit();
         wholeLimit = Math.min(eagerLimit, transport.pieceBytes(0));
     }
 
+    String name() {
+        return foreignName != null ? foreignName : "rank " + rank + " of the world";
+    }
+
     Failure failureFor(int member) {
-        return new Failure(ErrorClass.PROC_ABORTED, member, Objects.requireNonNull(loss));
+        return new Failure(dispensable ? ErrorClass.PROC_FAILED : ErrorClass.PROC_ABORTED, member, Objects.requireNonNull(loss));
     }
 }

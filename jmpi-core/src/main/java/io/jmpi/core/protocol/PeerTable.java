@@ -6,9 +6,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The ranks that this one can reach, itself included, by their numbers in the world. It only grows. */
+/** The ranks that this one can reach, itself included, by their numbers in the world. Those of other jobs follow, as it meets them. */
 final class PeerTable {
-    /** What each peer starts with, as its share of this rank's budget for unexpected data. */
+    /** Both ends must know it, and two jobs differ in their sizes and budgets. */
+    private static final long FOREIGN_CREDIT = 512 << 10;
+
+    /** What each rank of the world starts with, as its share of this rank's budget for unexpected data. */
     final long credit;
 
     private Transport[] routes;
@@ -26,12 +29,15 @@ final class PeerTable {
         return size;
     }
 
-    int add(Transport route) {
+    int add(Transport route, String name) {
         if (size == routes.length) {
             routes = Arrays.copyOf(routes, 2 * size);
             peers = Arrays.copyOf(peers, 2 * size);
         }
         routes[size] = route;
+        Peer peer = new Peer(size, route, FOREIGN_CREDIT);
+        peer.foreignName = name;
+        peers[size] = peer;
         return size++;
     }
 
@@ -51,7 +57,7 @@ final class PeerTable {
         return peer;
     }
 
-    /** Null unless the two ranks have dealt with each other. */
+    /** Null unless the two ranks have dealt with each other, or have met. */
     @Nullable
     Peer find(int rank) {
         return peers[rank];

@@ -34,19 +34,23 @@ public final class Probe extends Operation {
     @Override
     public void begin() {
         if (!look()) {
-            space.protocol.inbound.await(this);
+            space.protocol.inbound.probes.add(this);
         }
     }
 
-    /** Completes the probe if its message is there. */
+    /** Completes the probe if its message is there, or cannot come. */
     public boolean look() {
         if (peer == Comm.PROC_NULL) {
             complete();
             return true;
         }
+        Damage damage = space.protocol.damage;
+        if (damage.count != 0 && endIf(damage.barring(this))) {
+            return true;
+        }
         Arrival arrival = space.protocol.matcher.findArrival(envelope, peer);
         if (arrival == null) {
-            return false;
+            return damage.count != 0 && endIf(damage.barringWait(this));
         }
         if (claims) {
             space.protocol.matcher.remove(arrival);

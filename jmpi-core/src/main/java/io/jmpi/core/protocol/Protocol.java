@@ -18,7 +18,11 @@ public final class Protocol {
     /** This rank's number in the world. */
     public final int rank;
 
-    public final Notes notes = new Notes(this);
+    /** The peers from this number on are of other jobs. */
+public final int worldSize;
+
+public final Damage damage = new Damage(this);
+public final Notes notes = new Notes(this);
     public final Inventory inventory = new Inventory(this);
 
     public final Outbound outbound;
@@ -30,7 +34,10 @@ public final class Protocol {
     /** Whether small receives may be posted without stirring it. The holder sets it. */
     public boolean expectsReceives;
 
-    final PeerTable peers;
+    /** Whether the loss of a rank of the world fails only what needs it, as that of another job's always does. */
+public boolean survives;
+
+final PeerTable peers;
     final Addresses addresses;
     final Matcher matcher;
 
@@ -43,7 +50,7 @@ public final class Protocol {
 
     /** Hears of what only the floors above can decide on. It may be called from within a poll. */
     public interface Listener {
-        /** The operations that needed the peer have failed. */
+        /** The rank cannot do without the peer. The operations that needed that have failed. */
         void onPeerLost(int peer, Failure why);
 
         /** A peer has sent what no rank may. */
@@ -64,7 +71,8 @@ public final class Protocol {
             Addresses addresses,
             Listener listener) {
         this.rank = rank;
-        this.transports = transports;
+        worldSize = routes.length;
+this.transports = transports;
         this.addresses = addresses;
         this.listener = listener;
         peers = new PeerTable(routes, budget / routes.length);
@@ -96,26 +104,49 @@ public final class Protocol {
         return peers.routeTo(peer);
     }
 
-    /** Returns the new peer's number, by which the transport, one of this protocol's, must know it too. */
-    public int addPeer(Transport route) {
+    /** Returns the number of a new peer of another job, by which the transport, one of this protocol's, must know it too. */
+    public int addPeer(Transport route, String name) {
         assert transports.contains(route);
         everyone = null;
-        return peers.add(route);
+        return peers.add(route, name);
+    }
+
+    /** See {@link Transport#hasLeft}. Nothing is known of a peer that is lost. */
+    public boolean hasLeft(int peer) {
+        return !damage.lost.get(peer) && routeTo(peer).hasLeft(peer);
     }
 
     /**
      * Gives a peer up. Exactly the operations that need it fail, now and from now on, and it can no longer touch this rank's
-     * memory. What it has sent whole can still be received, and a receive from any source goes on waiting.
+     * memory. What it has sent whole can still be received, and {@link Damage} says what else fails if the rank goes on.
      */
-    public void failPeer(int lost, String why) {
+    public void failPeer(int lost, String cause) {
         Peer peer = peers.get(lost);
         if (peer.loss == null) {
-            peer.loss = why;
+            peer.loss = "lost " + peer.name() + ": " + cause;
+            peer.dispensable = canDoWithout(lost);
             peer.transport.revokePulls(lost);
             outbound.fail(peer);
             inbound.fail(peer);
-            listener.onPeerLost(lost, peer.failureFor(-1));
+            if (peer.dispensable) {
+                damage.onLoss(peer);
+            } else {
+                listener.onPeerLost(lost, peer.failureFor(-1));
+            }
         }
+    }
+
+    /** The same for a peer that all survivors will give up. */
+    public void failDeadPeer(int dead, String cause) {
+        if (canDoWithout(dead)) {
+            damage.dead.set(dead);
+            transports.getFirst().exclude(dead);
+        }
+        failPeer(dead, cause);
+    }
+
+    boolean canDoWithout(int peer) {
+        return peer != rank && (survives || peer >= worldSize);
     }
 
     /** For a peer that has finished, and whose last frame has been read: fails what was moving. */
@@ -142,7 +173,7 @@ public final class Protocol {
     }
 
     void onViolation(Peer peer, String what) {
-        listener.onViolation(new Failure(ErrorClass.OTHER, -1, "rank " + peer.rank + " of the world sent " + what));
+        listener.onViolation(new Failure(ErrorClass.OTHER, -1, peer.name() + " sent " + what));
     }
 
     /** Whether only the lack of credit keeps a message of this size from going eagerly. */

@@ -98,7 +98,11 @@ public final class CoreSettings {
         return transport.equals("tcp") || transport.equals("fabric");
     }
 
-    public static List<Setting<?>> declared() {
+    public static boolean survives(Settings settings) {
+return settings.get(SURVIVE).equals("on");
+}
+
+public static List<Setting<?>> declared() {
         return List.of(
                 TRANSPORT,
                 PROGRESS,

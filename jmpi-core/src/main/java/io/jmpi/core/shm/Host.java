@@ -83,7 +83,11 @@ public final class Host implements Addresses.Notice {
         return (BitSet) members.clone();
     }
 
-    /** Whether some ranks of the host must take turns. It is the same for all of them. */
+    boolean has(int peer) {
+return members.get(peer);
+}
+
+/** Whether some ranks of the host must take turns. It is the same for all of them. */
     public boolean isCrowded() {
         return !throttled.isEmpty() || outnumbersProcessors();
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's shared memory, as any rank of the host sees it. Its size does not depend on the number of ranks.
  *
- * <pre>| identity | doorbell | processors | transfer cells | the world's sheet | inbox | lanes | further sheets |</pre>
+ * <pre>| identity | doorbell | processors | transfer cells | marks | the world's sheet | inbox | lanes | further sheets |</pre>
  *
  * <p>Further sheets are room in the file, which takes memory only as they are added.
  */
@@ -45,7 +45,9 @@ public final class Mailbox {
     private static final long PROCESSORS = 512;
     private static final int PROCESSOR_BYTES = 512;
     private static final long FIRST_CELL = 1024;
-    static final long WORLD_SHEET = pages(FIRST_CELL + (long) CELLS * RingLayout.LINE);
+    private static final long WRITING_TO = FIRST_CELL + (long) CELLS * RingLayout.LINE;
+    private static final long EXCLUDED = WRITING_TO + 128;
+    static final long WORLD_SHEET = pages(EXCLUDED + RingLayout.LINE);
     private static final long INBOX = WORLD_SHEET + Sheet.bytes(true);
 
     final boolean library;
@@ -144,12 +146,31 @@ public final class Mailbox {
         return memory.get(JAVA_INT, PROCESS);
     }
 
-    void markDead() {
+    /** Only once the owner can write to no mailbox any more. */
+void markDead() {
         words.getAndSetInt(DIED, 1);
     }
 
     boolean hasDied() {
         return words.acquireInt(DIED) != 0;
+    }
+
+    /** Tells the owner, which may still run, that the other ranks have given it up. */
+    void markExcluded() {
+        words.releaseInt(EXCLUDED, 1);
+    }
+
+    boolean isExcluded() {
+        return words.acquireInt(EXCLUDED) != 0;
+    }
+
+    /** The owner's call, around a write to the peer's inbox: see {@link InboxRepair}. -1 is nobody. */
+    void setWritingTo(int peer) {
+        words.releaseInt(WRITING_TO, peer + 1);
+    }
+
+    boolean isWritingTo(int peer) {
+        return words.acquireInt(WRITING_TO) == peer + 1;
     }
 
     long jobKey() {

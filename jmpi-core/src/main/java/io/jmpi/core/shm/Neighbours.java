@@ -18,12 +18,15 @@ final class Neighbours {
     /** This rank, and then the others in a ring. */
     private final int[] members;
 
-    private final byte[] status = new byte[64];
+    private final long delayNanos;
+    private final BitSet reported = new BitSet();
     private int dead = -1;
     private long deadSince;
 
-    Neighbours(Host host) {
+    /** It keeps each death to itself for {@code delayNanos}. */
+    Neighbours(Host host, long delayNanos) {
         this.host = host;
+        this.delayNanos = delayNanos;
         BitSet ranks = host.members();
         members = new int[ranks.cardinality()];
         for (int i = 0, rank = host.rank(); i < members.length; i++) {
@@ -32,39 +35,51 @@ final class Neighbours {
         }
     }
 
-    /** A rank that died a while ago, or -1. */
-    int findLost() {
-        if (dead >= 0) {
-            return System.nanoTime() - deadSince > Transport.LOSS_DELAY_NANOS ? dead : -1;
-        }
-        watchNext();
-        for (int rank : members) {
-            if (host.mailbox(rank).hasDied()) {
-                dead = rank;
-                deadSince = System.nanoTime();
-                break;
+    /** A rank that died a while ago and has not been returned before, or -1. */
+    int findDead() {
+        if (dead < 0) {
+            watchNext();
+            for (int i = 0; i < members.length && dead < 0; i++) {
+                if (!reported.get(members[i]) && host.mailbox(members[i]).hasDied()) {
+                    dead = members[i];
+                    deadSince = System.nanoTime();
+                }
             }
         }
-        return -1;
+        int due = dead >= 0 && System.nanoTime() - deadSince >= delayNanos ? dead : -1;
+        if (due >= 0) {
+            reported.set(due);
+            dead = -1;
+        }
+        return due;
     }
 
     private void watchNext() {
-        long namespace = host.own().processNamespace();
-        for (int i = 1; i < members.length && namespace != 0; i++) {
+        for (int i = 1; i < members.length; i++) {
             Mailbox next = host.mailbox(members[i]);
-            if (!next.hasLeft() && next.processNamespace() == namespace) {
-                // It may have left, and exited, since the look above.
-                if (hasEnded(next.process()) && !next.hasLeft()) {
-                    next.markDead();
-                }
+            if (!next.hasLeft() && canWatch(host, next) && !checkDeath(host, next)) {
                 return;
             }
         }
     }
 
+    static boolean canWatch(Host host, Mailbox peer) {
+        return peer.processNamespace() != 0 && peer.processNamespace() == host.own().processNamespace();
+    }
+
+    /** Whether the peer has died. If that is news, it marks it. */
+    static boolean checkDeath(Host host, Mailbox peer) {
+        // Last, since it may leave and exit at any time.
+        if (!peer.hasDied() && canWatch(host, peer) && hasEnded(peer.process()) && !peer.hasLeft()) {
+            peer.markDead();
+        }
+        return peer.hasDied();
+    }
+
     /** A launcher may leave a dead rank unreaped. The state follows the name, which is in brackets. */
-    private boolean hasEnded(int process) {
+    private static boolean hasEnded(int process) {
         String folder = "/proc/" + process;
+        byte[] status = new byte[64];
         try (InputStream in = new FileInputStream(folder + "/stat")) {
             int end = in.read(status) - 3;
             while (end >= 0 && status[end] != ')') {

@@ -210,9 +210,15 @@ final class RingReader implements Payload {
 
     /** Whether every frame that a writer has begun in the inbox is delivered. */
     boolean isInboxDrained() {
-        long start = Mailbox.ringOffset(0);
-        long read = ring == 0 && head != SharedMemory.NO_HEAD ? head : memory.getLong(start + RingLayout.HEAD);
-        return memory.acquireLong(start + RingLayout.TAIL) >>> 32 == read >>> 32;
+        return inboxTail() >>> 32 == inboxHead() >>> 32;
+    }
+
+    long inboxHead() {
+        return ring == 0 && head != SharedMemory.NO_HEAD ? head : memory.getLong(Mailbox.ringOffset(0) + RingLayout.HEAD);
+    }
+
+    long inboxTail() {
+        return memory.acquireLong(Mailbox.ringOffset(0) + RingLayout.TAIL);
     }
 
     boolean linger(long watched, long seen, int spinNanos, int nanos) {

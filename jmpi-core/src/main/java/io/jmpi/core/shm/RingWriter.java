@@ -10,7 +10,7 @@ import io.jmpi.core.transport.Transport;
 import io.jmpi.jni.SharedMemory;
 
 /** One rank's writing end of a ring. All its state is in the ring, so Java and the JNI library can take turns. */
-final class RingWriter {
+class RingWriter {
     private final Region memory;
     private final Doorbell doorbell;
     private final boolean library;

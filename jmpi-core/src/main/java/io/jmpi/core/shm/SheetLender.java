@@ -12,7 +12,7 @@ import java.util.Set;
  * Lends a rank's sheets to its boards, and takes them back.
  *
  * <p>Closing is local, so peers may still read the sheet of a board that this rank has done with. To learn that they have stopped
- * costs no message: each clears the owner's word of its own sheet, and a sheet is free once all have.
+ * costs no message: each clears the owner's word of its own sheet, and a sheet is free once all have, or have died.
  */
 public final class SheetLender {
     /** The number of no sheet. */
@@ -41,11 +41,13 @@ public final class SheetLender {
         private final int number;
         private final Region[] sheets;
         private final int[] owners;
+private final Sleepers members;
 
         private Loan(Board board, int number, int[] owners) {
             super(board, collected);
             this.number = number;
             this.owners = owners;
+members = board.sleepers;
             sheets = new Region[board.size()];
             for (int member = 0; member < sheets.length; member++) {
                 sheets[member] = board.sheet(member);
@@ -59,7 +61,7 @@ public final class SheetLender {
 
         private boolean isEndedByAll() {
             for (int member = 0; member < sheets.length; member++) {
-                if (sheets[member].acquireLong(Sheet.OWNER) == owners[member]) {
+                if (sheets[member].acquireLong(Sheet.OWNER) == owners[member] && !members.isKnownDead(member)) {
                     return false;
                 }
             }

@@ -35,11 +35,14 @@ public final class ShmTransport implements Transport {
     private final int longestPiece;
     private final long eagerLimit;
     private final boolean singleCopyWanted;
+private final boolean survives;
 
     @SuppressWarnings("NullAway.Init") // attached before any other call
     private FrameSink sink;
 
     private @Nullable Neighbours neighbours;
+private @Nullable InboxRepair repair;
+
     /** Whether a caller polls, and whether peers have been told. They need to know only while there is something to copy. */
     private boolean attended;
 
@@ -68,7 +71,8 @@ public final class ShmTransport implements Transport {
         longestPiece = settings.get(CoreSettings.SHM_PIECE).intValue() & -Long.BYTES;
         eagerLimit = settings.get(CoreSettings.SHM_EAGER_LIMIT);
         singleCopyWanted = !settings.get(CoreSettings.SHM_SINGLE_COPY).equals("off");
-    }
+survives = CoreSettings.survives(settings);
+}
 
     @Override
     public void attach(FrameSink frameSink) {
@@ -127,6 +131,9 @@ public final class ShmTransport implements Transport {
 
     @Override
     public int poll(Effort effort) {
+        if (repair != null) {
+            repairInbox(repair);
+        }
         if (effort == Effort.IDLING) {
             return rings.poll(sink, IDLING_NANOS);
         }
@@ -136,6 +143,14 @@ public final class ShmTransport implements Transport {
         }
         tellPolling();
         return frames + singleCopy.poll(effort);
+    }
+
+    private void repairInbox(InboxRepair open) {
+        if (open.isDone()) {
+            repair = null;
+        } else if (open.mend()) {
+            rung = true; // an urgent frame may lie behind
+        }
     }
 
     private void tellPolling() {
@@ -204,17 +219,45 @@ public final class ShmTransport implements Transport {
 
     @Override
     public void checkPeers(BitSet awaited) {
-        int lost;
+        if (survives && host.own().isExcluded()) {
+            sink.onPeerDied(host.rank(), "the other ranks have given it up for dead, and go on without it");
+        }
+        for (int dead = findDead(); dead >= 0; dead = findDead()) {
+            onDeath(dead);
+            sink.onPeerDied(dead, "it has failed, or its process ended without finalizing MPI");
+        }
+    }
+
+    private int findDead() {
         try {
             if (neighbours == null) {
-                neighbours = new Neighbours(host);
+                neighbours = new Neighbours(host, survives ? 0 : LOSS_DELAY_NANOS);
             }
-            lost = neighbours.findLost();
+            return neighbours.findDead();
         } catch (OutOfMemoryError _) {
-            return; // the program may recover from a full heap, and the next check finds the same
+            return -1; // the program may recover from a full heap, and the next check finds the same
         }
-        if (lost >= 0) {
-            sink.onPeerLost(lost, "it has failed, or its process ended without finalizing MPI");
+    }
+
+    private void onDeath(int peer) {
+        if (host.mailbox(peer).isWritingTo(host.rank())) {
+            repair = new InboxRepair(host, rings);
+            doorbell.wake();
+        }
+    }
+
+    /** Where its process cannot be watched, a launcher has seen it end. */
+    @Override
+    public void exclude(int peer) {
+        if (host.has(peer)) {
+            Mailbox mailbox = host.mailbox(peer);
+            mailbox.markExcluded();
+            if (!Neighbours.canWatch(host, mailbox)) {
+                mailbox.markDead();
+            }
+            if (Neighbours.checkDeath(host, mailbox)) {
+                onDeath(peer);
+            }
         }
     }
 
@@ -227,7 +270,9 @@ public final class ShmTransport implements Transport {
 
     @Override
     public void revokePulls(int peer) {
-        singleCopy.revokePulls(peer);
+        if (peer == ALL_PEERS || host.has(peer)) { // a rank that died while the job started has no mailbox
+singleCopy.revokePulls(peer);
+}
     }
 
     @Override
@@ -258,7 +303,7 @@ public final class ShmTransport implements Transport {
         Outlet(int peer) {
             this.peer = peer;
             mailbox = host.mailbox(peer);
-            writer = new RingWriter(mailbox, 0, host.rank());
+            writer = survives ? InboxRepair.writerTo(host, peer) : new RingWriter(mailbox, 0, host.rank());
             framesUntilLane = peer == host.rank() ? -1 : hostSize - 1 <= mailbox.lanes() ? 0 : FRAMES_TO_EARN_A_LANE;
         }
 

@@ -235,7 +235,10 @@ final class SingleCopy implements BulkMover {
         @Override
         public boolean revoke() {
             cell.revoke();
-            sides.remove(this); // the cell stays taken, since the peer may yet open it
+            sides.remove(this);
+            if (peer.hasDied()) { // else the cell stays taken, since the peer may yet open it
+                cell.free();
+            }
             return true; // the peer discards what it reads from now on
         }
 

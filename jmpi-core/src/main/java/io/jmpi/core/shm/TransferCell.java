@@ -106,7 +106,12 @@ final class TransferCell {
         return words.acquireInt(ERRNO);
     }
 
-    void release() {
+    /** The sender's call, for a receiver that has died. */
+void free() {
+words.releaseInt(USERS, 0);
+}
+
+void release() {
         words.getAndAddInt(USERS, -1);
     }
 }

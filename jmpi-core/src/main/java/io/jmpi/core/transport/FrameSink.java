@@ -18,4 +18,9 @@ public interface FrameSink {
 
     /** The peer is unreachable though it has not left. The transport will not touch memory on its behalf again. */
     void onPeerLost(int peer, String cause);
+
+    /** The same where it is certain that the peer has ended, or that the others have given up this very rank. */
+    default void onPeerDied(int peer, String cause) {
+        onPeerLost(peer, cause);
+    }
 }

@@ -145,6 +145,9 @@ public interface Transport {
      */
     default void revokePulls(int peer) {}
 
+    /** All survivors have given the peer up. If it still runs on this host, it is told so. */
+    default void exclude(int peer) {}
+
     /** Adds this transport's counters, such as {@code shm.frames.sent}. */
     void addCounters(Map<String, Long> counters);
 

@@ -166,7 +166,7 @@ final class RankReport {
     }
 
     static String communicator(int contextId) {
-        int number = (contextId & ~Context.ASIDE) / 2;
+        int number = (contextId & ~Envelopes.ASIDE) / 2;
         return number == 0 ? ", on the world" : ", on communicator " + number;
     }
 

@@ -27,6 +27,7 @@ record Control(
     private static final long QUEUED = 16;
     private static final long UPDATING = 128;
     private static final int SPINS = 100;
+private static final int TRIES_PER_LOOK = 4096;
 
     long takeTicket(boolean exclusive) {
         return (long) WORD.getAndAdd(words, REQUESTS, weight(exclusive));
@@ -67,13 +68,19 @@ record Control(
         return exclusive ? 1 : 1L << 32;
     }
 
-    /** Excludes other atomic updates. The holder works on one bounded piece and waits for nothing. */
+    /**
+     * Excludes other atomic updates. The holder works on one bounded piece and waits for nothing. The word names it, so that
+     * the lock of one that has died can be taken over: the caller may hold the engine's lock, and so hear of no death.
+     */
     @SuppressWarnings("ThreadPriorityCheck") // the holder may be waiting for this core
     void beginUpdate() {
-        for (long tries = 0;
-                (long) WORD.getOpaque(words, UPDATING) != 0 || !WORD.compareAndSet(words, UPDATING, 0L, 1L);
-                tries++) {
-            if (tries < SPINS) {
+        long own = lockers.ownPeer() + 1L;
+        for (long tries = 1; ; tries++) {
+            long holder = (long) WORD.getOpaque(words, UPDATING);
+            boolean free = holder == 0 || (tries % TRIES_PER_LOOK == 0 && lockers.hasDied((int) holder - 1));
+            if (free && WORD.compareAndSet(words, UPDATING, holder, own)) {
+                return;
+            } else if (tries < SPINS) {
                 Thread.onSpinWait();
             } else {
                 Thread.yield();

@@ -113,7 +113,12 @@ final class PassiveLocks {
             }
 
             @Override
-            public int awaitedMember() {
+public boolean isLock() {
+return true;
+}
+
+@Override
+public int awaitedMember() {
                 return target.part == null ? target.rank : super.awaitedMember();
             }
 
