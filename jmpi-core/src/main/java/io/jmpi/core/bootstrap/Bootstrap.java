@@ -1,5 +1,6 @@
 package io.jmpi.core.bootstrap;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,11 @@ public interface Bootstrap {
     /** Waits for all ranks. What they put before it can be read after it. */
     void fence();
 
+    /** The ranks that were dead when the last fence ended without them. All ranks of that fence get the same. */
+    default BitSet dead() {
+        return new BitSet();
+    }
+
     /** What a rank put under the name before an earlier fence. May be called at any time until {@link #finish}. */
     byte[] get(int rank, String name);
 
@@ -39,6 +45,11 @@ public interface Bootstrap {
 
     /** Null unless the launcher is jmpiexec. */
     default @Nullable StatusLine statusLine() {
+        return null;
+    }
+
+    /** Null unless the launcher is jmpiexec. */
+    default @Nullable JobControl control() {
         return null;
     }
 }

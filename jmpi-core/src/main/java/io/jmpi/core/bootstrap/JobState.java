@@ -12,17 +12,22 @@ import java.util.StringJoiner;
 /**
  * One look at all ranks of a job.
  *
- * @param answers by rank; a rank that is neither here nor finished did not answer
+ * @param answers by rank; a rank that is neither here, nor finished, nor dead did not answer
  */
-public record JobState(int size, SortedMap<Integer, RankState> answers, BitSet finished) {
+public record JobState(int size, SortedMap<Integer, RankState> answers, BitSet finished, BitSet died) {
     private static final int MOST_RANKS_SHOWN = 64;
 
+    /** Of a job in which no rank has died. */
+    public JobState(int size, SortedMap<Integer, RankState> answers, BitSet finished) {
+        this(size, answers, finished, new BitSet());
+    }
+
     /**
-     * Whether every rank was blocked or finished at both looks and did nothing in between, with no frame on its way.
+     * Whether every rank was blocked, finished or dead at both looks and did nothing in between, with no frame on its way.
      * The ranks answer at different times, so one look proves nothing.
      */
     public boolean isDeadlockedSince(JobState earlier) {
-        if (answers.isEmpty() || answers.size() + finished.cardinality() < size || !finished.equals(earlier.finished)) {
+        if (answers.isEmpty() || answers.size() + ended().cardinality() < size || !ended().equals(earlier.ended())) {
             return false;
         }
         long inFlight = 0;
@@ -88,11 +93,18 @@ public record JobState(int size, SortedMap<Integer, RankState> answers, BitSet f
         }
         BitSet silent = new BitSet();
         silent.set(0, size);
-        silent.andNot(finished);
+        silent.andNot(ended());
         answers.keySet().forEach(silent::clear);
         return text
                 + line(finished, "finished")
+                + line(died, "died")
                 + line(silent, "no answer (not started, stopped, or not a jmpi program)");
+    }
+
+    private BitSet ended() {
+        BitSet ended = (BitSet) finished.clone();
+        ended.or(died);
+        return ended;
     }
 
     private RankState stateOf(int rank) {

@@ -6,6 +6,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.util.BitSet;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ final class PmiClient implements Bootstrap {
     private final String store;
     private final int pieceLength;
     private volatile boolean finished;
+    private volatile String deadDigits = "";
+    private volatile @Nullable JobControl control;
 
     private record Address(SocketAddress socket, int id) {}
 
@@ -93,7 +96,12 @@ final class PmiClient implements Bootstrap {
 
     @Override
     public void fence() {
-        request("barrier_in", "barrier_out", "wait for the other ranks");
+        deadDigits = field(request("barrier_in", "barrier_out", "wait for the other ranks"), "jmpi_dead");
+    }
+
+    @Override
+    public BitSet dead() {
+        return BitSet.valueOf(HexFormat.of().parseHex(deadDigits));
     }
 
     @Override
@@ -118,6 +126,10 @@ final class PmiClient implements Bootstrap {
     public void finish() {
         try {
             finished = true;
+            JobControl used = control;
+            if (used != null) {
+                used.close();
+            }
             connection.request("finalize", "finalize_ack");
             connection.close();
         } catch (IOException e) {
@@ -157,6 +169,14 @@ final class PmiClient implements Bootstrap {
     @Override
     public @Nullable StatusLine statusLine() {
         return jmpiexec != null ? new StatusLine(connection) : null;
+    }
+
+    @Override
+    public synchronized @Nullable JobControl control() {
+        if (control == null && jmpiexec != null) {
+            control = new JobControl(connection, jmpiexec.socket(), jmpiexec.id(), store.substring("jmpi_".length()));
+        }
+        return control;
     }
 
     private String address(String name, int owner, int piece) {

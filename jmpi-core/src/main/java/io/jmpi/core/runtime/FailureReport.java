@@ -32,7 +32,10 @@ final class FailureReport {
 
     private FailureReport() {}
 
-    /** Prints in one write, so that ranks that fail together do not mix their stacks. It never returns. */
+    /**
+     * Prints in one write, so that ranks that fail together do not mix their stacks. It returns only in a JVM that is
+     * shutting down: a halt would cut its hooks short, and one of them may be waiting for this thread to end.
+     */
     static void endJob(Bootstrap bootstrap, Throwable failure) {
         try {
             List<MpiException> causes = mpiCauses(failure);
@@ -51,7 +54,12 @@ final class FailureReport {
             }
             System.err.print(text);
         } finally {
-            Session.halt(bootstrap, 1);
+            if (isShuttingDown()) {
+                // All that is worth printing has been printed.
+                Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
+            } else {
+                Session.halt(bootstrap, 1);
+            }
         }
     }
 
