@@ -9,7 +9,10 @@ import io.jmpi.core.bootstrap.JoinAddress;
 import io.jmpi.core.settings.JoinSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.transport.Bridge;
 import io.jmpi.core.transport.FabricProvider;
+import io.jmpi.core.transport.Port;
+import io.jmpi.core.transport.PortLine;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.fabric.join.Introductions;
 import io.jmpi.fabric.join.Joiner;
@@ -91,6 +94,21 @@ public final class NetworkProvider implements FabricProvider {
         } catch (IOException e) {
             throw noSocket(e);
         }
+    }
+
+    @Override
+    public Bridge openBridge(Settings settings) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Port openPort(Settings settings, boolean beyondHost) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public PortLine callPort(String port, Settings settings, Runnable check) {
+        throw new UnsupportedOperationException();
     }
 
     private static Joiner joiner(String release, Settings settings) {

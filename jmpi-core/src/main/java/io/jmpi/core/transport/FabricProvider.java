@@ -32,6 +32,20 @@ public interface FabricProvider {
     /** The same, with the address from another engine. */
     GuestBootstrap join(int rank, Rendezvous rendezvous, Settings settings);
 
+    /** Opens the endpoint towards other jobs. A process needs only one. */
+    Bridge openBridge(Settings settings);
+
+    /** Listens on loopback only, unless callers may come from {@code beyondHost} or an interface is named. */
+    Port openPort(Settings settings, boolean beyondHost);
+
+    /**
+     * Waits until the port accepts this caller, for as long as the port lives. It defers interrupts.
+     *
+     * @param port a {@link Port#name}, with any blanks or NULs around it
+     * @param check runs about every 50 ms, and throws to give up
+     */
+    PortLine callPort(String port, Settings settings, Runnable check);
+
     /** Loads the library and looks at this host, sending nothing. What is wrong is reported, not thrown. */
     Report inspect(Settings settings);
 
