@@ -115,11 +115,11 @@ final class Errors {
             case CONVERSION -> MPI.ERR_CONVERSION;
             case RMA_RANGE -> ERR_RMA_RANGE;
             case PROC_FAILED -> MPI.ERR_PROC_FAILED;
-case REVOKED -> MPI.ERR_REVOKED;
-case PORT -> MPI.ERR_PORT;
-case NAME -> MPI.ERR_NAME;
-case SPAWN -> MPI.ERR_SPAWN;
-case INTERRUPTED, OTHER -> MPI.ERR_OTHER;
+            case REVOKED -> MPI.ERR_REVOKED;
+            case PORT -> MPI.ERR_PORT;
+            case NAME -> MPI.ERR_NAME;
+            case SPAWN -> MPI.ERR_SPAWN;
+            case INTERRUPTED, OTHER -> MPI.ERR_OTHER;
         };
     }
 }

@@ -33,7 +33,14 @@ public record Failure(
     }
 
     public Failure(ErrorClass errorClass, int peer, String detail, @Nullable Throwable cause) {
-        this(errorClass, peer, detail, cause, errorClass == ErrorClass.PROC_ABORTED || errorClass == ErrorClass.PROC_FAILED || errorClass == ErrorClass.REVOKED);
+        this(
+                errorClass,
+                peer,
+                detail,
+                cause,
+                errorClass == ErrorClass.PROC_ABORTED
+                        || errorClass == ErrorClass.PROC_FAILED
+                        || errorClass == ErrorClass.REVOKED);
     }
 
     public Failure(ErrorClass errorClass, int peer, String detail) {

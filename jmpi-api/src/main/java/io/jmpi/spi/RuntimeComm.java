@@ -34,7 +34,7 @@ public interface RuntimeComm extends Comm {
 
     TaskPoolFactory pools();
 
-Recovery recovery();
+    Recovery recovery();
 
-Connections connections();
+    Connections connections();
 }

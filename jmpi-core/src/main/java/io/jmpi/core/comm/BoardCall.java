@@ -137,8 +137,8 @@ final class BoardCall implements DirectCollective {
     @SuppressWarnings({"ReferenceEquality", "ReachabilityFenceUsage"}) // after a throw, nothing reads that memory
     public void perform(BufView<?> in, BufView<?> out) {
         context.engine.health.require(runner.wait);
-context.requireCalls(terms.name());
-long tag = program.signature(0, log.add(word, amount, false));
+        context.requireCalls(terms.name());
+        long tag = program.signature(0, log.add(word, amount, false));
         if (operator < 0 || !runner.hasLibrary) {
             finish(tag, false, in, out);
             return;

@@ -22,15 +22,18 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
+import io.jmpi.spi.Connections;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.GroupView;
 import io.jmpi.spi.PartitionFactory;
+import io.jmpi.spi.Recovery;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.TopologyFactory;
 import io.jmpi.spi.WindowFactory;
 import java.lang.foreign.Arena;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -205,6 +208,16 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
     public TaskPoolFactory pools() {
         calls.requireOneGroup("a task pool");
         return job.pools(this);
+    }
+
+    @Override
+    public Recovery recovery() {
+        return new Recovering(this);
+    }
+
+    @Override
+    public Connections connections() {
+        return job.connections(this);
     }
 
     @Override
@@ -392,6 +405,11 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         return new Communicator(job, twin);
     }
 
+    /** Makes the result of {@code shrink}, of the ranks that have made an offer. */
+    Comm shrunken(Offers offers) {
+        return new Communicator(job, offers.join(offers.alike(0, size())));
+    }
+
     /** All ranks that take part in this communicator's collectives, as one group. */
     Communicator everyone() {
         return this;
@@ -404,10 +422,18 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         return part == null ? null : new Communicator(job, part);
     }
 
-    /** A copy for short collectives, with none of the program's attributes and no topology. */
-    public final Communicator plainCopy() {
+    /**
+     * A copy for a window or a file, with none of the program's attributes and no topology. All its calls fail once it has lost a
+     * rank, or this one is revoked.
+     *
+     * @param brief whether its collectives are all short
+     */
+    public final Communicator dependentCopy(boolean brief) {
         check.open("split");
-        return new Communicator(job, Objects.requireNonNull(Splitting.split(this, 0, 0, Offers.Wish.NARROW_SHEET)));
+        Membership copy = Objects.requireNonNull(
+                Splitting.split(this, 0, 0, brief ? Offers.Wish.NARROW_SHEET : Offers.Wish.WIDE_SHEET));
+        context.engine.runLocked(() -> copy.context().dependOn(context));
+        return new Communicator(job, copy);
     }
 
     final void checkColor(int color) {
@@ -420,13 +446,18 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
     @Override
     public Comm splitByHost(int key) {
         requireOneGroup("splitByHost");
-        return Objects.requireNonNull(split(job.host().members().nextSetBit(0), key));
+        BitSet neighbours = job.host().members();
+        int first = 0;
+        while (!neighbours.get(context.peerOf(first))) {
+            first++;
+        }
+        return Objects.requireNonNull(split(first, key));
     }
 
     @Override
     public @Nullable Comm create(Group group) {
         GroupView members = Splitting.subset(this, group);
-        Comm made = split(members.rank() == UNDEFINED ? UNDEFINED : members.peerOf(0), members.rank());
+        Comm made = split(members.rank() == UNDEFINED ? UNDEFINED : members.translate(0, group()), members.rank());
         if (made != null) {
             Splitting.checkAgreement((Communicator) made, group);
         }
@@ -438,7 +469,9 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         requireOneGroup("create with a tag");
         check.destination("create", PROC_NULL, tag);
         GroupView members = Splitting.subset(this, group);
-        return members.rank() == UNDEFINED ? null : new Communicator(job, Splitting.among(this, members, tag));
+        return members.rank() == UNDEFINED
+                ? null
+                : new Communicator(job, Splitting.among(job, context.aside(members), tag));
     }
 
     @Override

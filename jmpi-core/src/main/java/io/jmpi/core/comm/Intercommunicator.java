@@ -4,6 +4,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.Intercomm;
+import io.jmpi.core.identity.Acquaintances;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
 import io.jmpi.core.schedule.Sides;
@@ -31,17 +32,22 @@ final class Intercommunicator extends Communicator implements Intercomm {
         this.sides = sides;
     }
 
-    /** Each group is given as its members' world ranks and context ids. */
+    /** Each group is given as its members' peers and context ids. */
     static Intercomm of(Communicator parent, int[] peers, int[] ids, int[] remotePeers, int[] remoteIds) {
         LocalRank home = parent.membership().context().home;
         int rank = new GroupView(peers, home.world.rank()).rank();
-        boolean first = peers[0] < remotePeers[0];
+        Acquaintances known = parent.job().acquaintances();
+        boolean first = known.identityOf(peers[0]).compareTo(known.identityOf(remotePeers[0])) < 0;
         Sides sides = new Sides(rank, peers.length, remotePeers.length, first);
-        int[] allPeers = first ? Bridging.concat(peers, remotePeers) : Bridging.concat(remotePeers, peers);
-        int[] allIds = first ? Bridging.concat(ids, remoteIds) : Bridging.concat(remoteIds, ids);
+        int[] allPeers = first ? concat(peers, remotePeers) : concat(remotePeers, peers);
+        int[] allIds = first ? concat(ids, remoteIds) : concat(remoteIds, ids);
         Context context = new Context(home, sides.local(rank), allPeers, allIds);
-        Membership all = new Membership(context, parent.job().hosts().select(allPeers), null);
+        Membership all = new Membership(context, parent.job().hostsOf(allPeers), null);
         return new Intercommunicator(new Communicator(parent.job(), all), sides);
+    }
+
+    private static int[] concat(int[] first, int[] second) {
+        return IntStream.concat(IntStream.of(first), IntStream.of(second)).toArray();
     }
 
     private static Membership facingRemote(Communicator both, Sides sides) {
@@ -108,7 +114,20 @@ final class Intercommunicator extends Communicator implements Intercomm {
     @Override
     public @Nullable Intercomm split(int color, int key) {
         checkColor(color);
-        Offers offers = Splitting.gather(both, color, key, Offers.Wish.NO_SHEET);
+        return between(Splitting.gather(both, color, key, Offers.Wish.NO_SHEET));
+    }
+
+    @Override
+    Comm shrunken(Offers offers) {
+        Intercomm rest = between(offers);
+        if (rest == null) {
+            throw check.error(ErrorClass.PROC_FAILED, "shrink", "no rank of the remote group is left");
+        }
+        return rest;
+    }
+
+    /** Of the ranks on both sides that have this one's colour. */
+    private @Nullable Intercomm between(Offers offers) {
         int[] local = offers.alike(sides.local(0), sides.localSize());
         int[] remote = offers.alike(sides.remote(0), sides.remoteSize());
         return remote.length == 0

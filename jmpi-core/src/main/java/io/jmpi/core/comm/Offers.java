@@ -39,8 +39,8 @@ final class Offers {
         own[COLOR] = color;
         own[KEY] = key;
         own[ID] = among.home.newContextId();
-        if (own[ID] >= Envelopes.ASIDE) {
-            throw new MpiException(ErrorClass.OTHER, "this rank has used up its 2^29 - 1 communicator ids");
+        if (own[ID] >= Context.GROUPS_ID) {
+            throw new MpiException(ErrorClass.OTHER, "this rank has used up its 2^29 - 2 communicator ids");
         }
         own[SHEET] = wish == Wish.NO_SHEET || color == Comm.UNDEFINED
                 ? SheetLender.NONE
@@ -54,6 +54,24 @@ final class Offers {
 
     Buf<int[]> all() {
         return Buf.of(all);
+    }
+
+    /** This rank's offer to a shrink: its rank, and then its id and its sheet. */
+    long[] ownWords() {
+        return new long[] {among.rank(), (long) own[ID] << 32 | Integer.toUnsignedLong(own[SHEET])};
+    }
+
+    /** In place of the allgather: takes such offers, one after another. The ranks that have none get no colour. */
+    void fillIn(long[] words) {
+        for (int member = 0; member < among.size(); member++) {
+            all[FIELDS * member + COLOR] = Comm.UNDEFINED;
+        }
+        for (int i = 0; i < words.length; i += 2) {
+            int at = FIELDS * (int) words[i];
+            all[at + COLOR] = own[COLOR];
+            all[at + ID] = (int) (words[i + 1] >>> 32);
+            all[at + SHEET] = (int) words[i + 1];
+        }
     }
 
     /** The ranks from {@code first} on that have this rank's colour, by key and then by rank. */
@@ -93,7 +111,7 @@ final class Offers {
         }
         int[] peers = peersOf(members);
         Context context = new Context(among.home, rank, peers, idsOf(members));
-        Hosts hosts = job.hosts().select(peers);
+        Hosts hosts = job.hostsOf(peers);
         return new Membership(context, hosts, board(context, hosts, members));
     }
 

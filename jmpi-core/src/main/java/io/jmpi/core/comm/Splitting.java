@@ -33,13 +33,11 @@ final class Splitting {
         return offers;
     }
 
-    /** Only the members take part, so they talk beside the parent's own collectives. */
-    static Membership among(Communicator parent, GroupView members, int tag) {
-        Job job = parent.job();
-        Context context = parent.membership().context().aside(members);
-        int[] peers = new int[members.size()];
-        Arrays.setAll(peers, members::peerOf);
-        Hosts hosts = job.hosts().select(peers);
+    /** The communicator of a context that is aside. Only its members take part, so they talk beside any other collectives. */
+    static Membership among(Job job, Context context, int tag) {
+        int[] peers = new int[context.size()];
+        Arrays.setAll(peers, context::peerOf);
+        Hosts hosts = job.hostsOf(peers);
         Offers offers = new Offers(job, context, 0, 0, Offers.Wish.WIDE_SHEET);
         BufView<?> own = (BufView<?>) offers.own();
         Call call = new Call(Collective.ALLGATHER, context.rank(), hosts, 0, own.bytes(), 1, false, true, null, null);

@@ -8,7 +8,6 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /** Makes parallel files over one communicator. */
@@ -18,8 +17,7 @@ public record ParallelFiles(Communicator comm) implements FileFactory {
     @Override
     public ParallelFile open(Path path, Set<? extends OpenOption> options, Map<String, String> info) {
         OpenMode mode = new OpenMode(Set.copyOf(options));
-        // Not dup(), which would run the program's attribute callbacks.
-        Comm own = Objects.requireNonNull(comm.split(0, 0));
+        Comm own = comm.dependentCopy(false);
         Team team = new Team(own, new Faults(path, comm.rank()));
         Storage[] storage = new Storage[1];
         try {

@@ -240,7 +240,8 @@ public final class Checking implements Gateway {
     public void atClose(Context world) {
         List<String> left = new ArrayList<>();
         open.forEach((request, watched) -> {
-            if (request.isActive() && !watched.mayBeFreed) {
+            // An exception for a death or a revocation may have passed over its wait.
+            if (request.isActive() && !watched.mayBeFreed && request.context.whyNoCalls() == null) {
                 left.add("a request was never waited for: " + describe(request.operation()));
             }
         });

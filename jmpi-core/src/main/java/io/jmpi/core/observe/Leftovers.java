@@ -60,7 +60,7 @@ final class Leftovers {
     }
 
     private boolean hasClosed(int peer) {
-        return farewellOf(peer) != null || engine.protocol.routeTo(peer).hasLeft(peer);
+        return farewellOf(peer) != null || engine.protocol.hasLeft(peer);
     }
 
     private @Nullable Arrival farewellOf(int peer) {
@@ -69,12 +69,17 @@ final class Leftovers {
 
     /** Call it once, at the end. */
     List<String> collect(Context world) {
-        sayFarewell(world);
-        awaitFarewells();
+        if (world.whyNoCalls() == null) { // else farewells cannot travel
+            sayFarewell(world);
+            awaitFarewells();
+        }
         List<String> found = new ArrayList<>();
         for (Arrival arrival = engine.protocol.inventory.oldestUnmatched();
                 arrival != null;
                 arrival = arrival.newer()) {
+            if (engine.protocol.damage.excuses(arrival)) {
+                continue;
+            }
             // Until its sender closes, an announced message can be cancelled.
             if (Envelopes.isPlain(arrival.envelope()) && (!arrival.isAnnounced() || hasClosed(arrival.awaitedPeer()))) {
                 found.add(describe(arrival.awaitedPeer(), engine.protocol.rank, arrival, lineOf(arrival)));
@@ -89,7 +94,10 @@ final class Leftovers {
         }
         for (Late each : late) {
             boolean refused = each.whole instanceof SendBuffer.Buffered && !each.whole.isOver();
-            if (!refused && !each.send.wasWithdrawn() && each.send.failure() == null) {
+            if (!refused
+                    && each.send.space.whyNoMessages() == null
+                    && !each.send.wasWithdrawn()
+                    && each.send.failure() == null) {
                 found.add(each.text);
             }
         }
@@ -97,12 +105,12 @@ final class Leftovers {
     }
 
     private void sayFarewell(Context world) {
-        for (int peer = 0; peer < engine.protocol.peerCount(); peer++) {
+        for (int peer = 0; peer < engine.protocol.worldSize; peer++) {
             StringBuilder text = new StringBuilder();
             lines.getOrDefault(peer, new LinkedHashMap<>())
                     .forEach((envelope, line) ->
                             text.append(envelope).append(' ').append(line).append('\n'));
-            if (!engine.protocol.routeTo(peer).hasLeft(peer)) {
+            if (!engine.protocol.hasLeft(peer)) {
                 Agreement.tell(
                         world, "close", peer, FAREWELL_TAG, text.toString().getBytes(UTF_8));
             }
@@ -112,11 +120,11 @@ final class Leftovers {
     private void awaitFarewells() {
         long start = engine.scheduler.nanoTime();
         int heard = 0;
-        while (heard < engine.protocol.peerCount()
+        while (heard < engine.protocol.worldSize
                 && engine.health.isSound()
                 && engine.scheduler.nanoTime() - start < PATIENCE_NANOS) {
             Arrival farewell = farewellOf(heard);
-            boolean left = engine.protocol.routeTo(heard).hasLeft(heard);
+            boolean left = engine.protocol.hasLeft(heard);
             if (farewell != null && farewell.isWhole()) {
                 heard++;
             } else if (!engine.advanceOrNap(NAP_NANOS)) {

@@ -1,7 +1,7 @@
 package io.jmpi.core.operation;
 
-import io.jmpi.spi.Failure;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.spi.Failure;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

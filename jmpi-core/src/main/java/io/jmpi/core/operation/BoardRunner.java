@@ -294,8 +294,8 @@ public final class BoardRunner {
                 wait.call = name;
                 wait.origin = null;
                 context.engine.run(wait);
-endIfBarred(name);
-afterWait();
+                endIfBarred(name);
+                afterWait();
             }
             context.engine.health.require(wait);
         }

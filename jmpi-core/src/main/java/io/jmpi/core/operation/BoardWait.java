@@ -80,12 +80,12 @@ public final class BoardWait extends MemoryWait {
     }
 
     @Override
-protected @Nullable Failure whyBarred() {
-return context.whyNoCalls();
-}
+    protected @Nullable Failure whyBarred() {
+        return context.whyNoCalls();
+    }
 
-@Override
-protected long watchedAddress() {
+    @Override
+    protected long watchedAddress() {
         return mistake != null ? 0 : board.sheet(member).address(word);
     }
 

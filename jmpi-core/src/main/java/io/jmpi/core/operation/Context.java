@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
 /** A {@link MessageSpace} in which operations can be started. */
 public final class Context extends MessageSpace {
     /** That of all groups that make a communicator with no parent. No communicator has it. */
-public static final int GROUPS_ID = Envelopes.ASIDE - 2;
+    public static final int GROUPS_ID = Envelopes.ASIDE - 2;
 
     public final LocalRank home;
     public final Engine engine;
     public final Gateway gateway;
 
     /** Stands for every send that was over before its request was made. */
-    final Operation sent = new Finished(this);
+    final Operation sent = new Finished(this, "isend");
 
     /** How many agreements have begun. Under the engine's lock. */
-public long agreements;
+    public long agreements;
 
-private Context whole = this;
+    private Context whole = this;
     private boolean joinsGroups;
     private @Nullable CallLog log;
 
@@ -58,6 +58,19 @@ private Context whole = this;
         return new OperationRequest(this, sent, null, false);
     }
 
+    /** An operation that is over, to name a call that has none in its errors. */
+    public Operation standIn(String name) {
+        return new Finished(this, name);
+    }
+
+    /** Makes some progress for such a call, and throws if the rank has failed. */
+    public void poll(String name) {
+        engine.runLocked(() -> {
+            engine.pollLocked(sent);
+            engine.health.require(standIn(name));
+        });
+    }
+
     /** Starts the operation and waits for it, deferring interrupts. */
     public Status run(Operation operation) {
         gateway.run(operation);
@@ -80,7 +93,9 @@ private Context whole = this;
 
     /** See {@link Engine#trySend}. */
     boolean trySend(Object base, long offset, long bytes, ElementType<?> type, int dest, int tag) {
-        return dest >= 0 && messagesSeemSound() && engine.trySend(
+        return dest >= 0
+                && messagesSeemSound()
+                && engine.trySend(
                         peerOf(dest), Envelopes.of(idOf(dest), tag, false), type.signature(), base, offset, bytes);
     }
 
@@ -188,9 +203,9 @@ private Context whole = this;
         int[] members = new int[subset.size()];
         Arrays.setAll(members, member -> subset.translate(member, all));
         return select(subset.rank(), members, Envelopes.ASIDE);
-}
+    }
 
-private Context select(int ownRank, int[] members, int idOffset) {
+    private Context select(int ownRank, int[] members, int idOffset) {
         int[] newPeers = new int[members.length];
         int[] newIds = new int[members.length];
         for (int i = 0; i < members.length; i++) {
@@ -201,8 +216,8 @@ private Context select(int ownRank, int[] members, int idOffset) {
     }
 
     private static final class Finished extends Operation {
-        Finished(Context context) {
-            super(context, "isend");
+        Finished(Context context, String name) {
+            super(context, name);
             complete();
         }
 

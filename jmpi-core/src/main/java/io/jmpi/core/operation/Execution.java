@@ -200,8 +200,8 @@ public final class Execution extends Stepwise {
             scratch = context.home.scratch.take(scratchBytes);
         }
         reset();
-fail(context.whyNoCalls());
-nextStep = 0;
+        fail(context.whyNoCalls());
+        nextStep = 0;
         firstUnawaited = 0;
         heldType = inputType;
         if (boardPart != null) {

@@ -46,11 +46,11 @@ public final class LocalRank {
     }
 
     /** Whether this rank has given a context that id, or is about to. */
-public boolean isContextId(long id) {
-return id >= 0 && id <= lastContextId.get() && id % 2 == 0;
-}
+    public boolean isContextId(long id) {
+        return id >= 0 && id <= lastContextId.get() && id % 2 == 0;
+    }
 
-public Arena newArena() {
+    public Arena newArena() {
         return new CommArena(this);
     }
 

@@ -65,10 +65,10 @@ public final class Messaging {
     public static boolean tryProbe(Probe probe) {
         Engine engine = Context.of(probe).engine;
         boolean over = engine.locked(() -> {
-engine.pollLocked(probe);
-return probe.look();
-});
-engine.report(probe);
-return over;
+            engine.pollLocked(probe);
+            return probe.look();
+        });
+        engine.report(probe);
+        return over;
     }
 }

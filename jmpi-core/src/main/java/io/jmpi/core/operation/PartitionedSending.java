@@ -135,8 +135,9 @@ public final class PartitionedSending extends Operation {
         unready--;
         inFlight++;
         if (offerSend.awaitedPeer() < 0
-                || (context.messagesSeemSound() && context.engine.protocol.outbound.trySendWhole(
-offerSend.awaitedPeer(), envelope, MessageTypes.BYTES, data.base(), offset, bytes))) {
+                || (context.messagesSeemSound()
+                        && context.engine.protocol.outbound.trySendWhole(
+                                offerSend.awaitedPeer(), envelope, MessageTypes.BYTES, data.base(), offset, bytes))) {
             partCompleted();
             return;
         }

@@ -1,6 +1,5 @@
 package io.jmpi.core.progress;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.memory.Addresses;
@@ -11,6 +10,7 @@ import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -421,7 +421,6 @@ public final class Engine implements Protocol.Listener {
         return progress.settled && !Thread.currentThread().isVirtual() ? LINGER_NANOS : 0;
     }
 
-    
     @Override
     public void onPeerLost(int peer, Failure why) {
         fail(why);

@@ -1,9 +1,9 @@
 package io.jmpi.core.progress;
 
-import org.jspecify.annotations.Nullable;
 import io.jmpi.core.protocol.MessageSpace;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.Failure;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits until something has been stored, as a rule by another rank in shared memory. Each progress step looks, and that rank

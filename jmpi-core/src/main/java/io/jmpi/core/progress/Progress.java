@@ -1,11 +1,11 @@
 package io.jmpi.core.progress;
 
-import io.jmpi.spi.Failure;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Protocol;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
+import io.jmpi.spi.Failure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -56,12 +56,12 @@ public final class Progress {
 
     private final Protocol protocol;
     private final Transport local;
-    
-/** The first network, if there is one. */
-private @Nullable Transport remote;
 
-/** The one to other jobs, if the job has a network of its own too. */
-private @Nullable Transport bridge;
+    /** The first network, if there is one. */
+    private @Nullable Transport remote;
+
+    /** The one to other jobs, if the job has a network of its own too. */
+    private @Nullable Transport bridge;
 
     /** What must go on with no call from the program. */
     private final List<Stepwise> running = new ArrayList<>();
@@ -149,8 +149,8 @@ private @Nullable Transport bridge;
         int work = local.poll(effort);
         if (remote != null) {
             work += remote.poll(effort == Effort.WAITING && idlesOnNetwork && work == 0 ? Effort.IDLING : effort);
-work += bridge == null ? 0 : bridge.poll(effort);
-}
+            work += bridge == null ? 0 : bridge.poll(effort);
+        }
         work += protocol.flush();
         if (hasChores) {
             work += doChores();
@@ -370,7 +370,7 @@ work += bridge == null ? 0 : bridge.poll(effort);
         boolean quiet = local.watch(wanted);
         calm = quiet || wanted != Interest.SMALL_RECEIVES ? calm : 0;
         quiet &= bridge == null || bridge.watch(wanted);
-return (remote == null || remote.watch(wanted)) && quiet;
+        return (remote == null || remote.watch(wanted)) && quiet;
     }
 
     /** Notes what the program has tested, or waited for with a time limit. */
@@ -432,7 +432,11 @@ return (remote == null || remote.watch(wanted)) && quiet;
                 return false;
             }
         }
-        return sleeperCount > 0 && outsideWaits == 0 && computing == 0 && computationCount == 0 && !protocol.isFetching();
+        return sleeperCount > 0
+                && outsideWaits == 0
+                && computing == 0
+                && computationCount == 0
+                && !protocol.isFetching();
     }
 
     public List<Stepwise> running() {

@@ -171,6 +171,11 @@ public final class Damage {
         }
     }
 
+    /** Whether it is no mistake of the program's if the message is never received. */
+    public boolean excuses(Arrival message) {
+        return lost.get(message.peer) || isUnwanted(message.envelope);
+    }
+
     /** A partition's envelope has an id of its sender's, and so cannot be told. */
     boolean isUnwanted(long envelope) {
         int id = (int) (envelope >>> 32) & (Envelopes.ASIDE - 1);

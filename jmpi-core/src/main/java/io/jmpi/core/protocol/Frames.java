@@ -38,9 +38,9 @@ final class Frames {
     static final int WITHDRAW_ALL = 12;
 
     static final long FAILED = 1;
-static final long REVOKED = 2;
+    static final long REVOKED = 2;
 
-/** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
+    /** Set in the kind of an EAGER frame whose receive is known to be posted, and which costs no credit. */
     static final int READY = 1 << 14;
 
     /** Set in the kind of an ANNOUNCE frame that has the message's data behind its id and signature. It costs credit. */

@@ -27,9 +27,9 @@ public final class Inbound implements FrameSink {
     private final Protocol protocol;
     private final Matcher matcher;
     private final Damage damage;
-private final Outbound outbound;
+    private final Outbound outbound;
     private final ArrivalPool pool;
-    
+
     private final long longestKeptBytes;
 
     /** The probes that wait for a message, oldest first. */
@@ -44,7 +44,6 @@ private final Outbound outbound;
     int openRendezvous;
 
     private final long[] announcement = new long[Frames.EXPOSED_ANNOUNCEMENT_BYTES / Long.BYTES];
-    
 
     Inbound(Protocol protocol) {
         this.protocol = protocol;
@@ -127,8 +126,6 @@ private final Outbound outbound;
         }
         return bytes;
     }
-
-    
 
     /** Gives a message that is out of matching to its receive. */
     void deliver(Arrival arrival, Receive receive) {
@@ -481,9 +478,9 @@ private final Outbound outbound;
                 arrival.loss =
                         "the peer has already finished, and did not wait for a send with tag " + (int) arrival.envelope;
                 broken.add(arrival.envelope);
-}
-}
-dropUnwanted();
+            }
+        }
+        dropUnwanted();
     }
 
     private void returnCredit(Peer peer, long messageBytes) {
@@ -520,7 +517,7 @@ dropUnwanted();
 
     /** For a peer that is lost, and whose pulls are revoked. */
     void fail(Peer peer) {
-        
+
         for (Arrival arrival = matcher.oldest; arrival != null; arrival = arrival.newer) {
             markIfLost(arrival, peer);
         }

@@ -1,7 +1,7 @@
 package io.jmpi.core.protocol;
 
-import io.jmpi.spi.Failure;
 import io.jmpi.Comm;
+import io.jmpi.spi.Failure;
 import io.jmpi.spi.GroupView;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +24,14 @@ public class MessageSpace {
 
     private final int rank;
     private final Damage damage;
-private final int[] peers;
+    private final int[] peers;
     private final int[] ids;
     private int @Nullable [] membersByPeer;
 
     /** Both arrays are indexed by member, and are never changed. */
     public MessageSpace(Protocol protocol, int rank, int id, int[] peers, int[] ids) {
         this.protocol = protocol;
-damage = protocol.damage;
+        damage = protocol.damage;
         this.rank = rank;
         this.id = id;
         this.peers = peers;

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Notes {
     /** Notes from this subject on go to the {@link Reader} as they arrive. The others wait to be taken. */
-public static final int FIRST_PROMPT_SUBJECT = 16;
+    public static final int FIRST_PROMPT_SUBJECT = 16;
 
-/** A note may have this many words, and four more for each peer. */
+    /** A note may have this many words, and four more for each peer. */
     private static final int MOST_WORDS = 512;
 
     private final Protocol protocol;

@@ -294,8 +294,8 @@ public final class Outbound {
             if (frameType == Frames.CANCELLED) {
                 send.markWithdrawn();
             } else if (outcome == Frames.REVOKED) {
-send.fail(Failure.revoked());
-} else if (outcome != 0) {
+                send.fail(Failure.revoked());
+            } else if (outcome != 0) {
                 send.fail(new Failure(ErrorClass.OTHER, send.member, "the receiver could not fetch the data"));
             }
             finishAnnounced(send);

@@ -72,7 +72,7 @@ final class Peer {
         this.rank = rank;
         this.transport = transport;
         this.credit = credit;
-creditBatch = credit / 4;
+        creditBatch = credit / 4;
         eagerLimit = transport.eagerLimit();
         wholeLimit = Math.min(eagerLimit, transport.pieceBytes(0));
     }
@@ -82,6 +82,7 @@ creditBatch = credit / 4;
     }
 
     Failure failureFor(int member) {
-        return new Failure(dispensable ? ErrorClass.PROC_FAILED : ErrorClass.PROC_ABORTED, member, Objects.requireNonNull(loss));
+        return new Failure(
+                dispensable ? ErrorClass.PROC_FAILED : ErrorClass.PROC_ABORTED, member, Objects.requireNonNull(loss));
     }
 }

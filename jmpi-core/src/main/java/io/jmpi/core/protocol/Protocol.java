@@ -7,6 +7,7 @@ import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Failure;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,10 +20,10 @@ public final class Protocol {
     public final int rank;
 
     /** The peers from this number on are of other jobs. */
-public final int worldSize;
+    public final int worldSize;
 
-public final Damage damage = new Damage(this);
-public final Notes notes = new Notes(this);
+    public final Damage damage = new Damage(this);
+    public final Notes notes = new Notes(this);
     public final Inventory inventory = new Inventory(this);
 
     public final Outbound outbound;
@@ -35,9 +36,9 @@ public final Notes notes = new Notes(this);
     public boolean expectsReceives;
 
     /** Whether the loss of a rank of the world fails only what needs it, as that of another job's always does. */
-public boolean survives;
+    public boolean survives;
 
-final PeerTable peers;
+    final PeerTable peers;
     final Addresses addresses;
     final Matcher matcher;
 
@@ -72,7 +73,7 @@ final PeerTable peers;
             Listener listener) {
         this.rank = rank;
         worldSize = routes.length;
-this.transports = transports;
+        this.transports = transports;
         this.addresses = addresses;
         this.listener = listener;
         peers = new PeerTable(routes, budget / routes.length);
@@ -131,6 +132,7 @@ this.transports = transports;
             if (peer.dispensable) {
                 damage.onLoss(peer);
             } else {
+                damage.count++; // so that later receives look for it
                 listener.onPeerLost(lost, peer.failureFor(-1));
             }
         }
@@ -143,6 +145,11 @@ this.transports = transports;
             transports.getFirst().exclude(dead);
         }
         failPeer(dead, cause);
+    }
+
+    /** Of a peer that is lost: a sentence that names it and the cause. */
+    public String lossOf(int peer) {
+        return Objects.requireNonNull(peers.get(peer).loss);
     }
 
     boolean canDoWithout(int peer) {

@@ -10,6 +10,7 @@ import io.jmpi.core.operation.LocalRank;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.progress.Progress;
 import io.jmpi.core.progress.Scheduler;
+import io.jmpi.core.recovery.Survival;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.transport.Transport;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Floors {
     public final Engine engine;
     public final LocalRank home;
+    public final Survival survival;
     public final RankWatch watch;
 
     final @Nullable Tracer tracer;
@@ -50,6 +52,7 @@ public final class Floors {
         String folder = settings.get(CoreSettings.TRACE);
         tracer = folder.isEmpty() ? null : TracerProvider.required().around(checked, folder);
         home = new LocalRank(engine, tracer == null ? checked : tracer, addresses, settings);
-        watch = new RankWatch(home, checking);
+        survival = new Survival(home);
+        watch = new RankWatch(home, survival, checking);
     }
 }

@@ -19,12 +19,12 @@ final class HostMap {
         }
     }
 
-    /** After a fence. If ranks keep {@code apart}, each counts as a host of its own. */
+    /** After a fence. If ranks keep {@code apart}, each counts as a host of its own, as a dead one does. */
     static Hosts read(Bootstrap bootstrap, Host host, boolean apart) {
         int size = bootstrap.size();
         int[] labels = new int[size];
         boolean crowded = host.isCrowded();
-        BitSet placed = host.members().cardinality() == size ? host.members() : new BitSet();
+        BitSet placed = host.members().cardinality() == size ? host.members() : bootstrap.dead();
         for (int lowest = placed.nextClearBit(0); lowest < size; lowest = placed.nextClearBit(lowest + 1)) {
             BitSet members = BitSet.valueOf(bootstrap.get(lowest, NAME));
             crowded |= members.get(size);
@@ -34,8 +34,9 @@ final class HostMap {
             }
             placed.or(members);
         }
-        for (int rank = 0; apart && rank < size; rank++) {
-            labels[rank] = rank;
+        BitSet dead = bootstrap.dead();
+        for (int rank = 0; rank < size; rank++) {
+            labels[rank] = apart || dead.get(rank) ? rank : labels[rank];
         }
         return new Hosts(labels, crowded);
     }

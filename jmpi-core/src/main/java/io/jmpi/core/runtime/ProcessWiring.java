@@ -4,6 +4,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.GuestBootstrap;
+import io.jmpi.core.bootstrap.JobControl;
 import io.jmpi.core.memory.NativeSupport;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
@@ -27,18 +28,34 @@ final class ProcessWiring {
     private ProcessWiring() {}
 
     static Wiring connect(Bootstrap bootstrap, Settings settings) {
+        JobControl launcher = CoreSettings.survives(settings) ? bootstrap.control() : null;
+        if (launcher == null) {
+            return connectOnce(bootstrap, settings);
+        }
+        launcher.survive();
+        while (true) {
+            try {
+                return connectOnce(new StartAttempt(bootstrap), settings);
+            } catch (StartAttempt.Death _) {
+                // Again, without it.
+            }
+        }
+    }
+
+    private static Wiring connectOnce(Bootstrap bootstrap, Settings settings) {
         int rank = bootstrap.rank();
         int size = bootstrap.size();
         String wanted = settings.get(CoreSettings.TRANSPORT);
         boolean networkOnly = CoreSettings.isNetwork(wanted);
         if (size == 1 && !(networkOnly && bootstrap.launched())) {
-            return ThreadJob.wiring(0, new Mailbox[] {Mailbox.inProcess(0)}, settings);
+            return ThreadJob.wiring(0, new Mailbox[] {Mailbox.inProcess(0)}, settings, ThreadJob.newSession());
         }
         boolean guest = bootstrap instanceof GuestBootstrap;
         ByteBuffer job = ByteBuffer.wrap(secretOf(bootstrap));
         long jobKey = job.getLong();
+        long session = job.getLong();
         // File names are public, so they do not reveal the key. jmpiexec names the job so that it can sweep them up.
-        String name = HexFormat.of().toHexDigits(job.getLong());
+        String name = HexFormat.of().toHexDigits(session);
         name = guest
                 ? name + "-" + MailboxFiles.watchersOfThisProcess()
                 : System.getenv().getOrDefault(Settings.LAUNCHER_PREFIX + "JOB", name);
@@ -47,8 +64,11 @@ final class ProcessWiring {
         try {
             files.createOwn(networkOnly ? 0 : lanes(settings, size));
             bootstrap.fence();
-            Host host = files.mapPeers();
-            BitSet local = host.members();
+            Host host = files.mapPeers(bootstrap.dead());
+            // The dead need no network.
+            BitSet neighbours = host.members();
+            neighbours.or(bootstrap.dead());
+            BitSet local = (BitSet) neighbours.clone();
             String singleCopy = settings.get(CoreSettings.SHM_SINGLE_COPY);
             boolean oneHost = local.cardinality() == size;
             if (wanted.equals("shm") && !oneHost) {
@@ -58,13 +78,13 @@ final class ProcessWiring {
                                 + local.nextClearBit(0));
             }
             if (networkOnly) {
-                local.clear();
+                local = bootstrap.dead();
                 local.set(rank);
             } else if (guest ? singleCopy.equals("on") : !singleCopy.equals("off")) {
                 host.admitPeers(); // for the whole process, and for good, so a guest does it only if asked
             }
             if (networkOnly || !oneHost) {
-                remote = FabricProvider.required().open(settings, bootstrap, jobKey, host.members());
+                remote = FabricProvider.required().open(settings, bootstrap, jobKey, neighbours);
             }
             HostMap.publish(bootstrap, host);
             bootstrap.fence();
@@ -72,7 +92,7 @@ final class ProcessWiring {
                 requireSingleCopy(host); // only now have all ranks admitted their peers
             }
             Hosts hosts = HostMap.read(bootstrap, host, networkOnly);
-            return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts);
+            return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts, session);
         } catch (RuntimeException | Error e) {
             if (remote != null) {
                 remote.close();
@@ -88,11 +108,12 @@ final class ProcessWiring {
         if (bootstrap instanceof GuestBootstrap guest) {
             return guest.secret();
         }
-        if (bootstrap.rank() == 0) {
+        int first = bootstrap.dead().nextClearBit(0);
+        if (bootstrap.rank() == first) {
             bootstrap.put("job", randomBytes(2 * Long.BYTES));
         }
         bootstrap.fence();
-        return bootstrap.get(0, "job");
+        return bootstrap.get(first, "job");
     }
 
     static int lanes(Settings settings, int size) {

@@ -7,11 +7,14 @@ import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.GuestBootstrap;
+import io.jmpi.core.bootstrap.JobControl;
 import io.jmpi.core.comm.Blueprints;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
+import io.jmpi.core.dynamic.Connector;
 import io.jmpi.core.file.ParallelFiles;
+import io.jmpi.core.identity.Acquaintances;
 import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
@@ -19,14 +22,17 @@ import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.pool.TaskPools;
 import io.jmpi.core.progress.ProgressThread;
 import io.jmpi.core.progress.Scheduler;
+import io.jmpi.core.recovery.Survival;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.PlannerProvider;
+import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.SheetLender;
 import io.jmpi.core.window.Windows;
+import io.jmpi.spi.Connections;
 import io.jmpi.spi.Failure;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.TaskPoolFactory;
@@ -44,6 +50,7 @@ final class Session implements MpiSession, Job {
     private final Planner planner;
     private final Host host;
     private final Hosts hosts;
+    private final long id;
     private final Communicator world;
     private final @Nullable IntConsumer threadAbort;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -52,6 +59,8 @@ final class Session implements MpiSession, Job {
     // Made on first use, under this object's monitor, so that start-up does not load their classes.
     private @Nullable SheetLender sheets;
     private @Nullable Communicator self;
+    private @Nullable Acquaintances acquaintances;
+    private @Nullable Connector connector;
     private volatile @Nullable SendBuffer sendBuffer;
 
     /** {@code threadAbort} ends a job of threads; without one, an abort ends a guest's session, or else the process. */
@@ -68,6 +77,7 @@ final class Session implements MpiSession, Job {
         floors = new Floors(wiring, settings, new Scheduler(host));
         home = floors.home;
         hosts = wiring.hosts();
+        id = wiring.session();
         int[] worldSheets = new int[wiring.size()];
         Arrays.fill(worldSheets, SheetLender.WORLD);
         world = Communicator.predefined(
@@ -76,6 +86,12 @@ final class Session implements MpiSession, Job {
                 "MPI_COMM_WORLD");
         if (threadAbort == null) {
             floors.watch.reportTo(bootstrap);
+        }
+        JobControl launcher = bootstrap.control();
+        if (CoreSettings.survives(settings) && launcher != null) {
+            floors.survival.relyOn(launcher, acquaintances(), bootstrap.dead());
+        } else if (CoreSettings.survives(settings)) {
+            floors.survival.relyOnMajority();
         }
         floors.engine.startHelpers(floors.watch);
     }
@@ -87,6 +103,11 @@ final class Session implements MpiSession, Job {
             checkSameSchedules(schedules);
         }
         beginTrace();
+        JobControl launcher = bootstrap.control();
+        String parentPort = launcher == null ? null : launcher.parentPort();
+        if (launcher != null && parentPort != null) {
+            connector().meetParent(world, launcher, parentPort);
+        }
     }
 
     /** A collective call if tracing is on, so ranks that are threads each make it once they run. */
@@ -104,8 +125,15 @@ final class Session implements MpiSession, Job {
 
     /** Each process has read its own copy of the schedule files, and a stale one would hang the job or mix up blocks. */
     private void checkSameSchedules(long fingerprint) {
-        if (world.allreduce(fingerprint, Op.MIN) != world.allreduce(fingerprint, Op.MAX)) {
-            throw new MpiException(ErrorClass.ARG, "jmpi.collective.schedule: the files are not the same on all ranks");
+        try {
+            if (world.allreduce(fingerprint, Op.MIN) != world.allreduce(fingerprint, Op.MAX)) {
+                throw new MpiException(
+                        ErrorClass.ARG, "jmpi.collective.schedule: the files are not the same on all ranks");
+            }
+        } catch (MpiException e) {
+            if (!e.isRecoverable()) { // else no call will follow a file, which is for the whole world
+                throw e;
+            }
         }
     }
 
@@ -131,6 +159,34 @@ final class Session implements MpiSession, Job {
     @Override
     public Hosts hosts() {
         return hosts;
+    }
+
+    @Override
+    public synchronized Acquaintances acquaintances() {
+        if (acquaintances == null) {
+            JobControl launcher = bootstrap.control();
+            acquaintances = new Acquaintances(
+                    floors.engine, home.settings, hosts, id, launcher == null ? "" : launcher.jobId());
+        }
+        return acquaintances;
+    }
+
+    @Override
+    public Survival survival() {
+        return floors.survival;
+    }
+
+    private synchronized Connector connector() {
+        if (connector == null) {
+            boolean spansHosts = host.members().cardinality() + bootstrap.dead().cardinality() < hosts.ranks();
+            connector = new Connector(bootstrap, home.settings, id, spansHosts);
+        }
+        return connector;
+    }
+
+    @Override
+    public Connections connections(Communicator comm) {
+        return connector().of(comm);
     }
 
     @Override
@@ -234,6 +290,7 @@ final class Session implements MpiSession, Job {
 
     /** Leaves with no goodbye, so that the other ranks lose this one as if its process had died. */
     void fail(String reason) {
+        floors.survival.announceAbort();
         floors.engine.abort(reason);
         if (Thread.currentThread() instanceof ProgressThread) { // leaving waits for that thread to end
             Thread.ofPlatform().daemon().name("jmpi-abort").start(this::abandon);
@@ -247,6 +304,7 @@ final class Session implements MpiSession, Job {
         try {
             orderly = floors.watch.leave();
         } finally {
+            closeConnector();
             if (bootstrap instanceof GuestBootstrap) {
                 host.vacate(orderly);
                 home.holdings.closeAll();
@@ -254,6 +312,12 @@ final class Session implements MpiSession, Job {
         }
         if (orderly) {
             bootstrap.finish();
+        }
+    }
+
+    private synchronized void closeConnector() {
+        if (connector != null) {
+            connector.close();
         }
     }
 

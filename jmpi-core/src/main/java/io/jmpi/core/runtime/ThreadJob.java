@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -55,11 +56,15 @@ final class ThreadJob {
         }
     }
 
-    static Wiring wiring(int rank, Mailbox[] mailboxes, Settings settings) {
+    static Wiring wiring(int rank, Mailbox[] mailboxes, Settings settings, long session) {
         Host host = new Host(rank, mailboxes, false);
         ShmTransport transport = new ShmTransport(host, settings);
         Hosts hosts = new Hosts(new int[mailboxes.length], host.isCrowded());
-        return new Wiring(rank, mailboxes.length, transport, host.members(), null, host, hosts);
+        return new Wiring(rank, mailboxes.length, transport, host.members(), null, host, hosts, session);
+    }
+
+    static long newSession() {
+        return ThreadLocalRandom.current().nextLong();
     }
 
     /** Returns what to throw for a body's failure, unless that is an error, which it throws itself. */
@@ -77,9 +82,10 @@ final class ThreadJob {
         for (int rank = 0; rank < ranks; rank++) {
             mailboxes[rank] = Mailbox.inProcess(Math.min(MOST_LANES, ProcessWiring.lanes(settings, ranks)));
         }
+        long id = newSession();
         for (Bootstrap bootstrap : Bootstraps.forThreads(ranks)) {
             int rank = bootstrap.rank();
-            Session session = new Session(bootstrap, settings, wiring(rank, mailboxes, settings), code -> {
+            Session session = new Session(bootstrap, settings, wiring(rank, mailboxes, settings, id), code -> {
                 MpiException abort = new MpiException(
                         ErrorClass.PROC_ABORTED, "rank " + rank + " aborted the job with exit code " + code);
                 fail(abort);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How a rank is connected.
  *
  * @param localPeers the ranks that {@code local} reaches, this one included; {@code remote} reaches the others
+ * @param session tells the job from all others, and is no secret
  */
 public record Wiring(
         int rank,
@@ -18,7 +19,8 @@ public record Wiring(
         BitSet localPeers,
         @Nullable Transport remote,
         Host host,
-        Hosts hosts) {
+        Hosts hosts,
+        long session) {
     /** For a guest that has got no engine. */
     void abandon() {
         if (remote != null) {

@@ -84,10 +84,10 @@ public final class Host implements Addresses.Notice {
     }
 
     boolean has(int peer) {
-return members.get(peer);
-}
+        return members.get(peer);
+    }
 
-/** Whether some ranks of the host must take turns. It is the same for all of them. */
+    /** Whether some ranks of the host must take turns. It is the same for all of them. */
     public boolean isCrowded() {
         return !throttled.isEmpty() || outnumbersProcessors();
     }

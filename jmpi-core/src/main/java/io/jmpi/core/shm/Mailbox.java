@@ -147,7 +147,7 @@ public final class Mailbox {
     }
 
     /** Only once the owner can write to no mailbox any more. */
-void markDead() {
+    void markDead() {
         words.getAndSetInt(DIED, 1);
     }
 

@@ -89,10 +89,10 @@ public final class MailboxFiles {
         }
     }
 
-    /** Call once all ranks have created theirs. */
-    public Host mapPeers() {
+    /** Call once all ranks but the dead have created theirs. */
+    public Host mapPeers(BitSet dead) {
         for (int peer = 0; peer < mailboxes.length; peer++) {
-            if (peer != rank && Files.exists(fileOf(peer))) {
+            if (peer != rank && !dead.get(peer) && Files.exists(fileOf(peer))) {
                 try (FileChannel file = FileChannel.open(fileOf(peer), READ, WRITE, LinkOption.NOFOLLOW_LINKS)) {
                     Mailbox mailbox = Mailbox.ofPeer(map(file, file.size()), NativeSupport.whyNoLibrary() == null);
                     if (mailbox.jobKey() != jobKey) {

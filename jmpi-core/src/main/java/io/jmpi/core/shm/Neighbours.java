@@ -1,6 +1,5 @@
 package io.jmpi.core.shm;
 
-import io.jmpi.core.transport.Transport;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +63,8 @@ final class Neighbours {
     }
 
     static boolean canWatch(Host host, Mailbox peer) {
-        return peer.processNamespace() != 0 && peer.processNamespace() == host.own().processNamespace();
+        return peer.processNamespace() != 0
+                && peer.processNamespace() == host.own().processNamespace();
     }
 
     /** Whether the peer has died. If that is news, it marks it. */

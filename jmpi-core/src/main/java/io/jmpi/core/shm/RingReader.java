@@ -214,7 +214,9 @@ final class RingReader implements Payload {
     }
 
     long inboxHead() {
-        return ring == 0 && head != SharedMemory.NO_HEAD ? head : memory.getLong(Mailbox.ringOffset(0) + RingLayout.HEAD);
+        return ring == 0 && head != SharedMemory.NO_HEAD
+                ? head
+                : memory.getLong(Mailbox.ringOffset(0) + RingLayout.HEAD);
     }
 
     long inboxTail() {

@@ -41,13 +41,13 @@ public final class SheetLender {
         private final int number;
         private final Region[] sheets;
         private final int[] owners;
-private final Sleepers members;
+        private final Sleepers members;
 
         private Loan(Board board, int number, int[] owners) {
             super(board, collected);
             this.number = number;
             this.owners = owners;
-members = board.sleepers;
+            members = board.sleepers;
             sheets = new Region[board.size()];
             for (int member = 0; member < sheets.length; member++) {
                 sheets[member] = board.sheet(member);

@@ -35,13 +35,13 @@ public final class ShmTransport implements Transport {
     private final int longestPiece;
     private final long eagerLimit;
     private final boolean singleCopyWanted;
-private final boolean survives;
+    private final boolean survives;
 
     @SuppressWarnings("NullAway.Init") // attached before any other call
     private FrameSink sink;
 
     private @Nullable Neighbours neighbours;
-private @Nullable InboxRepair repair;
+    private @Nullable InboxRepair repair;
 
     /** Whether a caller polls, and whether peers have been told. They need to know only while there is something to copy. */
     private boolean attended;
@@ -71,8 +71,8 @@ private @Nullable InboxRepair repair;
         longestPiece = settings.get(CoreSettings.SHM_PIECE).intValue() & -Long.BYTES;
         eagerLimit = settings.get(CoreSettings.SHM_EAGER_LIMIT);
         singleCopyWanted = !settings.get(CoreSettings.SHM_SINGLE_COPY).equals("off");
-survives = CoreSettings.survives(settings);
-}
+        survives = CoreSettings.survives(settings);
+    }
 
     @Override
     public void attach(FrameSink frameSink) {
@@ -271,8 +271,8 @@ survives = CoreSettings.survives(settings);
     @Override
     public void revokePulls(int peer) {
         if (peer == ALL_PEERS || host.has(peer)) { // a rank that died while the job started has no mailbox
-singleCopy.revokePulls(peer);
-}
+            singleCopy.revokePulls(peer);
+        }
     }
 
     @Override

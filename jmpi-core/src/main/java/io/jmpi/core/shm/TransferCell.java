@@ -107,11 +107,11 @@ final class TransferCell {
     }
 
     /** The sender's call, for a receiver that has died. */
-void free() {
-words.releaseInt(USERS, 0);
-}
+    void free() {
+        words.releaseInt(USERS, 0);
+    }
 
-void release() {
+    void release() {
         words.getAndAddInt(USERS, -1);
     }
 }

@@ -136,7 +136,9 @@ final class CallComparison {
         for (var notes = recent.values().iterator(); notes.hasNext() && engine.health.isSound(); ) {
             long[] note = notes.next();
             Context context = watch.home.callLogs.find(note[ID]);
-            if (context != null) {
+            if (context != null && context.whyNoCalls() != null) {
+                notes.remove();
+            } else if (context != null) {
                 long[] own = context.calls().recent();
                 Failure difference = difference(context, own, note);
                 if (difference != null) {
@@ -181,10 +183,13 @@ final class CallComparison {
     void tellOfLeaving() {
         for (Context context : watch.home.callLogs.firstAndLast(CONTEXTS_AT_LEAVING)) {
             for (int neighbour : CallLogs.neighboursIn(context)) {
-                if (context.calls().count() > 0) {
+                if (context.calls().count() > 0 && context.whyNoCalls() == null) {
                     tell(context, neighbour, LEAVING);
                 }
             }
+        }
+        if (watch.survival.hasCutCallsShort()) {
+            return;
         }
         for (var each : watch.home.callLogs.totals().entrySet()) {
             engine.protocol.notes.send(each.getKey(), Subjects.CALL_TOTALS, each.getValue());
@@ -208,6 +213,9 @@ final class CallComparison {
                         "rank " + note[MEMBER] + " called " + CallSignature.nameOf(call) + placeOf(context, made)
                                 + ", but rank " + context.rank() + " finished after " + made);
             }
+        }
+        if (watch.survival.hasCutCallsShort()) {
+            return;
         }
         Map<Integer, long[]> own = watch.home.callLogs.totals();
         long[] none = new long[CallLog.TOTALS];

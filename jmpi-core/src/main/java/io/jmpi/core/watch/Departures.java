@@ -44,7 +44,7 @@ final class Departures {
     boolean update() {
         BitSet now = new BitSet();
         for (int rank = 0; rank < engine.protocol.peerCount(); rank++) {
-            if (engine.protocol.routeTo(rank).hasLeft(rank)) {
+            if (engine.protocol.hasLeft(rank)) {
                 now.set(rank);
             }
         }

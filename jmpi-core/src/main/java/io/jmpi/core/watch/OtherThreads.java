@@ -27,13 +27,13 @@ final class OtherThreads {
     private static final long SETTLING_NANOS = 1_000_000_000;
 
     /**
-     * The threads of the JVM and of test runners that wake none of the program's, unless that is a virtual one. Any other
+     * The threads of the JVM, of jmpi and of test runners that wake none of the program's, unless that is a virtual one. Any other
      * may, as those of a watch service or an asynchronous channel do.
      */
     private static final Pattern BYSTANDING = Pattern.compile(
             "Reference Handler|Finalizer|Signal Dispatcher|Notification Thread|Attach Listener|DestroyJavaVM|JFR .*"
                     + "|Common-Cleaner|Cleaner-\\d+|JNA Cleaner|VirtualThread-unblocker|MasterPoller|(Read|Write)-Poller"
-                    + "|jmpi-test-deadline|junit-jupiter-timeout-watcher|surefire-.*");
+                    + "|jmpi-deaths|jmpi-port.*|jmpi-test-deadline|junit-jupiter-timeout-watcher|surefire-.*");
 
     private static final Pattern DUMPED_THREAD = Pattern.compile("#(\\d+) \"(.*)\" (virtual )?([A-Z_]+) .*");
     private static final Pattern POOL_FEEDER = Pattern.compile("jmpi-pool-\\d+");

@@ -8,6 +8,7 @@ import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.transport.Effort;
+import io.jmpi.core.transport.Transport;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ final class PeerWatch {
     private final RankWatch watch;
     private final Engine engine;
     private final long absenceNanos;
-    private final boolean network;
+
     private final List<Supplier<String>> warnings = new ArrayList<>();
     private long lastCheck;
     private long lastPresence;
@@ -57,10 +58,13 @@ final class PeerWatch {
 
     private @Nullable PollingWatch polling;
 
+    /** Whether the rank has one. It may get one at any time. */
+    private boolean network;
+
     PeerWatch(RankWatch watch) {
         this.watch = watch;
         engine = watch.engine;
-        network = engine.transports.size() > 1;
+
         long timeout = TimeUnit.SECONDS.toNanos(watch.home.settings.get(CoreSettings.PEER_TIMEOUT));
         absenceNanos = Math.min(LONGEST_ABSENCE_NANOS, timeout / 4);
         lastCheck = engine.scheduler.nanoTime();
@@ -86,6 +90,7 @@ final class PeerWatch {
     /** Under the lock. It may send and poll. Returns true if it needs a census of the threads, and then another look. */
     private boolean look(long now) {
         Progress progress = engine.progress;
+        network = engine.transports.size() > 1;
         boolean needsCensus = false;
         if (progress.mode != Progress.Mode.NONE || progress.isAttended()) {
             needsCensus = lookAtWaits(now);
@@ -100,10 +105,21 @@ final class PeerWatch {
         if (now - lastCheck > CHECK_NANOS && engine.health.isSound()) {
             lastCheck = now;
             for (int i = 0; i < engine.transports.size(); i++) {
-                engine.transports.get(i).checkPeers(awaited);
+                engine.transports.get(i).checkPeers(awaitedOn(engine.transports.get(i)));
             }
         }
         return needsCensus;
+    }
+
+    private BitSet awaitedOn(Transport transport) {
+        if (engine.transports.size() <= 2) {
+            return awaited;
+        }
+        BitSet own = new BitSet();
+        awaited.stream()
+                .filter(peer -> engine.protocol.routeTo(peer).equals(transport))
+                .forEach(own::set);
+        return own;
     }
 
     private boolean lookAtWaits(long now) {
@@ -196,7 +212,7 @@ final class PeerWatch {
         partners.andNot(watch.departures().left);
         int rank = partners.nextSetBit(0);
         for (int more = SENDERS_WATCHED; rank >= 0 && more > 0; rank = partners.nextSetBit(rank + 1), more--) {
-            if (engine.protocol.routeTo(rank).equals(engine.transports.getLast())
+            if (!engine.protocol.routeTo(rank).equals(engine.transports.getFirst())
                     && (part.awaitedPeer() >= 0 || engine.protocol.mayApproach(rank))) {
                 awaited.set(rank);
             }

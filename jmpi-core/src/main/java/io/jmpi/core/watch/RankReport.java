@@ -3,7 +3,6 @@ package io.jmpi.core.watch;
 import io.jmpi.Comm;
 import io.jmpi.core.bootstrap.RankState;
 import io.jmpi.core.operation.AnyOf;
-import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Service;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.progress.MemoryWait;

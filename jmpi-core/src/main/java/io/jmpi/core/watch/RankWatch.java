@@ -9,6 +9,7 @@ import io.jmpi.core.progress.Engine;
 import io.jmpi.core.progress.Progress;
 import io.jmpi.core.protocol.Inventory;
 import io.jmpi.core.protocol.Notes;
+import io.jmpi.core.recovery.Survival;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class RankWatch implements Runnable {
     final LocalRank home;
     final Engine engine;
+    final Survival survival;
     final @Nullable Checking checks;
 
     // Set before the helpers start, unless the ranks are threads, whose job watches them.
@@ -42,8 +44,9 @@ public final class RankWatch implements Runnable {
     private @Nullable Inquiries inquiries;
     private long rounds;
 
-    public RankWatch(LocalRank home, @Nullable Checking checks) {
+    public RankWatch(LocalRank home, Survival survival, @Nullable Checking checks) {
         this.home = home;
+        this.survival = survival;
         this.checks = checks;
         engine = home.engine;
     }
@@ -64,6 +67,7 @@ public final class RankWatch implements Runnable {
     @Override
     public void run() {
         peers().tick();
+        survival.tick();
         if (launcher != null) {
             stalls().tick();
         }
@@ -135,7 +139,7 @@ public final class RankWatch implements Runnable {
     /** Whether a peer has finished, or has sent a note that is not yet dealt with. */
     boolean hasNews() {
         for (int rank = 0; rank < engine.protocol.peerCount(); rank++) {
-            if (engine.protocol.routeTo(rank).hasLeft(rank)) {
+            if (engine.protocol.hasLeft(rank)) {
                 return true;
             }
         }

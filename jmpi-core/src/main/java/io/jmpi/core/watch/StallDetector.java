@@ -8,9 +8,9 @@ import io.jmpi.core.progress.Engine;
 import io.jmpi.core.progress.Progress;
 import io.jmpi.core.protocol.Inventory;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Protocol;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Warnings;
-import io.jmpi.core.transport.Transport;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -151,8 +151,10 @@ final class StallDetector {
         }
         frameBalance = 0;
         for (Inventory.Traffic traffic : engine.protocol.inventory.traffic()) {
-            Transport route = engine.protocol.routeTo(traffic.peer());
-            if (!route.equals(engine.transports.getFirst()) && !route.hasLeft(traffic.peer())) {
+            int peer = traffic.peer();
+            Protocol protocol = engine.protocol;
+            boolean gone = protocol.hasLeft(peer) || protocol.damage.lost.get(peer);
+            if (!protocol.routeTo(peer).equals(engine.transports.getFirst()) && peer < protocol.worldSize && !gone) {
                 frameBalance += traffic.sent() - traffic.received();
             }
         }
@@ -173,7 +175,9 @@ final class StallDetector {
         if (engine.closer() != null) {
             return true;
         }
-        if (!progress.isAsleep() || watch.isInCloseThatMayThrow()) {
+        if (!progress.isAsleep()
+                || watch.isInCloseThatMayThrow()
+                || new Waits(progress).needsOtherJob(engine.protocol, watch.departures().left)) {
             return false;
         }
         Thread.State main = mainThread.getState();

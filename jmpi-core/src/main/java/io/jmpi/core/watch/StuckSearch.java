@@ -119,7 +119,8 @@ final class StuckSearch {
         int credit = 1;
         for (int step = 1; step < context.size() && credit > 0; step++) {
             int peer = context.peerOf((context.rank() + step) % context.size());
-            if (watch.departures().left.get(peer)) {
+            if (watch.departures().left.get(peer)
+                    || peer >= engine.protocol.worldSize) { // another job numbers its peers otherwise
                 continue;
             }
             WaitReport report = reportOf(peer);

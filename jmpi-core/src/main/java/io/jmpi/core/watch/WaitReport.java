@@ -53,6 +53,7 @@ record WaitReport(
         boolean arrived = asked == null || asked.isClosing();
         boolean asleep = census != null
                 && !census.active()
+                && !waits.needsOtherJob(engine.protocol, watch.departures().left)
                 && engine.progress.running().stream()
                         .noneMatch(each -> each instanceof Service service && service.needsEveryFrame());
         boolean closing = arrived
@@ -60,7 +61,7 @@ record WaitReport(
                         .anyMatch(wait -> wait.operation() instanceof Closing close && close.space.id == contextId);
         Map<Integer, Counts> frames = new HashMap<>();
         for (Inventory.Traffic traffic : engine.protocol.inventory.traffic()) {
-            if (asleep) {
+            if (asleep && traffic.peer() < engine.protocol.worldSize) {
                 frames.put(traffic.peer(), new Counts(traffic.sent(), traffic.received()));
                 asleep = !traffic.sending();
             }
@@ -81,6 +82,7 @@ record WaitReport(
             addPartners(waits, collective, leftOut, partners);
         }
         partners.andNot(watch.departures().left);
+        partners.andNot(engine.protocol.damage.lost);
         partners.clear(engine.protocol.rank);
         return partners;
     }

@@ -13,6 +13,7 @@ import io.jmpi.core.protocol.Envelopes;
 import io.jmpi.core.protocol.MessageSpace;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.core.protocol.Probe;
+import io.jmpi.core.protocol.Protocol;
 import io.jmpi.core.protocol.Transfer;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -80,14 +81,33 @@ final class Waits {
     /** The other ranks of the world of which any could end the part. */
     static BitSet partnersOf(Operation part) {
         BitSet partners = new BitSet();
-        boolean isLock = part instanceof MemoryWait && !isOfCall(part); // it needs its target, but any rank may hold it
+        boolean isLock =
+                part instanceof MemoryWait wait && wait.isLock(); // it needs its target, but any rank may hold it
         if (part.awaitedPeer() >= 0 && !isLock) {
             partners.set(part.awaitedPeer());
         } else {
             addMembers(part.space, partners);
         }
-        partners.clear(Context.of(part).engine.protocol.rank);
+        Protocol protocol = Context.of(part).engine.protocol;
+        partners.clear(protocol.rank);
+        if (part.awaitedPeer() < 0) {
+            partners.andNot(protocol.damage.lost);
+        }
         return partners;
+    }
+
+    /** Whether a rank of another job, of which no report is to be had, could end a thread's wait. */
+    boolean needsOtherJob(Protocol protocol, BitSet left) {
+        if (protocol.peerCount() == protocol.worldSize) {
+            return false;
+        }
+        BitSet partners = new BitSet();
+        for (Progress.Sleeper wait : progress.sleepers()) {
+            partsOf(wait.operation()).forEach(part -> addMembers(part.space, partners));
+        }
+        partners.andNot(left);
+        partners.andNot(protocol.damage.lost);
+        return partners.length() > protocol.worldSize;
     }
 
     static void addMembers(MessageSpace context, BitSet ranks) {

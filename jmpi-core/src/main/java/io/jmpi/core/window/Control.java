@@ -27,7 +27,7 @@ record Control(
     private static final long QUEUED = 16;
     private static final long UPDATING = 128;
     private static final int SPINS = 100;
-private static final int TRIES_PER_LOOK = 4096;
+    private static final int TRIES_PER_LOOK = 4096;
 
     long takeTicket(boolean exclusive) {
         return (long) WORD.getAndAdd(words, REQUESTS, weight(exclusive));

@@ -113,12 +113,12 @@ final class PassiveLocks {
             }
 
             @Override
-public boolean isLock() {
-return true;
-}
+            public boolean isLock() {
+                return true;
+            }
 
-@Override
-public int awaitedMember() {
+            @Override
+            public int awaitedMember() {
                 return target.part == null ? target.rank : super.awaitedMember();
             }
 

@@ -5,7 +5,6 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.MpiException;
-import io.jmpi.Request;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Closing;
@@ -29,7 +28,7 @@ final class RuntimeWindow extends Accesses {
     private final Kind kind;
     private final Communicator comm;
     private final Part own;
-    private final @Nullable Request service;
+    private final @Nullable OperationRequest service;
     private final @Nullable Arena arena;
     private final Map<String, String> info = new ConcurrentHashMap<>();
     private volatile String label = "";
@@ -44,7 +43,7 @@ final class RuntimeWindow extends Accesses {
         service = served ? serve(comm.membership().context(), new Server(own)) : null;
     }
 
-    private static Request serve(Context context, Server server) {
+    private static OperationRequest serve(Context context, Server server) {
         return context.start(new Service(context, server.inbox.memory, server));
     }
 
@@ -280,10 +279,23 @@ final class RuntimeWindow extends Accesses {
         try {
             everyone.await();
         } catch (MpiException e) {
+            if (e.isRecoverable()) {
+                releaseBarred();
+                throw e;
+            }
             String detail = "not every rank has come to close the window: "
                     + Failure.of(e).detail();
             throw new MpiException(
                     ErrorClass.PROC_ABORTED, "close", comm.rank(), e.peer().orElse(-1), detail, null);
+        }
+        release();
+    }
+
+    /** No rank can begin an access any more. One that is being served may still write to the program's memory. */
+    private void releaseBarred() {
+        if (service != null) {
+            service.cancel();
+            Closing.await(comm.membership().context(), "the window", service.operation());
         }
         release();
     }

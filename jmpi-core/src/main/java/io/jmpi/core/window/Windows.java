@@ -147,7 +147,7 @@ public record Windows(Communicator comm) implements WindowFactory {
         if (unit < 1) {
             throw checks().error(ErrorClass.ARG, name, -1, "the displacement unit " + unit + " is not positive");
         }
-        return comm.plainCopy();
+        return comm.dependentCopy(true);
     }
 
     /** Every rank's size and unit, as targets that are reached by messages. */

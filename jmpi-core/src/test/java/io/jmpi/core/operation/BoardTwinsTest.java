@@ -73,7 +73,7 @@ class BoardTwinsTest {
         Host[] hosts = MixedMailboxes.hosts(2, rank -> rank == 0);
         for (int rank = 0; rank < 2; rank++) {
             Host host = hosts[rank];
-            Wiring wiring = new Wiring(rank, 2, new ShmTransport(host, settings), host.members(), null, host, HOSTS);
+            Wiring wiring = new Wiring(rank, 2, new ShmTransport(host, settings), host.members(), null, host, HOSTS, 0);
             Context world = new Floors(wiring, settings, new Scheduler(host)).home.world;
             runners[rank] = BoardRunner.of(world, HOSTS, host, new int[] {SheetLender.WORLD, SheetLender.WORLD});
         }

@@ -32,7 +32,7 @@ class LostPeerTest {
     private final Wire wire = new Wire();
     private final Host host = new Host(0, new Mailbox[] {Mailbox.inProcess(0), null}, false);
     private final Floors floors = new Floors(
-            new Wiring(0, 2, wire, new BitSet(), null, host, new Hosts(new int[2], false)),
+            new Wiring(0, 2, wire, new BitSet(), null, host, new Hosts(new int[2], false), 0),
             new Settings(Map.of(), Map.of()),
             new Scheduler(host));
     private final Context world = floors.home.world;

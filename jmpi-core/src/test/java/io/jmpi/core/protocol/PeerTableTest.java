@@ -114,7 +114,7 @@ class PeerTableTest {
         sendEagerly(2, 0, new byte[1], 1);
         assertEquals(2, older.source());
         for (int expected = 3; expected < 20; expected++) {
-            assertEquals(expected, protocol.addPeer(wire));
+            assertEquals(expected, protocol.addPeer(wire, "a stranger"));
         }
         space = new MessageSpace(protocol, 0, 0, new int[] {0, 19}, new int[2]);
 
@@ -128,7 +128,10 @@ class PeerTableTest {
 
     private static void assertLost(Operation operation) {
         assertTrue(operation.isOver(), operation.name);
-        assertEquals(new Failure(ErrorClass.PROC_ABORTED, 1, WHY), operation.failure(), operation.name);
+        assertEquals(
+                new Failure(ErrorClass.PROC_ABORTED, 1, "lost rank 1 of the world: " + WHY),
+                operation.failure(),
+                operation.name);
     }
 
     private static MemorySegment nativeMemory() {

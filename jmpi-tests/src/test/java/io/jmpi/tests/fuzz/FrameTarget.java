@@ -55,7 +55,7 @@ final class FrameTarget implements Transport {
 
     private FrameTarget() {
         BitSet both = BitSet.valueOf(new long[] {3});
-        Wiring wiring = new Wiring(0, 2, this, both, null, HOST, new Hosts(new int[2], false));
+        Wiring wiring = new Wiring(0, 2, this, both, null, HOST, new Hosts(new int[2], false), 0);
         world = new Floors(wiring, SETTINGS, new Scheduler(HOST)).home.world;
     }
 

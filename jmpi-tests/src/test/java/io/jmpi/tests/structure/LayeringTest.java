@@ -56,14 +56,17 @@ class LayeringTest {
             protocol  | memory transport
             progress  | memory transport shm protocol
             operation | settings memory reduce schedule transport shm protocol progress
+            identity  | settings schedule transport profile protocol progress
+            recovery  | settings bootstrap transport protocol progress operation identity
             codec     | memory protocol operation
-            comm      | memory reduce schedule shm protocol progress operation codec
+            comm      | memory reduce schedule shm protocol progress operation identity recovery codec
             window    | settings memory reduce schedule shm protocol progress operation comm
             file      | memory schedule protocol operation comm
-            pool      | operation codec comm
+            pool      | settings protocol progress operation codec comm
+            dynamic   | settings bootstrap transport profile progress operation identity comm
             observe   | memory schedule transport protocol progress operation
-            watch     | settings bootstrap transport protocol progress operation observe
-            runtime   | settings memory schedule bootstrap transport profile shm progress operation comm window file pool observe watch
+            watch     | settings bootstrap transport protocol progress operation recovery observe
+            runtime   | settings memory schedule bootstrap transport profile shm progress operation identity recovery comm window file pool dynamic observe watch
             """);
 
     private static Map<String, String> table(String rows) {

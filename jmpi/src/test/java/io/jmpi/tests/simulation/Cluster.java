@@ -6,9 +6,11 @@ import io.jmpi.core.comm.Blueprints;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.comm.Job;
 import io.jmpi.core.comm.Membership;
+import io.jmpi.core.identity.Acquaintances;
 import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.SendBuffer;
+import io.jmpi.core.recovery.Survival;
 import io.jmpi.core.runtime.Floors;
 import io.jmpi.core.runtime.Wiring;
 import io.jmpi.core.schedule.Collective;
@@ -21,6 +23,7 @@ import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.Mailbox;
 import io.jmpi.core.shm.SheetLender;
 import io.jmpi.fabric.SimulatedFabric;
+import io.jmpi.spi.Connections;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.WindowFactory;
@@ -108,13 +111,13 @@ final class Cluster {
                 ? null
                 : fabric == null ? between.port(rank) : new Port(run, rank, fabric.transport(rank), null);
         Floors floors = new Floors(
-                new Wiring(rank, size, local, neighbours(rank), remote, host, hosts),
+                new Wiring(rank, size, local, neighbours(rank), remote, host, hosts, 0),
                 settings,
                 new SeededScheduler(run, host, rank, progress.equals("dedicated")));
         ports.add(remote == null ? List.of(local) : List.of(local, remote));
         ports.getLast().forEach(port -> port.engine = floors.engine);
 
-        Job job = new BareJob(planner, new Blueprints(), host, hosts, lenders.get(rank));
+        Job job = new BareJob(planner, new Blueprints(), host, hosts, lenders.get(rank), floors.survival);
         List<Comm> comms = new ArrayList<>();
         Map<Integer, Board> boards = new HashMap<>();
         for (int index = 0; index <= SECOND_COMM; index++) {
@@ -221,8 +224,18 @@ final class Cluster {
     }
 
     /** Only what messages and collectives need. */
-    private record BareJob(Planner planner, Blueprints blueprints, Host host, Hosts hosts, SheetLender sheets)
+    private record BareJob(
+            Planner planner, Blueprints blueprints, Host host, Hosts hosts, SheetLender sheets, Survival survival)
             implements Job {
+        @Override
+        public Acquaintances acquaintances() {
+            throw new UnsupportedOperationException("a simulation has one job");
+        }
+
+        @Override
+        public Connections connections(Communicator comm) {
+            throw new UnsupportedOperationException("a simulation has one job");
+        }
 
         @Override
         public SendBuffer sendBuffer() {
