@@ -33,7 +33,7 @@ enum ForeignOption {
             "-disable-auto-cleanup --enable-recovery --with-ft",
             0,
             Treatment.REFUSE,
-            "The first rank that fails ends the job."),
+            "To go on when a rank dies, give --survive."),
     PREFIX_PATTERN("-prepend-pattern", 0, Treatment.REFUSE, "Label output with -l."),
     MERGING("--merge-stderr-to-stdout", 0, Treatment.REFUSE, "Write 2>&1 in the shell.");
 

@@ -47,7 +47,9 @@ public final class JmpiExec {
         if (options.has(ExecOption.DISPLAY_MAP)) {
             System.err.print(JobMap.text(spec));
         }
-        Outcome outcome = Job.run(spec, new Consumer<>() {
+        Job job = new Job(spec);
+        SignalRelay.install(job);
+        Outcome outcome = job.runReporting(new Consumer<>() {
             @Override
             public void accept(String cause) {
                 report(cause);

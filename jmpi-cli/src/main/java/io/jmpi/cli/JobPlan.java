@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.launch.EndPolicy;
 import io.jmpi.MpiException;
 import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.CoreSettings;
@@ -22,12 +23,19 @@ import org.jspecify.annotations.Nullable;
 public final class JobPlan {
     static final String PROFILE_OPTION = "-Djmpi.profile=";
 
+    /** Lets a shutdown hook of 10 s finish. */
+    private static final int USUAL_GRACE_SECONDS = 15;
+
+    private static final int MOST_RESTARTS = 1_000_000;
+
     private final Options job;
     private final @Nullable JobProfile profile;
     private final RankEnvironment environment;
     private final Debugging debugging;
     private final List<RankSpec> ranks = new ArrayList<>();
     private boolean hasJava;
+    private boolean survives;
+    private boolean traces;
 
     private JobPlan(ExecArguments arguments, int size) throws Refusal {
         job = arguments.job();
@@ -70,7 +78,8 @@ public final class JobPlan {
                 plan.inputRank(),
                 OutputOptions.of(job),
                 plan.launcher(),
-                plan.timeout());
+                plan.timeout(),
+plan.policy());
     }
 
     private void addRanks(int application, Section section, List<String> hosts) throws Refusal, IOException {
@@ -91,6 +100,7 @@ public final class JobPlan {
         }
         variables = Map.copyOf(variables);
         checkSettings(variables);
+        noteSettings(section, variables);
         hasJava |= isJava;
         if (!isJava) {
             refuseJvmOptions(section.options(), section);
@@ -152,6 +162,25 @@ public final class JobPlan {
         } catch (MpiException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }
+    }
+
+    private void noteSettings(Section section, Map<String, String> variables) {
+        Map<String, String> all = new HashMap<>(environment.inherited(section));
+        all.putAll(variables);
+        Settings settings = new Settings(properties(job), all);
+        survives |= settings.get(CoreSettings.SURVIVE).equals("on");
+        traces |= settings.given(CoreSettings.TRACE) != null;
+    }
+
+    private EndPolicy policy() throws Refusal {
+        Options.Given grace = job.last(ExecOption.GRACE);
+        Options.Given again = job.last(ExecOption.RESTARTS);
+        int seconds = grace == null ? USUAL_GRACE_SECONDS : grace.number(0, (int) EndPolicy.LONGEST_GRACE.toSeconds());
+        int restarts = again == null ? 0 : again.number(0, MOST_RESTARTS);
+        if (restarts > 0 && traces) {
+            throw Refusal.usage("--restarts cannot go with --trace or jmpi.trace: a folder holds the trace of one run");
+        }
+        return new EndPolicy(survives, Duration.ofSeconds(seconds), restarts);
     }
 
     private int inputRank() throws Refusal {

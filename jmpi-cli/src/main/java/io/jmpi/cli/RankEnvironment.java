@@ -61,6 +61,9 @@ public final class RankEnvironment {
         if (job.last(ExecOption.CHECK) != null) {
             variables.put("JMPI_CHECK", "on");
         }
+        if (job.has(ExecOption.SURVIVE)) {
+            variables.put("JMPI_SURVIVE", "on");
+        }
         Options.Given trace = job.last(ExecOption.TRACE);
         if (trace != null) {
             variables.put("JMPI_TRACE", traceFolder(trace));

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Leads each stream of each rank, under its label, to the launcher's streams or to a file. */
 final class JobOutput implements OutputSink.Streams, AutoCloseable {
+    /** What {@code %r} and {@code %h} stand for. */
+    private record Writer(String rank, String host) {}
+
     private final JobSpec spec;
     private final LineMerger out;
     private final LineMerger err;
@@ -33,9 +36,21 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
     void open() throws IOException {
         Output output = spec.output();
         for (int rank = 0; rank < spec.size(); rank++) {
-            sinks.add(newSink(rank, out, output.outLabel(), output.outFile()));
-            sinks.add(newSink(rank, err, output.errLabel(), output.errFile()));
+            Writer writer = new Writer(Integer.toString(rank), spec.ranks().get(rank).host());
+            sinks.add(newSink(writer, out, output.outLabel(), output.outFile()));
+            sinks.add(newSink(writer, err, output.errLabel(), output.errFile()));
         }
+    }
+
+    /** The streams of a spawned world, which have no files. In a label, its rank 0 is {@code NUMBER.0}. */
+    OutputSink.Streams ofSpawned(JobSpec world, int number) throws IOException {
+        List<OutputSink> spawned = new ArrayList<>();
+        for (int rank = 0; rank < world.size(); rank++) {
+            Writer writer = new Writer(number + "." + rank, world.ranks().get(rank).host());
+            spawned.add(newSink(writer, out, spec.output().outLabel(), null));
+            spawned.add(newSink(writer, err, spec.output().errLabel(), null));
+        }
+        return spawned::get;
     }
 
     @Override
@@ -55,15 +70,15 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
         }
     }
 
-    private OutputSink newSink(int rank, LineMerger stream, String label, @Nullable String file) throws IOException {
+    private OutputSink newSink(Writer writer, LineMerger stream, String label, @Nullable String file) throws IOException {
         List<LineMerger> mergers = new ArrayList<>();
         if (file != null) {
-            mergers.add(mergerOf(new File(expand(file, rank)).getAbsoluteFile()));
+            mergers.add(mergerOf(new File(expand(file, writer)).getAbsoluteFile()));
         }
         if (file == null || spec.output().echo()) {
             mergers.add(stream);
         }
-        byte[] labelBytes = expand(label, rank).getBytes(StandardCharsets.UTF_8);
+        byte[] labelBytes = expand(label, writer).getBytes(StandardCharsets.UTF_8);
         return new OutputSink() {
             @Override
             public void write(byte[] bytes, int length) throws IOException, InterruptedException {
@@ -95,15 +110,15 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
         return merger;
     }
 
-    private String expand(String pattern, int rank) {
+    private static String expand(String pattern, Writer writer) {
         StringBuilder text = new StringBuilder();
         int at = 0;
         while (at < pattern.length()) {
             String value = null;
             if (pattern.startsWith("%r", at)) {
-                value = Integer.toString(rank);
+                value = writer.rank();
             } else if (pattern.startsWith("%h", at)) {
-                String host = spec.ranks().get(rank).host();
+                String host = writer.host();
                 value = host.equals(RankSpec.THIS_HOST) ? HostPlans.ownName() : host;
             } else if (pattern.startsWith("%%", at)) {
                 value = "%";
@@ -118,7 +133,7 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
     void report(String lines) {
         byte[] bytes = lines.getBytes(StandardCharsets.UTF_8);
         try {
-            newSink(0, err, "", null).write(bytes, bytes.length);
+            newSink(new Writer("", ""), err, "", null).write(bytes, bytes.length);
         } catch (IOException e) {
             // There is nowhere else to say it.
         } catch (InterruptedException e) {

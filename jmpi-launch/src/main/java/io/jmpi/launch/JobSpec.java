@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param inputRank the rank that reads this process's standard input, or {@link #NO_INPUT}; all other input is empty
  * @param output where the ranks' output goes
  * @param launcher how other hosts are reached
- * @param timeout how long the job may run, or null for no limit
+ * @param timeout how long the job may run, restarts included, or null for no limit
+ * @param policy what ends it, and how
  */
 public record JobSpec(
         List<RankSpec> ranks,
@@ -25,7 +26,8 @@ public record JobSpec(
         int inputRank,
         Output output,
         Launcher launcher,
-        @Nullable Duration timeout) {
+        @Nullable Duration timeout,
+ EndPolicy policy) {
     /** Far above any one host's cores, yet low enough that a mistyped count is refused instead of tried. */
     public static final int MAX_RANKS = 4096;
 
@@ -39,6 +41,11 @@ public record JobSpec(
             throw new IllegalArgumentException("the job has no rank " + inputRank + " to read the input");
         }
         ranks = List.copyOf(ranks);
+    }
+
+    /** A job that ends at its first failure. */
+    public JobSpec(List<RankSpec> ranks, Binding binding, Forwarding forwarding, int inputRank, Output output, Launcher launcher, @Nullable Duration timeout) {
+        this(ranks, binding, forwarding, inputRank, output, launcher, timeout, EndPolicy.FAIL_FAST);
     }
 
     /** So many ranks of one program on this host, without input. */

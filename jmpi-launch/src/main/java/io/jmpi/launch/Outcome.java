@@ -1,5 +1,6 @@
 package io.jmpi.launch;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +18,37 @@ public record Outcome(int exitCode, @Nullable String failure) {
     /** The JDK reports death by a signal as this plus its number, as shells do. */
     private static final int SIGNAL_BASE = 128;
 
-    static final int INTERRUPTED = SIGNAL_BASE + 2;
+    static final Outcome STOPPED = new Outcome(SIGNAL_BASE + 2, "interrupted");
 
     public boolean succeeded() {
         return failure == null;
     }
 
+    static boolean isSignal(int code) {
+        return code > SIGNAL_BASE;
+    }
+
+    /** Whether it is that of SIGHUP, SIGINT or SIGTERM, which a whole process group may have got. */
+    static boolean isStopSignal(int code) {
+        return code == SIGNAL_BASE + 1 || code == SIGNAL_BASE + 2 || code == SIGNAL_BASE + 15;
+    }
+
+    static Outcome timedOut(Duration timeout) {
+        long millis = timeout.toMillis();
+        return new Outcome(TIMED_OUT, "timed out after " + (millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms"));
+    }
+
     static Outcome exited(int rank, int code) {
+        return new Outcome(code, "rank " + rank + " exited with " + describe(code));
+    }
+
+    /** For a rank whose exit the job survives. */
+    static Outcome died(int code) {
+        return new Outcome(
+                Math.max(1, code), "it exited with " + describe(code) + (isSignal(code) ? "" : ", without finalizing MPI"));
+    }
+
+    private static String describe(int code) {
         String signal = switch (code - SIGNAL_BASE) {
             case 1 -> "SIGHUP";
             case 2 -> "SIGINT";
@@ -32,13 +57,14 @@ public record Outcome(int exitCode, @Nullable String failure) {
             case 7 -> "SIGBUS";
             case 8 -> "SIGFPE";
             case 9 -> "SIGKILL";
+            case 10 -> "SIGUSR1";
             case 11 -> "SIGSEGV";
+            case 12 -> "SIGUSR2";
             case 13 -> "SIGPIPE";
             case 15 -> "SIGTERM";
             default -> null;
         };
-        return new Outcome(
-                code, "rank " + rank + " exited with code " + code + (signal == null ? "" : " (" + signal + ")"));
+        return "code " + code + (signal == null ? "" : " (" + signal + ")");
     }
 
     static Outcome aborted(int rank, int code) {

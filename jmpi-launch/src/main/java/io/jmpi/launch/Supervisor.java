@@ -2,20 +2,35 @@ package io.jmpi.launch;
 
 import io.jmpi.launch.host.RankEvents;
 import io.jmpi.launch.pmi.PmiEvents;
-import java.time.Duration;
+import io.jmpi.launch.Accusations.Standing;
+import java.util.Set;
 import java.util.BitSet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Decides how a job ends, from events that any thread may report. It knows nothing of where the ranks run. */
+/** Decides how a world ends, from events that any thread may report. It knows nothing of where the ranks run. */
 final class Supervisor implements PmiEvents, RankEvents {
     /** Ranks finalize at different times, and one that fails afterwards must not cut off another's last words. */
     private static final long AFTER_FINALIZE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** Ctrl-C reaches the ranks as well, and one of them may die of it before the launcher hears of it. */
-    private static final long AFTER_SIGINT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+    /** Ctrl-C or a SIGTERM may reach the ranks as well, and one of them may die of it before the launcher hears of it. */
+    private static final long AFTER_STOP_SIGNAL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    /** Called outside the supervisor's monitor, which is taken under that of the PMI service. */
+    interface Deaths {
+        /** May be called under the monitor too. */
+        boolean areSurvived();
+
+        void hostLost(String host);
+
+        /** A rank is {@code missed} unless it had finalized, after which no other needs it. */
+        void died(int rank, Outcome death, boolean missed);
+    }
 
     private final int size;
+    private final Deaths deaths;
+    private final BitSet dead = new BitSet();
+    private final BitSet condemned = new BitSet();
     private final BitSet insideMpi = new BitSet();
     private final BitSet finalized = new BitSet();
     private final BitSet exited = new BitSet();
@@ -24,9 +39,14 @@ final class Supervisor implements PmiEvents, RankEvents {
     private @Nullable Runnable firstBystandersTurn;
     private @Nullable Outcome firstFailure;
     private long endAt;
+    private boolean stopped;
+    private boolean onProbation;
 
-    Supervisor(int size) {
+    /** A world {@code onProbation} has yet to meet its parent. Until then any exit is a failure, but only its own. */
+    Supervisor(int size, boolean onProbation, Deaths deaths) {
         this.size = size;
+        this.onProbation = onProbation;
+        this.deaths = deaths;
     }
 
     @Override
@@ -51,6 +71,11 @@ final class Supervisor implements PmiEvents, RankEvents {
     }
 
     @Override
+    public synchronized void leftBarrier() {
+        inBarrier.clear();
+    }
+
+    @Override
     public void aborted(int rank, int code) {
         fail(Outcome.aborted(rank, code));
     }
@@ -70,26 +95,72 @@ final class Supervisor implements PmiEvents, RankEvents {
     }
 
     @Override
-    public synchronized void exited(int rank, int code) {
-        exited.set(rank);
-        if (code == Outcome.INTERRUPTED) {
-            failAfter(Outcome.exited(rank, code), AFTER_SIGINT_NANOS);
-        } else if (code != 0) {
-            failAfter(Outcome.exited(rank, code), finalized.get(rank) ? AFTER_FINALIZE_NANOS : 0);
-        } else if (insideMpi.get(rank) && !allExited()) {
-            failed("rank " + rank + " exited without finalizing MPI, while other ranks were running");
-        } else {
-            checkBarrier();
-            checkBystanders();
+    public void exited(int rank, int code) {
+        if (judgeExit(rank, code)) {
+            report(rank, Outcome.died(code));
         }
-        notifyAll();
     }
 
-    synchronized void interrupted() {
-        if (firstFailure != null && firstFailure.exitCode() == Outcome.INTERRUPTED) {
+    @Override
+    public void lost(String host, Set<Integer> ranks, Outcome cause) {
+        deaths.hostLost(host);
+        judgeLoss(ranks, cause).stream().forEach(rank -> report(rank, cause));
+    }
+
+    /** Ends the world with its full grace. */
+    synchronized void stop(Outcome cause) {
+        if (diedOfStopSignal()) {
             firstFailure = null;
         }
-        fail(new Outcome(Outcome.INTERRUPTED, "interrupted"));
+        stopped |= firstFailure == null;
+        fail(cause);
+    }
+
+    synchronized boolean wasStopped() {
+        return stopped;
+    }
+
+    synchronized void endProbation() {
+        onProbation &= firstFailure != null;
+    }
+
+    synchronized boolean isOnProbation() {
+        return onProbation;
+    }
+
+    /** Whether the rank lives. If so, its exit will be a death, whatever it does until then. */
+    synchronized boolean condemn(int rank) {
+        boolean lives = firstFailure == null && standingOf(rank) == Standing.LIVING;
+        if (lives) {
+            condemned.set(rank);
+        }
+        return lives;
+    }
+
+    synchronized Standing standingOf(int rank) {
+        if (rank < 0 || rank >= size || condemned.get(rank)) {
+            return Standing.GONE;
+        }
+        if (finalized.get(rank) || exited.get(rank)) {
+            return Standing.FINISHED;
+        }
+        return dead.get(rank) ? Standing.GONE : Standing.LIVING;
+    }
+
+    synchronized BitSet living() {
+        BitSet living = new BitSet();
+        living.set(0, size);
+        living.andNot(exited);
+        living.andNot(dead);
+        return living;
+    }
+
+    synchronized boolean hasSurvivors() {
+        return firstFailure == null && dead.cardinality() < size;
+    }
+
+    synchronized boolean allExited() {
+        return exited.cardinality() == size;
     }
 
     @Override
@@ -107,30 +178,81 @@ final class Supervisor implements PmiEvents, RankEvents {
     }
 
     /** Sleeps until every rank has exited, or the rest must be ended. Keeps the thread's interrupt status. */
-    synchronized Outcome awaitOutcome(long started, @Nullable Duration timeout) {
+    synchronized Outcome awaitOutcome() {
         try {
             while (firstFailure == null && !allExited()) {
-                if (timeout == null) {
-                    wait();
-                } else if (!waitUntil(started + timeout.toNanos())) {
-                    long millis = timeout.toMillis();
-                    String time = millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms";
-                    fail(new Outcome(Outcome.TIMED_OUT, "timed out after " + time));
-                }
+                wait();
             }
             boolean patient = true;
-            while (patient && firstFailure != null && (!allExited() || diedOfSigint())) {
+            while (patient && firstFailure != null && (!allExited() || diedOfStopSignal())) {
                 patient = waitUntil(endAt);
             }
         } catch (InterruptedException e) {
-            interrupted();
+            stop(Outcome.STOPPED);
             Thread.currentThread().interrupt();
         }
         return outcome();
     }
 
-    private boolean diedOfSigint() {
-        return outcome().exitCode() == Outcome.INTERRUPTED;
+    /** Whether the exit is a death that has yet to be reported. */
+    private synchronized boolean judgeExit(int rank, int code) {
+        if (dead.get(rank)) {
+            return false;
+        }
+        if (survivesDeaths() && (Outcome.isSignal(code) || insideMpi.get(rank) || condemned.get(rank))) {
+            dead.set(rank);
+            return true;
+        }
+        exited.set(rank);
+        if (Outcome.isStopSignal(code)) {
+            failAfter(Outcome.exited(rank, code), AFTER_STOP_SIGNAL_NANOS);
+        } else if (code != 0) {
+            failAfter(Outcome.exited(rank, code), finalized.get(rank) ? AFTER_FINALIZE_NANOS : 0);
+        } else if (onProbation) {
+            failed("rank " + rank + " exited without meeting its parent");
+        } else if (insideMpi.get(rank) && !allExited()) {
+            failed("rank " + rank + " exited without finalizing MPI, while other ranks were running");
+        } else {
+            checkBarrier();
+            checkBystanders();
+        }
+        notifyAll();
+        return false;
+    }
+
+    /** The ranks that have died of it. */
+    private synchronized BitSet judgeLoss(Set<Integer> ranks, Outcome cause) {
+        BitSet lost = new BitSet();
+        if (survivesDeaths()) {
+            ranks.forEach(lost::set);
+            lost.and(living());
+            dead.or(lost);
+        } else {
+            fail(cause);
+        }
+        return lost;
+    }
+
+    private boolean survivesDeaths() {
+        return firstFailure == null && !onProbation && deaths.areSurvived();
+    }
+
+    /** The rank counts as exited only afterwards, so that the world outlasts the report. */
+    private void report(int rank, Outcome death) {
+        boolean missed;
+        synchronized (this) {
+            missed = !finalized.get(rank) || condemned.get(rank);
+        }
+        deaths.died(rank, death, missed);
+        synchronized (this) {
+            exited.set(rank);
+            checkBystanders();
+            notifyAll();
+        }
+    }
+
+    private boolean diedOfStopSignal() {
+        return !stopped && Outcome.isStopSignal(outcome().exitCode());
     }
 
     /** Waits for one event, unless the deadline has passed: then returns false. */
@@ -149,8 +271,11 @@ final class Supervisor implements PmiEvents, RankEvents {
     }
 
     private void checkBarrier() {
-        if (!inBarrier.isEmpty() && !exited.isEmpty()) {
-            failed("rank " + exited.nextSetBit(0) + " exited without starting MPI, while rank "
+        BitSet absent = (BitSet) exited.clone();
+        absent.andNot(dead);
+        inBarrier.andNot(dead);
+        if (!inBarrier.isEmpty() && !absent.isEmpty()) {
+            failed("rank " + absent.nextSetBit(0) + " exited without starting MPI, while rank "
                     + inBarrier.nextSetBit(0) + " waits for it");
         }
     }
@@ -165,9 +290,5 @@ final class Supervisor implements PmiEvents, RankEvents {
             firstBystandersTurn = null;
             turn.run();
         }
-    }
-
-    private boolean allExited() {
-        return exited.cardinality() == size;
     }
 }

@@ -30,9 +30,11 @@ final class Variables {
             "ROCR_VISIBLE_DEVICES");
     private static final List<String> PREFIXES_OF_THE_HOST = List.of("SSH_", "XDG_SESSION_", "SLURM");
 
+    private static final String RESTART = "JMPIEXEC_RESTART";
+
     private Variables() {}
 
-    static Map<String, String> forThisHost(Forwarding forwarding) {
+    static Map<String, String> forThisHost(Forwarding forwarding, int restart) {
         Map<String, String> variables = new HashMap<>();
         for (Map.Entry<String, String> variable : System.getenv().entrySet()) {
             String name = variable.getKey();
@@ -40,14 +42,16 @@ final class Variables {
                 variables.put(name, variable.getValue());
             }
         }
+        variables.put(RESTART, Integer.toString(restart));
         return variables;
     }
 
-    static Map<String, String> forOtherHosts(Forwarding forwarding) {
+    static Map<String, String> forOtherHosts(Forwarding forwarding, int restart) {
         Map<String, String> variables = new HashMap<>(System.getenv());
         variables
                 .keySet()
                 .removeIf(name -> !forwarding.names().contains(name) && (!forwarding.all() || describesHost(name)));
+        variables.put(RESTART, Integer.toString(restart));
         return variables;
     }
 

@@ -65,13 +65,14 @@ final class JobFiles implements AutoCloseable {
         return reaper;
     }
 
-    /** Ranks unlink their shared files as soon as all have opened them, so only a failed job can leave any. */
+    /** Ranks unlink their shared files as soon as all have opened them, so only a failure or a death leaves any. */
     void removeSharedMemory() {
         String prefix = "jmpi-" + plan.jobId() + "-";
         for (String directory : sharedMemoryFolders(plan)) {
             String[] names = new File(directory).list();
             for (String name : names == null ? new String[0] : names) {
-                if (name.startsWith(prefix)) {
+                // Published names belong to all worlds of the job.
+                if (name.startsWith(prefix) && !name.startsWith("name-", prefix.length())) {
                     remove(Path.of(directory, name));
                 }
             }

@@ -1,5 +1,9 @@
 package io.jmpi.launch.host;
 
+import io.jmpi.launch.RankSignal;
+import io.jmpi.launch.pmi.DeathFeed;
+import java.time.Duration;
+import java.util.concurrent.ConcurrentHashMap;
 import io.jmpi.launch.Outcome;
 import io.jmpi.launch.Program;
 import io.jmpi.launch.RankSpec;
@@ -23,9 +27,12 @@ public final class LocalRanks implements AutoCloseable {
     private final PmiServer server;
     private final RankEvents events;
     private final OutputSink.Streams streams;
-    private final List<ProcessHandle> processes = new ArrayList<>();
+    private final DeathFeed deaths;
+    private final Map<Integer, ProcessHandle> processes = new ConcurrentHashMap<>();
+    private final Map<Integer, Thread> killers = new ConcurrentHashMap<>();
     private final List<OutputPump> pumps = new ArrayList<>();
     private OutputStream input = OutputStream.nullOutputStream();
+    private volatile boolean suspended;
 
     /** Makes the job's private folder and its PMI server, and starts nothing yet. */
     public LocalRanks(HostPlan plan, PmiHandler pmi, RankEvents events, OutputSink.Streams streams) throws IOException {
@@ -38,6 +45,7 @@ public final class LocalRanks implements AutoCloseable {
         this.plan = plan;
         this.events = events;
         this.streams = streams;
+        this.deaths = pmi.deaths();
         this.files = JobFiles.create(plan, inLauncher);
         try {
             this.server = PmiServer.listen(files.socket(), plan.ranks().keySet(), plan.jobSize(), pmi);
@@ -88,9 +96,34 @@ public final class LocalRanks implements AutoCloseable {
         server.reply(rank, pmiLine);
     }
 
+    /** Does not wait for an {@link #end} that is under way, which SIGKILL cuts short. */
+    public void signal(RankSignal signal) {
+        if (signal == RankSignal.STOP || signal == RankSignal.CONT) {
+            suspended = signal == RankSignal.STOP;
+        }
+        if (signal.reachesChildren()) {
+            new ProcessTree(processes.values(), files.marker()).signal(signal);
+        } else {
+            Kill.send(signal, processes.values());
+        }
+    }
+
+    /** Kills the rank, if it is this host's, and whatever it has started or left behind. It does not wait. */
+    public void kill(int rank) {
+        ProcessHandle process = processes.get(rank);
+        if (process != null) {
+            ProcessTree tree = new ProcessTree(List.of(process), files.marker(), "PMI_ID=" + server.idOf(rank));
+            killers.computeIfAbsent(
+                    rank, _ -> Thread.ofPlatform().daemon().name("jmpiexec-kill").start(tree::kill));
+        }
+    }
+
     /** Ends the ranks and whatever they started, and removes what they had no time to remove. */
-    public synchronized void end() {
-        new ProcessTree(processes, files.marker()).end();
+    public synchronized void end(Duration grace) {
+        if (suspended) {
+            signal(RankSignal.CONT);
+        }
+        new ProcessTree(processes.values(), files.marker()).end(grace);
         // Before the output is drained, which a stalled reader can hold up.
         files.removeSharedMemory();
         files.close();
@@ -107,11 +140,26 @@ public final class LocalRanks implements AutoCloseable {
     @Override
     public void close() {
         server.close();
+        if (!killers.isEmpty() || !deaths.isEmpty()) {
+            sweepAfterDeaths();
+        }
         files.close();
     }
 
+    /** Only at the end, since a survivor may still have to open a dead rank's file. */
+    private void sweepAfterDeaths() {
+        try {
+            for (Thread killer : killers.values()) {
+                killer.join();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        files.removeSharedMemory();
+    }
+
     private void watch(int rank, Process process) {
-        processes.add(process.toHandle());
+        processes.put(rank, process.toHandle());
         files.reaper().started(process.pid());
         if (rank == plan.inputRank()) {
             input = process.getOutputStream();

@@ -1,5 +1,10 @@
 package io.jmpi.launch.host;
 
+import io.jmpi.launch.RankSignal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -16,26 +21,39 @@ import java.util.concurrent.locks.LockSupport;
  * recognised by a random name in the environment that they inherited.
  */
 final class ProcessTree {
-    private static final long TERM_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1000);
     private static final long KILL_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final int KILL_ROUNDS = 5;
 
     private final Set<ProcessHandle> members;
-    private final String marker;
+    private final List<String> markers = new ArrayList<>();
 
-    /** The marker is an environment entry, {@code NAME=value}, that only this job's processes have. */
-    ProcessTree(List<ProcessHandle> ranks, String marker) {
+    /** The markers are environment entries, {@code NAME=value}, that only these processes have all of. */
+    ProcessTree(Collection<ProcessHandle> ranks, String... markers) {
         this.members = new LinkedHashSet<>(ranks);
-        // An environment is read as bytes.
-        this.marker = new String(marker.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        for (String marker : markers) {
+            // An environment is read as bytes.
+            this.markers.add(new String(marker.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1) + '\0');
+        }
     }
 
     /** Sends SIGTERM, so that shutdown hooks run, and then SIGKILL to those that stay or were started meanwhile. */
-    void end() {
+    void end(Duration grace) {
         findMembers();
         members.forEach(ProcessHandle::destroy);
-        awaitExit(TERM_GRACE_NANOS);
+        awaitExit(grace.toNanos());
+        kill();
+    }
+
+    /** Looks again after each round, for those that were started meanwhile. */
+    void signal(RankSignal signal) {
+        Set<ProcessHandle> reached = new HashSet<>();
+        for (int round = 0; round < KILL_ROUNDS && findMembers() && !reached.containsAll(members); round++) {
+            Kill.send(signal, members.stream().filter(reached::add).toList());
+        }
+    }
+
+    void kill() {
         for (int round = 0; round < KILL_ROUNDS && findMembers(); round++) {
             members.forEach(ProcessHandle::destroyForcibly);
             awaitExit(KILL_GRACE_NANOS);
@@ -49,7 +67,7 @@ final class ProcessTree {
         }
         String[] entries = new File("/proc").list();
         for (String entry : entries == null ? new String[0] : entries) {
-            if (Character.isDigit(entry.charAt(0)) && read(entry, "environ").contains(marker)) {
+            if (Character.isDigit(entry.charAt(0)) && markers.stream().allMatch(read(entry, "environ")::contains)) {
                 ProcessHandle.of(Long.parseLong(entry)).ifPresent(members::add);
             }
         }

@@ -1,6 +1,7 @@
 package io.jmpi.launch.host;
 
 import io.jmpi.launch.Outcome;
+import java.util.Set;
 
 /** What a host reports of its ranks, from any thread. */
 public interface RankEvents {
@@ -8,6 +9,11 @@ public interface RankEvents {
     void exited(int rank, int code);
 
     void fail(Outcome failure);
+
+    /** Nothing more will be heard of a host on which these ranks were started. */
+    default void lost(String host, Set<Integer> ranks, Outcome cause) {
+        fail(cause);
+    }
 
     boolean hasFailed();
 }

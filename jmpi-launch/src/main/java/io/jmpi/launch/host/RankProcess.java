@@ -1,5 +1,6 @@
 package io.jmpi.launch.host;
 
+import io.jmpi.core.bootstrap.JobControl;
 import io.jmpi.launch.Binding;
 import io.jmpi.launch.Program;
 import io.jmpi.launch.RankJvm;
@@ -20,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class RankProcess {
     static final String JOB_VARIABLE = "JMPIEXEC_JOB";
 
+    /** Moves HotSpot's own use of SIGUSR2 to a real-time signal, which only Linux has. start.sh sets the same. */
+    private static final String HOTSPOT_SIGNAL_VARIABLE = "_JAVA_SR_SIGNUM";
+
+    private static final String HOTSPOT_SIGNAL = "58";
+
     private final HostPlan plan;
     private final RankSpec spec;
     private final int localRank;
@@ -32,6 +38,9 @@ final class RankProcess {
         this.localRank = localRank;
         inherit(inherited);
         environment.putAll(spec.environment());
+        if (System.getProperty("os.name").equals("Linux")) {
+            environment.putIfAbsent(HOTSPOT_SIGNAL_VARIABLE, HOTSPOT_SIGNAL);
+        }
         set(JOB_VARIABLE, plan.jobId());
         setBoth("PMI_RANK", "OMPI_COMM_WORLD_RANK", rank);
         setBoth("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", plan.jobSize());
@@ -83,7 +92,7 @@ final class RankProcess {
         for (Iterator<String> names = environment.keySet().iterator(); names.hasNext(); ) {
             String name = names.next();
             // A job started from inside another launcher's job must not join that one.
-            if (name.startsWith("PMI_") || name.startsWith("PMIX_") || !inherited.containsKey(name)) {
+            if (name.startsWith("PMI_") || name.startsWith("PMIX_") || name.equals(JobControl.PARENT_VARIABLE) || !inherited.containsKey(name)) {
                 names.remove();
             }
         }

@@ -56,7 +56,11 @@ final class Reaper {
               esac
               sleep 0.1
             done
-            for place; do rm -f -- "$place/jmpi-$job-"* 2>/dev/null; done
+            for place; do
+              for file in "$place/jmpi-$job-"*; do
+                case $file in "$place/jmpi-$job-name-"*) ;; *) rm -f -- "$file" 2>/dev/null ;; esac
+              done
+            done
             rm -rf -- "$folder"
             echo 'jmpiexec: the launcher was killed, so its ranks were ended' >&2
             """;
@@ -66,17 +70,24 @@ final class Reaper {
     /** It {@code speaks} on this process's standard error, and holds that open until it has cleaned up. */
     Reaper(String jobId, Path folder, String marker, List<String> sharedMemoryFolders, boolean speaks)
             throws IOException {
+        List<String> arguments = new ArrayList<>(List.of(jobId, folder.toString(), marker));
+        arguments.addAll(sharedMemoryFolders);
+        shell = shell(SCRIPT, arguments)
+                .redirectError(speaks ? Redirect.INHERIT : Redirect.DISCARD)
+                .start();
+    }
+
+    /** A shell that can outlive this process. */
+    static ProcessBuilder shell(String script, List<String> arguments) {
         List<String> command = new ArrayList<>();
         if (new File(SETSID).canExecute()) {
             command.add(SETSID);
         }
-        command.addAll(List.of("/bin/sh", "-c", SCRIPT, "jmpi-reaper", jobId, folder.toString(), marker));
-        command.addAll(sharedMemoryFolders);
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectOutput(Redirect.DISCARD)
-                .redirectError(speaks ? Redirect.INHERIT : Redirect.DISCARD);
+        command.addAll(List.of("/bin/sh", "-c", script, "jmpi-reaper"));
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(Redirect.DISCARD);
         builder.environment().put("PATH", "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", "/sbin"));
-        shell = builder.start();
+        return builder;
     }
 
     /** A rank may have cleared its environment, so its id is kept too. */

@@ -27,7 +27,7 @@ public record Host(String name, int slots, int maxSlots, Kind kind) {
     }
 
     /** Lets through only what ssh, srun and a shell all take for a plain word, and never for an option. */
-    static String checkName(String name) throws PlacementException {
+    public static String checkName(String name) throws PlacementException {
         String host = name.substring(name.indexOf('@') + 1);
         boolean valid = name.length() <= MAX_NAME_LENGTH
                 && !name.startsWith("-")

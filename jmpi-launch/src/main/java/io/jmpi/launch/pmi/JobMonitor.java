@@ -36,6 +36,10 @@ public final class JobMonitor {
     private final Map<Integer, ByteArrayOutputStream> texts = new HashMap<>();
     private final SortedMap<Integer, RankState> answers = new TreeMap<>();
     private final BitSet finished = new BitSet();
+
+    /** They count as finished too. */
+    private final BitSet dead = new BitSet();
+
     private final BitSet stalled = new BitSet();
 
     /** Not asked again until they answer, so that a stopped rank's socket never fills. */
@@ -73,9 +77,14 @@ public final class JobMonitor {
         texts.remove(rank);
         answers.remove(rank);
         asked.clear(rank);
-        finished.set(rank, isFinished);
+        finished.set(rank, isFinished || dead.get(rank));
         setStalled(rank, false);
         notifyAll();
+    }
+
+    synchronized void setDead(int rank) {
+        dead.set(rank);
+        setFinished(rank, true);
     }
 
     synchronized void onWatch(int rank, PmiRequest request, Consumer<String> reply) throws ProtocolException {
@@ -199,6 +208,8 @@ public final class JobMonitor {
             }
             waiting = asked.cardinality();
         }
-        return new JobState(size, new TreeMap<>(answers), (BitSet) finished.clone());
+        BitSet left = (BitSet) finished.clone();
+        left.andNot(dead);
+        return new JobState(size, new TreeMap<>(answers), left, (BitSet) dead.clone());
     }
 }

@@ -6,6 +6,9 @@ public interface PmiEvents {
 
     void enteredBarrier(int rank);
 
+    /** The barrier is complete, perhaps without ranks that have died. */
+    default void leftBarrier() {}
+
     void finalized(int rank);
 
     void aborted(int rank, int code);

@@ -9,6 +9,9 @@ public interface PmiHandler {
 
     void failed(String cause);
 
+    /** For the ranks that listen for deaths. */
+    DeathFeed deaths();
+
     /** For {@code jmpi status}: the job's id and summary, or else what its ranks do. Empty from a relay. */
     default String describe(boolean ranks) throws InterruptedException {
         return "";

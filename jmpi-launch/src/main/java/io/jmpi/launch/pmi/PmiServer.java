@@ -155,6 +155,10 @@ public final class PmiServer implements AutoCloseable {
             if (isPrivate && ("cmd=jmpi_job".equals(line) || "cmd=jmpi_status".equals(line))) {
                 byte[] text = handler.describe("cmd=jmpi_status".equals(line)).getBytes(StandardCharsets.UTF_8);
                 connection.accept(new String(text, StandardCharsets.ISO_8859_1));
+            } else if (isPrivate && line != null && line.startsWith("cmd=jmpi_listen ")) {
+                if (ranksById.containsKey(new PmiRequest(line).number("pmiid"))) {
+                    handler.deaths().follow(connection);
+                }
             } else if (line != null) {
                 rank = admit(new PmiRequest(line), connection, isPrivate);
                 while (rank >= 0 && (line = connection.read()) != null) {

@@ -1,12 +1,14 @@
 package io.jmpi.launch.pmi;
 
+import java.util.BitSet;
+import java.util.HexFormat;
 import java.net.ProtocolException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Answers the PMI-1 requests of one job: its key-value space and its barrier. */
-public final class PmiService implements PmiHandler {
+/** Answers the PMI-1 requests of one world: its key-value space and its barrier. */
+public final class PmiService {
     private final String name;
     private final int size;
     private final int[] applicationOfRank;
@@ -15,6 +17,9 @@ public final class PmiService implements PmiHandler {
     private final String program;
     private final Map<String, String> values = new HashMap<>();
     private final Map<Integer, Consumer<String>> inBarrier = new HashMap<>();
+
+    /** Replaced and never changed, so that reading takes no lock. */
+    private volatile BitSet dead = new BitSet();
 
     /** A service for which a deadlock is a failure like any other. */
     public PmiService(String jobId, int[] hostOfRank, int[] applicationOfRank, PmiEvents events) {
@@ -47,7 +52,7 @@ public final class PmiService implements PmiHandler {
         }
     }
 
-    @Override
+    /** As {@link PmiHandler#request}. */
     public void request(int rank, String line, Consumer<String> reply) {
         try {
             answer(rank, new PmiRequest(line), reply);
@@ -56,19 +61,31 @@ public final class PmiService implements PmiHandler {
         }
     }
 
-    @Override
-    public void failed(String cause) {
+    void failed(String cause) {
         events.failed(cause);
     }
 
-    @Override
-    public String describe(boolean ranks) throws InterruptedException {
-        return ranks
-                ? monitor.report()
-                : ProcessHandle.current().pid() + " " + size + (size == 1 ? " rank of " : " ranks of ") + program;
+    String summary() {
+        return ProcessHandle.current().pid() + " " + size + (size == 1 ? " rank of " : " ranks of ") + program;
     }
 
-    private void answer(int rank, PmiRequest request, Consumer<String> reply) throws ProtocolException {
+    /** No barrier waits for the rank from now on. */
+    public void died(int rank) {
+        monitor.setDead(rank);
+        synchronized (this) {
+            BitSet more = (BitSet) dead.clone();
+            more.set(rank);
+            dead = more;
+            inBarrier.remove(rank);
+            releaseBarrierIfFull();
+        }
+    }
+
+    boolean isDead(int rank) {
+        return dead.get(rank);
+    }
+
+    void answer(int rank, PmiRequest request, Consumer<String> reply) throws ProtocolException {
         switch (request.text("cmd")) {
             case "init" -> {
                 int rc = request.number("pmi_version") == 1 ? 0 : -1;
@@ -110,11 +127,21 @@ public final class PmiService implements PmiHandler {
     }
 
     private synchronized void enterBarrier(int rank, Consumer<String> reply) {
-        events.enteredBarrier(rank);
-        inBarrier.put(rank, reply);
-        if (inBarrier.size() == size) {
+        if (!isDead(rank)) {
+            events.enteredBarrier(rank);
+            inBarrier.put(rank, reply);
+            releaseBarrierIfFull();
+        }
+    }
+
+    private void releaseBarrierIfFull() {
+        if (inBarrier.size() + dead.cardinality() == size) {
+            events.leftBarrier();
+            String line = dead.isEmpty()
+                    ? "cmd=barrier_out rc=0"
+                    : "cmd=barrier_out rc=0 jmpi_dead=" + HexFormat.of().formatHex(dead.toByteArray());
             for (Consumer<String> waiting : inBarrier.values()) {
-                waiting.accept("cmd=barrier_out rc=0");
+                waiting.accept(line);
             }
             inBarrier.clear();
         }

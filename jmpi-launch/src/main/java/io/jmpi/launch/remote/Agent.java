@@ -1,5 +1,9 @@
 package io.jmpi.launch.remote;
 
+import io.jmpi.launch.RankSignal;
+import io.jmpi.launch.EndPolicy;
+import io.jmpi.launch.pmi.DeathFeed;
+import java.time.Duration;
 import io.jmpi.launch.Outcome;
 import io.jmpi.launch.host.LocalRanks;
 import io.jmpi.launch.host.RankEvents;
@@ -25,6 +29,7 @@ final class Agent implements RankEvents, PmiHandler {
     static final String READY = "jmpi-agent-ready";
 
     private final Link link = new Link(System.in, new FileOutputStream(FileDescriptor.out));
+    private final DeathFeed deaths = new DeathFeed();
     private volatile boolean failed;
     private volatile boolean finished;
 
@@ -69,6 +74,11 @@ final class Agent implements RankEvents, PmiHandler {
         fail(new Outcome(1, cause));
     }
 
+    @Override
+    public DeathFeed deaths() {
+        return deaths;
+    }
+
     private void run(Path depotFolder) throws IOException {
         link.sendRaw(("\n" + READY + "\n").getBytes(StandardCharsets.US_ASCII));
         Assignment assignment = Assignment.decode(link.receive().text());
@@ -88,7 +98,7 @@ final class Agent implements RankEvents, PmiHandler {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!finished) {
                 announceEnd();
-                ranks.end();
+                ranks.end(EndPolicy.GRACE_AFTER_FAILURE);
             }
             ranks.close();
         }));
@@ -98,10 +108,11 @@ final class Agent implements RankEvents, PmiHandler {
 
     /** Before the ranks are ended, lest they get the blame. The wait is short, since the link may be cut. */
     private void announceEnd() {
+        failed = true;
         try {
             Thread.ofPlatform()
                     .daemon()
-                    .start(() -> failed("its agent was told to stop"))
+                    .start(() -> link.send(new Frame(Kind.LEAVING, 0)))
                     .join(200);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -114,11 +125,19 @@ final class Agent implements RankEvents, PmiHandler {
             switch (frame.kind()) {
                 case PMI -> ranks.reply(frame.number(), frame.text());
                 case DATA -> Thread.ofPlatform().daemon().start(() -> feed(ranks.input(), frame.bytes()));
+                case DEATH -> deaths.add(frame.text());
+                case SIGNAL -> signal(ranks, RankSignal.valueOf(frame.text()));
+                case REMOVE -> ranks.kill(frame.number());
                 // On a thread of its own, since the output that is left needs this one to hear that it was taken.
-                case FINISH, KILL -> Thread.ofPlatform().start(() -> finish(ranks, frame.kind() == Kind.KILL));
+                case FINISH, KILL -> Thread.ofPlatform().start(() -> finish(ranks, frame));
                 default -> throw new IOException("unexpected " + frame.kind());
             }
         }
+    }
+
+    private void signal(LocalRanks ranks, RankSignal signal) {
+        link.excused = signal == RankSignal.STOP || (link.excused && signal != RankSignal.CONT);
+        ranks.signal(signal);
     }
 
     private void feed(OutputStream input, byte[] bytes) {
@@ -135,9 +154,9 @@ final class Agent implements RankEvents, PmiHandler {
         }
     }
 
-    private void finish(LocalRanks ranks, boolean kill) {
-        if (kill) {
-            ranks.end();
+    private void finish(LocalRanks ranks, Frame order) {
+        if (order.kind() == Kind.KILL) {
+            ranks.end(Duration.ofMillis(order.number()));
         }
         finished = true;
         ranks.drainOutput();

@@ -26,9 +26,17 @@ record Frame(Kind kind, int number, byte[] bytes) {
         EXITED,
         /** To the launcher: an exit code and a cause. */
         FAILED,
-        /** To the agent: every rank of the job has exited with 0. */
+        /** To the launcher: the agent was told to stop, and is about to end its ranks. */
+        LEAVING,
+        /** To the agent: a line for the ranks that listen for deaths. */
+        DEATH,
+        /** To the agent: the name of a signal for all ranks. */
+        SIGNAL,
+        /** To the agent: kill this rank, and all that it has started. */
+        REMOVE,
+        /** To the agent: every rank of the world has exited with 0, or has died. */
         FINISH,
-        /** To the agent: the job has failed. */
+        /** To the agent: the job has failed or is stopped. The number is the grace in milliseconds. */
         KILL,
         /** To the launcher: the ranks are gone and their output is delivered. */
         DONE

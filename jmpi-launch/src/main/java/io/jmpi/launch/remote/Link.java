@@ -31,6 +31,9 @@ final class Link {
     private volatile boolean listening;
     private volatile boolean heard;
 
+    /** Whether the other end has said that it is suspended, so that its silence means nothing. */
+    volatile boolean excused;
+
     // Guarded by this.
     private final Set<Integer> untaken = new HashSet<>();
     private boolean lost;
@@ -101,7 +104,7 @@ final class Link {
 
     /** Whether the receiving thread waits, and has got nothing since the last call. */
     boolean wasSilent() {
-        boolean silent = listening && !heard;
+        boolean silent = listening && !heard && !excused;
         heard = false;
         return silent;
     }

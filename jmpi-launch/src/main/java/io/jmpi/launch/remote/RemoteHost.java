@@ -1,5 +1,9 @@
 package io.jmpi.launch.remote;
 
+import io.jmpi.launch.RankSignal;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import io.jmpi.launch.Launcher;
 import io.jmpi.launch.Outcome;
 import io.jmpi.launch.host.HostPlan;
@@ -27,6 +31,9 @@ public final class RemoteHost {
 
     private static final long FINISH_NANOS = TimeUnit.SECONDS.toNanos(60);
 
+    /** A host that takes no signal for this long must not hold up the others. */
+    private static final long SIGNAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     /** What the hosts of a job have in common. */
     private record Shared(
             AgentStarter starter,
@@ -46,12 +53,14 @@ public final class RemoteHost {
     private final CountDownLatch answered = new CountDownLatch(1);
     private final CountDownLatch served = new CountDownLatch(1);
     private final AtomicInteger deliveries = new AtomicInteger();
+    private final Queue<Integer> removals = new ConcurrentLinkedQueue<>();
     private volatile long lastActive;
     private long patienceNanos;
 
     // Guarded by this.
     private boolean running;
     private boolean ending;
+    private boolean lost;
 
     private RemoteHost(String host, HostPlan plan, Shared job) throws IOException {
         this.host = host;
@@ -88,13 +97,41 @@ public final class RemoteHost {
         return hosts;
     }
 
+    /** Returns when it has been sent to the hosts whose ranks run, so that this process may be stopped next. */
+    public static void signalAll(List<RemoteHost> hosts, RankSignal signal) {
+        List<Thread> senders = hosts.stream()
+                .filter(RemoteHost::isRunning)
+                .map(host -> inBackground(() -> host.link.send(new Frame(Kind.SIGNAL, 0, signal.name()))))
+                .toList();
+        long deadline = System.nanoTime() + SIGNAL_NANOS;
+        try {
+            for (Thread sender : senders) {
+                sender.join(Duration.ofNanos(deadline - System.nanoTime()));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Has the rank killed with all that it started, if it is this host's. It never blocks. */
+    public void kill(int rank) {
+        if (plan.ranks().containsKey(rank) && isRunning()) {
+            removals.add(rank);
+            inBackground(this::sendRemovals);
+        }
+    }
+
     /** Tells the agent that the job is over. It never blocks, whatever has become of the host. */
-    public synchronized void beginEnd(boolean succeeded) {
+    public synchronized void beginEnd(boolean succeeded, Duration grace) {
         ending = true;
         lastActive = System.nanoTime();
-        patienceNanos = succeeded ? FINISH_NANOS : KILL_NANOS;
+        patienceNanos = lost ? KILL_NANOS : succeeded ? FINISH_NANOS : KILL_NANOS + grace.toNanos();
         if (running) {
-            inBackground(() -> link.send(new Frame(succeeded ? Kind.FINISH : Kind.KILL, 0)));
+            Frame order = new Frame(succeeded && !lost ? Kind.FINISH : Kind.KILL, (int) grace.toMillis());
+            inBackground(() -> {
+                sendRemovals();
+                link.send(order);
+            });
         } else {
             // No rank runs there, and the shell cleans up when its input ends.
             process.toHandle().destroy();
@@ -106,7 +143,7 @@ public final class RemoteHost {
         try {
             while (!isOver()) {
                 if (deliveries.get() == 0 && System.nanoTime() - lastActive > patienceNanos) {
-                    fail(1, "it has stopped answering");
+                    lose("it has stopped answering");
                     process.toHandle().destroyForcibly();
                     return;
                 }
@@ -139,8 +176,10 @@ public final class RemoteHost {
     }
 
     private void giveUp() {
-        fail(1, "no answer for " + timeoutSeconds + " s (jmpi.peer-timeout)");
+        lose("no answer for " + timeoutSeconds + " s (jmpi.peer-timeout)");
         process.toHandle().destroyForcibly();
+        // An agent that is stopped on this very host keeps the link open.
+        served.countDown();
     }
 
     private void serve() {
@@ -151,12 +190,13 @@ public final class RemoteHost {
             heartbeat.start(this::giveUp);
             stage();
             if (startRanks()) {
+                inBackground(() -> job.pmi().deaths().follow(line -> link.send(new Frame(Kind.DEATH, 0, line))));
                 relay();
             }
         } catch (EOFException e) {
-            fail(1, whyGone());
+            lose(whyGone());
         } catch (IOException | IllegalArgumentException e) {
-            fail(1, String.valueOf(e.getMessage()));
+            lose(String.valueOf(e.getMessage()));
         } finally {
             heartbeat.stop();
             answered.countDown();
@@ -200,6 +240,7 @@ public final class RemoteHost {
                 case DATA -> deliver(number, frame.bytes());
                 case EXITED -> job.events().exited(number, Integer.parseInt(frame.text()));
                 case FAILED -> fail(number, frame.text());
+                case LEAVING -> lose("its agent was told to stop");
                 default -> throw new IOException("unexpected " + frame.kind());
             }
         }
@@ -252,12 +293,43 @@ public final class RemoteHost {
         }
     }
 
+    private synchronized boolean isRunning() {
+        return running && !lost;
+    }
+
+    /** Under one lock, so that the order to finish overtakes none. */
+    private void sendRemovals() {
+        synchronized (removals) {
+            for (Integer rank = removals.poll(); rank != null; rank = removals.poll()) {
+                link.send(new Frame(Kind.REMOVE, rank));
+            }
+        }
+    }
+
+    /** A job may survive this, if the host's ranks had been started. */
+    private void lose(String cause) {
+        if (!isRunning()) {
+            fail(1, cause);
+            return;
+        }
+        synchronized (this) {
+            lost = true;
+        }
+        job.events().lost(host, plan.ranks().keySet(), new Outcome(1, "host " + host + ": " + cause));
+    }
+
+    /** What a host says after it has been given up counts for nothing. */
     private void fail(int exitCode, String cause) {
+        synchronized (this) {
+            if (lost) {
+                return;
+            }
+        }
         job.events().fail(new Outcome(exitCode, "host " + host + ": " + cause));
     }
 
     /** A platform thread, since a pipe that blocks would hold the carrier of a virtual one. */
-    private static void inBackground(Runnable work) {
-        Thread.ofPlatform().daemon().name("jmpiexec-link").start(work);
+    private static Thread inBackground(Runnable work) {
+        return Thread.ofPlatform().daemon().name("jmpiexec-link").start(work);
     }
 }
