@@ -43,7 +43,7 @@ final class Endpoint implements RmaWire {
     private int enrolled;
     private boolean stopped;
 
-    Endpoint(Domain domain, int operationCount, boolean fellBack) {
+    Endpoint(Domain domain, int operationCount, int spareOperations, boolean fellBack) {
         this.domain = domain;
         // Twice the operations, since a provider may report an injected packet's failure too.
         queue = domain.openQueue(2 * operationCount);
@@ -51,8 +51,9 @@ final class Endpoint implements RmaWire {
         endpoint = handles.endpoint;
         calls = library ? new JniCalls(domain, handles) : new ForeignCalls(domain, handles);
         error = domain.allocate(ERROR_BYTES);
-        contexts = domain.allocate(operationCount * CONTEXT_BYTES).address();
-        operations = new Operation[operationCount];
+        contexts = domain.allocate((operationCount + spareOperations) * CONTEXT_BYTES)
+                .address();
+        operations = new Operation[operationCount + spareOperations];
         card = new Card(
                 domain.provider, domain.protocol(), RdmaHost.name() + ", " + domain.offer.place(), fellBack, name());
     }

@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Frames and bulk data over a {@link Wire}. */
 final class FabricTransport implements Transport {
-    /** How many operations it enrols. */
+    /** How many operations it enrols at first, and how many more at most, in place of those that lost peers hold. */
     static final int OPERATIONS = Outbox.SLOTS + Inbox.SLOTS + RmaMover.READS;
+
+    static final int SPARE_OPERATIONS = Outbox.SPARE_SLOTS + Inbox.SPARE_SLOTS;
 
     /** How often a poll that may idle looks for a completion: a few microseconds on sockets. */
     private static final int IDLING_ATTEMPTS = 8;
@@ -36,6 +38,7 @@ final class FabricTransport implements Transport {
     private final @Nullable RmaMover mover;
     private final Sleeper sleeper;
     private final Leaving leaving;
+    private final Retirement retirement;
     private final Bursts bursts;
     private final int pieceBytes;
     private final long eagerLimit;
@@ -66,6 +69,11 @@ final class FabricTransport implements Transport {
             Settings settings,
             Bootstrap bootstrap,
             long jobKey) {
+        this(wire, waitSet, clock, new LauncherDirectory(bootstrap, launcherThread, wire.card()), settings, jobKey);
+    }
+
+    FabricTransport(Wire wire, WaitSet waitSet, Clock clock, Directory directory, Settings settings, long jobKey) {
+        this.directory = directory;
         this.wire = wire;
         this.waitSet = waitSet;
         this.clock = clock;
@@ -74,13 +82,13 @@ final class FabricTransport implements Transport {
         timeoutSeconds = settings.get(CoreSettings.PEER_TIMEOUT);
         coalesce = settings.get(FabricSettings.COALESCE).equals("on");
         pieceBytes = wire.packetBytes() - 64;
-        peers = new Peers(bootstrap, launcherThread, wire, clock);
-        directory = peers.directory;
+        peers = new Peers(directory, wire, clock);
         outbox = new Outbox(wire, clock, peers, jobKey, connectSeconds);
         inbox = new Inbox(wire, clock, peers, outbox, jobKey);
         mover = wire instanceof RmaWire rma && rma.offersReads() ? new RmaMover(rma, clock, peers) : null;
         sleeper = new Sleeper(waitSet, clock);
         leaving = new Leaving(peers, outbox, clock, wire.card().provider(), connectSeconds);
+        retirement = new Retirement(wire, clock, peers, inbox, outbox, timeoutSeconds);
         bursts = new Bursts(clock);
         // Last, since a rank can publish only once, and a failure above may lead to another provider.
         directory.publishCard();
@@ -89,6 +97,11 @@ final class FabricTransport implements Transport {
     /** Says on attaching that this rank has fallen back to TCP, unless a lower one does. */
     void explainFallBack(@Nullable String whyNotVerbs) {
         this.whyNotVerbs = whyNotVerbs;
+    }
+
+    /** For a bridge, whose numbers grow. */
+    void makeRoomFor(int peer) {
+        peers.makeRoomFor(peer);
     }
 
     @Override
@@ -254,6 +267,7 @@ final class FabricTransport implements Transport {
             pulse = new Pulse(peers, inbox, outbox, clock, timeoutSeconds);
         }
         directory.takeAnswers();
+        retirement.sweep();
         pulse.check();
     }
 
@@ -280,6 +294,7 @@ final class FabricTransport implements Transport {
         if (mover != null) {
             mover.revoke(peer);
         }
+        retirement.retireIfDue(peer);
         arrangePolling();
     }
 

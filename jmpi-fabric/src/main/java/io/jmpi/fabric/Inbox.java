@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Inbox {
     static final int SLOTS = 2 * Packet.WINDOW;
 
+    /** How many are added at most, for those that lost peers may hold. */
+    static final int SPARE_SLOTS = 64;
+
     /** More than the sequence numbers that can be open at once: a window of data and a goodbye. */
     private static final int REORDER_SPAN = 2 * Packet.WINDOW;
 
@@ -20,7 +23,6 @@ final class Inbox {
     private final Peers peers;
     private final Outbox outbox;
     private final long jobKey;
-    private final int ranks;
 
     /** The list of packets whose turn has come. */
     private @Nullable Slot firstReady;
@@ -30,6 +32,7 @@ final class Inbox {
     /** A stack of the slots that wait to be posted. */
     private @Nullable Slot unposted;
 
+    private int sparesAdded;
     private int keptEarly;
     private long packetsDropped;
 
@@ -39,7 +42,6 @@ final class Inbox {
         this.peers = peers;
         this.outbox = outbox;
         this.jobKey = jobKey;
-        ranks = peers.size();
         int packetBytes = wire.packetBytes();
         MemorySegment pool = wire.allocatePackets((long) SLOTS * packetBytes);
         for (long i = 0; i < SLOTS; i++) {
@@ -63,13 +65,36 @@ final class Inbox {
         }
     }
 
+    /** Drops the peer's packets that wait for an earlier one. */
+    void dropEarly(Peer peer) {
+        if (peer.early != null) {
+            for (Slot slot : peer.early) {
+                if (slot != null) {
+                    keptEarly--;
+                    drop(slot);
+                }
+            }
+            peer.early = null;
+        }
+    }
+
+    /** Makes up for a receive that may never end. If there are none left, the peers fall silent and so are lost. */
+    void addSpare() {
+        if (sparesAdded < SPARE_SLOTS) {
+            Slot slot = new Slot(wire.allocatePackets(wire.packetBytes()));
+            wire.enrol(slot);
+            sparesAdded++;
+            recycle(slot);
+        }
+    }
+
     boolean hasPackets() {
         return firstReady != null;
     }
 
     /** Whether every slot holds a packet that waits for an earlier one, which therefore has no slot to arrive in. */
     boolean isClogged() {
-        return keptEarly == SLOTS;
+        return keptEarly >= SLOTS;
     }
 
     long packetsDropped() {
@@ -138,11 +163,15 @@ final class Inbox {
 
     private void admit(Slot slot) {
         Packet packet = slot.packet;
-        if (!packet.accept(slot.length, jobKey, ranks)) {
+        if (!packet.accept(slot.length, jobKey, peers.size())) {
             drop(slot);
             return;
         }
         Peer peer = peers.get(packet.source);
+        if (peer.shutOut) {
+            drop(slot);
+            return;
+        }
         peer.heardFrom = true;
         int consumed = (packet.consumed - peer.acknowledged) & 0xFF; // above a window if the news is stale
         if (consumed <= peer.sendSequence - peer.acknowledged) {

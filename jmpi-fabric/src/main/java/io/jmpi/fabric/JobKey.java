@@ -3,9 +3,10 @@ package io.jmpi.fabric;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 
 /**
- * The job's secret, which is proved and never sent. One thread uses it at a time. It does HMAC-SHA256 itself, since the JDK's
+ * The secret of a job, or of two ends of bridges, which is proved and never sent. One thread uses it at a time. It does HMAC-SHA256 itself, since the JDK's
  * {@code Mac} would add the reading of policy files and of several providers to every rank's start.
  */
 final class JobKey {
@@ -22,6 +23,11 @@ final class JobKey {
     private long nonces;
 
     JobKey(long secret) {
+        this(ByteBuffer.allocate(Long.BYTES).putLong(secret).array());
+    }
+
+    /** The secret has at most 64 bytes. */
+    JobKey(byte[] secret) {
         try {
             digest = MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
@@ -32,8 +38,8 @@ final class JobKey {
         session = ByteBuffer.wrap(proofOf(new byte[0], 0)).getLong();
     }
 
-    private static byte[] padded(long secret, int pad) {
-        byte[] block = ByteBuffer.allocate(BLOCK_BYTES).putLong(secret).array();
+    private static byte[] padded(byte[] secret, int pad) {
+        byte[] block = Arrays.copyOf(secret, BLOCK_BYTES);
         for (int i = 0; i < block.length; i++) {
             block[i] = (byte) (block[i] ^ pad);
         }

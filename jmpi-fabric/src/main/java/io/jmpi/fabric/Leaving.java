@@ -8,7 +8,8 @@ import java.util.concurrent.TimeUnit;
  * discard its unsent data too.
  *
  * <p>The other ranks may yet turn to this one, and must not take it for dead. jmpiexec tells them when they ask. Under
- * another launcher they too get a goodbye; in a large job, only the two ranks next to this one do.
+ * another launcher they too get a goodbye; in a large job, only the two ranks next to this one do. A bridge tells
+ * all whom it was introduced to.
  */
 final class Leaving {
     /** A peer that has said goodbye may exit before it acknowledges ours, and not every provider reports that. */
@@ -39,7 +40,8 @@ final class Leaving {
         this.peers = peers;
         this.outbox = outbox;
         this.connectSeconds = connectSeconds;
-        mayTellAll = peers.size() <= (Offer.runsOnSockets(provider) ? ALL_TOLD_ON_SOCKETS : ALL_TOLD_ON_DEVICES);
+        mayTellAll = peers.directory.owesAllAGoodbye()
+                || peers.size() <= (Offer.runsOnSockets(provider) ? ALL_TOLD_ON_SOCKETS : ALL_TOLD_ON_DEVICES);
     }
 
     /** Whether a peer that has left last asked for an answer too long ago to be still waiting for it. */
@@ -73,7 +75,7 @@ final class Leaving {
             peers.beginLeaving();
             for (int step = 1; step < peers.size() && !peers.directory.tellsOfFinish; step++) {
                 int rank = (peers.ownRank() + step) % peers.size();
-                if (alwaysReaches(rank)) {
+                if (alwaysReaches(rank) && peers.directory.lists(rank)) {
                     peers.get(rank); // from now on it is known
                 }
             }

@@ -6,6 +6,7 @@ import io.jmpi.Rendezvous;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.GuestBootstrap;
 import io.jmpi.core.bootstrap.JoinAddress;
+import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.JoinSettings;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
@@ -16,6 +17,9 @@ import io.jmpi.core.transport.PortLine;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.fabric.join.Introductions;
 import io.jmpi.fabric.join.Joiner;
+import io.jmpi.fabric.port.ListeningPort;
+import io.jmpi.fabric.port.PortCall;
+import io.jmpi.fabric.port.PortTerms;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.net.InetAddress;
@@ -27,7 +31,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The service that joins a job with no launcher, and opens a transport between hosts: jmpi's own TCP, or libfabric. */
+/** The service that joins a job with no launcher, and opens bridges, ports, and a transport between hosts: jmpi's own TCP, or libfabric. */
 public final class NetworkProvider implements FabricProvider {
     /** For the service loader. */
     public NetworkProvider() {}
@@ -56,7 +60,7 @@ public final class NetworkProvider implements FabricProvider {
             }
             return openTcp(settings, bootstrap, new JobKey(jobKey), oneHost, whyNotVerbs);
         } catch (IOException e) {
-            throw noSocket(e);
+            throw noSocket(ErrorClass.OTHER, e);
         }
     }
 
@@ -68,7 +72,7 @@ public final class NetworkProvider implements FabricProvider {
                     : joiner(Joiner.thisRelease(), settings)
                             .join(address, Objects.requireNonNull(JoinSettings.key(settings)));
         } catch (IOException e) {
-            throw noSocket(e);
+            throw noSocket(ErrorClass.OTHER, e);
         }
     }
 
@@ -92,23 +96,44 @@ public final class NetworkProvider implements FabricProvider {
                     ? introductions.follow(joiner, key)
                     : introductions.lead(joiner, key, listener.channel(), listener.hosts());
         } catch (IOException e) {
-            throw noSocket(e);
+            throw noSocket(ErrorClass.OTHER, e);
         }
     }
 
     @Override
     public Bridge openBridge(Settings settings) {
-        throw new UnsupportedOperationException();
+        try {
+            return TcpBridge.open(Joiner.thisRelease(), settings, Clock.SYSTEM);
+        } catch (IOException e) {
+            throw noSocket(ErrorClass.PORT, e);
+        }
     }
 
     @Override
     public Port openPort(Settings settings, boolean beyondHost) {
-        throw new UnsupportedOperationException();
+        try {
+            PortTerms terms = portTerms(settings);
+            TcpListener listener = TcpListener.forOtherJobs(settings, beyondHost);
+            return ListeningPort.open(terms, listener.channel(), listener.port(), listener.hosts());
+        } catch (IOException e) {
+            throw noSocket(ErrorClass.PORT, e);
+        }
     }
 
     @Override
     public PortLine callPort(String port, Settings settings, Runnable check) {
-        throw new UnsupportedOperationException();
+        try {
+            return PortCall.make(portTerms(settings), port, check);
+        } catch (IOException e) {
+            throw noSocket(ErrorClass.PORT, e);
+        }
+    }
+
+    private static PortTerms portTerms(Settings settings) throws IOException {
+        return new PortTerms(
+                Joiner.thisRelease(),
+                Duration.ofSeconds(settings.get(FabricSettings.CONNECT_TIMEOUT)),
+                Duration.ofSeconds(settings.get(CoreSettings.PEER_TIMEOUT)));
     }
 
     private static Joiner joiner(String release, Settings settings) {
@@ -116,9 +141,11 @@ public final class NetworkProvider implements FabricProvider {
         return new Joiner(release, RdmaHost.name(), timeout);
     }
 
-    private static MpiException noSocket(IOException cause) {
+    static MpiException noSocket(ErrorClass errorClass, IOException cause) {
         return new MpiException(
-                ErrorClass.OTHER, "cannot get a socket on " + RdmaHost.name() + ": " + cause.getMessage(), cause);
+                errorClass,
+                "cannot get a socket on " + RdmaHost.name() + ": " + cause.getMessage() + ". Is ulimit -n too low?",
+                cause);
     }
 
     /** A guest's bootstrap answers at once. */
@@ -130,8 +157,8 @@ public final class NetworkProvider implements FabricProvider {
             Settings settings, Bootstrap bootstrap, JobKey key, boolean oneHost, @Nullable String whyNotVerbs)
             throws IOException {
         TcpListener listener = TcpListener.open(settings, bootstrap.rank(), bootstrap.size(), oneHost);
-        TcpWire wire =
-                new TcpWire(listener, key, Clock.SYSTEM, bootstrap.rank(), bootstrap.size(), whyNotVerbs != null);
+        TcpCircle job = new JobCircle(key, bootstrap.rank(), bootstrap.size());
+        TcpWire wire = new TcpWire(listener, job, Clock.SYSTEM, whyNotVerbs != null);
         try {
             FabricTransport transport = new FabricTransport(
                     wire, wire.waitSet, Clock.SYSTEM, executorFor(bootstrap), settings, bootstrap, key.session);
@@ -181,7 +208,8 @@ public final class NetworkProvider implements FabricProvider {
         WaitSet waitSet = null;
         try {
             domain.open(bootstrap.size());
-            endpoint = new Endpoint(domain, FabricTransport.OPERATIONS, choice.whyNotVerbs() != null);
+            endpoint = new Endpoint(
+                    domain, FabricTransport.OPERATIONS, FabricTransport.SPARE_OPERATIONS, choice.whyNotVerbs() != null);
             waitSet = new EpollSet(domain, endpoint);
             FabricTransport transport = new FabricTransport(
                     endpoint, waitSet, Clock.SYSTEM, executorFor(bootstrap), settings, bootstrap, jobKey);

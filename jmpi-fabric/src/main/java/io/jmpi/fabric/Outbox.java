@@ -3,6 +3,8 @@ package io.jmpi.fabric;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,9 @@ final class Outbox {
     private static final int DATA_SLOTS = 64;
     private static final int CONTROL_SLOTS = 32;
     static final int SLOTS = DATA_SLOTS + CONTROL_SLOTS;
+
+    /** How many are added at most, in place of those whose sends to lost peers do not end. */
+    static final int SPARE_SLOTS = 512;
 
     /** So that a few slow peers leave slots for the rest. */
     private static final int SLOTS_PER_PEER = 16;
@@ -38,6 +43,7 @@ final class Outbox {
 
     private final Pool free = new Pool();
     private final Pool freeForControl = new Pool();
+    private final List<Slot> slots = new ArrayList<>();
     private final ArrayDeque<Peer> unposted = new ArrayDeque<>();
 
     /** Whether {@link #postDeferred} has anything to try. */
@@ -65,9 +71,42 @@ final class Outbox {
         for (long at = memory.byteSize() - slotBytes; at >= 0; at -= slotBytes) {
             Slot slot = new Slot(memory.asSlice(at, slotBytes), home);
             wire.enrol(slot);
+            slots.add(slot);
+            home.usable++;
             slot.next = home.top;
             home.top = slot;
         }
+    }
+
+    /** Drops what is queued for a peer that takes no frames, and stops counting on the end of what is in flight to it. */
+    void abandon(Peer peer) {
+        post(peer);
+        for (int i = 0; i < slots.size() && peer.slots > 0; i++) {
+            Slot slot = slots.get(i);
+            if (slot.inFlight && !slot.stranded && peer.equals(slot.peer)) {
+                slot.stranded = true;
+                slot.home.usable--;
+                bytesInFlight -= slot.length;
+            }
+        }
+    }
+
+    /** Replaces the slots that {@link #abandon} has stranded, while there are spares. */
+    void replenish() {
+        replenish(free, DATA_SLOTS, packetBytes);
+        replenish(freeForControl, CONTROL_SLOTS, Packet.HEADER_BYTES);
+    }
+
+    private void replenish(Pool pool, int wanted, int slotBytes) {
+        int count = Math.min(wanted - pool.usable, SLOTS + SPARE_SLOTS - slots.size());
+        if (count > 0) {
+            carve(wire.allocatePackets((long) count * slotBytes), slotBytes, pool);
+        }
+    }
+
+    /** Whether so few slots are usable that one slow peer could hold them all. */
+    boolean isExhausted() {
+        return free.usable <= SLOTS_PER_PEER || freeForControl.usable == 0;
     }
 
     /** Queues a frame, and returns the length of its packet, or 0 if there is no room. Then post or defer. */
@@ -216,6 +255,7 @@ final class Outbox {
         if (injected) {
             slot.release();
         } else {
+            slot.inFlight = true;
             bytesInFlight += slot.length;
         }
         return true;
@@ -250,6 +290,9 @@ final class Outbox {
     /** Free slots: a stack, so that the one in use stays in the cache. */
     private static final class Pool {
         private @Nullable Slot top;
+
+        /** Its slots, free or not, but for the stranded ones. */
+        private int usable;
     }
 
     /** The buffer of one outgoing packet. */
@@ -259,6 +302,10 @@ final class Outbox {
         private int length = Packet.HEADER_BYTES;
         private int type;
         private @Nullable Peer peer;
+        private boolean inFlight;
+
+        /** In flight to a peer that has retired. It may never come back. */
+        private boolean stranded;
 
         /** In its pool, or in its peer's queue. */
         private @Nullable Slot next;
@@ -271,7 +318,13 @@ final class Outbox {
 
         @Override
         void onComplete(long unused) {
-            bytesInFlight -= length;
+            if (stranded) {
+                stranded = false;
+                home.usable++;
+            } else {
+                bytesInFlight -= length;
+            }
+            inFlight = false;
             release();
         }
 

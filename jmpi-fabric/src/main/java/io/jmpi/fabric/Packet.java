@@ -122,6 +122,11 @@ final class Packet implements Payload {
         }
     }
 
+    /** Replaces the source of a packet that has arrived, in a buffer of the host's byte order. */
+    static void stampSource(ByteBuffer packet, int source) {
+        packet.putLong(Long.BYTES, (packet.getLong(Long.BYTES) & -1L << Integer.SIZE) | source);
+    }
+
     /** Reads the header of what has arrived. Unless this returns true for a whole packet of this job, nothing may be used. */
     boolean accept(long length, long jobKey, int ranks) {
         if (length < HEADER_BYTES || length > capacity) {

@@ -102,6 +102,11 @@ final class Peer {
     @Nullable
     String lostBecause;
 
+    /** Whether {@link Retirement} has taken back what it held, and whether its packets are dropped from then on. */
+    boolean retired;
+
+    boolean shutOut;
+
     Peer(int rank) {
         this.rank = rank;
     }

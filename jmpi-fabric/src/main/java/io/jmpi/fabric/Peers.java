@@ -1,12 +1,11 @@
 package io.jmpi.fabric;
 
-import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Transport;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The peers that this rank has dealt with. State is made, and an address asked for, on first use. */
@@ -20,19 +19,19 @@ final class Peers implements Directory.Listener {
     private final Wire wire;
     private final Clock clock;
     private final Card own;
-    private final @Nullable Peer[] byRank;
+    private @Nullable Peer[] byRank;
     private final List<Peer> known = new ArrayList<>();
     private final List<Peer> unreported = new ArrayList<>();
     private boolean leaving;
     private @Nullable String whyAllLost;
 
-    Peers(Bootstrap bootstrap, Executor launcherThread, Wire wire, Clock clock) {
+    Peers(Directory directory, Wire wire, Clock clock) {
+        this.directory = directory;
         this.wire = wire;
         this.clock = clock;
-        ownRank = bootstrap.rank();
-        byRank = new Peer[bootstrap.size()];
+        ownRank = directory.ownRank;
+        byRank = new Peer[directory.size()];
         own = wire.card();
-        directory = new Directory(bootstrap, launcherThread, own, this);
     }
 
     /** From now on, a peer with which no frame was exchanged is given up in silence. */
@@ -43,7 +42,7 @@ final class Peers implements Directory.Listener {
     void askWhetherFinished(Peer peer) {
         if (!peer.left && directory.tellsOfFinish) {
             peer.finishQuestions++;
-            directory.askWhetherFinished(peer);
+            directory.askWhetherFinished(peer, this);
         }
     }
 
@@ -66,8 +65,24 @@ final class Peers implements Directory.Listener {
         return byRank.length;
     }
 
+    /** For a bridge, whose numbers grow. */
+    void makeRoomFor(int rank) {
+        if (rank >= byRank.length) {
+            byRank = Arrays.copyOf(byRank, Math.max(rank + 1, 2 * byRank.length));
+        }
+    }
+
+    /** A peer stays on this list until the {@link Retirement#sweep} after it has retired. */
     List<Peer> known() {
         return known;
+    }
+
+    int countTakingFrames() {
+        int count = 0;
+        for (Peer peer : known) {
+            count += peer.takesFrames() ? 1 : 0;
+        }
+        return count;
     }
 
     boolean hasLeft(int rank) {
@@ -87,7 +102,7 @@ final class Peers implements Directory.Listener {
         if (whyAllLost != null) {
             lose(peer, whyAllLost);
         } else {
-            directory.fetchCard(peer);
+            directory.fetchCard(peer, this);
         }
         return peer;
     }
@@ -151,8 +166,8 @@ final class Peers implements Directory.Listener {
     /** Gives the peer up. Errors after its goodbye only show that it has exited. */
     void lose(Peer peer, String cause) {
         if (peer.lostBecause == null) {
-            peer.lostBecause =
-                    "from " + own.place() + (peer.card == null ? "" : " to " + peer.card.place()) + ": " + cause;
+            peer.lostBecause = "from " + wire.card().place() + (peer.card == null ? "" : " to " + peer.card.place())
+                    + ": " + cause;
             // A peer that refuses packets may have been gone for a while already.
             peer.lossDueAt = (peer.refused ? peer.refusedSince : clock.nanos()) + Transport.LOSS_DELAY_NANOS;
             if (!peer.left && (peer.hasFrames || !leaving)) {
@@ -167,12 +182,21 @@ final class Peers implements Directory.Listener {
         unreported.remove(peer);
     }
 
-    /** The wire has stopped. */
+    /** The wire has stopped, or is of no more use. */
     void loseAll(String cause) {
         whyAllLost = cause;
         for (Peer peer : known) {
             lose(peer, cause);
         }
+    }
+
+    boolean areAllLost() {
+        return whyAllLost != null;
+    }
+
+    /** Whether the peer is lost, and the engine knows that or need not. */
+    boolean isWrittenOff(Peer peer) {
+        return peer.lostBecause != null && !unreported.contains(peer);
     }
 
     boolean hasLosses() {

@@ -52,7 +52,7 @@ final class Pulse {
         long gap = Math.min(now - lastCheck, LONGEST_GAP_NANOS);
         lastCheck = now;
         long timeout = TimeUnit.SECONDS.toNanos(timeoutSeconds);
-        int slowing = Math.ceilDiv(peers.known().size(), PEERS_PER_BEAT);
+        int slowing = Math.ceilDiv(peers.countTakingFrames(), PEERS_PER_BEAT);
         for (Peer peer : peers.known()) {
             peers.consultWire(peer);
             boolean unsure = !peer.left && (peer.refused || !peer.hasAnswered() || peer.lostBecause != null);

@@ -37,7 +37,7 @@ final class RmaMover implements BulkMover {
     private final ArrayDeque<Read> idle = new ArrayDeque<>(READS);
     private final ArrayDeque<Pull> waiting = new ArrayDeque<>();
 
-    /** They end only when the loss of their peer may be told. */
+    /** They end only when the loss of their peer may be told, or is known. */
     private final ArrayDeque<Pull> failed = new ArrayDeque<>();
 
     private final ArrayDeque<Pull> ended = new ArrayDeque<>();
@@ -103,8 +103,9 @@ final class RmaMover implements BulkMover {
     /** Posts the reads that wait, and calls the completions that are due. Returns how many of those. */
     int advance() {
         postReads();
-        while (!failed.isEmpty() && clock.nanos() - failed.getFirst().peer.lossDueAt >= 0) {
-            ended.addLast(failed.removeFirst());
+        for (int left = failed.size(); left > 0; left--) {
+            Pull pull = failed.removeFirst();
+            (pull.peer.retired || clock.nanos() - pull.peer.lossDueAt >= 0 ? ended : failed).addLast(pull);
         }
         int count = ended.size();
         for (int i = 0; i < count; i++) {

@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes connections, and hands those that prove the job's key to their peer's link. The rest are closed. */
+/** Takes connections, and hands those that prove their key to their peer's link. The rest are closed. */
 final class TcpAcceptor {
     /** The room for strangers, beside some for each peer, which may dial several addresses. */
     static final int SPARE_CALLERS = 128;
@@ -15,15 +17,19 @@ final class TcpAcceptor {
     private static final int CALLERS_FOR_EACH_PEER = 4;
 
     private final TcpWire wire;
-    private final ServerSocketChannel listener;
+    private final List<ServerSocketChannel> listeners = new ArrayList<>();
     private final ArrayDeque<Caller> callers = new ArrayDeque<>();
 
     /** How many were closed for a wrong greeting or proof, or for none. */
     long refused;
 
-    TcpAcceptor(TcpWire wire, ServerSocketChannel listener) {
+    TcpAcceptor(TcpWire wire) {
         this.wire = wire;
-        this.listener = listener;
+    }
+
+    /** It takes over the listener. */
+    void add(ServerSocketChannel listener) {
+        listeners.add(listener);
     }
 
     boolean isBusy() {
@@ -31,7 +37,7 @@ final class TcpAcceptor {
     }
 
     /** Takes fewer than it may keep, so that each is heard once before it can be closed. */
-    void accept(long now) {
+    void accept(ServerSocketChannel listener, long now) {
         for (int i = 0; i < SPARE_CALLERS / 4; i++) {
             SocketChannel channel;
             try {
@@ -44,10 +50,10 @@ final class TcpAcceptor {
             if (channel == null) {
                 return;
             }
-            if (callers.size() >= SPARE_CALLERS + CALLERS_FOR_EACH_PEER * wire.ranks()) {
+            if (callers.size() >= SPARE_CALLERS + CALLERS_FOR_EACH_PEER * wire.circle.size()) {
                 dropOne();
             }
-            Caller caller = new Caller(new TcpHandshake(channel, wire.key, now));
+            Caller caller = new Caller(new TcpHandshake(channel, wire.circle, now));
             try {
                 caller.handshake.configure();
                 callers.addLast(caller);
@@ -96,7 +102,9 @@ final class TcpAcceptor {
         for (Caller caller : callers) {
             Sockets.discard(caller.handshake.channel);
         }
-        Sockets.discard(listener);
+        for (ServerSocketChannel listener : listeners) {
+            Sockets.discard(listener);
+        }
     }
 
     private final class Caller {
@@ -113,7 +121,7 @@ final class TcpAcceptor {
         boolean advance(long now) throws IOException {
             handshake.requireInTime(now);
             if (link == null) {
-                int from = handshake.takeHello(wire.rank, wire.ranks());
+                int from = handshake.takeHello();
                 if (from < 0) {
                     return false;
                 }
@@ -129,9 +137,8 @@ final class TcpAcceptor {
             if (link.failure != 0) {
                 throw new IOException("the peer has been given up");
             }
-            // If both have dialled and proved, the lower rank's connection wins. The other may be heard only
-            // afterwards.
-            if (link.connections != connectionsAtHello || (link.isProving() && wire.rank < link.rank)) {
+            // If both have dialled and proved, one end's connection wins. The other may be heard only afterwards.
+            if (link.connections != connectionsAtHello || (link.isProving() && wire.circle.precedes(link.rank))) {
                 throw new IOException("the peers have another connection");
             }
             link.disconnect(); // the peer knows of a break that this rank has not seen

@@ -1,7 +1,7 @@
 package io.jmpi.fabric;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
+import java.lang.foreign.SegmentAllocator;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -106,15 +106,15 @@ final class TcpBacklog {
         }
     }
 
-    /** The free chunks of all peers: a stack, so that those in use stay in the cache. They last as long as the arena. */
+    /** The free chunks of all peers: a stack, so that those in use stay in the cache. They last as long as the wire. */
     static final class Pool {
-        private final Arena arena;
+        private final SegmentAllocator memory;
         private final int chunkBytes;
         private final ArrayDeque<Chunk> forRecords = new ArrayDeque<>();
         private final ArrayDeque<Chunk> forPieces = new ArrayDeque<>();
 
-        Pool(Arena arena, int packetBytes) {
-            this.arena = arena;
+        Pool(SegmentAllocator memory, int packetBytes) {
+            this.memory = memory;
             chunkBytes = TcpRecords.HEADER_BYTES + packetBytes;
         }
 
@@ -122,7 +122,7 @@ final class TcpBacklog {
             Chunk free = (forPiece ? forPieces : forRecords).pollFirst();
             return free != null
                     ? free
-                    : new Chunk(TcpWire.viewOf(arena.allocate(forPiece ? TcpRecords.HEADER_BYTES : chunkBytes)));
+                    : new Chunk(TcpWire.viewOf(memory.allocate(forPiece ? TcpRecords.HEADER_BYTES : chunkBytes)));
         }
 
         private void giveBack(Chunk chunk) {

@@ -109,7 +109,7 @@ final class TcpDialler {
                     return false;
                 }
                 attemptedAt = now;
-                handshake = new TcpHandshake(openSocket(), wire.key, now);
+                handshake = new TcpHandshake(openSocket(), wire.circle, now);
                 handshake.configure();
                 handshake.channel.connect(address);
             }
@@ -119,7 +119,7 @@ final class TcpDialler {
                 if (!attempt.channel.finishConnect()) {
                     return false;
                 }
-                attempt.sendHello(wire.rank, link.rank);
+                attempt.sendHello(link.rank);
             }
             if (proving == null && (attempt.hasChallenge() || attempt.takeChallenge())) {
                 proving = this;

@@ -8,13 +8,15 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One end of a new connection, until both have proved the job's key. No call waits. The four messages, in network order:
+ * One end of a new connection, until both have proved their key. No call waits. The four messages, in network order:
  *
  * <pre>
- * hello      dialler    magic (8)  session (8)  from (4)  to (4)  nonce (8)
+ * hello      dialler    magic (8)  both ends, as {@link TcpCircle} names them (16)  nonce (8)
  * challenge  acceptor   magic (8)  nonce (8)
  * proof      dialler    received (8)  HMAC (32)
  * proof      acceptor   received (8)  HMAC (32)
@@ -37,16 +39,19 @@ final class TcpHandshake {
 
     final SocketChannel channel;
 
-    private final JobKey key;
+    private final TcpCircle circle;
     private final long startedAt;
     private final ByteBuffer text = ByteBuffer.allocate(CHALLENGE_END + 2 * PROOF_BYTES);
+
+    /** Known from the hello on. */
+    private @Nullable JobKey key;
 
     /** The length of the whole messages in the text. */
     private int done;
 
-    TcpHandshake(SocketChannel channel, JobKey key, long now) {
+    TcpHandshake(SocketChannel channel, TcpCircle circle, long now) {
         this.channel = channel;
-        this.key = key;
+        this.circle = circle;
         startedAt = now;
     }
 
@@ -69,24 +74,31 @@ final class TcpHandshake {
         return done >= CHALLENGE_END;
     }
 
-    void sendHello(int from, int to) throws IOException {
-        text.putLong(HELLO).putLong(key.session).putInt(from).putInt(to).putLong(key.newNonce());
+    void sendHello(int peer) throws IOException {
+        key = circle.keyFor(peer);
+        circle.nameEnds(text.putLong(HELLO), peer);
+        text.putLong(key().newNonce());
         send();
     }
 
-    /** Returns the dialler's rank, or -1 if it has not come yet. */
-    int takeHello(int rank, int ranks) throws IOException {
+    /** Returns the dialler's number, or -1 if it has not come yet. */
+    int takeHello() throws IOException {
         if (!take(HELLO_END)) {
             return -1;
         }
-        int from = text.getInt(16);
-        require(text.getLong(0) == HELLO && text.getLong(8) == key.session && text.getInt(20) == rank);
-        require(from >= 0 && from < ranks && from != rank);
+        require(text.getLong(0) == HELLO);
+        int from = circle.diallerOf(text.slice(Long.BYTES, TcpCircle.NAMES_BYTES));
+        require(from >= 0);
+        key = circle.keyFor(from);
         return from;
     }
 
+    private JobKey key() {
+        return Objects.requireNonNull(key);
+    }
+
     void sendChallenge() throws IOException {
-        text.putLong(CHALLENGE).putLong(key.newNonce());
+        text.putLong(CHALLENGE).putLong(key().newNonce());
         send();
     }
 
@@ -97,7 +109,7 @@ final class TcpHandshake {
     }
 
     void sendProof(long received) throws IOException {
-        text.putLong(received).put(key.proofOf(text.array(), text.position()));
+        text.putLong(received).put(key().proofOf(text.array(), text.position()));
         send();
     }
 
@@ -108,7 +120,7 @@ final class TcpHandshake {
         }
         int signed = done - JobKey.PROOF_BYTES;
         require(MessageDigest.isEqual(
-                key.proofOf(text.array(), signed), Arrays.copyOfRange(text.array(), signed, done)));
+                key().proofOf(text.array(), signed), Arrays.copyOfRange(text.array(), signed, done)));
         long received = text.getLong(signed - Long.BYTES);
         require(received >= 0);
         return received;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
@@ -170,6 +171,19 @@ final class TcpLink {
         return true;
     }
 
+    /** Frees the receive that a packet holds which has stopped halfway. The next connection brings it again. */
+    void resetIfStuck() {
+        if (channel != null && reader != null && reader.isStuckAmidPacket()) {
+            try {
+                channel.setOption(StandardSocketOptions.SO_LINGER, 0); // an orderly end would acknowledge a goodbye
+            } catch (IOException _) {
+                // It is broken already.
+            }
+            disconnect();
+            dial();
+        }
+    }
+
     private void dial() {
         if (dialler == null && address != null && failure == 0) {
             dialler = new TcpDialler(wire, this, address, wire.clock.nanos());
@@ -228,6 +242,15 @@ final class TcpLink {
         close();
         backlog.clear();
         transfers.fail(failure);
+    }
+
+    /** Ends it for good, and gives its buffers back. */
+    void release() {
+        fail(GIVEN_UP);
+        if (reader != null) {
+            wire.reuse(reader.buffers());
+            reader = null;
+        }
     }
 
     void close() {

@@ -29,6 +29,9 @@ record TcpListener(ServerSocketChannel channel, int port, List<InetAddress> host
     /** More would only delay the error for a host that cannot be reached. */
     private static final int MOST_ADDRESSES = 16;
 
+    /** How many the kernel keeps until they are accepted. */
+    private static final int CALLERS_FROM_OTHER_JOBS = 1024;
+
     static TcpListener open(Settings settings, int rank, int ranks, boolean oneHost) throws IOException {
         InterfaceFilter filter = settings.get(FabricSettings.INTERFACE);
         List<InetAddress> hosts = oneHost && filter.isAny()
@@ -54,6 +57,18 @@ record TcpListener(ServerSocketChannel channel, int port, List<InetAddress> host
                         + "\", and each rank needs one, but " + RdmaHost.name() + " gives none: "
                         + Objects.requireNonNull(failure).getMessage(),
                 failure);
+    }
+
+    /** For a bridge or a port. */
+    static TcpListener forOtherJobs(Settings settings, boolean beyondHost) throws IOException {
+        try {
+            return open(settings, 0, CALLERS_FROM_OTHER_JOBS, !beyondHost);
+        } catch (MpiException e) {
+            String cure = e.getCause() instanceof BindException
+                    ? ". An open port takes one more, and a rank that meets other jobs up to two: widen the range"
+                    : "";
+            throw new MpiException(ErrorClass.PORT, "cannot listen for other jobs: " + e.getMessage() + cure, e);
+        }
     }
 
     private static ServerSocketChannel listen(@Nullable InetAddress only, int port, int ranks) throws IOException {

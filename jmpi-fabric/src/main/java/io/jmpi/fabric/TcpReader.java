@@ -4,6 +4,7 @@ import static io.jmpi.fabric.TcpRecords.HEADER_BYTES;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.foreign.SegmentAllocator;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -24,6 +25,7 @@ final class TcpReader {
     private final TcpLink link;
     private final ByteBuffer staged;
     private final ByteBuffer request;
+    private final boolean stampsSource;
 
     /** The place of the record that is incomplete, and the staging buffer, which is empty meanwhile. */
     private final ByteBuffer[] restAndStaged;
@@ -34,17 +36,41 @@ final class TcpReader {
     private int kind;
     private @Nullable Operation receive;
 
-    TcpReader(TcpWire wire, TcpLink link, ByteBuffer staged, ByteBuffer request) {
+    /** How far the stream had come at the last {@link #isStuckAmidPacket}. */
+    private long lastSeen = -1;
+
+    /** A reader's native memory, which the next one reuses. */
+    record Buffers(ByteBuffer staged, ByteBuffer request) {
+        Buffers(SegmentAllocator memory) {
+            this(
+                    TcpWire.viewOf(memory.allocate(STAGING_BYTES)),
+                    TcpWire.viewOf(memory.allocate(TcpRecords.REQUEST_BYTES)));
+        }
+    }
+
+    TcpReader(TcpWire wire, TcpLink link, Buffers buffers) {
         this.wire = wire;
         this.link = link;
-        this.staged = staged;
-        this.request = request;
+        staged = buffers.staged.clear();
+        request = buffers.request;
+        stampsSource = wire.circle.hasOwnNumbers();
         restAndStaged = new ByteBuffer[] {staged, staged};
     }
 
     /** Where a new connection must go on. A piece counts as far as it has come, since it may take longer than a connection lasts. */
     long received() {
         return received + (isAmidPiece() ? HEADER_BYTES + restAndStaged[0].position() : 0);
+    }
+
+    Buffers buffers() {
+        return new Buffers(staged, request);
+    }
+
+    /** Whether it holds a receive for a packet of which nothing more has come since the last call. */
+    boolean isStuckAmidPacket() {
+        long before = lastSeen;
+        lastSeen = receive == null ? -1 : received + restAndStaged[0].position();
+        return receive != null && lastSeen == before;
     }
 
     private boolean isAmidPiece() {
@@ -140,6 +166,9 @@ final class TcpReader {
         Operation packet = receive;
         if (packet != null) {
             receive = null;
+            if (stampsSource) {
+                Packet.stampSource(wire.bufferOf(packet), link.rank);
+            }
             packet.onComplete(length);
         } else if (kind == TcpRecords.PIECE) {
             link.transfers.onPiece(length);
@@ -153,6 +182,7 @@ final class TcpReader {
     /** The connection has gone. The next one brings again whatever follows {@link #received()}. */
     void dropPartial() {
         staged.clear();
+        lastSeen = -1;
         filling = isAmidPiece();
         if (receive != null) {
             wire.receive(receive);

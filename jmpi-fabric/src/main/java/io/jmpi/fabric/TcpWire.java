@@ -6,14 +6,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -34,22 +37,25 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     /** Each request acknowledges the stream so far, in 32 bits. So what is unacknowledged must stay well below 2 GiB. */
     private static final long MOST_BYTES_REQUESTED = 1 << 30;
 
-    final int rank;
-    final JobKey key;
+    /** A packet that stops halfway for this long gives up its receive, if there is no other. Its host may be cut off. */
+    private static final long STUCK_NANOS = 1_000_000_000;
+
+    final TcpCircle circle;
     final Clock clock;
     final SelectorSet waitSet;
     final TcpExposures exposures = new TcpExposures();
 
-    private final TcpListener listener;
     private final TcpAcceptor acceptor;
     private final Selector selector;
-    private final Card card;
+    private final boolean fellBack;
     private final Arena arena;
+    private final SegmentAllocator linkMemory = new LinkMemory();
     private final TcpBacklog.Pool chunks;
+    private final ArrayDeque<TcpReader.Buffers> freeReaderBuffers = new ArrayDeque<>();
     private final ByteBuffer request =
             ByteBuffer.allocate(TcpRecords.REQUEST_BYTES).order(ByteOrder.nativeOrder());
 
-    private final @Nullable TcpLink[] links;
+    private @Nullable TcpLink[] links;
     private final List<TcpLink> connected = new ArrayList<>();
 
     /** The links that need polls. */
@@ -63,7 +69,13 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
 
     private final ArrayDeque<Sent> sends = new ArrayDeque<>();
 
+    // Of the latest listener.
+    private List<InetAddress> hosts;
+    private Card card;
+
     private long nextLook;
+    private long nextLookForStuck;
+    private long linkBytes;
     private int selectedWork;
     private long connectionsMade;
     private @Nullable String trouble;
@@ -73,12 +85,11 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
 
     /** It takes over the listener, also if it throws. */
     @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
-    TcpWire(TcpListener listener, JobKey key, Clock clock, int rank, int ranks, boolean fellBack) throws IOException {
-        this.listener = listener;
-        this.key = key;
+    TcpWire(TcpListener listener, TcpCircle circle, Clock clock, boolean fellBack) throws IOException {
+        this.circle = circle;
+        this.fellBack = fellBack;
         this.clock = clock;
-        this.rank = rank;
-        links = new TcpLink[ranks];
+        links = new TcpLink[circle.size()];
         Selector first = null;
         try {
             first = Selector.open();
@@ -93,12 +104,40 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
         }
         selector = first;
         waitSet.add(listener.channel());
-        acceptor = new TcpAcceptor(this, listener.channel());
+        acceptor = new TcpAcceptor(this);
+        acceptor.add(listener.channel());
         arena = Arena.ofShared();
-        chunks = new TcpBacklog.Pool(arena, packetBytes());
-        byte[] name = new TcpAddress(key.session, rank, listener.port(), listener.hosts()).encode();
-        card = new Card(Offer.OWN_TCP, PROTOCOL, RdmaHost.name() + ", " + listener.place(), fellBack, name);
+        chunks = new TcpBacklog.Pool(linkMemory, packetBytes());
+        hosts = listener.hosts();
+        card = cardOf(listener);
         nextLook = clock.nanos();
+        nextLookForStuck = nextLook;
+    }
+
+    private Card cardOf(TcpListener listener) {
+        byte[] name = circle.addressAt(listener).encode();
+        return new Card(Offer.OWN_TCP, PROTOCOL, RdmaHost.name() + ", " + listener.place(), fellBack, name);
+    }
+
+    /** From now on its card names this listener. It takes that over, also if it throws. */
+    void listenAlso(TcpListener listener) throws IOException {
+        try {
+            listener.channel().register(selector, SelectionKey.OP_ACCEPT);
+        } catch (IOException | RuntimeException e) {
+            Sockets.discard(listener.channel());
+            throw e;
+        }
+        waitSet.add(listener.channel());
+        acceptor.add(listener.channel());
+        hosts = listener.hosts();
+        card = cardOf(listener);
+    }
+
+    /** For a bridge, whose numbers grow. */
+    void makeRoomFor(int peer) {
+        if (peer >= links.length) {
+            links = Arrays.copyOf(links, Math.max(peer + 1, 2 * links.length));
+        }
     }
 
     @Override
@@ -258,12 +297,18 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
         if (ready.attachment() instanceof TcpLink link) {
             selectedWork += link.read() ? 1 : 0;
         } else if (clock.nanos() - nextLook >= 0) {
-            acceptor.accept(clock.nanos());
+            acceptor.accept((ServerSocketChannel) ready.channel(), clock.nanos());
         }
     }
 
     private int look(long now) {
         int work = select();
+        if (receives.isEmpty() && now - nextLookForStuck >= 0) {
+            nextLookForStuck = now + STUCK_NANOS;
+            for (int i = connected.size() - 1; i >= 0; i--) { // one that is reset leaves the list
+                connected.get(i).resetIfStuck();
+            }
+        }
         long start = clock.nanos();
         work += acceptor.advance(now) + settle(true, now);
         long end = clock.nanos();
@@ -322,6 +367,13 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     }
 
     @Override
+    public boolean release(int rank) {
+        link(rank).release();
+        circle.dismiss(rank);
+        return true;
+    }
+
+    @Override
     public @Nullable String ownTrouble() {
         return trouble;
     }
@@ -338,13 +390,14 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
 
     @Override
     public String transportName() {
-        return "tcp";
+        return circle.transportName();
     }
 
     @Override
     public void addCounters(Map<String, Long> counters) {
-        counters.put("tcp.connections.made", connectionsMade);
-        counters.put("tcp.connections.refused", acceptor.refused);
+        counters.put(transportName() + ".connections.made", connectionsMade);
+        counters.put(transportName() + ".connections.bytes", linkBytes);
+        counters.put(transportName() + ".connections.refused", acceptor.refused);
     }
 
     /** After the wait set's. */
@@ -362,12 +415,8 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
 
     // The rest is for its parts.
 
-    int ranks() {
-        return links.length;
-    }
-
     List<InetAddress> hosts() {
-        return listener.hosts();
+        return hosts;
     }
 
     TcpLink link(int peer) {
@@ -406,11 +455,12 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     }
 
     TcpReader newReader(TcpLink link) {
-        return new TcpReader(
-                this,
-                link,
-                viewOf(arena.allocate(TcpReader.STAGING_BYTES)),
-                viewOf(arena.allocate(TcpRecords.REQUEST_BYTES)));
+        TcpReader.Buffers free = freeReaderBuffers.pollFirst();
+        return new TcpReader(this, link, free != null ? free : new TcpReader.Buffers(linkMemory));
+    }
+
+    void reuse(TcpReader.Buffers buffers) {
+        freeReaderBuffers.push(buffers);
     }
 
     boolean hasReceives() {
@@ -437,5 +487,14 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
 
     static ByteBuffer viewOf(MemorySegment memory) {
         return memory.asByteBuffer().order(ByteOrder.nativeOrder());
+    }
+
+    /** Counts what the links take of the arena. */
+    private final class LinkMemory implements SegmentAllocator {
+        @Override
+        public MemorySegment allocate(long bytes, long alignment) {
+            linkBytes += bytes;
+            return arena.allocate(bytes, alignment);
+        }
     }
 }

@@ -74,6 +74,15 @@ interface Wire {
         return true;
     }
 
+    /**
+     * Ends all dealings with the peer for good, and frees what it held. It goes by its rank, since its address may be unknown.
+     *
+     * @return false if a receive may stay taken for ever by a packet of which only a part has come
+     */
+    default boolean release(int rank) {
+        return false;
+    }
+
     /** Why this endpoint last failed to make or take a connection, if the cause was its own. */
     default @Nullable String ownTrouble() {
         return null;

@@ -17,8 +17,9 @@ import java.util.SplittableRandom;
 /** A {@link TcpWire} on loopback that sends numbered packets, and checks that each peer's come whole, once and in order. */
 final class TcpEnd implements AutoCloseable {
     /** So few that packets often wait for one, but enough for all peers of a test to be amid a packet. */
-    private static final int RECEIVES = 4;
+    static final int RECEIVES = 4;
 
+    final int rank;
     final TcpWire wire;
     final int[] sent;
     final int[] received;
@@ -31,7 +32,8 @@ final class TcpEnd implements AutoCloseable {
 
     TcpEnd(int rank, int ranks, long secret, Clock clock, Map<String, String> settings) throws IOException {
         TcpListener listener = TcpListener.open(Settings.ofProcess(settings), rank, ranks, true);
-        wire = new TcpWire(listener, new JobKey(secret), clock, rank, ranks, false);
+        wire = new TcpWire(listener, new JobCircle(new JobKey(secret), rank, ranks), clock, false);
+        this.rank = rank;
         sent = new int[ranks];
         received = new int[ranks];
         outgoing = newBuffer();
@@ -68,7 +70,7 @@ final class TcpEnd implements AutoCloseable {
     }
 
     private int fill(int peer) {
-        byte[] packet = packet(wire.rank, sent[peer]);
+        byte[] packet = packet(rank, sent[peer]);
         outgoing.buffer.copyFrom(MemorySegment.ofArray(packet));
         return packet.length;
     }

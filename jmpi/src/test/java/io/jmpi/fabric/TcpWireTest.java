@@ -108,8 +108,8 @@ class TcpWireTest {
     }
 
     private void deliver(TcpEnd from, TcpEnd to) throws IOException {
-        runUntil(() -> from.sendTo(to.wire.rank) == 0);
-        runUntil(() -> to.received[from.wire.rank] == from.sent[to.wire.rank]);
+        runUntil(() -> from.sendTo(to.rank) == 0);
+        runUntil(() -> to.received[from.rank] == from.sent[to.rank]);
     }
 
     private SocketChannel connectTo(TcpEnd end) throws IOException {
@@ -134,10 +134,10 @@ class TcpWireTest {
         }
         for (TcpEnd from : ends) {
             for (TcpEnd to : ends) {
-                int goal = from.equals(to) ? 0 : from.sent[to.wire.rank] + 1;
+                int goal = from.equals(to) ? 0 : from.sent[to.rank] + 1;
                 runUntil(() -> {
                     sendAnywhere(); // as signs of life do, which make an end that knows of a break dial
-                    return to.received[from.wire.rank] >= goal;
+                    return to.received[from.rank] >= goal;
                 });
             }
             assertTrue(from.counter("made") > 2L * ranks, "few connections were broken");
@@ -148,7 +148,7 @@ class TcpWireTest {
         TcpEnd from = ends.get(random.nextInt(ends.size()));
         int to = random.nextInt(ends.size());
         TcpBacklog backlog = from.wire.link(to).backlog;
-        if (to != from.wire.rank && (backlog.appended - backlog.acknowledged < 200_000 || random.nextInt(50) == 0)) {
+        if (to != from.rank && (backlog.appended - backlog.acknowledged < 200_000 || random.nextInt(50) == 0)) {
             long result = from.sendTo(to);
             assertTrue(result == 0 || result == Wire.AGAIN, () -> from.wire.describe(result, ""));
         }
@@ -172,7 +172,7 @@ class TcpWireTest {
             assertEquals(
                     0,
                     reader.wire.read(
-                            this, target.address(), target.byteSize(), null, owner.wire.rank, 0, registration.key()));
+                            this, target.address(), target.byteSize(), null, owner.rank, 0, registration.key()));
         }
 
         @Override
@@ -361,10 +361,64 @@ class TcpWireTest {
         assertEquals(TcpLink.MALFORMED, callee.sendTo(0));
     }
 
+    /** As many peers as there are receives stop halfway, as if their host was cut off. */
+    @Test
+    void packetsThatStopHalfwayStarveNoOtherPeer() throws IOException {
+        TcpEnd callee = open(1, 7, SECRET, Map.of());
+        for (int rank = 2; rank < 2 + TcpEnd.RECEIVES; rank++) {
+            ByteBuffer half = ByteBuffer.allocate(8 + 50).order(ByteOrder.nativeOrder());
+            proveTo(callee, rank).channel.write(half.putLong(0, 100));
+        }
+        runUntil(() -> !callee.wire.hasReceives());
+        TcpEnd living = open(0, 7, SECRET, Map.of());
+        living.learn(callee.address());
+        long start = now;
+        deliver(living, callee);
+        assertTrue(now - start < TimeUnit.SECONDS.toNanos(3));
+    }
+
+    @Test
+    void aReleasedPeerGivesBackItsReceiveAndCannotComeBack() throws IOException {
+        TcpEnd callee = open(1, 7, SECRET, Map.of());
+        for (int rank = 2; rank < 2 + TcpEnd.RECEIVES; rank++) {
+            proveTo(callee, rank)
+                    .channel
+                    .write(ByteBuffer.allocate(8 + 50)
+                            .order(ByteOrder.nativeOrder())
+                            .putLong(0, 100));
+        }
+        runUntil(() -> !callee.wire.hasReceives());
+        callee.wire.release(2);
+        assertTrue(callee.wire.hasReceives());
+        long made = callee.counter("made");
+        TcpHandshake again = proveTo(callee, 2);
+        runFor(20);
+        assertThrows(IOException.class, again::takeProof);
+        assertEquals(made, callee.counter("made"));
+    }
+
+    @Test
+    void aSecondListenerIsOnTheCardAndTheFirstStaysGood() throws IOException {
+        openJob(3, false);
+        TcpEnd callee = ends.getLast();
+        int first = callee.address().port();
+        callee.wire.listenAlso(
+                TcpListener.forOtherJobs(Settings.ofProcess(Map.of("jmpi.fabric.interface", "lo")), true));
+        assertTrue(callee.address().port() != first);
+        ends.get(1).learn(callee.address());
+        deliver(ends.get(0), callee);
+        deliver(ends.get(1), callee);
+    }
+
     private TcpHandshake proveTo(TcpEnd callee) throws IOException {
-        TcpHandshake caller = new TcpHandshake(connectTo(callee), new JobKey(SECRET), now);
+        return proveTo(callee, 0);
+    }
+
+    private TcpHandshake proveTo(TcpEnd callee, int rank) throws IOException {
+        TcpHandshake caller =
+                new TcpHandshake(connectTo(callee), new JobCircle(new JobKey(SECRET), rank, rank + 2), now);
         caller.configure();
-        caller.sendHello(0, 1);
+        caller.sendHello(1);
         while (!caller.takeChallenge()) {
             turn();
         }
@@ -494,9 +548,9 @@ class TcpWireTest {
         JobKey key = new JobKey(SECRET);
         List<TcpHandshake> callers = new ArrayList<>();
         for (int rank = 1; rank < ranks; rank++) {
-            callers.add(new TcpHandshake(connectTo(root), key, now));
+            callers.add(new TcpHandshake(connectTo(root), new JobCircle(key, rank, ranks), now));
             callers.getLast().configure();
-            callers.getLast().sendHello(rank, 0);
+            callers.getLast().sendHello(0);
             turn();
         }
         for (TcpHandshake caller : callers) {

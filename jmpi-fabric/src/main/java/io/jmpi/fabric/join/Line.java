@@ -13,23 +13,24 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** Messages over a connection, each after its length. No call waits. */
-final class Line {
+public final class Line {
     /** Until the other end has proved the key. */
     private static final int LONGEST_GREETING = 2 << 10;
 
     private static final int LONGEST_MESSAGE = 64 << 20;
 
-    final SocketChannel channel;
-    final SelectionKey key;
+    public final SocketChannel channel;
+    public SelectionKey key;
 
     private final ByteBuffer header = ByteBuffer.allocate(Integer.BYTES);
     private final ArrayDeque<ByteBuffer> unsent = new ArrayDeque<>();
     private @Nullable ByteBuffer body;
+    private long bytesRead;
     private boolean broken;
     private int longest = LONGEST_GREETING;
 
     /** It takes over the channel, also if it throws. */
-    Line(SocketChannel channel, Selector selector) throws IOException {
+    public Line(SocketChannel channel, Selector selector) throws IOException {
         this.channel = channel;
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
@@ -40,18 +41,30 @@ final class Line {
         }
     }
 
-    void trust() {
+    /** Hands it to another thread's selector. */
+    public void moveTo(Selector selector) throws IOException {
+        SelectionKey old = key;
+        key = channel.register(selector, old.interestOps());
+        old.cancel();
+    }
+
+    /** It grows during a long message too. */
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    public void trust() {
         longest = LONGEST_MESSAGE;
     }
 
     /** The array must not change afterwards. */
-    void send(byte[] message) {
+    public void send(byte[] message) {
         unsent.addLast(ByteBuffer.allocate(Integer.BYTES).putInt(0, message.length));
         unsent.addLast(ByteBuffer.wrap(message));
         flush();
     }
 
-    boolean hasUnsent() {
+    public boolean hasUnsent() {
         return !unsent.isEmpty();
     }
 
@@ -71,7 +84,7 @@ final class Line {
     }
 
     /** The next message, if it is whole. Throws {@link EOFException} if the other end has closed the line. */
-    byte @Nullable [] poll() throws IOException {
+    public byte @Nullable [] poll() throws IOException {
         flush();
         if (body == null) {
             if (!fill(header)) {
@@ -92,15 +105,17 @@ final class Line {
     }
 
     private boolean fill(ByteBuffer buffer) throws IOException {
-        if (buffer.hasRemaining() && channel.read(buffer) < 0) {
+        int read = buffer.hasRemaining() ? channel.read(buffer) : 0;
+        if (read < 0) {
             throw broken
                     ? new SocketException("the connection was reset")
                     : new EOFException("it has closed the connection");
         }
+        bytesRead += read;
         return !buffer.hasRemaining();
     }
 
-    void close() {
+    public void close() {
         Sockets.discard(channel);
     }
 }

@@ -8,13 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A message is a list of parts, each after its length. Once the key is proved, the first part is a round, or {@link #FAILURE}. */
-final class Messages {
+public final class Messages {
     /** The text of a failure follows, where a round has its values. */
     static final int FAILURE = -1;
 
     private Messages() {}
 
-    static byte[] pack(List<byte[]> parts) {
+    public static byte[] pack(List<byte[]> parts) {
         int length = 0;
         for (byte[] part : parts) {
             length += Integer.BYTES + part.length;
@@ -26,7 +26,7 @@ final class Messages {
         return message.array();
     }
 
-    static List<byte[]> unpack(byte[] bytes, int least) throws ProtocolException {
+    public static List<byte[]> unpack(byte[] bytes, int least) throws ProtocolException {
         List<byte[]> parts = new ArrayList<>();
         ByteBuffer message = ByteBuffer.wrap(bytes);
         while (message.hasRemaining()) {
@@ -39,7 +39,7 @@ final class Messages {
         return parts;
     }
 
-    static byte[] ofRound(int round, List<byte[]> values) {
+    public static byte[] ofRound(int round, List<byte[]> values) {
         List<byte[]> parts = new ArrayList<>(values);
         parts.addFirst(bytes(round));
         return pack(parts);
@@ -49,24 +49,24 @@ final class Messages {
         return ofRound(FAILURE, List.of(bytes(text)));
     }
 
-    static byte[] bytes(String text) {
+    public static byte[] bytes(String text) {
         return text.getBytes(UTF_8);
     }
 
-    static byte[] bytes(int number) {
+    public static byte[] bytes(int number) {
         return ByteBuffer.allocate(Integer.BYTES).putInt(number).array();
     }
 
-    static String text(byte[] part) {
+    public static String text(byte[] part) {
         return new String(part, UTF_8);
     }
 
-    static int number(byte[] part) throws ProtocolException {
+    public static int number(byte[] part) throws ProtocolException {
         require(part.length == Integer.BYTES);
         return ByteBuffer.wrap(part).getInt();
     }
 
-    static void require(boolean sound) throws ProtocolException {
+    public static void require(boolean sound) throws ProtocolException {
         if (!sound) {
             throw new ProtocolException("it is not a rank of jmpi");
         }

@@ -7,7 +7,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * The key of a job that has no launcher. It is proved by HMAC, and never sent. A connection opens with four messages:
+ * The key of a job that has no launcher, or of a port, which then is the leader. It is proved by HMAC, and never sent. A connection opens with four messages:
  *
  * <pre>
  * follower  hello: its claim and a nonce
@@ -18,7 +18,7 @@ import javax.crypto.spec.SecretKeySpec;
  *
  * <p>The follower proves first, so a stranger who connects gets nothing to guess the key from.
  */
-final class Proofs {
+public final class Proofs {
     static final int NONCE_BYTES = 16;
 
     private static final String ALGORITHM = "HmacSHA256";
@@ -26,7 +26,7 @@ final class Proofs {
     private final SecureRandom random = new SecureRandom();
     private final Mac mac;
 
-    Proofs(byte[] key) {
+    public Proofs(byte[] key) {
         try {
             mac = Mac.getInstance(ALGORITHM);
             mac.init(new SecretKeySpec(key, ALGORITHM));
@@ -35,17 +35,17 @@ final class Proofs {
         }
     }
 
-    byte[] newNonce() {
+    public byte[] newNonce() {
         byte[] nonce = new byte[NONCE_BYTES];
         random.nextBytes(nonce);
         return nonce;
     }
 
-    byte[] ofFollower(byte[] hello, byte[] challenge) {
+    public byte[] ofFollower(byte[] hello, byte[] challenge) {
         return sign("follower", List.of(hello, challenge));
     }
 
-    byte[] ofLeader(byte[] hello, byte[] challenge) {
+    public byte[] ofLeader(byte[] hello, byte[] challenge) {
         return sign("leader", List.of(hello, challenge));
     }
 
