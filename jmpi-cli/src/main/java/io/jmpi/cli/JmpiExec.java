@@ -14,9 +14,10 @@ public final class JmpiExec {
     private JmpiExec() {}
 
     static void main(String[] args) {
+        SignalRelay signals = SignalRelay.start();
         int exitCode;
         try {
-            exitCode = run(new ExecArguments(args));
+            exitCode = run(new ExecArguments(args), signals);
         } catch (Refusal e) {
             report(e.getMessage());
             exitCode = e.exitCode();
@@ -30,7 +31,7 @@ public final class JmpiExec {
         System.exit(exitCode);
     }
 
-    private static int run(ExecArguments arguments) throws Refusal, IOException {
+    private static int run(ExecArguments arguments, SignalRelay signals) throws Refusal, IOException {
         Options options = arguments.job();
         if (options.has(ExecOption.HELP) || options.has(ExecOption.VERSION)) {
             System.out.print(options.has(ExecOption.HELP) ? ExecHelp.text() : Installation.version() + "\n");
@@ -48,7 +49,7 @@ public final class JmpiExec {
             System.err.print(JobMap.text(spec));
         }
         Job job = new Job(spec);
-        SignalRelay.install(job);
+        signals.leadTo(job);
         Outcome outcome = job.runReporting(new Consumer<>() {
             @Override
             public void accept(String cause) {

@@ -1,10 +1,10 @@
 package io.jmpi.cli;
 
-import io.jmpi.launch.EndPolicy;
 import io.jmpi.MpiException;
 import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.launch.EndPolicy;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Launcher;
 import io.jmpi.launch.Program;
@@ -79,7 +79,7 @@ public final class JobPlan {
                 OutputOptions.of(job),
                 plan.launcher(),
                 plan.timeout(),
-plan.policy());
+                plan.policy());
     }
 
     private void addRanks(int application, Section section, List<String> hosts) throws Refusal, IOException {

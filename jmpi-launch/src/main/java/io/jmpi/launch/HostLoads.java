@@ -1,12 +1,12 @@
 package io.jmpi.launch;
 
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.Comparator;
 
 /** How many ranks live on each host, from which it picks the hosts of spawned ranks. */
 final class HostLoads {

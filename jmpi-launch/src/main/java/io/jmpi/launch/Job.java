@@ -60,9 +60,8 @@ public final class Job {
         }
     }
 
-    /** Stops the ranks and then this process, as Ctrl-Z does. {@link RankSignal#CONT} continues the ranks. */
-    public void suspend() {
-        signal(RankSignal.STOP);
+    /** What Ctrl-Z does to a process that has no handler for it. To be called after {@link RankSignal#STOP}. */
+    public static void suspendThisProcess() {
         Kill.send(RankSignal.STOP, List.of(ProcessHandle.current()));
     }
 
@@ -96,8 +95,12 @@ public final class Job {
             if (!outcome.succeeded()) {
                 output.finishErrorLine();
             }
-            if (outcome.exitCode() == 0 || restart == restarts || attempt.wasStopped() || isOver(started)) {
+            if (outcome.exitCode() == 0 || restart == restarts || attempt.wasStopped() || isStopping()) {
                 return outcome;
+            }
+            Duration timeout = spec.timeout();
+            if (timeout != null && System.nanoTime() - started >= timeout.toNanos()) {
+                return new Outcome(Outcome.TIMED_OUT, outcome.failure() + ", and no time is left for a restart");
             }
             output.report("jmpiexec: " + outcome.failure() + "; restart " + (restart + 1) + " of " + restarts + "\n");
         }
@@ -108,8 +111,7 @@ public final class Job {
         return !stopping;
     }
 
-    private synchronized boolean isOver(long started) {
-        Duration timeout = spec.timeout();
-        return stopping || (timeout != null && System.nanoTime() - started >= timeout.toNanos());
+    private synchronized boolean isStopping() {
+        return stopping;
     }
 }

@@ -36,7 +36,8 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
     void open() throws IOException {
         Output output = spec.output();
         for (int rank = 0; rank < spec.size(); rank++) {
-            Writer writer = new Writer(Integer.toString(rank), spec.ranks().get(rank).host());
+            Writer writer =
+                    new Writer(Integer.toString(rank), spec.ranks().get(rank).host());
             sinks.add(newSink(writer, out, output.outLabel(), output.outFile()));
             sinks.add(newSink(writer, err, output.errLabel(), output.errFile()));
         }
@@ -46,7 +47,8 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
     OutputSink.Streams ofSpawned(JobSpec world, int number) throws IOException {
         List<OutputSink> spawned = new ArrayList<>();
         for (int rank = 0; rank < world.size(); rank++) {
-            Writer writer = new Writer(number + "." + rank, world.ranks().get(rank).host());
+            Writer writer =
+                    new Writer(number + "." + rank, world.ranks().get(rank).host());
             spawned.add(newSink(writer, out, spec.output().outLabel(), null));
             spawned.add(newSink(writer, err, spec.output().errLabel(), null));
         }
@@ -70,7 +72,8 @@ final class JobOutput implements OutputSink.Streams, AutoCloseable {
         }
     }
 
-    private OutputSink newSink(Writer writer, LineMerger stream, String label, @Nullable String file) throws IOException {
+    private OutputSink newSink(Writer writer, LineMerger stream, String label, @Nullable String file)
+            throws IOException {
         List<LineMerger> mergers = new ArrayList<>();
         if (file != null) {
             mergers.add(mergerOf(new File(expand(file, writer)).getAbsoluteFile()));

@@ -27,7 +27,7 @@ public record JobSpec(
         Output output,
         Launcher launcher,
         @Nullable Duration timeout,
- EndPolicy policy) {
+        EndPolicy policy) {
     /** Far above any one host's cores, yet low enough that a mistyped count is refused instead of tried. */
     public static final int MAX_RANKS = 4096;
 
@@ -44,7 +44,14 @@ public record JobSpec(
     }
 
     /** A job that ends at its first failure. */
-    public JobSpec(List<RankSpec> ranks, Binding binding, Forwarding forwarding, int inputRank, Output output, Launcher launcher, @Nullable Duration timeout) {
+    public JobSpec(
+            List<RankSpec> ranks,
+            Binding binding,
+            Forwarding forwarding,
+            int inputRank,
+            Output output,
+            Launcher launcher,
+            @Nullable Duration timeout) {
         this(ranks, binding, forwarding, inputRank, output, launcher, timeout, EndPolicy.FAIL_FAST);
     }
 

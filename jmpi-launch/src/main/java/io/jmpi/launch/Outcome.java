@@ -35,7 +35,8 @@ public record Outcome(int exitCode, @Nullable String failure) {
 
     static Outcome timedOut(Duration timeout) {
         long millis = timeout.toMillis();
-        return new Outcome(TIMED_OUT, "timed out after " + (millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms"));
+        return new Outcome(
+                TIMED_OUT, "timed out after " + (millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms"));
     }
 
     static Outcome exited(int rank, int code) {
@@ -45,7 +46,8 @@ public record Outcome(int exitCode, @Nullable String failure) {
     /** For a rank whose exit the job survives. */
     static Outcome died(int code) {
         return new Outcome(
-                Math.max(1, code), "it exited with " + describe(code) + (isSignal(code) ? "" : ", without finalizing MPI"));
+                Math.max(1, code),
+                "it exited with " + describe(code) + (isSignal(code) ? "" : ", without finalizing MPI"));
     }
 
     private static String describe(int code) {

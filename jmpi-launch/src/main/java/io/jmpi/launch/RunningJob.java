@@ -42,7 +42,7 @@ public record RunningJob(String id, String summary, Path socket) {
                 // An agent says nothing: the job's launcher is elsewhere.
                 String[] words = ask(socket, "jmpi_job", LIST_MILLIS).strip().split(" ", 2);
                 // Each world of a job has a socket, and answers for all.
-if (words.length == 2 && jobs.stream().noneMatch(job -> job.id().equals(words[0]))) {
+                if (words.length == 2 && jobs.stream().noneMatch(job -> job.id().equals(words[0]))) {
                     jobs.add(new RunningJob(words[0], words[1], socket));
                 }
             } catch (SocketTimeoutException e) {

@@ -74,7 +74,8 @@ record SpawnPlan(RankSpec parent, SpawnRequest request, HostLoads loads) {
         String mainClass = spawn.mainClass();
         if (mainClass == null) {
             if (!spawn.options().isEmpty()) {
-                throw new IllegalArgumentException("JVM options are for a main class, but a command is started as it is");
+                throw new IllegalArgumentException(
+                        "JVM options are for a main class, but a command is started as it is");
             }
             return new Program.Executable(spawn.arguments());
         }
@@ -93,8 +94,8 @@ record SpawnPlan(RankSpec parent, SpawnRequest request, HostLoads loads) {
         }
         // An empty property lets the program's own variable count.
         new TreeMap<>(request.settings())
-                .forEach((name, value) ->
-                        options.add("-D" + name + "=" + (spawn.environment().containsKey(variableOf(name)) ? "" : value)));
+                .forEach((name, value) -> options.add(
+                        "-D" + name + "=" + (spawn.environment().containsKey(variableOf(name)) ? "" : value)));
         for (Iterator<String> own = spawn.options().iterator(); own.hasNext(); ) {
             String option = own.next();
             if (!CLASS_PATH_OPTIONS.contains(option)) {

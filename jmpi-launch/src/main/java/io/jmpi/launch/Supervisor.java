@@ -1,10 +1,10 @@
 package io.jmpi.launch;
 
+import io.jmpi.launch.Accusations.Standing;
 import io.jmpi.launch.host.RankEvents;
 import io.jmpi.launch.pmi.PmiEvents;
-import io.jmpi.launch.Accusations.Standing;
-import java.util.Set;
 import java.util.BitSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 

@@ -178,8 +178,8 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             // A job of other programs gets no list of ranks that cannot answer.
             if (monitor.watchesAnyRank()
                     || spec.ranks().stream().anyMatch(rank -> rank.program() instanceof Program.Java)) {
-                attempt.output.report("jmpiexec: " + prefix() + "the time is up, and this is what the ranks were doing\n"
-                        + monitor.report());
+                attempt.output.report("jmpiexec: " + prefix()
+                        + "the time is up, and this is what the ranks were doing\n" + monitor.report());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -201,7 +201,8 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
                 localRanks = ranks;
                 ranks.start(Variables.forThisHost(spec.forwarding(), attempt.restart), Redirect.INHERIT);
             } else {
-                HostPlan none = new HostPlan(id, spec.size(), new TreeMap<>(), Binding.NONE, JobSpec.NO_INPUT, Set.of());
+                HostPlan none =
+                        new HostPlan(id, spec.size(), new TreeMap<>(), Binding.NONE, JobSpec.NO_INPUT, Set.of());
                 statusOnly = new LocalRanks(none, handler, supervisor, streams);
             }
         } catch (IOException e) {

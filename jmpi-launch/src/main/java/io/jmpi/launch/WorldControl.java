@@ -44,7 +44,8 @@ record WorldControl(Attempt attempt, World world) implements ControlService.Cont
         StringBuilder text = new StringBuilder();
         List<World> worlds = attempt.worlds();
         for (World each : worlds) {
-            text.append(each.prefix().isEmpty() ? "" : each.prefix().strip() + "\n").append(each.monitor.report());
+            text.append(each.prefix().isEmpty() ? "" : each.prefix().strip() + "\n")
+                    .append(each.monitor.report());
         }
         return text.toString();
     }

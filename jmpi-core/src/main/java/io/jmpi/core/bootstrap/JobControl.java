@@ -74,7 +74,8 @@ public final class JobControl {
 
     /** Says that a rank cannot be reached. The launcher ends it, or this one, and then announces that death. */
     public void accuse(String jobId, int rank, String cause) {
-        String shown = cause.substring(0, Math.min(cause.length(), LONGEST_CAUSE)).replace('\0', ' ');
+        String shown =
+                cause.substring(0, Math.min(cause.length(), LONGEST_CAUSE)).replace('\0', ' ');
         tell("jmpi_accuse hex=" + Words.encode(List.of(jobId, Integer.toString(rank), shown)));
     }
 
@@ -117,7 +118,8 @@ public final class JobControl {
             for (; digits.length() - start > PIECE_DIGITS; start += PIECE_DIGITS) {
                 connection.send("jmpi_piece hex=" + digits.substring(start, start + PIECE_DIGITS));
             }
-            String reply = connection.request("jmpi_call verb=" + verb + " hex=" + digits.substring(start), "jmpi_reply");
+            String reply =
+                    connection.request("jmpi_call verb=" + verb + " hex=" + digits.substring(start), "jmpi_reply");
             List<String> words = Words.decode(field(reply, "hex"));
             if (field(reply, "refused").equals("true")) {
                 throw new MpiException(errorClass, words.getFirst());

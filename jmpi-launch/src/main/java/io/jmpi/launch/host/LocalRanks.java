@@ -1,12 +1,10 @@
 package io.jmpi.launch.host;
 
-import io.jmpi.launch.RankSignal;
-import io.jmpi.launch.pmi.DeathFeed;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentHashMap;
 import io.jmpi.launch.Outcome;
 import io.jmpi.launch.Program;
+import io.jmpi.launch.RankSignal;
 import io.jmpi.launch.RankSpec;
+import io.jmpi.launch.pmi.DeathFeed;
 import io.jmpi.launch.pmi.PmiHandler;
 import io.jmpi.launch.pmi.PmiServer;
 import java.io.File;
@@ -14,9 +12,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The processes of this host's ranks. Each is watched by threads that sleep until it writes or exits. */
 public final class LocalRanks implements AutoCloseable {
@@ -114,7 +114,8 @@ public final class LocalRanks implements AutoCloseable {
         if (process != null) {
             ProcessTree tree = new ProcessTree(List.of(process), files.marker(), "PMI_ID=" + server.idOf(rank));
             killers.computeIfAbsent(
-                    rank, _ -> Thread.ofPlatform().daemon().name("jmpiexec-kill").start(tree::kill));
+                    rank,
+                    _ -> Thread.ofPlatform().daemon().name("jmpiexec-kill").start(tree::kill));
         }
     }
 

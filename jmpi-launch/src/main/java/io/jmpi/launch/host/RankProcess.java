@@ -92,7 +92,10 @@ final class RankProcess {
         for (Iterator<String> names = environment.keySet().iterator(); names.hasNext(); ) {
             String name = names.next();
             // A job started from inside another launcher's job must not join that one.
-            if (name.startsWith("PMI_") || name.startsWith("PMIX_") || name.equals(JobControl.PARENT_VARIABLE) || !inherited.containsKey(name)) {
+            if (name.startsWith("PMI_")
+                    || name.startsWith("PMIX_")
+                    || name.equals(JobControl.PARENT_VARIABLE)
+                    || !inherited.containsKey(name)) {
                 names.remove();
             }
         }

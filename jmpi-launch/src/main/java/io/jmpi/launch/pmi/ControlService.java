@@ -100,8 +100,8 @@ public final class ControlService implements PmiHandler {
         String digits = addPiece(rank, request).toString();
         pieces.remove(rank);
         try {
-            String answer =
-                    control.call(rank, request.text("verb"), Words.decode(digits).iterator());
+            String answer = control.call(
+                    rank, request.text("verb"), Words.decode(digits).iterator());
             return "cmd=jmpi_reply hex=" + Words.encode(answer == null ? List.of() : List.of(answer));
         } catch (IllegalArgumentException | MpiException e) {
             String reason = String.valueOf(e.getMessage()).replace('\0', ' ');

@@ -1,9 +1,9 @@
 package io.jmpi.launch.pmi;
 
-import java.util.BitSet;
-import java.util.HexFormat;
 import java.net.ProtocolException;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.Consumer;
 

@@ -1,12 +1,11 @@
 package io.jmpi.launch.remote;
 
-import io.jmpi.launch.RankSignal;
 import io.jmpi.launch.EndPolicy;
-import io.jmpi.launch.pmi.DeathFeed;
-import java.time.Duration;
 import io.jmpi.launch.Outcome;
+import io.jmpi.launch.RankSignal;
 import io.jmpi.launch.host.LocalRanks;
 import io.jmpi.launch.host.RankEvents;
+import io.jmpi.launch.pmi.DeathFeed;
 import io.jmpi.launch.pmi.PmiHandler;
 import io.jmpi.launch.remote.Frame.Kind;
 import java.io.EOFException;
@@ -17,6 +16,7 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;

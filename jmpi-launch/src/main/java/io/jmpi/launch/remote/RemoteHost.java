@@ -1,11 +1,8 @@
 package io.jmpi.launch.remote;
 
-import io.jmpi.launch.RankSignal;
-import java.time.Duration;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import io.jmpi.launch.Launcher;
 import io.jmpi.launch.Outcome;
+import io.jmpi.launch.RankSignal;
 import io.jmpi.launch.host.HostPlan;
 import io.jmpi.launch.host.OutputSink;
 import io.jmpi.launch.host.RankEvents;
@@ -13,10 +10,13 @@ import io.jmpi.launch.pmi.PmiHandler;
 import io.jmpi.launch.remote.Frame.Kind;
 import java.io.EOFException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
