@@ -1,5 +1,6 @@
 package io.jmpi.tests.survival;
 
+import io.jmpi.Spawn;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
