@@ -103,7 +103,8 @@ case "greets" -> greet(world.parent().orElseThrow().merge(true));
         Comm comm = world;
         while (comm.size() > 2) {
             kill(comm, 0);
-            comm.revoke();
+comm.agree(true); // or a slower rank would see the revocation before the death
+comm.revoke();
             int before = comm.size();
             comm = comm.shrink();
             assertEquals(before - 1, comm.allreduce(1, Op.SUM));
