@@ -27,13 +27,18 @@ public class Comm implements Freeable, Cloneable {
     private @Nullable Request duplicationRequest;
     private Errhandler handler = Errhandler.FATAL;
     private Attributes attributes = new Attributes();
+    private final KnownFailures failures = new KnownFailures();
 
     /** A null communicator. */
     protected Comm() {}
 
     Comm(io.jmpi.@Nullable Comm peer, Comm parent) {
+        this(peer, parent.handler);
+    }
+
+    Comm(io.jmpi.@Nullable Comm peer, Errhandler handler) {
         this.peer = peer;
-        handler = parent.handler;
+        this.handler = handler;
     }
 
     final void bind(io.jmpi.@Nullable Comm comm) {
@@ -142,6 +147,43 @@ public class Comm implements Freeable, Cloneable {
     public final void disconnect() throws MPIException {
         barrier();
         free();
+    }
+
+    /** Makes all ranks' calls on this communicator fail with {@link MPI#ERR_REVOKED}, but {@link #agree} and {@link #shrink}. */
+    public final void revoke() throws MPIException {
+        Guard.run(handler, () -> peer().revoke());
+    }
+
+    /** Whether this rank has revoked the communicator, or has heard that another has. */
+    public final boolean isRevoked() throws MPIException {
+        return Guard.get(handler, () -> peer().isRevoked());
+    }
+
+    /** Collective over the living ranks: a communicator of them, in their present order. */
+    public Comm shrink() throws MPIException {
+        return new Comm(shrunkPeer(), this);
+    }
+
+    final io.jmpi.Comm shrunkPeer() throws MPIException {
+        return Guard.get(handler, () -> peer().shrink());
+    }
+
+    /** Collective over the living ranks: the bitwise AND of their flags. It does not fail for a death or a revocation. */
+    public final int agree(int flag) throws MPIException {
+        return Guard.get(handler, () -> peer().agree(flag));
+    }
+
+    /** The ranks that this one knows to have died. A later result starts with an earlier one. */
+    public final Group getFailed() throws MPIException {
+        return Guard.get(handler, () -> new Group(failures.update(peer())));
+    }
+
+    /**
+     * Acknowledges the first so many ranks of {@link #getFailed}, and returns how many are acknowledged by now. Once all
+     * are, receives from {@link MPI#ANY_SOURCE} wait again.
+     */
+    public final int ackFailed(int numToAck) throws MPIException {
+        return Guard.get(handler, () -> failures.acknowledge(peer(), numToAck));
     }
 
     /** Sets what a failed call on this communicator, and on those made from it later, does. */

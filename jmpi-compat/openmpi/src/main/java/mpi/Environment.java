@@ -12,7 +12,7 @@ final class Environment {
 
     private record Running(
             MpiSession session,
-            Ports ports,
+            Intercomm parent,
             Thread mainThread,
             Thread.UncaughtExceptionHandler runtime,
             int threadLevel,
@@ -36,7 +36,7 @@ final class Environment {
             Thread main = Thread.currentThread();
             running = new Running(
                     session,
-                    new Ports(world.dup()),
+                    new Intercomm(world.parent().orElse(null), MPI.COMM_WORLD),
                     main,
                     main.getUncaughtExceptionHandler(),
                     threadLevel,
@@ -49,8 +49,9 @@ final class Environment {
     static synchronized void finish() throws MPIException {
         try {
             Running now = running();
-            // A send whose request was freed needs this rank until its receiver is done.
-            now.ports().channel().barrier();
+            // A send whose request was freed needs this rank until its receiver is done. Unlike a barrier, an
+            // agreement outlasts deaths and a revocation.
+            var _ = now.session().world().agree(~0);
             now.session().close();
         } catch (MpiException e) {
             throw Errors.checked(e);
@@ -91,8 +92,8 @@ final class Environment {
         return (System.nanoTime() - running().startNanos()) / 1e9;
     }
 
-    static Ports ports() {
-        return running().ports();
+    static Intercomm parent() {
+        return running().parent();
     }
 
     /** The value of a predefined attribute of communicators, or null for any other key. */

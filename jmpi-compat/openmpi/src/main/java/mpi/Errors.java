@@ -59,6 +59,8 @@ final class Errors {
     private static boolean blamesAPeer(@Nullable Throwable failure) {
         return failure instanceof MpiException e
                 && (e.errorClass() == ErrorClass.PROC_ABORTED
+                        || e.errorClass() == ErrorClass.PROC_FAILED
+                        || e.errorClass() == ErrorClass.REVOKED
                         || (e.errorClass() == ErrorClass.OTHER && e.peer().isPresent()));
     }
 

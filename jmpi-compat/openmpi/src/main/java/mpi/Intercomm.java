@@ -8,6 +8,32 @@ public final class Intercomm extends Comm {
         super(peer, parent);
     }
 
+    private Intercomm(io.jmpi.Comm peer, Errhandler handler) {
+        super(peer, handler);
+    }
+
+    /**
+     * Collective over two disjoint groups, of which the caller is in the first. Each leader is a rank of its group. The
+     * handler serves this call and the result.
+     */
+    public static Intercomm createFromGroups(
+            Group localGroup,
+            int localLeader,
+            Group remoteGroup,
+            int remoteLeader,
+            String stringtag,
+            Info info,
+            Errhandler errhandler)
+            throws MPIException {
+        return Guard.get(errhandler, () -> {
+            io.jmpi.Comm made = MPI.COMM_WORLD
+                    .peer()
+                    .fromGroups(localGroup.group(), localLeader, remoteGroup.group(), remoteLeader, stringtag);
+            made.setInfo(info.hints());
+            return new Intercomm(made, errhandler);
+        });
+    }
+
     @Override
     public Intercomm clone() {
         return (Intercomm) super.clone();
@@ -26,6 +52,11 @@ public final class Intercomm extends Comm {
     @Override
     public Intercomm dupWithInfo(Info info) throws MPIException {
         return inherit(new Intercomm(dupPeer(info), this));
+    }
+
+    @Override
+    public Intercomm shrink() throws MPIException {
+        return new Intercomm(shrunkPeer(), this);
     }
 
     /** The number of remote ranks. */
@@ -55,10 +86,10 @@ public final class Intercomm extends Comm {
         }
     }
 
-    /** Always a null communicator, because no job is spawned. */
+    /** The way to the ranks that spawned this job. It is a null communicator if none did, or once it has been freed. */
     public static Intercomm getParent() throws MPIException {
         MPI.check();
-        return new Intercomm(null, MPI.COMM_WORLD);
+        return Environment.parent();
     }
 
     private io.jmpi.Intercomm sides() {

@@ -2,17 +2,39 @@ package mpi;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.Spawn;
 import java.nio.Buffer;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator of one group. Ports join ranks of one job; spawning and published names are unsupported. */
-@SuppressWarnings("DoNotCallSuggester") // programs that mention the unsupported calls must still compile
+/** A communicator of one group. */
 public class Intracomm extends Comm {
     /** A null communicator. */
     protected Intracomm() {}
 
     Intracomm(io.jmpi.@Nullable Comm peer, Comm parent) {
         super(peer, parent);
+    }
+
+    private Intracomm(io.jmpi.@Nullable Comm peer, Errhandler handler) {
+        super(peer, handler);
+    }
+
+    /**
+     * Collective over the group: a communicator of it, or a null one if it is empty. The tag tells apart calls that threads
+     * make at once. The handler serves this call and the result.
+     */
+    public static Intracomm createFromGroup(Group group, String stringtag, Info info, Errhandler errhandler)
+            throws MPIException {
+        return Guard.get(errhandler, () -> {
+            if (group.group().size() == 0) {
+                return new Intracomm(null, errhandler);
+            }
+            io.jmpi.Comm made = MPI.COMM_WORLD.peer().fromGroup(group.group(), stringtag);
+            made.setInfo(info.hints());
+            return new Intracomm(made, errhandler);
+        });
     }
 
     @Override
@@ -33,6 +55,11 @@ public class Intracomm extends Comm {
     @Override
     public Intracomm dupWithInfo(Info info) throws MPIException {
         return inherit(new Intracomm(dupPeer(info), this));
+    }
+
+    @Override
+    public Intracomm shrink() throws MPIException {
+        return new Intracomm(shrunkPeer(), this);
     }
 
     /** Collective: one communicator for each colour, ordered by key. {@link MPI#UNDEFINED} gets a null one. */
@@ -219,10 +246,10 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** A name under which the caller can {@code accept} other ranks of this job. */
+    /** A name under which the caller can {@code accept} other groups, of this job or another. */
     public static String openPort() throws MPIException {
         try {
-            return Environment.ports().open();
+            return MPI.COMM_WORLD.peer().openPort();
         } catch (RuntimeException e) {
             throw Errors.fail(e);
         }
@@ -236,7 +263,7 @@ public class Intracomm extends Comm {
     /** Closes a port that the caller opened. */
     public static void closePort(String name) throws MPIException {
         try {
-            Environment.ports().close(name);
+            MPI.COMM_WORLD.peer().closePort(name);
         } catch (RuntimeException e) {
             throw Errors.fail(e);
         }
@@ -245,7 +272,7 @@ public class Intracomm extends Comm {
     /** Collective: waits for a group to connect to the root's port. */
     public final Intercomm accept(@Nullable String port, int root) throws MPIException {
         try {
-            return new Intercomm(Environment.ports().accept(peer(), port, root), this);
+            return new Intercomm(peer().accept(port, root), this);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -259,7 +286,7 @@ public class Intracomm extends Comm {
     /** Collective: joins the group that accepts on the port, which only the root needs to know. */
     public final Intercomm connect(@Nullable String port, int root) throws MPIException {
         try {
-            return new Intercomm(Environment.ports().connect(peer(), port, root), this);
+            return new Intercomm(peer().connect(port, root), this);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -270,56 +297,80 @@ public class Intracomm extends Comm {
         return connect(port, root);
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Lets this user's jobs look the port up, until the name is withdrawn or this rank finalizes. */
     public static void publishName(String service, String port) throws MPIException {
-        throw Errors.fail(noNames("publishName"));
+        Guard.run(() -> MPI.COMM_WORLD.peer().publish(service.trim(), port.trim()));
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** As {@link #publishName(String, String)}; the hints are ignored. */
     public static void publishName(String service, Info info, String port) throws MPIException {
-        throw Errors.fail(noNames("publishName"));
+        publishName(service, port);
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** Withdraws a name that this job has published, or fails with {@link MPI#ERR_SERVICE}. */
     public static void unpublishName(String service, String port) throws MPIException {
-        throw Errors.fail(noNames("unpublishName"));
+        Guard.run(() -> {
+            try {
+                MPI.COMM_WORLD.peer().unpublish(service.trim());
+            } catch (MpiException e) {
+                throw e.errorClass() == ErrorClass.NAME ? Errors.of(MPI.ERR_SERVICE, String.valueOf(e.getMessage())) : e;
+            }
+        });
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** As {@link #unpublishName(String, String)}; the hints are ignored. */
     public static void unpublishName(String service, Info info, String port) throws MPIException {
-        throw Errors.fail(noNames("unpublishName"));
+        unpublishName(service, port);
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** The port that is published under the name. It does not wait, but fails with {@link MPI#ERR_NAME}. */
     public static String lookupName(String service) throws MPIException {
-        throw Errors.fail(noNames("lookupName"));
+        return Guard.get(() -> MPI.COMM_WORLD
+                .peer()
+                .lookup(service.trim())
+                .orElseThrow(() -> Errors.of(MPI.ERR_NAME, "no port is published as " + service.trim())));
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** As {@link #lookupName(String)}; the hints are ignored. */
     public static String lookupName(String service, Info info) throws MPIException {
-        throw Errors.fail(noNames("lookupName"));
+        return lookupName(service);
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes)
+    /**
+     * Collective: has jmpiexec start a new world, of all {@code maxprocs} ranks or none. Only the root's command, arguments,
+     * count and hints are read. The command {@code java} runs a main class on this rank's class path.
+     *
+     * @param info may set {@code host}, {@code wdir} and {@code env}
+     * @param errcodes gets {@link MPI#SUCCESS} or {@link MPI#ERR_SPAWN} for each new rank
+     */
+    public final Intercomm spawn(
+            @Nullable String command,
+            String @Nullable [] argv,
+            int maxprocs,
+            @Nullable Info info,
+            int root,
+            int @Nullable [] errcodes)
             throws MPIException {
-        throw fail(noSpawn("spawn"));
+        return spawn(root, () -> List.of(SpawnCommand.read(command, argv, maxprocs, info)), errcodes);
     }
 
-    /** Unsupported: fails with {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** As {@code spawn}, for several commands whose ranks form one world, in this order. */
     public final Intercomm spawnMultiple(
-            String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes)
+            String @Nullable [] commands,
+            String @Nullable [] @Nullable [] argv,
+            int @Nullable [] maxprocs,
+            @Nullable Info @Nullable [] info,
+            int root,
+            int @Nullable [] errcodes)
             throws MPIException {
-        throw fail(noSpawn("spawnMultiple"));
+        return spawn(root, () -> Spawns.programs(commands, argv, maxprocs, info), errcodes);
     }
 
-    private static MpiException noNames(String call) {
-        return new MpiException(
-                ErrorClass.UNSUPPORTED_OPERATION, call + " is unsupported: send the port's name in a message");
-    }
-
-    private static MpiException noSpawn(String call) {
-        return new MpiException(
-                ErrorClass.UNSUPPORTED_OPERATION, call + " is unsupported: start all ranks with jmpiexec");
+    private Intercomm spawn(int root, Supplier<List<Spawn>> programs, int @Nullable [] errcodes) throws MPIException {
+        try {
+            return new Intercomm(Spawns.start(peer(), root, programs, errcodes), this);
+        } catch (RuntimeException e) {
+            throw fail(e);
+        }
     }
 }

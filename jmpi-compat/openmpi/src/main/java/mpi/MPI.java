@@ -139,6 +139,10 @@ public final class MPI {
     public static final int ERR_WIN = 53;
     public static final int ERR_PROC_ABORTED = 74;
     public static final int ERR_PROC_FAILED = 75;
+
+    /** No call reports it: a receive from {@link #ANY_SOURCE} ends with {@link #ERR_PROC_FAILED} instead. */
+    public static final int ERR_PROC_FAILED_PENDING = 76;
+
     public static final int ERR_REVOKED = 77;
     public static final int ERR_LASTCODE = 92;
     public static final int ERR_SYSRESOURCE = -2;

@@ -10,108 +10,49 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The pool on rank 0. A thread for each worker takes the next task from one queue when its last is answered. */
+/** The pool on rank 0. */
 final class Manager<T extends @Nullable Object, R extends @Nullable Object> implements TaskPool<T, R> {
     private final ObjectCaller caller;
     private final Codec<T> inputs;
-    private final Codec<R> results;
-    private final BlockingQueue<Ticket<R>> queue = new LinkedBlockingQueue<>();
-    private final Map<Long, CompletableFuture<R>> unfinished = new ConcurrentHashMap<>();
-    private final List<WorkerLink> links = new ArrayList<>();
-    private final List<Thread> feeders = new ArrayList<>();
+    private final Feeders<R> feeders;
+    private final Map<Long, Ticket<R>> unfinished = new ConcurrentHashMap<>();
 
-    /** Set under this object's monitor, so that no task joins the queue afterwards. */
-    private volatile boolean closed;
-
+    // Under this object's monitor, so that no task joins the queue after the close.
+    private boolean closed;
     private long submitted;
 
-    private record Ticket<R extends @Nullable Object>(Encoded order, CompletableFuture<R> future) {}
-
-    /** The local worker is used only if there is no other rank. */
-    Manager(ObjectCaller caller, Worker<T, R> local, Codec<T> inputs, Codec<R> results) {
+    Manager(ObjectCaller caller, Codec<T> inputs, Feeders<R> feeders) {
         this.caller = caller;
         this.inputs = inputs;
-        this.results = results;
-        for (int rank = 1; rank < caller.context().size(); rank++) {
-            WorkerLink link = new WorkerLink(caller, rank);
-            links.add(link);
-            addFeeder(Thread.ofVirtual(), rank, link::ask);
-        }
-        if (links.isEmpty()) {
-            addFeeder(Thread.ofPlatform().daemon(), PoolProtocol.MANAGER, local::answer);
-        }
-        feeders.forEach(Thread::start);
-    }
-
-    private void addFeeder(Thread.Builder builder, int rank, UnaryOperator<Encoded> worker) {
-        feeders.add(builder.name("jmpi-pool-" + rank).unstarted(() -> feed(rank, worker)));
-    }
-
-    private void feed(int rank, UnaryOperator<Encoded> worker) {
-        while (!closed) {
-            try {
-                run(queue.take(), rank, worker);
-            } catch (InterruptedException e) {
-                // By close, or left over from a local task. The loop's condition tells which.
-            }
-        }
-    }
-
-    /** A future completes on a thread of its own, since its dependent actions may wait for later tasks. */
-    private void run(Ticket<R> ticket, int rank, UnaryOperator<Encoded> worker) {
-        CompletableFuture<R> future = ticket.future();
-        if (future.isDone()) {
-            return;
-        }
-        Runnable outcome;
-        try {
-            Encoded answer = worker.apply(ticket.order());
-            outcome = () -> settle(future, answer, rank);
-        } catch (RuntimeException | Error e) {
-            outcome = () -> future.completeExceptionally(e);
-        }
-        Thread.ofVirtual().name("jmpi-pool-result").start(outcome);
-    }
-
-    private void settle(CompletableFuture<R> future, Encoded answer, int rank) {
-        try {
-            if (answer.mark() == PoolProtocol.FAILURE) {
-                future.completeExceptionally(answer.decode(caller, true, new FailureCodec(rank)));
-            } else {
-                future.complete(answer.decode(caller, true, results));
-            }
-        } catch (RuntimeException | Error e) {
-            future.completeExceptionally(e);
-        }
+        this.feeders = feeders;
     }
 
     @Override
     public int workers() {
-        return feeders.size();
+        return feeders.workers();
     }
 
     @Override
     public CompletableFuture<R> submit(T input) {
-        Ticket<R> ticket =
-                new Ticket<>(Encoded.of(caller, PoolProtocol.TASK, input, inputs), new CompletableFuture<>());
+        Ticket<R> ticket = new Ticket<>(Encoded.of(caller, PoolProtocol.TASK, input, inputs));
         synchronized (this) {
             if (closed) {
                 throw caller.error(ErrorClass.COMM, "the pool is closed", null);
             }
             long number = submitted++;
-            unfinished.put(number, ticket.future());
-            var _ = ticket.future().whenComplete((_, _) -> unfinished.remove(number));
-            queue.add(ticket);
+            unfinished.put(number, ticket);
+            var _ = ticket.whenComplete((_, _) -> {
+                unfinished.remove(number);
+                ticket.giveUp(); // completeAsync and obtrudeValue go past the ticket's own methods
+            });
+            feeders.add(ticket);
         }
-        return ticket.future();
+        return ticket;
     }
 
     @Override
@@ -127,8 +68,9 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
             }
             return all;
         } finally {
-            for (CompletableFuture<R> future : futures) {
-                future.cancel(false);
+            // Backwards, or a worker that is set free would start a task that is about to be cancelled.
+            for (CompletableFuture<R> future : futures.reversed()) {
+                future.cancel(true);
             }
         }
     }
@@ -166,13 +108,10 @@ final class Manager<T extends @Nullable Object, R extends @Nullable Object> impl
                 return;
             }
             closed = true;
-            queue.clear();
         }
-        links.forEach(WorkerLink::stop);
-        // Before the interrupt, which a local task would report as its failure.
-        for (CompletableFuture<R> future : unfinished.values()) {
-            future.cancel(false);
+        feeders.stop();
+        for (Ticket<R> ticket : unfinished.values()) {
+            ticket.cancel(true);
         }
-        feeders.forEach(Thread::interrupt);
     }
 }

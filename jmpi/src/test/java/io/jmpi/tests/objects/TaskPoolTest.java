@@ -14,6 +14,7 @@ import io.jmpi.TaskException;
 import io.jmpi.TaskPool;
 import io.jmpi.junit.MpiTest;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -138,7 +139,11 @@ class TaskPoolTest {
         Mpi.runThreads(2, world -> {
             try (TaskPool<Integer, byte[]> pool = TaskPool.open(world, size -> {
                 started.countDown();
-                Thread.sleep(200);
+                try {
+                    Thread.sleep(Duration.ofSeconds(20));
+                } catch (InterruptedException closed) {
+                    Thread.sleep(200);
+                }
                 return new byte[size];
             })) {
                 if (pool != null) {

@@ -4,6 +4,7 @@ import static io.jmpi.compat.openmpi.programs.Expect.fails;
 import static io.jmpi.compat.openmpi.programs.Expect.same;
 
 import mpi.Comm;
+import mpi.Group;
 import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -29,6 +30,8 @@ public final class Communication {
         new Collectives().run();
         duplicates(world, rank);
         ports(world, rank);
+        names();
+        fromGroups(world, rank);
         MPI.Finalize();
         same(true, MPI.isInitialized() && MPI.isFinalized());
         fails(MPI.ERR_OTHER, world::barrier);
@@ -91,8 +94,35 @@ public final class Communication {
             Intracomm.closePort(port);
         }
         fails(MPI.ERR_PORT, () -> world.accept(port, 2));
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> MPI.COMM_SELF.connect("another job's", 0));
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> world.spawn("x", new String[0], 1, MPI.INFO_NULL, 0, new int[1]));
+        fails(MPI.ERR_PORT, () -> MPI.COMM_SELF.connect("no port", 0));
         same(true, Intercomm.getParent().isNull());
+    }
+
+    private static void names() throws MPIException {
+        String service = "communication-" + ProcessHandle.current().pid();
+        fails(MPI.ERR_NAME, () -> Intracomm.lookupName(service));
+        String port = Intracomm.openPort();
+        Intracomm.publishName(service, port);
+        same(port, Intracomm.lookupName(service + "\0\0", MPI.INFO_NULL));
+        Intracomm.unpublishName(service, port);
+        fails(MPI.ERR_NAME, () -> Intracomm.lookupName(service));
+        fails(MPI.ERR_SERVICE, () -> Intracomm.unpublishName(service, port));
+        Intracomm.closePort(port);
+    }
+
+    private static void fromGroups(Intracomm world, int rank) throws MPIException {
+        Group ends = world.getGroup().incl(new int[] {2, 0});
+        Group middle = Group.difference(world.getGroup(), ends);
+        Group own = rank == 1 ? middle : ends;
+        Intracomm side = Intracomm.createFromGroup(own, "side", MPI.INFO_NULL, MPI.ERRORS_RETURN);
+        same(rank == 0 ? 1 : 0, side.getRank());
+        fails(MPI.ERR_RANK, () -> side.send(new int[1], 1, MPI.INT, 99, 0));
+
+        Group other = rank == 1 ? ends : middle;
+        Intercomm both = Intercomm.createFromGroups(own, 0, other, 0, "both", MPI.INFO_NULL, MPI.ERRORS_RETURN);
+        same(MPI.IDENT, Group.compare(other, both.getRemoteGroup()));
+        same(other.getSize(), both.shrink().getRemoteSize());
+        fails(MPI.ERR_GROUP, () -> Intracomm.createFromGroup(other, "", MPI.INFO_NULL, MPI.ERRORS_RETURN));
+        same(true, Intracomm.createFromGroup(MPI.GROUP_EMPTY, "", MPI.INFO_NULL, MPI.ERRORS_RETURN).isNull());
     }
 }
