@@ -40,12 +40,18 @@ public final class Notes {
         if (protocol.mayApproach(rank)) {
             long[] words = Arrays.copyOf(head, head.length + body.length);
             System.arraycopy(body, 0, words, head.length, body.length);
-            sendForProgram(rank, subject, words);
+            post(rank, subject, words);
         }
     }
 
     /** Sends a note that a call of the program needs, even to a peer that may have left unseen. It takes over the words. */
     public void sendForProgram(int rank, int subject, long... words) {
+        if (!protocol.hasFinished()) {
+            post(rank, subject, words);
+        }
+    }
+
+    private void post(int rank, int subject, long[] words) {
         Peer peer = protocol.peers.get(rank);
         if (peer.loss != null || peer.transport.hasLeft(rank)) {
             return;

@@ -369,7 +369,7 @@ public final class Outbound {
     }
 
     void sendControl(Peer peer, int kind, long first, long second) {
-        if (peer.loss != null) {
+        if (peer.loss != null || protocol.hasFinished()) {
             return;
         }
         if (!peer.controls.isEmpty() || !trySend(peer, kind, first, second)) {

@@ -48,6 +48,7 @@ public final class Protocol {
     private final List<Transport> transports;
     private final Listener listener;
     private @Nullable MessageSpace everyone;
+    private boolean leaving;
 
     /** Hears of what only the floors above can decide on. It may be called from within a poll. */
     public interface Listener {
@@ -244,6 +245,7 @@ public final class Protocol {
 
     /** For a rank that is leaving: withdraws the receives that are unmatched. */
     public void withdrawReceives() {
+        leaving = true;
         for (Receive receive : matcher.postedReceives()) {
             receive.failIfWithdrawnByClose();
             receive.withdraw();
@@ -258,6 +260,14 @@ public final class Protocol {
 
     public boolean isMoving() {
         return outbound.hasBacklog || outbound.hasAnnounced() || inbound.openRendezvous > 0;
+    }
+
+    /**
+     * Whether the rank has said goodbye, or will before its next poll. It then answers nothing, since no frame may follow a
+     * goodbye. Peers that wait for an answer see that it has left.
+     */
+    public boolean hasFinished() {
+        return leaving && !isMoving();
     }
 
     public void addCounters(Map<String, Long> counters) {

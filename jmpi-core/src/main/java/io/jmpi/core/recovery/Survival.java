@@ -103,6 +103,9 @@ public final class Survival implements Notes.Reader {
 
     /** Under the lock: acts on all that has changed. */
     void reconsider() {
+        if (engine.protocol.hasFinished()) {
+            return; // it can ask for no votes, and needs none
+        }
         if (engine.health.isSound() && !damage.lost.isEmpty()) {
             seekVerdicts();
         }
