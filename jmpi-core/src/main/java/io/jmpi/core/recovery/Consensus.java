@@ -150,15 +150,18 @@ final class Consensus extends MemoryWait {
     }
 
     void onBallot(int sender, Ballot ballot) {
-        if (phase == Phase.DECIDED || absent.get(sender)) {
+        // A rank may be seen to have finished before its last word is read, which saves starting again.
+        if (phase == Phase.DECIDED || (absent.get(sender) && ballot.step() != Ballot.DECIDED)) {
             return;
         } else if (ballot.shrinks() != shrinks) {
             String detail = "the ranks' calls differ: rank " + context.rank() + " called " + name + ", but rank "
                     + sender + " called " + nameOf(ballot.shrinks());
             context.engine.failForMistake(new Failure(ErrorClass.OTHER, -1, detail));
             return;
-        } else if (ballot.step() == Ballot.DECIDED && held != null) {
-            decide(sender);
+        } else if (ballot.step() == Ballot.DECIDED) {
+            if (held != null) {
+                decide(sender);
+            }
             return;
         }
         BitSet theirs = ballot.dead();
