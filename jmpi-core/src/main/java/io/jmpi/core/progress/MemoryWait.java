@@ -49,6 +49,13 @@ public abstract class MemoryWait extends Operation {
         progress.watchMemory(this);
     }
 
+    /** Under the lock: does not wait for the next step, before which the watch might take it for hopeless. */
+    protected final void endIfDue() {
+        if (isDue() && progress.memoryWaits.remove(this)) {
+            complete();
+        }
+    }
+
     @Override
     public void giveUp(Failure why) {
         if (progress.memoryWaits.remove(this)) {

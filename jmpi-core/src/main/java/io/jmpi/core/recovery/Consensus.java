@@ -257,6 +257,7 @@ final class Consensus extends MemoryWait {
     @Override
     public void giveUp(Failure why) {
         reconsider();
+        endIfDue();
     }
 
     @Override
