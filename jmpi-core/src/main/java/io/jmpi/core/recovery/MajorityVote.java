@@ -64,7 +64,7 @@ final class MajorityVote implements Arbiter {
         BitSet dead = inWorld(protocol.damage.dead);
         if (!isAmong(dead, announced)) {
             announced.or(dead);
-            tellAll(Subjects.VERDICT, dead);
+            announce(dead);
         }
     }
 
@@ -75,8 +75,22 @@ final class MajorityVote implements Arbiter {
             asked = lost;
             votes.clear();
             votes.set(protocol.rank);
-            tellAll(Subjects.SUSPECTS, lost);
+            for (int rank = 0; rank < protocol.worldSize; rank++) {
+                if (rank != protocol.rank) {
+                    nameLost(rank, Subjects.SUSPECTS);
+                }
+            }
         }
+    }
+
+    /** The dead go first, or the peer would count them as voters that are out of reach, and might stop for that. */
+    private void nameLost(int peer, int subject) {
+        BitSet dead = inWorld(protocol.damage.dead);
+        if (!dead.isEmpty()) {
+            protocol.notes.sendForProgram(peer, Subjects.VERDICT, dead.toLongArray());
+        }
+        protocol.notes.sendForProgram(
+                peer, subject, inWorld(protocol.damage.lost).toLongArray());
     }
 
     private void count(BitSet suspects, long now) {
@@ -115,10 +129,10 @@ final class MajorityVote implements Arbiter {
         return rest.isEmpty();
     }
 
-    private void tellAll(int subject, BitSet ranks) {
+    private void announce(BitSet dead) {
         for (int rank = 0; rank < protocol.worldSize; rank++) {
             if (rank != protocol.rank) {
-                protocol.notes.sendForProgram(rank, subject, ranks.toLongArray());
+                protocol.notes.sendForProgram(rank, Subjects.VERDICT, dead.toLongArray());
             }
         }
     }
@@ -141,8 +155,7 @@ final class MajorityVote implements Arbiter {
         }
         named.stream().forEach(peer -> protocol.failPeer(peer, cause));
         if (note.subject() == Subjects.SUSPECTS) {
-            protocol.notes.sendForProgram(
-                    note.peer(), Subjects.VOTE, inWorld(protocol.damage.lost).toLongArray());
+            nameLost(note.peer(), Subjects.VOTE);
         } else if (!votes.isEmpty() && isAmong(asked, named)) {
             votes.set(note.peer());
         }
