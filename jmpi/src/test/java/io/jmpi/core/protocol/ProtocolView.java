@@ -2,7 +2,9 @@ package io.jmpi.core.protocol;
 
 import io.jmpi.core.progress.Engine;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What the simulation reads of the protocol's private state. It changes nothing. */
 public final class ProtocolView {
@@ -24,23 +26,35 @@ public final class ProtocolView {
         };
     }
 
-    /** What a job's engines, in the order of their ranks, still hold though every operation is over. */
+    public static boolean isNote(int kind) {
+        return Frames.frameType(kind) == Frames.NOTE;
+    }
+
+    /** What these engines of a job still hold, for themselves or for each other, though every operation is over. */
     public static List<String> leftovers(List<Engine> engines) {
         List<String> found = new ArrayList<>();
-        for (int rank = 0; rank < engines.size(); rank++) {
-            Engine engine = engines.get(rank);
+        Map<Integer, Protocol> byRank = new HashMap<>();
+        engines.forEach(engine -> byRank.put(engine.protocol.rank, engine.protocol));
+        for (Engine engine : engines) {
             Protocol protocol = engine.protocol;
+            int rank = protocol.rank;
             note(found, rank, protocol.hasPosted() || protocol.matcher.hasLargePosted(), "a posted receive");
             note(found, rank, protocol.hasBacklog(), "unsent frames");
             note(found, rank, protocol.outbound.hasAnnounced(), "an announced send");
             note(found, rank, protocol.isFetching(), "an open rendezvous");
             note(found, rank, !engine.progress.running().isEmpty(), "a running collective");
+            for (Arrival message = protocol.matcher.oldest; message != null; message = message.newer) {
+                // What a lost rank has sent can be received for as long as its communicator works.
+                boolean kept = protocol.damage.lost.get(message.peer) && !protocol.damage.isUnwanted(message.envelope);
+                note(found, rank, !kept, "a message from " + message.peer);
+            }
             long granted = protocol.peers.credit;
             for (Peer peer : protocol.peers.inUse()) {
-                Peer mirror = engines.get(peer.rank).protocol.peers.find(rank);
+                Protocol other = byRank.get(peer.rank);
+                Peer mirror = other == null ? null : other.peers.find(rank);
                 long credit = peer.credit + (mirror == null ? 0 : mirror.creditOwed);
                 note(found, rank, peer.filling != null, "half a message");
-                if (credit != granted) {
+                if (other != null && credit != granted) {
                     note(found, rank, true, credit + " of " + granted + " bytes of credit with " + peer.rank);
                 }
             }

@@ -50,6 +50,9 @@ final class Cluster {
 
     private static final PlannerProvider PLANNERS = Objects.requireNonNull(PlannerProvider.installed());
 
+    /** For ranks with no shared memory, which must get no board when they shrink. Having nothing, it never changes. */
+    private static final SheetLender EMPTY_LENDER = emptyLender();
+
     final int size;
     final boolean hasBoards;
     final List<Rank> ranks = new ArrayList<>();
@@ -70,9 +73,9 @@ final class Cluster {
     /** By rank: the one inside its host, and then the one between hosts if there are several. */
     private final List<List<Port>> ports = new ArrayList<>();
 
-    Cluster(Run run, boolean transfersFail) {
+    Cluster(Run run, boolean transfersFail, int size) {
         this.run = run;
-        size = 2 + run.below(7);
+        this.size = size;
         inside = new Network(run, size, transfersFail);
         between = new Network(run, size, transfersFail);
         memory = run.chance(35) ? new SharedMemory(run, size) : null;
@@ -89,7 +92,7 @@ final class Cluster {
         fabric = hosts.count() > 1 && run.chance(40) ? new SimulatedFabric(new FabricWorld(run), size, settings) : null;
         int turn = run.below(size);
         for (int rank = 0; rank < size; rank++) {
-            lenders.add(memory == null ? null : new SheetLender(memory.host(rank, neighbours(rank))));
+            lenders.add(memory == null ? EMPTY_LENDER : new SheetLender(memory.host(rank, neighbours(rank))));
         }
         for (int index = 0; index <= SECOND_COMM; index++) {
             sheets[index] = each(SheetLender.NONE);
@@ -102,6 +105,15 @@ final class Cluster {
         for (int rank = 0; rank < size; rank++) {
             ranks.add(assemble(rank, settings, planner, turn));
         }
+    }
+
+    private static SheetLender emptyLender() {
+        SheetLender lender = new SheetLender(new Host(0, new Mailbox[] {Mailbox.inProcess(0)}, false));
+        int owner = 1;
+        while (lender.take(true, owner) != SheetLender.NONE) {
+            owner++;
+        }
+        return lender;
     }
 
     private Rank assemble(int rank, Settings settings, Planner planner, int turn) {
@@ -144,6 +156,7 @@ final class Cluster {
 
     private void chooseSettings() {
         properties.put("jmpi.progress", progress);
+        properties.put("jmpi.survive", run.survives ? "on" : "off");
         properties.put("jmpi.unexpected-budget", Integer.toString(size * run.oneOf(0, 300, 1000, 4000, 100_000)));
         properties.put("jmpi.shm.eager-limit", Integer.toString(run.oneOf(0, 64, 400, 4096)));
         properties.put("jmpi.fabric.eager-limit", Integer.toString(run.oneOf(0, 200, 4096, 4096)));
@@ -191,7 +204,8 @@ final class Cluster {
         throw new IllegalArgumentException("no member " + member);
     }
 
-    private BitSet neighbours(int rank) {
+    /** The ranks of its host, with itself. */
+    BitSet neighbours(int rank) {
         BitSet neighbours = new BitSet();
         for (int other : hosts.ranksOn(hosts.hostOf(rank))) {
             neighbours.set(other);
@@ -208,8 +222,13 @@ final class Cluster {
         }
     }
 
-    void tellOfDeath(int rank, int victim) {
-        ports.get(rank).get(neighbours(victim).get(rank) ? 0 : 1).tellOfDeath(victim);
+    boolean shareHost(int rank, int peer) {
+        return hosts.hostOf(rank) == hosts.hostOf(peer);
+    }
+
+    /** Unless its death is {@code certain}, the peer is only out of reach. */
+    void tellOfLoss(int rank, int peer, boolean certain) {
+        ports.get(rank).get(shareHost(rank, peer) ? 0 : 1).tellOfLoss(peer, certain);
     }
 
     void requireEmptyNetworks() {

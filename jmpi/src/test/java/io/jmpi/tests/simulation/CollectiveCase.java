@@ -38,9 +38,14 @@ final class CollectiveCase {
     private final int[][] counts;
 
     CollectiveCase(Run run, Cluster cluster, Collective kind) {
+        this(run, cluster, kind, cluster.size);
+    }
+
+    /** For a communicator of so many of the cluster's ranks. */
+    CollectiveCase(Run run, Cluster cluster, Collective kind, int size) {
         this.run = run;
         this.kind = kind;
-        size = cluster.size;
+        this.size = size;
         root = run.below(size);
         salt = run.below(1 << 30);
         byBuffers = kind == Collective.ALLTOALLV && run.chance(30);

@@ -34,7 +34,15 @@ enum Mutation {
     /** A rank overwrites what it has posted on a board as soon as its own call is over. */
     DAMAGE_POST,
     /** The wire loses the packets that only return credit. */
-    LOSE_NETWORK_CREDIT;
+    LOSE_NETWORK_CREDIT,
+    /** A child seems to have stored a proposal as soon as that is sent, so a root decides before all have. */
+    FORGE_HOLDING,
+    /** An offer arrives without the bits that its ranks have cleared. */
+    BLANK_OFFER,
+    /** The news that a communicator is revoked reaches nobody. */
+    DROP_REVOKED,
+    /** A rank that is only out of reach passes for dead, with no vote. */
+    SKIP_VOTE;
 
     boolean needsDeath() {
         return this == IGNORE_REVOCATION || this == HIDE_DEATH;

@@ -12,6 +12,7 @@ import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -79,12 +80,17 @@ final class Network {
         private @Nullable FrameSink sink;
         private boolean woken;
 
+        /** By peer, from when it is known to have left. Its frames are no longer delayed then. */
+        private final long[] leftAt;
+
         /** It lapses at every send and poll, and once it has ended a block. */
         private Interest watched = Interest.NONE;
 
         Endpoint(int rank, int ranks) {
             this.rank = rank;
             mover = transfers == null ? null : transfers.mover(rank);
+            leftAt = new long[ranks];
+            Arrays.fill(leftAt, Long.MAX_VALUE);
             delayPercent = new int[ranks];
             for (int peer = 0; peer < ranks; peer++) {
                 links.add(new ArrayDeque<>());
@@ -150,7 +156,7 @@ final class Network {
                 Deque<Frame> link = links.get(peer);
                 // The sender may be killed while the sink has a frame, which shortens the link.
                 for (int n = link.size();
-                        n > 0 && (run.calm || !run.chance(delayPercent[peer]));
+                        n > 0 && (run.calm || hasLeft(peer) || !run.chance(delayPercent[peer]));
                         n = Math.min(n - 1, link.size())) {
                     Frame frame = link.remove();
                     work++;
@@ -226,7 +232,7 @@ final class Network {
 
         @Override
         public boolean hasLeft(int peer) {
-            return false;
+            return leftAt[peer] <= run.turns.clock();
         }
 
         @Override
@@ -236,8 +242,12 @@ final class Network {
             }
         }
 
+        /** Only ranks that survive leave before the others are done. */
         @Override
         public boolean leave() {
+            for (int peer = 0; peer < endpoints.size() && run.survives; peer++) {
+                endpoints.get(peer).leftAt[rank] = run.turns.clock() + run.oneOf(0, 0, 5_000_000, 100_000_000);
+            }
             return true;
         }
 

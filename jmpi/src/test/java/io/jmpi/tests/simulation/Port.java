@@ -5,18 +5,24 @@ import io.jmpi.core.progress.Engine;
 import io.jmpi.core.progress.ProgressThread;
 import io.jmpi.core.progress.ProgressView;
 import io.jmpi.core.protocol.ProtocolView;
+import io.jmpi.core.recovery.BallotView;
+import io.jmpi.core.recovery.RecoveryView;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Goes between an engine and a transport, real or simulated. It records the frames, lets other threads run between calls,
- * sleeps by the simulation's clock, and brings the news of a death.
+ * sleeps by the simulation's clock, and brings the news of a death. The run's {@link Wiretap} sees its ballots, and
+ * may lose its frames.
  */
 final class Port implements Transport, FrameSink {
     private static final int MOST_SPINS = 10;
@@ -34,12 +40,20 @@ final class Port implements Transport, FrameSink {
 
     private @Nullable FrameSink sink;
     private Interest watched = Interest.NONE;
+    private boolean saidGoodbye;
 
     /** How often the helper has had no sleep at all since the rank began to leave, and so watches nothing. */
     private int spins;
 
-    /** A peer whose death this rank has yet to hear of, or -1. */
-    private int dead = -1;
+    /** What this rank has yet to hear of. */
+    private final Deque<Loss> news = new ArrayDeque<>();
+
+    /** The ballots that a mutation has made up, for the next poll. */
+    private final Deque<Forgery> forgeries = new ArrayDeque<>();
+
+    private record Loss(int peer, boolean certain) {}
+
+    private record Forgery(int peer, int kind, BallotView ballot) {}
 
     Port(Run run, int rank, Transport transport, @Nullable Bell bell) {
         this.run = run;
@@ -49,9 +63,11 @@ final class Port implements Transport, FrameSink {
         newsPercent = run.oneOf(1, 5, 100);
     }
 
-    void tellOfDeath(int victim) {
-        run.record(rank, "news of a death", victim, 0);
-        dead = run.mutation == Mutation.HIDE_DEATH ? -1 : victim;
+    void tellOfLoss(int peer, boolean certain) {
+        run.record(rank, "news of a loss", peer, 0);
+        if (run.mutation != Mutation.HIDE_DEATH) {
+            news.add(new Loss(peer, certain || run.mutation == Mutation.SKIP_VOTE));
+        }
         if (hasNews()) {
             transport.wake();
         }
@@ -61,11 +77,33 @@ final class Port implements Transport, FrameSink {
     public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
         run.turns.perhapsPreempt();
         int flagged = run.mutation == Mutation.IGNORE_URGENCY ? kind & ~URGENT : kind;
-        boolean sent = transport.trySend(peer, flagged, first, second, base, offset, bytes);
+        Run.require(!saidGoodbye, () -> "rank " + rank + " sent " + ProtocolView.frameName(kind) + " after its goodbye");
+        boolean note = ProtocolView.isNote(kind);
+        BallotView ballot = note && offset == 0 ? BallotView.of(first, (long[]) base) : null;
+        if (ballot != null) {
+            run.wiretap.beforeBallot(rank, peer, ballot);
+        }
+        if (run.wiretap.loses(rank, peer)
+                || (note && run.mutation == Mutation.DROP_REVOKED && RecoveryView.isRevocation(first))) {
+            run.record(rank, "frame lost", peer, first);
+            return true;
+        }
+        Object data = ballot != null && run.mutation == Mutation.BLANK_OFFER ? ballot.withBlankOffer() : base;
+        boolean sent = transport.trySend(peer, flagged, first, second, data, offset, bytes);
         if (sent) {
             run.record(rank, "frame out", peer, first);
         }
+        if (sent && ballot != null) {
+            afterBallot(peer, kind, ballot);
+        }
         return sent;
+    }
+
+    private void afterBallot(int peer, int kind, BallotView ballot) {
+        run.wiretap.afterBallot(rank, peer, ballot);
+        if (run.mutation == Mutation.FORGE_HOLDING && ballot.step() == BallotView.Step.PROPOSAL) {
+            forgeries.add(new Forgery(peer, kind, ballot));
+        }
     }
 
     @Override
@@ -74,7 +112,7 @@ final class Port implements Transport, FrameSink {
         int flagged = run.mutation == Mutation.IGNORE_URGENCY ? kind & ~URGENT : kind;
         // A short length leaves the rest to come later, as a sender that is preempted does.
         int some = run.chance(50) ? bytes : Math.min(bytes, 2 * pieceBytes);
-        int frames = transport.trySendPieces(peer, flagged, base, offset, some, pieceBytes);
+        int frames = run.wiretap.loses(rank, peer) ? 0 : transport.trySendPieces(peer, flagged, base, offset, some, pieceBytes);
         if (frames > 0) {
             run.record(rank, "pieces out", peer, frames);
         }
@@ -106,11 +144,18 @@ final class Port implements Transport, FrameSink {
     @Override
     public int poll(Effort effort) {
         int work = transport.poll(effort);
-        if (dead >= 0 && (run.calm || run.chance(newsPercent))) {
-            int lost = dead;
-            dead = -1;
-            onPeerLost(lost, "it was killed");
-            work++;
+        for (; !news.isEmpty() && (run.calm || run.chance(newsPercent)); work++) {
+            Loss loss = news.remove();
+            if (loss.certain) {
+                onPeerDied(loss.peer, "it was killed");
+            } else {
+                onPeerLost(loss.peer, "it does not answer");
+            }
+        }
+        for (Forgery forged; (forged = forgeries.poll()) != null; work++) {
+            MemorySegment words = MemorySegment.ofArray(forged.ballot.holdingInReply());
+            int bytes = (int) words.byteSize();
+            onFrame(forged.peer, forged.kind, BallotView.SUBJECT, bytes, Payload.of(words), 0, bytes);
         }
         return work;
     }
@@ -125,7 +170,7 @@ final class Port implements Transport, FrameSink {
     }
 
     private boolean hasNews() {
-        return dead >= 0 && watched == Interest.ANYTHING;
+        return !(news.isEmpty() && forgeries.isEmpty()) && watched == Interest.ANYTHING;
     }
 
     /** Until the ranks leave, no tick ever comes, since it would hide a lost wake-up. The retries of a backlog do. */
@@ -166,6 +211,24 @@ final class Port implements Transport, FrameSink {
     }
 
     @Override
+    public void onPeerDied(int peer, String cause) {
+        run.record(rank, "peer died", peer, 0);
+        Objects.requireNonNull(sink).onPeerDied(peer, cause);
+    }
+
+    @Override
+    public boolean leave() {
+        saidGoodbye = true;
+        return transport.leave();
+    }
+
+    /** A goodbye is lost as any frame is. */
+    @Override
+    public boolean hasLeft(int peer) {
+        return !run.wiretap.loses(peer, rank) && transport.hasLeft(peer);
+    }
+
+    @Override
     public void attach(FrameSink frames) {
         sink = frames;
         transport.attach(this);
@@ -199,18 +262,8 @@ final class Port implements Transport, FrameSink {
     }
 
     @Override
-    public boolean hasLeft(int peer) {
-        return transport.hasLeft(peer);
-    }
-
-    @Override
     public boolean alwaysSeesLeaving(int peer) {
         return transport.alwaysSeesLeaving(peer);
-    }
-
-    @Override
-    public boolean leave() {
-        return transport.leave();
     }
 
     @Override

@@ -57,7 +57,7 @@ final class Rank {
         second = new Program(run, this);
     }
 
-    /** The watch polls, which would hide a lost wake-up, so it has no part until the ranks leave. */
+    /** The watch polls, which would hide a lost wake-up, so it has no part until a rank leaves. */
     void start() {
         floors.engine.startHelpers(() -> {
             if (run.closing) {

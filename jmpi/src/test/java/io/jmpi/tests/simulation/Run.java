@@ -11,6 +11,10 @@ import java.util.function.Supplier;
 /** What the parts of one simulation share: the only source of chance, and the record of what happened. */
 final class Run {
     final Mutation mutation;
+
+    /** Whether the ranks go on after a death. */
+    final boolean survives;
+
     final Turns turns;
     final Arena arena = Arena.ofAuto();
     final List<Event> trace = new ArrayList<>();
@@ -27,6 +31,7 @@ final class Run {
     /** Set once a rank has died or a transfer has failed. Only then may an operation end with an error. */
     boolean damaged;
 
+    Wiretap wiretap = Wiretap.NONE;
     boolean killed;
     int lastTag;
 
@@ -39,9 +44,10 @@ final class Run {
         }
     }
 
-    Run(long seed, Mutation mutation) {
+    Run(long seed, Mutation mutation, boolean survives) {
         random = new SplittableRandom(seed);
         this.mutation = mutation;
+        this.survives = survives;
         turns = new Turns(this);
     }
 

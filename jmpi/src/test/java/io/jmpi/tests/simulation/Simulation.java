@@ -5,13 +5,10 @@ import static io.jmpi.tests.simulation.Run.require;
 import io.jmpi.core.protocol.ProtocolView;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Writes one seed's programs, and directs their run: it kills a rank, judges each silence, and ends the job. */
 final class Simulation {
-    private static final int EVENTS_SHOWN = 25;
-
+    private final Stage stage;
     private final Run run;
     private final Cluster cluster;
     private final List<Rank> alive;
@@ -20,11 +17,10 @@ final class Simulation {
     /** The number of events after which a rank dies. */
     private final int deathTime;
 
-    private long boardWaitsEnded;
-
-    private Simulation(Run run) {
-        this.run = run;
-        cluster = new Cluster(run, run.chance(10));
+    private Simulation(Stage stage) {
+        this.stage = stage;
+        run = stage.run;
+        cluster = stage.cluster;
         alive = new ArrayList<>(cluster.ranks);
         deathTime = run.chance(run.mutation.needsDeath() ? 100 : 20)
                 ? run.below(run.oneOf(30, 200, 600))
@@ -73,36 +69,11 @@ final class Simulation {
 
     /** Throws an error that tells how to replay the seed, if it finds a fault. */
     static Run of(long seed, Mutation mutation) {
-        Run run = new Run(seed, mutation);
-        Simulation simulation = null;
-        try {
-            simulation = new Simulation(run);
-            simulation.play();
-            return run;
-        } catch (RuntimeException | AssertionError e) {
-            Throwable fault =
-                    simulation == null ? e : simulation.errorInAnEngine().orElse(e);
-            StringBuilder report = new StringBuilder("seed " + seed + ": " + fault);
-            report.append("\nReplay: mvn -Dquick package -pl jmpi -am -Dsurefire.failIfNoSpecifiedTests=false")
-                    .append(" -Dtest='SimulationTest#seedsPass' -Djmpitest.seed=")
-                    .append(seed)
-                    .append('\n')
-                    .append(simulation == null ? "" : simulation.cluster)
-                    .append("\nThe last events:");
-            for (Run.Event event : run.trace.subList(Math.max(0, run.now() - EVENTS_SHOWN), run.now())) {
-                report.append("\n  ").append(event);
-            }
-            throw new AssertionError(report.toString(), fault);
-        } finally {
-            run.turns.unwind();
-        }
-    }
-
-    /** An engine keeps a failed assertion to itself, and fails its rank. */
-    private Optional<Throwable> errorInAnEngine() {
-        return cluster.ranks.stream()
-                .<Throwable>flatMap(rank -> Stream.ofNullable(rank.floors.engine.health.fatal))
-                .findFirst();
+        Run run = new Run(seed, mutation, false);
+        boolean transfersFail = run.chance(10);
+        Stage stage = new Stage(run, new Cluster(run, transfersFail, 2 + run.below(7)));
+        stage.perform("SimulationTest", seed, () -> new Simulation(stage).play());
+        return run;
     }
 
     private void play() {
@@ -113,7 +84,7 @@ final class Simulation {
         }
         int before;
         do {
-            playUntilSilent();
+            stage.playUntil(() -> false);
             alive.forEach(Rank::requireNoWork);
             alive.forEach(Rank::requireRest);
             before = run.now();
@@ -128,7 +99,7 @@ final class Simulation {
             traffic.forEach(each -> each.ledger.checkOrder());
         }
         alive.forEach(Rank::dismiss);
-        playUntilSilent();
+        stage.playUntil(() -> false);
         if (!run.killed) {
             cluster.requireEmptyNetworks();
             List<String> leftovers = ProtocolView.leftovers(
@@ -136,25 +107,6 @@ final class Simulation {
             require(leftovers.isEmpty(), () -> "something is left: " + leftovers);
         }
         leave();
-    }
-
-    private void playUntilSilent() {
-        do {
-            run.turns.play(() -> false);
-            require(errorInAnEngine().isEmpty(), () -> "an engine has met an error");
-        } while (cluster.progress.equals("dedicated") && noteMovesOnBoards());
-    }
-
-    /** Rounds on a board are no events, so dedicated pollers, which nobody wakes, may use up their naps amid a call. */
-    private boolean noteMovesOnBoards() {
-        long before = boardWaitsEnded;
-        boardWaitsEnded = alive.stream()
-                .mapToLong(rank -> rank.floors.engine.progress.memoryWaitsEnded())
-                .sum();
-        if (boardWaitsEnded != before) {
-            run.record(-1, "boards have moved", -1, boardWaitsEnded);
-        }
-        return boardWaitsEnded != before;
     }
 
     /** Each of the others hears of it in its own time. */
@@ -165,7 +117,7 @@ final class Simulation {
         run.record(victim.number, "killed", -1, 0);
         cluster.kill(victim.number);
         for (List<Rank> unaware = new ArrayList<>(alive); !unaware.isEmpty(); ) {
-            cluster.tellOfDeath(unaware.remove(run.below(unaware.size())).number, victim.number);
+            cluster.tellOfLoss(unaware.remove(run.below(unaware.size())).number, victim.number, false);
             int next = run.now() + run.below(run.oneOf(1, 30, 1000));
             run.turns.play(() -> run.now() >= next);
         }
@@ -182,7 +134,7 @@ final class Simulation {
                 run.record(rank.number, "left", -1, 0);
             }));
         }
-        playUntilSilent();
+        stage.playUntil(() -> false);
         leavers.forEach(leaver -> require(leaver.ended, () -> "rank " + leaver.rank + " hangs in leaving"));
     }
 }

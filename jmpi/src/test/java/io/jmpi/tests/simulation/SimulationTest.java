@@ -2,7 +2,6 @@ package io.jmpi.tests.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.collectives.Catalogue;
@@ -27,9 +26,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SimulationTest {
     private static final int SHORT_SEEDS = 500;
     private static final int LONG_SEEDS = 10_000;
-
-    /** The rarest break shows in one seed of a hundred. */
-    private static final int MUTATION_SEEDS = 2000;
 
     @BeforeAll
     static void assertionsAreOn() {
@@ -91,7 +87,6 @@ class SimulationTest {
         }
     }
 
-    /** Other symptoms may come first, but the check that is meant for the break must fire too. */
     @ParameterizedTest
     @CsvSource({
         "SWAP_MESSAGES, was overtaken",
@@ -112,22 +107,6 @@ class SimulationTest {
         "LOSE_NETWORK_CREDIT, hangs"
     })
     void aBrokenProtocolIsCaughtAndItsSeedReplays(Mutation mutation, String symptom) {
-        int seed = 0;
-        String report = "";
-        for (; !report.lines().findFirst().orElse("").contains(symptom); seed++) {
-            assertTrue(seed < MUTATION_SEEDS, mutation + " never showed as: " + symptom);
-            try {
-                Simulation.of(seed, mutation);
-            } catch (AssertionError caught) {
-                report = String.valueOf(caught.getMessage());
-            }
-        }
-        int failing = seed - 1;
-        assertTrue(report.contains("-Djmpitest.seed=" + failing + "\n"), report);
-        assertEquals(
-                report,
-                assertThrows(AssertionError.class, () -> Simulation.of(failing, mutation))
-                        .getMessage());
-        Simulation.of(failing, Mutation.NONE);
+        Breaks.requireCaught(Simulation::of, mutation, symptom);
     }
 }

@@ -7,6 +7,7 @@ import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ final class Transfers {
     private final Map<Long, Exposed> open = new HashMap<>();
     private final List<Task> tasks = new ArrayList<>();
     private long nextKey;
-    private int dead = -1;
+    private final BitSet dead = new BitSet();
 
     /** Something that will happen during one of the rank's polls. */
     private record Task(int rank, int pulledFrom, Runnable action) {}
@@ -40,7 +41,7 @@ final class Transfers {
     }
 
     void kill(int victim) {
-        dead = victim;
+        dead.set(victim);
     }
 
     void revokePulls(int rank, int peer) {
@@ -163,7 +164,7 @@ final class Transfers {
             if (source == null || bytes > source.bytes) {
                 throw new AssertionError("rank " + rank + " read memory that rank " + peer + " does not expose");
             }
-            String failure = peer == dead || source.revoked || run.chance(failurePercent) ? "the transfer broke" : null;
+            String failure = dead.get(peer) || source.revoked || run.chance(failurePercent) ? "the transfer broke" : null;
             if (failure == null) {
                 copy(source.address, address, run.mutation == Mutation.SHORT_TRANSFER ? bytes - Long.BYTES : bytes);
             } else {

@@ -128,6 +128,11 @@ final class Turns {
         return clock;
     }
 
+    /** Lets a long silence go by. */
+    void skip(long nanos) {
+        clock += nanos;
+    }
+
     /** Time passes whenever somebody looks, in steps on both sides of the engine's thresholds. */
     long nanoTime() {
         clock += run.oneOf(200, 1_000, 8_000, 300_000, 1_500_000);
