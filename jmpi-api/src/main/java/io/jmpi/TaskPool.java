@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
+ * <p>In a job that survives deaths, a dead worker's task runs again on another. Once {@code jmpi.pool.attempts} workers have
+ * died with one task, or it has none left to go to, its future fails with {@link ErrorClass#PROC_FAILED}.
+ *
  * @param <T> the inputs' type
  * @param <R> the results' type
  */
@@ -29,11 +32,16 @@ public interface TaskPool<T extends @Nullable Object, R extends @Nullable Object
      */
     @FunctionalInterface
     interface Task<T extends @Nullable Object, R extends @Nullable Object> {
-        /** Works on one input. What it throws reaches the caller as a {@link TaskException}. */
+        /** Works on one input, on a daemon thread. What it throws reaches the caller as a {@link TaskException}. */
         R apply(T input) throws Exception;
     }
 
-    /** Collective. Rank 0 gets the pool. The other ranks run its tasks inside this call until it is closed, and get null. */
+    /**
+     * Collective over the living ranks. Rank 0 gets the pool. The others run its tasks inside this call until it is closed, and
+     * get null.
+     *
+     * @throws MpiException of class {@link ErrorClass#PROC_FAILED} if rank 0 is dead, or dies before it closes the pool
+     */
     static <T extends @Nullable Object, R extends @Nullable Object> @Nullable TaskPool<T, R> open(
             Comm comm, Task<T, R> task) {
         return open(comm, task, Codec.<T>standard(), Codec.<R>standard());
@@ -45,12 +53,13 @@ public interface TaskPool<T extends @Nullable Object, R extends @Nullable Object
         return RuntimeComm.of(comm).pools().open(task, inputs, results);
     }
 
-    /** How many tasks can run at once. */
+    /** How many tasks can run at once. It falls as workers die, but not below 1. */
     int workers();
 
     /**
-     * Encodes the input and queues it. The future fails with a {@link TaskException} if the task does. Cancelling it
-     * withdraws a task that has not started. Its dependent actions may block, and may call jmpi.
+     * Encodes the input and queues it. The future fails with a {@link TaskException} if the task does. Completing it
+     * early, as by {@code cancel} with either flag or by {@code orTimeout}, withdraws the task or interrupts it. Its
+     * dependent actions may block, and may call jmpi.
      */
     CompletableFuture<R> submit(T input);
 
@@ -63,7 +72,7 @@ public interface TaskPool<T extends @Nullable Object, R extends @Nullable Object
 
     /**
      * Cancels the unfinished futures and releases the workers. It waits for no task, so that it cannot hang while an
-     * exception unwinds: take the results that you need first.
+     * exception unwinds: take the results that you need first. A worker gives its interrupted task one second to end.
      */
     @Override
     void close();

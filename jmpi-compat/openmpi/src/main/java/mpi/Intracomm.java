@@ -313,7 +313,9 @@ public class Intracomm extends Comm {
             try {
                 MPI.COMM_WORLD.peer().unpublish(service.trim());
             } catch (MpiException e) {
-                throw e.errorClass() == ErrorClass.NAME ? Errors.of(MPI.ERR_SERVICE, String.valueOf(e.getMessage())) : e;
+                throw e.errorClass() == ErrorClass.NAME
+                        ? Errors.of(MPI.ERR_SERVICE, String.valueOf(e.getMessage()))
+                        : e;
             }
         });
     }

@@ -27,7 +27,10 @@ public record TaskPools(Communicator comm) implements TaskPoolFactory {
         Context living = privateContext(all);
         int[] ranks = living.group().translate(IntStream.range(0, living.size()).toArray(), all.group());
         if (ranks[0] != PoolProtocol.MANAGER) {
-            throw new Failure(ErrorClass.PROC_FAILED, PoolProtocol.MANAGER, "the rank that would hand out the tasks has died")
+            throw new Failure(
+                            ErrorClass.PROC_FAILED,
+                            PoolProtocol.MANAGER,
+                            "the rank that would hand out the tasks has died")
                     .exception(opener.name(), all.rank());
         }
         ObjectCaller caller = new ObjectCaller(renumber(living, ranks, all), "TaskPool");
@@ -36,7 +39,9 @@ public record TaskPools(Communicator comm) implements TaskPoolFactory {
             new Shift(caller, worker).serve();
             return null;
         }
-        List<RemoteLink> links = IntStream.of(ranks).skip(1).mapToObj(rank -> new RemoteLink(caller, rank))
+        List<RemoteLink> links = IntStream.of(ranks)
+                .skip(1)
+                .mapToObj(rank -> new RemoteLink(caller, rank))
                 .toList();
         Feeders<R> feeders = new Feeders<>(caller, links, worker, results);
         feeders.start();

@@ -44,7 +44,8 @@ class OpenMpiCommunicationTest {
 
     @Test
     void survivorsRecoverAndFinalize() {
-        Outcome outcome = Command.jmpiexec("--survive", "--compat", "openmpi", "-n", "4", "-cp", CLASSES, PACKAGE + "Survivors")
+        Outcome outcome = Command.jmpiexec(
+                        "--survive", "--compat", "openmpi", "-n", "4", "-cp", CLASSES, PACKAGE + "Survivors")
                 .run()
                 .assertSuccess();
         assertEquals("passed\n".repeat(2), outcome.stdout(), outcome::toString);

@@ -73,7 +73,9 @@ class SurvivingPoolTest {
     }
 
     private static Throwable causeOf(CompletableFuture<?> future) {
-        return assertInstanceOf(Throwable.class, assertThrows(CompletionException.class, future::join).getCause());
+        return assertInstanceOf(
+                Throwable.class,
+                assertThrows(CompletionException.class, future::join).getCause());
     }
 
     @Test
@@ -101,11 +103,16 @@ class SurvivingPoolTest {
             assertEquals(3, pool.workers());
             assertOnlyThePoisonFails(pool, "2 workers have died while running this task; that is the limit");
             assertEquals(1, pool.workers());
-            int last = assertInstanceOf(TaskException.class, causeOf(pool.submit(THROW))).rank();
-            assertEquals(Similarity.IDENTICAL, world.failed().compare(world.group().exclude(0, last)));
+            int last = assertInstanceOf(TaskException.class, causeOf(pool.submit(THROW)))
+                    .rank();
+            assertEquals(
+                    Similarity.IDENTICAL, world.failed().compare(world.group().exclude(0, last)));
 
             assertOnlyThePoisonFails(pool, "1 worker has died while running this task; no worker is left");
-            assertEquals(0, assertInstanceOf(TaskException.class, causeOf(pool.submit(THROW))).rank());
+            assertEquals(
+                    0,
+                    assertInstanceOf(TaskException.class, causeOf(pool.submit(THROW)))
+                            .rank());
             assertEquals(1, pool.workers());
             IO.println("done");
         }
@@ -158,7 +165,8 @@ class SurvivingPoolTest {
                         return;
                     }
                     // Longer than a deadlock takes to be found.
-                    assertInstanceOf(TimeoutException.class, causeOf(pool.submit(0).orTimeout(4, TimeUnit.SECONDS)));
+                    assertInstanceOf(
+                            TimeoutException.class, causeOf(pool.submit(0).orTimeout(4, TimeUnit.SECONDS)));
                 }
                 IO.println("closed");
             });
@@ -173,7 +181,9 @@ class SurvivingPoolTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "OWN_TCP"})
     void everyResultArrivesOnceWhileHalfTheWorkersAreKilled(Transport transport) {
-        assertPrints("10000 results, 3 workers\n", surviving(Decimated.class, 7).transport(transport).args(System.nanoTime()));
+        assertPrints(
+                "10000 results, 3 workers\n",
+                surviving(Decimated.class, 7).transport(transport).args(System.nanoTime()));
     }
 
     /** Rank 0 kills a worker each time that a random number of results has arrived. The argument is the seed. */
@@ -188,7 +198,10 @@ class SurvivingPoolTest {
                 List<Long> pids = world.gatherObjects(ProcessHandle.current().pid(), 0);
                 try (TaskPool<Integer, int[]> pool = TaskPool.open(world, Decimated::resultOf)) {
                     if (pool != null) {
-                        manage(pool, new ArrayList<>(pids.subList(1, pids.size())), new Random(Long.parseLong(arguments[0])));
+                        manage(
+                                pool,
+                                new ArrayList<>(pids.subList(1, pids.size())),
+                                new Random(Long.parseLong(arguments[0])));
                     }
                 }
             });
@@ -206,7 +219,11 @@ class SurvivingPoolTest {
 
         private static void manage(TaskPool<Integer, int[]> pool, List<Long> workers, Random random) {
             Collections.shuffle(workers, random);
-            List<Integer> moments = random.ints(0, LAST_KILL).distinct().limit(workers.size() / 2).boxed().toList();
+            List<Integer> moments = random.ints(0, LAST_KILL)
+                    .distinct()
+                    .limit(workers.size() / 2)
+                    .boxed()
+                    .toList();
             AtomicInteger arrived = new AtomicInteger();
             List<CompletableFuture<int[]>> futures = new ArrayList<>();
             for (int input = 0; input < TASKS; input++) {

@@ -150,13 +150,15 @@ class PoolInterruptsTest {
     @Test
     void aJobThatFailsInterruptsItsTasks() throws InterruptedException {
         IllegalStateException failure = new IllegalStateException("the pool stays open");
-        RuntimeException thrown = assertThrows(RuntimeException.class, () -> Mpi.runThreads(2, world -> {
-            TaskPool<Work, Boolean> pool = TaskPool.open(world, this::perform);
-            if (pool != null) {
-                var _ = start(pool, Work.SLEEP);
-                throw failure;
-            }
-        }));
+        RuntimeException thrown = assertThrows(
+                RuntimeException.class,
+                () -> Mpi.runThreads(2, world -> {
+                    TaskPool<Work, Boolean> pool = TaskPool.open(world, this::perform);
+                    if (pool != null) {
+                        var _ = start(pool, Work.SLEEP);
+                        throw failure;
+                    }
+                }));
         assertTrue(thrown.equals(failure) || failure.equals(thrown.getCause()), thrown::toString);
         assertTrue(interrupted.tryAcquire(10, TimeUnit.SECONDS));
     }
@@ -164,14 +166,16 @@ class PoolInterruptsTest {
     @ParameterizedTest
     @ValueSource(strings = {"on-demand", "none"})
     void anIdleWorkerHidesNoDeadlock(String progress) {
-        MpiException failure = assertThrows(MpiException.class, () -> Mpi.runThreads(2, Map.of("jmpi.progress", progress), world -> {
-            try (TaskPool<Work, Boolean> pool = TaskPool.open(world, this::perform)) {
-                if (pool != null) {
-                    assertFalse(pool.submit(Work.NONE).join());
-                    world.recv(new int[1], 1, 0);
-                }
-            }
-        }));
+        MpiException failure = assertThrows(
+                MpiException.class,
+                () -> Mpi.runThreads(2, Map.of("jmpi.progress", progress), world -> {
+                    try (TaskPool<Work, Boolean> pool = TaskPool.open(world, this::perform)) {
+                        if (pool != null) {
+                            assertFalse(pool.submit(Work.NONE).join());
+                            world.recv(new int[1], 1, 0);
+                        }
+                    }
+                }));
         Checks.assertMentions(failure, "deadlock");
     }
 }

@@ -123,6 +123,9 @@ public final class Communication {
         same(MPI.IDENT, Group.compare(other, both.getRemoteGroup()));
         same(other.getSize(), both.shrink().getRemoteSize());
         fails(MPI.ERR_GROUP, () -> Intracomm.createFromGroup(other, "", MPI.INFO_NULL, MPI.ERRORS_RETURN));
-        same(true, Intracomm.createFromGroup(MPI.GROUP_EMPTY, "", MPI.INFO_NULL, MPI.ERRORS_RETURN).isNull());
+        same(
+                true,
+                Intracomm.createFromGroup(MPI.GROUP_EMPTY, "", MPI.INFO_NULL, MPI.ERRORS_RETURN)
+                        .isNull());
     }
 }

@@ -56,7 +56,8 @@ public final class Family {
                 {"-jar", jarIn(folder), "-x"}
             };
             Info[] info = {hints, MPI.INFO_NULL};
-            children = world.spawnMultiple(new String[] {"java", "/usr/bin/java"}, argv, new int[] {1, 1}, info, ROOT, codes);
+            children = world.spawnMultiple(
+                    new String[] {"java", "/usr/bin/java"}, argv, new int[] {1, 1}, info, ROOT, codes);
         } else {
             children = world.spawnMultiple(null, null, null, null, ROOT, codes);
         }

@@ -13,7 +13,7 @@ public final class Survivors {
     private Survivors() {}
 
     public static void main(String[] args) throws MPIException {
-        if ("3".equals(System.getenv("JMPI_RANK"))) {
+        if ("3".equals(System.getenv("PMI_RANK"))) {
             Runtime.getRuntime().halt(9);
         }
         MPI.Init(args);
