@@ -45,7 +45,7 @@ boolean finishes(Comm comm, Snapshots<Strip> snapshots, int side, int steps) {
             System.out.printf(
                     Locale.ROOT, "%d x %d plate after %d steps: mean temperature %.6f%n", side, side, steps, mean);
         }
-        comm.barrier(); // + it fails if rank 0 has died before printing
+        comm.barrier(); // + it fails if rank 0 has died before printing; a death just after prints twice
         return true;
     } catch (MpiException e) { // +
         if (!e.isRecoverable()) throw e; // +

@@ -23,9 +23,8 @@ public record FromGroups(Communicator caller) {
         if (members.rank() == Comm.UNDEFINED) {
             throw caller.check.error(ErrorClass.GROUP, "fromGroup", "the caller is not in the group");
         }
-        int[] peers = IntStream.range(0, members.size()).map(members::peerOf).toArray();
         int hash = (31 * hashOf(members) + tag.hashCode()) & Integer.MAX_VALUE;
-        return new Communicator(caller.job(), Splitting.among(caller.job(), contextOf(members.rank(), peers), hash));
+        return new Communicator(caller.job(), Splitting.among(caller.job(), contextOf(members.rank(), peersOf(members)), hash));
     }
 
     public Intercomm intercomm(Group local, int leader, Group remote, int remoteLeader, String tag) {
@@ -34,11 +33,18 @@ public record FromGroups(Communicator caller) {
         if (local.intersection(remote).size() > 0) {
             throw caller.check.error(ErrorClass.GROUP, "fromGroups", "the groups share " + local.intersection(remote));
         }
-        int[] leaders = {((GroupView) local).peerOf(leader), ((GroupView) remote).peerOf(remoteLeader)};
+        // Any death in either group ends the leaders' wait, since the other group may have given up.
+        GroupView both = (GroupView) local.union(remote);
+        Context line = contextOf(both.rank(), peersOf(both));
+        line.dependOn(line);
         int hash = (hashOf((GroupView) local) + hashOf((GroupView) remote) + tag.hashCode()) & Integer.MAX_VALUE;
         try (Communicator own = intracomm(local, tag)) {
-            return new Meeting(own, "fromGroups", leader, Bridging.lineOn(contextOf(0, leaders), 1, hash)).hold();
+            return new Meeting(own, "fromGroups", leader, Bridging.lineOn(line, local.size() + remoteLeader, hash)).hold();
         }
+    }
+
+    private static int[] peersOf(GroupView members) {
+        return IntStream.range(0, members.size()).map(members::peerOf).toArray();
     }
 
     private Context contextOf(int rank, int[] peers) {

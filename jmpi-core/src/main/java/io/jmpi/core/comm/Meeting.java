@@ -49,7 +49,7 @@ public final class Meeting {
 
     /** Collective over both groups. */
     public Intercomm hold() {
-        Offers offers = Splitting.gather(local, 0, 0, Offers.Wish.NO_SHEET);
+        Offers offers = together(() -> Splitting.gather(local, 0, 0, Offers.Wish.NO_SHEET));
         int[] members = offers.alike(0, local.size());
         int[] peers = offers.peersOf(members);
         int[] ids = offers.idsOf(members);
@@ -118,22 +118,46 @@ public final class Meeting {
         } catch (MpiException e) {
             text = lineOf(e);
         }
-        byte[] own = local.allgathered(Buf.of((oneLine(text) + "\n").getBytes(UTF_8)))
-                .array();
+        Buf<byte[]> line = Buf.of((oneLine(text) + "\n").getBytes(UTF_8));
+        byte[] own = together(() -> local.allgathered(line)).array();
         String ours = new String(own, UTF_8);
         return checked(ours + swap(ours));
     }
 
+    /** A step of this group before a swap. If a death or a revocation ends it, the other group gets that in the swap. */
+    private <T> T together(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (MpiException e) {
+            if (e.isRecoverable() && local.rank() == leader) {
+                var _ = answerTo(lineOf(e));
+            }
+            throw e;
+        }
+    }
+
     private String swap(String ours) {
-        Buf<byte[]> theirs = null;
-        if (local.rank() == leader) {
-            try {
-                theirs = Buf.of(line.apply(ours.getBytes(UTF_8)));
-            } catch (MpiException e) {
-                theirs = Buf.of(oneLine(lineOf(e)).getBytes(UTF_8));
+        if (local.rank() != leader) {
+            return new String(local.broadcasted(null, Datatype.BYTE, leader), UTF_8);
+        }
+        byte[] theirs = answerTo(ours);
+        try {
+            var _ = local.broadcasted(Buf.of(theirs), Datatype.BYTE, leader);
+        } catch (MpiException e) {
+            // The other group goes on, so it must hear of this in the next swap, or on the intercommunicator.
+            if (!e.isRecoverable()) {
+                throw e;
             }
         }
-        return new String(local.broadcasted(theirs, Datatype.BYTE, leader), UTF_8);
+        return new String(theirs, UTF_8);
+    }
+
+    private byte[] answerTo(String ours) {
+        try {
+            return line.apply(ours.getBytes(UTF_8));
+        } catch (MpiException e) {
+            return oneLine(lineOf(e)).getBytes(UTF_8);
+        }
     }
 
     private static String lineOf(MpiException failure) {

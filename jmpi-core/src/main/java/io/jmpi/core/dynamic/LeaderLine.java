@@ -28,6 +28,7 @@ final class LeaderLine implements UnaryOperator<byte[]>, AutoCloseable {
     public byte[] apply(byte[] ours) {
         context.engine.runLocked(() -> context.engine.progress.outsideWaits++);
         try {
+            check(); // so that no other group is taken for a meeting that cannot be
             line = line != null ? line : opener.apply(this::check);
             return line.swap(ours, this::check);
         } finally {

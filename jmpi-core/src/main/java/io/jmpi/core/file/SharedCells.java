@@ -39,12 +39,15 @@ final class SharedCells {
     void lock() {
         long ticket = add(NEXT_TICKET, 1);
         boolean interrupted = false;
-        for (long nap = FIRST_NAP_NANOS; add(NOW_SERVING, 0) != ticket; nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
+        try {
+            for (long nap = FIRST_NAP_NANOS; add(NOW_SERVING, 0) != ticket; nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
             interrupted |= Thread.interrupted();
             LockSupport.parkNanos(nap);
         }
+        } finally {
         if (interrupted) {
             Thread.currentThread().interrupt();
+        }
         }
     }
 

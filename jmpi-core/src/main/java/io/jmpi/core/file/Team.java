@@ -1,5 +1,6 @@
 package io.jmpi.core.file;
 
+import io.jmpi.spi.Failure;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
@@ -32,6 +33,9 @@ final class Team {
 
     /** The ranks have fallen out of step, so no collective can follow. */
     private boolean broken;
+
+    /** Why, if that was a death or a revocation. */
+    private @Nullable MpiException barred;
 
     Team(Comm comm, Faults faults) {
         this.comm = comm;
@@ -66,7 +70,7 @@ final class Team {
         Exception mine = failure;
         failure = null;
         if (broken) {
-            throw outOfStep(operation);
+            throw barred != null ? Failure.of(barred).exception(operation, comm.rank()) : outOfStep(operation);
         }
         long[] all = new long[VALUES + MOST_VALUES];
         all[CALL] = operation.hashCode();
@@ -74,7 +78,12 @@ final class Team {
         all[FAILED] = mine == null ? 0 : comm.size() - comm.rank();
         System.arraycopy(values, 0, all, VALUES, values.length);
         broken = true; // stays so if a peer is lost
-        comm.allreduce(Buf.of(all), Op.MAX);
+        try {
+            comm.allreduce(Buf.of(all), Op.MAX);
+        } catch (MpiException e) {
+            barred = e.isRecoverable() ? e : null;
+            throw e;
+        }
         if (all[CALL] != ~all[NEGATED_CALL]) {
             throw outOfStep(operation);
         }

@@ -155,13 +155,24 @@ public final class Context extends MessageSpace {
     /** For a collective that runs without the lock: throws if it is barred. */
     public void requireCalls(String name) {
         if (!callsSeemSound()) {
-            engine.runLocked(() -> {
-                Failure why = whyNoCalls();
-                if (why != null) {
-                    throw why.exception(name, rank());
-                }
-            });
+            refuseIfBarred(name, true);
         }
+    }
+
+    /** The same for anything else that bypasses the protocol. */
+    public void requireMessages(String name) {
+        if (!messagesSeemSound()) {
+            refuseIfBarred(name, false);
+        }
+    }
+
+    private void refuseIfBarred(String name, boolean collective) {
+        engine.runLocked(() -> {
+            Failure why = collective ? whyNoCalls() : whyNoMessages();
+            if (why != null) {
+                throw why.exception(name, rank());
+            }
+        });
     }
 
     private MpiException twoThreads(String name) {

@@ -61,6 +61,10 @@ public final class SendBuffer {
         @Override
         public void begin() {
             if (original.awaitedMember() != Comm.PROC_NULL) {
+                Failure why = space.whyNoMessages();
+                if (why != null) {
+                    throw exception(why);
+                }
                 makeRoom(this, original);
                 new Parcel(copyOf(this, original)).begin();
             }

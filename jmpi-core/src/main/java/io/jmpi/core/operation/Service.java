@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import java.util.ArrayDeque;
 import io.jmpi.Comm;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.progress.Stepwise;
@@ -34,6 +35,10 @@ public final class Service extends Stepwise {
 
     private boolean awaitsBody;
     private boolean stopping;
+    private boolean stopped;
+
+    /** The replies that may still be reading the handler's memory. */
+    private final ArrayDeque<Send> replies = new ArrayDeque<>(0);
 
     public Service(Context context, MemorySegment inbox, Handler handler) {
         super(context.engine, context, "serve");
@@ -50,12 +55,12 @@ public final class Service extends Stepwise {
     /** Whether a transfer holds it up, whose end must then wake the helper. */
     @Override
     public boolean needsEveryFrame() {
-        return awaitsBody;
+        return awaitsBody || stopped;
     }
 
     @Override
     protected boolean standsBy() {
-        return !awaitsBody;
+        return !needsEveryFrame();
     }
 
     /** Lets a request that is under way finish. */
@@ -69,7 +74,7 @@ public final class Service extends Stepwise {
 
     @Override
     protected @Nullable Operation advance() {
-        while (open == null || open.isOver()) {
+        while (!stopped && (open == null || open.isOver())) {
             if (awaitsBody) {
                 awaitsBody = false;
                 body.setBuffer(Memory.NOTHING, 0, 0, ElementType.BYTE);
@@ -81,19 +86,30 @@ public final class Service extends Stepwise {
             } else if (open != null && request.failure() == null) {
                 handler.serve(this, request.source(), request.bytes());
             }
-            if (stopping && !awaitsBody) {
-                return null;
+            stopped = stopping && !awaitsBody;
+            if (!stopped) {
+                open = awaitsBody ? body : request;
+                open.begin();
             }
-            open = awaitsBody ? body : request;
-            open.begin();
         }
-        return open;
+        return stopped ? oldestReply() : open;
     }
 
-    /** For the handler. The memory may be read until the caller has received it. */
+    private @Nullable Send oldestReply() {
+        while (!replies.isEmpty() && replies.getFirst().isOver()) {
+            replies.removeFirst();
+        }
+        return replies.peekFirst();
+    }
+
+    /** For the handler. The memory may be read until the caller has received it, and the service ends no sooner. */
     public void reply(int dest, int tag, Object base, long offset, long bytes) {
         Send send = Messaging.aim(new Send(space, name), base, offset, bytes, ElementType.BYTE, dest, tag);
         send.begin();
+        if (!send.isOver()) {
+            replies.removeIf(Send::isOver);
+            replies.addLast(send);
+        }
     }
 
     /** For the handler. Receives a further message of the caller straight into place, before any other request. */

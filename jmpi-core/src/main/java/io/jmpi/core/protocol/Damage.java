@@ -23,6 +23,9 @@ public final class Damage {
     /** Those of them that all survivors will give up too. The others may yet outlive this rank. */
     public final BitSet dead = new BitSet();
 
+    /** Keeps the spaces that a loss has barred from being collected, until their other members have been told. */
+    public final List<MessageSpace> justBarred = new ArrayList<>(0);
+
     private final Protocol protocol;
     private final List<Peer> losses = new ArrayList<>(0);
 
@@ -167,6 +170,9 @@ public final class Damage {
     private void abandon(MessageSpace space, int firstUnwanted) {
         if (space.id < Envelopes.ASIDE && !unwanted.get(firstUnwanted)) {
             unwanted.set(firstUnwanted, space.id + 2);
+            if (!lost.isEmpty()) {
+                justBarred.add(space);
+            }
             protocol.inbound.dropUnwanted();
         }
     }

@@ -265,7 +265,7 @@ public final class Inbound implements FrameSink {
             return true;
         }
         protocol.stirred |= frameType != Frames.MORE && frameType != Frames.CREDIT;
-        peer.framesReceived += frameType == Frames.NOTE ? 0 : 1;
+        peer.framesReceived += frameType == Frames.NOTE && first < Notes.FIRST_PROMPT_SUBJECT ? 0 : 1;
         switch (frameType) {
             case Frames.MORE -> {
                 return onMore(peer, payload, offset, bytes);

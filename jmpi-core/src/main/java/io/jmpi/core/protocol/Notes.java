@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * holds the protocol.
  */
 public final class Notes {
-    /** Notes from this subject on go to the {@link Reader} as they arrive. The others wait to be taken. */
+    /** Notes from this subject on go to the {@link Reader} as they arrive, and count as in flight until then,
+     * since they may end a wait. The others wait to be taken. */
     public static final int FIRST_PROMPT_SUBJECT = 16;
 
     /** A note may have this many words, and four more for each peer. */
@@ -60,6 +61,7 @@ public final class Notes {
         int piece = peer.transport.pieceBytes(bytes);
         for (int at = 0; at < bytes; at += piece) {
             int length = Math.min(piece, bytes - at);
+            peer.framesSent += subject >= FIRST_PROMPT_SUBJECT ? 1 : 0;
             protocol.outbound.sendControl(
                     peer, new Peer.Control(Frames.NOTE | Transport.URGENT, subject, bytes, words, at, length));
         }

@@ -86,14 +86,14 @@ public final class Protocol {
         }
     }
 
-    /** The space of unmatched messages, in which every peer is its own member. */
+    /** The space of unmatched messages, in which every peer is its own member. Barring it bars no communicator. */
     MessageSpace everyone() {
         if (everyone == null) {
             int[] ranks = new int[peers.size()];
             for (int peer = 0; peer < ranks.length; peer++) {
                 ranks[peer] = peer;
             }
-            everyone = new MessageSpace(this, rank, 0, ranks, new int[ranks.length]);
+            everyone = new MessageSpace(this, rank, Envelopes.ASIDE, ranks, new int[ranks.length]);
         }
         return everyone;
     }

@@ -1,5 +1,7 @@
 package io.jmpi.core.recovery;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import io.jmpi.core.bootstrap.JobControl;
 import io.jmpi.core.identity.Acquaintances;
 import io.jmpi.core.identity.Identity;
@@ -27,8 +29,8 @@ final class LauncherVerdicts implements Arbiter, JobControl.Deaths {
 
     private int peersKnown;
 
-    /** Only the thread that ticks uses it. */
-    private final List<Runnable> accusations = new ArrayList<>();
+    /** The thread that ticks sends them, without the lock. */
+    private final Queue<Runnable> accusations = new ConcurrentLinkedQueue<>();
 
     private record Death(String job, int rank) {}
 
@@ -86,8 +88,9 @@ final class LauncherVerdicts implements Arbiter, JobControl.Deaths {
 
     @Override
     public void afterTick() {
-        accusations.forEach(Runnable::run);
-        accusations.clear();
+        for (Runnable next; (next = accusations.poll()) != null; ) {
+            next.run();
+        }
         if (peersKnown != engine.protocol.peerCount()) {
             engine.runLocked(() -> {
                 peersKnown = engine.protocol.peerCount();

@@ -1,5 +1,6 @@
 package io.jmpi.core.recovery;
 
+import io.jmpi.core.protocol.Notes;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
 import io.jmpi.core.protocol.Protocol;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Spreads the news that a communicator is revoked, or that it is <em>broken</em>: it has lost a rank of another job, which no verdict
  * will name. A rank passes it on to the living members 1, 2, 4 and so on places before and after it, and again to those who take
- * these places later. So it reaches all survivors, in a logarithmic number of steps. Under the engine's lock.
+ * these places later. A member that has forgotten the communicator says so, and loses its place. So it reaches all survivors, in a logarithmic number of steps. Under the engine's lock.
  */
 final class Revocations {
     /** News that is older than so many other pieces has spread long ago. */
@@ -26,6 +27,9 @@ final class Revocations {
 
         /** The peers that know it. */
         final BitSet told = new BitSet();
+
+        /** Those of them that cannot pass it on. */
+        final BitSet mute = new BitSet();
 
         /** Null until this rank has made the communicator. */
         @Nullable
@@ -43,6 +47,24 @@ final class Revocations {
     Revocations(LocalRank home) {
         this.home = home;
         protocol = home.engine.protocol;
+    }
+
+    /** The note has this rank's id of the communicator, and then its sender's. Returns whether it is well formed. */
+    boolean onNote(Notes.Note note) {
+        long[] ids = note.words();
+        if (ids.length != 2 || !home.isContextId(ids[0])) {
+            return false;
+        }
+        if (note.subject() == Subjects.NOT_PASSED_ON) {
+            recent.stream().filter(news -> news.id == ids[0]).forEach(news -> news.mute.set(note.peer()));
+            reconsider();
+            return true;
+        }
+        if (home.callLogs.find(ids[0]) == null) {
+            protocol.notes.sendForProgram(note.peer(), Subjects.NOT_PASSED_ON, ids[1], ids[0]);
+        }
+        onNews(note.subject(), (int) ids[0], note.peer());
+        return true;
     }
 
     /** @param informant the peer that has said so, or this rank */
@@ -75,9 +97,8 @@ final class Revocations {
         int living = 0;
         for (int step = 0; step < ring.length; step++) {
             int member = (context.rank() + step) % ring.length;
-            if (step == 0
-                    || !(protocol.damage.lost.get(context.peerOf(member))
-                            || protocol.hasLeft(context.peerOf(member)))) {
+            int peer = context.peerOf(member);
+            if (step == 0 || !(protocol.damage.lost.get(peer) || protocol.hasLeft(peer) || news.mute.get(peer))) {
                 ring[living++] = member;
             }
         }
@@ -92,7 +113,7 @@ final class Revocations {
         int peer = context.peerOf(member);
         if (!news.told.get(peer)) {
             news.told.set(peer);
-            protocol.notes.sendForProgram(peer, news.subject, context.idOf(member));
+            protocol.notes.sendForProgram(peer, news.subject, context.idOf(member), context.id);
         }
     }
 }

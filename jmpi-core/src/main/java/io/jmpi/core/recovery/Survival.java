@@ -131,6 +131,7 @@ public final class Survival implements Notes.Reader {
             lossesSeen = damage.lost.cardinality();
             barCalls(unjudged);
         }
+        damage.justBarred.clear();
         if (arbiter != null) {
             arbiter.consider(suspects, engine.scheduler.nanoTime());
         }
@@ -160,11 +161,8 @@ public final class Survival implements Notes.Reader {
             case Subjects.BALLOT -> {
                 return agreements().onNote(note);
             }
-            case Subjects.REVOKED, Subjects.BROKEN -> {
-                if (!home.isContextId(note.words()[0])) {
-                    return false;
-                }
-                revocations().onNews(note.subject(), (int) note.words()[0], note.peer());
+            case Subjects.REVOKED, Subjects.BROKEN, Subjects.NOT_PASSED_ON -> {
+                return revocations().onNote(note);
             }
             case Subjects.ABORT, Subjects.ABORT_HEARD -> abortNotice().onNote(note);
             default -> {

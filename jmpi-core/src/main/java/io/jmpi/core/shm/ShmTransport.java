@@ -17,6 +17,9 @@ public final class ShmTransport implements Transport {
     /** Where lanes are scarce, they go to the peers that first send this many frames. */
     private static final int FRAMES_TO_EARN_A_LANE = 256;
 
+    /** Enough to read through a full ring. */
+    private static final int DRAINING_POLLS = 16;
+
     private static final int SHORTEST_PIECE = 4096;
 
     /** Strided data misses the cache at every element, so the receiver should start on it sooner. */
@@ -223,6 +226,11 @@ public final class ShmTransport implements Transport {
             sink.onPeerDied(host.rank(), "the other ranks have given it up for dead, and go on without it");
         }
         for (int dead = findDead(); dead >= 0; dead = findDead()) {
+            // What it has sent can still be received.
+            int polls = 0;
+            while (survives && polls < DRAINING_POLLS && rings.poll(sink, 0) > 0) {
+                polls++;
+            }
             onDeath(dead);
             sink.onPeerDied(dead, "it has failed, or its process ended without finalizing MPI");
         }

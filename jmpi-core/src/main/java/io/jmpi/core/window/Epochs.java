@@ -1,5 +1,6 @@
 package io.jmpi.core.window;
 
+import io.jmpi.core.operation.Context;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -19,6 +20,7 @@ final class Epochs {
     private static final Buf<byte[]> SIGNAL = Buf.of(new byte[0]);
 
     private final Comm comm;
+    private final Context context;
     private final Checks check;
     private final Target[] targets;
     private final Origin origin;
@@ -40,7 +42,8 @@ final class Epochs {
         this.check = check;
         this.targets = targets;
         this.origin = origin;
-        locks = new PassiveLocks(comm.membership().context(), origin);
+        context = comm.membership().context();
+        locks = new PassiveLocks(context, origin);
         fence = served ? new Fence(comm, targets, origin, Objects.requireNonNull(targets[comm.rank()].part)) : null;
     }
 
@@ -50,6 +53,7 @@ final class Epochs {
 
     Target accessible(String name, int rank) {
         Target target = check.target(name, rank);
+        context.requireMessages(name); // or a loop that polls shared memory could wait for a dead rank
         Access access = target.access;
         if (!fenced && (access == Access.NONE || access == Access.CHANGING)) {
             throw misuse(name, rank, "no epoch is open on the target: call fence, start, lock or lockAll first");
@@ -88,7 +92,9 @@ final class Epochs {
         }
     }
 
+    /** A call that was barred may have left its epoch half open, which is no mistake of the program's. */
     private MpiException misuse(String name, int peer, String detail) {
+        context.requireMessages(name);
         return check.error(ErrorClass.RMA_SYNC, name, peer, detail);
     }
 

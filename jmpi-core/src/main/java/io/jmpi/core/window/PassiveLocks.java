@@ -21,6 +21,7 @@ final class PassiveLocks {
     }
 
     void acquire(String name, Target target, Access access) {
+        context.requireMessages(name);
         try {
             take(name, target, access);
         } catch (Error e) {

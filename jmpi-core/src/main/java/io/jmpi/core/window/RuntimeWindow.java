@@ -252,7 +252,13 @@ final class RuntimeWindow extends Accesses {
 
     @Override
     public void free() {
-        epochs.requireNone("free");
+        try {
+            epochs.requireNone("free");
+        } catch (MpiException e) {
+            if (!e.isRecoverable()) {
+                throw e;
+            }
+        }
         close();
     }
 

@@ -1,5 +1,6 @@
 package io.jmpi.tests.survival;
 
+import io.jmpi.Group;
 import io.jmpi.Spawn;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -96,6 +97,9 @@ case "greets" -> greet(world.parent().orElseThrow().merge(true));
         assertEquals(-8, world.agree(~(1 << world.rank())));
         assertEquals(lower.group(), world.shrink().group());
         assertEquals(3, world.create(lower.group(), 0).allreduce(1, Op.SUM));
+Group own = world.rank() < 2 ? world.group().include(0, 1) : world.group().include(2, 3);
+Group other = world.group().difference(own);
+assertFails(ErrorClass.PROC_FAILED, "lost rank 3", () -> world.fromGroups(own, 0, other, 0, "both"));
     }
 
     /** Rank 0 of each communicator dies, until two are left. */
@@ -128,7 +132,8 @@ die();
             assertFails(ErrorClass.PROC_FAILED, "lost rank 1", () -> window.lock(0));
             assertFails(ErrorClass.PROC_FAILED, "lost rank 1", window::close);
         }
-        assertFails(ErrorClass.PROC_FAILED, "lost rank 1", shared::close);
+        assertFails(ErrorClass.PROC_FAILED, "lost rank 1", shared::sync);
+assertFails(ErrorClass.PROC_FAILED, "lost rank 1", shared::close);
         try (Window fresh = Window.allocate(world.shrink(), 8, 1)) {
             fresh.lock(0);
             fresh.unlock(0);

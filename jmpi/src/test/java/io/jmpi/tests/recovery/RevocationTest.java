@@ -1,5 +1,6 @@
 package io.jmpi.tests.recovery;
 
+import io.jmpi.Datatype;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -61,6 +62,7 @@ class RevocationTest {
             assertRevoked(() -> comm.send(new int[1], 0, 0));
             assertRevoked(comm::barrier);
             assertRevoked(comm::dup);
+assertRevoked(() -> comm.bsend(Buf.of(new int[1]), 0, 0));
             Request collective = comm.nonblocking().barrier();
             assertRevoked(collective::await);
             comm.send(new int[1], Comm.PROC_NULL, 0);
@@ -126,6 +128,58 @@ class RevocationTest {
             }
             assertRevoked(window::fence);
             assertRevoked(window::close);
+        }
+    }
+
+    @MpiTest(ranks = 2)
+    void aLoopThatPollsAWindowEnds(Comm world) {
+        try (Comm comm = world.dup()) {
+            Window window = Window.allocate(comm, 1, Datatype.LONG);
+            window.lockAll();
+            world.barrier();
+            if (comm.rank() == 0) {
+                comm.revoke();
+            }
+            assertRevoked(() -> {
+                while (window.fetchAndOpLong(0, Op.SUM, 0, 0) == 0) {
+                    Thread.onSpinWait();
+                }
+            });
+            assertRevoked(window::free);
+            assertFails(ErrorClass.WIN, "closed", window::lockAll);
+        }
+    }
+
+    /** Rank 0 tells ranks 1, 2, 4, 6 and 7. */
+    @Test
+    @Timeout(60)
+    void theNewsGoesRoundRanksThatHaveForgottenTheCommunicator() {
+        Mpi.runThreads(8, world -> {
+            Comm[] comm = {world.dup()};
+            if (world.rank() % 3 != 0 || world.rank() == 6) {
+                comm[0].close();
+                comm[0] = world;
+            }
+            world.barrier();
+            System.gc();
+            world.barrier();
+            if (world.rank() == 0) {
+                comm[0].revoke();
+            } else if (world.rank() == 3) {
+                assertRevoked(() -> comm[0].recv(new int[1], 0, 0));
+            }
+            world.barrier();
+        });
+    }
+
+    @MpiTest(ranks = 4)
+    void aGroupThatCannotMeetTellsTheOther(Comm world) {
+        try (Comm side = world.split(world.rank() % 2, 0)) {
+            world.barrier();
+            if (world.rank() % 2 == 0) {
+                side.revoke();
+            }
+            assertRevoked(() -> side.intercomm(0, world, 1 - world.rank() % 2, 0));
         }
     }
 
