@@ -96,6 +96,9 @@ final class Supervisor implements PmiEvents, RankEvents {
 
     @Override
     public void exited(int rank, int code) {
+        if (code == Outcome.STOPPED.exitCode()) {
+            awaitCtrlC();
+        }
         if (judgeExit(rank, code)) {
             report(rank, Outcome.died(code));
         }
@@ -192,6 +195,19 @@ final class Supervisor implements PmiEvents, RankEvents {
             Thread.currentThread().interrupt();
         }
         return outcome();
+    }
+
+    /** A rank that Ctrl-C has ended is no death to recover from. */
+    private synchronized void awaitCtrlC() {
+        long deadline = System.nanoTime() + AFTER_STOP_SIGNAL_NANOS;
+        try {
+            boolean patient = true;
+            while (patient && survivesDeaths()) {
+                patient = waitUntil(deadline);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Whether the exit is a death that has yet to be reported. */
