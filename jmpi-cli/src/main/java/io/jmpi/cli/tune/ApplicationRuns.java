@@ -108,6 +108,8 @@ final class ApplicationRuns {
     private Outcome launch(List<String> options, Path folder, double limitSeconds)
             throws IOException, InterruptedException {
         List<String> all = new ArrayList<>(options);
+        // A trial that is cut short has nothing to save.
+        all.addAll(List.of("--grace", "1"));
         if (System.getenv("MPIEXEC_TIMEOUT") == null && limitSeconds < 1e8) {
             // The user's own --timeout comes later, and wins.
             all.addAll(List.of("--timeout", Long.toString((long) limitSeconds + BACKSTOP_SECONDS)));
