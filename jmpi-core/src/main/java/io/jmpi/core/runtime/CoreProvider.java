@@ -43,6 +43,7 @@ public final class CoreProvider implements MpiProvider {
         } catch (Throwable failure) {
             if (bootstrap.launched()) {
                 endJob(bootstrap, failure, session == null);
+                session = null; // the JVM is shutting down, and a hook may be using it
             } else if (session != null && bootstrap instanceof GuestBootstrap) {
                 session.fail("the rank has failed: " + failure);
             }
@@ -95,11 +96,10 @@ public final class CoreProvider implements MpiProvider {
     @Override
     public MpiSession init(Map<String, String> overrides) {
         Bootstrap bootstrap = connect(overrides);
-        Session session = start(bootstrap, overrides);
         if (bootstrap.launched()) {
-            endJobIfThisThreadFails(bootstrap);
+            endJobIfThisThreadFails(bootstrap); // first, or a failed start would be a death, which a job may survive
         }
-        return session;
+        return start(bootstrap, overrides);
     }
 
     @Override

@@ -30,7 +30,15 @@ final class FailureReport {
 
     private static final int LONGEST_CHAIN = 32;
 
+    /** Marks a thread whose failure has been dealt with: all that is worth printing has been printed. */
+    private static final Thread.UncaughtExceptionHandler REPORTED = (_, _) -> {};
+
     private FailureReport() {}
+
+    /** Whether {@link #endJob} has returned on this thread, to spare the shutdown hooks. */
+    static boolean hasSparedHooks() {
+        return REPORTED.equals(Thread.currentThread().getUncaughtExceptionHandler());
+    }
 
     /**
      * Prints in one write, so that ranks that fail together do not mix their stacks. It returns only in a JVM that is
@@ -55,8 +63,7 @@ final class FailureReport {
             System.err.print(text);
         } finally {
             if (isShuttingDown()) {
-                // All that is worth printing has been printed.
-                Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
+                Thread.currentThread().setUncaughtExceptionHandler(REPORTED);
             } else {
                 Session.halt(bootstrap, 1);
             }

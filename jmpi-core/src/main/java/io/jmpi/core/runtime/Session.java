@@ -178,7 +178,7 @@ final class Session implements MpiSession, Job {
 
     private synchronized Connector connector() {
         if (connector == null) {
-            boolean spansHosts = host.members().cardinality() + bootstrap.dead().cardinality() < hosts.ranks();
+            boolean spansHosts = host.members().cardinality() < hosts.ranks();
             connector = new Connector(bootstrap, home.settings, id, spansHosts);
         }
         return connector;
@@ -245,6 +245,8 @@ final class Session implements MpiSession, Job {
             String reason = "rank " + world.rank() + " aborted the job with exit code " + exitCode;
             fail(reason);
             throw new MpiException(ErrorClass.PROC_ABORTED, reason);
+        } else if (FailureReport.hasSparedHooks()) {
+            throw new MpiException(ErrorClass.PROC_ABORTED, "the rank has failed while its JVM shuts down");
         } else {
             halt(bootstrap, exitCode);
         }
