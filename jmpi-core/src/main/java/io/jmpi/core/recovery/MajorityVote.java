@@ -18,6 +18,9 @@ final class MajorityVote implements Arbiter {
     /** A rank that has heard of the suspects from another leaves the asking to that one for so long. */
     private static final long DEFERENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** A minority waits so long for news that its suspects are dead for certain, which may come after a broken transfer. */
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private static final long SPARE_SECONDS = 10;
 
     private final Engine engine;
@@ -108,7 +111,7 @@ final class MajorityVote implements Arbiter {
             suspects.stream().forEach(peer -> protocol.failDeadPeer(peer, "a majority has given it up"));
             open = false;
             votes.clear();
-        } else if (2 * inReach <= voters) {
+        } else if (2 * inReach <= voters && now - openSince > GRACE_NANOS) {
             stop("only " + inReach + " of the job's " + voters + " ranks are within reach", suspects);
         } else if (now - openSince > TimeUnit.SECONDS.toNanos(patienceSeconds)) {
             stop(
