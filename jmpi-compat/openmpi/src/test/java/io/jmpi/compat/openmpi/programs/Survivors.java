@@ -10,11 +10,14 @@ import mpi.MPIException;
 
 /** Of four ranks under --survive, the last dies before Init, and the first after it. */
 public final class Survivors {
+    /** As for SIGKILL. Any other exit before Init fails the job. */
+    private static final int KILLED = 137;
+
     private Survivors() {}
 
     public static void main(String[] args) throws MPIException {
         if ("3".equals(System.getenv("PMI_RANK"))) {
-            Runtime.getRuntime().halt(9);
+            Runtime.getRuntime().halt(KILLED);
         }
         MPI.Init(args);
         Intracomm world = MPI.COMM_WORLD;
@@ -24,7 +27,7 @@ public final class Survivors {
         same(new int[] {3}, failed(world, 1));
         same(0b1000, world.agree(0b1111 & ~(1 << rank)));
         if (rank == 0) {
-            Runtime.getRuntime().halt(9);
+            Runtime.getRuntime().halt(KILLED);
         }
         fails(MPI.ERR_PROC_FAILED, () -> world.recv(new int[1], 1, MPI.INT, 0, 0));
         same(new int[] {3, 0}, failed(world, 2));
