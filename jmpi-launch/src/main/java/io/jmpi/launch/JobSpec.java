@@ -43,18 +43,6 @@ public record JobSpec(
         ranks = List.copyOf(ranks);
     }
 
-    /** A job that ends at its first failure. */
-    public JobSpec(
-            List<RankSpec> ranks,
-            Binding binding,
-            Forwarding forwarding,
-            int inputRank,
-            Output output,
-            Launcher launcher,
-            @Nullable Duration timeout) {
-        this(ranks, binding, forwarding, inputRank, output, launcher, timeout, EndPolicy.FAIL_FAST);
-    }
-
     /** So many ranks of one program on this host, without input. */
     public static JobSpec local(
             Program program, int ranks, OutputStream out, OutputStream err, @Nullable Duration timeout) {
@@ -65,7 +53,8 @@ public record JobSpec(
                 NO_INPUT,
                 Output.plain(out, err),
                 Launcher.AUTO,
-                timeout);
+                timeout,
+                EndPolicy.FAIL_FAST);
     }
 
     public int size() {

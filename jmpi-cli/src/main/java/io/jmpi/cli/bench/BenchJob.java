@@ -7,6 +7,7 @@ import io.jmpi.cli.ExecArguments;
 import io.jmpi.cli.Installation;
 import io.jmpi.cli.JobPlan;
 import io.jmpi.cli.Refusal;
+import io.jmpi.launch.EndPolicy;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Output;
@@ -46,7 +47,8 @@ record BenchJob(String title, int weight, JobSpec spec) implements BenchSweep.St
                 spec.inputRank(),
                 output,
                 spec.launcher(),
-                spec.timeout());
+                spec.timeout(),
+                EndPolicy.FAIL_FAST);
         return Job.run(heard, Bench::report).exitCode();
     }
 }

@@ -10,6 +10,7 @@ import io.jmpi.cli.tune.system.Contest;
 import io.jmpi.cli.tune.system.Probe;
 import io.jmpi.cli.tune.system.ProbeRank;
 import io.jmpi.core.settings.CoreSettings;
+import io.jmpi.launch.EndPolicy;
 import io.jmpi.launch.Job;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.Output;
@@ -144,7 +145,8 @@ final class SystemTuning {
                 JobSpec.NO_INPUT,
                 Output.plain(out, err),
                 spec.launcher(),
-                limit);
+                limit,
+                EndPolicy.FAIL_FAST);
         PrintStream causes = new PrintStream(err, true, StandardCharsets.UTF_8);
         int exitCode = Job.run(heard, causes::println).exitCode();
         if (exitCode != 0 && exitCode != TIMED_OUT) {

@@ -21,17 +21,6 @@ public final class PmiService {
     /** Replaced and never changed, so that reading takes no lock. */
     private volatile BitSet dead = new BitSet();
 
-    /** A service for which a deadlock is a failure like any other. */
-    public PmiService(String jobId, int[] hostOfRank, int[] applicationOfRank, PmiEvents events) {
-        this(
-                jobId,
-                hostOfRank,
-                applicationOfRank,
-                events,
-                new JobMonitor(hostOfRank.length, (report, _) -> events.failed(report)),
-                "a program");
-    }
-
     /** Hosts are numbered from 0, in the order of their first ranks. */
     public PmiService(
             String jobId,
@@ -49,15 +38,6 @@ public final class PmiService {
         String mapping = ProcessMapping.of(hostOfRank);
         if (!mapping.isEmpty()) {
             values.put("PMI_process_mapping", mapping);
-        }
-    }
-
-    /** As {@link PmiHandler#request}. */
-    public void request(int rank, String line, Consumer<String> reply) {
-        try {
-            answer(rank, new PmiRequest(line), reply);
-        } catch (ProtocolException e) {
-            failed("rank " + rank + " broke the PMI protocol: " + e.getMessage());
         }
     }
 
