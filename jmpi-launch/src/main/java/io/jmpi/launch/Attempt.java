@@ -144,13 +144,17 @@ final class Attempt {
         }
     }
 
+    /** To be called when the world's ranks have exited. Those that did so before any death have survived none. */
+    synchronized void countSurvivors(World world) {
+        hasSurvivors |= casualties.firstDeath() != null && world.supervisor.hasSurvivors();
+    }
+
     /** What the world's thread has thrown is thrown again on the job's. */
     synchronized void ended(World world, @Nullable Throwable thrown) {
         if (thrown != null) {
             crash = thrown;
             stop(new Outcome(1, thrown.toString()));
         }
-        hasSurvivors |= world.supervisor.hasSurvivors();
         worlds.remove(world.id);
         lastEnd = System.nanoTime();
         notifyAll();

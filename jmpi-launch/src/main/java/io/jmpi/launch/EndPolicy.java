@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * What ends a job, and how.
  *
- * @param survive whether it goes on when a rank dies. A rank may ask for that too
+ * @param survive whether it goes on when a rank dies. A rank of the first world may ask for that too
  * @param grace the time between SIGTERM and SIGKILL for a job that is told to stop or runs out of time
  * @param restarts how often a job that has failed is started again
  */

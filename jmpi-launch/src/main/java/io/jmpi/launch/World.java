@@ -65,6 +65,10 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         thread = Thread.ofPlatform().daemon().name("jmpiexec-world").unstarted(this);
     }
 
+    boolean isFirst() {
+        return number == 0;
+    }
+
     /** Goes before a message about this world. */
     String prefix() {
         return number == 0 ? "" : "world " + number + ": ";
@@ -144,6 +148,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             start();
             Outcome outcome = supervisor.awaitOutcome();
             succeeded = outcome.succeeded();
+            attempt.countSurvivors(this);
             monitor.close();
             if (!succeeded) {
                 attempt.failed(this, outcome);

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 record WorldControl(Attempt attempt, World world) implements ControlService.Control {
     @Override
     public void survive() {
-        attempt.casualties.survive();
+        // A spawned world does not decide for the job.
+        if (world.isFirst()) {
+            attempt.casualties.survive();
+        }
     }
 
     @Override
