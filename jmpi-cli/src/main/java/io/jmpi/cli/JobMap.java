@@ -23,7 +23,7 @@ final class JobMap {
             for (Map.Entry<String, String> variable : new TreeMap<>(rank.environment()).entrySet()) {
                 text.append(" " + variable.getKey() + "=" + quoted(variable.getValue()));
             }
-            for (String word : words(rank.program())) {
+            for (String word : words(rank.program(), i)) {
                 text.append(' ').append(quoted(word));
             }
             text.append('\n');
@@ -39,12 +39,12 @@ final class JobMap {
     }
 
     /** The user's own words, without the class path and the options that each host adds. */
-    private static List<String> words(Program program) {
+    private static List<String> words(Program program, int rank) {
         if (!(program instanceof Program.Java java)) {
             return ((Program.Executable) program).words();
         }
         List<String> words = new ArrayList<>(List.of("java"));
-        words.addAll(java.jvmOptions());
+        words.addAll(java.jvmOptionsOf(Integer.toString(rank)));
         if (java.mainClass() != null) {
             words.add(java.mainClass());
         }

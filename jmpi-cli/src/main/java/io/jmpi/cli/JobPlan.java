@@ -113,22 +113,14 @@ public final class JobPlan {
 
     private Program forRank(Program program, int rank, String host) throws Refusal {
         String agent = debugging.agent(rank, host);
-        if (!(program instanceof Program.Java java)) {
-            if (agent != null) {
-                throw Refusal.usage("--debug is for Java programs, and rank " + rank + " runs an executable");
-            }
+        if (agent == null) {
             return program;
         }
-        List<String> options = new ArrayList<>();
-        for (String option : java.jvmOptions()) {
-            // No option can hold a NUL, so it can stand in for an escaped %r.
-            options.add(option.replace("%%r", "\0")
-                    .replace("%r", Integer.toString(rank))
-                    .replace("\0", "%r"));
+        if (!(program instanceof Program.Java java)) {
+            throw Refusal.usage("--debug is for Java programs, and rank " + rank + " runs an executable");
         }
-        if (agent != null) {
-            options.add(agent);
-        }
+        List<String> options = new ArrayList<>(java.jvmOptions());
+        options.add(agent);
         return new Program.Java(options, java.classPath(), java.mainClass(), java.arguments());
     }
 

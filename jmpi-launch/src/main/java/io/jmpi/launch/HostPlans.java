@@ -22,13 +22,18 @@ import java.util.TreeMap;
 final class HostPlans {
     private HostPlans() {}
 
-    /** By host, in the order of their first ranks. The launcher's own goes by {@link RankSpec#THIS_HOST}. */
-    static Map<String, HostPlan> of(JobSpec spec, String jobId) {
+    /**
+     * By host, in the order of their first ranks. The launcher's own goes by {@link RankSpec#THIS_HOST}.
+     *
+     * @param world its number, which is 0 for the first
+     * @param otherRanks by host, the living ranks of other worlds
+     */
+    static Map<String, HostPlan> of(JobSpec spec, String jobId, int world, Map<String, Integer> otherRanks) {
         Map<String, HostPlan> plans = new LinkedHashMap<>();
         Map<String, String> keys = new HashMap<>();
         keys.put(RankSpec.THIS_HOST, RankSpec.THIS_HOST);
         for (int rank = 0; rank < spec.size(); rank++) {
-            RankSpec given = spec.ranks().get(rank);
+            RankSpec given = named(spec.ranks().get(rank), world, rank);
             String key = keys.get(given.host());
             if (key == null) {
                 key = isOwn(given.host()) ? RankSpec.THIS_HOST : given.host();
@@ -37,7 +42,14 @@ final class HostPlans {
             HostPlan plan = plans.get(key);
             if (plan == null) {
                 plan = new HostPlan(
-                        jobId, spec.size(), new TreeMap<>(), spec.binding(), spec.inputRank(), new HashSet<>());
+                        jobId,
+                        spec.size(),
+                        new TreeMap<>(),
+                        otherRanks.getOrDefault(key, 0),
+                        spec.binding(),
+                        spec.inputRank(),
+                        spec.policy().grace(),
+                        new HashSet<>());
                 plans.put(key, plan);
             }
             plan.ranks().put(rank, withAbsolutePaths(given, key.equals(RankSpec.THIS_HOST)));
@@ -70,6 +82,16 @@ final class HostPlans {
         } catch (IllegalArgumentException | IOException e) {
             return false;
         }
+    }
+
+    /** A spawned rank's name has its world's number, so that no two ranks write to one file. */
+    private static RankSpec named(RankSpec spec, int world, int rank) {
+        if (!(spec.program() instanceof Program.Java java)) {
+            return spec;
+        }
+        List<String> options = java.jvmOptionsOf(world == 0 ? Integer.toString(rank) : world + "." + rank);
+        Program program = new Program.Java(options, java.classPath(), java.mainClass(), java.arguments());
+        return new RankSpec(spec.host(), spec.application(), program, spec.environment(), spec.folder());
     }
 
     private static RankSpec withAbsolutePaths(RankSpec rank, boolean local) {

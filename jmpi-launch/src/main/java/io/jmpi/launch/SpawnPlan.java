@@ -32,7 +32,7 @@ record SpawnPlan(RankSpec parent, SpawnRequest request, HostLoads loads) {
             for (int i = 0; i < spawn.ranks(); i++) {
                 String host = spawn.hosts().isEmpty()
                         ? loads.leastLoaded()
-                        : spawn.hosts().get(i % spawn.hosts().size());
+                        : loads.resolve(spawn.hosts().get(i % spawn.hosts().size()));
                 ranks.add(new RankSpec(
                         loads.add(host),
                         application,
@@ -95,7 +95,7 @@ record SpawnPlan(RankSpec parent, SpawnRequest request, HostLoads loads) {
         // An empty property lets the program's own variable count.
         new TreeMap<>(request.settings())
                 .forEach((name, value) -> options.add(
-                        "-D" + name + "=" + (spawn.environment().containsKey(variableOf(name)) ? "" : value)));
+                        "-D" + name + "=" + (spawn.environment().containsKey(variableOf(name)) ? "" : literal(value))));
         for (Iterator<String> own = spawn.options().iterator(); own.hasNext(); ) {
             String option = own.next();
             if (!CLASS_PATH_OPTIONS.contains(option)) {
@@ -134,6 +134,10 @@ record SpawnPlan(RankSpec parent, SpawnRequest request, HostLoads loads) {
         }
         variables.put(JobControl.PARENT_VARIABLE, request.port());
         return Map.copyOf(variables);
+    }
+
+    private static String literal(String option) {
+        return option.replace("%r", "%%r");
     }
 
     private static String variableOf(String setting) {

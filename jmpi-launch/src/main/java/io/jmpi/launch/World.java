@@ -48,7 +48,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         this.number = number;
         supervisor = new Supervisor(spec.size(), number > 0, this);
         monitor = new JobMonitor(spec.size(), this);
-        plans = HostPlans.of(spec, id);
+        plans = HostPlans.of(spec, id, number, HostLoads.livingRanks(attempt.worlds()));
         hostOfRank = new String[spec.size()];
         int[] hostNumbers = new int[spec.size()];
         int[] applications = new int[spec.size()];
@@ -206,8 +206,8 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
                 localRanks = ranks;
                 ranks.start(Variables.forThisHost(spec.forwarding(), attempt.restart), Redirect.INHERIT);
             } else {
-                HostPlan none =
-                        new HostPlan(id, spec.size(), new TreeMap<>(), Binding.NONE, JobSpec.NO_INPUT, Set.of());
+                HostPlan none = new HostPlan(
+                        id, spec.size(), new TreeMap<>(), 0, Binding.NONE, JobSpec.NO_INPUT, Duration.ZERO, Set.of());
                 statusOnly = new LocalRanks(none, handler, supervisor, streams);
             }
         } catch (IOException e) {

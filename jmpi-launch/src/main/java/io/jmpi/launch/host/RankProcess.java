@@ -74,7 +74,8 @@ final class RankProcess {
         }
         // A switch on types would link a call site, which the launcher's start-up cannot afford.
         if (spec.program() instanceof Program.Java java) {
-            command.addAll(RankJvm.command(java, plan.ranks().size(), ownProcessors, environment));
+            int ranksOnHost = plan.ranks().size() + plan.otherRanks();
+            command.addAll(RankJvm.command(java, ranksOnHost, ownProcessors, environment));
         } else if (spec.program() instanceof Program.Executable executable) {
             command.add(onPath(executable.words().getFirst()));
             command.addAll(executable.words().subList(1, executable.words().size()));

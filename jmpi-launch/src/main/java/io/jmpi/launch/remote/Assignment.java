@@ -5,6 +5,7 @@ import io.jmpi.launch.Program;
 import io.jmpi.launch.RankSpec;
 import io.jmpi.launch.host.HostPlan;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,7 +33,8 @@ record Assignment(HostPlan plan, Map<String, String> variables, String folder, L
             out.addMap(spec.environment());
             out.add(spec.folder() == null ? "" : spec.folder());
         });
-        out.add(plan.binding().unit(), plan.binding().coresPerRank(), plan.inputRank());
+        out.add(plan.binding().unit(), plan.binding().coresPerRank());
+        out.add(plan.otherRanks(), plan.inputRank(), plan.grace().toMillis());
         out.addList(plan.sharedMemoryFolders());
         out.addMap(variables);
         out.add(folder, parcels.size());
@@ -49,7 +51,15 @@ record Assignment(HostPlan plan, Map<String, String> variables, String folder, L
             ranks.put(in.number(), in.rank());
         }
         Binding binding = new Binding(Binding.Unit.valueOf(in.word()), in.number());
-        HostPlan plan = new HostPlan(jobId, jobSize, ranks, binding, in.number(), Set.copyOf(in.list()));
+        HostPlan plan = new HostPlan(
+                jobId,
+                jobSize,
+                ranks,
+                in.number(),
+                binding,
+                in.number(),
+                Duration.ofMillis(in.number()),
+                Set.copyOf(in.list()));
         Assignment assignment = new Assignment(plan, in.map(), in.word(), new ArrayList<>());
         for (int left = in.number(); left > 0; left--) {
             assignment.parcels().add(new Parcel(in.word(), in.word()));

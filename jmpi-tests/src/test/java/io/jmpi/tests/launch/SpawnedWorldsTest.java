@@ -15,6 +15,7 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import java.io.File;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,32 @@ class SpawnedWorldsTest {
                 outcome.assertSuccess().stderr());
     }
 
+    @Test
+    void aChildSharesItsParentsHostButNotItsFiles() {
+        Outcome outcome = ControlProbe.job(SpawnedWorldsTest.class, "-launcher fork -hosts b -Dlog=%r.%%r", "share")
+                .run()
+                .assertSuccess();
+        assertEquals(
+                List.of("0.%r -XX:MaxRAMPercentage=75.0 true", "1.0.%r -XX:MaxRAMPercentage=37.5 true"),
+                outcome.stdout().lines().sorted().toList());
+    }
+
+    @Test
+    void aChildCannotMakeTheJobSurvive() {
+        Outcome outcome = ControlProbe.job(SpawnedWorldsTest.class, "-n 1", "watch", "137")
+                .run();
+        assertEquals(137, outcome.exitCode(), outcome::toString);
+    }
+
+    @Test
+    void aWorldThatEndedBeforeTheDeathIsNoSurvivor(@TempDir Path folder) {
+        Outcome outcome = ControlProbe.job(SpawnedWorldsTest.class, "--survive", "outlive")
+                .env("TMPDIR", folder.toString())
+                .run();
+        assertEquals(137, outcome.exitCode(), outcome::toString);
+        assertTrue(outcome.stderr().endsWith("no rank has survived\n"), outcome::toString);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"40 localhost", "400 localhost", "40 b"})
     void spawnsInTurnLeakNothing(String countAndHost, @TempDir Path folder) {
@@ -94,7 +121,21 @@ class SpawnedWorldsTest {
                 String child = spawn(probe.control, Spawn.of(1, SpawnedWorldsTest.class, "halt", args[1]));
                 assertEquals(child + " 0", probe.awaitDeath());
             }
+            case "share" -> {
+                printShare();
+                spawn(probe.control, Spawn.of(1, SpawnedWorldsTest.class, "sharer").onHosts("localhost"));
+            }
+            case "sharer" -> {
+                probe.control.ready();
+                printShare();
+            }
+            case "outlive" -> outliveChild(probe.control);
+            case "mark" -> {
+                probe.control.ready();
+                assertTrue(new File(System.getenv("TMPDIR"), "mark").createNewFile());
+            }
             case "halt" -> {
+                probe.control.survive();
                 probe.control.ready();
                 Runtime.getRuntime().halt(Integer.parseInt(args[1]));
             }
@@ -135,13 +176,34 @@ class SpawnedWorldsTest {
         assertNull(settings.given(CoreSettings.TRACE));
         assertEquals("on", settings.given(CoreSettings.CHECK));
         assertEquals("7", settings.given(CoreSettings.HANG_REPORT));
-        String starter = ProcessHandle.current()
-                .parent()
-                .orElseThrow()
-                .info()
-                .commandLine()
+        System.out.println("behind an agent: " + isBehindAgent());
+    }
+
+    private static boolean isBehindAgent() {
+        ProcessHandle starter = ProcessHandle.current().parent().orElseThrow();
+        return starter.info().commandLine().orElseThrow().contains("remote.Agent");
+    }
+
+    private static void printShare() {
+        String heap = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-XX:MaxRAM"))
+                .findFirst()
                 .orElseThrow();
-        System.out.println("behind an agent: " + starter.contains("remote.Agent"));
+        System.out.println(System.getProperty("log") + " " + heap + " " + isBehindAgent());
+    }
+
+    /** Each world has a folder, which is removed when it has ended. */
+    private static void outliveChild(JobControl control) throws InterruptedException {
+        List<File> folders = List.of(new File(System.getenv("TMPDIR")));
+        int before = entriesOf(folders);
+        spawn(control, Spawn.of(1, SpawnedWorldsTest.class, "mark"));
+        while (!new File(folders.getFirst(), "mark").delete()) {
+            Thread.sleep(10);
+        }
+        while (entriesOf(folders) > before) {
+            Thread.sleep(10);
+        }
+        Runtime.getRuntime().halt(137);
     }
 
     private static void checkRefusals(JobControl control) throws InterruptedException {
