@@ -14,7 +14,6 @@ module io.jmpi.cli {
     requires io.jmpi.tune;
     requires java.compiler;
     requires jdk.compiler;
-    requires jdk.unsupported;
 
     opens io.jmpi.cli to
             info.picocli;

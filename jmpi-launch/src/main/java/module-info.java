@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module io.jmpi.launch {
     requires static org.jspecify;
     requires io.jmpi.core;
+    requires jdk.unsupported;
 
     exports io.jmpi.launch to
             io.jmpi.cli,

@@ -2,7 +2,9 @@ package io.jmpi.cli;
 
 import io.jmpi.launch.Job;
 import io.jmpi.launch.RankSignal;
+import io.jmpi.launch.SignalHandlers;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,11 @@ final class SignalRelay implements Runnable, Consumer<String> {
 
     private static final int INTERRUPTED = 130;
 
+    /** The JVM reports signals that come together in any order, so a SIGCONT this much earlier may have been later. */
+    private static final long DISORDER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private volatile @Nullable Job job;
+    private volatile long continuedAt = System.nanoTime() - DISORDER_NANOS;
 
     // Guarded by this.
     private boolean interrupted;
@@ -52,17 +58,21 @@ final class SignalRelay implements Runnable, Consumer<String> {
 
     @Override
     public void accept(String signal) {
-        if (relay(signal)) {
+        long now = System.nanoTime();
+        if (signal.equals("CONT")) {
+            // Outside the monitor, which a stop that is under way holds.
+            continuedAt = now;
+        }
+        if (relay(signal, now)) {
             // Outside the monitor, since it does not return.
             System.exit(INTERRUPTED);
         }
     }
 
     /** Returns whether it is the first Ctrl-C. Synchronized, so that a SIGCONT cannot overtake the stop before it. */
-    private synchronized boolean relay(String signal) {
+    private synchronized boolean relay(String signal, long arrivedAt) {
         if (signal.equals("TSTP")) {
-            send(RankSignal.STOP);
-            Job.suspendThisProcess();
+            suspendUnless(() -> continuedAt - arrivedAt > -DISORDER_NANOS);
         } else if (!signal.equals("INT")) {
             send(RankSignal.valueOf(signal));
         } else if (!interrupted) {
@@ -73,6 +83,14 @@ final class SignalRelay implements Runnable, Consumer<String> {
             send(RankSignal.KILL);
         }
         return false;
+    }
+
+    /** A SIGCONT that comes after the first look waits for the monitor, and then lets the ranks go on. */
+    private void suspendUnless(BooleanSupplier continued) {
+        if (!continued.getAsBoolean()) {
+            send(RankSignal.STOP);
+            Job.suspendThisProcessUnless(continued);
+        }
     }
 
     private void send(RankSignal signal) {

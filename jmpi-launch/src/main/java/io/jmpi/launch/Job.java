@@ -4,7 +4,7 @@ import io.jmpi.launch.host.Entropy;
 import io.jmpi.launch.host.Kill;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -61,8 +61,8 @@ public final class Job {
     }
 
     /** What Ctrl-Z does to a process that has no handler for it. To be called after {@link RankSignal#STOP}. */
-    public static void suspendThisProcess() {
-        Kill.send(RankSignal.STOP, List.of(ProcessHandle.current()));
+    public static void suspendThisProcessUnless(BooleanSupplier continued) {
+        Kill.stopThisProcessUnless(continued);
     }
 
     synchronized void stop() {

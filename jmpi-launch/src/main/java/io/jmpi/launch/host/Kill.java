@@ -2,14 +2,37 @@ package io.jmpi.launch.host;
 
 import io.jmpi.launch.RankSignal;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Sends the signals that the JDK cannot, through the {@code kill} that every shell has. */
 public final class Kill {
     private Kill() {}
+
+    /** Asks at the last moment, when the shell is ready, since a SIGCONT that comes before the stop does not undo it. */
+    public static void stopThisProcessUnless(BooleanSupplier continued) {
+        try {
+            Process shell = new ProcessBuilder("/bin/sh", "-c", "echo; read -r go && kill -s STOP $PPID")
+                    .redirectError(Redirect.DISCARD)
+                    .start();
+            try (InputStream ready = shell.getInputStream();
+                    OutputStream go = shell.getOutputStream()) {
+                if (ready.read() >= 0 && !continued.getAsBoolean()) {
+                    go.write('\n');
+                }
+            }
+            shell.waitFor();
+        } catch (IOException e) {
+            System.err.println("jmpiexec: cannot suspend itself: " + e.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
 
     /** Returns once they have been sent. */
     public static void send(RankSignal signal, Collection<ProcessHandle> processes) {

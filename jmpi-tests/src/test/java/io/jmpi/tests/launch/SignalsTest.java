@@ -110,6 +110,19 @@ class SignalsTest {
     }
 
     @Test
+    void aContinueRightAfterASuspendIsNotLost() throws Exception {
+        String script = "echo ready $PMI_RANK; until [ -e go ]; do sleep 0.05; done";
+        try (Running job = start(shell("", script).directory(folder))) {
+            String pid = Long.toString(job.process().pid());
+            Command.of("sh", "-c", "kill -s TSTP $0; sleep 0.01; kill -s CONT $0; sleep 1", pid)
+                    .run()
+                    .assertSuccess();
+            Files.createFile(folder.resolve("go"));
+            assertEquals("", job.await().assertSuccess().stderr());
+        }
+    }
+
+    @Test
     void aFailingMainThreadDoesNotCutAHookShort() throws Exception {
         try (Running job = start(ControlProbe.job(SignalsTest.class, "-n 2"))) {
             ControlProbe.signal("TERM", job.process().pid());

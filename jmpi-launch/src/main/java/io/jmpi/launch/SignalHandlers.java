@@ -1,4 +1,4 @@
-package io.jmpi.cli;
+package io.jmpi.launch;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's {@code sun.misc.Signal}, by reflection, since javac warns of each mention and cannot be told not to. */
-final class SignalHandlers implements InvocationHandler {
+public final class SignalHandlers implements InvocationHandler {
     private final Class<?> signalType = Class.forName("sun.misc.Signal");
     private final Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
     private final Method install = signalType.getMethod("handle", signalType, handlerType);
@@ -16,13 +16,13 @@ final class SignalHandlers implements InvocationHandler {
     private final Object handler;
 
     /** The listener gets a signal's name, such as {@code INT}, on a new thread each time. */
-    SignalHandlers(Consumer<String> listener) throws ReflectiveOperationException {
+    public SignalHandlers(Consumer<String> listener) throws ReflectiveOperationException {
         this.listener = listener;
         this.handler = Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {handlerType}, this);
     }
 
     /** Leads the signal to the listener. It does nothing under {@code -Xrs}, which leaves some to the system. */
-    void take(String name) throws ReflectiveOperationException {
+    public void take(String name) throws ReflectiveOperationException {
         try {
             install.invoke(null, signalType.getConstructor(String.class).newInstance(name), handler);
         } catch (InvocationTargetException e) {
