@@ -224,7 +224,7 @@ public final class RemoteHost {
         synchronized (this) {
             running = !ending;
             if (running && plan.ranks().containsKey(plan.inputRank())) {
-                inBackground(this::sendInput);
+                inBackground(() -> StandardInput.forward(link.sink(Frame.INPUT), this::wantsInput));
             }
             return running;
         }
@@ -266,19 +266,6 @@ public final class RemoteHost {
         });
     }
 
-    private void sendInput() {
-        OutputSink sink = link.sink(Frame.INPUT);
-        byte[] bytes = new byte[1 << 16];
-        try {
-            for (int count = System.in.read(bytes); count > 0; count = System.in.read(bytes)) {
-                sink.write(bytes, count);
-            }
-        } catch (IOException | InterruptedException e) {
-            // To the rank, input that cannot be read has ended.
-        }
-        sink.ended();
-    }
-
     private String whyGone() {
         try {
             String name = job.starter().name();
@@ -295,6 +282,10 @@ public final class RemoteHost {
 
     private synchronized boolean isRunning() {
         return running && !lost;
+    }
+
+    private synchronized boolean wantsInput() {
+        return !ending && !lost;
     }
 
     /** Under one lock, so that the order to finish overtakes none. */

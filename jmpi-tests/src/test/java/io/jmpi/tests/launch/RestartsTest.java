@@ -36,6 +36,17 @@ class RestartsTest {
     }
 
     @Test
+    void theNextRunOnAnotherHostGetsTheRestOfTheInput() {
+        String feeder = "{ echo one; until [ -e again ]; do sleep 0.05; done; echo two; } | \"$@\"";
+        String script = "[ $JMPIEXEC_RESTART = 1 ] && touch again; read -r line; echo $line; [ -e again ]";
+        Outcome outcome = Command.jmpiexec("--restarts", "1", "-launcher", "fork", "-hosts", "b", "sh", "-c", script)
+                .prefix("sh", "-c", feeder, "sh")
+                .directory(folder)
+                .run();
+        assertEquals("one\ntwo\n", outcome.assertSuccess().stdout());
+    }
+
+    @Test
     void theTimeoutCoversAllRuns() {
         Outcome outcome = job("--restarts 1000 --timeout 1", "sleep 0.4; exit 3");
         assertEquals(110, outcome.exitCode(), outcome::toString);
