@@ -6,10 +6,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * Decides who must go when ranks that live cannot reach each other. Either end of a broken link may be at fault, so it
- * first waits for other ranks to complain.
+ * first waits for other ranks to complain. A dispute is held while the host of the accused is silent: its ranks cannot
+ * complain, and losing that host will settle it.
  */
 final class Accusations {
     private static final Duration COLLECTING = Duration.ofSeconds(1);
@@ -26,6 +28,9 @@ final class Accusations {
     interface Ranks {
         Standing standingOf(RankId rank);
 
+        /** Whether that host has answered since this call. Neither the call nor its result blocks. */
+        BooleanSupplier pingHostOf(RankId rank);
+
         void announce(RankId rank);
 
         /** Kills it. Its death is announced when it is seen. */
@@ -38,8 +43,10 @@ final class Accusations {
         }
     }
 
+    private record Complaint(String cause, BooleanSupplier hostHasAnswered) {}
+
     private final Ranks ranks;
-    private final Map<Dispute, String> causes = new LinkedHashMap<>();
+    private final Map<Dispute, Complaint> open = new LinkedHashMap<>();
 
     Accusations(Ranks ranks) {
         this.ranks = ranks;
@@ -50,23 +57,31 @@ final class Accusations {
         if (settleWithoutVictim(dispute)) {
             return;
         }
-        if (causes.isEmpty()) {
-            Thread.ofPlatform().daemon().name("jmpiexec-accusations").start(this::decideSoon);
+        if (open.isEmpty()) {
+            Thread.ofPlatform().daemon().name("jmpiexec-accusations").start(this::decideInRounds);
         }
-        causes.putIfAbsent(dispute, cause);
+        open.computeIfAbsent(dispute, _ -> new Complaint(cause, ranks.pingHostOf(accused)));
     }
 
-    private void decideSoon() {
-        try {
-            Thread.sleep(COLLECTING);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        decide();
+    private void decideInRounds() {
+        do {
+            try {
+                Thread.sleep(COLLECTING);
+            } catch (InterruptedException e) {
+                // The thread is this class's own, and open disputes need it.
+            }
+        } while (decide());
     }
 
-    private synchronized void decide() {
-        causes.keySet().removeIf(this::settleWithoutVictim);
+    /** Returns whether any dispute is held. */
+    private synchronized boolean decide() {
+        open.keySet().removeIf(this::settleWithoutVictim);
+        Map<Dispute, String> causes = new LinkedHashMap<>();
+        open.forEach((dispute, complaint) -> {
+            if (complaint.hostHasAnswered().getAsBoolean()) {
+                causes.put(dispute, complaint.cause());
+            }
+        });
         while (!causes.isEmpty()) {
             RankId victim = mostInvolved(causes.keySet());
             Map.Entry<Dispute, String> example = causes.entrySet().stream()
@@ -79,7 +94,9 @@ final class Accusations {
                     : "it cannot reach " + dispute.accused().describe();
             ranks.remove(victim, reason + ": " + example.getValue().replaceAll("\\R", " "));
             causes.keySet().removeIf(settled -> settled.involves(victim));
+            open.keySet().removeIf(settled -> settled.involves(victim));
         }
+        return !open.isEmpty();
     }
 
     /** Whether one of the two has left already. */

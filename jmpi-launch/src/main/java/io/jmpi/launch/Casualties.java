@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the deaths in any world of an attempt known: to the ranks of all worlds, and to the user. */
@@ -68,6 +69,12 @@ final class Casualties implements Accusations.Ranks, AutoCloseable {
         return attempt.hasStarted(rank.worldId()) && rank.rank() >= 0 && rank.rank() < JobSpec.MAX_RANKS
                 ? Standing.FINISHED
                 : Standing.GONE;
+    }
+
+    @Override
+    public BooleanSupplier pingHostOf(RankId rank) {
+        World world = attempt.world(rank.worldId());
+        return world == null ? () -> true : world.ping(rank.rank());
     }
 
     /** Once for each rank. It never blocks. */

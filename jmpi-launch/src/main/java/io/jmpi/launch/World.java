@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks that start together: it ties their processes, their PMI server and their output to one {@link Supervisor}. */
@@ -98,6 +99,16 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         if (local != null) {
             local.signal(signal);
         }
+    }
+
+    /** Whether the rank's host has answered since this call. */
+    BooleanSupplier ping(int rank) {
+        for (RemoteHost host : remoteHosts) {
+            if (host.runs(rank)) {
+                return host.ping();
+            }
+        }
+        return () -> true;
     }
 
     /** Has the rank and all that it started killed, without waiting for that. */

@@ -125,6 +125,8 @@ final class Agent implements RankEvents, PmiHandler {
             switch (frame.kind()) {
                 case PMI -> ranks.reply(frame.number(), frame.text());
                 case DATA -> Thread.ofPlatform().daemon().start(() -> feed(ranks.input(), frame.bytes()));
+                // A send may block, and this thread must go on listening.
+                case PING -> Thread.ofPlatform().daemon().start(() -> link.send(frame));
                 case DEATH -> deaths.add(frame.text());
                 case SIGNAL -> signal(ranks, RankSignal.valueOf(frame.text()));
                 case REMOVE -> ranks.kill(frame.number());

@@ -22,6 +22,8 @@ record Frame(Kind kind, int number, byte[] bytes) {
         TAKEN,
         /** Either way: a {@link Heartbeat}. */
         ALIVE,
+        /** To the agent, which sends it back: one of the {@link Pings}. */
+        PING,
         /** To the launcher: the rank, and its exit code as text. */
         EXITED,
         /** To the launcher: an exit code and a cause. */

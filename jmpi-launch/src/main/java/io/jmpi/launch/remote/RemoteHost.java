@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 
 /** The launcher's side of one agent. A thread of its own starts the agent, and then hears all that it reports. */
 public final class RemoteHost {
@@ -33,6 +34,9 @@ public final class RemoteHost {
 
     /** A host that takes no signal for this long must not hold up the others. */
     private static final long SIGNAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** A write to a silent host may hold the pipe open, which must not hold up the news. */
+    private static final Duration CUTTING = Duration.ofMillis(500);
 
     /** What the hosts of a job have in common. */
     private record Shared(
@@ -49,6 +53,7 @@ public final class RemoteHost {
     private final Process process;
     private final long timeoutSeconds;
     private final Link link;
+    private final Pings pings;
     private final LastWords lastWords;
     private final CountDownLatch answered = new CountDownLatch(1);
     private final CountDownLatch served = new CountDownLatch(1);
@@ -69,6 +74,7 @@ public final class RemoteHost {
         this.timeoutSeconds = Heartbeat.timeoutSeconds(plan, job.variables());
         this.process = job.starter().startShell(host, timeoutSeconds);
         this.link = new Link(process.getInputStream(), process.getOutputStream());
+        this.pings = new Pings(link);
         this.lastWords = new LastWords(process.getErrorStream());
     }
 
@@ -115,10 +121,19 @@ public final class RemoteHost {
 
     /** Has the rank killed with all that it started, if it is this host's. It never blocks. */
     public void kill(int rank) {
-        if (plan.ranks().containsKey(rank) && isRunning()) {
+        if (runs(rank) && isRunning()) {
             removals.add(rank);
             inBackground(this::sendRemovals);
         }
+    }
+
+    public boolean runs(int rank) {
+        return plan.ranks().containsKey(rank);
+    }
+
+    /** Whether the agent has answered since this call, or has no ranks yet. Neither the call nor its result blocks. */
+    public synchronized BooleanSupplier ping() {
+        return running ? pings.ask() : () -> true;
     }
 
     /** Tells the agent that the job is over. It never blocks, whatever has become of the host. */
@@ -143,8 +158,7 @@ public final class RemoteHost {
         try {
             while (!isOver()) {
                 if (deliveries.get() == 0 && System.nanoTime() - lastActive > patienceNanos) {
-                    lose("it has stopped answering");
-                    process.toHandle().destroyForcibly();
+                    lose("it has stopped answering", true);
                     return;
                 }
             }
@@ -176,8 +190,7 @@ public final class RemoteHost {
     }
 
     private void giveUp() {
-        lose("no answer for " + timeoutSeconds + " s (jmpi.peer-timeout)");
-        process.toHandle().destroyForcibly();
+        lose("no answer for " + timeoutSeconds + " s (jmpi.peer-timeout)", true);
         // An agent that is stopped on this very host keeps the link open.
         served.countDown();
     }
@@ -194,18 +207,14 @@ public final class RemoteHost {
                 relay();
             }
         } catch (EOFException e) {
-            lose(whyGone());
+            lose(whyGone(), false);
         } catch (IOException | IllegalArgumentException e) {
-            lose(String.valueOf(e.getMessage()));
+            lose(String.valueOf(e.getMessage()), false);
         } finally {
             heartbeat.stop();
             answered.countDown();
             served.countDown();
-            try {
-                process.getOutputStream().close();
-            } catch (IOException e) {
-                // The other end has closed it first.
-            }
+            closeLink();
         }
     }
 
@@ -239,8 +248,9 @@ public final class RemoteHost {
                     job.pmi().request(number, frame.text(), line -> link.send(new Frame(Kind.PMI, number, line)));
                 case DATA -> deliver(number, frame.bytes());
                 case EXITED -> job.events().exited(number, Integer.parseInt(frame.text()));
+                case PING -> pings.onAnswer(number);
                 case FAILED -> fail(number, frame.text());
-                case LEAVING -> lose("its agent was told to stop");
+                case LEAVING -> lose("its agent was told to stop", false);
                 default -> throw new IOException("unexpected " + frame.kind());
             }
         }
@@ -297,16 +307,36 @@ public final class RemoteHost {
         }
     }
 
-    /** A job may survive this, if the host's ranks had been started. */
-    private void lose(String cause) {
-        if (!isRunning()) {
-            fail(1, cause);
-            return;
-        }
+    /** A job may survive this, if the host's ranks had been started. They are cut off before anybody hears of it. */
+    private void lose(String cause, boolean silent) {
+        boolean hadRanks;
         synchronized (this) {
-            lost = true;
+            hadRanks = isRunning();
+            lost |= hadRanks;
         }
-        job.events().lost(host, plan.ranks().keySet(), new Outcome(1, "host " + host + ": " + cause));
+        if (!hadRanks) {
+            fail(1, cause);
+        }
+        if (silent) {
+            process.toHandle().destroyForcibly();
+        }
+        if (hadRanks) {
+            try {
+                inBackground(this::closeLink).join(CUTTING);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            job.events().lost(host, plan.ranks().keySet(), new Outcome(1, "host " + host + ": " + cause));
+        }
+    }
+
+    /** The agent then ends its ranks. */
+    private void closeLink() {
+        try {
+            process.getOutputStream().close();
+        } catch (IOException e) {
+            // The other end has closed it first.
+        }
     }
 
     /** What a host says after it has been given up counts for nothing. */

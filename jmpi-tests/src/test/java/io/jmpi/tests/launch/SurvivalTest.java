@@ -95,6 +95,14 @@ class SurvivalTest {
     }
 
     @Test
+    void oneRankIsNotKilledForThreeOnASilentHost() {
+        String options = "-launcher fork -hosts localhost,b:3 -Djmpi.peer-timeout=600";
+        Outcome outcome = ControlProbe.job(SurvivalTest.class, options, "silence").run();
+        assertEquals("{1, 2, 3}\n", outcome.assertSuccess().stdout());
+        assertFalse(outcome.stderr().contains("killing"), outcome::toString);
+    }
+
+    @Test
     void aFinishedRankIsAnnouncedOnlyIfItIsAccused() {
         Outcome outcome =
                 ControlProbe.job(SurvivalTest.class, "-n 2", "finish").run().assertSuccess();
@@ -116,6 +124,10 @@ class SurvivalTest {
                 "agent", Long.toString(self.parent().orElseThrow().pid()).getBytes(US_ASCII));
         probe.bootstrap.fence();
         assertTrue(probe.bootstrap.dead().isEmpty());
+        if (args[0].equals("silence")) {
+            accuseSilentHost(probe);
+            return;
+        }
         int victim = args[0].equals("exit") ? 2 : 1;
         if (probe.rank == victim) {
             die(probe, args);
@@ -133,6 +145,23 @@ class SurvivalTest {
             ControlProbe.signal("CONT", Long.parseLong(new String(probe.bootstrap.get(victim, "agent"), US_ASCII)));
         }
         assertEquals(probe.control.jobId() + " " + victim, probe.awaitDeath());
+        probe.bootstrap.finish();
+    }
+
+    /** A stopped agent is as silent as a cut link. Killing it spares the wait for its timeout. */
+    private static void accuseSilentHost(ControlProbe probe) throws Exception {
+        if (probe.rank > 0) {
+            Thread.sleep(Long.MAX_VALUE);
+        }
+        long agent = Long.parseLong(new String(probe.bootstrap.get(1, "agent"), US_ASCII));
+        ControlProbe.signal("STOP", agent);
+        for (int rank = 1; rank <= 3; rank++) {
+            probe.control.accuse(probe.control.jobId(), rank, "silence");
+        }
+        Thread.sleep(2500);
+        ControlProbe.signal("KILL", agent);
+        probe.bootstrap.fence();
+        System.out.println(probe.bootstrap.dead());
         probe.bootstrap.finish();
     }
 
