@@ -24,6 +24,11 @@ public record EndPolicy(boolean survive, Duration grace, int restarts) {
     }
 
     Duration graceIf(boolean stopped) {
-        return stopped || grace.compareTo(GRACE_AFTER_FAILURE) < 0 ? grace : GRACE_AFTER_FAILURE;
+        return stopped ? grace : afterFailure(grace);
+    }
+
+    /** What is left of a job's grace when it fails. */
+    public static Duration afterFailure(Duration grace) {
+        return grace.compareTo(GRACE_AFTER_FAILURE) < 0 ? grace : GRACE_AFTER_FAILURE;
     }
 }

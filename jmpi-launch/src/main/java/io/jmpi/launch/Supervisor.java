@@ -23,6 +23,8 @@ final class Supervisor implements PmiEvents, RankEvents {
 
         void hostLost(String host);
 
+        void stopJob(Outcome cause);
+
         /** A rank is {@code missed} unless it had finalized, after which no other needs it. */
         void died(int rank, Outcome death, boolean missed);
     }
@@ -108,6 +110,14 @@ final class Supervisor implements PmiEvents, RankEvents {
     public void lost(String host, Set<Integer> ranks, Outcome cause) {
         deaths.hostLost(host);
         judgeLoss(ranks, cause).stream().forEach(rank -> report(rank, cause));
+    }
+
+    @Override
+    public void leaving(String host, Outcome cause) {
+        deaths.hostLost(host);
+        if (!deaths.areSurvived()) {
+            deaths.stopJob(cause);
+        }
     }
 
     /** Ends the world with its full grace. */

@@ -133,6 +133,11 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
     }
 
     @Override
+    public void stopJob(Outcome cause) {
+        attempt.stop(cause);
+    }
+
+    @Override
     public void died(int rank, Outcome death, boolean missed) {
         RankId dead = new RankId(id, rank);
         // First, so that a survivor can take a name over as soon as it hears.

@@ -15,5 +15,10 @@ public interface RankEvents {
         fail(cause);
     }
 
+    /** A host was told to stop, and gives its ranks the job's grace. Each is {@link #lost} when it has exited. */
+    default void leaving(String host, Outcome cause) {
+        fail(cause);
+    }
+
     boolean hasFailed();
 }

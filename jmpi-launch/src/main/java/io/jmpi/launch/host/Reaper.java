@@ -20,7 +20,7 @@ final class Reaper {
 
     /** The late rounds catch a rank that was between fork and exec, and so had not got the job's variable yet. */
     private static final String SCRIPT = """
-            trap '' HUP INT TERM PIPE
+            trap '' HUP INT TERM PIPE USR1 USR2
             job=$1 folder=$2 marker=$3 started='' exited=' ' ranks=''
             shift 3
             while read -r event pid; do

@@ -3,7 +3,9 @@ package io.jmpi.launch.remote;
 import io.jmpi.launch.EndPolicy;
 import io.jmpi.launch.Outcome;
 import io.jmpi.launch.RankSignal;
+import io.jmpi.launch.SignalHandlers;
 import io.jmpi.launch.host.LocalRanks;
+import io.jmpi.launch.host.OutputSink;
 import io.jmpi.launch.host.RankEvents;
 import io.jmpi.launch.pmi.DeathFeed;
 import io.jmpi.launch.pmi.PmiHandler;
@@ -19,7 +21,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the ranks of one host for a launcher on another. It decides nothing: every event goes to the launcher. Only this
@@ -28,10 +33,20 @@ import java.util.function.Consumer;
 final class Agent implements RankEvents, PmiHandler {
     static final String READY = "jmpi-agent-ready";
 
+    /** How long an agent that leaves waits for the link, which may be cut, to take its notice and its last output. */
+    private static final Duration NOTICE = Duration.ofMillis(200);
+
+    private static final Duration LAST_OUTPUT = Duration.ofSeconds(3);
+
     private final Link link = new Link(System.in, new FileOutputStream(FileDescriptor.out));
     private final DeathFeed deaths = new DeathFeed();
     private volatile boolean failed;
     private volatile boolean finished;
+    private volatile boolean orphaned;
+    private volatile boolean leaving;
+
+    /** Null until the launcher has ordered the ranks to be ended. */
+    private volatile @Nullable Duration orderedGrace;
 
     private Agent() {}
 
@@ -80,10 +95,15 @@ final class Agent implements RankEvents, PmiHandler {
     }
 
     private void run(Path depotFolder) throws IOException {
+        outliveWarnings();
         link.sendRaw(("\n" + READY + "\n").getBytes(StandardCharsets.US_ASCII));
         Assignment assignment = Assignment.decode(link.receive().text());
         new Heartbeat(link, Heartbeat.timeoutSeconds(assignment.plan(), assignment.variables()))
-                .start(() -> System.exit(1));
+                .start(() -> {
+                    orphaned = true;
+                    link.lose();
+                    System.exit(1);
+                });
         Depot depot = new Depot(depotFolder, assignment);
         link.send(new Frame(Kind.NEED, 0, depot.findMissing().toByteArray()));
         for (Frame frame = link.receive(); frame.kind() != Kind.START; frame = link.receive()) {
@@ -93,27 +113,72 @@ final class Agent implements RankEvents, PmiHandler {
                 default -> throw new IOException("unexpected " + frame.kind());
             }
         }
-        LocalRanks ranks = new LocalRanks(depot.localPlan(), this, this, link::sink, false);
+        LocalRanks ranks = new LocalRanks(depot.localPlan(), this, this, this::sink, false);
         // Covers a lost launcher as well as a signal to this process.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (!finished) {
-                announceEnd();
-                ranks.end(EndPolicy.GRACE_AFTER_FAILURE);
-            }
-            ranks.close();
-        }));
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> leave(ranks, assignment.plan().grace())));
         ranks.start(environment(assignment.variables()), Redirect.PIPE);
-        relay(ranks);
+        try {
+            relay(ranks);
+        } finally {
+            orphaned = true;
+        }
     }
 
-    /** Before the ranks are ended, lest they get the blame. The wait is short, since the link may be cut. */
-    private void announceEnd() {
-        failed = true;
+    /** A batch system may warn every process of a job. The ranks get their warning from it, or from the launcher. */
+    private static void outliveWarnings() {
         try {
-            Thread.ofPlatform()
-                    .daemon()
-                    .start(() -> link.send(new Frame(Kind.LEAVING, 0)))
-                    .join(200);
+            SignalHandlers handlers = new SignalHandlers(_ -> {});
+            handlers.take("USR1");
+            handlers.take("USR2");
+        } catch (ReflectiveOperationException e) {
+            System.err.println("this JDK cannot handle SIGUSR1 and SIGUSR2: " + e);
+        }
+    }
+
+    /** Drops what cannot be sent, since a closed pipe would kill a rank before its grace is over. */
+    private OutputSink sink(int stream) {
+        OutputSink linked = link.sink(stream);
+        return new OutputSink() {
+            @Override
+            public void write(byte[] bytes, int length) throws InterruptedException {
+                try {
+                    linked.write(bytes, length);
+                } catch (IOException e) {
+                    // The launcher has gone, which the receiving thread acts on.
+                }
+            }
+
+            @Override
+            public void ended() {
+                linked.ended();
+            }
+        };
+    }
+
+    private void leave(LocalRanks ranks, Duration jobGrace) {
+        if (!finished) {
+            failed = true;
+            leaving = true;
+            Duration grace = orderedGrace;
+            if (grace == null) {
+                grace = orphaned ? EndPolicy.afterFailure(jobGrace) : jobGrace;
+            }
+            if (!orphaned) {
+                // Before the ranks are ended, lest they get the blame.
+                within(NOTICE, () -> link.send(new Frame(Kind.LEAVING, 0)));
+            }
+            ranks.end(grace);
+        }
+        if (!orphaned) {
+            within(LAST_OUTPUT, ranks::drainOutput);
+        }
+        ranks.close();
+    }
+
+    private static void within(Duration limit, Runnable work) {
+        try {
+            Thread.ofPlatform().daemon().start(work).join(limit);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -131,7 +196,8 @@ final class Agent implements RankEvents, PmiHandler {
                 case SIGNAL -> signal(ranks, RankSignal.valueOf(frame.text()));
                 case REMOVE -> ranks.kill(frame.number());
                 // On a thread of its own, since the output that is left needs this one to hear that it was taken.
-                case FINISH, KILL -> Thread.ofPlatform().start(() -> finish(ranks, frame));
+                case FINISH -> Thread.ofPlatform().start(() -> finish(ranks));
+                case KILL -> kill(ranks, Duration.ofMillis(frame.number()));
                 default -> throw new IOException("unexpected " + frame.kind());
             }
         }
@@ -156,10 +222,20 @@ final class Agent implements RankEvents, PmiHandler {
         }
     }
 
-    private void finish(LocalRanks ranks, Frame order) {
-        if (order.kind() == Kind.KILL) {
-            ranks.end(Duration.ofMillis(order.number()));
+    private void kill(LocalRanks ranks, Duration grace) {
+        orderedGrace = grace;
+        if (leaving) {
+            // A job that fails meanwhile does not wait for the grace that is running.
+            CompletableFuture.delayedExecutor(grace.toMillis(), TimeUnit.MILLISECONDS)
+                    .execute(() -> ranks.signal(RankSignal.KILL));
         }
+        Thread.ofPlatform().start(() -> {
+            ranks.end(grace);
+            finish(ranks);
+        });
+    }
+
+    private void finish(LocalRanks ranks) {
         finished = true;
         ranks.drainOutput();
         ranks.close();

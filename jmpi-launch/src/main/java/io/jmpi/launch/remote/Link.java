@@ -149,7 +149,8 @@ final class Link {
         notifyAll();
     }
 
-    private synchronized void lose() {
+    /** No stream waits for the other end from now on. */
+    synchronized void lose() {
         lost = true;
         notifyAll();
     }

@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -37,6 +38,11 @@ public final class RemoteHost {
 
     /** A write to a silent host may hold the pipe open, which must not hold up the news. */
     private static final Duration CUTTING = Duration.ofMillis(500);
+
+    private static final String TOLD_TO_STOP = "its agent was told to stop";
+
+    /** That of SIGTERM. */
+    private static final int STOPPED_CODE = 143;
 
     /** What the hosts of a job have in common. */
     private record Shared(
@@ -61,6 +67,9 @@ public final class RemoteHost {
     private final Queue<Integer> removals = new ConcurrentLinkedQueue<>();
     private volatile long lastActive;
     private long patienceNanos;
+
+    /** Whether the agent was told to stop. Only the serving thread uses it. */
+    private boolean leaving;
 
     // Guarded by this.
     private boolean running;
@@ -207,7 +216,7 @@ public final class RemoteHost {
                 relay();
             }
         } catch (EOFException e) {
-            lose(whyGone(), false);
+            lose(leaving ? TOLD_TO_STOP : whyGone(), false);
         } catch (IOException | IllegalArgumentException e) {
             lose(String.valueOf(e.getMessage()), false);
         } finally {
@@ -247,13 +256,33 @@ public final class RemoteHost {
                 case PMI ->
                     job.pmi().request(number, frame.text(), line -> link.send(new Frame(Kind.PMI, number, line)));
                 case DATA -> deliver(number, frame.bytes());
-                case EXITED -> job.events().exited(number, Integer.parseInt(frame.text()));
+                case EXITED -> onExit(number, Integer.parseInt(frame.text()));
                 case PING -> pings.onAnswer(number);
                 case FAILED -> fail(number, frame.text());
-                case LEAVING -> lose("its agent was told to stop", false);
+                case LEAVING -> onLeaving();
                 default -> throw new IOException("unexpected " + frame.kind());
             }
         }
+    }
+
+    private void onLeaving() {
+        leaving = true;
+        if (isRunning()) {
+            job.events().leaving(host, toldToStop());
+        }
+    }
+
+    /** A rank that its agent has ended is not to blame, and has not finished its work, whatever its code. */
+    private void onExit(int rank, int code) {
+        if (leaving) {
+            job.events().lost(host, Set.of(rank), toldToStop());
+        } else {
+            job.events().exited(rank, code);
+        }
+    }
+
+    private Outcome toldToStop() {
+        return new Outcome(STOPPED_CODE, "host " + host + ": " + TOLD_TO_STOP);
     }
 
     /** On another thread, because a sink may wait for its reader or for the rest of another rank's line. */

@@ -42,6 +42,10 @@
   folder=$(mktemp -d "${TMPDIR:-/tmp}/jmpiexec-XXXXXXXXXX" 2>/dev/null || mktemp -d /tmp/jmpiexec-XXXXXXXXXX) || exit
   trap 'rm -rf "$folder"' EXIT
   trap 'exit 1' HUP INT TERM PIPE
+  # A batch system may warn every process. Signals that were ignored here would be ignored by the ranks too.
+  trap : USR1 USR2
+  # HotSpot takes SIGUSR2 for itself unless it is given another signal.
+  export _JAVA_SR_SIGNUM="${_JAVA_SR_SIGNUM:-58}"
   head -c "$jar_size" >"$folder/agent.jar" || exit
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
   LC_ALL=C.UTF-8 "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xms16m -Xlog:disable \

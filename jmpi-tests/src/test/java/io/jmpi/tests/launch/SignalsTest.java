@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,10 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("process")
 class SignalsTest {
     private static final String TWO_HOSTS = "-launcher fork -hosts localhost,b";
+
+    /** It needs more than the second that the ranks of a failed job get. */
+    private static final String SAVER = "trap 'sleep 1.5; echo saved; touch saved-$PMI_RANK; exit' TERM;"
+            + " echo $PPID >starter-$PMI_RANK; echo ready $PMI_RANK; sleep 300 & wait";
 
     @TempDir
     Path folder;
@@ -34,6 +39,48 @@ class SignalsTest {
             Outcome outcome = job.await();
             assertEquals(143, outcome.exitCode(), outcome::toString);
             assertTrue(outcome.stdout().endsWith("saved\nsaved\n"), outcome::toString);
+        }
+    }
+
+    @Test
+    void anAgentOutlivesWarningsAndItsSigtermStopsTheJob() throws Exception {
+        try (Running job = start(shell(" --restarts 1", SAVER).directory(folder))) {
+            ProcessHandle agent = agent();
+            for (String warning : List.of("USR1", "USR2")) {
+                ControlProbe.signal(warning, agent.pid());
+                ControlProbe.signal(warning, agent.parent().orElseThrow().pid());
+            }
+            ControlProbe.signal("TERM", agent.pid());
+            Outcome outcome = job.await();
+            assertEquals(143, outcome.exitCode(), outcome::toString);
+            assertEquals("jmpiexec: host b: its agent was told to stop\n", outcome.stderr());
+            assertEquals(2, outcome.stdout().lines().filter("saved"::equals).count(), outcome::toString);
+        }
+    }
+
+    @Test
+    void aSurvivingJobLosesAStoppedHostAfterItsGrace() throws Exception {
+        String script = "[ $PMI_RANK = 0 ] && echo ready 0 && until [ -e saved-1 ]; do sleep 0.05; done && exit; ";
+        try (Running job = start(shell(" --survive", script + SAVER).directory(folder))) {
+            ControlProbe.signal("TERM", agent().pid());
+            Outcome outcome = job.await().assertSuccess();
+            assertEquals("jmpiexec: rank 1 died: host b: its agent was told to stop\n", outcome.stderr());
+            assertTrue(outcome.stdout().endsWith("saved\n"), outcome::toString);
+        }
+    }
+
+    @Test
+    void anAgentThatLosesTheLauncherLetsTheGraceRunOut() throws Exception {
+        String script = "echo $$ >rank-$PMI_RANK; trap 'echo asked $PMI_RANK;"
+                + " for i in 1 2 3 4 5; do sleep 0.3; echo $i; done; touch saved-$PMI_RANK; sleep 300' TERM;"
+                + " echo ready $PMI_RANK; sleep 300 & wait";
+        try (Running job = start(shell(" --grace 4", script).directory(folder))) {
+            ProcessHandle rank = processIn("rank-1");
+            ControlProbe.signal("TERM", job.process().pid());
+            job.awaitOutput("asked 1");
+            job.process().destroyForcibly();
+            rank.onExit().get(30, TimeUnit.SECONDS);
+            assertTrue(Files.exists(folder.resolve("saved-1")));
         }
     }
 
@@ -142,6 +189,15 @@ class SignalsTest {
             System.out.println("ready " + world.rank());
             Thread.sleep(Long.MAX_VALUE);
         });
+    }
+
+    private ProcessHandle agent() throws IOException {
+        return processIn("starter-1");
+    }
+
+    private ProcessHandle processIn(String file) throws IOException {
+        long pid = Long.parseLong(Files.readString(folder.resolve(file)).strip());
+        return ProcessHandle.of(pid).orElseThrow();
     }
 
     private static Command shell(String options, String script) {
