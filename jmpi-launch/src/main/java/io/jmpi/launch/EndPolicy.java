@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * What ends a job, and how.
  *
- * @param survive whether it goes on when a rank dies. A rank may ask for that too
+ * @param survive whether it goes on when a rank dies. A rank of the first world may ask for that too
  * @param grace the time between SIGTERM and SIGKILL for a job that is told to stop or runs out of time
  * @param restarts how often a job that has failed is started again
  */
@@ -24,6 +24,11 @@ public record EndPolicy(boolean survive, Duration grace, int restarts) {
     }
 
     Duration graceIf(boolean stopped) {
-        return stopped || grace.compareTo(GRACE_AFTER_FAILURE) < 0 ? grace : GRACE_AFTER_FAILURE;
+        return stopped ? grace : afterFailure(grace);
+    }
+
+    /** What is left of a job's grace when it fails. */
+    public static Duration afterFailure(Duration grace) {
+        return grace.compareTo(GRACE_AFTER_FAILURE) < 0 ? grace : GRACE_AFTER_FAILURE;
     }
 }

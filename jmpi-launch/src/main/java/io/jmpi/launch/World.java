@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks that start together: it ties their processes, their PMI server and their output to one {@link Supervisor}. */
@@ -48,7 +49,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         this.number = number;
         supervisor = new Supervisor(spec.size(), number > 0, this);
         monitor = new JobMonitor(spec.size(), this);
-        plans = HostPlans.of(spec, id);
+        plans = HostPlans.of(spec, id, number, HostLoads.livingRanks(attempt.worlds()));
         hostOfRank = new String[spec.size()];
         int[] hostNumbers = new int[spec.size()];
         int[] applications = new int[spec.size()];
@@ -63,6 +64,10 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         }
         pmi = new PmiService(id, hostNumbers, applications, supervisor, monitor, programOf(spec));
         thread = Thread.ofPlatform().daemon().name("jmpiexec-world").unstarted(this);
+    }
+
+    boolean isFirst() {
+        return number == 0;
     }
 
     /** Goes before a message about this world. */
@@ -96,6 +101,16 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         }
     }
 
+    /** Whether the rank's host has answered since this call. */
+    BooleanSupplier ping(int rank) {
+        for (RemoteHost host : remoteHosts) {
+            if (host.runs(rank)) {
+                return host.ping();
+            }
+        }
+        return () -> true;
+    }
+
     /** Has the rank and all that it started killed, without waiting for that. */
     void kill(int rank) {
         for (RemoteHost host : remoteHosts) {
@@ -115,6 +130,11 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
     @Override
     public void hostLost(String host) {
         attempt.casualties.markLost(host);
+    }
+
+    @Override
+    public void stopJob(Outcome cause) {
+        attempt.stop(cause);
     }
 
     @Override
@@ -144,6 +164,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             start();
             Outcome outcome = supervisor.awaitOutcome();
             succeeded = outcome.succeeded();
+            attempt.countSurvivors(this);
             monitor.close();
             if (!succeeded) {
                 attempt.failed(this, outcome);
@@ -201,8 +222,8 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
                 localRanks = ranks;
                 ranks.start(Variables.forThisHost(spec.forwarding(), attempt.restart), Redirect.INHERIT);
             } else {
-                HostPlan none =
-                        new HostPlan(id, spec.size(), new TreeMap<>(), Binding.NONE, JobSpec.NO_INPUT, Set.of());
+                HostPlan none = new HostPlan(
+                        id, spec.size(), new TreeMap<>(), 0, Binding.NONE, JobSpec.NO_INPUT, Duration.ZERO, Set.of());
                 statusOnly = new LocalRanks(none, handler, supervisor, streams);
             }
         } catch (IOException e) {
