@@ -127,6 +127,9 @@ public final class Protocol {
         if (peer.loss == null) {
             peer.loss = "lost " + peer.name() + ": " + cause;
             peer.dispensable = canDoWithout(lost);
+            if (peer.dispensable && leaving && isMoving()) {
+                transports.getFirst().exclude(lost); // see withdrawReceives
+            }
             peer.transport.revokePulls(lost);
             outbound.fail(peer);
             inbound.fail(peer);
@@ -243,9 +246,15 @@ public final class Protocol {
                 || (known != null && (known.framesReceived > 0 || known.hasSentNote));
     }
 
-    /** For a rank that is leaving: withdraws the receives that are unmatched. */
+    /**
+     * For a rank that begins to leave: withdraws the receives that are unmatched. It also excludes the peers that it has given up.
+     * Those of this host would take it for finished, and so might find a majority though it has voted for another.
+     */
     public void withdrawReceives() {
         leaving = true;
+        for (int lost = damage.lost.nextSetBit(0); lost >= 0; lost = damage.lost.nextSetBit(lost + 1)) {
+            transports.getFirst().exclude(lost);
+        }
         for (Receive receive : matcher.postedReceives()) {
             receive.failIfWithdrawnByClose();
             receive.withdraw();

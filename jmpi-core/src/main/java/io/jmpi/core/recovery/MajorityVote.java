@@ -65,7 +65,7 @@ final class MajorityVote implements Arbiter {
             count(suspects, now);
         }
         BitSet dead = inWorld(protocol.damage.dead);
-        if (!isAmong(dead, announced)) {
+        if (engine.health.isSound() && !isAmong(dead, announced)) {
             announced.or(dead);
             announce(dead);
         }
@@ -108,6 +108,11 @@ final class MajorityVote implements Arbiter {
             }
         }
         if (2 * agreeing > voters && asked.equals(inWorld(protocol.damage.lost))) {
+            // A rank of this host may have voted against this one, and then finished. It has left word of that.
+            engine.transports.getFirst().checkPeers(new BitSet());
+            if (!engine.health.isSound()) {
+                return;
+            }
             suspects.stream().forEach(peer -> protocol.failDeadPeer(peer, "a majority has given it up"));
             open = false;
             votes.clear();
