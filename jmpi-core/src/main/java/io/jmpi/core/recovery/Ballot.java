@@ -63,7 +63,7 @@ record Ballot(
 
     /** Null if it is malformed. */
     static @Nullable Ballot decode(long[] words) {
-        long rest = words.length - HEAD_WORDS;
+        int rest = words.length - HEAD_WORDS;
         if (rest < 0 || words[6] < 0 || words[6] > rest || words[7] < 0 || words[7] > rest - words[6]) {
             return null;
         }
