@@ -68,6 +68,16 @@ public final class BallotView {
     }
 
     private long[] with(int id, int senderId, int step, Outcome outcome) {
-        return new Ballot(id, senderId, ballot.sequence(), step, ballot.shrinks(), ballot.holds(), ballot.dead(), ballot.finished(), outcome).encode();
+        return new Ballot(
+                        id,
+                        senderId,
+                        ballot.sequence(),
+                        step,
+                        ballot.shrinks(),
+                        ballot.holds(),
+                        ballot.dead(),
+                        ballot.finished(),
+                        outcome)
+                .encode();
     }
 }

@@ -61,7 +61,8 @@ final class Agreement {
         decision = decision == null ? result : decision;
         require(
                 result.equals(decision),
-                () -> "the ranks have decided differently: " + name() + " gave " + decision + ", but " + result + " to rank " + rank);
+                () -> "the ranks have decided differently: " + name() + " gave " + decision + ", but " + result
+                        + " to rank " + rank);
         require(counted.contains(rank), () -> name() + " has left out rank " + rank + ", which survives: " + result);
         require(
                 passed.keySet().containsAll(counted),

@@ -1,44 +1,47 @@
 package io.jmpi.tests.simulation;
 
-import static io.jmpi.tests.simulation.Run.require;
-
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
 import io.jmpi.core.protocol.Damage;
-import io.jmpi.spi.Failure;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What befalls a job that survives: deaths, failed links and splits; who hears of them when; and who may stop for them. */
-final class Fate {
+/** What befalls a job that survives: deaths, failed links and splits, and who hears of them when. */
+final class Fate implements Faults {
     private final Run run;
     private final Cluster cluster;
     private final int size;
 
     /** Whether a death is certain on other hosts too, as under a launcher. If not, those need a vote. */
-    private final boolean announced;
+    final boolean announced;
 
-    private final BitSet killed = new BitSet();
+    /** The ranks that another of their host has told that they are given up. */
+    private final BitSet excluded = new BitSet();
+
+    final BitSet killed = new BitSet();
 
     /** The ranks that are about to die, and of which some frames are lost already. */
-    private final BitSet doomed = new BitSet();
+    final BitSet doomed = new BitSet();
 
     /** The ranks that have begun to leave. */
-    private final BitSet leaving = new BitSet();
+    final BitSet leaving = new BitSet();
 
     /** The ends of a failed link. */
-    private final BitSet severed = new BitSet();
+    final BitSet severed = new BitSet();
 
     /** One side of a split. */
-    private final BitSet island = new BitSet();
+    final BitSet island = new BitSet();
 
     // By rank: the peers that its frames no longer reach, and those of whose loss it has been or will be told.
     private final BitSet[] unreached;
     private final BitSet[] told;
 
+    /** By rank, if it is killed. */
+    final long[] killedAt;
+
     private final List<Blow> blows = new ArrayList<>();
+
+    private boolean strikesTransfer;
 
     /** It falls after so many events, or at a silence. */
     private record Blow(int time, Runnable action) {}
@@ -48,6 +51,7 @@ final class Fate {
         cluster = stage.cluster;
         size = cluster.size;
         announced = run.chance(65);
+        killedAt = new long[size];
         unreached = IntStream.range(0, size).mapToObj(_ -> new BitSet()).toArray(BitSet[]::new);
         told = IntStream.range(0, size).mapToObj(_ -> new BitSet()).toArray(BitSet[]::new);
     }
@@ -67,6 +71,19 @@ final class Fate {
                 kill(victim);
             }
         });
+    }
+
+    /** The first rank whose buffer a peer begins to read. */
+    void planDeathInTransfer() {
+        strikesTransfer = true;
+    }
+
+    @Override
+    public void onPull(int source) {
+        if (strikesTransfer && mayDie(source) && !killed.get(source)) {
+            strikesTransfer = false;
+            after(0, () -> kill(source));
+        }
     }
 
     /** Links inside a host do not fail, so on one host this does nothing. */
@@ -92,7 +109,10 @@ final class Fate {
             if (leaving.isEmpty() && side.cardinality() < size) {
                 run.record(-1, 2 * side.cardinality() == size ? "even split" : "uneven split", -1, 0);
                 island.or(side);
-                side.stream().forEach(rank -> IntStream.range(0, size).filter(peer -> !side.get(peer)).forEach(peer -> cut(rank, peer)));
+                side.stream()
+                        .forEach(rank -> IntStream.range(0, size)
+                                .filter(peer -> !side.get(peer))
+                                .forEach(peer -> cut(rank, peer)));
             }
         });
     }
@@ -131,17 +151,20 @@ final class Fate {
         }
         doomed.set(rank);
         int percent = run.oneOf(50, 100);
-        IntStream.range(0, size).filter(peer -> peer != rank && run.chance(percent)).forEach(unreached[rank]::set);
+        IntStream.range(0, size)
+                .filter(peer -> peer != rank && run.chance(percent))
+                .forEach(unreached[rank]::set);
         after(run.below(run.oneOf(10, 300)), () -> kill(rank));
     }
 
-    private void kill(int victim) {
+    void kill(int victim) {
         if (killed.get(victim)) {
             return;
         }
         run.damaged = true;
         run.record(victim, "killed", -1, 0);
         killed.set(victim);
+        killedAt[victim] = run.turns.clock();
         doomed.clear(victim);
         cluster.kill(victim);
         for (int rank : living()) {
@@ -160,40 +183,32 @@ final class Fate {
     }
 
     /** A network drops the connection to a peer that its rank has given up. */
-    boolean loses(int rank, int peer) {
+    @Override
+    public boolean loses(int rank, int peer) {
         return unreached[rank].get(peer) || (damageOf(rank).lost.get(peer) && !cluster.shareHost(rank, peer));
     }
 
-    private Damage damageOf(int rank) {
+    @Override
+    public boolean isExcluded(int rank) {
+        return excluded.get(rank);
+    }
+
+    @Override
+    public void exclude(int rank, int peer) {
+        if (cluster.shareHost(rank, peer)) {
+            excluded.set(peer);
+        }
+    }
+
+    Damage damageOf(int rank) {
         return cluster.ranks.get(rank).floors.engine.protocol.damage;
     }
 
     List<Integer> living() {
-        return IntStream.range(0, size).filter(rank -> !killed.get(rank)).boxed().toList();
-    }
-
-    boolean isLeaving(int rank) {
-        return leaving.get(rank);
-    }
-
-    /** Whether another rank may rightly give it up. */
-    boolean isInTrouble(int rank) {
-        return killed.get(rank) || !island.isEmpty() || suspects().get(rank);
-    }
-
-    /** The ends of failed links and of failed transfers between living ranks, either of which may be voted out. */
-    private BitSet suspects() {
-        BitSet all = (BitSet) severed.clone();
-        BitSet dead = new BitSet();
-        for (Run.Event event : run.trace) {
-            if (event.what().equals("killed")) {
-                dead.set(event.rank());
-            } else if (event.what().equals("pull failed")) {
-                all.set(event.peer());
-                all.set(dead.get(event.peer()) ? event.peer() : event.rank());
-            }
-        }
-        return all;
+        return IntStream.range(0, size)
+                .filter(rank -> !killed.get(rank))
+                .boxed()
+                .toList();
     }
 
     // The rest is for the director.
@@ -231,67 +246,11 @@ final class Fate {
             for (int peer : living()) {
                 if (!cluster.shareHost(rank, peer) && damageOf(peer).lost.get(rank)) {
                     tell(rank, peer, false);
-                } else if (damageOf(peer).dead.get(rank) && !told[rank].get(rank)) {
-                    tell(rank, rank, true);
                 }
             }
-        }
-    }
-
-    /** The process of a rank that has failed ends. */
-    void buryStopped() {
-        for (int rank : living()) {
-            var health = cluster.ranks.get(rank).floors.engine.health;
-            if (!leaving.get(rank) && !health.isSound()) {
-                onStopped(rank, health.why());
+            if (excluded.get(rank) && !told[rank].get(rank)) {
+                tell(rank, rank, true);
             }
         }
-    }
-
-    /** On the rank's thread, which does not return. */
-    void onThrown(int rank, MpiException thrown) {
-        if (thrown.errorClass() != ErrorClass.PROC_ABORTED) {
-            throw new AssertionError("rank " + rank + " got " + thrown, thrown);
-        }
-        stop(rank, thrown.toString());
-        run.turns.pass();
-    }
-
-    void onStopped(int rank, Failure why) {
-        require(why.errorClass() == ErrorClass.PROC_ABORTED, () -> "rank " + rank + " has failed: " + why);
-        stop(rank, why.detail());
-    }
-
-    /** Only a rank that may be voted out stops, or one whose companions are no majority without those that may. */
-    private void stop(int rank, String why) {
-        BitSet against = suspects();
-        for (int peer = 0; peer < size; peer++) {
-            if (island.get(peer) != island.get(rank) || (killed.get(peer) && !announced)) {
-                against.set(peer);
-            }
-        }
-        long companions = living().stream()
-                .filter(peer -> !against.get(peer) && !leaving.get(peer) && !doomed.get(peer))
-                .count();
-        require(
-                against.get(rank) || doomed.get(rank) || (!against.isEmpty() && companions <= against.cardinality()),
-                () -> "rank " + rank + " has stopped though it has a majority: " + why);
-        run.record(rank, why.contains("only a majority") ? "minority stops" : "outcast stops", -1, 0);
-        kill(rank);
-    }
-
-    /** Two ranks that have each found the other dead are two jobs. */
-    void requireOneJob() {
-        for (int rank : living()) {
-            for (int peer : living()) {
-                require(
-                        !(damageOf(rank).dead.get(peer) && damageOf(peer).dead.get(rank)),
-                        () -> "both sides go on: ranks " + rank + " and " + peer + " hold each other for dead");
-            }
-        }
-    }
-
-    boolean isSplit() {
-        return !island.isEmpty();
     }
 }

@@ -65,11 +65,6 @@ final class Marksman implements Wiretap {
     }
 
     @Override
-    public boolean loses(int rank, int peer) {
-        return fate.loses(rank, peer);
-    }
-
-    @Override
     public void beforeBallot(int rank, int peer, BallotView ballot) {
         pass(rank, agreementOf(rank, ballot), ballot.step().name().toLowerCase(Locale.ROOT), ballot.root());
     }

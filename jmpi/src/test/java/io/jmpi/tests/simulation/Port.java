@@ -14,6 +14,7 @@ import io.jmpi.core.transport.Interest;
 import io.jmpi.core.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Goes between an engine and a transport, real or simulated. It records the frames, lets other threads run between calls,
- * sleeps by the simulation's clock, and brings the news of a death. The run's {@link Wiretap} sees its ballots, and
- * may lose its frames.
+ * sleeps by the simulation's clock, and brings the news of a death. The run's {@link Wiretap} sees its ballots, and its
+ * {@link Faults} may lose its frames.
  */
 final class Port implements Transport, FrameSink {
     private static final int MOST_SPINS = 10;
@@ -77,13 +78,14 @@ final class Port implements Transport, FrameSink {
     public boolean trySend(int peer, int kind, long first, long second, Object base, long offset, int bytes) {
         run.turns.perhapsPreempt();
         int flagged = run.mutation == Mutation.IGNORE_URGENCY ? kind & ~URGENT : kind;
-        Run.require(!saidGoodbye, () -> "rank " + rank + " sent " + ProtocolView.frameName(kind) + " after its goodbye");
+        Run.require(
+                !saidGoodbye, () -> "rank " + rank + " sent " + ProtocolView.frameName(kind) + " after its goodbye");
         boolean note = ProtocolView.isNote(kind);
         BallotView ballot = note && offset == 0 ? BallotView.of(first, (long[]) base) : null;
         if (ballot != null) {
             run.wiretap.beforeBallot(rank, peer, ballot);
         }
-        if (run.wiretap.loses(rank, peer)
+        if (run.faults.loses(rank, peer)
                 || (note && run.mutation == Mutation.DROP_REVOKED && RecoveryView.isRevocation(first))) {
             run.record(rank, "frame lost", peer, first);
             return true;
@@ -112,7 +114,9 @@ final class Port implements Transport, FrameSink {
         int flagged = run.mutation == Mutation.IGNORE_URGENCY ? kind & ~URGENT : kind;
         // A short length leaves the rest to come later, as a sender that is preempted does.
         int some = run.chance(50) ? bytes : Math.min(bytes, 2 * pieceBytes);
-        int frames = run.wiretap.loses(rank, peer) ? 0 : transport.trySendPieces(peer, flagged, base, offset, some, pieceBytes);
+        int frames = run.faults.loses(rank, peer)
+                ? 0
+                : transport.trySendPieces(peer, flagged, base, offset, some, pieceBytes);
         if (frames > 0) {
             run.record(rank, "pieces out", peer, frames);
         }
@@ -222,10 +226,22 @@ final class Port implements Transport, FrameSink {
         return transport.leave();
     }
 
+    @Override
+    public void exclude(int peer) {
+        run.faults.exclude(rank, peer);
+    }
+
+    @Override
+    public void checkPeers(BitSet awaited) {
+        if (run.faults.isExcluded(rank)) {
+            onPeerDied(rank, "the other ranks have given it up");
+        }
+    }
+
     /** A goodbye is lost as any frame is. */
     @Override
     public boolean hasLeft(int peer) {
-        return !run.wiretap.loses(peer, rank) && transport.hasLeft(peer);
+        return !run.faults.loses(peer, rank) && transport.hasLeft(peer);
     }
 
     @Override

@@ -25,15 +25,16 @@ final class Run {
     /** Until the next event the networks hold nothing back, so that silence means that nothing more can happen. */
     boolean calm;
 
-    /** Set at the end. A rank's last notes must find room though their receiver has left. */
+    /** Set once a rank leaves. Its last notes must find room though their receiver has left. */
     boolean closing;
 
-    /** Set once a rank has died or a transfer has failed. Only then may an operation end with an error. */
+    /** Set once a rank has died, a link or a transfer has failed, or a communicator is revoked. Only then may an operation end with an error. */
     boolean damaged;
 
-    Wiretap wiretap = Wiretap.NONE;
     boolean killed;
     int lastTag;
+    Faults faults = Faults.NONE;
+    Wiretap wiretap = Wiretap.NONE;
 
     private final SplittableRandom random;
 

@@ -19,10 +19,14 @@ final class SurvivalSimulation {
 
     private static final long LONG_PAUSE_NANOS = TimeUnit.HOURS.toNanos(1);
 
+    private static final List<Trouble> LESSER_TROUBLES =
+            List.of(Trouble.NONE, Trouble.REVOCATION, Trouble.LINK, Trouble.SPLIT, Trouble.SPLIT);
+
     private final Stage stage;
     private final Run run;
     private final List<Rank> ranks;
     private final Fate fate;
+    private final Judge judge;
     private final Epoch first;
 
     // By rank.
@@ -35,35 +39,33 @@ final class SurvivalSimulation {
     /** About how many events lie between two ticks. */
     private final int pace;
 
+    private enum Trouble {
+        NONE,
+        REVOCATION,
+        LINK,
+        SPLIT,
+        DEATHS
+    }
+
     private SurvivalSimulation(Stage stage) {
         this.stage = stage;
         run = stage.run;
         ranks = stage.cluster.ranks;
         fate = new Fate(stage);
+        judge = new Judge(stage, fate);
         pace = run.oneOf(5, 30, 1000);
-        String trouble = run.oneOf(List.of("none", "revocation", "link", "split", "split", "death", "death", "death", "death", "death", "death", "death"));
-        int deaths = switch (trouble) {
-            case "death" -> run.oneOf(1, 2, 3, 5);
-            case "link", "split" -> run.oneOf(0, 0, 1);
-            default -> 0;
-        };
-        for (int more = trouble.equals("death") ? run.oneOf(0, 0, 1, 2) : 0; more > 0; more--) {
-            fate.planDeath();
-        }
-        if (trouble.equals("link")) {
-            fate.planLinkFailure();
-        } else if (trouble.equals("split")) {
-            fate.planSplit();
-        }
-        Marksman marksman = new Marksman(run, fate, deaths, ranks.size());
+        Trouble trouble = run.chance(60) ? Trouble.DEATHS : run.oneOf(LESSER_TROUBLES);
+        Marksman marksman = new Marksman(run, fate, plan(trouble), ranks.size());
+        run.faults = fate;
         run.wiretap = marksman;
 
         int comm = run.below(Cluster.TRAFFIC_COMMS);
-        int sabotagePercent = trouble.equals("revocation") ? 80 : trouble.equals("none") ? 0 : 10;
-        first = new Epoch(stage, Survivor.ranksOf(ranks.getFirst().comms.get(comm)), run.oneOf(1, 1, 2), sabotagePercent);
+        int sabotagePercent = trouble == Trouble.REVOCATION ? 80 : trouble == Trouble.NONE ? 0 : 10;
+        List<Integer> members = Survivor.ranksOf(ranks.getFirst().comms.get(comm));
+        first = new Epoch(stage, members, run.oneOf(1, 1, 2), sabotagePercent);
         int hastyPercent = run.oneOf(0, 0, 50, 100);
         for (Rank rank : ranks) {
-            Survivor survivor = new Survivor(run, rank, fate, marksman);
+            Survivor survivor = new Survivor(run, rank, judge, marksman);
             survivors.add(survivor);
             script(rank, survivor, rank.comms.get(comm), run.chance(hastyPercent));
         }
@@ -76,6 +78,30 @@ final class SurvivalSimulation {
         Stage stage = new Stage(run, new Cluster(run, false, size));
         stage.perform("SurvivalSimulationTest", seed, () -> new SurvivalSimulation(stage).play());
         return run;
+    }
+
+    /** Returns how many more ranks are to die at steps of agreements. */
+    private int plan(Trouble trouble) {
+        return switch (trouble) {
+            case NONE, REVOCATION -> 0;
+            case LINK -> {
+                fate.planLinkFailure();
+                yield run.oneOf(0, 0, 1);
+            }
+            case SPLIT -> {
+                fate.planSplit();
+                yield run.oneOf(0, 0, 1);
+            }
+            case DEATHS -> {
+                for (int left = run.oneOf(0, 0, 1, 2); left > 0; left--) {
+                    fate.planDeath();
+                }
+                if (run.chance(25)) {
+                    fate.planDeathInTransfer();
+                }
+                yield run.oneOf(1, 2, 3, 5);
+            }
+        };
     }
 
     /** A {@code hasty} rank finishes as soon as it has decided. The others wait in a call until all are done. */
@@ -97,7 +123,7 @@ final class SurvivalSimulation {
                 }
                 leave(rank);
             } catch (MpiException e) {
-                fate.onThrown(rank.number, e);
+                judge.onThrown(rank.number, e);
             }
         });
     }
@@ -108,7 +134,8 @@ final class SurvivalSimulation {
             run.turns.start(rank.number, () -> tickWhenDue(rank));
         }
         playToTheEnd();
-        List<Rank> staying = living().stream().filter(rank -> !fate.isLeaving(rank.number)).toList();
+        List<Rank> staying =
+                living().stream().filter(rank -> !fate.leaving.get(rank.number)).toList();
         living().forEach(Rank::requireRest);
         checkEnd(staying);
         staying.forEach(rank -> idlings.get(rank.number).end());
@@ -132,7 +159,11 @@ final class SurvivalSimulation {
     private void playToTheEnd() {
         do {
             playUntilSilent();
-        } while (fate.hasten() || isStirredByTicks(0) || isStirredByTicks(SHORT_PAUSE_NANOS) || isStirredByTimeOuts() || isStirredByTicks(LONG_PAUSE_NANOS));
+        } while (fate.hasten()
+                || isStirredByTicks(0)
+                || isStirredByTicks(SHORT_PAUSE_NANOS)
+                || isStirredByTimeOuts()
+                || isStirredByTicks(LONG_PAUSE_NANOS));
     }
 
     private void playUntilSilent() {
@@ -140,8 +171,8 @@ final class SurvivalSimulation {
         do {
             int next = run.now() + 1 + run.below(pace);
             busy = stage.playUntil(() -> run.now() >= next || fate.isDue());
-            fate.requireOneJob();
-            fate.buryStopped();
+            judge.requireOneJob();
+            judge.buryStopped();
             busy |= fate.isDue();
             fate.strike();
             if (busy && run.damaged) {
@@ -177,26 +208,29 @@ final class SurvivalSimulation {
         if (rank.floors.watch.leave()) {
             run.record(rank.number, "left", -1, 0);
         } else {
-            fate.onStopped(rank.number, rank.floors.engine.health.why());
+            judge.onStopped(rank.number, rank.floors.engine.health.why());
             run.turns.pass();
         }
     }
 
     private void checkEnd(List<Rank> staying) {
         List<Integer> numbers = staying.stream().map(rank -> rank.number).toList();
-        List<String> leftovers = new ArrayList<>(
-                ProtocolView.leftovers(staying.stream().map(rank -> rank.floors.engine).toList()));
+        List<String> leftovers = new ArrayList<>(ProtocolView.leftovers(
+                staying.stream().map(rank -> rank.floors.engine).toList()));
         for (Rank rank : staying) {
-            RecoveryView.leftovers(rank.floors.survival).forEach(what -> leftovers.add("rank " + rank.number + " has " + what));
+            RecoveryView.leftovers(rank.floors.survival)
+                    .forEach(what -> leftovers.add("rank " + rank.number + " has " + what));
             List<Integer> unheard = survivors.get(rank.number).unheardRevocations(numbers);
             require(unheard.isEmpty(), () -> "rank " + rank.number + " never heard of the revocation of " + unheard);
         }
         require(leftovers.isEmpty(), () -> "something is left: " + leftovers);
-        if (fate.isSplit() && !living().isEmpty()) {
+        if (!fate.island.isEmpty() && !living().isEmpty()) {
             run.reached.add("one side goes on");
         }
-        if (!run.closing && fate.living().stream().noneMatch(fate::isInTrouble) && living().size() == ranks.size()) {
-            first.chain().forEach(epoch -> epoch.agreements.forEach(each -> each.rounds.requireLogarithmic(run, each.members.size())));
+        if (!run.closing && fate.living().stream().noneMatch(judge::isInTrouble) && living().size() == ranks.size()) {
+            first.chain()
+                    .forEach(epoch ->
+                            epoch.agreements.forEach(each -> each.rounds.requireLogarithmic(run, each.members.size())));
             run.reached.add(run.damaged ? "revocation with no death" : "no failure");
         }
     }

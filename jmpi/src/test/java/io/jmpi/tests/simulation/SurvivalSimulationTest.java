@@ -43,7 +43,8 @@ class SurvivalSimulationTest {
         unreached.addAll(List.of("PROC_FAILED in a collective", "PROC_FAILED on a board"));
         unreached.addAll(List.of("REVOKED in a collective", "REVOKED on a board"));
         unreached.addAll(List.of("wildcard recv", "wildcard probe", "wildcard claim", "failures acknowledged"));
-        unreached.addAll(List.of("EAGER", "MORE", "ANNOUNCE", "DATA", "CANCELLED", "pulled", "data packet"));
+        unreached.addAll(List.of("EAGER", "MORE", "ANNOUNCE", "DATA", "CANCELLED", "pulled", "pull failed"));
+        unreached.addAll(List.of("data packet", "split", "persistent bcast"));
         unreached.addAll(List.of("progress on-demand", "progress dedicated", "progress none"));
         for (String call : List.of("agree", "shrink")) {
             for (String step : Marksman.STEPS) {

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 final class Survivor {
     private final Run run;
     private final Rank rank;
-    private final Fate fate;
+    private final Judge judge;
     private final Marksman marksman;
 
     /** The runtime holds them weakly, and a collection of garbage must not change the trace. */
@@ -27,10 +27,10 @@ final class Survivor {
     /** The requests that are open. */
     private final Queue<Runnable> waits = new ArrayDeque<>();
 
-    Survivor(Run run, Rank rank, Fate fate, Marksman marksman) {
+    Survivor(Run run, Rank rank, Judge judge, Marksman marksman) {
         this.run = run;
         this.rank = rank;
-        this.fate = fate;
+        this.judge = judge;
         this.marksman = marksman;
     }
 
@@ -45,14 +45,14 @@ final class Survivor {
 
     /** Returns after the last agreement. It throws only if the rank has stopped. */
     void play(Epoch first, Comm firstComm) {
-            Epoch epoch = first;
-            for (Comm comm = firstComm; ; epoch = epoch.next(ranksOf(comm))) {
-                comms.put(epoch, comm);
-                comm = playEpoch(epoch, comm);
-                if (epoch.isLast()) {
-                    break;
-                }
+        Epoch epoch = first;
+        for (Comm comm = firstComm; ; epoch = epoch.next(ranksOf(comm))) {
+            comms.put(epoch, comm);
+            comm = playEpoch(epoch, comm);
+            if (epoch.isLast()) {
+                break;
             }
+        }
     }
 
     /** Returns the shrunken communicator, if there is one. */
@@ -114,7 +114,7 @@ final class Survivor {
         } catch (MpiException e) {
             boolean caused = switch (e.errorClass()) {
                 case REVOKED -> !epoch.revokers.isEmpty();
-                case PROC_FAILED -> epoch.members.stream().anyMatch(fate::isInTrouble);
+                case PROC_FAILED -> epoch.members.stream().anyMatch(judge::isInTrouble);
                 default -> throw e;
             };
             require(caused, () -> "rank " + rank.number + " got an error with no cause: " + e);

@@ -6,14 +6,17 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.MpiException;
+import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.shm.Sheet;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 
 /** The kinds of {@link Task}. An instance has the messages of one: a tag, and the same number of words from each member. */
@@ -41,9 +44,13 @@ final class Tasks {
             Collective kind = run.oneOf(List.of(Collective.values()));
             CollectiveCase call = new CollectiveCase(run, stage.cluster, kind, size);
             int rounds = stage.cluster.hasBoards && size <= 8 && !call.isLong ? run.oneOf(1, 2, 6) : 1;
-            return run.chance(60)
-                    ? (program, comm, _) -> callBlocking(run, call, rounds, program, comm)
-                    : (program, comm, waits) -> start(run, call, program, comm, waits);
+            return switch (run.oneOf(List.of("blocking", "blocking", "blocking", "started", "started", "persistent"))) {
+                case "blocking" -> (program, comm, _) -> callBlocking(run, call, rounds, program, comm);
+                case "started" -> (program, comm, waits) -> start(run, call, program, comm, waits);
+                default -> (program, comm, _) -> persist(run, call, program, comm);
+            };
+        } else if (run.chance(10)) {
+            return split();
         }
         Tasks messages = new Tasks(run, tag, acknowledges);
         int collector = run.below(size);
@@ -98,6 +105,36 @@ final class Tasks {
                 in.blank();
             }
         });
+    }
+
+    private static void persist(Run run, CollectiveCase call, Program program, Comm comm) {
+        int member = comm.rank();
+        String name = "persistent " + call.kind.label();
+        Words in = new Words(run, call.input(member, 0).length);
+        Words out = call.inPlace ? in : new Words(run, call.result(member, 0).length);
+        program.enter(name);
+        try (PersistentRequest request = call.call(comm.persistent(), member, in.buf, out.buf)) {
+            for (int round = 0; round < 2; round++) {
+                out.blank();
+                in.write(call.input(member, round));
+                request.start();
+                request.await();
+                call.check(name, member, round, in, out);
+            }
+        }
+    }
+
+    /** It may succeed on some members only, so they make no call on the result. They keep it, as {@link Survivor} does its own. */
+    private static Task split() {
+        List<Comm> made = new ArrayList<>();
+        return (program, comm, _) -> {
+            program.enter("split");
+            made.add(Objects.requireNonNull(comm.split(0, -comm.rank())));
+            require(
+                    Survivor.ranksOf(made.getLast())
+                            .equals(Survivor.ranksOf(comm).reversed()),
+                    () -> "a split got wrong data: " + Survivor.ranksOf(made.getLast()));
+        };
     }
 
     /** Each member sends to the one so many places on. */

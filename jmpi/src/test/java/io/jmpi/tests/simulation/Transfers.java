@@ -155,6 +155,7 @@ final class Transfers {
                 run.reached.add("pull refused");
                 return false;
             }
+            run.faults.onPull(peer);
             tasks.add(new Task(rank, peer, () -> fetch(peer, key, address, bytes, done)));
             return true;
         }
@@ -164,7 +165,8 @@ final class Transfers {
             if (source == null || bytes > source.bytes) {
                 throw new AssertionError("rank " + rank + " read memory that rank " + peer + " does not expose");
             }
-            String failure = dead.get(peer) || source.revoked || run.chance(failurePercent) ? "the transfer broke" : null;
+            String failure =
+                    dead.get(peer) || source.revoked || run.chance(failurePercent) ? "the transfer broke" : null;
             if (failure == null) {
                 copy(source.address, address, run.mutation == Mutation.SHORT_TRANSFER ? bytes - Long.BYTES : bytes);
             } else {
