@@ -184,8 +184,8 @@ final class Fate implements Faults {
 
     /** A network drops the connection to a peer that its rank has given up. */
     @Override
-    public boolean loses(int rank, int peer) {
-        return unreached[rank].get(peer) || (damageOf(rank).lost.get(peer) && !cluster.shareHost(rank, peer));
+    public boolean loses(int from, int to) {
+        return unreached[from].get(to) || (damageOf(from).lost.get(to) && !cluster.shareHost(from, to));
     }
 
     @Override

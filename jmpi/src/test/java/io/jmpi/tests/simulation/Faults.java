@@ -4,8 +4,8 @@ package io.jmpi.tests.simulation;
 interface Faults {
     Faults NONE = new Faults() {};
 
-    /** Whether all that the rank sends to the peer is lost from now on. */
-    default boolean loses(int rank, int peer) {
+    /** Whether all that one rank sends to the other is lost from now on. */
+    default boolean loses(int from, int to) {
         return false;
     }
 

@@ -42,7 +42,8 @@ final class Marksman implements Wiretap {
         for (int i = 0; i < deaths; i++) {
             String step = i > 0 && run.chance(40) ? "view" : run.oneOf(STEPS.subList(0, STEPS.indexOf("view")));
             boolean root = rootReaches(step) && run.chance(50);
-            aims.add(new Aim(target(root, step, call), run.chance(30) ? 0 : run.below(root ? 4 : ranks)));
+            boolean rare = root || step.equals("proposal") || step.equals("decided"); // only parents send those
+            aims.add(new Aim(target(root, step, call), run.chance(30) ? 0 : run.below(rare ? 3 : ranks)));
         }
     }
 

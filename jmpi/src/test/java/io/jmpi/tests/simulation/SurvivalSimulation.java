@@ -74,7 +74,7 @@ final class SurvivalSimulation {
     /** Throws an error that tells how to replay the seed, if it finds a fault. */
     static Run of(long seed, Mutation mutation) {
         Run run = new Run(seed, mutation, true);
-        int size = run.chance(85) ? 2 + run.below(8) : Agreement.MOST_RANKS - run.below(15);
+        int size = run.chance(90) ? 2 + run.below(8) : Agreement.MOST_RANKS - run.below(run.oneOf(3, 15));
         Stage stage = new Stage(run, new Cluster(run, false, size));
         stage.perform("SurvivalSimulationTest", seed, () -> new SurvivalSimulation(stage).play());
         return run;
