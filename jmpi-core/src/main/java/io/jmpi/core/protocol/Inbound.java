@@ -503,7 +503,11 @@ public final class Inbound implements FrameSink {
         Arrival arrival = Objects.requireNonNull(claim.claimed);
         claim.claimed = null;
         claim.fail(why);
-        outbound.sendControl(protocol.peers.get(arrival.peer), Frames.DONE, arrival.messageId, answer);
+        Peer peer = protocol.peers.get(arrival.peer);
+        outbound.sendControl(peer, Frames.DONE, arrival.messageId, answer);
+        if (arrival.carried) {
+            returnCredit(peer, arrival.bytes);
+        }
     }
 
     /** Fails the matched receives whose data a peer that has left will not send. */
