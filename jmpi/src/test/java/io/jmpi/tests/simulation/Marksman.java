@@ -14,6 +14,11 @@ final class Marksman implements Wiretap {
     /** A rank is at the step of a ballot when it is about to send one. */
     static final List<String> STEPS = List.of("entry", "offer", "proposal", "holding", "decided", "return", "view");
 
+    /** Beside the root, only a rank in the middle of a deep tree comes to these, so they get aims of their own. */
+    private static final List<String> PARENTS_STEPS = List.of("proposal", "decided");
+
+    private static final int RANKS_FOR_THREE_LEVELS = 6;
+
     private final Run run;
     private final Fate fate;
     private final List<Aim> aims = new ArrayList<>();
@@ -40,9 +45,13 @@ final class Marksman implements Wiretap {
         // Deaths that come close together make one change of view run into the next.
         String call = run.oneOf(List.of("agree", "shrink"));
         for (int i = 0; i < deaths; i++) {
+            if (ranks >= RANKS_FOR_THREE_LEVELS && run.chance(25)) {
+                aims.add(new Aim(target(false, run.oneOf(PARENTS_STEPS), call), run.below(2)));
+                continue;
+            }
             String step = i > 0 && run.chance(40) ? "view" : run.oneOf(STEPS.subList(0, STEPS.indexOf("view")));
             boolean root = rootReaches(step) && run.chance(50);
-            boolean rare = root || step.equals("proposal") || step.equals("decided"); // only parents send those
+            boolean rare = root || PARENTS_STEPS.contains(step);
             aims.add(new Aim(target(root, step, call), run.chance(30) ? 0 : run.below(rare ? 3 : ranks)));
         }
     }
