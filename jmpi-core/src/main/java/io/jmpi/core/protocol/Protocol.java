@@ -5,6 +5,7 @@ import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Failure;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -116,6 +117,15 @@ public final class Protocol {
     /** See {@link Transport#hasLeft}. Nothing is known of a peer that is lost. */
     public boolean hasLeft(int peer) {
         return !damage.lost.get(peer) && routeTo(peer).hasLeft(peer);
+    }
+
+    /**
+     * Call it after {@link #hasLeft}, before going on without such a peer: one of this host may have given this rank up, and then
+     * finished. It has left word of that, which fails this rank. Returns false if the rank has failed.
+     */
+    public boolean isStillWanted() {
+        transports.getFirst().checkPeers(new BitSet());
+        return !stopped;
     }
 
     /**

@@ -189,7 +189,9 @@ final class Consensus extends MemoryWait {
     private void advance() {
         // Of this rank and one that it has lost, one will be found dead. Until then, both would be in the result.
         if (phase == Phase.GATHERING && silent.isEmpty() && suspect() < 0) {
-            if (parent == NOBODY) {
+            if (!finished.isEmpty() && !protocol.isStillWanted()) {
+                return;
+            } else if (parent == NOBODY) {
                 hold(held != null ? held : gathered);
             } else {
                 phase = Phase.OFFERED;

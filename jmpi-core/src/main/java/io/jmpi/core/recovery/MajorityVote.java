@@ -108,9 +108,7 @@ final class MajorityVote implements Arbiter {
             }
         }
         if (2 * agreeing > voters && asked.equals(inWorld(protocol.damage.lost))) {
-            // A rank of this host may have voted against this one, and then finished. It has left word of that.
-            engine.transports.getFirst().checkPeers(new BitSet());
-            if (!engine.health.isSound()) {
+            if (!protocol.isStillWanted()) {
                 return;
             }
             suspects.stream().forEach(peer -> protocol.failDeadPeer(peer, "a majority has given it up"));
