@@ -5,6 +5,7 @@ import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Failure;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -119,6 +120,15 @@ public final class Protocol {
     }
 
     /**
+     * Call it after {@link #hasLeft}, before going on without such a peer: one of this host may have given this rank up, and then
+     * finished. It has left word of that, which fails this rank. Returns false if the rank has failed.
+     */
+    public boolean isStillWanted() {
+        transports.getFirst().checkPeers(new BitSet());
+        return !stopped;
+    }
+
+    /**
      * Gives a peer up. Exactly the operations that need it fail, now and from now on, and it can no longer touch this rank's
      * memory. What it has sent whole can still be received, and {@link Damage} says what else fails if the rank goes on.
      */
@@ -127,6 +137,9 @@ public final class Protocol {
         if (peer.loss == null) {
             peer.loss = "lost " + peer.name() + ": " + cause;
             peer.dispensable = canDoWithout(lost);
+            if (peer.dispensable && leaving && isMoving()) {
+                transports.getFirst().exclude(lost); // see withdrawReceives
+            }
             peer.transport.revokePulls(lost);
             outbound.fail(peer);
             inbound.fail(peer);
@@ -243,9 +256,15 @@ public final class Protocol {
                 || (known != null && (known.framesReceived > 0 || known.hasSentNote));
     }
 
-    /** For a rank that is leaving: withdraws the receives that are unmatched. */
+    /**
+     * For a rank that begins to leave: withdraws the receives that are unmatched. It also excludes the peers that it has given up.
+     * Those of this host would take it for finished, and so might find a majority though it has voted for another.
+     */
     public void withdrawReceives() {
         leaving = true;
+        for (int lost = damage.lost.nextSetBit(0); lost >= 0; lost = damage.lost.nextSetBit(lost + 1)) {
+            transports.getFirst().exclude(lost);
+        }
         for (Receive receive : matcher.postedReceives()) {
             receive.failIfWithdrawnByClose();
             receive.withdraw();
