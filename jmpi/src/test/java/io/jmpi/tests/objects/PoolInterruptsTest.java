@@ -141,7 +141,10 @@ class PoolInterruptsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aStuckTaskDoesNotKeepTheJobAlive(int ranks) throws InterruptedException {
-        run(ranks, Map.of("jmpi.check", "on"), pool -> assertFalse(start(pool, Work.IGNORE_INTERRUPTS).isDone()));
+        run(
+                ranks,
+                Map.of("jmpi.check", "on"),
+                pool -> assertFalse(start(pool, Work.IGNORE_INTERRUPTS).isDone()));
         assertTrue(runner.get().isAlive() && runner.get().isDaemon());
         released.release();
         assertTrue(runner.get().join(Duration.ofSeconds(10)));
