@@ -1,4 +1,5 @@
-// The plate of Heat.java, in a job that goes on when ranks die. The survivors divide the last snapshot among themselves.
+// The plate of Heat.java, in a job that goes on when ranks die. The survivors divide the last snapshot among
+// themselves.
 // The lines that surviving takes end in "// +".
 //
 //   jmpiexec --survive -n 8 SurvivingHeat.java [side [steps]]     and kill up to three ranks while it runs
@@ -25,7 +26,8 @@ void main(String[] args) {
         if (side < world.size() || side > MAX_SIDE || steps < 0 || args.length > 2) {
             if (world.rank() == 0) {
                 System.err.printf(
-                        "usage: SurvivingHeat.java [side [steps]], with a side from %d to %d%n", world.size(), MAX_SIDE);
+                        "usage: SurvivingHeat.java [side [steps]], with a side from %d to %d%n",
+                        world.size(), MAX_SIDE);
                 world.abort(2);
             }
             return;
@@ -74,7 +76,8 @@ double simulate(Comm comm, Snapshots<Strip> snapshots, int side, int steps) {
     if (!saved.isEmpty()) System.arraycopy(plate, first, now, 1, rows); // +
 
     for (int step = saved.isEmpty() ? 0 : saved.getFirst().step(); step < steps; step++) { // +
-        if (step % STEPS_PER_SNAPSHOT == 0) snapshots.save(comm, new Strip(step, List.of(now).subList(1, rows + 1))); // +
+        if (step % STEPS_PER_SNAPSHOT == 0)
+            snapshots.save(comm, new Strip(step, List.of(now).subList(1, rows + 1))); // +
         comm.sendrecv(Buf.of(now[1]), above, TAG, Buf.of(now[rows + 1]), below, TAG);
         comm.sendrecv(Buf.of(now[rows]), below, TAG, Buf.of(now[0]), above, TAG);
         for (int row = 1; row <= rows; row++) {

@@ -36,7 +36,8 @@ final class Inheritance {
             if (givers[owner] < 0) {
                 throw new MpiException(
                         ErrorClass.OTHER,
-                        "the state that rank " + owner + " of " + heirs.length + " saved is lost, since that rank and all that"
+                        "the state that rank " + owner + " of " + heirs.length
+                                + " saved is lost, since that rank and all that"
                                 + " kept a copy are gone. Save more often, or give Snapshots more partners");
             } else if (heirs[owner] >= 0) {
                 givers[owner] = heirs[owner];

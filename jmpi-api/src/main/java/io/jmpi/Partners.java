@@ -2,10 +2,8 @@ package io.jmpi;
 
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Which ranks of one communicator keep copies of each rank's snapshot. It is the same on all of them. */
@@ -23,7 +21,9 @@ final class Partners {
     static int[][] choose(List<String> hostNames, int wanted) {
         int size = hostNames.size();
         Map<String, Integer> numbers = new HashMap<>();
-        int[] hosts = hostNames.stream().mapToInt(name -> numbers.computeIfAbsent(name, _ -> numbers.size())).toArray();
+        int[] hosts = hostNames.stream()
+                .mapToInt(name -> numbers.computeIfAbsent(name, _ -> numbers.size()))
+                .toArray();
         int[][] byOwner = new int[size][Math.min(wanted, size - 1)];
         int[] load = new int[size];
         for (int owner = 0; owner < size; owner++) {

@@ -1,7 +1,5 @@
 package io.jmpi;
 
-import java.util.stream.IntStream;
-import java.util.Objects;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,8 +8,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,7 +129,8 @@ public final class Snapshots<T> {
                 outgoing.writeBytes(kept(owner));
             }
         }
-        Gathered<byte[]> incoming = comm.exchanged(Buf.of(outgoing.toByteArray()).blocks(counts, offsets));
+        Gathered<byte[]> incoming =
+                comm.exchanged(Buf.of(outgoing.toByteArray()).blocks(counts, offsets));
         SortedMap<Integer, T> share = new TreeMap<>();
         for (int owner = 0; owner < plan.size(); owner++) {
             if (plan.heirOf(owner) == comm.rank()) {
@@ -148,7 +149,9 @@ public final class Snapshots<T> {
         List<Map<Integer, byte[]>> byGiver = comm.allgatherObjects(given);
         List<T> all = new ArrayList<>();
         for (int owner = 0; owner < plan.size(); owner++) {
-            all.add(decode(comm, Objects.requireNonNull(byGiver.get(plan.giverOf(owner)).get(owner))));
+            all.add(decode(
+                    comm,
+                    Objects.requireNonNull(byGiver.get(plan.giverOf(owner)).get(owner))));
         }
         return all;
     }

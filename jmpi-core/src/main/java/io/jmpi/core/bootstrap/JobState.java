@@ -17,11 +17,6 @@ import java.util.StringJoiner;
 public record JobState(int size, SortedMap<Integer, RankState> answers, BitSet finished, BitSet died) {
     private static final int MOST_RANKS_SHOWN = 64;
 
-    /** Of a job in which no rank has died. */
-    public JobState(int size, SortedMap<Integer, RankState> answers, BitSet finished) {
-        this(size, answers, finished, new BitSet());
-    }
-
     /**
      * Whether every rank was blocked, finished or dead at both looks and did nothing in between, with no frame on its way.
      * The ranks answer at different times, so one look proves nothing.

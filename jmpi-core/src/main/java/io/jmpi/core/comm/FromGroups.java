@@ -24,7 +24,8 @@ public record FromGroups(Communicator caller) {
             throw caller.check.error(ErrorClass.GROUP, "fromGroup", "the caller is not in the group");
         }
         int hash = (31 * hashOf(members) + tag.hashCode()) & Integer.MAX_VALUE;
-        return new Communicator(caller.job(), Splitting.among(caller.job(), contextOf(members.rank(), peersOf(members)), hash));
+        return new Communicator(
+                caller.job(), Splitting.among(caller.job(), contextOf(members.rank(), peersOf(members)), hash));
     }
 
     public Intercomm intercomm(Group local, int leader, Group remote, int remoteLeader, String tag) {
@@ -39,7 +40,8 @@ public record FromGroups(Communicator caller) {
         line.dependOn(line);
         int hash = (hashOf((GroupView) local) + hashOf((GroupView) remote) + tag.hashCode()) & Integer.MAX_VALUE;
         try (Communicator own = intracomm(local, tag)) {
-            return new Meeting(own, "fromGroups", leader, Bridging.lineOn(line, local.size() + remoteLeader, hash)).hold();
+            return new Meeting(own, "fromGroups", leader, Bridging.lineOn(line, local.size() + remoteLeader, hash))
+                    .hold();
         }
     }
 

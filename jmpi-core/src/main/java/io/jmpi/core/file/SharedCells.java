@@ -40,14 +40,16 @@ final class SharedCells {
         long ticket = add(NEXT_TICKET, 1);
         boolean interrupted = false;
         try {
-            for (long nap = FIRST_NAP_NANOS; add(NOW_SERVING, 0) != ticket; nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
-            interrupted |= Thread.interrupted();
-            LockSupport.parkNanos(nap);
-        }
+            for (long nap = FIRST_NAP_NANOS;
+                    add(NOW_SERVING, 0) != ticket;
+                    nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
+                interrupted |= Thread.interrupted();
+                LockSupport.parkNanos(nap);
+            }
         } finally {
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

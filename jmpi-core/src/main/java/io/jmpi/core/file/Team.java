@@ -1,12 +1,12 @@
 package io.jmpi.core.file;
 
-import io.jmpi.spi.Failure;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
+import io.jmpi.spi.Failure;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package io.jmpi.core.operation;
 
-import java.util.ArrayDeque;
 import io.jmpi.Comm;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.progress.Stepwise;
@@ -9,6 +8,7 @@ import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.protocol.Send;
 import io.jmpi.datatype.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**

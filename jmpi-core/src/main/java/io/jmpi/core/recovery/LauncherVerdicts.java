@@ -1,7 +1,5 @@
 package io.jmpi.core.recovery;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import io.jmpi.core.bootstrap.JobControl;
 import io.jmpi.core.identity.Acquaintances;
 import io.jmpi.core.identity.Identity;
@@ -10,6 +8,8 @@ import io.jmpi.core.transport.Effort;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** jmpiexec as the arbiter. It sees processes end and hosts go, and kills a rank before it calls it dead. */
 final class LauncherVerdicts implements Arbiter, JobControl.Deaths {

@@ -1,8 +1,8 @@
 package io.jmpi.core.recovery;
 
-import io.jmpi.core.protocol.Notes;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
+import io.jmpi.core.protocol.Notes;
 import io.jmpi.core.protocol.Protocol;
 import java.util.ArrayDeque;
 import java.util.BitSet;

@@ -67,6 +67,6 @@ final class ThreadWatch {
                 finished.set(rank);
             }
         }
-        return new JobState(threads.size(), answers, finished);
+        return new JobState(threads.size(), answers, finished, new BitSet());
     }
 }

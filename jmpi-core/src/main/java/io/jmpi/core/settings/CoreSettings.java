@@ -45,10 +45,17 @@ public final class CoreSettings {
             "Whether the job goes on when a rank dies. Then only the calls that need that rank fail.");
 
     public static final Setting<Long> POOL_ATTEMPTS = Setting.number(
-            "jmpi.pool.attempts", "3", 1, 1000, "How many workers may die of one task of a pool, before its future fails.");
+            "jmpi.pool.attempts",
+            "3",
+            1,
+            1000,
+            "How many workers may die of one task of a pool, before its future fails.");
 
     public static final Setting<String> NAMES_DIRECTORY = Setting.text(
-            "jmpi.names.directory", "/tmp", "a folder", "Where published names are kept. Jobs that see the same folder share them.");
+            "jmpi.names.directory",
+            "/tmp",
+            "a folder",
+            "Where published names are kept. Jobs that see the same folder share them.");
 
     public static final Setting<Long> HANG_REPORT = Setting.number(
             "jmpi.hang-report",
@@ -110,7 +117,11 @@ public final class CoreSettings {
                 CHECK,
                 TRACE,
                 PROFILE,
-                PEER_TIMEOUT, SURVIVE, POOL_ATTEMPTS, NAMES_DIRECTORY, HANG_REPORT,
+                PEER_TIMEOUT,
+                SURVIVE,
+                POOL_ATTEMPTS,
+                NAMES_DIRECTORY,
+                HANG_REPORT,
                 SHM_DIRECTORY,
                 SHM_EAGER_LIMIT,
                 SHM_PIECE,

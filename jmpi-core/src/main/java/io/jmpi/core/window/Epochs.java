@@ -1,6 +1,5 @@
 package io.jmpi.core.window;
 
-import io.jmpi.core.operation.Context;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -8,6 +7,7 @@ import io.jmpi.Group;
 import io.jmpi.MpiException;
 import io.jmpi.Request;
 import io.jmpi.core.comm.Communicator;
+import io.jmpi.core.operation.Context;
 import io.jmpi.core.window.Target.Access;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;

@@ -1,9 +1,5 @@
 package io.jmpi.core.shm;
 
-import java.util.stream.LongStream;
-import java.util.BitSet;
-import java.util.ArrayList;
-import java.util.List;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -15,7 +11,11 @@ import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.datatype.Packer;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** A writer that stalls in the inbox hides the frames behind its own. No program can stall one at will. */
@@ -23,18 +23,18 @@ class SharedInboxTest {
     private static final int KIND = 1;
 
     private final Mailbox[] mailboxes = {Mailbox.inProcess(0), Mailbox.inProcess(0), Mailbox.inProcess(0)};
-private final List<Long> received = new ArrayList<>();
-private final List<Integer> dead = new ArrayList<>();
+    private final List<Long> received = new ArrayList<>();
+    private final List<Integer> dead = new ArrayList<>();
 
     @Test
     void aPeerHasNotLeftWhileItsLastFrameIsHidden() {
         ShmTransport receiver = transport(0);
         ShmTransport leaver = transport(1);
         Packer stalling = stalling(() -> {
-                assertTrue(leaver.trySend(0, KIND, 0, 0, Memory.NOTHING, 0, 0));
-                assertTrue(leaver.leave());
-                assertEquals(0, receiver.poll(Effort.PASSING));
-                assertFalse(receiver.hasLeft(1));
+            assertTrue(leaver.trySend(0, KIND, 0, 0, Memory.NOTHING, 0, 0));
+            assertTrue(leaver.leave());
+            assertEquals(0, receiver.poll(Effort.PASSING));
+            assertFalse(receiver.hasLeft(1));
         });
         assertTrue(transport(2).trySend(0, KIND, 0, 0, stalling, 0, 1));
         assertEquals(2, receiver.poll(Effort.PASSING));
@@ -84,12 +84,13 @@ private final List<Integer> dead = new ArrayList<>();
     }
 
     private ShmTransport transport(int rank) {
-        ShmTransport transport = new ShmTransport(new Host(rank, mailboxes, false), Settings.ofProcess(Map.of("jmpi.survive", "on")));
+        ShmTransport transport =
+                new ShmTransport(new Host(rank, mailboxes, false), Settings.ofProcess(Map.of("jmpi.survive", "on")));
         transport.attach(new FrameSink() {
             @Override
             public boolean onFrame(int peer, int kind, long first, long second, Payload data, long at, int n) {
-received.add(first);
-return true;
+                received.add(first);
+                return true;
             }
 
             @Override

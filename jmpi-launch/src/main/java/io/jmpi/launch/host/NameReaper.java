@@ -7,7 +7,8 @@ import java.util.concurrent.TimeUnit;
 
 /** A shell that removes a job's published names when its input ends. A {@link Reaper} lasts only as long as one world. */
 public final class NameReaper implements AutoCloseable {
-    private static final String SCRIPT = "trap '' HUP INT TERM PIPE USR1 USR2; read -r line; rm -f -- \"$1/jmpi-$2-name-\"*";
+    private static final String SCRIPT =
+            "trap '' HUP INT TERM PIPE USR1 USR2; read -r line; rm -f -- \"$1/jmpi-$2-name-\"*";
 
     private final Process shell;
 

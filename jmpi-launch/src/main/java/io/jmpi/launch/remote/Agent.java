@@ -98,12 +98,11 @@ final class Agent implements RankEvents, PmiHandler {
         outliveWarnings();
         link.sendRaw(("\n" + READY + "\n").getBytes(StandardCharsets.US_ASCII));
         Assignment assignment = Assignment.decode(link.receive().text());
-        new Heartbeat(link, Heartbeat.timeoutSeconds(assignment.plan(), assignment.variables()))
-                .start(() -> {
-                    orphaned = true;
-                    link.lose();
-                    System.exit(1);
-                });
+        new Heartbeat(link, Heartbeat.timeoutSeconds(assignment.plan(), assignment.variables())).start(() -> {
+            orphaned = true;
+            link.lose();
+            System.exit(1);
+        });
         Depot depot = new Depot(depotFolder, assignment);
         link.send(new Frame(Kind.NEED, 0, depot.findMissing().toByteArray()));
         for (Frame frame = link.receive(); frame.kind() != Kind.START; frame = link.receive()) {

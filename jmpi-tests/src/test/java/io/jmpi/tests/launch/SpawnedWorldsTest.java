@@ -123,7 +123,9 @@ class SpawnedWorldsTest {
             }
             case "share" -> {
                 printShare();
-                spawn(probe.control, Spawn.of(1, SpawnedWorldsTest.class, "sharer").onHosts("localhost"));
+                spawn(
+                        probe.control,
+                        Spawn.of(1, SpawnedWorldsTest.class, "sharer").onHosts("localhost"));
             }
             case "sharer" -> {
                 probe.control.ready();

@@ -97,7 +97,8 @@ class SurvivalTest {
     @Test
     void oneRankIsNotKilledForThreeOnASilentHost() {
         String options = "-launcher fork -hosts localhost,b:3 -Djmpi.peer-timeout=600";
-        Outcome outcome = ControlProbe.job(SurvivalTest.class, options, "silence").run();
+        Outcome outcome =
+                ControlProbe.job(SurvivalTest.class, options, "silence").run();
         assertEquals("{1, 2, 3}\n", outcome.assertSuccess().stdout());
         assertFalse(outcome.stderr().contains("killing"), outcome::toString);
     }

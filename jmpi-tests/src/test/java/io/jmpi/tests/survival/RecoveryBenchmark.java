@@ -1,11 +1,11 @@
 package io.jmpi.tests.survival;
 
-import java.util.List;
-import java.util.Locale;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * Times the way from a SIGKILL to the first finished allreduce on the shrunken communicator, on one host. Rank 0 kills the last rank
@@ -18,9 +18,11 @@ final class RecoveryBenchmark {
 
     static void main() {
         Mpi.run(world -> {
-            List<Long> processes = world.allgatherObjects(ProcessHandle.current().pid());
+            List<Long> processes =
+                    world.allgatherObjects(ProcessHandle.current().pid());
             for (Comm comm = world; comm.size() > 2; ) {
-                ProcessHandle victim = ProcessHandle.of(processes.get(comm.size() - 1)).orElseThrow();
+                ProcessHandle victim =
+                        ProcessHandle.of(processes.get(comm.size() - 1)).orElseThrow();
                 long killAt = System.nanoTime() + WARM_NANOS;
                 try {
                     while (comm.rank() != 0 || System.nanoTime() < killAt) {
@@ -37,7 +39,8 @@ final class RecoveryBenchmark {
                 comm = comm.shrink();
                 int left = comm.allreduce(1, Op.SUM);
                 if (comm.rank() == 0) {
-                    System.out.printf(Locale.ROOT, "%d ranks left after %.1f ms%n", left, (System.nanoTime() - killAt) / 1e6);
+                    System.out.printf(
+                            Locale.ROOT, "%d ranks left after %.1f ms%n", left, (System.nanoTime() - killAt) / 1e6);
                 }
             }
         });

@@ -1,29 +1,30 @@
 package io.jmpi.tests.survival;
 
-import io.jmpi.Group;
-import io.jmpi.Spawn;
+import static io.jmpi.tests.support.Expectations.LARGE;
+import static io.jmpi.tests.support.Expectations.assertFails;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static io.jmpi.tests.support.Expectations.assertFails;
-import static io.jmpi.tests.support.Expectations.LARGE;
-import static io.jmpi.tests.support.Expectations.pattern;
-import java.util.List;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.concurrent.locks.LockSupport;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
+import io.jmpi.Group;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
-import io.jmpi.Request;
-import io.jmpi.Window;
 import io.jmpi.ParallelFile;
+import io.jmpi.Request;
+import io.jmpi.Spawn;
+import io.jmpi.Window;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** What the ranks of {@link SurvivingTest} do. The first argument names a scenario. Each survivor prints "ok" at the end. */
 final class Scenarios {
@@ -36,15 +37,16 @@ final class Scenarios {
                 case "inTurn" -> inTurn(world);
                 case "locks" -> locks(world, Path.of(args[1]));
                 case "inMidMessage" -> inMidMessage(world);
-                case "throws" -> afterADeath(world, () -> {
-                    throw new IllegalStateException("a bug");
-                });
+                case "throws" ->
+                    afterADeath(world, () -> {
+                        throw new IllegalStateException("a bug");
+                    });
                 case "aborts" -> afterADeath(world, () -> world.abort(7));
                 case "deadlocks" -> afterADeath(world, () -> world.recv(new int[1], 2, 0));
                 case "all" -> die();
-case "cut" -> cut(world);
-case "spawns" -> spawns(world);
-case "greets" -> greet(world.parent().orElseThrow().merge(true));
+                case "cut" -> cut(world);
+                case "spawns" -> spawns(world);
+                case "greets" -> greet(world.parent().orElseThrow().merge(true));
                 default -> throw new IllegalArgumentException(args[0]);
             }
             IO.println("ok");
@@ -97,9 +99,10 @@ case "greets" -> greet(world.parent().orElseThrow().merge(true));
         assertEquals(-8, world.agree(~(1 << world.rank())));
         assertEquals(lower.group(), world.shrink().group());
         assertEquals(3, world.create(lower.group(), 0).allreduce(1, Op.SUM));
-Group own = world.rank() < 2 ? world.group().include(0, 1) : world.group().include(2, 3);
-Group other = world.group().difference(own);
-assertFails(ErrorClass.PROC_FAILED, "lost rank 3", () -> world.fromGroups(own, 0, other, 0, "both"));
+        Group own =
+                world.rank() < 2 ? world.group().include(0, 1) : world.group().include(2, 3);
+        Group other = world.group().difference(own);
+        assertFails(ErrorClass.PROC_FAILED, "lost rank 3", () -> world.fromGroups(own, 0, other, 0, "both"));
     }
 
     /** Rank 0 of each communicator dies, until two are left. */
@@ -107,8 +110,8 @@ assertFails(ErrorClass.PROC_FAILED, "lost rank 3", () -> world.fromGroups(own, 0
         Comm comm = world;
         while (comm.size() > 2) {
             kill(comm, 0);
-comm.agree(true); // or a slower rank would see the revocation before the death
-comm.revoke();
+            comm.agree(true); // or a slower rank would see the revocation before the death
+            comm.revoke();
             int before = comm.size();
             comm = comm.shrink();
             assertEquals(before - 1, comm.allreduce(1, Op.SUM));
@@ -124,16 +127,16 @@ comm.revoke();
             windows.forEach(window -> window.lock(0));
         }
         world.agree(true); // a barrier that no death fails
-if (world.rank() == 1) {
-LockSupport.parkNanos(300_000_000);
-die();
-}
+        if (world.rank() == 1) {
+            LockSupport.parkNanos(300_000_000);
+            die();
+        }
         for (Window window : windows) {
             assertFails(ErrorClass.PROC_FAILED, "lost rank 1", () -> window.lock(0));
             assertFails(ErrorClass.PROC_FAILED, "lost rank 1", window::close);
         }
         assertFails(ErrorClass.PROC_FAILED, "lost rank 1", shared::sync);
-assertFails(ErrorClass.PROC_FAILED, "lost rank 1", shared::close);
+        assertFails(ErrorClass.PROC_FAILED, "lost rank 1", shared::close);
         try (Window fresh = Window.allocate(world.shrink(), 8, 1)) {
             fresh.lock(0);
             fresh.unlock(0);
@@ -143,7 +146,7 @@ assertFails(ErrorClass.PROC_FAILED, "lost rank 1", shared::close);
     /** Ranks 1 and 2 die at a random moment of heavy traffic. Whatever arrives is right. */
     private static void inMidMessage(Comm world) {
         Comm comm = world;
-world.agree(true);
+        world.agree(true);
         if (world.rank() == 1 || world.rank() == 2) {
             Thread.ofPlatform().start(() -> {
                 LockSupport.parkNanos(100_000_000 + System.nanoTime() % 200_000_000);
@@ -169,7 +172,13 @@ world.agree(true);
         int count = List.of(1, 3000, 50_000, LARGE).get(round % 4);
         int source = (comm.rank() + comm.size() - 1) % comm.size();
         int[] got = new int[count];
-        comm.sendrecv(Buf.of(pattern(round + comm.rank(), count)), (comm.rank() + 1) % comm.size(), 0, Buf.of(got), source, 0);
+        comm.sendrecv(
+                Buf.of(pattern(round + comm.rank(), count)),
+                (comm.rank() + 1) % comm.size(),
+                0,
+                Buf.of(got),
+                source,
+                0);
         assertArrayEquals(pattern(round + source, count), got);
         Arrays.fill(got, round);
         comm.allreduce(Buf.of(got), Op.SUM);
@@ -213,7 +222,8 @@ world.agree(true);
     /** From one host of the rig, first to that one and then to others. */
     private static void spawns(Comm world) {
         greet(world.spawn(1, Scenarios.class, "greets").merge(false));
-        greet(world.spawn(0, Spawn.of(3, Scenarios.class, "greets").onHosts("h2", "h3")).merge(false));
+        greet(world.spawn(0, Spawn.of(3, Scenarios.class, "greets").onHosts("h2", "h3"))
+                .merge(false));
     }
 
     private static void greet(Comm all) {
@@ -232,11 +242,11 @@ world.agree(true);
             action.run();
         }
         try {
-rest.recv(new int[1], 0, 0);
-} catch (MpiException e) {
-if (!e.isRecoverable()) {
-throw e;
-}
-}
+            rest.recv(new int[1], 0, 0);
+        } catch (MpiException e) {
+            if (!e.isRecoverable()) {
+                throw e;
+            }
+        }
     }
 }

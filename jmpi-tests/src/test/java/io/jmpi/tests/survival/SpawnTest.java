@@ -1,31 +1,32 @@
 package io.jmpi.tests.survival;
 
+import static io.jmpi.tests.support.Expectations.LARGE;
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static io.jmpi.tests.support.Expectations.assertFails;
-import static io.jmpi.tests.support.Expectations.LARGE;
-import java.util.List;
-import java.util.Map;
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.SortedMap;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
-import io.jmpi.Spawn;
 import io.jmpi.Snapshots;
+import io.jmpi.Spawn;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Running;
 import io.jmpi.tests.support.Transport;
-import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -63,16 +64,24 @@ class SpawnTest {
 
     @Test
     void aReplacementGetsTheStateOfADeadRank() {
-        assertPrints("[a, b, c]\n", job(3, "mortal").setting("jmpi.survive", "on").run());
+        assertPrints(
+                "[a, b, c]\n", job(3, "mortal").setting("jmpi.survive", "on").run());
     }
 
     /** All ranks of the server wait for longer than a deadlock takes to be reported, first in accept and then for the client. */
     @Test
     void twoJobsMeetByName(@TempDir Path names) throws InterruptedException {
-        try (Running server = job(2, "server").setting("jmpi.names.directory", names.toString()).command().start()) {
+        try (Running server = job(2, "server")
+                .setting("jmpi.names.directory", names.toString())
+                .command()
+                .start()) {
             server.awaitOutput("open");
             Thread.sleep(4000);
-            assertPrints("", job(1, "client").setting("jmpi.names.directory", names.toString()).run());
+            assertPrints(
+                    "",
+                    job(1, "client")
+                            .setting("jmpi.names.directory", names.toString())
+                            .run());
             assertPrints("open\n42\n", server.await());
             assertEquals("", server.await().stderr());
         }
@@ -120,14 +129,17 @@ class SpawnTest {
         }
 
         private static void grow(Intercomm branches) {
-            finish(branches.merge(false).spawn(1, Spawn.of(1, Family.class, "grandchild")).merge(false));
+            finish(branches.merge(false)
+                    .spawn(1, Spawn.of(1, Family.class, "grandchild"))
+                    .merge(false));
         }
 
         private static void finish(Comm all) {
             int[] blocks = new int[all.size() * LARGE];
             Arrays.fill(blocks, all.rank());
             all.alltoall(Buf.of(blocks));
-            assertArrayEquals(IntStream.range(0, blocks.length).map(at -> at / LARGE).toArray(), blocks);
+            assertArrayEquals(
+                    IntStream.range(0, blocks.length).map(at -> at / LARGE).toArray(), blocks);
             assertEquals(IntStream.range(0, all.size()).boxed().toList(), all.allgatherObjects(all.rank()));
             if (all.rank() == 0) {
                 IO.println(all.size() + " ranks");

@@ -2,19 +2,20 @@ package io.jmpi.tests.survival;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import java.util.Set;
+
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Namespaces;
+import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import io.jmpi.tests.support.Job;
-import io.jmpi.tests.support.Command;
-import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Requires;
-import io.jmpi.tests.support.Checkout;
-import io.jmpi.tests.support.Namespaces;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -43,7 +44,7 @@ class SurvivingHostsTest {
     private static Outcome inRig(String script) {
         return Command.of(Checkout.file("scripts/rigs/hosts"), "3", "bash", "-c", script)
                 .env("CLASSES", Job.testClassPath())
-                .timeout(Duration.ofSeconds(120))
+                .timeout(Duration.ofMinutes(2))
                 .run();
     }
 
@@ -56,7 +57,10 @@ class SurvivingHostsTest {
     @ValueSource(strings = {"ip link set to-h1 down", "ip netns pids h1 | xargs kill -9"})
     void theSolverSurvivesTheLossOfAHost(String loss) {
         Requires.longFormsIf(loss.contains("kill"));
-        String usual = Command.jmpiexec("-n", "1", "examples/Heat.java", "64", "6000").run().assertSuccess().stdout();
+        String usual = Command.jmpiexec("-n", "1", "examples/Heat.java", "64", "6000")
+                .run()
+                .assertSuccess()
+                .stdout();
         Outcome outcome = inRig("""
                 bin/jmpiexec --survive -hosts h1:2,h2:2,h3:2 %s examples/SurvivingHeat.java 64 6000 >/run/output &
                 until ip netns exec h1 ss -tinH dst 10.77.0.2 | grep -Eq 'bytes_received:[0-9]{6}'; do sleep 0.02; done
@@ -67,15 +71,22 @@ class SurvivingHostsTest {
                 while grep -qs JMPIEXEC_JOB= /proc/[0-9]*/environ || ls /run/rig/h[23]-tmp | grep -q jmpiexec-; do sleep 0.1; done
                 """.formatted(OPTIONS, loss));
         assertEquals("exit 0\n" + usual, outcome.stdout(), outcome::toString);
-        assertEquals(2, outcome.stderr().lines().filter(line -> line.matches("jmpiexec: .*rank [01].*")).count(), outcome::toString);
+        assertEquals(
+                2,
+                outcome.stderr()
+                        .lines()
+                        .filter(line -> line.matches("jmpiexec: .*rank [01].*"))
+                        .count(),
+                outcome::toString);
     }
 
     /** Isolated ports of a bridge still reach the launcher, and h3. */
     @Test
     void theLauncherEndsOneSideOfACut() {
         Requires.clusterLongForms();
-        Outcome outcome = inRig("bin/jmpiexec --survive -hosts h1,h2,h3 " + OPTIONS + " " + SCENARIOS + " cut >/run/output &\n"
-                + awaitReady(3) + "for host in h1 h2; do bridge link set dev to-$host isolated on; done\n" + AWAIT_CLEAN_END);
+        Outcome outcome = inRig("bin/jmpiexec --survive -hosts h1,h2,h3 " + OPTIONS + " " + SCENARIOS
+                + " cut >/run/output &\n" + awaitReady(3)
+                + "for host in h1 h2; do bridge link set dev to-$host isolated on; done\n" + AWAIT_CLEAN_END);
         assertEquals("2 go on\nexit 0\nok\n", outcome.stdout(), outcome::toString);
     }
 
@@ -106,7 +117,11 @@ class SurvivingHostsTest {
 
     @Test
     void aJobOfOneHostSpawnsOnOthers() {
-        Outcome outcome = inRig("bin/jmpiexec -hosts h1 -XX:TieredStopAtLevel=1 " + SCENARIOS + " spawns >/run/output &\n" + AWAIT_CLEAN_END);
-        assertEquals(Set.of("[h1, h1]", "[h1, h2, h3, h2]", "exit 0", "ok"), Set.copyOf(outcome.stdout().lines().toList()), outcome::toString);
+        Outcome outcome = inRig("bin/jmpiexec -hosts h1 -XX:TieredStopAtLevel=1 " + SCENARIOS
+                + " spawns >/run/output &\n" + AWAIT_CLEAN_END);
+        assertEquals(
+                Set.of("[h1, h1]", "[h1, h2, h3, h2]", "exit 0", "ok"),
+                Set.copyOf(outcome.stdout().lines().toList()),
+                outcome::toString);
     }
 }

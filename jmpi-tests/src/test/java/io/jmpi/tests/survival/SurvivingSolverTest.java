@@ -3,19 +3,20 @@ package io.jmpi.tests.survival;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Arrays;
-import java.util.Random;
-import java.util.Collections;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
+
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
 import io.jmpi.tests.support.Transport;
-import io.jmpi.tests.support.Requires;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,8 +34,12 @@ class SurvivingSolverTest {
     @ParameterizedTest
     @CsvSource({"SHM,200,3000", "OWN_TCP,200,500", "TCP,20,500"})
     void givesItsUsualAnswer(Transport transport, int longRuns, String steps) throws InterruptedException {
-        String usual = Command.jmpiexec("-n", "1", "examples/Heat.java", "64", steps).run().assertSuccess().stdout();
-        Command solver = Command.jmpiexec("--survive", "-n", "" + RANKS, "-XX:TieredStopAtLevel=1", "-Djmpi.shm.directory=" + folder)
+        String usual = Command.jmpiexec("-n", "1", "examples/Heat.java", "64", steps)
+                .run()
+                .assertSuccess()
+                .stdout();
+        Command solver = Command.jmpiexec(
+                        "--survive", "-n", "" + RANKS, "-XX:TieredStopAtLevel=1", "-Djmpi.shm.directory=" + folder)
                 .append("examples/SurvivingHeat.java", "64", steps)
                 .env("TMPDIR", folder.toString())
                 .transport(transport);
@@ -52,7 +57,8 @@ class SurvivingSolverTest {
             assertTrue(byDeaths[0] < runs + 10, "most jobs were over before a kill");
             byDeaths[runWithKills(solver, seed, millis, usual)]++;
         }
-        IO.println(transport + ": runs with 0 to 3 deaths " + Arrays.toString(byDeaths) + "; one takes " + millis + " ms");
+        IO.println(
+                transport + ": runs with 0 to 3 deaths " + Arrays.toString(byDeaths) + "; one takes " + millis + " ms");
     }
 
     /** Returns how many ranks died. */
@@ -65,15 +71,18 @@ class SurvivingSolverTest {
             Thread.sleep(random.nextInt(millis));
             for (ProcessHandle victim : ranks.subList(0, kills)) {
                 victim.destroyForcibly();
-                Thread.sleep(List.of(0, random.nextInt(30), random.nextInt(millis / 4)).get(random.nextInt(3)));
+                Thread.sleep(List.of(0, random.nextInt(30), random.nextInt(millis / 4))
+                        .get(random.nextInt(3)));
             }
             Outcome outcome = job.await();
             String story = "seed " + seed + ": " + outcome;
             assertEquals(0, outcome.exitCode(), story);
             // The attempt is made again if a rank dies just after the answer is printed.
-            assertEquals(List.of(usual.strip()), outcome.stdout().lines().distinct().toList(), story);
+            assertEquals(
+                    List.of(usual.strip()), outcome.stdout().lines().distinct().toList(), story);
             assertTrue(outcome.stderr().matches("(jmpiexec: rank \\d .*SIGKILL.*\n){0," + kills + "}"), story);
-            assertEquals(List.of(), ranks.stream().filter(ProcessHandle::isAlive).toList(), story);
+            assertEquals(
+                    List.of(), ranks.stream().filter(ProcessHandle::isAlive).toList(), story);
             assertArrayEquals(new String[0], folder.toFile().list(), story);
             return (int) outcome.stderr().lines().count();
         }

@@ -2,31 +2,35 @@ package io.jmpi.tests.survival;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
+import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Running;
+import io.jmpi.tests.support.Tasks;
+import io.jmpi.tests.support.Transport;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.io.File;
-import io.jmpi.tests.support.Job;
-import io.jmpi.tests.support.Command;
-import io.jmpi.tests.support.Outcome;
-import io.jmpi.tests.support.Running;
-import io.jmpi.tests.support.Transport;
-import io.jmpi.tests.support.Requires;
-import io.jmpi.tests.support.Tasks;
-import io.jmpi.tests.support.Checkout;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The {@link Scenarios} on real processes, under jmpiexec and joined by address. */
 @Tag("process")
 class SurvivingTest {
     private static Job job(int ranks, Object... arguments) {
-        return Job.of(Scenarios.class, ranks).setting("jmpi.survive", "on").jvmOptions("-XX:TieredStopAtLevel=1").args(arguments);
+        return Job.of(Scenarios.class, ranks)
+                .setting("jmpi.survive", "on")
+                .jvmOptions("-XX:TieredStopAtLevel=1")
+                .args(arguments);
     }
 
     private static void assertSurvived(int survivors, int deaths, Outcome outcome) {
@@ -50,7 +54,10 @@ class SurvivingTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "OWN_TCP"})
     void aRankDiesWithLocks(Transport transport, @TempDir Path folder) {
-        assertSurvived(2, 1, job(3, "locks", folder.resolve("file")).transport(transport).run());
+        assertSurvived(
+                2,
+                1,
+                job(3, "locks", folder.resolve("file")).transport(transport).run());
     }
 
     /** With no lanes, all ranks write to one ring. */
@@ -64,7 +71,12 @@ class SurvivingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"throws,1,IllegalStateException: a bug", "aborts,7,rank 0 aborted", "deadlocks,1,rank 3: died", "all,9,code 9"})
+    @CsvSource({
+        "throws,1,IllegalStateException: a bug",
+        "aborts,7,rank 0 aborted",
+        "deadlocks,1,rank 3: died",
+        "all,9,code 9"
+    })
     void otherFailuresStillFailTheJob(String scenario, int exitCode, String words) {
         Outcome outcome = job(4, scenario).run();
         assertEquals(exitCode, outcome.exitCode(), outcome::toString);
@@ -72,9 +84,21 @@ class SurvivingTest {
     }
 
     private static List<Outcome> byAddress(int ranks, Transport transport, String scenario) {
-        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath").run().assertSuccess().stdout().strip();
-        Command rank = Command.of(Checkout.java(), "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-XX:+UseG1GC")
-                .append("-cp", classPath + File.pathSeparator + Job.testClassPath(), Scenarios.class.getName(), scenario)
+        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath")
+                .run()
+                .assertSuccess()
+                .stdout()
+                .strip();
+        Command rank = Command.of(
+                        Checkout.java(),
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseG1GC")
+                .append(
+                        "-cp",
+                        classPath + File.pathSeparator + Job.testClassPath(),
+                        Scenarios.class.getName(),
+                        scenario)
                 .transport(transport)
                 .env(Map.of("JMPI_RENDEZVOUS", "127.0.0.1:" + Tasks.freePort(), "JMPI_SIZE", "" + ranks))
                 .env(Map.of("JMPI_KEY", "secret", "JMPI_SURVIVE", "on", "JMPI_FABRIC_INTERFACE", "lo"));

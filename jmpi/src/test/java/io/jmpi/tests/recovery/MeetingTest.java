@@ -1,22 +1,14 @@
 package io.jmpi.tests.recovery;
 
+import static io.jmpi.tests.support.Expectations.LARGE;
+import static io.jmpi.tests.support.Expectations.assertFails;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static io.jmpi.tests.support.Expectations.assertFails;
-import static io.jmpi.tests.support.Expectations.LARGE;
-import static io.jmpi.tests.support.Expectations.pattern;
-import java.util.Map;
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.concurrent.Future;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
-import java.nio.file.Path;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
@@ -27,6 +19,15 @@ import io.jmpi.Op;
 import io.jmpi.Window;
 import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Tasks;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +43,9 @@ class MeetingTest {
         try (Comm broken = world.self().dup()) {
             broken.revoke();
             try (Comm own = broken.fromGroup(even ? evens : odds, "halves");
-                    Intercomm inter = even ? broken.fromGroups(evens, 1, odds, 0, "both") : broken.fromGroups(odds, 0, evens, 1, "both")) {
+                    Intercomm inter = even
+                            ? broken.fromGroups(evens, 1, odds, 0, "both")
+                            : broken.fromGroups(odds, 0, evens, 1, "both")) {
                 assertEquals(even ? evens : odds, own.group());
                 assertEquals(even ? 6 : 4, own.allreduce(world.rank(), Op.SUM));
                 assertEquals(even ? odds : evens, inter.remoteGroup());
@@ -61,7 +64,9 @@ class MeetingTest {
                 world.publish("service", port);
             }
             world.barrier();
-            Intercomm inter = world.rank() < 2 ? half.accept(port, 1) : half.connect(world.lookup("service").orElseThrow(), 0);
+            Intercomm inter = world.rank() < 2
+                    ? half.accept(port, 1)
+                    : half.connect(world.lookup("service").orElseThrow(), 0);
             assertEquals(world.group().difference(half.group()), inter.remoteGroup());
             assertEquals(world.rank() < 2 ? 5 : 1, inter.allreduce(world.rank(), Op.SUM));
             assertTrue(world.counters().keySet().stream().noneMatch(name -> name.startsWith("bridge.")));
@@ -111,7 +116,8 @@ class MeetingTest {
             });
             return true;
         });
-        Mpi.runThreads(clients, ofClients, world -> body.run(world, false, () -> world.connect(port.join(), clients - 1)));
+        Mpi.runThreads(
+                clients, ofClients, world -> body.run(world, false, () -> world.connect(port.join(), clients - 1)));
         assertTrue(Tasks.await(server));
     }
 
@@ -153,8 +159,11 @@ class MeetingTest {
 
     @Test
     void jobsThatPlanOtherwiseAreRefused() throws Exception {
-        twoJobs(1, 2, Map.of("jmpi.collective.radix", "3"), (_, _, meet) ->
-                assertFails(ErrorClass.PORT, "jmpi.collective.radix=3", meet::get));
+        twoJobs(
+                1,
+                2,
+                Map.of("jmpi.collective.radix", "3"),
+                (_, _, meet) -> assertFails(ErrorClass.PORT, "jmpi.collective.radix=3", meet::get));
     }
 
     @Test
@@ -180,6 +189,10 @@ class MeetingTest {
             assertEquals(1, all.failed().size());
             assertEquals(3, world.allreduce(1, Op.SUM));
         });
-        assertEquals("the client fails", assertThrows(ExecutionException.class, () -> Tasks.await(client)).getCause().getMessage());
-}
+        assertEquals(
+                "the client fails",
+                assertThrows(ExecutionException.class, () -> Tasks.await(client))
+                        .getCause()
+                        .getMessage());
+    }
 }

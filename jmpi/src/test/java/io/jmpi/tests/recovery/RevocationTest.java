@@ -1,23 +1,24 @@
 package io.jmpi.tests.recovery;
 
-import io.jmpi.Datatype;
+import static io.jmpi.tests.support.Expectations.LARGE;
+import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static io.jmpi.tests.support.Expectations.assertFails;
-import static io.jmpi.tests.support.Expectations.LARGE;
-import java.util.List;
-import java.util.Map;
+
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
+import io.jmpi.Message;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
 import io.jmpi.Request;
 import io.jmpi.Window;
-import io.jmpi.Message;
 import io.jmpi.junit.MpiTest;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
@@ -62,7 +63,7 @@ class RevocationTest {
             assertRevoked(() -> comm.send(new int[1], 0, 0));
             assertRevoked(comm::barrier);
             assertRevoked(comm::dup);
-assertRevoked(() -> comm.bsend(Buf.of(new int[1]), 0, 0));
+            assertRevoked(() -> comm.bsend(Buf.of(new int[1]), 0, 0));
             Request collective = comm.nonblocking().barrier();
             assertRevoked(collective::await);
             comm.send(new int[1], Comm.PROC_NULL, 0);
@@ -207,9 +208,12 @@ assertRevoked(() -> comm.bsend(Buf.of(new int[1]), 0, 0));
     @Test
     @Timeout(60)
     void agreeAgainstShrinkIsAMistake() {
-        assertFails(ErrorClass.OTHER, "called agree", () -> Mpi.runThreads(2, world -> {
-            var _ = world.rank() == 0 ? world.shrink() : world.agree(true);
-        }));
+        assertFails(
+                ErrorClass.OTHER,
+                "called agree",
+                () -> Mpi.runThreads(2, world -> {
+                    var _ = world.rank() == 0 ? world.shrink() : world.agree(true);
+                }));
     }
 
     @Test

@@ -1,21 +1,14 @@
 package io.jmpi.tests.recovery;
 
+import static io.jmpi.tests.support.Expectations.LARGE;
+import static io.jmpi.tests.support.Expectations.assertFails;
+import static io.jmpi.tests.support.Expectations.pattern;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static io.jmpi.tests.support.Expectations.assertFails;
-import static io.jmpi.tests.support.Expectations.LARGE;
-import static io.jmpi.tests.support.Expectations.pattern;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.Random;
-import java.util.Collections;
-import java.util.SortedMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
-import io.jmpi.Comm;
+
 import io.jmpi.Codec;
+import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
@@ -23,6 +16,14 @@ import io.jmpi.Op;
 import io.jmpi.Snapshots;
 import io.jmpi.junit.MpiTest;
 import io.jmpi.tests.support.Tasks;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -86,7 +87,9 @@ class SnapshotsTest {
         Snapshots<Object> snapshots = new Snapshots<>();
         snapshots.save(world, 1);
         assertFails(
-                ErrorClass.CONVERSION, "rank 1 cannot encode", () -> snapshots.save(world, world.rank() == 1 ? new Object() : 2));
+                ErrorClass.CONVERSION,
+                "rank 1 cannot encode",
+                () -> snapshots.save(world, world.rank() == 1 ? new Object() : 2));
         assertEquals(List.of(1, 1, 1), snapshots.restoreAll(world));
     }
 
