@@ -5,7 +5,6 @@ import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Transport;
 import io.jmpi.spi.Failure;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -124,7 +123,7 @@ public final class Protocol {
      * finished. It has left word of that, which fails this rank. Returns false if the rank has failed.
      */
     public boolean isStillWanted() {
-        transports.getFirst().checkPeers(new BitSet());
+        transports.getFirst().checkExclusion();
         return !stopped;
     }
 

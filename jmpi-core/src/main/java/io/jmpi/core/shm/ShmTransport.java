@@ -221,10 +221,15 @@ public final class ShmTransport implements Transport {
     }
 
     @Override
-    public void checkPeers(BitSet awaited) {
+    public void checkExclusion() {
         if (survives && host.own().isExcluded()) {
             sink.onPeerDied(host.rank(), "the other ranks have given it up for dead, and go on without it");
         }
+    }
+
+    @Override
+    public void checkPeers(BitSet awaited) {
+        checkExclusion();
         for (int dead = findDead(); dead >= 0; dead = findDead()) {
             // What it has sent can still be received.
             int polls = 0;

@@ -148,6 +148,9 @@ public interface Transport {
     /** All survivors have given the peer up. If it still runs on this host, it is told so. */
     default void exclude(int peer) {}
 
+    /** Reports this rank's own death to the sink if a peer has excluded it. It may be called from within the sink. */
+    default void checkExclusion() {}
+
     /** Adds this transport's counters, such as {@code shm.frames.sent}. */
     void addCounters(Map<String, Long> counters);
 

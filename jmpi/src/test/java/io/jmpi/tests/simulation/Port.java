@@ -233,6 +233,11 @@ final class Port implements Transport, FrameSink {
 
     @Override
     public void checkPeers(BitSet awaited) {
+        checkExclusion();
+    }
+
+    @Override
+    public void checkExclusion() {
         if (run.faults.isExcluded(rank)) {
             onPeerDied(rank, "the other ranks have given it up");
         }
