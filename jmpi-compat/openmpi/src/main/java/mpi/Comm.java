@@ -67,6 +67,11 @@ public class Comm implements Freeable, Cloneable {
         return new Request(started, handler);
     }
 
+    private static <R extends Request> R sending(R request) {
+        request.sends = true;
+        return request;
+    }
+
     final io.jmpi.Comm dupPeer(@Nullable Info info) throws MPIException {
         try {
             return peer().dup(info == null ? Map.of() : info.hints());
@@ -381,7 +386,7 @@ public class Comm implements Freeable, Cloneable {
     /** Starts a {@link #send}. */
     public final Request iSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            return request(peer().isend(type.view(buf, count), dest, tag));
+            return sending(request(peer().isend(type.view(buf, count), dest, tag)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -390,7 +395,7 @@ public class Comm implements Freeable, Cloneable {
     /** Prepares a {@link #send} that can be started many times. */
     public final Prequest sendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            return new Prequest(peer().persistent().send(type.view(buf, count), dest, tag), handler);
+            return sending(new Prequest(peer().persistent().send(type.view(buf, count), dest, tag), handler));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -435,7 +440,7 @@ public class Comm implements Freeable, Cloneable {
     /** Starts a {@link #sSend}. */
     public final Request isSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            return request(peer().nonblocking().ssend(type.view(buf, count), dest, tag));
+            return sending(request(peer().nonblocking().ssend(type.view(buf, count), dest, tag)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -444,7 +449,7 @@ public class Comm implements Freeable, Cloneable {
     /** Prepares a {@link #sSend} that can be started many times. */
     public final Prequest sSendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            return new Prequest(peer().persistent().ssend(type.view(buf, count), dest, tag), handler);
+            return sending(new Prequest(peer().persistent().ssend(type.view(buf, count), dest, tag), handler));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -462,7 +467,7 @@ public class Comm implements Freeable, Cloneable {
     /** Starts a {@link #rSend}. */
     public final Request irSend(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            return request(peer().nonblocking().rsend(type.view(buf, count), dest, tag));
+            return sending(request(peer().nonblocking().rsend(type.view(buf, count), dest, tag)));
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -471,7 +476,7 @@ public class Comm implements Freeable, Cloneable {
     /** Prepares a {@link #rSend} that can be started many times. */
     public final Prequest rSendInit(Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         try {
-            return new Prequest(peer().persistent().rsend(type.view(buf, count), dest, tag), handler);
+            return sending(new Prequest(peer().persistent().rsend(type.view(buf, count), dest, tag), handler));
         } catch (RuntimeException e) {
             throw fail(e);
         }

@@ -20,6 +20,7 @@ final class Environment {
 
     private static volatile @Nullable Running running;
     private static volatile boolean finalized;
+    private static volatile boolean hasMetOthers;
     private static byte @Nullable [] attached;
 
     private Environment() {}
@@ -36,7 +37,7 @@ final class Environment {
             Thread main = Thread.currentThread();
             running = new Running(
                     session,
-                    new Intercomm(world.parent().orElse(null), MPI.COMM_WORLD),
+                    new Intercomm(world.parent().map(Environment::met).orElse(null), MPI.COMM_WORLD),
                     main,
                     main.getUncaughtExceptionHandler(),
                     threadLevel,
@@ -49,9 +50,10 @@ final class Environment {
     static synchronized void finish() throws MPIException {
         try {
             Running now = running();
-            // A send whose request was freed needs this rank until its receiver is done. Unlike a barrier, an
-            // agreement outlasts deaths and a revocation.
-            var _ = now.session().world().agree(~0);
+            boolean allCame = awaitWorld(now.session().world());
+            if (!allCame || hasMetOthers) {
+                FreedSends.awaitAll();
+            }
             now.session().close();
         } catch (MpiException e) {
             throw Errors.checked(e);
@@ -61,6 +63,28 @@ final class Environment {
             MPI.COMM_WORLD.bind(null);
             MPI.COMM_SELF.bind(null);
         }
+    }
+
+    /**
+     * Returns once all ranks of the world have come, and so have received what they will; or false after a death. It is no call on
+     * the world, which may be revoked, or on which other ranks may yet agree or shrink.
+     */
+    private static boolean awaitWorld(io.jmpi.Comm world) {
+        try {
+            world.fromGroup(world.group(), "MPI_Finalize").close();
+            return true;
+        } catch (MpiException e) {
+            if (!e.isRecoverable() && world.failed().size() == 0) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Returns its argument, which leads to another world. */
+    static io.jmpi.Intercomm met(io.jmpi.Intercomm others) {
+        hasMetOthers = true;
+        return others;
     }
 
     /** Ends the job as an uncaught exception does, through the handler that {@link Mpi#init} has set under a launcher. */

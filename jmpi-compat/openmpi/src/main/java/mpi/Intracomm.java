@@ -272,7 +272,7 @@ public class Intracomm extends Comm {
     /** Collective: waits for a group to connect to the root's port. */
     public final Intercomm accept(@Nullable String port, int root) throws MPIException {
         try {
-            return new Intercomm(peer().accept(port, root), this);
+            return new Intercomm(Environment.met(peer().accept(port, root)), this);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -286,7 +286,7 @@ public class Intracomm extends Comm {
     /** Collective: joins the group that accepts on the port, which only the root needs to know. */
     public final Intercomm connect(@Nullable String port, int root) throws MPIException {
         try {
-            return new Intercomm(peer().connect(port, root), this);
+            return new Intercomm(Environment.met(peer().connect(port, root)), this);
         } catch (RuntimeException e) {
             throw fail(e);
         }

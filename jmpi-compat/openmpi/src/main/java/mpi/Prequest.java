@@ -37,10 +37,10 @@ public final class Prequest extends Request {
 
     @Override
     public void free() throws MPIException {
-        if (prepared != null) {
+        if (prepared != null && !(sends && active != null)) {
             prepared.close();
-            prepared = null;
         }
+        prepared = null;
         super.free();
     }
 

@@ -15,6 +15,9 @@ public class Request implements Freeable {
     /** Whether the runtime has reported the operation already, so that its waits for "any" and "some" would skip it. */
     boolean seenOver;
 
+    /** Whether the operation is a send, which {@link MPI#Finalize} may have to wait for. */
+    boolean sends;
+
     final Errhandler handler;
 
     Request(io.jmpi.@Nullable Request active, Errhandler handler) {
@@ -25,6 +28,9 @@ public class Request implements Freeable {
     /** Makes this a null request. An operation in flight goes on. */
     @Override
     public void free() throws MPIException {
+        if (sends && active != null) {
+            FreedSends.keep(active);
+        }
         active = null;
     }
 

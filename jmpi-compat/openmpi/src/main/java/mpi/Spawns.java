@@ -31,7 +31,7 @@ final class Spawns {
             throw Errors.of(MPI.ERR_ARG, "the root's arguments to spawn are bad");
         }
         report(errcodes, ranks, MPI.ERR_SPAWN);
-        io.jmpi.Intercomm children = parents.spawn(root, programs.toArray(Spawn[]::new));
+        io.jmpi.Intercomm children = Environment.met(parents.spawn(root, programs.toArray(Spawn[]::new)));
         report(errcodes, ranks, MPI.SUCCESS);
         return children;
     }

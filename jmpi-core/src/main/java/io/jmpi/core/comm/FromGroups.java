@@ -34,6 +34,9 @@ public record FromGroups(Communicator caller) {
         if (local.intersection(remote).size() > 0) {
             throw caller.check.error(ErrorClass.GROUP, "fromGroups", "the groups share " + local.intersection(remote));
         }
+        if (local.rank() == Comm.UNDEFINED) {
+            throw caller.check.error(ErrorClass.GROUP, "fromGroups", "the caller is not in the local group");
+        }
         // Any death in either group ends the leaders' wait, since the other group may have given up.
         GroupView both = (GroupView) local.union(remote);
         Context line = contextOf(both.rank(), peersOf(both));

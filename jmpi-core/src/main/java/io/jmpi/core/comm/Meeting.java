@@ -36,6 +36,9 @@ public final class Meeting {
     private final UnaryOperator<byte[]> line;
     private final Acquaintances known;
 
+    /** Whether a revocation has kept the leader from passing on an answer. */
+    private boolean revoked;
+
     /** @param line called on the leader alone: it gives the other leader some bytes, and returns that one's */
     public Meeting(Communicator local, String name, int leader, UnaryOperator<byte[]> line) {
         local.requireOneGroup(name);
@@ -76,7 +79,11 @@ public final class Meeting {
         }
         int[] remotePeers =
                 all.stream().skip(peers.length).mapToInt(known::peerOf).toArray();
-        return Intercommunicator.of(local, peers, ids, remotePeers, remoteIds);
+        Intercomm made = Intercommunicator.of(local, peers, ids, remotePeers, remoteIds);
+        if (revoked) {
+            made.revoke();
+        }
+        return made;
     }
 
     private void introduce(List<Identity> all) {
@@ -148,6 +155,7 @@ public final class Meeting {
             if (!e.isRecoverable()) {
                 throw e;
             }
+            revoked |= e.errorClass() == ErrorClass.REVOKED;
         }
         return new String(theirs, UTF_8);
     }

@@ -192,9 +192,15 @@ final class Feeders<R extends @Nullable Object> {
 
     /** An order that is being withdrawn would count as an unfinished send, if the session closed now. */
     private static void join(Thread feeder) {
-        try {
-            feeder.join();
-        } catch (InterruptedException e) {
+        boolean interrupted = false;
+        while (feeder.isAlive()) {
+            try {
+                feeder.join();
+            } catch (InterruptedException _) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }

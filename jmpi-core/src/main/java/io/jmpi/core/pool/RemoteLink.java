@@ -13,11 +13,14 @@ record RemoteLink(ObjectCaller caller, int rank) implements WorkerLink {
         return PoolProtocol.receive(caller, rank);
     }
 
-    /** The worker always has a receive posted for it, or is about to. */
+    /** Only the last signal is waited for, and so all are. A time-out must not wait for a worker that has stopped reading. */
     @Override
     public void giveUp(long lastTurn) {
         try {
-            var _ = Signal.send(caller, rank, lastTurn).finish();
+            Signal signal = Signal.send(caller, rank, lastTurn);
+            if (lastTurn == PoolProtocol.ALL_TURNS) {
+                var _ = signal.finish();
+            }
         } catch (MpiException gone) {
             // The worker, the pool or the whole job has ended, so no task is left to interrupt.
         }

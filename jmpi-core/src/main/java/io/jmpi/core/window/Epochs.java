@@ -51,9 +51,14 @@ final class Epochs {
         return fenced;
     }
 
+    /** For calls on shared memory alone. Otherwise a loop that polls it could wait for a dead rank. */
+    void requireSound(String name) {
+        context.requireMessages(name);
+    }
+
     Target accessible(String name, int rank) {
         Target target = check.target(name, rank);
-        context.requireMessages(name); // or a loop that polls shared memory could wait for a dead rank
+        requireSound(name);
         Access access = target.access;
         if (!fenced && (access == Access.NONE || access == Access.CHANGING)) {
             throw misuse(name, rank, "no epoch is open on the target: call fence, start, lock or lockAll first");
@@ -229,6 +234,8 @@ final class Epochs {
     }
 
     void lockAll(Access access) {
+        check.open("lockAll");
+        requireSound("lockAll");
         synchronized (this) {
             refuse("lockAll", openAccess());
             lockedAll = true;
@@ -268,6 +275,7 @@ final class Epochs {
         synchronized (this) {
             refuse(name, lockedAll || lockedTargets > 0 ? null : "no target is locked");
         }
+        requireSound(name);
         origin.flush(name, local, targets);
     }
 

@@ -227,6 +227,7 @@ final class RuntimeWindow extends Accesses {
             return;
         }
         Target target = epochs.locked(name, rank);
+        epochs.requireSound(name);
         if (target.part == null) {
             origin.flush(name, local, target);
         } else {
@@ -247,6 +248,7 @@ final class RuntimeWindow extends Accesses {
     @Override
     public void sync() {
         check.open("sync");
+        epochs.requireSound("sync");
         VarHandle.fullFence();
     }
 

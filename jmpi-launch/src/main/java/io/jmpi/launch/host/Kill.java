@@ -10,14 +10,15 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** Sends the signals that the JDK cannot, through the {@code kill} that every shell has. */
+/** Sends the signals that the JDK cannot, through the {@code kill} that every shell has. The shell is out of reach of a Ctrl-Z. */
 public final class Kill {
     private Kill() {}
 
     /** Asks at the last moment, when the shell is ready, since a SIGCONT that comes before the stop does not undo it. */
     public static void stopThisProcessUnless(BooleanSupplier continued) {
         try {
-            Process shell = new ProcessBuilder("/bin/sh", "-c", "echo; read -r go && kill -s STOP $PPID")
+            Process shell = Reaper.shell("echo; read -r go && kill -s STOP $PPID", List.of())
+                    .redirectOutput(Redirect.PIPE)
                     .redirectError(Redirect.DISCARD)
                     .start();
             try (InputStream ready = shell.getInputStream();
@@ -43,11 +44,10 @@ public final class Kill {
         if (ids.isEmpty()) {
             return;
         }
-        List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "kill -s \"$@\"", "sh", signal.name()));
-        command.addAll(ids);
+        List<String> arguments = new ArrayList<>(List.of(signal.name()));
+        arguments.addAll(ids);
         try {
-            new ProcessBuilder(command)
-                    .redirectOutput(Redirect.DISCARD)
+            Reaper.shell("kill -s \"$@\"", arguments)
                     .redirectError(Redirect.DISCARD)
                     .start()
                     .waitFor();

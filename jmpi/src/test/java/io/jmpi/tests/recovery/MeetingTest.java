@@ -53,6 +53,10 @@ class MeetingTest {
             }
         }
         assertFails(ErrorClass.GROUP, "not in the group", () -> world.fromGroup(even ? odds : evens, ""));
+        assertFails(
+                ErrorClass.GROUP,
+                "not in the local group",
+                () -> world.fromGroups(even ? odds : evens, 0, even ? evens : odds, 0, ""));
     }
 
     @Test

@@ -146,6 +146,9 @@ class RevocationTest {
                     Thread.onSpinWait();
                 }
             });
+            assertRevoked(window::sync);
+            assertRevoked(() -> window.flush(0));
+            assertRevoked(window::flushAll);
             assertRevoked(window::free);
             assertFails(ErrorClass.WIN, "closed", window::lockAll);
         }

@@ -6,6 +6,7 @@ import static io.jmpi.compat.openmpi.programs.Expect.same;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import mpi.Info;
@@ -18,6 +19,9 @@ import mpi.MPIException;
 public final class Family {
     private static final String NAME = Family.class.getName();
     private static final int ROOT = 1;
+
+    /** Too long to be sent before it is received. */
+    private static final int GIFT = 1 << 20;
 
     private Family() {}
 
@@ -62,8 +66,13 @@ public final class Family {
             children = world.spawnMultiple(null, null, null, null, ROOT, codes);
         }
         same(new int[] {MPI.SUCCESS, MPI.SUCCESS}, codes);
-        same(world.getRank(), children.merge(false).getRank());
+        Intracomm all = children.merge(false);
+        same(world.getRank(), all.getRank());
         children.disconnect();
+        LockSupport.parkNanos(500_000_000); // so that the child is in Finalize
+        int[] gift = new int[GIFT];
+        all.recv(gift, GIFT, MPI.INT, 2 + world.getRank(), 0);
+        same(7, gift[GIFT - 1]);
     }
 
     private static String jarIn(Path folder) throws IOException {
@@ -81,7 +90,10 @@ public final class Family {
         same(rank == 0 ? "red" : null, System.getProperty("colour"));
         same(rank == 0 ? "a=b" : null, System.getenv("FIRST"));
         same(rank == 0 ? "c" : null, System.getenv("SECOND"));
-        same(2 + rank, Intercomm.getParent().merge(true).getRank());
+        Intracomm all = Intercomm.getParent().merge(true);
+        same(2 + rank, all.getRank());
+        all.iSend(MPI.newIntBuffer(GIFT).put(GIFT - 1, 7), GIFT, MPI.INT, rank, 0)
+                .free();
         Intercomm.getParent().disconnect();
         same(true, Intercomm.getParent().isNull());
     }

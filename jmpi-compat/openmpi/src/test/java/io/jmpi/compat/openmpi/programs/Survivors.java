@@ -43,6 +43,9 @@ public final class Survivors {
         int[] sum = {rank};
         world.shrink().allReduce(sum, 1, MPI.INT, MPI.SUM);
         same(3, sum[0]);
+        if (rank == 2) {
+            same(1, world.shrink().getSize()); // the other is in Finalize
+        }
         MPI.Finalize();
         System.out.println("passed");
     }
