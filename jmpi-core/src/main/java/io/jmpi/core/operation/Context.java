@@ -166,11 +166,15 @@ public final class Context extends MessageSpace {
         }
     }
 
+    /** No lambda, whose linking would hold up all survivors. */
     private void refuseIfBarred(String name, boolean collective) {
-        engine.runLocked(() -> {
-            Failure why = collective ? whyNoCalls() : whyNoMessages();
-            if (why != null) {
-                throw why.exception(name, rank());
+        engine.runLocked(new Runnable() {
+            @Override
+            public void run() {
+                Failure why = collective ? whyNoCalls() : whyNoMessages();
+                if (why != null) {
+                    throw why.exception(name, rank());
+                }
             }
         });
     }

@@ -142,7 +142,9 @@ public final class Survival implements Notes.Reader {
     /** Asking drops what is left of a communicator's collectives, though the program may never turn to it again. */
     private void barCalls(BitSet unjudged) {
         for (Context context : home.callLogs.all()) {
-            if (context.whyNoCalls() != null && unjudged.stream().anyMatch(peer -> context.rankOf(peer) >= 0)) {
+            if (context.whyNoCalls() != null
+                    && !unjudged.isEmpty()
+                    && unjudged.stream().anyMatch(peer -> context.rankOf(peer) >= 0)) {
                 revocations().onNews(Subjects.BROKEN, context.id, engine.protocol.rank);
             }
         }

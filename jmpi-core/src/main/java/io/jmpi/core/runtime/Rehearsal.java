@@ -3,6 +3,7 @@ package io.jmpi.core.runtime;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
+import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.Rendezvous;
@@ -19,6 +20,8 @@ import java.util.Map;
 final class Rehearsal {
     /** One for each protocol: in a cell, eager, and by rendezvous. */
     private static final int[] LENGTHS = {1, 512, 65_536};
+
+    private static final int KILLED = 137;
 
     private Rehearsal() {}
 
@@ -38,6 +41,7 @@ final class Rehearsal {
                 report(copy);
                 report(copy);
             }
+            recover(world);
         });
         // The job above may span a network. These ranks take the short cuts of one that stays inside a host.
         Mpi.runThreads(
@@ -94,6 +98,23 @@ final class Rehearsal {
         comm.allgather(block, all);
         comm.alltoall(all, Buf.of(new double[length * comm.size()]));
         comm.nonblocking().allreduce(block, Op.SUM).await();
+    }
+
+    /** Rank 1 dies, since all survivors wait while each, and the launcher, loads the classes for that. */
+    private static void recover(Comm world) {
+        world.agree(true);
+        if (world.rank() == 1) {
+            Runtime.getRuntime().halt(KILLED);
+        }
+        // The first call is under way at the death, and the second is refused.
+        for (int call = 0; call < 2; call++) {
+            try {
+                world.allreduce(1.0, Op.SUM);
+            } catch (MpiException _) {
+                world.revoke();
+            }
+        }
+        world.shrink().allreduce(1, Op.SUM);
     }
 
     /** What a program's own printing loads of the JDK. */
