@@ -1,6 +1,7 @@
 package io.jmpi.launch;
 
 import io.jmpi.core.bootstrap.SpawnRequest;
+import io.jmpi.launch.remote.StandardInput;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ final class Attempt {
     /** A parent may finish a moment before its child has said that they met. */
     private static final long ORPHAN_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+    final StandardInput input;
     final JobOutput output;
     final JobNames names;
     final Casualties casualties;
@@ -36,10 +38,11 @@ final class Attempt {
     private boolean stopped;
     private boolean hasSurvivors;
 
-    Attempt(JobSpec spec, String id, int restart, JobOutput output) {
+    Attempt(JobSpec spec, String id, int restart, StandardInput input, JobOutput output) {
         this.spec = spec;
         this.id = id;
         this.restart = restart;
+        this.input = input;
         this.output = output;
         this.names = new JobNames(id);
         this.casualties = new Casualties(this, spec.policy().survive());

@@ -2,6 +2,7 @@ package io.jmpi.launch;
 
 import io.jmpi.launch.host.Entropy;
 import io.jmpi.launch.host.Kill;
+import io.jmpi.launch.remote.StandardInput;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
@@ -83,11 +84,12 @@ public final class Job {
 
     private Outcome runAttempts(JobOutput output) {
         long started = System.nanoTime();
+        StandardInput input = new StandardInput();
         int restarts = spec.policy().restarts();
         for (int restart = 0; ; restart++) {
             Attempt attempt;
             try {
-                attempt = new Attempt(spec, Entropy.name(), restart, output);
+                attempt = new Attempt(spec, Entropy.name(), restart, input, output);
             } catch (IOException e) {
                 return new Outcome(1, "cannot name the job: " + e);
             }

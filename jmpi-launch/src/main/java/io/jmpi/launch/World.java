@@ -215,7 +215,8 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             HostPlan local = remote.remove(RankSpec.THIS_HOST);
             if (!remote.isEmpty()) {
                 Map<String, String> variables = Variables.forOtherHosts(spec.forwarding(), attempt.restart);
-                remoteHosts = RemoteHost.startAll(remote, spec.launcher(), variables, handler, supervisor, streams);
+                remoteHosts = RemoteHost.startAll(
+                        remote, spec.launcher(), variables, handler, supervisor, streams, attempt.input);
             }
             if (local != null) {
                 LocalRanks ranks = new LocalRanks(local, handler, supervisor, streams);

@@ -51,7 +51,8 @@ public final class RemoteHost {
             Map<String, String> variables,
             PmiHandler pmi,
             RankEvents events,
-            OutputSink.Streams streams) {}
+            OutputSink.Streams streams,
+            StandardInput input) {}
 
     private final String host;
     private final HostPlan plan;
@@ -94,9 +95,10 @@ public final class RemoteHost {
             Map<String, String> variables,
             PmiHandler pmi,
             RankEvents events,
-            OutputSink.Streams streams)
+            OutputSink.Streams streams,
+            StandardInput input)
             throws IOException {
-        Shared job = new Shared(new AgentStarter(launcher), new Shipment(), variables, pmi, events, streams);
+        Shared job = new Shared(new AgentStarter(launcher), new Shipment(), variables, pmi, events, streams, input);
         List<RemoteHost> hosts = new ArrayList<>();
         for (Map.Entry<String, HostPlan> entry : plans.entrySet()) {
             try {
@@ -242,7 +244,7 @@ public final class RemoteHost {
         synchronized (this) {
             running = !ending;
             if (running && plan.ranks().containsKey(plan.inputRank())) {
-                inBackground(() -> StandardInput.forward(link.sink(Frame.INPUT), this::wantsInput));
+                inBackground(() -> job.input().forward(link.sink(Frame.INPUT), this::wantsInput));
             }
             return running;
         }

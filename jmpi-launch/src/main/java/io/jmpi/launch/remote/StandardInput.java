@@ -5,16 +5,17 @@ import java.io.IOException;
 import java.util.function.BooleanSupplier;
 
 /** This process's input, for one rank after another. A read cannot be called off, so what it brings is kept for the next. */
-final class StandardInput {
-    // Guarded by the class.
-    private static final byte[] UNSENT = new byte[1 << 16];
-    private static int unsentBytes;
+public final class StandardInput {
+    // Guarded by this.
+    private final byte[] unsent = new byte[1 << 16];
+    private int unsentBytes;
 
-    private StandardInput() {}
+    /** A job has one, for all its runs. */
+    public StandardInput() {}
 
     /** Returns at the end of the input, or when more has come that is not {@code wanted}. */
-    static void forward(OutputSink sink, BooleanSupplier wanted) {
-        byte[] bytes = new byte[UNSENT.length];
+    void forward(OutputSink sink, BooleanSupplier wanted) {
+        byte[] bytes = new byte[unsent.length];
         try {
             for (int count = take(bytes, wanted); count > 0; count = take(bytes, wanted)) {
                 sink.write(bytes, count);
@@ -25,12 +26,12 @@ final class StandardInput {
         sink.ended();
     }
 
-    private static synchronized int take(byte[] bytes, BooleanSupplier wanted) throws IOException {
+    private synchronized int take(byte[] bytes, BooleanSupplier wanted) throws IOException {
         if (unsentBytes == 0 && wanted.getAsBoolean()) {
-            unsentBytes = Math.max(0, System.in.read(UNSENT));
+            unsentBytes = Math.max(0, System.in.read(unsent));
         }
         int count = wanted.getAsBoolean() ? unsentBytes : 0;
-        System.arraycopy(UNSENT, 0, bytes, 0, count);
+        System.arraycopy(unsent, 0, bytes, 0, count);
         unsentBytes -= count;
         return count;
     }
