@@ -63,7 +63,7 @@ rehearse() {
   done
   echo 'format = 1' >"$caches/work/profile"
   "$jdk/bin/java" -XX:AOTMode=record -XX:AOTConfiguration="$caches/launcher.aot.record" "${launcher_options[@]}" \
-    -Dio.jmpi.launch.caches="$caches" io.jmpi.cli.JmpiExec --timeout 60 --survive -iface lo -genv JMPI_FABRIC_PROVIDER tcp \
+    -Dio.jmpi.launch.caches="$caches" io.jmpi.cli.JmpiExec --timeout 60 -iface lo -genv JMPI_FABRIC_PROVIDER tcp \
     --profile "$caches/work/profile" \
     --trace "$caches/work/trace" -n 1 java -XX:AOTMode=record -XX:AOTConfiguration="$caches/rank.aot.record" \
     "${training[@]}" -Xmx256m -cp "$rank_path" "$rehearsal" \

@@ -21,8 +21,6 @@ final class Rehearsal {
     /** One for each protocol: in a cell, eager, and by rendezvous. */
     private static final int[] LENGTHS = {1, 512, 65_536};
 
-    private static final int KILLED = 137;
-
     private Rehearsal() {}
 
     static void main(String[] arguments) {
@@ -41,7 +39,7 @@ final class Rehearsal {
                 report(copy);
                 report(copy);
             }
-            recover(world);
+            recover(world.dup());
         });
         // The job above may span a network. These ranks take the short cuts of one that stays inside a host.
         Mpi.runThreads(
@@ -100,21 +98,15 @@ final class Rehearsal {
         comm.nonblocking().allreduce(block, Op.SUM).await();
     }
 
-    /** Rank 1 dies, since all survivors wait while each, and the launcher, loads the classes for that. */
-    private static void recover(Comm world) {
-        world.agree(true);
-        if (world.rank() == 1) {
-            Runtime.getRuntime().halt(KILLED);
+    /** All survivors wait while each loads these classes. No rank dies: a cache made so slows every job's first messages. */
+    private static void recover(Comm comm) {
+        comm.agree(true);
+        comm.revoke();
+        try {
+            comm.allreduce(1.0, Op.SUM);
+        } catch (MpiException _) {
+            comm.shrink().allreduce(1, Op.SUM);
         }
-        // The first call is under way at the death, and the second is refused.
-        for (int call = 0; call < 2; call++) {
-            try {
-                world.allreduce(1.0, Op.SUM);
-            } catch (MpiException _) {
-                world.revoke();
-            }
-        }
-        world.shrink().allreduce(1, Op.SUM);
     }
 
     /** What a program's own printing loads of the JDK. */
