@@ -75,6 +75,9 @@ final class Peer {
     long neglectedNanos;
     int checkedSequence;
 
+    /** The two rest for at least 2 to this power seconds between signs. It only grows, and every packet tells the other. */
+    int pace;
+
     /** Whether the wire has ever taken a packet for it. */
     boolean connected;
 
