@@ -159,7 +159,8 @@ final class Discovery {
 
     private static void describeNeeds(MemorySegment hints, String name, Arena arena) {
         // Tags match nothing here, but rxm over tcp sends tagged messages without a header of its own.
-        fi_info.caps(hints, C.FI_TAGGED() | C.FI_SEND() | C.FI_RECV() | C.FI_RMA() | C.FI_READ() | C.FI_REMOTE_READ());
+        long rma = C.FI_RMA() | C.FI_READ() | C.FI_REMOTE_READ() | C.FI_WRITE() | C.FI_REMOTE_WRITE();
+        fi_info.caps(hints, C.FI_TAGGED() | C.FI_SEND() | C.FI_RECV() | rma);
         fi_info.mode(hints, C.FI_CONTEXT() | C.FI_CONTEXT2());
         fi_ep_attr.type(fi_info.ep_attr(hints), C.FI_EP_RDM());
         fi_tx_attr.msg_order(fi_info.tx_attr(hints), C.FI_ORDER_SAS());

@@ -15,6 +15,7 @@ import io.jmpi.fabric.bindings.fi_ops_fabric;
 import io.jmpi.fabric.bindings.fi_tx_attr;
 import io.jmpi.fabric.bindings.fid_domain;
 import io.jmpi.fabric.bindings.fid_fabric;
+import io.jmpi.fabric.bindings.fid_mr;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,6 +112,34 @@ final class Domain {
     /** Whether the buffers of local operations must be registered too. */
     boolean registersLocalBuffers() {
         return (registrationMode & C.FI_MR_LOCAL()) != 0;
+    }
+
+    /** Whether a region belongs to the endpoint, which then refuses to close before it. */
+    boolean bindsRegions() {
+        return (registrationMode & C.FI_MR_ENDPOINT()) != 0;
+    }
+
+    /**
+     * Makes a new region usable, or closes it and returns a negative error number.
+     *
+     * @param registered its handle, descriptor and key. A bound region has the last two only once it is enabled
+     */
+    int enable(long[] registered) {
+        if (!bindsRegions()) {
+            return 0;
+        }
+        MemorySegment region = MemorySegment.ofAddress(registered[0]).reinterpret(fid_mr.sizeof());
+        int status = Libfabric.bind(region, endpoint, 0);
+        if (status >= 0) {
+            status = Libfabric.control(region, C.FI_ENABLE(), NULL);
+        }
+        if (status < 0) {
+            Libfabric.close(region);
+        } else {
+            registered[1] = fid_mr.mem_desc(region).address();
+            registered[2] = fid_mr.key(region);
+        }
+        return status;
     }
 
     /** The key to ask for in the next registration. */

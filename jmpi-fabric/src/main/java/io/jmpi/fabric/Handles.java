@@ -25,6 +25,8 @@ final class Handles {
     final MemorySegment inject;
     final MemorySegment receive;
     final MemorySegment read;
+    final MemorySegment write;
+    final MemorySegment writeMessage;
     final MemorySegment readQueue;
     final MemorySegment tryWait;
     final MemorySegment insert;
@@ -45,6 +47,8 @@ final class Handles {
         inject = fi_ops_tagged.inject(fid_ep.tagged(endpoint));
         receive = fi_ops_tagged.recv(fid_ep.tagged(endpoint));
         read = fi_ops_rma.read(fid_ep.rma(endpoint));
+        write = fi_ops_rma.write(fid_ep.rma(endpoint));
+        writeMessage = fi_ops_rma.writemsg(fid_ep.rma(endpoint));
         readQueue = fi_ops_cq.read(fid_cq.ops(queue));
         tryWait = fi_ops_fabric.trywait(fid_fabric.ops(fabric));
         insert = fi_ops_av.insert(fid_av.ops(addresses));

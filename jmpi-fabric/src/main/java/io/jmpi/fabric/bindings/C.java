@@ -1053,6 +1053,15 @@ public class C extends C$shared {
     public static long FI_READ() {
         return FI_READ;
     }
+    private static final long FI_WRITE = 512L;
+    /**
+     * {@snippet lang=c :
+     * #define FI_WRITE 512
+     * }
+     */
+    public static long FI_WRITE() {
+        return FI_WRITE;
+    }
     private static final long FI_RECV = 1024L;
     /**
      * {@snippet lang=c :
@@ -1088,6 +1097,42 @@ public class C extends C$shared {
      */
     public static long FI_REMOTE_READ() {
         return FI_REMOTE_READ;
+    }
+    private static final long FI_REMOTE_WRITE = 8192L;
+    /**
+     * {@snippet lang=c :
+     * #define FI_REMOTE_WRITE 8192
+     * }
+     */
+    public static long FI_REMOTE_WRITE() {
+        return FI_REMOTE_WRITE;
+    }
+    private static final long FI_COMPLETION = 16777216L;
+    /**
+     * {@snippet lang=c :
+     * #define FI_COMPLETION 16777216
+     * }
+     */
+    public static long FI_COMPLETION() {
+        return FI_COMPLETION;
+    }
+    private static final long FI_TRANSMIT_COMPLETE = 134217728L;
+    /**
+     * {@snippet lang=c :
+     * #define FI_TRANSMIT_COMPLETE 134217728
+     * }
+     */
+    public static long FI_TRANSMIT_COMPLETE() {
+        return FI_TRANSMIT_COMPLETE;
+    }
+    private static final long FI_DELIVERY_COMPLETE = 268435456L;
+    /**
+     * {@snippet lang=c :
+     * #define FI_DELIVERY_COMPLETE 268435456
+     * }
+     */
+    public static long FI_DELIVERY_COMPLETE() {
+        return FI_DELIVERY_COMPLETE;
     }
     private static final long FI_SOURCE = 144115188075855872L;
     /**
@@ -1142,6 +1187,15 @@ public class C extends C$shared {
      */
     public static int FI_MR_PROV_KEY() {
         return FI_MR_PROV_KEY;
+    }
+    private static final int FI_MR_ENDPOINT = (int)512L;
+    /**
+     * {@snippet lang=c :
+     * #define FI_MR_ENDPOINT 512
+     * }
+     */
+    public static int FI_MR_ENDPOINT() {
+        return FI_MR_ENDPOINT;
     }
     private static final long FI_ORDER_SAS = 256L;
     /**
