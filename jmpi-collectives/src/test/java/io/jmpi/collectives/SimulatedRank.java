@@ -127,6 +127,12 @@ final class SimulatedRank {
                     write(into).copy(read(from));
                 }
             }
+            case Step.StridedCopy(Slice from, Slice into, int times, long fromStride, long intoStride) -> {
+                for (int i = 0; i < times; i++) {
+                    write(new Slice(into.area(), into.offset() + i * intoStride, into.count()))
+                            .copy(read(new Slice(from.area(), from.offset() + i * fromStride, from.count())));
+                }
+            }
             case Step.Reduce(Slice left, Slice right, Slice into) -> {
                 region(into).coincides(region(left));
                 region(into).coincides(region(right));

@@ -7,7 +7,7 @@ import io.jmpi.core.schedule.Schedule;
 import io.jmpi.core.schedule.Slice;
 
 /**
- * Cost: (α + pnβ / 2) lg p, with as many bytes copied and in temporary memory. A block that must go d ranks ahead hops
+ * Cost: (α + pnβ / 2) lg p, with twice as many bytes copied, and 2pn of temporary memory. A block that must go d ranks ahead hops
  * 2^k ahead in round k if that bit of d is set, in one message with all others that do.
  */
 final class BruckAlltoall {
@@ -16,31 +16,42 @@ final class BruckAlltoall {
     static Schedule plan(Call call) {
         Schedule.Builder schedule = new Schedule.Builder();
         Team team = Team.all(call);
-        Slice[] byDistance = new Slice[team.size()];
-        for (int distance = 1; distance < team.size(); distance++) {
-            byDistance[distance] = call.inputBlock(team.ahead(distance));
-        }
-        Slice packing = schedule.scratch(team.size() / 2 * call.count());
-        for (int bit = 1; bit < team.size(); bit *= 2) {
-            int blocks = 0;
-            for (int distance = bit; distance < team.size(); distance = (distance + 1) | bit) {
-                blocks++;
-            }
-            Split incoming = new Split(schedule.scratch(blocks * call.count()), blocks);
-            Split outgoing = new Split(packing.part(0, blocks * call.count()), blocks);
-            schedule.receive(team.ahead(-bit), incoming.whole());
-            int packed = 0;
-            for (int distance = bit; distance < team.size(); distance = (distance + 1) | bit) {
-                schedule.copy(byDistance[distance], outgoing.part(packed));
-                byDistance[distance] = incoming.part(packed++);
-            }
-            schedule.send(team.ahead(bit), outgoing.whole());
+        int size = call.size();
+        int rank = call.rank();
+        int above = size - 1 - rank;
+        long count = call.count();
+        Split input = new Split(Slice.input(0, size * count), size);
+        Split byDistance = new Split(schedule.scratch(size * count), size);
+        schedule.copy(input.range(rank + 1, above), byDistance.range(1, above));
+        schedule.copy(input.range(0, rank), byDistance.range(above + 1, rank));
+        Slice outgoing = schedule.scratch(size / 2 * count);
+        Slice incoming = schedule.scratch(size / 2 * count);
+        for (int bit = 1; bit < size; bit *= 2) {
+            // The distances with this bit set are whole runs of that length, and perhaps a shorter one at the end.
+            int runs = size / (2 * bit);
+            int rest = Math.max(0, size % (2 * bit) - bit);
+            long run = bit * count;
+            Slice first = byDistance.range(bit, runs > 0 ? bit : 0);
+            Slice last = byDistance.range(size - rest, rest);
+            long packed = runs * run + last.count();
+            schedule.receive(team.ahead(-bit), incoming.part(0, packed));
+            schedule.copy(first, outgoing.part(0, first.count()), runs, 2 * run, run);
+            schedule.copy(last, outgoing.part(runs * run, last.count()));
+            schedule.send(team.ahead(bit), outgoing.part(0, packed));
             schedule.awaitAll();
+            schedule.copy(incoming.part(0, first.count()), first, runs, run, 2 * run);
+            schedule.copy(incoming.part(runs * run, last.count()), last);
         }
-        for (int distance = 1; distance < team.size(); distance++) {
-            schedule.copy(byDistance[distance], call.outputBlock(team.ahead(-distance)));
+        // The block at distance d has come from the rank d behind.
+        if (rank > 0) {
+            schedule.copy(byDistance.part(1), call.outputBlock(rank - 1), rank, count, -count);
         }
-        DirectAlltoall.keepOwnBlock(schedule, call);
+        if (above > 0) {
+            schedule.copy(byDistance.part(rank + 1), call.outputBlock(size - 1), above, count, -count);
+        }
+        if (!call.inPlace()) {
+            schedule.copy(call.inputBlock(rank), call.outputBlock(rank));
+        }
         return schedule.build("bruck");
     }
 }

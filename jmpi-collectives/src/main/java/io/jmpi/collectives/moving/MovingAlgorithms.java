@@ -99,8 +99,8 @@ public final class MovingAlgorithms {
     private static Schedule alltoall(String name, Call call) {
         return switch (name) {
             case "bruck" -> BruckAlltoall.plan(call);
-            case "pairwise" -> PairwiseAlltoall.plan(call);
-            case "direct" -> DirectAlltoall.plan(call);
+            case "pairwise" -> StraightAlltoall.pairwise(call);
+            case "direct" -> StraightAlltoall.direct(call);
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -17,22 +17,18 @@ final class Halving {
 
     /** Cuts INPUT into nearly equal pieces and goes to the nearest neighbour first. */
     static List<Round> evenly(Draft draft, Hypercube cube, Slice own, Slice workspace) {
-        long[] cuts = new long[cube.corners() + 1];
-        Split pieces = new Split(own, cube.corners());
-        for (int piece = 0; piece < cuts.length; piece++) {
-            cuts[piece] = pieces.start(piece);
-        }
-        return run(draft, cube, own, workspace, cuts, true);
+        return run(draft, cube, own, workspace, false, true);
     }
 
     /**
      * Leaves this corner's piece in the workspace, and returns the rounds.
      *
-     * @param cuts where each piece starts, and where the last ends
+     * @param alongBlocks gives each piece the blocks of one corner's members, in place of an equal share
      * @param nearestFirst keeps rank order, but gives each corner the piece whose number is its own with the bits
      *     reversed
      */
-    static List<Round> run(Draft draft, Hypercube cube, Slice own, Slice workspace, long[] cuts, boolean nearestFirst) {
+    static List<Round> run(
+            Draft draft, Hypercube cube, Slice own, Slice workspace, boolean alongBlocks, boolean nearestFirst) {
         Schedule.Builder steps = draft.steps;
         List<Round> rounds = new ArrayList<>();
         Slice partial = cube.enter(own, workspace);
@@ -41,8 +37,10 @@ final class Halving {
             int bit = nearestFirst ? 1 << rounds.size() : half;
             int partner = cube.partner(bit);
             boolean keepsHigh = (cube.corner() & bit) != 0;
-            Slice low = Slice.input(cuts[first], cuts[first + half] - cuts[first]);
-            Slice high = Slice.input(cuts[first + half], cuts[first + 2 * half] - cuts[first + half]);
+            long start = cut(draft, cube, first, alongBlocks);
+            long middle = cut(draft, cube, first + half, alongBlocks);
+            Slice low = Slice.input(start, middle - start);
+            Slice high = Slice.input(middle, cut(draft, cube, first + 2 * half, alongBlocks) - middle);
             Slice kept = keepsHigh ? high : low;
             Slice given = keepsHigh ? low : high;
 
@@ -55,5 +53,12 @@ final class Halving {
         }
         steps.copy(partial, workspace);
         return rounds;
+    }
+
+    /** Where a piece starts in INPUT, or where the last ends. */
+    private static long cut(Draft draft, Hypercube cube, int piece, boolean alongBlocks) {
+        return alongBlocks && piece < cube.corners()
+                ? draft.call.inputBlock(cube.firstMember(piece)).offset()
+                : new Split(draft.input(), cube.corners()).start(piece);
     }
 }

@@ -23,7 +23,7 @@ final class RecursiveHalvingReduceScatter {
         }
 
         Slice workspace = draft.workspace();
-        Halving.run(draft, cube, draft.input(), workspace, cuts(draft, cube), !call.commutative());
+        Halving.run(draft, cube, draft.input(), workspace, true, !call.commutative());
         if (holder != call.rank()) {
             draft.steps.receive(holder, draft.output());
         }
@@ -35,15 +35,6 @@ final class RecursiveHalvingReduceScatter {
                 draft.steps.send(owner, block);
             }
         }
-    }
-
-    private static long[] cuts(Draft draft, Hypercube cube) {
-        long[] cuts = new long[cube.corners() + 1];
-        for (int corner = 0; corner < cube.corners(); corner++) {
-            cuts[corner] = draft.call.inputBlock(cube.firstMember(corner)).offset();
-        }
-        cuts[cube.corners()] = draft.input().count();
-        return cuts;
     }
 
     private static int reversed(int corner, int corners) {

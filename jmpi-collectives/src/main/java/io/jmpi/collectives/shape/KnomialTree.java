@@ -1,7 +1,5 @@
 package io.jmpi.collectives.shape;
 
-import java.util.Arrays;
-
 /**
  * One rank's place in a k-nomial tree over a team. A position's parent is the position with its lowest non-zero digit in
  * base k cleared, so every subtree covers consecutive positions. A radix of 2 gives the binomial tree.
@@ -19,14 +17,18 @@ public record KnomialTree(Team team, int radix) {
     /** The children's ranks, nearest first. */
     public int[] children() {
         int span = (int) Math.min(reach(), team.size() - team.position());
-        int[] children = new int[span - 1];
         int count = 0;
         for (long stride = 1; stride < span; stride *= radix) {
+            count += (int) Math.min(radix - 1, (span - 1) / stride);
+        }
+        int[] children = new int[count];
+        int found = 0;
+        for (long stride = 1; stride < span; stride *= radix) {
             for (int digit = 1; digit < radix && digit * stride < span; digit++) {
-                children[count++] = team.ahead((int) (digit * stride));
+                children[found++] = team.ahead((int) (digit * stride));
             }
         }
-        return Arrays.copyOf(children, count);
+        return children;
     }
 
     /** The positions that this subtree would cover in a full tree. */

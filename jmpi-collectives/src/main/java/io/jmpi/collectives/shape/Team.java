@@ -2,22 +2,27 @@ package io.jmpi.collectives.shape;
 
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Hosts;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Some ranks of a call, as one of them sees them. Their positions count on from the root at 0, round the members. Each
  * host has a leader: the call's root on its own host, and elsewhere the lowest rank.
  */
 public final class Team {
-    /** Null for all ranks, in order. */
-    private final int @Nullable [] members;
+    // How an index becomes a rank. The hosts' table serves all four, so that a team holds no array.
+    private static final int ALL = 0;
+    private static final int HOST = 1;
+    private static final int LEADERS = 2;
+    private static final int HOST_BY_HOST = 3;
 
+    private final Call call;
+    private final int kind;
     private final int size;
     private final int rootIndex;
     private final int position;
 
-    private Team(int @Nullable [] members, int size, int rootIndex, int ownIndex) {
-        this.members = members;
+    private Team(Call call, int kind, int size, int rootIndex, int ownIndex) {
+        this.call = call;
+        this.kind = kind;
         this.size = size;
         this.rootIndex = rootIndex;
         position = Math.floorMod(ownIndex - rootIndex, size);
@@ -25,46 +30,36 @@ public final class Team {
 
     /** All ranks, starting at the call's root. */
     public static Team all(Call call) {
-        return new Team(null, call.size(), call.root(), call.rank());
+        return new Team(call, ALL, call.size(), call.root(), call.rank());
     }
 
     /** The ranks on this host, starting at its leader. */
     public static Team host(Call call) {
-        int host = call.hosts().hostOf(call.rank());
-        int[] ranks = call.hosts().ranksOn(host);
-        return new Team(ranks, ranks.length, indexOf(ranks, leaderOf(call, host)), indexOf(ranks, call.rank()));
+        Hosts hosts = call.hosts();
+        int host = hosts.hostOf(call.rank());
+        int first = hosts.firstPlaceOf(host);
+        int leader = hosts.placeOf(leaderOf(call, host));
+        return new Team(call, HOST, hosts.sizeOf(host), leader - first, hosts.placeOf(call.rank()) - first);
     }
 
     /** The leaders, in the order of their hosts, starting at the call's root. Only for a leader. */
     public static Team leaders(Call call) {
         Hosts hosts = call.hosts();
-        int[] ranks = new int[hosts.count()];
-        for (int host = 0; host < ranks.length; host++) {
-            ranks[host] = leaderOf(call, host);
-        }
-        return new Team(ranks, ranks.length, hosts.hostOf(call.root()), indexOf(ranks, call.rank()));
+        return new Team(call, LEADERS, hosts.count(), hosts.hostOf(call.root()), hosts.hostOf(call.rank()));
     }
 
     /** All ranks, host after host, starting at the call's root. */
     public static Team hostByHost(Call call) {
         Hosts hosts = call.hosts();
-        int[] ranks = new int[call.size()];
-        int filled = 0;
-        for (int step = 0; step < hosts.count(); step++) {
-            int host = (hosts.hostOf(call.root()) + step) % hosts.count();
-            int[] local = hosts.ranksOn(host);
-            int first = indexOf(local, leaderOf(call, host));
-            for (int i = 0; i < local.length; i++) {
-                ranks[filled++] = local[(first + i) % local.length];
-            }
-        }
-        return new Team(ranks, ranks.length, 0, indexOf(ranks, call.rank()));
+        int rootIndex = hosts.firstPlaceOf(hosts.hostOf(call.root()));
+        int ownIndex = hosts.firstPlaceOf(hosts.hostOf(call.rank())) + host(call).position;
+        return new Team(call, HOST_BY_HOST, call.size(), rootIndex, ownIndex);
     }
 
     public static int leaderOf(Call call, int host) {
         return call.hosts().hostOf(call.root()) == host
                 ? call.root()
-                : call.hosts().ranksOn(host)[0];
+                : call.hosts().lowestRankOn(host);
     }
 
     public int size() {
@@ -83,7 +78,22 @@ public final class Team {
     /** The rank at a position, which wraps round in both directions. */
     public int rankAt(int place) {
         int index = Math.floorMod(rootIndex + place, size);
-        return members == null ? index : members[index];
+        Hosts hosts = call.hosts();
+        return switch (kind) {
+            case ALL -> index;
+            case HOST -> hosts.rankAt(hosts.firstPlaceOf(hosts.hostOf(call.rank())) + index);
+            case LEADERS -> leaderOf(call, index);
+            default -> hosts.rankAt(turned(index));
+        };
+    }
+
+    /** The root's host is turned round, so that the root comes first. */
+    private int turned(int index) {
+        Hosts hosts = call.hosts();
+        int local = hosts.sizeOf(hosts.hostOf(call.root()));
+        return index < rootIndex || index >= rootIndex + local
+                ? index
+                : rootIndex + (index + hosts.placeOf(call.root()) - 2 * rootIndex) % local;
     }
 
     /** The rank this many positions after this one, or before it if negative. */
@@ -98,14 +108,5 @@ public final class Team {
             ranks[place] = rankAt(place);
         }
         return ranks;
-    }
-
-    private static int indexOf(int[] ranks, int rank) {
-        for (int i = 0; i < ranks.length; i++) {
-            if (ranks[i] == rank) {
-                return i;
-            }
-        }
-        throw new IllegalArgumentException("rank " + rank + " is not in the team");
     }
 }

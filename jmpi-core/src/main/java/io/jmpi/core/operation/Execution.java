@@ -16,6 +16,7 @@ import io.jmpi.core.schedule.Slice;
 import io.jmpi.core.schedule.Step;
 import io.jmpi.spi.Failure;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ public final class Execution extends Stepwise {
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
     static final long LONGEST_LOCKED_BYTES = 32 << 10;
 
+    /** A longer schedule keeps nothing for its steps between runs, or a cached alltoall would hold two transfers a peer. */
+    private static final int MOST_KEPT_STEPS = 256;
+
     public static final @Nullable BoardProgram[] NO_PROGRAMS = {};
 
     public final Call call;
@@ -42,16 +46,21 @@ public final class Execution extends Stepwise {
     final @Nullable BoardPart boardPart;
 
     private final Context context;
-    private final Step[] steps;
+    private final List<Step> planned;
     private final long scratchBytes;
 
-    /** By step; made on first use, and then reused. */
-    private final @Nullable Transfer[] transfers;
+    // These four are empty between the runs of a long schedule.
+    private Step[] steps;
 
-    private final @Nullable Reducer[] reducers;
+    /** By step; made on first use, and then reused. */
+    private @Nullable Transfer[] transfers;
+
+    private @Nullable Reducer[] reducers;
 
     /** By step: whether its transfer has begun, and has not been waited for. */
-    private final boolean[] open;
+    private boolean[] open;
+
+    private final boolean isLong;
 
     private int tag;
 
@@ -79,14 +88,18 @@ public final class Execution extends Stepwise {
 
     private @Nullable Failure computed;
 
-    /** A reduction, or a copy if there is no right operand. {@code borrowed} is temporary memory that holds an operand. */
+    /**
+     * A reduction, or a copy if there is no right operand. {@code borrowed} is temporary memory that holds an operand, and
+     * {@code strided} the step of a copy that repeats.
+     */
     private record Computation(
             Object left,
             long leftOffset,
             @Nullable Object right,
             long rightOffset,
             Slice into,
-            @Nullable MemorySegment borrowed) {}
+            @Nullable MemorySegment borrowed,
+            Step.@Nullable StridedCopy strided) {}
 
     /** For a schedule with no step on a board. */
     public Execution(Context context, Call call, Schedule schedule) {
@@ -103,12 +116,18 @@ public final class Execution extends Stepwise {
         super(context.engine, context, call.collective().label());
         this.context = context;
         this.call = call;
-        steps = schedule.steps().toArray(new Step[0]);
+        planned = schedule.steps();
         scratchBytes = schedule.scratchCount() * call.elementBytes();
+        isLong = planned.size() > MOST_KEPT_STEPS;
+        load(isLong ? List.of() : planned);
+        boardPart = board == null || programs.length == 0 ? null : new BoardPart(this, board, programs);
+    }
+
+    private void load(List<Step> list) {
+        steps = list.toArray(new Step[0]);
         transfers = new Transfer[steps.length];
         reducers = new Reducer[steps.length];
         open = new boolean[steps.length];
-        boardPart = board == null || programs.length == 0 ? null : new BoardPart(this, board, programs);
     }
 
     /** The same call on the same buffers, by another schedule. */
@@ -199,6 +218,9 @@ public final class Execution extends Stepwise {
         if (scratchBytes > 0 && scratch == null) {
             scratch = context.home.scratch.take(scratchBytes);
         }
+        if (isLong) {
+            load(planned);
+        }
         reset();
         fail(context.whyNoCalls());
         nextStep = 0;
@@ -239,11 +261,12 @@ public final class Execution extends Stepwise {
                 blocker = share(Objects.requireNonNull(boardPart));
             } else if (step instanceof Step.Copy copy) {
                 compute(baseOf(copy.from()), offsetOf(copy.from()), null, 0, copy.into(), null);
-            } else {
-                Step.Reduce reduce = (Step.Reduce) step;
+            } else if (step instanceof Step.Reduce reduce) {
                 Slice left = reduce.left();
                 Slice right = reduce.right();
                 compute(baseOf(left), offsetOf(left), baseOf(right), offsetOf(right), reduce.into(), null);
+            } else {
+                copy((Step.StridedCopy) step);
             }
             if (blocker != null) {
                 return blocker;
@@ -253,6 +276,11 @@ public final class Execution extends Stepwise {
         if (blocker == null && scratch != null && scratch.byteSize() > ScratchPool.SMALLEST_BYTES) {
             giveBack(scratch);
             scratch = null;
+        }
+        if (blocker == null && isLong) {
+            load(List.of());
+            nextStep = 0;
+            firstUnawaited = 0;
         }
         return blocker;
     }
@@ -276,7 +304,7 @@ public final class Execution extends Stepwise {
     }
 
     boolean goesOnAfter(int step) {
-        return step + 1 < steps.length;
+        return step + 1 < planned.size();
     }
 
     /** Further messages may hold data of this type. */
@@ -433,10 +461,40 @@ public final class Execution extends Stepwise {
         if (failure() != null || (right == null && left == baseOf(into) && leftOffset == offsetOf(into))) {
             giveBack(borrowed);
         } else if (isProgramsOwn(right) || bytesOf(into) > LONGEST_LOCKED_BYTES) {
-            due = new Computation(left, leftOffset, right, rightOffset, into, borrowed);
+            due = new Computation(left, leftOffset, right, rightOffset, into, borrowed, null);
         } else {
             fail(apply(left, leftOffset, right, rightOffset, into));
             giveBack(borrowed);
+        }
+    }
+
+    private void copy(Step.StridedCopy step) {
+        if (failure() != null) {
+            return;
+        }
+        Computation work =
+                new Computation(baseOf(step.from()), offsetOf(step.from()), null, 0, step.into(), null, step);
+        if (bytesOf(step.into()) * step.times() > LONGEST_LOCKED_BYTES) {
+            due = work;
+        } else {
+            fail(apply(work, step));
+        }
+    }
+
+    private @Nullable Failure apply(Computation work, Step.StridedCopy step) {
+        Object target = baseOf(step.into());
+        long targetOffset = offsetOf(step.into());
+        long bytes = bytesOf(step.into());
+        long fromStride = step.fromStride() * call.elementBytes();
+        long intoStride = step.intoStride() * call.elementBytes();
+        try {
+            for (int i = 0; i < step.times(); i++) {
+                Memory.copy(
+                        work.left(), work.leftOffset() + i * fromStride, target, targetOffset + i * intoStride, bytes);
+            }
+            return null;
+        } catch (Throwable e) {
+            return failureOf(e, false);
         }
     }
 
@@ -445,6 +503,8 @@ public final class Execution extends Stepwise {
         Computation work = due;
         if (work == null) {
             Objects.requireNonNull(boardPart).compute();
+        } else if (work.strided() != null) {
+            computed = apply(work, work.strided());
         } else {
             computed = apply(work.left(), work.leftOffset(), work.right(), work.rightOffset(), work.into());
         }

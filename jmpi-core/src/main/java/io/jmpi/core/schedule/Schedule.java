@@ -7,6 +7,7 @@ import java.util.List;
  * What one rank does in one collective call, as data. A send may not finish until its receive has started, and the
  * slice of an unfinished transfer must be left alone, except that sends may share one.
  *
+ * @param steps may be worked out as they are read, so that a long schedule keeps no memory for them
  * @param scratchCount the elements in the SCRATCH area
  * @param repeatsReductions whether other ranks compute the same results as this one, and must get the same bits
  */
@@ -48,6 +49,12 @@ public record Schedule(String algorithm, List<Step> steps, long scratchCount, bo
         public void copy(Slice from, Slice into) {
             if (from.count() > 0 && !from.equals(into)) {
                 add(new Step.Copy(from, into));
+            }
+        }
+
+        public void copy(Slice from, Slice into, int times, long fromStride, long intoStride) {
+            if (from.count() > 0 && times > 0) {
+                add(new Step.StridedCopy(from, into, times, fromStride, intoStride));
             }
         }
 

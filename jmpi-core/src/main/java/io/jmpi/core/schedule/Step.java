@@ -27,6 +27,9 @@ public sealed interface Step {
     /** The slices are disjoint or the same memory; then nothing is copied. */
     record Copy(Slice from, Slice into) implements Step {}
 
+    /** Copies a slice {@code times} times, and moves both slices on by their strides after each. Nothing copied overlaps. */
+    record StridedCopy(Slice from, Slice into, int times, long fromStride, long intoStride) implements Step {}
+
     /** {@code into = left op right}. {@code into} is the same memory as an operand or disjoint from it. */
     record Reduce(Slice left, Slice right, Slice into) implements Step {}
 

@@ -37,7 +37,7 @@ final class ScheduleActions implements Iterator<Action> {
             case Step.ReceiveReduce receive -> new Action.Receive(number, context, members.get(receive.peer()), tag);
             case Step.Await await -> new Action.Wait(await.transfer());
             case Step.AwaitAll _ -> new Action.WaitAll();
-            case Step.Copy _, Step.Reduce _ -> NOTHING;
+            case Step.Copy _, Step.StridedCopy _, Step.Reduce _ -> NOTHING;
             case Step.Shared _ -> throw new IllegalArgumentException("a simulated call has no board");
         };
     }
