@@ -82,8 +82,7 @@ final class Endpoint implements RmaWire {
     public MemorySegment allocatePackets(long bytes) {
         MemorySegment memory = domain.allocate(bytes);
         if (domain.registersLocalBuffers()) {
-            int status =
-                    calls.register(memory.address(), bytes, C.FI_SEND() | C.FI_RECV(), domain.nextKey(), registered);
+            int status = registerRegion(memory.address(), bytes, C.FI_SEND() | C.FI_RECV());
             domain.library.check(status, "fi_mr_reg on " + domain.provider);
             pools.add(new Pool(memory.address(), bytes, new MemoryRegion(memory.address()).descriptor));
         }
@@ -115,9 +114,13 @@ final class Endpoint implements RmaWire {
     @Override
     public @Nullable Registration register(long address, long bytes, boolean forPeers) {
         long access = forPeers ? C.FI_REMOTE_READ() : C.FI_READ();
-        return stopped || calls.register(address, bytes, access, domain.nextKey(), registered) < 0
-                ? null
-                : new MemoryRegion(address);
+        return stopped || registerRegion(address, bytes, access) < 0 ? null : new MemoryRegion(address);
+    }
+
+    /** Returns libfabric's status. After a success, {@link MemoryRegion} takes the result. */
+    private int registerRegion(long address, long bytes, long access) {
+        int status = calls.register(address, bytes, access, domain.nextKey(), registered);
+        return status < 0 ? status : domain.enable(registered);
     }
 
     @Override
@@ -204,17 +207,30 @@ final class Endpoint implements RmaWire {
     @Override
     public void stopDuringRead() {
         stopped = true;
+        closeBoundRegions();
         domain.stopDuringRead();
     }
 
     @Override
     public void close() {
+        closeBoundRegions();
         domain.closeEndpoint();
+        closeRegions();
+        domain.close();
+    }
+
+    /** cxi refuses to close an endpoint that has any. */
+    private void closeBoundRegions() {
+        if (domain.bindsRegions()) {
+            closeRegions();
+        }
+    }
+
+    private void closeRegions() {
         for (MemoryRegion region : regions) {
             calls.deregister(region.handle);
         }
         regions.clear();
-        domain.close();
     }
 
     private int readError(long status) {

@@ -173,6 +173,9 @@ final class Inbox {
             return;
         }
         peer.heardFrom = true;
+        if (packet.pace > peer.pace) {
+            peer.pace = packet.pace;
+        }
         int consumed = (packet.consumed - peer.acknowledged) & 0xFF; // above a window if the news is stale
         if (consumed <= peer.sendSequence - peer.acknowledged) {
             peer.acknowledged += consumed;
@@ -226,8 +229,21 @@ final class Inbox {
         int index = peer.receiveSequence & (REORDER_SPAN - 1);
         Slot slot = peer.early[index];
         peer.early[index] = null;
-        keptEarly -= slot == null ? 0 : 1;
+        if (slot != null) {
+            keptEarly--;
+        } else if (isEmpty(peer.early)) {
+            peer.early = null;
+        }
         return slot;
+    }
+
+    private static boolean isEmpty(@Nullable Slot[] slots) {
+        for (Slot slot : slots) {
+            if (slot != null) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void drop(Slot slot) {

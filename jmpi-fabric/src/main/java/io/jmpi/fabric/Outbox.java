@@ -240,7 +240,7 @@ final class Outbox {
         if (peer.address == Wire.NO_ADDRESS) {
             return false;
         }
-        slot.packet.seal(jobKey, rank, peer.sendSequence, peer.consumed, slot.type);
+        slot.packet.seal(jobKey, rank, peer.sendSequence, peer.consumed, peer.pace, slot.type);
         boolean injected = mayInject && slot.length <= injectBytes;
         long result =
                 injected ? wire.inject(slot, slot.length, peer.address) : wire.send(slot, slot.length, peer.address);

@@ -12,13 +12,13 @@ import java.nio.ByteOrder;
  * their fields from the low end on.
  *
  * <pre>
- * header  0 job key (8)   8 source (4)   12 sequence (2)   14 consumed (1)  15 type (1)
+ * header  0 job key (8)   8 source (4)   12 sequence (2)   14 consumed (1)  15 type, pace (4 bits each)
  * frame   0 first (8)     8 second (8)   16 kind (4)       20 bytes (4)     24 payload
  * </pre>
  *
  * <p>The sequence number counts the data packets sent before this one, and "consumed" those that its source has taken
  * from its destination. Both are running totals, so any later packet shows that data was lost, and returns the credit
- * that a lost one carried.
+ * that a lost one carried. The pace is that of {@link Pulse}.
  */
 final class Packet implements Payload {
     /** Carries frames, and costs a credit. The other types are a bare header, and may be repeated. */
@@ -54,6 +54,7 @@ final class Packet implements Payload {
     // The header, after accept. The two totals are cut to their low bits.
     int source;
     int type;
+    int pace;
     int sequence;
     int consumed;
 
@@ -109,9 +110,9 @@ final class Packet implements Payload {
     }
 
     /** Adds the header. Only now is the packet whole in its memory. */
-    void seal(long jobKey, int source, int sequence, int consumed, int type) {
+    void seal(long jobKey, int source, int sequence, int consumed, int pace, int type) {
         head[0] = jobKey;
-        head[1] = (long) type << 56 | (consumed & 0xFFL) << 48 | (sequence & 0xFFFFL) << 32 | source;
+        head[1] = (long) (pace << 4 | type) << 56 | (consumed & 0xFFL) << 48 | (sequence & 0xFFFFL) << 32 | source;
         int bytes = type == DATA ? HEAD_BYTES : HEADER_BYTES;
         if (library) {
             ArrayAccess.read(head, ArrayAccess.LONG, 0, address, bytes);
@@ -144,7 +145,8 @@ final class Packet implements Payload {
         source = (int) word;
         sequence = (int) (word >> 32) & 0xFFFF;
         consumed = (int) (word >> 48) & 0xFF;
-        type = (int) (word >> 56);
+        type = (int) (word >> 56) & 15;
+        pace = (int) (word >>> 60);
         if (head[0] != jobKey || source < 0 || source >= ranks) {
             return false;
         }

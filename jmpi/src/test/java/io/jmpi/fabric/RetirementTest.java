@@ -141,7 +141,7 @@ class RetirementTest {
             Operation receive = receives.removeFirst();
             Packet packet = new Packet(receive.buffer, false);
             packet.writeFrame(Packet.HEADER_BYTES, 1, sequence, 0, MemorySegment.NULL, 0, 0);
-            packet.seal(KEY, source, sequence, 0, type);
+            packet.seal(KEY, source, sequence, 0, 0, type);
             completions.add(
                     () -> receive.onComplete(Packet.HEADER_BYTES + (type == Packet.DATA ? Packet.FRAME_BYTES : 0)));
         }
