@@ -78,6 +78,9 @@ public final class Engine implements Protocol.Listener {
             for (Transport transport : transports) {
                 helpers.add(new Helper(this, transport, helpers.size(), tick));
             }
+            // A first turn loads classes. Left to the first tick, that could meet a full heap, which would fail the
+            // rank.
+            takeTurn(helpers.getFirst(), true);
         }
         for (ProgressThread helper : helpers) {
             scheduler.start(helper);

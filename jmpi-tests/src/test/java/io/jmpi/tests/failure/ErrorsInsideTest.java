@@ -113,6 +113,31 @@ class ErrorsInsideTest {
         assertEquals("got 7", outcome.stdout().strip());
     }
 
+    /** Alone, a rank has no reason to poll before its helper's first tick. */
+    @Test
+    void aLoneRankSurvivesAHeapThatFillsAtOnce() {
+        Outcome outcome =
+                Job.of(LoneFullHeap.class, 1).jvmOptions("-Xmx16m").run().assertSuccess();
+        assertEquals("got 7", outcome.stdout().strip());
+    }
+
+    static final class LoneFullHeap {
+        private LoneFullHeap() {}
+
+        static void main() throws InterruptedException {
+            Thread.sleep(1); // links it, which takes memory
+            Mpi.run(world -> {
+                FullHeap.fill();
+                Thread.sleep(300);
+                FullHeap.ballast = null;
+                int[] data = {7};
+                world.send(data, 0, 0);
+                world.recv(data, 0, 0);
+                IO.println("got " + data[0]);
+            });
+        }
+    }
+
     private static Outcome fillHeap(int millisAfterStart, boolean whileWaiting) {
         return Job.of(FullHeap.class, 2)
                 .jvmOptions("-Xmx32m")
