@@ -20,6 +20,15 @@ public final class Arrival extends Transfer implements Payload {
     /** Whether it is announced, and its data has come all the same. */
     boolean carried;
 
+    /** Whether it is announced for lack of credit, and waits for one of the {@link Loans}; and whether it has had one. */
+    boolean awaitsLoan;
+
+    boolean lent;
+
+    /** The receive that has matched it while its data was coming on a loan.  */
+    @Nullable
+    Receive heir;
+
     boolean broken;
 
     /** Why it will never come. It keeps its place, so that no later message is taken for it. */
@@ -52,6 +61,7 @@ public final class Arrival extends Transfer implements Payload {
         position = 0;
         announced = false;
         carried = false;
+        lent = false;
         broken = false;
         loss = null;
     }

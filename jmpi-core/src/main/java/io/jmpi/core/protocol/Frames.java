@@ -16,7 +16,7 @@ final class Frames {
     static final int MORE = 2;
     /** A message that waits for its receive: envelope, total bytes; its id and signature, then address and key if it is exposed. */
     static final int ANNOUNCE = 3;
-    /** The announced message with this id is matched: send it in frames. */
+    /** The announced message with this id is matched, or has a loan: send it in frames. */
     static final int CLEAR = 4;
     /** The next piece of the oldest cleared message. */
     static final int DATA = 5;
@@ -37,6 +37,12 @@ final class Frames {
     /** The sender is leaving, and withdraws all that it has announced. Each is answered as a CANCEL is. */
     static final int WITHDRAW_ALL = 12;
 
+    /** Asks for up to this much credit back. */
+    static final int RECALL = 13;
+
+    /** Answers that: gives up this much. */
+    static final int RETURN = 14;
+
     static final long FAILED = 1;
     static final long REVOKED = 2;
 
@@ -45,6 +51,9 @@ final class Frames {
 
     /** Set in the kind of an ANNOUNCE frame that has the message's data behind its id and signature. It costs credit. */
     static final int CARRYING = 1 << 4;
+
+    /** Set in the kind of an ANNOUNCE frame whose message lacks only credit to be eager. It asks for that, and for a loan. */
+    static final int ASKING = 1 << 5;
 
     static final int MOST_CARRIED_BYTES = 4080;
     static final long LONGEST_EAGER_BYTES = 1 << 30;

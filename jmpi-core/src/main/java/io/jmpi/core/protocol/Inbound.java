@@ -51,7 +51,7 @@ public final class Inbound implements FrameSink {
         outbound = protocol.outbound;
         pool = new ArrivalPool(protocol);
         damage = protocol.damage;
-        longestKeptBytes = Math.clamp(protocol.peers.credit, ALWAYS_KEPT_BYTES, Frames.LONGEST_EAGER_BYTES);
+        longestKeptBytes = Math.clamp(protocol.budget.firstAllowance, ALWAYS_KEPT_BYTES, Frames.LONGEST_EAGER_BYTES);
     }
 
     @Override
@@ -131,6 +131,9 @@ public final class Inbound implements FrameSink {
     void deliver(Arrival arrival, Receive receive) {
         Peer peer = protocol.peers.get(arrival.peer);
         receive.match(arrival.peer, arrival.envelope, arrival.bytes, arrival.signature);
+        if (arrival.lent) {
+            protocol.loans().repay(peer, arrival);
+        }
         if (arrival.loss != null) {
             receive.failure = peer.loss != null
                     ? peer.failureFor(receive.source())
@@ -141,18 +144,23 @@ public final class Inbound implements FrameSink {
         } else if (arrival.announced) {
             startRendezvous(peer, arrival, receive);
         } else {
-            if (!arrival.free) {
+            if (!arrival.free && !arrival.lent) {
                 returnCredit(peer, arrival.bytes);
             }
             if (arrival.broken) {
                 failBroken(receive);
             } else if (receive.store(arrival, 0, arrival.position)) {
                 receive.complete();
+            } else if (arrival.lent) {
+                arrival.heir = receive;
+                return;
             } else {
                 peer.filling = receive;
             }
         }
-        pool.giveBack(arrival);
+        if (!arrival.lent || arrival.isWhole()) { // else its data may yet come
+            pool.giveBack(arrival);
+        }
     }
 
     @Override
@@ -211,10 +219,11 @@ public final class Inbound implements FrameSink {
         return arrival;
     }
 
-    private void keep(Arrival arrival) {
+    /** Returns whether it waits for a receive now. */
+    private boolean keep(Arrival arrival) {
         if (damage.count != 0 && isUnwanted(arrival)) {
             drop(arrival);
-            return;
+            return false;
         }
         for (int i = 0; i < probes.size(); i++) {
             Probe probe = probes.get(i);
@@ -222,11 +231,12 @@ public final class Inbound implements FrameSink {
                 probes.remove(i--);
                 probe.found(arrival);
                 if (probe.claims) {
-                    return;
+                    return false;
                 }
             }
         }
         matcher.keep(arrival);
+        return true;
     }
 
     /** An announced message stays until its sender, which hears of the damage too, withdraws it. */
@@ -248,6 +258,8 @@ public final class Inbound implements FrameSink {
             if (isUnwanted(arrival)) {
                 matcher.remove(arrival);
                 drop(arrival);
+            } else if (arrival.awaitsLoan && damage.isUnwanted(arrival.envelope)) {
+                protocol.loans().forget(arrival);
             }
         }
         for (Probe claim : List.copyOf(claims)) {
@@ -274,6 +286,8 @@ public final class Inbound implements FrameSink {
             case Frames.ANNOUNCE -> onAnnounce(peer, kind, first, second, payload, offset, bytes);
             case Frames.CLEAR, Frames.DONE, Frames.CANCELLED -> outbound.onAnswer(peer, frameType, first, second);
             case Frames.CREDIT -> onCredit(peer, first);
+            case Frames.RECALL -> protocol.budget.onRecall(peer, first);
+            case Frames.RETURN -> onReturn(peer, first);
             case Frames.BROKEN -> onBroken(peer, first == Frames.DATA);
             case Frames.CANCEL -> onCancel(peer, first);
             case Frames.WITHDRAW_ALL -> onWithdrawAll(peer);
@@ -289,6 +303,11 @@ public final class Inbound implements FrameSink {
         } else {
             peer.credit += credit;
         }
+    }
+
+    private void onReturn(Peer peer, long credit) {
+        protocol.budget.onReturn(peer, credit);
+        protocol.loans().serveWaiting();
     }
 
     private boolean onMore(Peer peer, Payload payload, long offset, int bytes) {
@@ -309,23 +328,38 @@ public final class Inbound implements FrameSink {
     }
 
     private void onData(Peer peer, Payload payload, long offset, int bytes) {
-        Receive receive = peer.cleared.peek();
-        if (receive == null || bytes > receive.messageBytes - receive.position) {
+        Transfer next = peer.nextCleared();
+        if (next instanceof Receive receive && bytes <= receive.messageBytes - receive.position) {
+            if (receive.store(payload, offset, bytes) || receive.storeMore(peer, Frames.DATA)) {
+                endCleared(peer);
+                receive.complete();
+            }
+        } else if (next instanceof Arrival arrival && bytes <= arrival.bytes - arrival.position) {
+            if (arrival.store(payload, offset, bytes)) {
+                endCleared(peer);
+            }
+        } else {
             protocol.onViolation(peer, "data that was not asked for");
-        } else if (receive.store(payload, offset, bytes) || receive.storeMore(peer, Frames.DATA)) {
-            peer.cleared.remove();
-            openRendezvous--;
-            receive.complete();
         }
     }
 
+    /** Removes the transfer that the peer's DATA frames fill, if there is one. */
+    private @Nullable Transfer endCleared(Peer peer) {
+        Transfer first = peer.nextCleared();
+        if (first != null) {
+            peer.cleared.remove();
+            openRendezvous--;
+        }
+        return first;
+    }
+
     private void onBroken(Peer peer, boolean streamed) {
-        Transfer victim = streamed ? peer.cleared.poll() : peer.filling;
+        Transfer victim = streamed ? endCleared(peer) : peer.filling;
         if (!streamed) {
             peer.filling = null;
         }
         if (victim instanceof Receive receive) {
-            openRendezvous -= streamed ? 1 : 0;
+
             failBroken(receive);
         } else if (victim instanceof Arrival arrival) {
             arrival.broken = true;
@@ -354,7 +388,12 @@ public final class Inbound implements FrameSink {
             takeCarried(peer, announcement[0], receive, payload, at + head);
             return;
         }
-        Arrival arrival = newArrival(peer, envelope, announcement[1], total, carried ? total : 0);
+        boolean asks = (kind & Frames.ASKING) != 0 && !carried && total <= Frames.LONGEST_EAGER_BYTES;
+        if (asks) {
+            protocol.budget.onShortage(peer, Frames.creditFor(total));
+        }
+        boolean mayBorrow = asks && receive == null && Frames.creditFor(total) <= protocol.budget.leastForLoans;
+        Arrival arrival = newArrival(peer, envelope, announcement[1], total, carried || mayBorrow ? total : 0);
         arrival.store(payload, at + head, bytes - head);
         arrival.carried = carried;
         arrival.announced = true;
@@ -362,10 +401,10 @@ public final class Inbound implements FrameSink {
         arrival.exposed = exposed;
         arrival.remoteAddress = announcement[2];
         arrival.remoteKey = announcement[3];
-        if (receive == null) {
-            keep(arrival);
-        } else {
+        if (receive != null) {
             deliver(arrival, receive);
+        } else if (keep(arrival) && mayBorrow && !(damage.count != 0 && damage.isUnwanted(envelope))) {
+            protocol.loans().request(peer, arrival);
         }
     }
 
@@ -468,6 +507,7 @@ public final class Inbound implements FrameSink {
 
     /** What follows a withdrawn message with its tag is lost too, since it would overtake that one. */
     private void onWithdrawAll(Peer peer) {
+        protocol.forgetLoans(peer);
         Set<Long> broken = new HashSet<>();
         for (Arrival arrival = matcher.oldest; arrival != null; arrival = arrival.newer) {
             if (arrival.peer == peer.rank && (arrival.announced || broken.contains(arrival.envelope))) {
@@ -486,8 +526,7 @@ public final class Inbound implements FrameSink {
     private void returnCredit(Peer peer, long messageBytes) {
         peer.creditOwed += messageBytes + Frames.MESSAGE_OVERHEAD;
         if (peer.creditOwed > peer.creditBatch) {
-            outbound.sendControl(peer, Frames.CREDIT, peer.creditOwed, 0);
-            peer.creditOwed = 0;
+            protocol.budget.settle(peer, Frames.creditFor(messageBytes));
         }
     }
 
@@ -512,16 +551,21 @@ public final class Inbound implements FrameSink {
 
     /** Fails the matched receives whose data a peer that has left will not send. */
     void abandon(Peer peer) {
-        for (Receive receive; (receive = peer.cleared.poll()) != null; ) {
-            openRendezvous--;
-            receive.fail(peer.loss != null ? peer.failureFor(receive.source()) : Failure.peerLeft(receive.source()));
-            receive.complete();
+        protocol.forgetLoans(peer);
+        protocol.budget.onGone(peer);
+        for (Transfer cleared; (cleared = endCleared(peer)) != null; ) {
+            if (cleared instanceof Receive receive) {
+                receive.fail(
+                        peer.loss != null ? peer.failureFor(receive.source()) : Failure.peerLeft(receive.source()));
+                receive.complete();
+            } else if (cleared instanceof Arrival arrival) {
+                arrival.loss = peer.loss != null ? peer.loss : "the peer finished in mid-message";
+            }
         }
     }
 
     /** For a peer that is lost, and whose pulls are revoked. */
     void fail(Peer peer) {
-
         for (Arrival arrival = matcher.oldest; arrival != null; arrival = arrival.newer) {
             markIfLost(arrival, peer);
         }

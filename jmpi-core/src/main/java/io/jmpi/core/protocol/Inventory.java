@@ -26,7 +26,12 @@ public final class Inventory {
         all.addAll(protocol.inbound.pulling);
         all.addAll(protocol.outbound.announcedSends());
         for (Peer peer : protocol.peers.inUse()) {
-            all.addAll(peer.cleared);
+            for (Transfer cleared : peer.cleared) {
+                Transfer receive = cleared instanceof Arrival arrival ? arrival.heir : cleared;
+                if (receive != null) {
+                    all.add(receive);
+                }
+            }
             all.addAll(peer.streams);
             for (Send send = peer.unsent.first; send != null; send = send.behind) {
                 all.add(send);

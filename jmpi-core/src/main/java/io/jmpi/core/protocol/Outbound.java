@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sender's half of the protocols. A message goes eagerly if it is short and the receiver has granted credit.
- * Otherwise it is announced, and moves once it is matched: straight out of its buffer if possible, or else in frames.
+ * Otherwise it is announced, and moves once it is matched or has one of the receiver's {@link Loans}: straight out of its buffer
+ * if possible, or else in frames.
  */
 public final class Outbound {
     /** Bounds one progress step. */
@@ -148,6 +149,9 @@ public final class Outbound {
         int flagged = send.urgent ? kind | Transport.URGENT : kind;
         int frames =
                 peer.transport.trySendPieces(peer.rank, flagged, send.base, send.offset + send.position, bytes, piece);
+        if (frames < 0) {
+            return 0;
+        }
         send.position += Math.min(bytes, frames * piece);
         peer.framesSent += frames;
         framesSent += frames;
@@ -188,7 +192,11 @@ public final class Outbound {
         }
         length += carries ? (int) send.bytes : 0;
         boolean urgent = !send.patient || send.bytes <= peer.eagerLimit; // its sender may be waiting for credit
-        int kind = Frames.ANNOUNCE | (urgent ? Transport.URGENT : 0) | (carries ? Frames.CARRYING : 0);
+        boolean asks = !send.synchronous && !send.unbuffered && send.bytes <= peer.eagerLimit;
+        int kind = Frames.ANNOUNCE
+                | (urgent ? Transport.URGENT : 0)
+                | (carries ? Frames.CARRYING : 0)
+                | (asks ? Frames.ASKING : 0);
         if (!peer.transport.trySend(peer.rank, kind, send.envelope, send.bytes, announcement, 0, length)) {
             return false;
         }

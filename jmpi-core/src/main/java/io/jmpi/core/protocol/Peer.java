@@ -16,8 +16,16 @@ final class Peer {
     /** The longest message that goes eagerly in one frame. */
     final long wholeLimit;
 
+    // What it has of this rank's budget, and how many of its frames had come when that was last reviewed.
+    long allowance;
+    long borrowed;
+    long framesAtLastLook;
+
+    /** Whether it has been asked for credit back, and has not answered. */
+    boolean recalled;
+
     /** Credit goes back to it once more than this is owed. */
-    final long creditBatch;
+    long creditBatch;
 
     /** What messages call it, if it is of another job. */
     @Nullable
@@ -62,8 +70,8 @@ final class Peer {
     /** Whether its last eager message came in pieces. */
     boolean sentPieces;
 
-    /** The receives that the peer's DATA frames fill, in order. */
-    final ArrayDeque<Receive> cleared = new ArrayDeque<>(0);
+    /** The receives, and the arrivals with a loan, that the peer's DATA frames fill, in order. */
+    final ArrayDeque<Transfer> cleared = new ArrayDeque<>(0);
 
     /** A frame that belongs to no message's data. */
     record Control(int kind, long first, long second, Object base, long offset, int bytes) {}
@@ -72,9 +80,20 @@ final class Peer {
         this.rank = rank;
         this.transport = transport;
         this.credit = credit;
+        allowance = credit;
         creditBatch = credit / 4;
         eagerLimit = transport.eagerLimit();
         wholeLimit = Math.min(eagerLimit, transport.pieceBytes(0));
+    }
+
+    /** The first of {@link #cleared}, where a receive takes the place of the arrival that it has matched. */
+    @Nullable
+    Transfer nextCleared() {
+        if (cleared.peek() instanceof Arrival arrival && arrival.heir != null) {
+            cleared.pop();
+            cleared.push(arrival.heir);
+        }
+        return cleared.peek();
     }
 
     String name() {

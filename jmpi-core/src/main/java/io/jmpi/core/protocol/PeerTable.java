@@ -8,11 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The ranks that this one can reach, itself included, by their numbers in the world. Those of other jobs follow, as it meets them. */
 final class PeerTable {
-    /** Both ends must know it, and two jobs differ in their sizes and budgets. */
-    private static final long FOREIGN_CREDIT = 512 << 10;
 
-    /** What each rank of the world starts with, as its share of this rank's budget for unexpected data. */
-    final long credit;
+    /** What each rank of the world starts with. */
+    private final long credit;
 
     private Transport[] routes;
     private @Nullable Peer[] peers;
@@ -35,7 +33,8 @@ final class PeerTable {
             peers = Arrays.copyOf(peers, 2 * size);
         }
         routes[size] = route;
-        Peer peer = new Peer(size, route, FOREIGN_CREDIT);
+        // Both ends must know it, and two jobs differ in their sizes and budgets.
+        Peer peer = new Peer(size, route, Budget.FULL_ALLOWANCE);
         peer.foreignName = name;
         peers[size] = peer;
         return size++;

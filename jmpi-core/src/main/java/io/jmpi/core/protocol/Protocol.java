@@ -38,6 +38,7 @@ public final class Protocol {
     /** Whether the loss of a rank of the world fails only what needs it, as that of another job's always does. */
     public boolean survives;
 
+    final Budget budget;
     final PeerTable peers;
     final Addresses addresses;
     final Matcher matcher;
@@ -48,6 +49,7 @@ public final class Protocol {
     private final List<Transport> transports;
     private final Listener listener;
     private @Nullable MessageSpace everyone;
+    private @Nullable Loans loans;
     private boolean leaving;
 
     /** Hears of what only the floors above can decide on. It may be called from within a poll. */
@@ -77,7 +79,8 @@ public final class Protocol {
         this.transports = transports;
         this.addresses = addresses;
         this.listener = listener;
-        peers = new PeerTable(routes, budget / routes.length);
+        this.budget = new Budget(this, budget, routes.length);
+        peers = new PeerTable(routes, this.budget.firstAllowance);
         matcher = new Matcher(transports.getLast().eagerLimit());
         outbound = new Outbound(this);
         inbound = new Inbound(this);
@@ -96,6 +99,25 @@ public final class Protocol {
             everyone = new MessageSpace(this, rank, Envelopes.ASIDE, ranks, new int[ranks.length]);
         }
         return everyone;
+    }
+
+    /** Made on first use, since a small job needs none. */
+    Loans loans() {
+        if (loans == null) {
+            loans = new Loans(this);
+        }
+        return loans;
+    }
+
+    /** The peer will send no more data, of messages that are announced or cleared. */
+    void forgetLoans(Peer peer) {
+        if (loans != null) {
+            loans.forgetAll(peer);
+        }
+    }
+
+    boolean isLeaving() {
+        return leaving;
     }
 
     public int peerCount() {
@@ -293,5 +315,6 @@ public final class Protocol {
             transport.addCounters(counters);
         }
         counters.put("handshakes", outbound.announcements());
+        counters.put("loans", loans == null ? 0 : loans.made);
     }
 }

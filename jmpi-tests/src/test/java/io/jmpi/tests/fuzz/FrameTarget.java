@@ -45,7 +45,7 @@ final class FrameTarget implements Transport {
     private static final int GUARD_BYTES = 16;
     private static final byte GUARD = 0x55;
     private static final Host HOST = new Host(0, new Mailbox[] {Mailbox.inProcess(1), null}, false);
-    private static final Settings SETTINGS = new Settings(Map.of("jmpi.unexpected-budget", "1m"), Map.of());
+    private static final Settings SETTINGS = new Settings(Map.of("jmpi.unexpected-budget", "512k"), Map.of());
 
     private final List<OperationRequest> receives = new ArrayList<>();
     private final List<byte[]> buffers = new ArrayList<>();

@@ -34,6 +34,9 @@ class SuiteProcessesTest {
     @ParameterizedTest
     @CsvSource({
         "SHM, NO_CREDIT",
+        "SHM, LOANS",
+        "OWN_TCP, LOANS",
+        "TCP, LOANS",
         "TCP, NO_CREDIT",
         "SOCKETS, NO_CREDIT",
         "SOCKETS_LIBFABRIC2, DEFAULT",

@@ -19,6 +19,8 @@ public final class ProtocolView {
             case Frames.DATA -> "DATA";
             case Frames.DONE -> "DONE";
             case Frames.CREDIT -> "CREDIT";
+            case Frames.RECALL -> "RECALL";
+            case Frames.RETURN -> "RETURN";
             case Frames.CANCEL -> "CANCEL";
             case Frames.CANCELLED -> "CANCELLED";
             case Frames.NOTE -> "NOTE";
@@ -48,12 +50,14 @@ public final class ProtocolView {
                 boolean kept = protocol.damage.lost.get(message.peer) && !protocol.damage.isUnwanted(message.envelope);
                 note(found, rank, !kept, "a message from " + message.peer);
             }
-            long granted = protocol.peers.credit;
+
             for (Peer peer : protocol.peers.inUse()) {
                 Protocol other = byRank.get(peer.rank);
                 Peer mirror = other == null ? null : other.peers.find(rank);
+                long granted = mirror == null ? protocol.budget.firstAllowance : mirror.allowance;
                 long credit = peer.credit + (mirror == null ? 0 : mirror.creditOwed);
                 note(found, rank, peer.filling != null, "half a message");
+                note(found, rank, other != null && peer.borrowed != 0, "a loan to " + peer.rank);
                 if (other != null && credit != granted) {
                     note(found, rank, true, credit + " of " + granted + " bytes of credit with " + peer.rank);
                 }

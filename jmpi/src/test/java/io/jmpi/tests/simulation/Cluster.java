@@ -157,7 +157,8 @@ final class Cluster {
     private void chooseSettings() {
         properties.put("jmpi.progress", progress);
         properties.put("jmpi.survive", run.survives ? "on" : "off");
-        properties.put("jmpi.unexpected-budget", Integer.toString(size * run.oneOf(0, 300, 1000, 4000, 100_000)));
+        properties.put(
+                "jmpi.unexpected-budget", Integer.toString(size * run.oneOf(0, 300, 1000, 4000, 100_000, 600_000)));
         properties.put("jmpi.shm.eager-limit", Integer.toString(run.oneOf(0, 64, 400, 4096)));
         properties.put("jmpi.fabric.eager-limit", Integer.toString(run.oneOf(0, 200, 4096, 4096)));
         properties.put("jmpi.shm.piece", Integer.toString(run.oneOf(64, 128, 4096)));

@@ -53,6 +53,7 @@ class SimulationTest {
     private static void passAndReachEverything(int seeds) {
         Set<String> unreached = new TreeSet<>(
                 List.of("EAGER", "MORE", "ANNOUNCE", "CLEAR", "DATA", "DONE", "CREDIT", "CANCEL", "CANCELLED"));
+        unreached.addAll(List.of("RECALL", "RETURN"));
         unreached.addAll(List.of("full queue", "pulled", "pull refused", "pull failed", "sender told", "peer lost"));
         unreached.addAll(List.of("ssend", "probe", "claim", "send cancelled", "receive cancelled", "error"));
         unreached.addAll(
