@@ -5,7 +5,6 @@ import java.lang.foreign.SegmentAllocator;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +29,9 @@ final class TcpBacklog {
     void append(int kind, ByteBuffer content, int bytes, long received) {
         int length = TcpRecords.HEADER_BYTES + bytes;
         Chunk chunk = last;
-        if (chunk == null || chunk.piece != null || chunk.length + length > pool.chunkBytes) {
-            chunk = add(pool.take(false));
+        if (chunk == null || chunk.piece != null || chunk.length + length > chunk.capacity) {
+            // They grow while a stream is busy, so that a write takes many records.
+            chunk = add(pool.take(chunk == null ? length : Math.max(length, chunk.capacity + 1)));
         }
         chunk.bytes
                 .clear()
@@ -43,8 +43,10 @@ final class TcpBacklog {
 
     /** Refers to a piece, which must stay as it is until it is acknowledged or the backlog is cleared. */
     void appendPiece(ByteBuffer piece, long received) {
-        Chunk chunk = add(pool.take(true));
-        chunk.bytes.putLong(0, TcpRecords.header(TcpRecords.PIECE, piece.capacity(), received));
+        Chunk chunk = add(pool.take(TcpRecords.HEADER_BYTES));
+        chunk.bytes
+                .limit(TcpRecords.HEADER_BYTES)
+                .putLong(0, TcpRecords.header(TcpRecords.PIECE, piece.capacity(), received));
         chunk.piece = new ByteBuffer[] {chunk.bytes, piece};
         chunk.length = TcpRecords.HEADER_BYTES + piece.capacity();
         appended += chunk.length;
@@ -106,28 +108,43 @@ final class TcpBacklog {
         }
     }
 
-    /** The free chunks of all peers: a stack, so that those in use stay in the cache. They last as long as the wire. */
+    /**
+     * The free chunks of all peers: a stack for each size, so that those in use stay in the cache. They last as long as the wire. Each size is
+     * four times the one before, so that a peer that has had one short message holds little.
+     */
     static final class Pool {
+        private static final int SMALLEST_SHIFT = 7;
+
         private final SegmentAllocator memory;
-        private final int chunkBytes;
-        private final ArrayDeque<Chunk> forRecords = new ArrayDeque<>();
-        private final ArrayDeque<Chunk> forPieces = new ArrayDeque<>();
+        private final int largestBytes;
+        private final @Nullable Chunk[] free;
 
         Pool(SegmentAllocator memory, int packetBytes) {
             this.memory = memory;
-            chunkBytes = TcpRecords.HEADER_BYTES + packetBytes;
+            largestBytes = TcpRecords.HEADER_BYTES + packetBytes;
+            free = new Chunk[sizeFor(largestBytes) + 1];
         }
 
-        private Chunk take(boolean forPiece) {
-            Chunk free = (forPiece ? forPieces : forRecords).pollFirst();
-            return free != null
-                    ? free
-                    : new Chunk(TcpWire.viewOf(memory.allocate(forPiece ? TcpRecords.HEADER_BYTES : chunkBytes)));
+        private static int sizeFor(int bytes) {
+            return (Integer.SIZE + 1 - Integer.numberOfLeadingZeros((bytes - 1) >> SMALLEST_SHIFT)) >> 1;
+        }
+
+        /** With room for that much, or else the largest. */
+        private Chunk take(int bytes) {
+            int size = sizeFor(bytes < largestBytes ? bytes : largestBytes);
+            Chunk chunk = free[size];
+            if (chunk == null) {
+                int capacity = Math.min(largestBytes, 1 << (SMALLEST_SHIFT + 2 * size));
+                return new Chunk(TcpWire.viewOf(memory.allocate(capacity)), size);
+            }
+            free[size] = chunk.next;
+            chunk.next = null;
+            return chunk;
         }
 
         private void giveBack(Chunk chunk) {
-            (chunk.piece != null ? forPieces : forRecords).push(chunk);
-            chunk.next = null;
+            chunk.next = free[chunk.size];
+            free[chunk.size] = chunk;
             chunk.piece = null;
             chunk.length = 0;
         }
@@ -136,6 +153,11 @@ final class TcpBacklog {
     /** Whole records, or the header of one piece. */
     private static final class Chunk {
         final ByteBuffer bytes;
+        final int capacity;
+
+        /** Its place in the pool. */
+        final int size;
+
         long start;
         int length;
 
@@ -145,8 +167,10 @@ final class TcpBacklog {
         /** The header, and the program's memory. */
         ByteBuffer @Nullable [] piece;
 
-        Chunk(ByteBuffer bytes) {
+        Chunk(ByteBuffer bytes, int size) {
             this.bytes = bytes;
+            this.size = size;
+            capacity = bytes.capacity();
         }
 
         long writeTo(SocketChannel channel, int from) throws IOException {

@@ -248,7 +248,7 @@ final class TcpLink {
     void release() {
         fail(GIVEN_UP);
         if (reader != null) {
-            wire.reuse(reader.buffers());
+            reader.returnBuffers();
             reader = null;
         }
     }

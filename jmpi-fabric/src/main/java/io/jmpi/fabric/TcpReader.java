@@ -23,9 +23,14 @@ final class TcpReader {
 
     private final TcpWire wire;
     private final TcpLink link;
-    private final ByteBuffer staged;
-    private final ByteBuffer request;
     private final boolean stampsSource;
+
+    /** Whether it keeps its buffers between reads. Otherwise it has them only while they hold something. */
+    private final boolean keepsBuffers;
+
+    private Buffers buffers = Buffers.NONE;
+    private ByteBuffer staged = buffers.staged;
+    private ByteBuffer request = buffers.request;
 
     /** The place of the record that is incomplete, and the staging buffer, which is empty meanwhile. */
     private final ByteBuffer[] restAndStaged;
@@ -41,6 +46,8 @@ final class TcpReader {
 
     /** A reader's native memory, which the next one reuses. */
     record Buffers(ByteBuffer staged, ByteBuffer request) {
+        static final Buffers NONE = new Buffers(ByteBuffer.allocate(0), ByteBuffer.allocate(0));
+
         Buffers(SegmentAllocator memory) {
             this(
                     TcpWire.viewOf(memory.allocate(STAGING_BYTES)),
@@ -48,11 +55,10 @@ final class TcpReader {
         }
     }
 
-    TcpReader(TcpWire wire, TcpLink link, Buffers buffers) {
+    TcpReader(TcpWire wire, TcpLink link, boolean keepsBuffers) {
         this.wire = wire;
         this.link = link;
-        staged = buffers.staged.clear();
-        request = buffers.request;
+        this.keepsBuffers = keepsBuffers;
         stampsSource = wire.circle.hasOwnNumbers();
         restAndStaged = new ByteBuffer[] {staged, staged};
     }
@@ -62,8 +68,23 @@ final class TcpReader {
         return received + (isAmidPiece() ? HEADER_BYTES + restAndStaged[0].position() : 0);
     }
 
-    Buffers buffers() {
-        return new Buffers(staged, request);
+    /** What they hold is dropped. */
+    void returnBuffers() {
+        if (hasBuffers()) {
+            wire.reuse(buffers);
+            use(Buffers.NONE);
+        }
+    }
+
+    private boolean hasBuffers() {
+        return staged.capacity() > 0;
+    }
+
+    private void use(Buffers next) {
+        buffers = next;
+        staged = next.staged.clear();
+        request = next.request;
+        restAndStaged[1] = staged;
     }
 
     /** Whether it holds a receive for a packet of which nothing more has come since the last call. */
@@ -84,6 +105,17 @@ final class TcpReader {
 
     /** Returns whether it got anywhere. It completes one long record at most, which is then still in the cache. */
     boolean readFrom(SocketChannel channel) throws IOException {
+        if (!hasBuffers()) {
+            use(wire.lendReaderBuffers());
+        }
+        boolean moved = read(channel);
+        if (!keepsBuffers && !filling && staged.position() == 0) {
+            returnBuffers();
+        }
+        return moved;
+    }
+
+    private boolean read(SocketChannel channel) throws IOException {
         if (filling) {
             return readRest(channel);
         }
@@ -188,5 +220,6 @@ final class TcpReader {
             wire.receive(receive);
             receive = null;
         }
+        returnBuffers();
     }
 }

@@ -29,6 +29,9 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     /** With up to this many connections a poll just reads them, which saves each message a system call. */
     private static final int MOST_READ_UNASKED = 2;
 
+    /** Further connections borrow a buffer for each read, so that memory does not grow with their number. */
+    private static final int MOST_WITH_OWN_BUFFERS = 8;
+
     /** The least time between two looks for new connections. A look that takes long is put off for longer. */
     private static final long LOOK_NANOS = 100_000;
 
@@ -455,8 +458,12 @@ final class TcpWire implements RmaWire, Consumer<SelectionKey> {
     }
 
     TcpReader newReader(TcpLink link) {
+        return new TcpReader(this, link, connected.size() <= MOST_WITH_OWN_BUFFERS);
+    }
+
+    TcpReader.Buffers lendReaderBuffers() {
         TcpReader.Buffers free = freeReaderBuffers.pollFirst();
-        return new TcpReader(this, link, free != null ? free : new TcpReader.Buffers(linkMemory));
+        return free != null ? free : new TcpReader.Buffers(linkMemory);
     }
 
     void reuse(TcpReader.Buffers buffers) {

@@ -311,6 +311,18 @@ class TcpWireTest {
     }
 
     @Test
+    void aRankWithManyPeersTakesLittleMemoryForEach() throws IOException {
+        int ranks = 60;
+        openJob(ranks, false);
+        TcpEnd hub = ends.getFirst();
+        for (TcpEnd other : ends.subList(1, ranks)) {
+            deliver(other, hub);
+        }
+        assertEquals(ranks - 1, hub.counter("made"));
+        assertTrue(hub.counter("bytes") < 10 * TcpReader.STAGING_BYTES, () -> hub.counter("bytes") + " bytes");
+    }
+
+    @Test
     void aRankOfAnotherJobGetsNoConnection() throws IOException {
         TcpEnd caller = open(0, 2, SECRET + 1, Map.of());
         TcpEnd callee = open(1, 2, SECRET, Map.of());
