@@ -106,7 +106,8 @@ final class LauncherDirectory extends Directory {
         submit(new Request() {
             @Override
             void ask() {
-                for (int rank = 0; rank < bootstrap.rank(); rank++) {
+                // Downwards, so that all ranks together read each card once at most.
+                for (int rank = bootstrap.rank() - 1; rank >= 0; rank--) {
                     if (cardOf(rank).fellBack()) {
                         return;
                     }
