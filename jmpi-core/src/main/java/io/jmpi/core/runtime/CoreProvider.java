@@ -12,6 +12,7 @@ import io.jmpi.core.bootstrap.JoinAddress;
 import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.profile.ProfileProvider;
 import io.jmpi.core.profile.RankProfile;
+import io.jmpi.core.progress.Scheduler;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
@@ -134,14 +135,14 @@ public final class CoreProvider implements MpiProvider {
             Settings given = bootstrap.launched() ? Settings.ofProcess(overrides) : ownSettings(overrides);
             RankProfile profile = profile(given, bootstrap.size());
             Settings settings = checked(given, profile, bootstrap.rank() == 0);
-            wiring = ProcessWiring.connect(bootstrap, settings);
+            wiring = ProcessWiring.connect(bootstrap, settings, null);
             if (guest != null) {
                 guest.endStart(null);
             }
             if (profile != null && bootstrap.rank() == 0) {
                 warn(profile.warningsAboutHosts(wiring.hosts().count()));
             }
-            session = new Session(bootstrap, settings, wiring, null);
+            session = new Session(bootstrap, settings, wiring, new Scheduler(wiring.host()), null);
             session.begin();
             return session;
         } catch (RuntimeException | Error e) {

@@ -22,27 +22,33 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.BitSet;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Connects a rank that is a process to its peers, in a few fences. */
 final class ProcessWiring {
     private ProcessWiring() {}
 
-    static Wiring connect(Bootstrap bootstrap, Settings settings) {
+    /** Stands in for {@link FabricProvider#open}, in a simulation. */
+    interface Network {
+        Transport open(Settings settings, Bootstrap bootstrap, long jobKey);
+    }
+
+    static Wiring connect(Bootstrap bootstrap, Settings settings, @Nullable Network network) {
         JobControl launcher = CoreSettings.survives(settings) ? bootstrap.control() : null;
         if (launcher == null) {
-            return connectOnce(bootstrap, settings);
+            return connectOnce(bootstrap, settings, network);
         }
         launcher.survive();
         while (true) {
             try {
-                return connectOnce(new StartAttempt(bootstrap), settings);
+                return connectOnce(new StartAttempt(bootstrap), settings, network);
             } catch (StartAttempt.Death _) {
                 // Again, without it.
             }
         }
     }
 
-    private static Wiring connectOnce(Bootstrap bootstrap, Settings settings) {
+    private static Wiring connectOnce(Bootstrap bootstrap, Settings settings, @Nullable Network network) {
         int rank = bootstrap.rank();
         int size = bootstrap.size();
         String wanted = settings.get(CoreSettings.TRANSPORT);
@@ -84,7 +90,9 @@ final class ProcessWiring {
                 host.admitPeers(); // for the whole process, and for good, so a guest does it only if asked
             }
             if (networkOnly || !oneHost) {
-                remote = FabricProvider.required().open(settings, bootstrap, jobKey, neighbours);
+                remote = network != null
+                        ? network.open(settings, bootstrap, jobKey)
+                        : FabricProvider.required().open(settings, bootstrap, jobKey, neighbours);
             }
             HostMap.publish(bootstrap, host);
             bootstrap.fence();

@@ -64,7 +64,12 @@ final class Session implements MpiSession, Job {
     private volatile @Nullable SendBuffer sendBuffer;
 
     /** {@code threadAbort} ends a job of threads; without one, an abort ends a guest's session, or else the process. */
-    Session(Bootstrap bootstrap, Settings settings, Wiring wiring, @Nullable IntConsumer threadAbort) {
+    Session(
+            Bootstrap bootstrap,
+            Settings settings,
+            Wiring wiring,
+            Scheduler scheduler,
+            @Nullable IntConsumer threadAbort) {
         PlannerProvider planners = PlannerProvider.installed();
         if (planners == null) {
             throw new MpiException(ErrorClass.OTHER, "jmpi-collectives is missing: depend on io.jmpi:jmpi");
@@ -74,7 +79,7 @@ final class Session implements MpiSession, Job {
         planner = planners.planner(settings);
         planner.checkJob(wiring.size());
         host = wiring.host();
-        floors = new Floors(wiring, settings, new Scheduler(host));
+        floors = new Floors(wiring, settings, scheduler);
         home = floors.home;
         hosts = wiring.hosts();
         id = wiring.session();

@@ -5,6 +5,7 @@ import io.jmpi.MpiException;
 import io.jmpi.RankBody;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.Bootstraps;
+import io.jmpi.core.progress.Scheduler;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
@@ -85,7 +86,8 @@ final class ThreadJob {
         long id = newSession();
         for (Bootstrap bootstrap : Bootstraps.forThreads(ranks)) {
             int rank = bootstrap.rank();
-            Session session = new Session(bootstrap, settings, wiring(rank, mailboxes, settings, id), code -> {
+            Wiring wiring = wiring(rank, mailboxes, settings, id);
+            Session session = new Session(bootstrap, settings, wiring, new Scheduler(wiring.host()), code -> {
                 MpiException abort = new MpiException(
                         ErrorClass.PROC_ABORTED, "rank " + rank + " aborted the job with exit code " + code);
                 fail(abort);

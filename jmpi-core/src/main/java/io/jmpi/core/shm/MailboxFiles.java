@@ -33,6 +33,8 @@ public final class MailboxFiles {
     /** So few ranks are never grouped by where they run, and need not find that out. */
     private static final int RANKS_IN_ONE_TIER = 4;
 
+    private static final int MOST_RANKS_ASKED_FOR = 128;
+
     private final Path folder;
     private final String prefix;
     private final long jobKey;
@@ -91,7 +93,8 @@ public final class MailboxFiles {
 
     /** Call once all ranks but the dead have created theirs. */
     public Host mapPeers(BitSet dead) {
-        for (int peer = 0; peer < mailboxes.length; peer++) {
+        BitSet candidates = candidates();
+        for (int peer = candidates.nextSetBit(0); peer >= 0; peer = candidates.nextSetBit(peer + 1)) {
             if (peer != rank && !dead.get(peer) && Files.exists(fileOf(peer))) {
                 try (FileChannel file = FileChannel.open(fileOf(peer), READ, WRITE, LinkOption.NOFOLLOW_LINKS)) {
                     Mailbox mailbox = Mailbox.ofPeer(map(file, file.size()), NativeSupport.whyNoLibrary() == null);
@@ -106,6 +109,28 @@ public final class MailboxFiles {
             }
         }
         return new Host(rank, mailboxes, true);
+    }
+
+    /** The ranks whose files may be here. In a large job, listing the folder is quicker than asking for each. */
+    private BitSet candidates() {
+        BitSet candidates = new BitSet();
+        String[] names =
+                mailboxes.length > MOST_RANKS_ASKED_FOR ? folder.toFile().list() : null;
+        if (names == null) {
+            candidates.set(0, mailboxes.length);
+            return candidates;
+        }
+        for (String name : names) {
+            try {
+                int owner = name.startsWith(prefix) ? Integer.parseInt(name.substring(prefix.length())) : -1;
+                if (owner >= 0 && owner < mailboxes.length) {
+                    candidates.set(owner);
+                }
+            } catch (NumberFormatException _) {
+                // A file of the job that is no mailbox.
+            }
+        }
+        return candidates;
     }
 
     /** Call once all ranks have mapped their peers, or when start-up fails. */
