@@ -26,6 +26,9 @@ final class Partners {
                 .toArray();
         int[][] byOwner = new int[size][Math.min(wanted, size - 1)];
         int[] load = new int[size];
+        int[] ranksByLoad = new int[size + 1];
+        ranksByLoad[0] = size;
+        int leastLoad = 0;
         for (int owner = 0; owner < size; owner++) {
             BitSet usedRanks = new BitSet();
             BitSet usedHosts = new BitSet();
@@ -33,7 +36,9 @@ final class Partners {
             for (int copy = 0; copy < byOwner[owner].length; copy++) {
                 int best = -1;
                 int leastCost = Integer.MAX_VALUE;
-                for (int step = 1; step < size; step++) {
+                // No rank costs less, so a large job's search mostly ends on the next host.
+                int floor = leastLoad + (usedHosts.cardinality() == numbers.size() ? size : 0);
+                for (int step = 1; step < size && leastCost > floor; step++) {
                     int rank = (owner + step) % size;
                     int cost = load[rank] + (usedHosts.get(hosts[rank]) ? size : 0);
                     if (!usedRanks.get(rank) && cost < leastCost) {
@@ -42,7 +47,9 @@ final class Partners {
                     }
                 }
                 byOwner[owner][copy] = best;
-                load[best]++;
+                ranksByLoad[load[best]]--;
+                ranksByLoad[++load[best]]++;
+                leastLoad += ranksByLoad[leastLoad] == 0 ? 1 : 0;
                 usedRanks.set(best);
                 usedHosts.set(hosts[best]);
             }
