@@ -34,6 +34,9 @@ final class Pulse {
     /** A rank at rest sends about this many signs a second at most, and gets as many. No check sends more. */
     static final int MOST_SIGNS = 64;
 
+    /** To the launcher, in one check. */
+    private static final int MOST_QUESTIONS = 16;
+
     private static final int SLOWEST_PACE = 15;
 
     /** A peer is not given up for its silence before this many of its beats have passed. */
@@ -69,11 +72,15 @@ final class Pulse {
         List<Peer> known = peers.known();
         int start = firstInTurn;
         int signs = 0;
+        int questions = 0;
         for (int i = 0; i < known.size(); i++) {
             int place = (start + i) % known.size();
             Peer peer = known.get(place);
             peers.consultWire(peer);
-            askIfUnsure(peer, gap);
+            if (isDueQuestion(peer, gap) && questions++ < MOST_QUESTIONS) {
+                peer.unsureNanos = 0;
+                peers.askWhetherFinished(peer);
+            }
             if (peer.takesFrames() && isAlive(peer, gap) && signs < MOST_SIGNS && isDueSign(peer, living)) {
                 signs += trySign(peer, living) ? 1 : 0;
                 firstInTurn = signs == MOST_SIGNS ? place + 1 : start;
@@ -81,13 +88,11 @@ final class Pulse {
         }
     }
 
-    private void askIfUnsure(Peer peer, long gap) {
+    /** Whether to ask the launcher if it has finished. The longer that it is silent, the rarer that is. */
+    private static boolean isDueQuestion(Peer peer, long gap) {
         boolean unsure = !peer.left && (peer.refused || !peer.hasAnswered() || peer.lostBecause != null);
         peer.unsureNanos = unsure ? peer.unsureNanos + gap : 0;
-        if (peer.unsureNanos >= ASKING_NANOS && peer.finishQuestions == 0) {
-            peer.unsureNanos = 0;
-            peers.askWhetherFinished(peer);
-        }
+        return peer.unsureNanos >= Math.max(ASKING_NANOS, peer.silentNanos / 2) && peer.finishQuestions == 0;
     }
 
     /** Counts the time that has passed, and gives the peer up if that is due. */
