@@ -2,8 +2,14 @@ package io.jmpi;
 
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Which ranks of one communicator keep copies of each rank's snapshot. It is the same on all of them. */
@@ -25,36 +31,46 @@ final class Partners {
                 .mapToInt(name -> numbers.computeIfAbsent(name, _ -> numbers.size()))
                 .toArray();
         int[][] byOwner = new int[size][Math.min(wanted, size - 1)];
+        // By how many copies they keep. Mostly the first set has a rank on the next host, so the search is short.
+        SortedMap<Integer, BitSet> byLoad = new TreeMap<>();
+        byLoad.computeIfAbsent(0, _ -> new BitSet()).set(0, size);
         int[] load = new int[size];
-        int[] ranksByLoad = new int[size + 1];
-        ranksByLoad[0] = size;
-        int leastLoad = 0;
         for (int owner = 0; owner < size; owner++) {
-            BitSet usedRanks = new BitSet();
-            BitSet usedHosts = new BitSet();
-            usedHosts.set(hosts[owner]);
+            Set<Integer> usedRanks = new HashSet<>(Set.of(owner));
+            Set<Integer> usedHosts = new HashSet<>(Set.of(hosts[owner]));
             for (int copy = 0; copy < byOwner[owner].length; copy++) {
-                int best = -1;
-                int leastCost = Integer.MAX_VALUE;
-                // No rank costs less, so a large job's search mostly ends on the next host.
-                int floor = leastLoad + (usedHosts.cardinality() == numbers.size() ? size : 0);
-                for (int step = 1; step < size && leastCost > floor; step++) {
-                    int rank = (owner + step) % size;
-                    int cost = load[rank] + (usedHosts.get(hosts[rank]) ? size : 0);
-                    if (!usedRanks.get(rank) && cost < leastCost) {
-                        best = rank;
-                        leastCost = cost;
-                    }
-                }
+                int best = leastLoaded(
+                        byLoad,
+                        owner,
+                        usedHosts.size() < numbers.size()
+                                ? rank -> !usedHosts.contains(hosts[rank])
+                                : rank -> !usedRanks.contains(rank));
                 byOwner[owner][copy] = best;
-                ranksByLoad[load[best]]--;
-                ranksByLoad[++load[best]]++;
-                leastLoad += ranksByLoad[leastLoad] == 0 ? 1 : 0;
-                usedRanks.set(best);
-                usedHosts.set(hosts[best]);
+                BitSet alike = Objects.requireNonNull(byLoad.get(load[best]));
+                alike.clear(best);
+                if (alike.isEmpty()) {
+                    byLoad.remove(load[best]);
+                }
+                byLoad.computeIfAbsent(++load[best], _ -> new BitSet()).set(best);
+                usedRanks.add(best);
+                usedHosts.add(hosts[best]);
             }
         }
         return byOwner;
+    }
+
+    /** Of those that fit and keep the fewest, the first after the owner. */
+    private static int leastLoaded(SortedMap<Integer, BitSet> byLoad, int owner, IntPredicate fits) {
+        for (BitSet ranks : byLoad.values()) {
+            for (int from : new int[] {owner, 0}) {
+                for (int rank = ranks.nextSetBit(from); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
+                    if (fits.test(rank)) {
+                        return rank;
+                    }
+                }
+            }
+        }
+        throw new IllegalStateException("no rank fits");
     }
 
     boolean isFor(Comm other) {
