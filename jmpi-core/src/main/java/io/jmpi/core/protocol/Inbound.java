@@ -134,6 +134,7 @@ public final class Inbound implements FrameSink {
         if (arrival.lent) {
             protocol.loans().repay(peer, arrival);
         }
+        forgetLoan(arrival);
         if (arrival.loss != null) {
             receive.failure = peer.loss != null
                     ? peer.failureFor(receive.source())
@@ -219,11 +220,10 @@ public final class Inbound implements FrameSink {
         return arrival;
     }
 
-    /** Returns whether it waits for a receive now. */
-    private boolean keep(Arrival arrival) {
+    private void keep(Arrival arrival) {
         if (damage.count != 0 && isUnwanted(arrival)) {
             drop(arrival);
-            return false;
+            return;
         }
         for (int i = 0; i < probes.size(); i++) {
             Probe probe = probes.get(i);
@@ -231,12 +231,11 @@ public final class Inbound implements FrameSink {
                 probes.remove(i--);
                 probe.found(arrival);
                 if (probe.claims) {
-                    return false;
+                    return;
                 }
             }
         }
         matcher.keep(arrival);
-        return true;
     }
 
     /** An announced message stays until its sender, which hears of the damage too, withdraws it. */
@@ -253,19 +252,20 @@ public final class Inbound implements FrameSink {
 
     /** Frees the messages that nobody can receive any more, and their senders. */
     void dropUnwanted() {
+        // First, since dropping a message may make a loan to one of these.
+        for (Probe claim : List.copyOf(claims)) {
+            if (damage.isRevoked(claim.space)) {
+                claims.remove(claim);
+                refuse(claim, Failure.revoked(), Frames.REVOKED);
+            }
+        }
         for (Arrival arrival = matcher.oldest, next; arrival != null; arrival = next) {
             next = arrival.newer;
             if (isUnwanted(arrival)) {
                 matcher.remove(arrival);
                 drop(arrival);
-            } else if (arrival.awaitsLoan && damage.isUnwanted(arrival.envelope)) {
-                protocol.loans().forget(arrival);
-            }
-        }
-        for (Probe claim : List.copyOf(claims)) {
-            if (damage.isRevoked(claim.space)) {
-                claims.remove(claim);
-                refuse(claim, Failure.revoked(), Frames.REVOKED);
+            } else if (damage.isUnwanted(arrival.envelope)) {
+                forgetLoan(arrival);
             }
         }
     }
@@ -359,7 +359,6 @@ public final class Inbound implements FrameSink {
             peer.filling = null;
         }
         if (victim instanceof Receive receive) {
-
             failBroken(receive);
         } else if (victim instanceof Arrival arrival) {
             arrival.broken = true;
@@ -403,9 +402,11 @@ public final class Inbound implements FrameSink {
         arrival.remoteKey = announcement[3];
         if (receive != null) {
             deliver(arrival, receive);
-        } else if (keep(arrival) && mayBorrow && !(damage.count != 0 && damage.isUnwanted(envelope))) {
+            return;
+        } else if (mayBorrow && !(damage.count != 0 && damage.isUnwanted(envelope))) {
             protocol.loans().request(peer, arrival);
         }
+        keep(arrival);
     }
 
     private void takeCarried(Peer peer, long messageId, Receive receive, Payload data, long at) {
@@ -497,6 +498,7 @@ public final class Inbound implements FrameSink {
         Arrival arrival = matcher.findAnnounced(peer.rank, messageId);
         if (arrival != null && arrival.announced) {
             matcher.remove(arrival);
+            forgetLoan(arrival);
             if (arrival.carried) {
                 returnCredit(peer, arrival.bytes);
             }
@@ -523,6 +525,12 @@ public final class Inbound implements FrameSink {
         dropUnwanted();
     }
 
+    private void forgetLoan(Arrival arrival) {
+        if (arrival.awaitsLoan) {
+            protocol.loans().forget(arrival);
+        }
+    }
+
     private void returnCredit(Peer peer, long messageBytes) {
         peer.creditOwed += messageBytes + Frames.MESSAGE_OVERHEAD;
         if (peer.creditOwed > peer.creditBatch) {
@@ -542,6 +550,7 @@ public final class Inbound implements FrameSink {
         Arrival arrival = Objects.requireNonNull(claim.claimed);
         claim.claimed = null;
         claim.fail(why);
+        forgetLoan(arrival);
         Peer peer = protocol.peers.get(arrival.peer);
         outbound.sendControl(peer, Frames.DONE, arrival.messageId, answer);
         if (arrival.carried) {

@@ -15,7 +15,7 @@ final class Loans {
     private final Protocol protocol;
     private final Budget budget;
 
-    /** The unmatched messages that have found no room yet, oldest first. */
+    /** The messages, unmatched or claimed, that have found no room yet, oldest first. */
     private final Map<Peer, SequencedSet<Arrival>> waiting = new LinkedHashMap<>();
 
     long made;
@@ -25,7 +25,7 @@ final class Loans {
         budget = protocol.budget;
     }
 
-    /** For an unmatched message whose cost is at most {@link Budget#leastForLoans}. */
+    /** For a message that has just come, and whose cost is at most {@link Budget#leastForLoans}. */
     void request(Peer peer, Arrival arrival) {
         if (isCovered(arrival) && isFair(peer, arrival)) {
             lend(peer, arrival);
@@ -87,6 +87,7 @@ final class Loans {
                 }
                 Arrival arrival = queue.removeFirst();
                 arrival.awaitsLoan = false;
+                protocol.inbound.claims.removeIf(claim -> arrival.equals(claim.claimed));
                 lend(next.getKey(), arrival);
             }
             if (queue.isEmpty()) {
@@ -95,7 +96,7 @@ final class Loans {
         }
     }
 
-    /** For a message that {@link Arrival#awaitsLoan}, and is matched or withdrawn. */
+    /** For a message that {@link Arrival#awaitsLoan}, and is received, refused or withdrawn. */
     void forget(Arrival arrival) {
         Peer peer = protocol.peers.get(arrival.peer);
         SequencedSet<Arrival> queue = waiting.get(peer);

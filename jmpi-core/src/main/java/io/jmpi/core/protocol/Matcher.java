@@ -167,9 +167,7 @@ final class Matcher {
     }
 
     void remove(Arrival arrival) {
-        if (arrival.awaitsLoan) {
-            arrival.space.protocol.loans().forget(arrival);
-        }
+
         unexpected.remove(arrival);
         if (arrival.older == null) {
             oldest = arrival.newer;

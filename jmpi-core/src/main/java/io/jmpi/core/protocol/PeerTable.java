@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The ranks that this one can reach, itself included, by their numbers in the world. Those of other jobs follow, as it meets them. */
 final class PeerTable {
-
     /** What each rank of the world starts with. */
     private final long credit;
 

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
+import io.jmpi.Message;
 import io.jmpi.Request;
 import io.jmpi.junit.MpiTest;
 import java.util.List;
@@ -76,6 +77,7 @@ class LoansTest {
         }
         world.barrier();
         int[] late = pattern(7, 5 * INTS);
+        Message claimed = null;
         if (world.rank() == 1) {
             Request send = world.isend(Buf.of(late), 0, 0);
             world.ssend(Buf.of(new int[0]), 0, 1);
@@ -85,6 +87,7 @@ class LoansTest {
         } else if (world.rank() == 0) {
             world.recv(new int[0], 1, 1);
             world.recv(new int[0], 1, 2);
+            claimed = world.claim(1, 0);
             for (int peer = 2; peer < world.size(); peer++) {
                 receive(world, peer, messages);
             }
@@ -93,8 +96,25 @@ class LoansTest {
         world.barrier();
         if (world.rank() == 0) {
             int[] received = new int[late.length];
-            world.recv(received, 1, 0);
+            claimed.recv(Buf.of(received));
             assertArrayEquals(late, received);
+        }
+    }
+
+    @MpiTest(ranks = 4, settings = BUDGET)
+    void aClaimedMessageHasALoanToo(Comm world) {
+        int[] data = pattern(1, 4 * INTS);
+        if (world.rank() == 1) {
+            world.recv(new int[0], 0, 2);
+            world.send(data, 0, 0);
+            world.send(new int[0], 0, 1);
+        } else if (world.rank() == 0) {
+            world.send(new int[0], 1, 2);
+            Message claimed = world.claim(1, 0);
+            world.recv(new int[0], 1, 1);
+            int[] received = new int[data.length];
+            claimed.recv(Buf.of(received));
+            assertArrayEquals(data, received);
         }
     }
 
