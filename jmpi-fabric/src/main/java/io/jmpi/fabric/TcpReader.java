@@ -106,6 +106,9 @@ final class TcpReader {
     /** Returns whether it got anywhere. It completes one long record at most, which is then still in the cache. */
     boolean readFrom(SocketChannel channel) throws IOException {
         if (!hasBuffers()) {
+            if (!keepsBuffers && !wire.hasReceives()) {
+                return false; // the bytes wait in the socket, so that many peers do not hold a buffer each
+            }
             use(wire.lendReaderBuffers());
         }
         boolean moved = read(channel);

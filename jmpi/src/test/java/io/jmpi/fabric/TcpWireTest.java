@@ -33,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -318,8 +319,12 @@ class TcpWireTest {
         for (TcpEnd other : ends.subList(1, ranks)) {
             deliver(other, hub);
         }
+        for (TcpEnd other : ends.subList(1, ranks)) {
+            assertEquals(0, other.sendTo(0));
+        }
+        runUntil(() -> IntStream.range(1, ranks).allMatch(rank -> hub.received[rank] == ends.get(rank).sent[0]));
         assertEquals(ranks - 1, hub.counter("made"));
-        assertTrue(hub.counter("bytes") < 10 * TcpReader.STAGING_BYTES, () -> hub.counter("bytes") + " bytes");
+        assertTrue(hub.counter("bytes") < 20 * TcpReader.STAGING_BYTES, () -> hub.counter("bytes") + " bytes");
     }
 
     @Test
