@@ -31,7 +31,7 @@ final class Pulse {
     /** With more peers than this the beat slows, so that an idle rank's work stays the same. */
     private static final int PEERS_PER_BEAT = 8;
 
-    /** A rank at rest sends about this many signs a second at most, and gets as many. No check sends more. */
+    /** A rank at rest sends about this many signs a second at most, and gets as many. A check sends more only to peers that would soon give it up. */
     static final int MOST_SIGNS = 64;
 
     /** To the launcher, in one check. */
@@ -81,9 +81,13 @@ final class Pulse {
                 peer.unsureNanos = 0;
                 peers.askWhetherFinished(peer);
             }
-            if (peer.takesFrames() && isAlive(peer, gap) && signs < MOST_SIGNS && isDueSign(peer, living)) {
-                signs += trySign(peer, living) ? 1 : 0;
-                firstInTurn = signs == MOST_SIGNS ? place + 1 : start;
+            if (peer.takesFrames()
+                    && isAlive(peer, gap)
+                    && isDueSign(peer, living)
+                    && (signs < MOST_SIGNS || peer.neglectedNanos >= patienceAt(peer.pace) / 2)
+                    && trySign(peer, living)
+                    && ++signs == MOST_SIGNS) {
+                firstInTurn = place + 1;
             }
         }
     }

@@ -35,6 +35,15 @@ public final class MemoryNetwork {
         return new FabricTransport(line, line, clock::getAsLong, Runnable::run, settings, bootstrap, jobKey);
     }
 
+    Transport open(Settings settings, Directory directory) {
+        Line line = lines[directory.ownRank];
+        return new FabricTransport(line, line, clock::getAsLong, directory, settings, 0);
+    }
+
+    Card cardOf(int rank) {
+        return lines[rank].card();
+    }
+
     /** The native memory of all ranks' packets. */
     public long bytesAllocated() {
         return allocated.get();

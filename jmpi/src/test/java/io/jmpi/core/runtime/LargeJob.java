@@ -256,6 +256,7 @@ public final class LargeJob {
 
     /** Prints the figures of each job, which has an alltoall, and checks them. The arguments are a folder, and then numbers of ranks. */
     public static void main(String[] args) throws IOException {
+        run(32, true, Path.of(args[0])); // loads the classes
         Figures first = null;
         for (String ranks : Arrays.asList(args).subList(1, args.length)) {
             Figures figures = run(Integer.parseInt(ranks), true, Path.of(args[0]));
