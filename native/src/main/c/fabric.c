@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stddef.h>
 #include <sys/types.h>
+#include <sys/uio.h>
 
 #define ANY_ADDRESS UINT64_MAX
 #define ENTRY_WORDS 3
@@ -21,6 +22,24 @@ struct region {
   uint64_t key;
 };
 
+/* struct fi_rma_iov and struct fi_msg_rma, which are fixed too. */
+struct range {
+  uint64_t address;
+  size_t bytes;
+  uint64_t key;
+};
+
+struct transfer {
+  const struct iovec *local;
+  void **descriptors;
+  size_t localCount;
+  uint64_t peer;
+  const struct range *remote;
+  size_t remoteCount;
+  void *context;
+  uint64_t data;
+};
+
 /* See Fabric. */
 struct table {
   void *fabric, *domain, *addresses, *queue, *endpoint;
@@ -28,6 +47,7 @@ struct table {
   ssize_t (*inject)(void *, const void *, size_t, uint64_t, uint64_t);
   ssize_t (*receive)(void *, void *, size_t, void *, uint64_t, uint64_t, uint64_t, void *);
   ssize_t (*read)(void *, void *, size_t, void *, uint64_t, uint64_t, uint64_t, void *);
+  ssize_t (*write)(void *, const struct transfer *, uint64_t);
   ssize_t (*readQueue)(void *, void *, size_t);
   int (*tryWait)(void *, void **, int);
   int (*insert)(void *, const void *, size_t, uint64_t *, uint64_t, void *);
@@ -53,6 +73,16 @@ NATIVE_OF(Fabric, jlong, read, jlong table, jlong buffer, jlong bytes, jlong des
           jlong context) {
   struct table *t = pointer(table);
   return t->read(t->endpoint, pointer(buffer), bytes, pointer(descriptor), peer, from, key, pointer(context));
+}
+
+NATIVE_OF(Fabric, jlong, write, jlong table, jlong buffer, jlong bytes, jlong descriptor, jlong peer, jlong to, jlong key,
+          jlong context, jlong flags) {
+  struct table *t = pointer(table);
+  struct iovec local = {pointer(buffer), bytes};
+  void *descriptors[] = {pointer(descriptor)};
+  struct range remote = {to, bytes, key};
+  struct transfer transfer = {&local, descriptors, 1, peer, &remote, 1, pointer(context), 0};
+  return t->write(t->endpoint, &transfer, flags);
 }
 
 NATIVE_OF(Fabric, jint, readQueue, jlong table, jlongArray into, jint attempts) {

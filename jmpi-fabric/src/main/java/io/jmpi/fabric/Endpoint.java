@@ -21,7 +21,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A reliable, connectionless libfabric endpoint and its completion queue. It owns its domain. */
-final class Endpoint implements RmaWire {
+final class Endpoint implements OneSidedWire {
+    /** Tests set {@code io.jmpi.fabric.device=true}, so that a provider on sockets takes the paths of verbs. */
+    private static final boolean FORCED_DEVICE = Boolean.getBoolean("io.jmpi.fabric.device");
+
     private static final long CONTEXT_BYTES = fi_context2.sizeof();
 
     /** Later versions add to the error entry. */
@@ -41,6 +44,8 @@ final class Endpoint implements RmaWire {
     private final List<Pool> pools = new ArrayList<>();
     private final Set<MemoryRegion> regions = new HashSet<>();
     private int enrolled;
+    private long registrations;
+    private long bytesRegistered;
     private boolean stopped;
 
     Endpoint(Domain domain, int operationCount, int spareOperations, boolean fellBack) {
@@ -65,7 +70,28 @@ final class Endpoint implements RmaWire {
 
     @Override
     public int packetBytes() {
-        return Offer.runsOnSockets(domain.provider) ? Packet.TCP_BYTES : Packet.DEVICE_BYTES;
+        return isDevice() ? Packet.DEVICE_BYTES : Packet.TCP_BYTES;
+    }
+
+    @Override
+    public boolean isDevice() {
+        return FORCED_DEVICE || !Offer.runsOnSockets(domain.provider);
+    }
+
+    /** A provider that moves data in software may look at a key only as a transfer begins. */
+    @Override
+    public boolean deregistersAtOnce() {
+        return FORCED_DEVICE || Offer.isVerbs(domain.provider);
+    }
+
+    @Override
+    public long spareLockedBytes() {
+        return domain.spareLockedBytes();
+    }
+
+    @Override
+    public MemorySegment allocate(long bytes) {
+        return domain.allocate(bytes);
     }
 
     @Override
@@ -81,10 +107,10 @@ final class Endpoint implements RmaWire {
     @Override
     public MemorySegment allocatePackets(long bytes) {
         MemorySegment memory = domain.allocate(bytes);
-        if (domain.registersLocalBuffers()) {
+        if (registersLocalBuffers()) {
             int status = registerRegion(memory.address(), bytes, C.FI_SEND() | C.FI_RECV());
             domain.library.check(status, "fi_mr_reg on " + domain.provider);
-            pools.add(new Pool(memory.address(), bytes, new MemoryRegion(memory.address()).descriptor));
+            pools.add(new Pool(memory.address(), bytes, new MemoryRegion(memory.address(), bytes).descriptor));
         }
         return memory;
     }
@@ -112,9 +138,24 @@ final class Endpoint implements RmaWire {
     }
 
     @Override
+    public @Nullable Registration register(long address, long bytes, Rights rights) {
+        long access =
+                switch (rights) {
+                    case NONE -> C.FI_READ() | C.FI_WRITE();
+                    case READ -> C.FI_READ() | C.FI_WRITE() | C.FI_REMOTE_READ();
+                    case READ_AND_WRITE -> C.FI_READ() | C.FI_WRITE() | C.FI_REMOTE_READ() | C.FI_REMOTE_WRITE();
+                };
+        return register(address, bytes, access);
+    }
+
+    /** It asks for no more than one message needs, since its buffer may be mapped read-only. */
+    @Override
     public @Nullable Registration register(long address, long bytes, boolean forPeers) {
-        long access = forPeers ? C.FI_REMOTE_READ() : C.FI_READ();
-        return stopped || registerRegion(address, bytes, access) < 0 ? null : new MemoryRegion(address);
+        return register(address, bytes, forPeers ? C.FI_REMOTE_READ() : C.FI_READ());
+    }
+
+    private @Nullable Registration register(long address, long bytes, long access) {
+        return stopped || registerRegion(address, bytes, access) < 0 ? null : new MemoryRegion(address, bytes);
     }
 
     /** Returns libfabric's status. After a success, {@link MemoryRegion} takes the result. */
@@ -125,7 +166,7 @@ final class Endpoint implements RmaWire {
 
     @Override
     public boolean registersLocalBuffers() {
-        return domain.registersLocalBuffers();
+        return FORCED_DEVICE || domain.registersLocalBuffers();
     }
 
     @Override
@@ -179,8 +220,16 @@ final class Endpoint implements RmaWire {
             long peer,
             long from,
             long key) {
-        long descriptor = local == null ? 0 : ((MemoryRegion) local).descriptor;
+        long descriptor = local == null ? 0 : local.descriptor();
         return stopped ? AGAIN : calls.read(address, bytes, descriptor, peer, from, key, operation.context);
+    }
+
+    @Override
+    public long write(
+            Operation operation, long address, long bytes, @Nullable Registration local, long peer, long to, long key) {
+        long descriptor = local == null ? 0 : local.descriptor();
+        long flags = C.FI_COMPLETION() | C.FI_DELIVERY_COMPLETE();
+        return stopped ? AGAIN : calls.write(address, bytes, descriptor, peer, to, key, operation.context, flags);
     }
 
     /** Reading the queue is what drives the provider. */
@@ -202,6 +251,8 @@ final class Endpoint implements RmaWire {
     @Override
     public void addCounters(Map<String, Long> counters) {
         counters.put("fabric.provider." + Offer.coreOf(domain.provider), 1L);
+        counters.put("fabric.registrations", registrations);
+        counters.put("fabric.bytes.registered", bytesRegistered);
     }
 
     @Override
@@ -231,6 +282,7 @@ final class Endpoint implements RmaWire {
             calls.deregister(region.handle);
         }
         regions.clear();
+        bytesRegistered = 0;
     }
 
     private int readError(long status) {
@@ -261,9 +313,13 @@ final class Endpoint implements RmaWire {
         private final long descriptor = registered[1];
         private final long key = registered[2];
         private final long remoteAddress;
+        private final long bytes;
 
         /** The one that was registered last. */
-        MemoryRegion(long address) {
+        MemoryRegion(long address, long bytes) {
+            this.bytes = bytes;
+            registrations++;
+            bytesRegistered += bytes;
             remoteAddress = domain.usesVirtualAddresses() ? address : 0;
             regions.add(this);
         }
@@ -281,8 +337,19 @@ final class Endpoint implements RmaWire {
         @Override
         public void close() {
             if (regions.remove(this)) {
+                bytesRegistered -= bytes;
                 calls.deregister(handle);
             }
+        }
+
+        @Override
+        public boolean closesAtOnce() {
+            return deregistersAtOnce();
+        }
+
+        @Override
+        public long descriptor() {
+            return descriptor;
         }
     }
 }

@@ -7,6 +7,7 @@ import io.jmpi.core.transport.BulkMover;
 import io.jmpi.core.transport.Effort;
 import io.jmpi.core.transport.FrameSink;
 import io.jmpi.core.transport.Interest;
+import io.jmpi.core.transport.RemoteMemory;
 import io.jmpi.core.transport.Transport;
 import java.util.BitSet;
 import java.util.Map;
@@ -17,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Frames and bulk data over a {@link Wire}. */
 final class FabricTransport implements Transport {
-    /** How many operations it enrols at first, and how many more at most, in place of those that lost peers hold. */
+    /** How many operations it enrols at first, and how many more at most: for staging, and in place of those that lost peers hold. */
     static final int OPERATIONS = Outbox.SLOTS + Inbox.SLOTS + RmaMover.READS;
 
-    static final int SPARE_OPERATIONS = Outbox.SPARE_SLOTS + Inbox.SPARE_SLOTS;
+    static final int SPARE_OPERATIONS = Outbox.SPARE_SLOTS + Inbox.SPARE_SLOTS + Staging.OPERATIONS;
 
     /** How often a poll that may idle looks for a completion: a few microseconds on sockets. */
     private static final int IDLING_ATTEMPTS = 8;
@@ -36,6 +37,7 @@ final class FabricTransport implements Transport {
     private final Outbox outbox;
     private final Inbox inbox;
     private final @Nullable RmaMover mover;
+    private final @Nullable Rdma rdma;
     private final Sleeper sleeper;
     private final Leaving leaving;
     private final Retirement retirement;
@@ -84,8 +86,12 @@ final class FabricTransport implements Transport {
         pieceBytes = wire.packetBytes() - 64;
         peers = new Peers(directory, wire, clock);
         outbox = new Outbox(wire, clock, peers, jobKey, connectSeconds);
-        inbox = new Inbox(wire, clock, peers, outbox, jobKey);
-        mover = wire instanceof RmaWire rma && rma.offersReads() ? new RmaMover(rma, clock, peers) : null;
+        rdma = wire instanceof OneSidedWire oneSided
+                ? new Rdma(oneSided, clock, peers, outbox, CoreSettings.survives(settings), this::onNewWork)
+                : null;
+        inbox = new Inbox(wire, clock, peers, outbox, rdma, jobKey);
+        Registry registry = rdma == null ? null : rdma.registry;
+        mover = wire instanceof RmaWire rma && rma.offersReads() ? new RmaMover(rma, clock, peers, registry) : null;
         sleeper = new Sleeper(waitSet, clock);
         leaving = new Leaving(peers, outbox, clock, wire.card().provider(), connectSeconds);
         retirement = new Retirement(wire, clock, peers, inbox, outbox, timeoutSeconds);
@@ -146,6 +152,26 @@ final class FabricTransport implements Transport {
         return true;
     }
 
+    /** Only urgent frames are staged: their peer acts at once, so that the buffers soon come back. */
+    @Override
+    public int trySendPieces(int rank, int kind, Object base, long offset, int bytes, int frameBytes) {
+        if (rdma == null || !rdma.isDevice() || (kind & URGENT) == 0) {
+            return 0;
+        }
+        int frames = rdma.trySendPieces(peers.get(rank), kind, base, offset, bytes, frameBytes);
+        if (frames > 0) {
+            framesSent += frames;
+            stalling = false;
+        }
+        arrangePolling();
+        return frames;
+    }
+
+    private void onNewWork() {
+        stalling = false;
+        arrangePolling();
+    }
+
     @Override
     public int poll(Effort effort) {
         FrameSink sink = Objects.requireNonNull(this.sink);
@@ -162,6 +188,9 @@ final class FabricTransport implements Transport {
         }
         if (mover != null && mover.openPulls > 0) {
             work += mover.advance();
+        }
+        if (rdma != null && rdma.busy) {
+            work += rdma.advance(sink);
         }
         // Last, since what has just arrived may have brought credits, and the sink's answers must not be held.
         if (outbox.hasDeferred) {
@@ -184,6 +213,7 @@ final class FabricTransport implements Transport {
         if (outbox.needsPolling()
                 || wire.needsPolling()
                 || (mover != null && mover.openPulls > 0 && mover.needsPolling())
+                || (rdma != null && rdma.busy)
                 || directory.busy
                 || peers.hasLosses()) {
             keepPolling();
@@ -208,6 +238,16 @@ final class FabricTransport implements Transport {
     @Override
     public @Nullable BulkMover bulk(int peer) {
         return mover;
+    }
+
+    @Override
+    public boolean usesRdma() {
+        return !Offer.runsOnSockets(wire.card().provider());
+    }
+
+    @Override
+    public @Nullable RemoteMemory remoteMemory() {
+        return rdma;
     }
 
     @Override
@@ -276,7 +316,7 @@ final class FabricTransport implements Transport {
         if (leaving.isCheckDue()) {
             checkPulse();
         }
-        boolean done = leaving.advance();
+        boolean done = (leaving.hasBegun() || rdma == null || rdma.isReadyToLeave()) && leaving.advance();
         arrangePolling();
         return done;
     }
@@ -287,6 +327,9 @@ final class FabricTransport implements Transport {
             if (mover != null) {
                 mover.revokeAll();
             }
+            if (rdma != null) {
+                rdma.stop();
+            }
             return;
         }
         Peer peer = peers.get(rank);
@@ -295,6 +338,9 @@ final class FabricTransport implements Transport {
             mover.revoke(peer);
         }
         retirement.retireIfDue(peer);
+        if (rdma != null) {
+            rdma.onGivenUp(peer);
+        }
         arrangePolling();
     }
 
@@ -302,11 +348,15 @@ final class FabricTransport implements Transport {
     public void addCounters(Map<String, Long> counters) {
         String name = wire.transportName();
         counters.put(name + ".frames.sent", framesSent);
-        counters.put(name + ".bytes.sent", bytesSent);
+        counters.put(name + ".bytes.sent", bytesSent + (rdma == null ? 0 : rdma.bytesStaged()));
         counters.put(name + ".packets.sent", outbox.packetsSent());
         counters.put(name + ".packets.dropped", inbox.packetsDropped());
         if (mover != null) {
             counters.put(name + ".bytes.pulled", mover.bytesPulled());
+        }
+        if (rdma != null) {
+            counters.put(name + ".bytes.copied", bytesSent + inbox.bytesReceived() + rdma.bytesCopied());
+            rdma.addCounters(counters);
         }
         wire.addCounters(counters);
     }

@@ -6,6 +6,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jmpi.fabric.bindings.C;
+import io.jmpi.fabric.bindings.fi_msg_rma;
+import io.jmpi.fabric.bindings.fi_rma_iov;
+import io.jmpi.fabric.bindings.iovec;
 import io.jmpi.fabric.bindings.fi_ops_av;
 import io.jmpi.fabric.bindings.fi_ops_cq;
 import io.jmpi.fabric.bindings.fi_ops_fabric;
@@ -72,6 +75,28 @@ final class ForeignCalls implements ProviderCalls {
                 from,
                 key,
                 ofAddress(context));
+    }
+
+    @Override
+    public long write(long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment local = iovec.allocate(arena);
+            iovec.iov_base(local, ofAddress(buffer));
+            iovec.iov_len(local, bytes);
+            MemorySegment remote = fi_rma_iov.allocate(arena);
+            fi_rma_iov.addr(remote, to);
+            fi_rma_iov.len(remote, bytes);
+            fi_rma_iov.key(remote, key);
+            MemorySegment message = fi_msg_rma.allocate(arena);
+            fi_msg_rma.msg_iov(message, local);
+            fi_msg_rma.desc(message, arena.allocateFrom(JAVA_LONG, descriptor));
+            fi_msg_rma.iov_count(message, 1);
+            fi_msg_rma.addr(message, peer);
+            fi_msg_rma.rma_iov(message, remote);
+            fi_msg_rma.rma_iov_count(message, 1);
+            fi_msg_rma.context(message, ofAddress(context));
+            return fi_ops_rma.writemsg.invoke(of.writeMessage, of.endpoint, message, flags);
+        }
     }
 
     @Override

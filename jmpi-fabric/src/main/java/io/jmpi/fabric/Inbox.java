@@ -22,6 +22,7 @@ final class Inbox {
     private final Clock clock;
     private final Peers peers;
     private final Outbox outbox;
+    private final @Nullable Rdma rdma;
     private final long jobKey;
 
     /** The list of packets whose turn has come. */
@@ -35,8 +36,10 @@ final class Inbox {
     private int sparesAdded;
     private int keptEarly;
     private long packetsDropped;
+    private long bytesReceived;
 
-    Inbox(Wire wire, Clock clock, Peers peers, Outbox outbox, long jobKey) {
+    Inbox(Wire wire, Clock clock, Peers peers, Outbox outbox, @Nullable Rdma rdma, long jobKey) {
+        this.rdma = rdma;
         this.wire = wire;
         this.clock = clock;
         this.peers = peers;
@@ -101,6 +104,11 @@ final class Inbox {
         return packetsDropped;
     }
 
+    /** The payload of the sink's frames that came in packets. */
+    long bytesReceived() {
+        return bytesReceived;
+    }
+
     /** Drives the wire unless packets are left over. Returns the number of completions, frames and goodbyes. */
     int poll(FrameSink sink, int attempts) {
         int work = 0;
@@ -137,8 +145,15 @@ final class Inbox {
                 }
             }
             long payload = (long) frame + Packet.FRAME_BYTES;
-            if (!sink.onFrame(
-                    peer.rank, packet.kind, packet.first, packet.second, packet, payload, packet.payloadBytes)) {
+            int kind = packet.kind;
+            int bytes = packet.payloadBytes;
+            bytesReceived += kind == Packet.OWN_KIND ? 0 : bytes;
+            if (rdma != null
+                    && (kind == Packet.OWN_KIND || rdma.holdsFrames)
+                    && rdma.intercept(peer, kind, packet.first, packet.second, packet, payload, bytes)) {
+                continue;
+            }
+            if (!sink.onFrame(peer.rank, kind, packet.first, packet.second, packet, payload, bytes)) {
                 break;
             }
         }

@@ -20,6 +20,7 @@ final class JniCalls implements ProviderCalls {
             of.inject,
             of.receive,
             of.read,
+            of.writeMessage,
             of.readQueue,
             of.tryWait,
             of.insert,
@@ -50,6 +51,11 @@ final class JniCalls implements ProviderCalls {
     @Override
     public long read(long buffer, long bytes, long descriptor, long peer, long from, long key, long context) {
         return Fabric.read(table, buffer, bytes, descriptor, peer, from, key, context);
+    }
+
+    @Override
+    public long write(long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags) {
+        return Fabric.write(table, buffer, bytes, descriptor, peer, to, key, context, flags);
     }
 
     @Override

@@ -109,6 +109,11 @@ final class Outbox {
         return free.usable <= SLOTS_PER_PEER || freeForControl.usable == 0;
     }
 
+    /** Whether {@link #append} is sure to take any frame. */
+    boolean hasRoom(Peer peer) {
+        return free.top != null && peer.slots < SLOTS_PER_PEER;
+    }
+
     /** Queues a frame, and returns the length of its packet, or 0 if there is no room. Then post or defer. */
     int append(Peer peer, int kind, long first, long second, Object base, long offset, int bytes) {
         int frameBytes = Packet.frameBytes(bytes);

@@ -33,6 +33,9 @@ final class Packet implements Payload {
     /** A goodbye to a peer whose own has arrived. It is not answered. */
     static final int FAREWELL = 4;
 
+    /** The kind of {@link Signals}: the first above those of the sink. */
+    static final int OWN_KIND = 1 << 16;
+
     /** How many data packets may be on their way to one peer. Native tcp stalls past 64 unexpected ones. */
     static final int WINDOW = 32;
 
@@ -159,7 +162,7 @@ final class Packet implements Payload {
                 return false;
             }
             frame = readFrame(frame);
-            if (kind < 1 || kind > 0xFFFF || payloadBytes < 0 || payloadBytes > length) {
+            if (kind < 1 || kind > OWN_KIND || payloadBytes < 0 || payloadBytes > length) {
                 return false;
             }
         } while (frame < length);

@@ -22,6 +22,9 @@ interface ProviderCalls {
 
     long read(long buffer, long bytes, long descriptor, long peer, long from, long key, long context);
 
+    /** It is {@code fi_writemsg}, since only that takes flags. */
+    long write(long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags);
+
     /** Reads the completion queue, at most this often while it is empty. */
     int readQueue(long[] into, int attempts);
 

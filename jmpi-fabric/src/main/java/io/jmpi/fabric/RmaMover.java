@@ -32,6 +32,7 @@ final class RmaMover implements BulkMover {
     private final RmaWire wire;
     private final Clock clock;
     private final Peers peers;
+    private final @Nullable Registry registry;
     private final long readBytes;
     private final boolean takesHeap;
     private final ArrayDeque<Read> idle = new ArrayDeque<>(READS);
@@ -50,11 +51,12 @@ final class RmaMover implements BulkMover {
     private boolean revoked;
     private long bytesPulled;
 
-    RmaMover(RmaWire wire, Clock clock, Peers peers) {
+    RmaMover(RmaWire wire, Clock clock, Peers peers, @Nullable Registry registry) {
+        this.registry = registry;
         this.wire = wire;
         this.clock = clock;
         this.peers = peers;
-        takesHeap = Offer.runsOnSockets(wire.card().provider());
+        takesHeap = !(wire instanceof OneSidedWire oneSided && oneSided.isDevice());
         readBytes = Math.min(LARGEST_READ_BYTES, wire.largestReadBytes());
         for (int i = 0; i < READS; i++) {
             Read read = new Read();
@@ -76,8 +78,14 @@ final class RmaMover implements BulkMover {
 
     @Override
     public @Nullable Exposure expose(int peer, long address, long bytes, Completion done) {
-        Registration registration = wire.register(address, bytes, true);
+        Registration registration = register(address, bytes, peer);
         return registration == null ? null : new Exposed(registration);
+    }
+
+    /** Borrows a kept registration, or else makes one for this message. */
+    private @Nullable Registration register(long address, long bytes, int reader) {
+        Registration kept = registry == null ? null : registry.borrow(address, bytes, reader);
+        return kept != null ? kept : wire.register(address, bytes, reader != Registry.OWN_USE);
     }
 
     @Override
@@ -88,7 +96,7 @@ final class RmaMover implements BulkMover {
         }
         Registration local = null;
         if (wire.registersLocalBuffers()) {
-            local = wire.register(address, bytes, false);
+            local = register(address, bytes, Registry.OWN_USE);
             if (local == null) {
                 return false;
             }
@@ -225,8 +233,9 @@ final class RmaMover implements BulkMover {
         /** A read of a closed region fails. */
         @Override
         public boolean revoke() {
+            boolean atOnce = registration.revoke();
             close();
-            return registration.closesAtOnce();
+            return atOnce;
         }
 
         @Override

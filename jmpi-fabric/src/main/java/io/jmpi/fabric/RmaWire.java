@@ -52,5 +52,16 @@ interface RmaWire extends Wire {
         default boolean closesAtOnce() {
             return false;
         }
+
+        /** In place of {@link #close}, while a peer may still use the key. Returns whether it surely cannot any more. */
+        default boolean revoke() {
+            close();
+            return closesAtOnce();
+        }
+
+        /** What a local operation on the memory gives the provider. */
+        default long descriptor() {
+            return 0;
+        }
     }
 }

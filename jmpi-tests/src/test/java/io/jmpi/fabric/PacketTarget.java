@@ -29,7 +29,7 @@ public final class PacketTarget {
             assertTrue(
                     packet.payloadBytes >= 0 && packet.payloadBytes <= input.length - frame - Packet.FRAME_BYTES,
                     "payload");
-            assertTrue(packet.kind >= 1 && packet.kind <= 0xFFFF, "kind");
+            assertTrue(packet.kind >= 1 && packet.kind <= Packet.OWN_KIND, "kind");
             frame = next;
         }
         assertFalse(packet.accept(input.length, JOB_KEY + 1, RANKS), "another job takes it too");

@@ -3,6 +3,7 @@ package io.jmpi.core.operation;
 import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.core.transport.RemoteMemory;
 import java.lang.foreign.Arena;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** What all of one rank's {@link Context}s share. */
 public final class LocalRank {
@@ -25,6 +27,9 @@ public final class LocalRank {
 
     /** The writes to files that are under way or have failed. Under the engine's lock. */
     final Set<BackgroundWork<?>> unsettledWrites = new LinkedHashSet<>();
+
+    /** The puts and gets by RDMA that still use their buffers. Under the engine's lock. */
+    final Set<RemoteAccess> remoteAccesses = new LinkedHashSet<>();
 
     private final AtomicInteger lastContextId = new AtomicInteger();
 
@@ -52,6 +57,12 @@ public final class LocalRank {
 
     public Arena newArena() {
         return new CommArena(this);
+    }
+
+    /** Null unless the job's network has RDMA. */
+    @Nullable
+    RemoteMemory remoteMemory() {
+        return engine.transports.size() > 1 ? engine.transports.get(1).remoteMemory() : null;
     }
 
     /** For a session that is closing, once the program's last callback has run. */

@@ -11,17 +11,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Messages to and from one rank's {@link Service}, as one operation. It is over once it is sealed and all of them are.
+ * Messages to and from one rank's {@link Service}, and accesses to its memory, as one operation. It is over once it is sealed and all of them are.
  * A service refuses a request by sending a reply that is too short.
  */
 public final class ServiceCall extends Operation {
     /** For a program that gets the call as a request. */
     public final OperationRequest request;
 
+    final int member;
+
     private final Context context;
-    private final int member;
     private final String refusal;
-    private final List<Transfer> parts = new ArrayList<>(0);
+    private final List<Operation> parts = new ArrayList<>(0);
 
     /** The unfinished parts, and one more until the call is sealed. */
     private int open = 1;
@@ -60,6 +61,13 @@ public final class ServiceCall extends Operation {
         });
     }
 
+    /** Under the lock: adds a part that has begun, and is not over. */
+    void attach(Operation part) {
+        parts.add(part);
+        open++;
+        part.attachTo(this);
+    }
+
     /** Says, once, that no more parts follow. */
     public ServiceCall seal() {
         context.engine.runLocked(this::partCompleted);
@@ -71,7 +79,7 @@ public final class ServiceCall extends Operation {
         if (--open > 0) {
             return;
         }
-        for (Transfer part : parts) {
+        for (Operation part : parts) {
             if (part.failure() != null) {
                 fail(part.failure());
             } else if (part.wasWithdrawn()) {

@@ -51,7 +51,7 @@ public interface Transport {
 
     /**
      * A short cut past {@link #trySend}: sends data as frames of {@code pieceBytes} each, or the rest, whose words mean nothing.
-     * Returns how many had room. It may always decline.
+     * Returns how many had room, or -1 if the caller had better wait than send one frame. It may always decline.
      */
     default int trySendPieces(int peer, int kind, Object base, long offset, int bytes, int pieceBytes) {
         return 0;
@@ -98,6 +98,16 @@ public interface Transport {
     /** How large messages move between this rank and the peer without frames, if they can. */
     @Nullable
     BulkMover bulk(int peer);
+
+    /** Whether it runs on an RDMA device, and not over sockets. */
+    default boolean usesRdma() {
+        return false;
+    }
+
+    /** Null unless the network can write to and read a peer's memory, as libfabric can. It never changes, and so needs no lock. */
+    default @Nullable RemoteMemory remoteMemory() {
+        return null;
+    }
 
     /**
      * Says what should end a {@link #block}, present or future, from now on. Once that has happened, the engine calls

@@ -9,6 +9,7 @@ import io.jmpi.Request;
 import io.jmpi.Window;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.core.operation.RemoteWindow;
 import io.jmpi.core.operation.ServiceCall;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Runs;
@@ -29,9 +30,9 @@ abstract class Accesses implements Window {
     /** The calls that have no request and no result to wait for. */
     private static final Set<String> UNAWAITED = Set.of("put", "get", "accumulate");
 
-    Accesses(Communicator comm, Target[] targets, boolean served) {
+    Accesses(Communicator comm, Target[] targets, boolean served, @Nullable RemoteWindow remote) {
         check = new Checks(comm.rank(), targets);
-        origin = new Origin(comm.membership().context());
+        origin = new Origin(comm.membership().context(), remote);
         epochs = new Epochs(comm, check, targets, origin, served);
     }
 

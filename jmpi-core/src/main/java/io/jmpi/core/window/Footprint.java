@@ -63,11 +63,11 @@ final class Footprint {
         return runs == null ? bytes - done : Math.min(bytes - done, runs.length());
     }
 
-    private long runStart() {
+    long runStart() {
         return start + (runs == null ? done : runs.displacement());
     }
 
-    private void advance(long length) {
+    void advance(long length) {
         done += length;
         if (runs != null) {
             runs.advance(length);

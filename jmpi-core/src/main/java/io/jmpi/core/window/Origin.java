@@ -6,6 +6,7 @@ import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.operation.RemoteWindow;
 import io.jmpi.core.operation.ServiceCall;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
@@ -17,14 +18,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns checked accesses into {@link Order}s, carries them out or sends them, and completes them. The monitor guards the
- * order, and keeps replies expected in the order of their requests.
+ * Turns checked accesses into {@link Order}s, carries them out or sends them, or else leaves them to RDMA, and completes them.
+ * The monitor guards the order, and keeps replies expected in the order of their requests.
  */
 final class Origin {
     private static final String REFUSAL =
             "an access lay outside the memory that the target has attached, or that memory has been freed";
 
     private final Context context;
+    private final @Nullable RemoteWindow remote;
 
     private final Order order = new Order();
     private final Batches batches = new Batches();
@@ -43,7 +45,8 @@ final class Origin {
         BY_FENCE
     }
 
-    Origin(Context context) {
+    Origin(Context context, @Nullable RemoteWindow remote) {
+        this.remote = remote;
         this.context = context;
     }
 
@@ -71,11 +74,19 @@ final class Origin {
         // Inside a host a helper has no core of its own, so it gains nothing by starting before the target's fence.
         boolean patient =
                 urgency == Urgency.BY_FENCE && target.isNear && (result == null || !Buffers.isConfined(result.base()));
-        boolean isShort = result == null && footprint.bytes() <= Order.MOST_DATA;
+        BufView<?> buffer = data != null ? data : result;
+        long leastRemote = buffer == null ? Long.MAX_VALUE : leastRemoteRun(kind, buffer, target, footprint);
+        boolean isShort = result == null && footprint.bytes() <= Order.MOST_DATA && footprint.bytes() < leastRemote;
         ServiceCall call = target.part == null && !isShort ? newCall(name, target.rank) : null;
         try {
             for (long done = 0, bytes; done < footprint.bytes(); done += bytes) {
-                BufView<?> buffer = data != null ? data : result;
+                bytes = footprint.runLength();
+                if (call != null
+                        && buffer != null
+                        && bytes >= leastRemote
+                        && startRemote(call, kind, buffer, done, target, footprint)) {
+                    continue;
+                }
                 if (call != null && kind <= Order.GET && buffer != null && isLong(footprint, buffer)) {
                     bytes = sendLong(call, kind, buffer, done, target, footprint, patient);
                     continue;
@@ -110,6 +121,41 @@ final class Origin {
             }
         }
         return call;
+    }
+
+    /**
+     * The shortest run of the access that goes by RDMA. Short puts share a message with the call that completes them, and
+     * the short runs of a datatype share an order. Where the target's processor serves RDMA too, orders are as good up to their limit.
+     */
+    private long leastRemoteRun(int kind, BufView<?> buffer, Target target, Footprint footprint) {
+        if (remote == null
+                || kind > Order.GET
+                || target.shareId == RemoteWindow.NOT_SHARED
+                || Buffers.isConfined(buffer.base())) {
+            return Long.MAX_VALUE;
+        } else if (!remote.isDevice()) {
+            return Order.MOST_DATA + 1;
+        }
+        return kind == Order.GET && footprint.runLength() == footprint.bytes() ? 1 : Batches.LONGEST_ORDER;
+    }
+
+    /** Moves the next run by RDMA, or returns false. A put is in the target's memory when the call ends, and so needs no flush. */
+    private boolean startRemote(
+            ServiceCall call, int kind, BufView<?> buffer, long done, Target target, Footprint footprint) {
+        long bytes = footprint.runLength();
+        boolean started = remote != null
+                && remote.tryAccess(
+                        call,
+                        target.shareId,
+                        kind == Order.PUT,
+                        buffer.base(),
+                        buffer.offset() + done,
+                        footprint.runStart(),
+                        bytes);
+        if (started) {
+            footprint.advance(bytes);
+        }
+        return started;
     }
 
     private static @Nullable Object baseOf(@Nullable BufView<?> view) {

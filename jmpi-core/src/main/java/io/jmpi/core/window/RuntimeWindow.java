@@ -10,6 +10,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Closing;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.OperationRequest;
+import io.jmpi.core.operation.RemoteWindow;
 import io.jmpi.core.operation.Service;
 import io.jmpi.core.window.Target.Access;
 import io.jmpi.spi.BufView;
@@ -30,12 +31,14 @@ final class RuntimeWindow extends Accesses {
     private final Part own;
     private final @Nullable OperationRequest service;
     private final @Nullable Arena arena;
+    private final @Nullable RemoteWindow remote;
     private final Map<String, String> info = new ConcurrentHashMap<>();
     private volatile String label = "";
 
-    /** It owns the communicator and the arena. It is {@code served} if some rank reaches another only by messages. */
-    RuntimeWindow(Kind kind, Communicator comm, Target[] targets, boolean served, @Nullable Arena arena) {
-        super(comm, targets, served);
+    /** It owns the communicator, the arena and its use of RDMA. It is {@code served} if some rank reaches another only by messages. */
+    RuntimeWindow(Kind kind, Communicator comm, Target[] targets, boolean served, @Nullable Arena arena, @Nullable RemoteWindow remote) {
+        super(comm, targets, served, remote);
+        this.remote = remote;
         this.kind = kind;
         this.comm = comm;
         this.arena = arena;
@@ -305,12 +308,18 @@ final class RuntimeWindow extends Accesses {
             service.cancel();
             Closing.await(comm.membership().context(), "the window", service.operation());
         }
+        if (remote != null) {
+            remote.recall();
+        }
         release();
     }
 
     private void release() {
         if (service != null) {
             service.cancel();
+        }
+        if (remote != null) {
+            remote.close();
         }
         comm.close();
         if (arena != null && comm.membership().context().home.holdings.remove(arena)) {

@@ -17,5 +17,8 @@ final class Tags {
     /** Orders that the target carries out in its fence. */
     static final int BATCH = ORDER + 6;
 
+    /** Never sent: see {@link io.jmpi.core.operation.RemoteWindow#over}. */
+    static final int UNUSED = ORDER + 7;
+
     private Tags() {}
 }

@@ -1,5 +1,6 @@
 package io.jmpi.core.window;
 
+import io.jmpi.core.operation.RemoteWindow;
 import io.jmpi.core.operation.ServiceCall;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -29,7 +30,7 @@ final class Target {
     /** The size of its part, or the greatest long if the window is dynamic. */
     final long bytes;
 
-    /** Null if it is reached by messages. */
+    /** Null if it is reached by messages or RDMA. */
     final @Nullable Part part;
 
     /** The part's memory, if jmpi has allocated it. */
@@ -41,6 +42,9 @@ final class Target {
 
     /** Whether it is on this host. */
     boolean isNear;
+
+    /** How RDMA names its part, if it can reach that. */
+    long shareId = RemoteWindow.NOT_SHARED;
 
     /** Changed by {@link Epochs}. An access that races with a change of its own epoch is the program's fault. */
     Access access = Access.NONE;

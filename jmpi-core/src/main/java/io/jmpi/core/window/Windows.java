@@ -7,6 +7,7 @@ import io.jmpi.Window;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
+import io.jmpi.core.operation.RemoteWindow;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.shm.Sleepers;
 import io.jmpi.spi.BufView;
@@ -15,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes windows over one communicator. Each gets a private copy of it. */
@@ -50,7 +52,7 @@ public record Windows(Communicator comm) implements WindowFactory {
             control = new Control(Arena.ofAuto().allocate(Control.BYTES, ALIGNMENT), sleepers(comm.rank()), null);
         }
         targets[comm.rank()] = targets[comm.rank()].inReach(new Part(control, region), null);
-        return new RuntimeWindow(kind, own, targets, comm.size() > 1, null);
+        return new RuntimeWindow(kind, own, targets, comm.size() > 1, null, null);
     }
 
     @Override
@@ -62,7 +64,8 @@ public record Windows(Communicator comm) implements WindowFactory {
         }
         Communicator own = checkAndSplit(name, bytes, unit);
         Target[] targets = gather(own, bytes, unit);
-        Arena arena = Arena.ofShared();
+        RemoteWindow remote = shared ? null : RemoteWindow.over(own.membership().context(), Tags.UNUSED);
+        Arena arena = remote == null ? Arena.ofShared() : remote.arena();
         try {
             int[] neighbours = shared ? everyone(name) : neighbours();
             String problem = map(own, neighbours, shared, arena, targets);
@@ -76,13 +79,30 @@ public record Windows(Communicator comm) implements WindowFactory {
                 throw checks().error(ErrorClass.NO_MEM, name, -1, problem);
             }
             Window.Kind kind = shared ? Window.Kind.SHARED : Window.Kind.ALLOCATED;
-            Window window = new RuntimeWindow(kind, own, targets, neighbours.length < comm.size(), arena);
+            boolean served = neighbours.length < comm.size();
+            if (served) {
+                share(own, remote, targets);
+            }
+            Window window = new RuntimeWindow(kind, own, targets, served, arena, remote);
             own.membership().context().home.holdings.add(arena);
             return window;
         } catch (MpiException e) {
+            if (remote != null) {
+                remote.abandon();
+            }
             arena.close();
             own.close();
             throw e;
+        }
+    }
+
+    /** Each rank offers its part to RDMA if it can, and learns which others have. */
+    private static void share(Communicator own, @Nullable RemoteWindow remote, Target[] targets) {
+        MemorySegment part = Objects.requireNonNull(targets[own.rank()].memory);
+        long[] ids = new long[own.size()];
+        own.allgather(Buf.of(new long[] {remote == null ? RemoteWindow.NOT_SHARED : remote.share(part)}), Buf.of(ids));
+        for (Target target : targets) {
+            target.shareId = ids[target.rank];
         }
     }
 

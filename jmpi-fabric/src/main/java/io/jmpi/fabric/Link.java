@@ -1,0 +1,360 @@
+package io.jmpi.fabric;
+
+import io.jmpi.core.transport.RemoteMemory;
+import io.jmpi.core.transport.RemoteMemory.Access;
+import io.jmpi.fabric.RmaWire.Registration;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out this rank's puts and gets on one share of one peer. It asks for the key at the first. An access is cut into
+ * <em>transfers</em>, each one read or write, which are dealt with in the order of their posting.
+ *
+ * <p>verbs ignores the request to complete a write on delivery, and on iWARP completes it once it has left. So on a device
+ * a put ends only after a later read, which cannot pass it. One read <em>confirms</em> all puts before it.
+ */
+final class Link implements RemoteMemory.Link {
+    private static final int MOST_TRANSFERS = 16;
+
+    /** Providers that claim no limit still count in an int here and there. */
+    private static final long LARGEST_DEVICE_BYTES = 1 << 30;
+
+    /** On a socket, packets wait behind what has been posted. */
+    private static final long LARGEST_SOCKET_BYTES = 512 << 10;
+
+    /** Whether {@link Links} has it on its list. */
+    boolean active;
+
+    private final Links links;
+    private final OneSidedWire wire;
+    private final Staging staging;
+    private final Peer peer;
+    private final long shareId;
+    private final boolean device;
+    private final long largestBytes;
+
+    /** The accesses that have not ended, oldest first. */
+    private final ArrayDeque<Job> jobs = new ArrayDeque<>();
+
+    // Those of them that need more transfers, and the puts that need only to be confirmed.
+    private final ArrayDeque<Job> unposted = new ArrayDeque<>();
+    private final ArrayDeque<Job> written = new ArrayDeque<>();
+
+    private final ArrayDeque<Transfer> transfers = new ArrayDeque<>();
+
+    /** One that the wire has refused for now. */
+    private @Nullable Transfer prepared;
+
+    private boolean confirming;
+    private int largeBuffers;
+
+    private boolean asked;
+    private boolean granted;
+    private long remoteAddress;
+    private long key;
+
+    /** Whether it posts nothing more, because it was recalled or closed or its peer has gone. */
+    private boolean cut;
+
+    private boolean owesReturn;
+    private boolean closed;
+
+    Link(Links links, Peer peer, long shareId) {
+        this.links = links;
+        this.peer = peer;
+        this.shareId = shareId;
+        wire = links.wire;
+        staging = links.staging;
+        device = wire.isDevice();
+        largestBytes = Math.min(device ? LARGEST_DEVICE_BYTES : LARGEST_SOCKET_BYTES, wire.largestReadBytes());
+    }
+
+    @Override
+    public boolean start(Access access) {
+        if (cut || links.stopped || !peer.takesFrames()) {
+            return false;
+        }
+        Registration local = null;
+        boolean direct = access.address() != 0;
+        if (direct && (device || wire.registersLocalBuffers())) {
+            local = links.registry.borrow(access.address(), access.bytes(), Registry.OWN_USE);
+            direct = local != null;
+        }
+        Staging.Pool pool = direct
+                ? staging.bare
+                : access.bytes() <= Staging.SMALL_BYTES ? staging.small : access.put() ? staging.outgoing : staging.landing;
+        Job job = new Job(access, pool, local);
+        if (!pool.isStocked() || (device && access.put() && !staging.small.isStocked())) {
+            job.returnLoan();
+            return false;
+        }
+        jobs.addLast(job);
+        unposted.addLast(job);
+        if (!asked) {
+            asked = true;
+            links.signals.send(peer, Signals.OPEN, shareId);
+        }
+        post();
+        links.activate(this);
+        return true;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        cut = true;
+        if (active) {
+            links.activate(this);
+        } else {
+            links.remove(peer, shareId);
+        }
+    }
+
+    void onGrant(long address, long newKey) {
+        granted = true;
+        remoteAddress = address;
+        key = newKey;
+    }
+
+    void onRecall() {
+        cut = true;
+        owesReturn = true;
+        links.activate(this);
+    }
+
+    boolean hasWork() {
+        return !jobs.isEmpty() || !transfers.isEmpty() || owesReturn;
+    }
+
+    /** Returns how many things it did. */
+    int advance() {
+        int work = 0;
+        boolean gone = peer.left || peer.retired;
+        cut |= gone;
+        for (Transfer first; !links.stopped && (first = transfers.peekFirst()) != null; work++) {
+            // A transfer on the program's own memory must end first. Its rank fails if the peer is lost.
+            if (first.buffer.busy && !(gone && first.buffer.capacity > 0)) {
+                break;
+            }
+            finish(transfers.removeFirst());
+        }
+        work += post();
+        if (cut && transfers.isEmpty() && !links.stopped) {
+            work += cutOff();
+        }
+        return work;
+    }
+
+    private void finish(Transfer transfer) {
+        Job job = transfer.job;
+        Staging.Buffer buffer = transfer.buffer;
+        boolean arrived = !buffer.busy && buffer.error == 0;
+        if (buffer.error != 0) {
+            links.peers.loseConnection(peer, wire.describe(buffer.error, transfer.call()));
+        }
+        try {
+            if (arrived && transfer.confirms == 0) {
+                job.onArrived(transfer);
+            }
+        } finally {
+            release(transfer);
+        }
+        if (arrived && transfer.confirms > 0) {
+            confirming = false;
+            for (int i = 0; i < transfer.confirms; i++) {
+                written.removeFirst().end(true);
+            }
+        } else if (arrived && transfer.last && job.arrived == job.length) {
+            onAllArrived(job);
+        }
+    }
+
+    private void onAllArrived(Job job) {
+        if (device && job.access.put() && job.length > 0) {
+            written.addLast(job);
+        } else {
+            job.end(true);
+        }
+    }
+
+    private void release(Transfer transfer) {
+        largeBuffers -= transfer.buffer.capacity == Staging.LARGE_BYTES ? 1 : 0;
+        transfer.buffer.release();
+    }
+
+    private int post() {
+        int posted = 0;
+        while (granted && !cut && !links.stopped && peer.takesFrames() && peer.address != Wire.NO_ADDRESS) {
+            Transfer next = prepared != null ? prepared : prepare();
+            prepared = next;
+            if (next == null || !transmit(next)) {
+                break;
+            }
+            prepared = null;
+            transfers.addLast(next);
+            posted++;
+        }
+        return posted;
+    }
+
+    private @Nullable Transfer prepare() {
+        if (!confirming && !written.isEmpty()) {
+            Staging.Buffer buffer = take(staging.small);
+            if (buffer != null) {
+                confirming = true;
+                return new Transfer(written.getLast(), buffer, written.getLast().length - 1, 1, false, written.size());
+            }
+        }
+        Job job = unposted.peekFirst();
+        if (job == null || transfers.size() >= MOST_TRANSFERS) {
+            return null;
+        }
+        boolean large = job.pool.bufferBytes == Staging.LARGE_BYTES;
+        Staging.Buffer buffer = large && largeBuffers == Staging.LARGE_PER_PEER ? null : take(job.pool);
+        if (buffer == null) {
+            return null;
+        }
+        largeBuffers += large ? 1 : 0;
+        long bytes = Math.min(job.length - job.taken, largestBytes);
+        Transfer transfer = job.takeNext(buffer, buffer.capacity == 0 ? bytes : Math.min(bytes, buffer.capacity));
+        if (job.taken == job.length) {
+            unposted.removeFirst();
+        }
+        return transfer;
+    }
+
+    private Staging.@Nullable Buffer take(Staging.Pool pool) {
+        if (!pool.isStocked()) {
+            links.peers.lose(peer, "transfers with lost peers hold this rank's staging buffers, and it gets no more");
+        }
+        return pool.take();
+    }
+
+    /** A transfer with no bytes only marks the end of an access whose buffer has failed. */
+    private boolean transmit(Transfer transfer) {
+        if (transfer.bytes == 0) {
+            return true;
+        }
+        Job job = transfer.job;
+        Staging.Buffer buffer = transfer.buffer;
+        boolean staged = buffer.capacity > 0;
+        long address = staged ? buffer.address : job.access.address() + transfer.at;
+        Registration local = staged ? buffer.registration : job.local;
+        long remote = remoteAddress + job.access.position() + transfer.at;
+        long result = transfer.writes()
+                ? wire.write(buffer, address, transfer.bytes, local, peer.address, remote, key)
+                : wire.read(buffer, address, transfer.bytes, local, peer.address, remote, key);
+        if (result == 0) {
+            buffer.onPosted();
+        } else if (result != Wire.AGAIN) {
+            links.peers.loseConnection(peer, wire.describe(result, transfer.call()));
+        }
+        return result == 0;
+    }
+
+    /** Once nothing is in flight. */
+    private int cutOff() {
+        if (prepared != null) {
+            release(prepared);
+            prepared = null;
+        }
+        unposted.clear();
+        written.clear();
+        int count = jobs.size();
+        while (!jobs.isEmpty()) {
+            jobs.getFirst().end(false);
+        }
+        if (owesReturn) {
+            owesReturn = false;
+            links.signals.send(peer, Signals.RETURNED, shareId);
+        }
+        if (closed) {
+            links.remove(peer, shareId);
+        }
+        return count;
+    }
+
+    /**
+     * @param at where it starts in the access
+     * @param confirms how many puts end with it, if it is such a read
+     */
+    private record Transfer(Job job, Staging.Buffer buffer, long at, long bytes, boolean last, int confirms) {
+        boolean writes() {
+            return confirms == 0 && job.access.put();
+        }
+
+        String call() {
+            return writes() ? "fi_writemsg" : "fi_read";
+        }
+    }
+
+    /** One access, and how far it has got. */
+    private final class Job {
+        private final Access access;
+        private final Staging.Pool pool;
+        private final @Nullable Registration local;
+
+        /** That of the access, unless a put's buffer has failed. */
+        private long length;
+
+        private long taken;
+        private long arrived;
+        private @Nullable IllegalStateException badBuffer;
+
+        Job(Access access, Staging.Pool pool, @Nullable Registration local) {
+            this.access = access;
+            this.pool = pool;
+            this.local = local;
+            length = access.bytes();
+        }
+
+        Transfer takeNext(Staging.Buffer buffer, long bytes) {
+            long at = taken;
+            try {
+                if (access.put() && buffer.capacity > 0) {
+                    buffer.fill(access.base(), access.offset() + at, bytes);
+                }
+                taken += bytes;
+            } catch (IllegalStateException e) {
+                badBuffer = e;
+                length = at;
+            }
+            return new Transfer(this, buffer, at, taken - at, taken == length, 0);
+        }
+
+        void onArrived(Transfer transfer) {
+            arrived += transfer.bytes;
+            if (access.put()) {
+                links.bytesPut += transfer.bytes;
+                return;
+            }
+            links.bytesGot += transfer.bytes;
+            try {
+                if (transfer.buffer.capacity > 0 && badBuffer == null) {
+                    transfer.buffer.region.copyTo(0, access.base(), access.offset() + transfer.at, transfer.bytes);
+                    staging.bytesCopied += transfer.bytes;
+                }
+            } catch (IllegalStateException e) {
+                badBuffer = e;
+            }
+        }
+
+        void returnLoan() {
+            if (local != null) {
+                local.close();
+            }
+        }
+
+        void end(boolean whole) {
+            jobs.remove(this);
+            returnLoan();
+            if (!whole) {
+                access.outcome().onCutOff();
+            } else if (badBuffer != null) {
+                access.outcome().onBadBuffer(badBuffer);
+            } else {
+                access.outcome().onDone();
+            }
+        }
+    }
+}
