@@ -11,6 +11,7 @@ import io.jmpi.Mpi;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
 import io.jmpi.Window;
+import io.jmpi.tests.rdma.RdmaTest;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Requires;
@@ -38,6 +39,12 @@ class WindowsTest {
                 .assertSuccess()
                 .stdout();
         assertEquals(TESTS.names(), output.lines().toList());
+    }
+
+    @Test
+    void holdsOnThePathsOfADevice() {
+        Job job = Job.of(Suite.class, 4).transport(Transport.TCP_LIBFABRIC2).jvmOptions(RdmaTest.AS_DEVICE);
+        assertEquals(TESTS.names(), job.run().assertSuccess().stdout().lines().toList());
     }
 
     /** Ranks that do not see each other's shared memory count as being on different hosts. */
