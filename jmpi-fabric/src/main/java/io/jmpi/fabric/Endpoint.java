@@ -251,6 +251,7 @@ final class Endpoint implements OneSidedWire {
     @Override
     public void addCounters(Map<String, Long> counters) {
         counters.put("fabric.provider." + Offer.coreOf(domain.provider), 1L);
+        counters.put("fabric.device." + domain.offer.device(), 1L);
         counters.put("fabric.registrations", registrations);
         counters.put("fabric.bytes.registered", bytesRegistered);
     }

@@ -45,7 +45,7 @@ final class FabricTransport implements Transport {
     private final int pieceBytes;
     private final long eagerLimit;
     private final boolean coalesce;
-    private @Nullable String whyNotVerbs;
+    private @Nullable String whyNotRdma;
     private @Nullable FrameSink sink;
     private final long timeoutSeconds;
     private @Nullable Pulse pulse;
@@ -101,8 +101,8 @@ final class FabricTransport implements Transport {
     }
 
     /** Says on attaching that this rank has fallen back to TCP, unless a lower one does. */
-    void explainFallBack(@Nullable String whyNotVerbs) {
-        this.whyNotVerbs = whyNotVerbs;
+    void explainFallBack(@Nullable String whyNotRdma) {
+        this.whyNotRdma = whyNotRdma;
     }
 
     /** For a bridge, whose numbers grow. */
@@ -113,9 +113,9 @@ final class FabricTransport implements Transport {
     @Override
     public void attach(FrameSink sink) {
         this.sink = sink;
-        if (whyNotVerbs != null) {
+        if (whyNotRdma != null) {
             directory.announceFallBack("jmpi: using TCP although " + RdmaHost.name() + " has an RDMA device. "
-                    + whyNotVerbs + " To choose TCP without this notice, set " + FabricSettings.PROVIDER.variable()
+                    + whyNotRdma + " To choose TCP without this notice, set " + FabricSettings.PROVIDER.variable()
                     + "=none.");
         }
     }
