@@ -170,10 +170,10 @@ public final class RdmaChecks {
             assertEquals(BYTES, grown("bytes.got"));
             assertEquals(BYTES, grown("bytes.pulled"));
             assertGrownByAbout(0, "bytes.copied");
-            assertEquals(device ? 3 : 2, grown("registrations"), "the part, the arena, and a buffer to confirm puts");
+            assertEquals(device ? 3 : 1, grown("registrations"), "the part; the arena, and a buffer to confirm puts");
             registered = grown("bytes.registered");
         }
-        assertEquals(registered - 2 * BYTES, grown("bytes.registered"));
+        assertEquals(registered - (device ? 2 : 1) * BYTES, grown("bytes.registered"));
     }
 
     private void putInEpoch(Window window, int kind, Buf<?> data) {

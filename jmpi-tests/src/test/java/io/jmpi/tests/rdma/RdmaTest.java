@@ -24,7 +24,7 @@ public class RdmaTest {
 
     @ParameterizedTest
     @CsvSource({
-        "TCP,device,true",
+        "TCP,device,false",
         "TCP_LIBFABRIC2,device,true",
         "TCP,sockets,true",
         "TCP_LIBFABRIC2,sockets,false",
