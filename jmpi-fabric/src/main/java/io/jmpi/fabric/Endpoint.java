@@ -25,6 +25,9 @@ final class Endpoint implements OneSidedWire {
     /** Tests set {@code io.jmpi.fabric.device=true}, so that a provider on sockets takes the paths of verbs. */
     private static final boolean FORCED_DEVICE = Boolean.getBoolean("io.jmpi.fabric.device");
 
+    /** The providers that honour {@code FI_DELIVERY_COMPLETE}. verbs takes the flag, and ignores it. */
+    private static final List<String> DELIVERING = List.of("tcp", "sockets", "efa", "cxi", "psm3");
+
     private static final long CONTEXT_BYTES = fi_context2.sizeof();
 
     /** Later versions add to the error entry. */
@@ -76,6 +79,11 @@ final class Endpoint implements OneSidedWire {
     @Override
     public boolean isDevice() {
         return FORCED_DEVICE || !Offer.runsOnSockets(domain.provider);
+    }
+
+    @Override
+    public boolean completesOnDelivery() {
+        return !FORCED_DEVICE && DELIVERING.contains(Offer.coreOf(domain.provider));
     }
 
     /** A provider that moves data in software may look at a key only as a transfer begins. */

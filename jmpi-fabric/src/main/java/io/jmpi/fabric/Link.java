@@ -4,14 +4,16 @@ import io.jmpi.core.transport.RemoteMemory;
 import io.jmpi.core.transport.RemoteMemory.Access;
 import io.jmpi.fabric.RmaWire.Registration;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out this rank's puts and gets on one share of one peer. It asks for the key at the first. An access is cut into
  * <em>transfers</em>, each one read or write, which are dealt with in the order of their posting.
  *
- * <p>verbs ignores the request to complete a write on delivery, and on iWARP completes it once it has left. So on a device
- * a put ends only after a later read, which cannot pass it. One read <em>confirms</em> all puts before it.
+ * <p>Where a write may complete before it has landed, a read of its last byte <em>confirms</em> it. That read cannot pass the
+ * write, and fails if the connection breaks. A provider replaces a broken connection in silence, though, so the two must be
+ * posted with no poll between them. If the wire takes only the write, both are posted again.
  */
 final class Link implements RemoteMemory.Link {
     private static final int MOST_TRANSFERS = 16;
@@ -31,21 +33,20 @@ final class Link implements RemoteMemory.Link {
     private final Peer peer;
     private final long shareId;
     private final boolean device;
+    private final boolean confirms;
     private final long largestBytes;
 
     /** The accesses that have not ended, oldest first. */
     private final ArrayDeque<Job> jobs = new ArrayDeque<>();
 
-    // Those of them that need more transfers, and the puts that need only to be confirmed.
+    /** Those of them that need more transfers. */
     private final ArrayDeque<Job> unposted = new ArrayDeque<>();
-    private final ArrayDeque<Job> written = new ArrayDeque<>();
 
     private final ArrayDeque<Transfer> transfers = new ArrayDeque<>();
 
-    /** One that the wire has refused for now. */
+    /** One that the wire has refused for now, in whole or in part. */
     private @Nullable Transfer prepared;
 
-    private boolean confirming;
     private int largeBuffers;
 
     private boolean asked;
@@ -66,6 +67,7 @@ final class Link implements RemoteMemory.Link {
         wire = links.wire;
         staging = links.staging;
         device = wire.isDevice();
+        confirms = !wire.completesOnDelivery();
         largestBytes = Math.min(device ? LARGEST_DEVICE_BYTES : LARGEST_SOCKET_BYTES, wire.largestReadBytes());
     }
 
@@ -84,7 +86,7 @@ final class Link implements RemoteMemory.Link {
                 ? staging.bare
                 : access.bytes() <= Staging.SMALL_BYTES ? staging.small : access.put() ? staging.outgoing : staging.landing;
         Job job = new Job(access, pool, local);
-        if (!pool.isStocked() || (device && access.put() && !staging.small.isStocked())) {
+        if (!pool.isStocked() || (confirms && access.put() && staging.scratch() == null)) {
             job.returnLoan();
             return false;
         }
@@ -132,54 +134,55 @@ final class Link implements RemoteMemory.Link {
         boolean gone = peer.left || peer.retired;
         cut |= gone;
         for (Transfer first; !links.stopped && (first = transfers.peekFirst()) != null; work++) {
-            // A transfer on the program's own memory must end first. Its rank fails if the peer is lost.
-            if (first.buffer.busy && !(gone && first.buffer.capacity > 0)) {
+            if (isAwaited(first, gone)) {
                 break;
             }
             finish(transfers.removeFirst());
         }
         work += post();
-        if (cut && transfers.isEmpty() && !links.stopped) {
+        if (cut && transfers.isEmpty() && (prepared == null || !isAwaited(prepared, gone)) && !links.stopped) {
             work += cutOff();
         }
         return work;
     }
 
+    /** A transfer on the program's own memory must end even if the peer has gone. Its rank fails if that is lost. */
+    private static boolean isAwaited(Transfer transfer, boolean gone) {
+        return gone ? transfer.buffer.busy && transfer.buffer.capacity == 0 : transfer.isBusy();
+    }
+
     private void finish(Transfer transfer) {
         Job job = transfer.job;
-        Staging.Buffer buffer = transfer.buffer;
-        boolean arrived = !buffer.busy && buffer.error == 0;
-        if (buffer.error != 0) {
-            links.peers.loseConnection(peer, wire.describe(buffer.error, transfer.call()));
-        }
+        boolean arrived = !transfer.isBusy() && !reportError(transfer);
         try {
-            if (arrived && transfer.confirms == 0) {
+            if (arrived) {
                 job.onArrived(transfer);
             }
         } finally {
             release(transfer);
         }
-        if (arrived && transfer.confirms > 0) {
-            confirming = false;
-            for (int i = 0; i < transfer.confirms; i++) {
-                written.removeFirst().end(true);
-            }
-        } else if (arrived && transfer.last && job.arrived == job.length) {
-            onAllArrived(job);
+        if (arrived && transfer.last && job.arrived == job.length) {
+            job.end(true);
         }
     }
 
-    private void onAllArrived(Job job) {
-        if (device && job.access.put() && job.length > 0) {
-            written.addLast(job);
-        } else {
-            job.end(true);
+    /** Loses the peer if the transfer has failed, and tells whether it has. */
+    private boolean reportError(Transfer transfer) {
+        int error = transfer.buffer.error != 0 || transfer.confirmation == null
+                ? transfer.buffer.error
+                : transfer.confirmation.error;
+        if (error != 0) {
+            links.peers.loseConnection(peer, wire.describe(error, transfer.job.call()));
         }
+        return error != 0;
     }
 
     private void release(Transfer transfer) {
         largeBuffers -= transfer.buffer.capacity == Staging.LARGE_BYTES ? 1 : 0;
         transfer.buffer.release();
+        if (transfer.confirmation != null) {
+            transfer.confirmation.release();
+        }
     }
 
     private int post() {
@@ -198,13 +201,6 @@ final class Link implements RemoteMemory.Link {
     }
 
     private @Nullable Transfer prepare() {
-        if (!confirming && !written.isEmpty()) {
-            Staging.Buffer buffer = take(staging.small);
-            if (buffer != null) {
-                confirming = true;
-                return new Transfer(written.getLast(), buffer, written.getLast().length - 1, 1, false, written.size());
-            }
-        }
         Job job = unposted.peekFirst();
         if (job == null || transfers.size() >= MOST_TRANSFERS) {
             return null;
@@ -214,9 +210,16 @@ final class Link implements RemoteMemory.Link {
         if (buffer == null) {
             return null;
         }
+        boolean confirmed = confirms && job.access.put();
+        Staging.Buffer confirmation = confirmed ? take(staging.confirming) : null;
+        if (confirmed && confirmation == null) {
+            buffer.release();
+            return null;
+        }
         largeBuffers += large ? 1 : 0;
-        long bytes = Math.min(job.length - job.taken, largestBytes);
-        Transfer transfer = job.takeNext(buffer, buffer.capacity == 0 ? bytes : Math.min(bytes, buffer.capacity));
+        long at = job.taken;
+        job.takeNext(buffer, Math.min(largestBytes, buffer.capacity == 0 ? Long.MAX_VALUE : buffer.capacity));
+        Transfer transfer = new Transfer(job, buffer, confirmation, at, job.taken - at, job.taken == job.length);
         if (job.taken == job.length) {
             unposted.removeFirst();
         }
@@ -234,6 +237,8 @@ final class Link implements RemoteMemory.Link {
     private boolean transmit(Transfer transfer) {
         if (transfer.bytes == 0) {
             return true;
+        } else if (transfer.isBusy() || reportError(transfer)) {
+            return false; // its write has gone without the confirmation
         }
         Job job = transfer.job;
         Staging.Buffer buffer = transfer.buffer;
@@ -241,13 +246,25 @@ final class Link implements RemoteMemory.Link {
         long address = staged ? buffer.address : job.access.address() + transfer.at;
         Registration local = staged ? buffer.registration : job.local;
         long remote = remoteAddress + job.access.position() + transfer.at;
-        long result = transfer.writes()
+        long result = job.access.put()
                 ? wire.write(buffer, address, transfer.bytes, local, peer.address, remote, key)
                 : wire.read(buffer, address, transfer.bytes, local, peer.address, remote, key);
+        if (!isTaken(buffer, result, job.call())) {
+            return false;
+        } else if (transfer.confirmation == null) {
+            return true;
+        }
+        Staging.Buffer sink = Objects.requireNonNull(staging.scratch());
+        long lastByte = remote + transfer.bytes - 1;
+        result = wire.read(transfer.confirmation, sink.address, 1, sink.registration, peer.address, lastByte, key);
+        return isTaken(transfer.confirmation, result, "fi_read");
+    }
+
+    private boolean isTaken(Staging.Buffer buffer, long result, String call) {
         if (result == 0) {
             buffer.onPosted();
         } else if (result != Wire.AGAIN) {
-            links.peers.loseConnection(peer, wire.describe(result, transfer.call()));
+            links.peers.loseConnection(peer, wire.describe(result, call));
         }
         return result == 0;
     }
@@ -259,7 +276,6 @@ final class Link implements RemoteMemory.Link {
             prepared = null;
         }
         unposted.clear();
-        written.clear();
         int count = jobs.size();
         while (!jobs.isEmpty()) {
             jobs.getFirst().end(false);
@@ -274,17 +290,11 @@ final class Link implements RemoteMemory.Link {
         return count;
     }
 
-    /**
-     * @param at where it starts in the access
-     * @param confirms how many puts end with it, if it is such a read
-     */
-    private record Transfer(Job job, Staging.Buffer buffer, long at, long bytes, boolean last, int confirms) {
-        boolean writes() {
-            return confirms == 0 && job.access.put();
-        }
-
-        String call() {
-            return writes() ? "fi_writemsg" : "fi_read";
+    /** {@code at} is where it starts in the access. */
+    private record Transfer(
+            Job job, Staging.Buffer buffer, Staging.@Nullable Buffer confirmation, long at, long bytes, boolean last) {
+        boolean isBusy() {
+            return buffer.busy || (confirmation != null && confirmation.busy);
         }
     }
 
@@ -308,18 +318,21 @@ final class Link implements RemoteMemory.Link {
             length = access.bytes();
         }
 
-        Transfer takeNext(Staging.Buffer buffer, long bytes) {
-            long at = taken;
+        String call() {
+            return access.put() ? "fi_writemsg" : "fi_read";
+        }
+
+        void takeNext(Staging.Buffer buffer, long mostBytes) {
+            long bytes = Math.min(length - taken, mostBytes);
             try {
                 if (access.put() && buffer.capacity > 0) {
-                    buffer.fill(access.base(), access.offset() + at, bytes);
+                    buffer.fill(access.base(), access.offset() + taken, bytes);
                 }
                 taken += bytes;
             } catch (IllegalStateException e) {
                 badBuffer = e;
-                length = at;
+                length = taken;
             }
-            return new Transfer(this, buffer, at, taken - at, taken == length, 0);
         }
 
         void onArrived(Transfer transfer) {

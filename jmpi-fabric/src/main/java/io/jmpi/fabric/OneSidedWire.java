@@ -15,6 +15,9 @@ interface OneSidedWire extends RmaWire {
     /** Whether a device moves the data, so that registering is dear and arrays are out of reach. */
     boolean isDevice();
 
+    /** Whether the data of a {@link #write} is surely in the peer's memory when that completes. */
+    boolean completesOnDelivery();
+
     /** What {@link Registration#closesAtOnce} says of all its registrations. */
     boolean deregistersAtOnce();
 
@@ -28,7 +31,7 @@ interface OneSidedWire extends RmaWire {
     @Nullable
     Registration register(long address, long bytes, Rights rights);
 
-    /** The counterpart of {@link #read}. It asks to complete only once the data is in place, which verbs cannot promise. */
+    /** The counterpart of {@link #read}. */
     long write(
             Operation operation, long address, long bytes, @Nullable Registration local, long peer, long to, long key);
 }

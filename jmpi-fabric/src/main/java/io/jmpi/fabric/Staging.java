@@ -26,8 +26,8 @@ final class Staging {
     /** How many are made at most in place of those that lost peers hold. */
     private static final int SPARES = 128;
 
-    static final int OPERATIONS = 2 * LARGE_COUNT + 2 * SMALL_COUNT + SPARES;
-    static final long MOST_BYTES = 2L * LARGE_COUNT * LARGE_BYTES + (long) SMALL_COUNT * SMALL_BYTES;
+    static final int OPERATIONS = 2 * LARGE_COUNT + 3 * SMALL_COUNT + 1 + SPARES;
+    static final long MOST_BYTES = 2L * LARGE_COUNT * LARGE_BYTES + (SMALL_COUNT + 1L) * SMALL_BYTES;
 
     /** After a refusal, which the end of another registration may cure. */
     static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -41,17 +41,31 @@ final class Staging {
     /** Operations with no buffer, for memory that is registered itself. */
     final Pool bare = new Pool(0, SMALL_COUNT, Rights.NONE);
 
+    /** The same for the reads that confirm writes. */
+    final Pool confirming = new Pool(0, SMALL_COUNT, Rights.NONE);
+
     /** The bytes that were copied into and out of the buffers. */
     long bytesCopied;
 
     private final OneSidedWire wire;
     private final Clock clock;
+    private final Pool forScratch = new Pool(SMALL_BYTES, 1, Rights.NONE);
+    private @Nullable Buffer scratch;
     private int spares = SPARES;
     private int inFlight;
 
     Staging(OneSidedWire wire, Clock clock) {
         this.wire = wire;
         this.clock = clock;
+    }
+
+    /** Memory that any number of reads may write to, since nobody looks at it. Null if it cannot be had. */
+    @Nullable
+    Buffer scratch() {
+        if (scratch == null) {
+            scratch = forScratch.take();
+        }
+        return scratch;
     }
 
     boolean hasTransfersInFlight() {

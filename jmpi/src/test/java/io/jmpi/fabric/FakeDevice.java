@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FakeDevice implements OneSidedWire, WaitSet {
     private static final int ACCESS_ERROR = 13;
+    private static final int RESET_ERROR = 104;
 
     final Map<Long, Region> regions = new HashMap<>();
     int registrations;
@@ -25,6 +26,7 @@ final class FakeDevice implements OneSidedWire, WaitSet {
     long spareLockedBytes = Long.MAX_VALUE;
     long largestBytes = Long.MAX_VALUE;
     boolean refusesRegistrations;
+    boolean refusesReads;
     boolean deregistersAtOnce = true;
 
     /** Nothing reaches it or leaves it, and nothing says so. */
@@ -36,6 +38,7 @@ final class FakeDevice implements OneSidedWire, WaitSet {
     private final int rank;
     private final ArrayDeque<Operation> receives = new ArrayDeque<>();
     private final ArrayDeque<byte[]> arrived = new ArrayDeque<>();
+    private final List<Operation> openReads = new ArrayList<>();
     private final List<Runnable> completions = new ArrayList<>();
 
     /** What is on its way to each peer. */
@@ -50,6 +53,17 @@ final class FakeDevice implements OneSidedWire, WaitSet {
 
     long bytesRegistered() {
         return regions.values().stream().mapToLong(region -> region.bytes).sum();
+    }
+
+    /** Replaces the connections, as rxm does. What had completed is lost in silence, and the reads fail. */
+    void reset() {
+        for (ArrayDeque<Runnable> queue : connections.values()) {
+            queue.clear();
+        }
+        for (Operation read : openReads) {
+            completions.add(() -> read.onError(RESET_ERROR));
+        }
+        openReads.clear();
     }
 
     private long post(long peer, Runnable effect) {
@@ -91,7 +105,8 @@ final class FakeDevice implements OneSidedWire, WaitSet {
             long from,
             long key) {
         ownMemory(address, bytes, local);
-        return post(peer, () -> {
+        long result = refusesReads ? AGAIN : post(peer, () -> {
+            openReads.remove(operation);
             MemorySegment source = cluster.device((int) peer).admit(from, bytes, key, Rights.READ);
             if (source == null) {
                 completions.add(() -> operation.onError(ACCESS_ERROR));
@@ -100,6 +115,10 @@ final class FakeDevice implements OneSidedWire, WaitSet {
                 completions.add(() -> operation.onComplete(0));
             }
         });
+        if (result == 0) {
+            openReads.add(operation);
+        }
+        return result;
     }
 
     @Override
@@ -186,6 +205,11 @@ final class FakeDevice implements OneSidedWire, WaitSet {
     @Override
     public boolean isDevice() {
         return true;
+    }
+
+    @Override
+    public boolean completesOnDelivery() {
+        return false;
     }
 
     @Override

@@ -147,6 +147,22 @@ class LinkTest {
         assertEquals(Map.of(), cluster.rank(1).losses);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWriteThatIsLostWithItsConnectionNeverPassesForDone(boolean queueFull) {
+        FakeCluster cluster = new FakeCluster(2, 0, false);
+        Part part = new Part(cluster, 1);
+        RemoteMemory.Link link = part.linkFrom(0);
+        cluster.runUntil(whole(cluster, link, true, part)::isOver);
+
+        cluster.device(0).refusesReads = queueFull;
+        Access put = new Access(link, true, cluster.allocateRandom(5000), false, part, 0);
+        cluster.device(0).reset();
+        cluster.device(0).refusesReads = false;
+        cluster.runUntil(put::isOver);
+        assertEquals(queueFull ? End.DONE : End.CUT_OFF, put.end, "it is written again, or else the peer is lost");
+    }
+
     @Test
     void anOriginThatWasGivenUpCanWriteNoMore() {
         FakeCluster cluster = new FakeCluster(3, 0, true);
