@@ -147,12 +147,11 @@ final class Endpoint implements OneSidedWire {
 
     @Override
     public @Nullable Registration register(long address, long bytes, Rights rights) {
-        long access =
-                switch (rights) {
-                    case NONE -> C.FI_READ() | C.FI_WRITE();
-                    case READ -> C.FI_READ() | C.FI_WRITE() | C.FI_REMOTE_READ();
-                    case READ_AND_WRITE -> C.FI_READ() | C.FI_WRITE() | C.FI_REMOTE_READ() | C.FI_REMOTE_WRITE();
-                };
+        long access = switch (rights) {
+            case NONE -> C.FI_READ() | C.FI_WRITE();
+            case READ -> C.FI_READ() | C.FI_WRITE() | C.FI_REMOTE_READ();
+            case READ_AND_WRITE -> C.FI_READ() | C.FI_WRITE() | C.FI_REMOTE_READ() | C.FI_REMOTE_WRITE();
+        };
         return register(address, bytes, access);
     }
 

@@ -7,15 +7,15 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jmpi.fabric.bindings.C;
 import io.jmpi.fabric.bindings.fi_msg_rma;
-import io.jmpi.fabric.bindings.fi_rma_iov;
-import io.jmpi.fabric.bindings.iovec;
 import io.jmpi.fabric.bindings.fi_ops_av;
 import io.jmpi.fabric.bindings.fi_ops_cq;
 import io.jmpi.fabric.bindings.fi_ops_fabric;
 import io.jmpi.fabric.bindings.fi_ops_mr;
 import io.jmpi.fabric.bindings.fi_ops_rma;
 import io.jmpi.fabric.bindings.fi_ops_tagged;
+import io.jmpi.fabric.bindings.fi_rma_iov;
 import io.jmpi.fabric.bindings.fid_mr;
+import io.jmpi.fabric.bindings.iovec;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -78,7 +78,8 @@ final class ForeignCalls implements ProviderCalls {
     }
 
     @Override
-    public long write(long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags) {
+    public long write(
+            long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment local = iovec.allocate(arena);
             iovec.iov_base(local, ofAddress(buffer));

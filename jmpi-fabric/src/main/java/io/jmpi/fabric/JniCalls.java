@@ -54,7 +54,8 @@ final class JniCalls implements ProviderCalls {
     }
 
     @Override
-    public long write(long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags) {
+    public long write(
+            long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags) {
         return Fabric.write(table, buffer, bytes, descriptor, peer, to, key, context, flags);
     }
 

@@ -84,7 +84,9 @@ final class Link implements RemoteMemory.Link {
         }
         Staging.Pool pool = direct
                 ? staging.bare
-                : access.bytes() <= Staging.SMALL_BYTES ? staging.small : access.put() ? staging.outgoing : staging.landing;
+                : access.bytes() <= Staging.SMALL_BYTES
+                        ? staging.small
+                        : access.put() ? staging.outgoing : staging.landing;
         Job job = new Job(access, pool, local);
         if (!pool.isStocked() || (confirms && access.put() && staging.scratch() == null)) {
             job.returnLoan();

@@ -127,7 +127,9 @@ final class PieceSender {
 
     /** Takes the pieces of retired peers out of their reach. */
     void sweep() {
-        for (Iterator<Map.Entry<Peer, ArrayDeque<Staging.Buffer>>> all = unread.entrySet().iterator(); all.hasNext(); ) {
+        for (Iterator<Map.Entry<Peer, ArrayDeque<Staging.Buffer>>> all =
+                        unread.entrySet().iterator();
+                all.hasNext(); ) {
             Map.Entry<Peer, ArrayDeque<Staging.Buffer>> each = all.next();
             if (each.getKey().retired) {
                 for (Staging.Buffer buffer : each.getValue()) {

@@ -109,7 +109,9 @@ final class Staging {
         }
 
         private boolean grow() {
-            if (usable >= most || unmade + spares == 0 || (refused != null && clock.nanos() - refusedAt < RETRY_NANOS)) {
+            if (usable >= most
+                    || unmade + spares == 0
+                    || (refused != null && clock.nanos() - refusedAt < RETRY_NANOS)) {
                 return false;
             }
             MemorySegment memory = refused;

@@ -105,16 +105,18 @@ final class FakeDevice implements OneSidedWire, WaitSet {
             long from,
             long key) {
         ownMemory(address, bytes, local);
-        long result = refusesReads ? AGAIN : post(peer, () -> {
-            openReads.remove(operation);
-            MemorySegment source = cluster.device((int) peer).admit(from, bytes, key, Rights.READ);
-            if (source == null) {
-                completions.add(() -> operation.onError(ACCESS_ERROR));
-            } else {
-                ownMemory(address, bytes, local).copyFrom(source);
-                completions.add(() -> operation.onComplete(0));
-            }
-        });
+        long result = refusesReads
+                ? AGAIN
+                : post(peer, () -> {
+                    openReads.remove(operation);
+                    MemorySegment source = cluster.device((int) peer).admit(from, bytes, key, Rights.READ);
+                    if (source == null) {
+                        completions.add(() -> operation.onError(ACCESS_ERROR));
+                    } else {
+                        ownMemory(address, bytes, local).copyFrom(source);
+                        completions.add(() -> operation.onComplete(0));
+                    }
+                });
         if (result == 0) {
             openReads.add(operation);
         }

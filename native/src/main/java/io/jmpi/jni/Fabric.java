@@ -21,7 +21,15 @@ public final class Fabric {
             long table, long buffer, long bytes, long descriptor, long peer, long from, long key, long context);
 
     public static native long write(
-            long table, long buffer, long bytes, long descriptor, long peer, long to, long key, long context, long flags);
+            long table,
+            long buffer,
+            long bytes,
+            long descriptor,
+            long peer,
+            long to,
+            long key,
+            long context,
+            long flags);
 
     /** The array holds 32 entries of three words. */
     public static native int readQueue(long table, long[] into, int attempts);

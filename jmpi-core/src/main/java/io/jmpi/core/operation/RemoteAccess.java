@@ -30,7 +30,8 @@ final class RemoteAccess extends Operation implements RemoteMemory.Outcome {
     }
 
     /** Under the lock. Returns false if the link does not take it. It ends only in a later poll. */
-    boolean tryStart(RemoteMemory network, RemoteMemory.Link link, boolean put, long offset, long position, long bytes) {
+    boolean tryStart(
+            RemoteMemory network, RemoteMemory.Link link, boolean put, long offset, long position, long bytes) {
         lease = network.takesAddresses() ? context.home.addresses.lease(base, !network.isDevice()) : null;
         long address = lease == null ? 0 : lease.address(offset);
         context.home.remoteAccesses.add(this);

@@ -36,7 +36,13 @@ final class RuntimeWindow extends Accesses {
     private volatile String label = "";
 
     /** It owns the communicator, the arena and its use of RDMA. It is {@code served} if some rank reaches another only by messages. */
-    RuntimeWindow(Kind kind, Communicator comm, Target[] targets, boolean served, @Nullable Arena arena, @Nullable RemoteWindow remote) {
+    RuntimeWindow(
+            Kind kind,
+            Communicator comm,
+            Target[] targets,
+            boolean served,
+            @Nullable Arena arena,
+            @Nullable RemoteWindow remote) {
         super(comm, targets, served, remote);
         this.remote = remote;
         this.kind = kind;

@@ -157,7 +157,8 @@ public final class RdmaChecks {
                 data.copyFrom(MemorySegment.ofArray(own(round)));
                 putInEpoch(window, round, longs(data));
                 window.sync();
-                assertArrayEquals(pattern(previous, round, LONGS), window.memory().toArray(JAVA_LONG));
+                assertArrayEquals(
+                        pattern(previous, round, LONGS), window.memory().toArray(JAVA_LONG));
                 world.barrier();
             }
             window.lockShared(next);

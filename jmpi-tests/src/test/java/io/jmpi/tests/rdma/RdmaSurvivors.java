@@ -49,8 +49,7 @@ final class RdmaSurvivors {
                     again.lockAll();
                     exchange(rest, again, kept, 99, false);
                     again.unlockAll();
-                    assertEquals(
-                            8L * LONGS * (rest.size() - 1), rest.counters().get("fabric.bytes.put") - put);
+                    assertEquals(8L * LONGS * (rest.size() - 1), rest.counters().get("fabric.bytes.put") - put);
                 }
             }
             IO.println("ok");
