@@ -136,10 +136,10 @@ public final class RdmaChecks {
         if (device) {
             // A short tail goes in a packet if the pipeline has run empty.
             assertTrue(grown("bytes.staged") > rounds * (BYTES - SLACK), "staged " + grown("bytes.staged"));
-            assertTrue(grown("packets.sent") < rounds * BYTES / (32 << 10), grown("packets.sent") + " packets");
+            assertTrue(grown("packets.sent") < rounds * BYTES / (32L << 10), grown("packets.sent") + " packets");
             assertTrue(grown("registrations") <= 8, grown("registrations") + " registrations");
             assertTrue(grown("bytes.registered") <= STAGING_BYTES);
-            assertGrownByAbout(2 * rounds * BYTES, "bytes.copied");
+            assertGrownByAbout(2L * rounds * BYTES, "bytes.copied");
         } else {
             assertEquals(0, grown("bytes.staged"));
         }
