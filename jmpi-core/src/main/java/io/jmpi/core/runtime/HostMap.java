@@ -33,17 +33,18 @@ final class HostMap {
 
     /**
      * After a fence. It fences again, unless the job has one host. If ranks keep {@code apart}, each counts as a host of its own, as a
-     * dead one does.
+     * dead one does. All take the lowest rank's word on whether the network is {@code rdma}, since they must choose the same algorithms.
      */
-    static Hosts read(Bootstrap bootstrap, Host host, boolean apart) {
+    static Hosts read(Bootstrap bootstrap, Host host, boolean apart, boolean rdma) {
         int size = bootstrap.size();
         int[] labels = new int[size];
         boolean crowded = host.isCrowded();
+        boolean overRdma = false;
         BitSet dead = bootstrap.dead();
         if (host.members().cardinality() < size) {
             int first = dead.nextClearBit(0);
             if (bootstrap.rank() == first) {
-                bootstrap.put(TABLE, deflate(gather(bootstrap)));
+                bootstrap.put(TABLE, deflate(gather(bootstrap, rdma)));
             }
             bootstrap.fence();
             ByteBuffer table = ByteBuffer.wrap(inflate(bootstrap.get(first, TABLE)));
@@ -52,15 +53,16 @@ final class HostMap {
                 labels[rank] = label;
             }
             crowded = table.get() != 0;
+            overRdma = table.get() != 0;
         }
         for (int rank = 0; rank < size; rank++) {
             labels[rank] = apart || dead.get(rank) ? rank : labels[rank];
         }
-        return new Hosts(labels, crowded);
+        return new Hosts(labels, crowded, overRdma);
     }
 
-    /** For each rank, its host's lowest rank less that of the rank before, which repeats. Then whether any host is crowded. */
-    private static byte[] gather(Bootstrap bootstrap) {
+    /** For each rank, its host's lowest rank less that of the rank before, which repeats. Then whether any host is crowded, and {@code rdma}. */
+    private static byte[] gather(Bootstrap bootstrap, boolean rdma) {
         int size = bootstrap.size();
         int[] labels = new int[size];
         boolean crowded = false;
@@ -74,11 +76,11 @@ final class HostMap {
             }
             placed.or(members);
         }
-        ByteBuffer table = ByteBuffer.allocate(size * Integer.BYTES + 1);
+        ByteBuffer table = ByteBuffer.allocate(size * Integer.BYTES + 2);
         for (int rank = 0; rank < size; rank++) {
             table.putInt(labels[rank] - (rank == 0 ? 0 : labels[rank - 1]));
         }
-        return table.put((byte) (crowded ? 1 : 0)).array();
+        return table.put((byte) (crowded ? 1 : 0)).put((byte) (rdma ? 1 : 0)).array();
     }
 
     private static byte[] deflate(byte[] bytes) {

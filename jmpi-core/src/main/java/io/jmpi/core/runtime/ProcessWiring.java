@@ -99,7 +99,7 @@ final class ProcessWiring {
             if (!networkOnly && singleCopy.equals("on")) {
                 requireSingleCopy(host); // only now have all ranks admitted their peers
             }
-            Hosts hosts = HostMap.read(bootstrap, host, networkOnly);
+            Hosts hosts = HostMap.read(bootstrap, host, networkOnly, remote != null && remote.usesRdma());
             return new Wiring(rank, size, new ShmTransport(host, settings), local, remote, host, hosts, session);
         } catch (RuntimeException | Error e) {
             if (remote != null) {

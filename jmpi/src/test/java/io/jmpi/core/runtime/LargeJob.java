@@ -1,6 +1,7 @@
 package io.jmpi.core.runtime;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
@@ -109,6 +110,7 @@ public final class LargeJob {
             try {
                 Wiring wiring = ProcessWiring.connect(bootstrap, settings, network::open);
                 assertEquals(byHost.size(), wiring.hosts().count());
+                assertTrue(wiring.hosts().rdma());
                 assertEquals(rank / RANKS_PER_HOST, wiring.hosts().hostOf(rank));
                 sessions[rank] = new Session(bootstrap, settings, wiring, new Polling(wiring.host()), null);
                 sessions[rank].begin();
