@@ -1,24 +1,23 @@
 package io.jmpi.fabric;
 
-import static java.lang.foreign.MemorySegment.NULL;
-
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Suggestions;
-import io.jmpi.fabric.bindings.C;
-import io.jmpi.fabric.bindings.fi_domain_attr;
-import io.jmpi.fabric.bindings.fi_ep_attr;
-import io.jmpi.fabric.bindings.fi_fabric_attr;
 import io.jmpi.fabric.bindings.fi_info;
-import io.jmpi.fabric.bindings.fi_rx_attr;
-import io.jmpi.fabric.bindings.fi_tx_attr;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,156 +25,214 @@ import org.jspecify.annotations.Nullable;
 final class Discovery {
 
     /**
+     * A rank's place in its job.
+     *
+     * @param localRank its place among the ranks of its host
+     * @param connecting the addresses of this host that are known to reach others
+     */
+    record Seat(int ranks, int localRank, boolean oneHost, Set<InetAddress> connecting) {}
+
+    /**
      * A provider on an interface.
      *
      * @param info an {@code fi_info}, which the caller frees
-     * @param whyNotVerbs set, with the cure, if the choice was free and fell on TCP beside an RDMA device
+     * @param alike what the ranks of this host choose from
+     * @param whyNotRdma set, with the cure, if the choice was free and fell on TCP beside an RDMA device
      */
-    record Choice(MemorySegment info, @Nullable String whyNotVerbs) {}
+    record Choice(
+            MemorySegment info,
+            Offer offer,
+            List<Offer> alike,
+            @Nullable String whyNotRdma) {}
+
+    private static final List<String> KNOWN_NAMES =
+            List.of("auto", "verbs", "cxi", "efa", "opx", "psm3", "tcp", "sockets");
+
+    final Adapters adapters = new Adapters(KernelFiles.HOST);
+    final VerbsLimits verbsLimits;
+    final VerbsQueues verbsQueues;
+
+    /** Why each provider that a device calls for was passed over, with the cure. */
+    final List<String> passedOver = new ArrayList<>();
 
     private final Libfabric library;
+    private final Seat seat;
     private final String setting;
     private final String wanted;
     private final InterfaceFilter filter;
-    private final boolean oneHost;
-    private final boolean onlyVerbs;
-    private final Set<InetAddress> connecting;
+    private final boolean onlyRdma;
+    private final Spreading spreading = new Spreading(KernelFiles.HOST, adapters, Spreading::linkOf);
+    private final Deque<Interconnect> untried = new ArrayDeque<>();
 
     /** What the filter refused in the last search. */
     private final Set<String> refused = new LinkedHashSet<>();
 
-    /** {@code connecting} has the addresses of this host that are known to reach others. */
-    Discovery(Libfabric library, Settings settings, boolean oneHost, Set<InetAddress> connecting) {
-        this.connecting = connecting;
-        onlyVerbs = LibfabricUse.of(settings) == LibfabricUse.FOR_RDMA;
+    /** Sets libfabric's variables, so nothing may have asked it for a provider yet. */
+    Discovery(Libfabric library, Settings settings, Seat seat) {
         this.library = library;
-        this.oneHost = oneHost;
+        this.seat = seat;
+        onlyRdma = LibfabricUse.of(settings) == LibfabricUse.FOR_RDMA;
         setting = settings.get(FabricSettings.PROVIDER);
         wanted = setting.toLowerCase(Locale.ROOT);
         filter = settings.get(FabricSettings.INTERFACE);
+        if (isAutomatic() && !seat.oneHost) {
+            untried.addAll(adapters.interconnects());
+        }
+        boolean verbs = isAutomatic() ? adapters.interconnects().contains(Interconnect.VERBS) : Offer.isVerbs(wanted);
+        verbsLimits = VerbsLimits.of(verbs ? adapters.usableBy(Interconnect.VERBS) : List.of());
+        verbsQueues = VerbsQueues.plan(seat.ranks, verbsLimits, System.getenv());
+        ProviderVariables.setBeforeAsking(
+                seat.ranks,
+                settings.get(FabricSettings.CONNECT_TIMEOUT),
+                adapters.interconnects(),
+                verbs ? verbsQueues : null);
     }
 
-    static boolean isOffered(Libfabric library, String name) {
-        MemorySegment list = query(library, name, false);
+    boolean isOffered(String provider) {
+        MemorySegment list = Hints.query(library, provider, false);
         library.freeinfo(list);
         return list.address() != 0;
     }
 
-    boolean isAutomatic() {
+    private boolean isAutomatic() {
         return wanted.equals("auto");
     }
 
+    /** Throws the reason where jmpi's own TCP is to take over. */
     Choice choose() {
         if (!isAutomatic()) {
-            return new Choice(require(wanted.equals("verbs") ? Offer.VERBS : wanted), null);
+            return require(wanted.equals("verbs") ? Offer.VERBS : wanted, null);
         }
-        if (oneHost || RdmaHost.devices().isEmpty()) {
-            return new Choice(require("tcp"), null);
+        while (!untried.isEmpty()) {
+            String provider = untried.removeFirst().provider;
+            Choice choice = find(provider, null);
+            if (choice != null) {
+                return choice;
+            }
+            passedOver.add(whyNot(provider));
         }
-        MemorySegment verbs = find(Offer.VERBS);
-        return verbs.address() != 0 ? new Choice(verbs, null) : fallBack(whyNot(Offer.VERBS));
+        String whyNotRdma = passedOver.isEmpty() ? null : String.join(" ", passedOver);
+        if (onlyRdma && whyNotRdma != null) {
+            throw new MpiException(ErrorClass.UNSUPPORTED_OPERATION, whyNotRdma);
+        }
+        return require("tcp", whyNotRdma);
     }
 
-    /** Throws the reason where jmpi's own TCP is to take over. */
-    Choice fallBack(String whyNotVerbs) {
-        if (onlyVerbs) {
-            throw new MpiException(ErrorClass.UNSUPPORTED_OPERATION, whyNotVerbs);
+    /** Notes that a choice did not open, so that {@link #choose} makes another. It throws if there can be none. */
+    void passOver(Offer offer, MpiException failure) {
+        if (Interconnect.of(offer.provider()) == null) {
+            throw failure;
         }
-        return new Choice(require("tcp"), whyNotVerbs);
+        String cause = failure.getMessage() + ". "
+                + Objects.requireNonNullElse(RdmaHost.memlockAdvice(), "FI_LOG_LEVEL=warn shows why.");
+        if (!isAutomatic()) {
+            throw new MpiException(ErrorClass.OTHER, cause, failure);
+        }
+        passedOver.add(cause);
     }
 
-    private MemorySegment require(String name) {
-        MemorySegment info = find(name);
-        if (info.address() == 0) {
+    /** What {@code ulimit -l} leaves for the program's memory. Only the need of verbs is known; the others get half. */
+    long spareLockedBytes(Offer offer) {
+        long limit = Interconnect.of(offer.provider()) == null ? Long.MAX_VALUE : RdmaHost.lockableBytes();
+        if (limit == Long.MAX_VALUE) {
+            return limit;
+        }
+        return Offer.isVerbs(offer.provider()) ? limit - verbsQueues.lockedBytes(seat.ranks) : limit / 2;
+    }
+
+    private Choice require(String provider, @Nullable String whyNotRdma) {
+        Choice choice = find(provider, whyNotRdma);
+        if (choice == null) {
             throw new MpiException(
                     ErrorClass.UNSUPPORTED_OPERATION,
                     FabricSettings.PROVIDER.name() + " (" + FabricSettings.PROVIDER.variable() + ") is \"" + setting
-                            + "\", but " + name + " cannot be used on " + RdmaHost.name() + ". " + whyNot(name));
+                            + "\", but " + provider + " cannot be used on " + RdmaHost.name() + ". "
+                            + whyNot(provider));
         }
-        return info;
+        return choice;
     }
 
     /** Explains the search that has just failed, with the cure. */
-    private String whyNot(String name) {
+    private String whyNot(String provider) {
         if (!refused.isEmpty()) {
             return FabricSettings.INTERFACE.name() + " (" + FabricSettings.INTERFACE.variable() + ") is \"" + filter
-                    + "\", but " + name + " has only " + String.join(", ", refused) + ". Name one of those.";
+                    + "\", but " + provider + " has only " + String.join(", ", refused) + ". Name one of those.";
         }
-        if (Offer.isVerbs(name)) {
-            String memlock = RdmaHost.devices().isEmpty() ? null : RdmaHost.whyMemlockIsTooLow();
-            return memlock != null ? memlock : RdmaHost.whyNoVerbs();
+        if (locksTooMuch(provider)) {
+            return RdmaHost.memlockAdvice(
+                    RdmaHost.lockableBytes(),
+                    "but verbs needs " + (verbsQueues.lockedBytes(seat.ranks) >> 10) + " KiB in each of " + seat.ranks
+                            + " ranks");
+        }
+        Interconnect interconnect = Interconnect.of(provider);
+        if (interconnect != null) {
+            return adapters.whyNotOffered(interconnect);
         }
         return "libfabric has no such provider with reliable messages and RMA."
-                + (Offer.runsOnSockets(name)
+                + (Offer.runsOnSockets(provider)
                         ? " Is a network interface up, and do FI_PROVIDER and FI_*_IFACE allow it?"
-                        : Suggestions.didYouMean(name, List.of("auto", "verbs", "tcp", "sockets")));
+                        : Suggestions.didYouMean(provider, KNOWN_NAMES));
     }
 
-    /** The best {@code fi_info} of a provider, or {@code NULL}. */
-    private MemorySegment find(String name) {
+    private boolean locksTooMuch(String provider) {
+        return Offer.isVerbs(provider)
+                && !adapters.usableBy(Interconnect.VERBS).isEmpty()
+                && verbsQueues.lockedBytes(seat.ranks) > RdmaHost.lockableBytes();
+    }
+
+    private @Nullable Choice find(String provider, @Nullable String whyNotRdma) {
         refused.clear();
-        boolean verbs = Offer.isVerbs(name);
-        if (verbs && RdmaHost.whyMemlockIsTooLow() != null) {
-            return NULL;
+        if (locksTooMuch(provider)) {
+            return null;
         }
-        MemorySegment list = query(library, name, oneHost && filter.isAny() && Offer.runsOnSockets(name));
+        MemorySegment list =
+                Hints.query(library, provider, seat.oneHost && filter.isAny() && Offer.runsOnSockets(provider));
         try {
-            MemorySegment best = NULL;
-            int bestMerit = -1;
+            Map<Offer, MemorySegment> offers = new LinkedHashMap<>();
             for (MemorySegment info = list; info.address() != 0; info = fi_info.next(info)) {
                 Offer offer = Offer.of(info);
-                // Verbs lists devices that have no address too, but connects by address.
-                if (verbs && !offer.reachesOut()) {
-                    continue;
-                }
-                if (!filter.accepts(offer)) {
-                    refused.add(offer.place());
-                } else if (merit(offer, name) > bestMerit) {
-                    best = info;
-                    bestMerit = merit(offer, name);
+                if (isUsable(offer)) {
+                    offers.putIfAbsent(offer, info);
                 }
             }
-            return best.address() == 0 ? NULL : library.dupinfo(best);
+            if (offers.isEmpty()) {
+                return null;
+            }
+            // The first of several that are as good.
+            Offer best = Collections.max(
+                    offers.keySet(),
+                    Comparator.comparingInt((Offer offer) -> merit(offer, provider))
+                            .thenComparingInt(this::gigabits));
+            List<Offer> alike = spreading.alike(best, List.copyOf(offers.keySet()));
+            Offer own = spreading.pick(alike, seat.localRank);
+            return new Choice(library.dupinfo(Objects.requireNonNull(offers.get(own))), own, alike, whyNotRdma);
         } finally {
             library.freeinfo(list);
         }
     }
 
-    /** What connects comes first. Among equals it prefers a provider with no layer that was not asked for. */
-    private int merit(Offer offer, String name) {
-        boolean connects = offer.address() != null && connecting.contains(offer.address());
-        return (connects ? 100 : 0) + 2 * offer.merit() + (offer.provider().equals(name) ? 1 : 0);
-    }
-
-    private static MemorySegment query(Libfabric library, String name, boolean loopback) {
-        MemorySegment hints = library.dupinfo(NULL);
-        try (Arena arena = Arena.ofConfined()) {
-            describeNeeds(hints, name, arena);
-            return library.getinfo(loopback ? arena.allocateFrom("127.0.0.1") : NULL, hints, arena);
-        } finally {
-            library.freeinfo(hints);
+    /** Verbs lists devices that have no address too, but connects by address. cxi lists those whose link is down. */
+    private boolean isUsable(Offer offer) {
+        Adapter adapter = adapters.of(offer);
+        if ((Offer.isVerbs(offer.provider()) && !offer.reachesOut()) || (adapter != null && !adapter.up())) {
+            return false;
         }
+        boolean accepted =
+                filter.accepts(offer) || (adapter != null && adapter.name().equals(filter.text()));
+        if (!accepted) {
+            refused.add(offer.place());
+        }
+        return accepted;
     }
 
-    private static void describeNeeds(MemorySegment hints, String name, Arena arena) {
-        // Tags match nothing here, but rxm over tcp sends tagged messages without a header of its own.
-        long rma = C.FI_RMA() | C.FI_READ() | C.FI_REMOTE_READ() | C.FI_WRITE() | C.FI_REMOTE_WRITE();
-        fi_info.caps(hints, C.FI_TAGGED() | C.FI_SEND() | C.FI_RECV() | rma);
-        fi_info.mode(hints, C.FI_CONTEXT() | C.FI_CONTEXT2());
-        fi_ep_attr.type(fi_info.ep_attr(hints), C.FI_EP_RDM());
-        fi_tx_attr.msg_order(fi_info.tx_attr(hints), C.FI_ORDER_SAS());
-        fi_rx_attr.msg_order(fi_info.rx_attr(hints), C.FI_ORDER_SAS());
+    /** What connects comes first. Among equals it prefers a provider with no layer that was not asked for. */
+    private int merit(Offer offer, String provider) {
+        boolean connects = offer.address() != null && seat.connecting.contains(offer.address());
+        return (connects ? 100 : 0) + 2 * offer.merit() + (offer.provider().equals(provider) ? 1 : 0);
+    }
 
-        MemorySegment domain = fi_info.domain_attr(hints);
-        fi_domain_attr.threading(domain, C.FI_THREAD_DOMAIN());
-        fi_domain_attr.resource_mgmt(domain, C.FI_RM_ENABLED());
-        fi_domain_attr.av_type(domain, C.FI_AV_TABLE());
-        fi_domain_attr.mr_mode(
-                domain, C.FI_MR_LOCAL() | C.FI_MR_VIRT_ADDR() | C.FI_MR_ALLOCATED() | C.FI_MR_PROV_KEY());
-        // The wait object of the sockets provider shows completions, not traffic, so it needs its own thread.
-        fi_domain_attr.data_progress(domain, name.equals("sockets") ? C.FI_PROGRESS_AUTO() : C.FI_PROGRESS_MANUAL());
-
-        // fi_freeinfo frees the name.
-        fi_fabric_attr.prov_name(fi_info.fabric_attr(hints), C.strdup(arena.allocateFrom(name)));
+    private int gigabits(Offer offer) {
+        Adapter adapter = adapters.of(offer);
+        return adapter == null ? 0 : adapter.gigabits();
     }
 }

@@ -17,8 +17,12 @@ import io.jmpi.fabric.bindings.fid_domain;
 import io.jmpi.fabric.bindings.fid_fabric;
 import io.jmpi.fabric.bindings.fid_mr;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.UUID;
 
 /** One interface of one provider. It makes and owns the libfabric objects and the native memory that they use. */
 final class Domain {
@@ -29,6 +33,8 @@ final class Domain {
     final String provider;
 
     private final MemorySegment info;
+    private final long jobKey;
+    private final long spareLockedBytes;
     private final int registrationMode;
     private final long keyMask;
     private final List<MemorySegment> objects = new ArrayList<>();
@@ -41,19 +47,22 @@ final class Domain {
     private long lastKey;
     private boolean abandoned;
 
-    /** Takes over the {@code fi_info}. Memory keys follow from the seed, so that strangers cannot count up to them. */
-    Domain(Libfabric library, MemorySegment info, long keySeed) {
+    /** Takes over the {@code fi_info}. Memory keys follow from the job's, so that strangers cannot count up to them. */
+    Domain(Libfabric library, MemorySegment info, long jobKey, long spareLockedBytes) {
         this.library = library;
         this.info = info;
+        this.jobKey = jobKey;
+        this.spareLockedBytes = spareLockedBytes;
         offer = Offer.of(info);
         provider = offer.provider();
         registrationMode = fi_domain_attr.mr_mode(fi_info.domain_attr(info));
         long keyBytes = fi_domain_attr.mr_key_size(fi_info.domain_attr(info));
         keyMask = keyBytes > 0 && keyBytes < Long.BYTES ? (1L << (8 * keyBytes)) - 1 : Long.MAX_VALUE;
-        lastKey = keySeed;
+        lastKey = jobKey;
     }
 
     void open(int ranks) {
+        nameJob();
         fabric = opened(library.fabric(fi_info.fabric_attr(info), result), "fi_fabric");
         MemorySegment openDomain = fi_ops_fabric.domain(fid_fabric.ops(fabric));
         domain = opened(fi_ops_fabric.domain.invoke(openDomain, fabric, info, result, NULL), "fi_domain");
@@ -65,15 +74,36 @@ final class Domain {
         addresses = opened(fi_ops_domain.av_open.invoke(openTable, domain, attributes, result, NULL), "fi_av_open");
     }
 
-    /** Opens a completion queue, with a descriptor to wait on if the provider has such. */
+    /** psm3 and opx deliver only between endpoints of one UUID. Other processes may see it, so it hides the job's key. */
+    private void nameJob() {
+        Interconnect interconnect = Interconnect.of(provider);
+        if (interconnect != Interconnect.OPX && interconnect != Interconnect.PSM3) {
+            return;
+        }
+        UUID job = UUID.nameUUIDFromBytes(Long.toString(jobKey).getBytes(StandardCharsets.US_ASCII));
+        byte[] bytes = ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(job.getMostSignificantBits())
+                .putLong(job.getLeastSignificantBits())
+                .array();
+        if (interconnect == Interconnect.OPX) {
+            ProviderVariables.set("FI_OPX_UUID", HexFormat.of().formatHex(bytes));
+        } else {
+            // Its variable is read once in a process, which may serve several jobs. fi_freeinfo frees the key.
+            MemorySegment key = calloc(bytes.length).copyFrom(MemorySegment.ofArray(bytes));
+            fi_ep_attr.auth_key(fi_info.ep_attr(info), key);
+            fi_ep_attr.auth_key_size(fi_info.ep_attr(info), bytes.length);
+        }
+    }
+
+    /** Opens a completion queue, with a descriptor to wait on if the provider has one that works. */
     MemorySegment openQueue(int entries) {
         MemorySegment attributes = allocate(fi_cq_attr.sizeof());
         fi_cq_attr.size(attributes, entries);
         fi_cq_attr.format(attributes, C.FI_CQ_FORMAT_MSG());
-        fi_cq_attr.wait_obj(attributes, C.FI_WAIT_FD());
+        fi_cq_attr.wait_obj(attributes, offer.signalsTraffic() ? C.FI_WAIT_FD() : C.FI_WAIT_NONE());
         MemorySegment open = fi_ops_domain.cq_open(fid_domain.ops(domain));
         int status = fi_ops_domain.cq_open.invoke(open, domain, attributes, result, NULL);
-        if (status < 0) {
+        if (status < 0 && offer.signalsTraffic()) {
             fi_cq_attr.wait_obj(attributes, C.FI_WAIT_NONE());
             status = fi_ops_domain.cq_open.invoke(open, domain, attributes, result, NULL);
         }
@@ -112,6 +142,11 @@ final class Domain {
     /** Whether the buffers of local operations must be registered too. */
     boolean registersLocalBuffers() {
         return (registrationMode & C.FI_MR_LOCAL()) != 0;
+    }
+
+    /** How much of the program's memory may stay registered without starving a later connection. */
+    long spareLockedBytes() {
+        return spareLockedBytes;
     }
 
     /** Whether a region belongs to the endpoint, which then refuses to close before it. */
@@ -155,12 +190,17 @@ final class Domain {
      */
     MemorySegment allocate(long bytes) {
         long alignment = bytes < PAGE_BYTES ? Long.BYTES : PAGE_BYTES;
-        MemorySegment block = C.calloc(1, bytes + alignment);
+        MemorySegment block = calloc(bytes + alignment);
+        allocations.add(block);
+        return block.asSlice(-block.address() & (alignment - 1), bytes);
+    }
+
+    private static MemorySegment calloc(long bytes) {
+        MemorySegment block = C.calloc(1, bytes);
         if (block.address() == 0) {
             throw new MpiException(ErrorClass.NO_MEM, "no native memory for " + bytes + " bytes of fabric buffers");
         }
-        allocations.add(block);
-        return block.asSlice(-block.address() & (alignment - 1), bytes);
+        return block.asSlice(0, bytes);
     }
 
     private MemorySegment opened(int status, String call) {

@@ -29,7 +29,7 @@ final class EpollSet implements WaitSet {
     EpollSet(Domain domain, Endpoint endpoint) {
         this.endpoint = endpoint;
         library = endpoint.usesLibrary();
-        providerDescriptor = endpoint.waitDescriptor();
+        providerDescriptor = domain.offer.signalsTraffic() ? endpoint.waitDescriptor() : -1;
         request = domain.allocate(EVENT_BYTES);
         event = domain.allocate(EVENT_BYTES);
         epoll = C.epoll_create1(C.EPOLL_CLOEXEC());

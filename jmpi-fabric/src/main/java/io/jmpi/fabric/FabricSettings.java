@@ -8,8 +8,8 @@ final class FabricSettings {
     static final Setting<String> PROVIDER = Setting.text(
             "jmpi.fabric.provider",
             "auto",
-            "auto, none, verbs, tcp, sockets, or any libfabric name",
-            "The libfabric provider. auto is verbs if the job spans hosts and an RDMA device is up, or else none, which is jmpi's own TCP. With jmpi.transport=fabric, tcp takes the place of none.");
+            "auto, none, verbs, cxi, efa, opx, psm3, tcp, sockets, or any libfabric name",
+            "The libfabric provider. auto is that of the host's RDMA device if the job spans hosts, or else none, which is jmpi's own TCP. With jmpi.transport=fabric, tcp takes the place of none.");
 
     static final Setting<InterfaceFilter> INTERFACE =
             new Setting<>(

@@ -21,10 +21,7 @@ import java.util.Optional;
 /** The loaded library, its few exported functions, and the calls that all its objects take. */
 final class Libfabric {
     /** Version 1.17, that of the bindings. */
-    private static final int API_VERSION = 1 << 16 | 17;
-
-    /** rxm's queue has 256 entries for each peer of the universe, and soft-RoCE takes 32,767 at most. */
-    private static final int LARGEST_UNIVERSE = 127;
+    private static final int OLDEST_API = 1 << 16 | 17;
 
     private final String file;
     private final SymbolLookup symbols;
@@ -35,20 +32,8 @@ final class Libfabric {
     }
 
     /** Loads the library for good: its threads and exit handlers outlive an endpoint. */
-    static Libfabric load(String file, int ranks) {
-        // Without these two, libraries that libfabric links to take over SIGSEGV as they load.
-        setVariable("IPATH_NO_BACKTRACE", "1");
-        setVariable("HFI_NO_BACKTRACE", "1");
-        setVariable("FI_UNIVERSE_SIZE", Integer.toString(Math.min(ranks, LARGEST_UNIVERSE)));
-        // The cache would patch the JVM's mmap and munmap.
-        setVariable("FI_MR_CACHE_MAX_COUNT", "0");
-        setVariable("FI_MR_CACHE_MONITOR", "disabled");
-        // Over tcp, this spares a packet rxm's own rendezvous. rxm ignores it over verbs.
-        setVariable("FI_OFI_RXM_EAGER_LIMIT", Integer.toString(Packet.TCP_BYTES));
-        setVariable("FI_OFI_RXM_MSG_RX_SIZE", "128");
-        setVariable("FI_OFI_RXM_CM_PROGRESS_INTERVAL", "1000");
-        // Milliseconds for which the thread of the sockets provider spins before it sleeps.
-        setVariable("FI_SOCKETS_PE_WAITTIME", "0");
+    static Libfabric load(String file) {
+        ProviderVariables.setBeforeLoading();
         try {
             return new Libfabric(file, SymbolLookup.libraryLookup(file, Arena.global()));
         } catch (IllegalArgumentException e) {
@@ -58,13 +43,6 @@ final class Libfabric {
                             + " or libfabric), or give the library's path in " + FabricSettings.LIBRARY.name() + " ("
                             + FabricSettings.LIBRARY.variable() + ").",
                     e);
-        }
-    }
-
-    /** Sets a variable of the native environment, unless the user has. */
-    private static void setVariable(String name, String value) {
-        try (Arena arena = Arena.ofConfined()) {
-            C.setenv(arena.allocateFrom(name), arena.allocateFrom(value), 0);
         }
     }
 
@@ -87,11 +65,16 @@ final class Libfabric {
         fi_freeinfo_fn.invoke(symbol("fi_freeinfo"), info);
     }
 
-    /** The list of what fits the hints, {@code NULL} if nothing does. The source address may be {@code NULL}. */
-    MemorySegment getinfo(MemorySegment source, MemorySegment hints, Arena arena) {
+    /**
+     * The list of what fits the hints, {@code NULL} if nothing does. The source address may be {@code NULL}.
+     *
+     * @param minorVersion of the API 1.x whose behaviour is wanted, if the library has it
+     */
+    MemorySegment getinfo(int minorVersion, MemorySegment source, MemorySegment hints, Arena arena) {
+        int api = Math.max(OLDEST_API, Math.min(1 << 16 | minorVersion, fi_version_fn.invoke(symbol("fi_version"))));
         MemorySegment list = arena.allocate(C.C_POINTER);
         long flags = source.address() == 0 ? 0 : C.FI_SOURCE();
-        int result = fi_getinfo_fn.invoke(symbol("fi_getinfo"), API_VERSION, source, NULL, flags, hints, list);
+        int result = fi_getinfo_fn.invoke(symbol("fi_getinfo"), api, source, NULL, flags, hints, list);
         if (result == -C.FI_ENODATA()) {
             return NULL;
         } else if (result == -C.FI_ENOSYS()) {

@@ -6,7 +6,7 @@ import io.jmpi.core.settings.Settings;
 /** Whether a rank's network is libfabric's. Otherwise it is jmpi's own TCP, and libfabric is never loaded. */
 enum LibfabricUse {
     NEVER,
-    /** If verbs works. */
+    /** If the provider of an RDMA device works. */
     FOR_RDMA,
     ALWAYS;
 
@@ -20,6 +20,6 @@ enum LibfabricUse {
         } else if (!provider.equalsIgnoreCase("auto")) {
             return ALWAYS;
         }
-        return RdmaHost.devices().isEmpty() ? NEVER : FOR_RDMA;
+        return Adapters.exist(KernelFiles.HOST) ? FOR_RDMA : NEVER;
     }
 }

@@ -26,6 +26,7 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -47,18 +48,23 @@ public final class NetworkProvider implements FabricProvider {
         LibfabricUse use = LibfabricUse.of(settings);
         try {
             Set<InetAddress> connecting = oneHost ? Set.of() : NetworkProbe.run(settings, bootstrap, neighbours, use);
-            String whyNotVerbs = null;
+            String whyNotRdma = null;
             if (use != LibfabricUse.NEVER) {
                 try {
-                    return openLibfabric(settings, bootstrap, jobKey, oneHost, connecting);
+                    int localRank = neighbours.get(0, bootstrap.rank()).cardinality();
+                    return openLibfabric(
+                            settings,
+                            bootstrap,
+                            jobKey,
+                            new Discovery.Seat(bootstrap.size(), localRank, oneHost, connecting));
                 } catch (MpiException e) {
                     if (use == LibfabricUse.ALWAYS) {
                         throw e;
                     }
-                    whyNotVerbs = e.getMessage();
+                    whyNotRdma = e.getMessage();
                 }
             }
-            return openTcp(settings, bootstrap, new JobKey(jobKey), oneHost, whyNotVerbs);
+            return openTcp(settings, bootstrap, new JobKey(jobKey), oneHost, whyNotRdma);
         } catch (IOException e) {
             throw noSocket(ErrorClass.OTHER, e);
         }
@@ -87,7 +93,7 @@ public final class NetworkProvider implements FabricProvider {
             try {
                 key = Objects.requireNonNullElse(JoinSettings.key(settings), new byte[0]);
                 joiner = joiner(release, settings);
-                listener = rank == 0 ? TcpListener.open(settings, 0, JoinAddress.MOST_RANKS, false) : null;
+                listener = rank == 0 ? TcpListener.open(forSockets(settings), 0, JoinAddress.MOST_RANKS, false) : null;
             } catch (MpiException | IOException e) {
                 introductions.decline(e);
                 throw e;
@@ -103,7 +109,7 @@ public final class NetworkProvider implements FabricProvider {
     @Override
     public Bridge openBridge(Settings settings) {
         try {
-            return TcpBridge.open(Joiner.thisRelease(), settings, Clock.SYSTEM);
+            return TcpBridge.open(Joiner.thisRelease(), forSockets(settings), Clock.SYSTEM);
         } catch (IOException e) {
             throw noSocket(ErrorClass.PORT, e);
         }
@@ -113,7 +119,7 @@ public final class NetworkProvider implements FabricProvider {
     public Port openPort(Settings settings, boolean beyondHost) {
         try {
             PortTerms terms = portTerms(settings);
-            TcpListener listener = TcpListener.forOtherJobs(settings, beyondHost);
+            TcpListener listener = TcpListener.forOtherJobs(forSockets(settings), beyondHost);
             return ListeningPort.open(terms, listener.channel(), listener.port(), listener.hosts());
         } catch (IOException e) {
             throw noSocket(ErrorClass.PORT, e);
@@ -127,6 +133,14 @@ public final class NetworkProvider implements FabricProvider {
         } catch (IOException e) {
             throw noSocket(ErrorClass.PORT, e);
         }
+    }
+
+    /** An RDMA device that is named as the interface means nothing to a socket. */
+    private static Settings forSockets(Settings settings) {
+        InterfaceFilter filter = settings.get(FabricSettings.INTERFACE);
+        return !filter.isAny() && new Adapters(KernelFiles.HOST).names().contains(filter.text())
+                ? settings.with(Map.of(FabricSettings.INTERFACE.name(), InterfaceFilter.ANY.text()))
+                : settings;
     }
 
     private static PortTerms portTerms(Settings settings) throws IOException {
@@ -154,15 +168,15 @@ public final class NetworkProvider implements FabricProvider {
     }
 
     private static Transport openTcp(
-            Settings settings, Bootstrap bootstrap, JobKey key, boolean oneHost, @Nullable String whyNotVerbs)
+            Settings settings, Bootstrap bootstrap, JobKey key, boolean oneHost, @Nullable String whyNotRdma)
             throws IOException {
         TcpListener listener = TcpListener.open(settings, bootstrap.rank(), bootstrap.size(), oneHost);
         TcpCircle job = new JobCircle(key, bootstrap.rank(), bootstrap.size());
-        TcpWire wire = new TcpWire(listener, job, Clock.SYSTEM, whyNotVerbs != null);
+        TcpWire wire = new TcpWire(listener, job, Clock.SYSTEM, whyNotRdma != null);
         try {
             FabricTransport transport = new FabricTransport(
                     wire, wire.waitSet, Clock.SYSTEM, executorFor(bootstrap), settings, bootstrap, key.session);
-            transport.explainFallBack(whyNotVerbs);
+            transport.explainFallBack(whyNotRdma);
             return transport;
         } catch (RuntimeException e) {
             wire.waitSet.close();
@@ -173,27 +187,22 @@ public final class NetworkProvider implements FabricProvider {
 
     /** One at a time, since the signal handlers and the variables are the whole process's. */
     private static synchronized Transport openLibfabric(
-            Settings settings, Bootstrap bootstrap, long jobKey, boolean oneHost, Set<InetAddress> connecting) {
+            Settings settings, Bootstrap bootstrap, long jobKey, Discovery.Seat seat) {
         try (Arena arena = Arena.ofConfined()) {
             SignalHandlers handlers = new SignalHandlers(arena);
             try {
-                Libfabric library = Libfabric.load(settings.get(FabricSettings.LIBRARY), bootstrap.size());
+                Libfabric library = Libfabric.load(settings.get(FabricSettings.LIBRARY));
                 handlers.restore();
-                Discovery discovery = new Discovery(library, settings, oneHost, connecting);
-                Discovery.Choice choice = discovery.choose();
-                boolean verbs = Offer.isVerbs(Offer.of(choice.info()).provider());
-                try {
-                    return openOn(library, choice, settings, bootstrap, jobKey);
-                } catch (MpiException e) {
-                    if (!verbs) {
-                        throw e;
+                Discovery discovery = new Discovery(library, settings, seat);
+                while (true) {
+                    Discovery.Choice choice = discovery.choose();
+                    Domain domain =
+                            new Domain(library, choice.info(), jobKey, discovery.spareLockedBytes(choice.offer()));
+                    try {
+                        return openOn(domain, choice, settings, bootstrap, jobKey);
+                    } catch (MpiException e) {
+                        discovery.passOver(choice.offer(), e);
                     }
-                    String cause = e.getMessage() + ". "
-                            + Objects.requireNonNullElse(RdmaHost.memlockAdvice(), "FI_LOG_LEVEL=warn shows why.");
-                    if (!discovery.isAutomatic()) {
-                        throw new MpiException(ErrorClass.OTHER, cause, e);
-                    }
-                    return openOn(library, discovery.fallBack(cause), settings, bootstrap, jobKey);
                 }
             } finally {
                 handlers.restore();
@@ -202,18 +211,17 @@ public final class NetworkProvider implements FabricProvider {
     }
 
     private static Transport openOn(
-            Libfabric library, Discovery.Choice choice, Settings settings, Bootstrap bootstrap, long jobKey) {
-        Domain domain = new Domain(library, choice.info(), jobKey);
+            Domain domain, Discovery.Choice choice, Settings settings, Bootstrap bootstrap, long jobKey) {
         Endpoint endpoint = null;
         WaitSet waitSet = null;
         try {
             domain.open(bootstrap.size());
             endpoint = new Endpoint(
-                    domain, FabricTransport.OPERATIONS, FabricTransport.SPARE_OPERATIONS, choice.whyNotVerbs() != null);
+                    domain, FabricTransport.OPERATIONS, FabricTransport.SPARE_OPERATIONS, choice.whyNotRdma() != null);
             waitSet = new EpollSet(domain, endpoint);
             FabricTransport transport = new FabricTransport(
                     endpoint, waitSet, Clock.SYSTEM, executorFor(bootstrap), settings, bootstrap, jobKey);
-            transport.explainFallBack(choice.whyNotVerbs());
+            transport.explainFallBack(choice.whyNotRdma());
             return transport;
         } catch (RuntimeException e) {
             if (waitSet != null) {
@@ -230,6 +238,8 @@ public final class NetworkProvider implements FabricProvider {
 
     @Override
     public Report inspect(Settings settings) {
-        return Inspection.run(settings);
+        synchronized (NetworkProvider.class) { // as openLibfabric
+            return Inspection.run(settings);
+        }
     }
 }

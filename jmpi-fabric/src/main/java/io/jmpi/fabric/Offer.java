@@ -3,6 +3,7 @@ package io.jmpi.fabric;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.jmpi.fabric.bindings.C;
 import io.jmpi.fabric.bindings.fi_domain_attr;
 import io.jmpi.fabric.bindings.fi_fabric_attr;
 import io.jmpi.fabric.bindings.fi_info;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What one {@code fi_info} offers, or one address of an interface.
  *
  * @param provider its name with its layers, such as {@code tcp;ofi_rxm}
- * @param device a network interface, or on verbs an RDMA device
+ * @param device a network interface, or an RDMA device
  * @param address null if the provider's addresses are not IP's
  */
 record Offer(String provider, String device, @Nullable InetAddress address) {
@@ -31,15 +32,23 @@ record Offer(String provider, String device, @Nullable InetAddress address) {
     /** The providers that move data through the kernel's sockets, so that no device ever holds an address. */
     private static final List<String> ON_SOCKETS = List.of("tcp", "sockets", "net", "udp", OWN_TCP);
 
+    /**
+     * The providers whose descriptor shows all that they must be called for. psm3 has one that stays silent, opx has none,
+     * and rxd and efa resend by timers. cxi's came late, and has not been tried.
+     */
+    private static final List<String> SIGNALLING = List.of("tcp", "sockets", "net", "verbs");
+
     private static final int AF_INET = 2;
     private static final int AF_INET6 = 10;
 
     static Offer of(MemorySegment info) {
         MemorySegment device = fi_domain_attr.name(fi_info.domain_attr(info));
+        int format = fi_info.addr_format(info);
+        boolean ip = format == C.FI_SOCKADDR() || format == C.FI_SOCKADDR_IN() || format == C.FI_SOCKADDR_IN6();
         return new Offer(
                 fi_fabric_attr.prov_name(fi_info.fabric_attr(info)).getString(0),
                 device.address() == 0 ? "" : device.getString(0),
-                addressIn(fi_info.src_addr(info), fi_info.src_addrlen(info)));
+                ip ? addressIn(fi_info.src_addr(info), fi_info.src_addrlen(info)) : null);
     }
 
     /** Reads a {@code sockaddr_in} or a {@code sockaddr_in6}. */
@@ -68,6 +77,11 @@ record Offer(String provider, String device, @Nullable InetAddress address) {
 
     static boolean isVerbs(String provider) {
         return coreOf(provider).equals("verbs");
+    }
+
+    /** Whether a rank may sleep on the provider's descriptor. Otherwise it looks up once a tick. */
+    boolean signalsTraffic() {
+        return SIGNALLING.contains(coreOf(provider)) && !provider.contains("ofi_rxd");
     }
 
     /** Whether the address can mean something to another host. An IPv6 link-local one holds this host's scope. */

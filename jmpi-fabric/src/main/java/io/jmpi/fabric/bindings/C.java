@@ -900,6 +900,33 @@ public class C extends C$shared {
     public static int FI_NAME_MAX() {
         return FI_NAME_MAX;
     }
+    private static final int FI_SOCKADDR = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.FI_SOCKADDR = 1
+     * }
+     */
+    public static int FI_SOCKADDR() {
+        return FI_SOCKADDR;
+    }
+    private static final int FI_SOCKADDR_IN = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.FI_SOCKADDR_IN = 2
+     * }
+     */
+    public static int FI_SOCKADDR_IN() {
+        return FI_SOCKADDR_IN;
+    }
+    private static final int FI_SOCKADDR_IN6 = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.FI_SOCKADDR_IN6 = 3
+     * }
+     */
+    public static int FI_SOCKADDR_IN6() {
+        return FI_SOCKADDR_IN6;
+    }
     private static final int FI_AV_TABLE = (int)2L;
     /**
      * {@snippet lang=c :

@@ -5,6 +5,7 @@ import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Transport;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +19,6 @@ import org.junit.jupiter.api.DynamicTest;
 
 /** Runs jobs one after another in one boot of {@code scripts/rigs/rdma-vm}, and makes a test of each. */
 final class VerbsGuest {
-    private static final int JOB_SECONDS = 800;
-
     /** A rank that cannot open the others' shared memory counts as a host of its own. */
     private static final String OWN_HOST = "export JMPI_SHM_DIRECTORY=$(mktemp -d -p /dev/shm)\n";
 
@@ -29,6 +28,8 @@ final class VerbsGuest {
     private final Path folder;
     private final String classPath;
     private final List<Run> runs = new ArrayList<>();
+
+    private long jobSeconds = 800;
 
     VerbsGuest(String device, Path folder) {
         Requires.program("qemu-system-x86_64");
@@ -48,9 +49,14 @@ final class VerbsGuest {
         classPath = String.join(File.pathSeparator, jmpi, Job.testClassPath(), folder.toString());
     }
 
+    /** The deadline of each job. Call it before adding any. */
+    void allow(Duration limit) {
+        jobSeconds = limit.toSeconds();
+    }
+
     /** Adds a job whose ranks each run the shell code first. That may change {@code $@}, the rank's command. */
     void add(String name, int ranks, String shell, List<String> mainAndArguments, Consumer<Outcome> check) {
-        List<String> command = new ArrayList<>(List.of("timeout", "-k", "10", String.valueOf(JOB_SECONDS)));
+        List<String> command = new ArrayList<>(List.of("timeout", "-k", "10", String.valueOf(jobSeconds)));
         command.addAll(List.of(Checkout.file("bin/jmpiexec"), "-n", String.valueOf(ranks)));
         command.addAll(List.of("bash", "-ec", OWN_HOST + shell + "\nexec \"$@\"", "rank", Checkout.java()));
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseG1GC", "-Xmx256m"));
@@ -68,7 +74,7 @@ final class VerbsGuest {
             script.append("%s >$OUT/%d.out 2>$OUT/%<d.err; echo $? >$OUT/%<d.status\n".formatted(words, i));
         }
         Path file = Files.writeString(folder.resolve("jobs.sh"), script);
-        Duration limit = Duration.ofSeconds((runs.size() + 1L) * JOB_SECONDS);
+        Duration limit = Duration.ofSeconds((runs.size() + 1L) * jobSeconds);
         Command.of(Checkout.file("scripts/rigs/rdma-vm"), device, "bash", file.toString())
                 .env("VM_OUT", folder.toString())
                 .env("VM_TIMEOUT", String.valueOf(limit.toSeconds()))
@@ -90,7 +96,20 @@ final class VerbsGuest {
         return Files.readString(folder.resolve(name));
     }
 
-    static String quote(String word) {
+    /** Shell code that selects a libfabric. */
+    static String library(boolean libfabric2) {
+        String library = (libfabric2 ? Transport.TCP_LIBFABRIC2 : Transport.TCP)
+                .environment()
+                .getOrDefault("JMPI_FABRIC_LIBRARY", "libfabric.so.1");
+        return "export JMPI_FABRIC_LIBRARY=" + quote(library) + "\n";
+    }
+
+    /** Shell code that limits locked memory. Root is exempt unless it gives up a capability. */
+    static String memlock(int kibibytes) {
+        return "ulimit -l " + kibibytes + "; set -- setpriv --bounding-set -ipc_lock \"$@\"\n";
+    }
+
+    private static String quote(String word) {
         return "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -28,8 +28,7 @@ class VerbsTest {
     private static final String VERBS = "export JMPI_FABRIC_PROVIDER=verbs\n";
     private static final String NOTICE = "jmpi: using TCP although rdmavm has an RDMA device.";
 
-    /** Root is exempt from the limit unless it gives up a capability. */
-    private static final String LOW_MEMLOCK = "ulimit -l 8192; set -- setpriv --bounding-set -ipc_lock \"$@\"\n";
+    private static final String LOW_MEMLOCK = VerbsGuest.memlock(8192);
 
     @TempDir
     Path folder;
@@ -95,10 +94,7 @@ class VerbsTest {
 
     private List<DynamicTest> everything(String device, boolean libfabric2) throws IOException {
         Requires.clusterLongForms();
-        String library = (libfabric2 ? Transport.TCP_LIBFABRIC2 : Transport.TCP)
-                .environment()
-                .getOrDefault("JMPI_FABRIC_LIBRARY", "libfabric.so.1");
-        String shell = "export JMPI_FABRIC_LIBRARY=" + VerbsGuest.quote(library) + "\n";
+        String shell = VerbsGuest.library(libfabric2);
         VerbsGuest guest = new VerbsGuest(device, folder);
         addWorkload(guest, 4, shell);
         addWorkload(guest, 2, shell + "export JMPI_FABRIC_INTERFACE=rdma0");
