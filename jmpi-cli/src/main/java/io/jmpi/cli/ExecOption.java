@@ -56,6 +56,8 @@ public enum ExecOption {
     TRACE("--trace", "FOLDER", "Record each rank's operations there, for jmpi report."),
     LAUNCHER("-launcher -bootstrap", "NAME", "How to reach hosts: ssh, slurm or fork."),
     LAUNCHER_EXEC("-launcher-exec -bootstrap-exec", "FILE", "The program to run in place of ssh or srun."),
+    FAN_OUT("--fan-out", "N", "How many hosts the launcher, and each agent, connects to (default: 32)."),
+    LAUNCH_REPORT("--launch-report", "", "At the end, print how long the start took and what the launcher handled."),
     INTERFACE("-iface", "NAME", "The network interface or subnet: the setting jmpi.fabric.interface."),
     DEBUG("--debug", "RANK[:PORT]", "Make a rank wait for a debugger, on loopback (default port: 5005)."),
     DISPLAY_MAP("--display-map --report-bindings", "", "Show where each rank goes, then run."),

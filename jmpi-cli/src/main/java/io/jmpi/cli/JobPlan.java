@@ -197,9 +197,18 @@ public final class JobPlan {
                 default -> throw name.takes("ssh, slurm or fork");
             };
         }
+        Options.Given fanOut = job.last(ExecOption.FAN_OUT);
+        return new Launcher(
+                kind,
+                launcherCommand(kind),
+                fanOut == null ? Launcher.USUAL_FAN_OUT : fanOut.number(1, JobSpec.MAX_RANKS),
+                job.has(ExecOption.LAUNCH_REPORT));
+    }
+
+    private List<String> launcherCommand(Launcher.Kind kind) throws Refusal {
         Options.Given executable = job.last(ExecOption.LAUNCHER_EXEC);
         if (executable == null) {
-            return new Launcher(kind, List.of());
+            return List.of();
         }
         if (kind == Launcher.Kind.FORK) {
             throw Refusal.usage(executable.name() + " has no use with the launcher fork");
@@ -210,7 +219,7 @@ public final class JobPlan {
         if (command.isEmpty()) {
             throw executable.takes("a command");
         }
-        return new Launcher(kind, command);
+        return command;
     }
 
     /** 0, and Hydra's -1 in the variable, mean no limit. */

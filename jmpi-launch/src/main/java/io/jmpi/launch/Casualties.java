@@ -28,6 +28,9 @@ final class Casualties implements Accusations.Ranks, AutoCloseable {
 
     void survive() {
         surviving = true;
+        for (World world : attempt.worlds()) {
+            world.prepareForLosses();
+        }
     }
 
     boolean isSurviving() {

@@ -8,12 +8,11 @@ import io.jmpi.launch.pmi.DeathFeed;
 import io.jmpi.launch.pmi.JobMonitor;
 import io.jmpi.launch.pmi.PmiHandler;
 import io.jmpi.launch.pmi.PmiService;
-import io.jmpi.launch.remote.RemoteHost;
+import io.jmpi.launch.remote.RemoteHosts;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -35,7 +34,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
     private final Map<String, HostPlan> plans;
     private final String[] hostOfRank;
     private final PmiService pmi;
-    private volatile List<RemoteHost> remoteHosts = List.of();
+    private volatile @Nullable RemoteHosts remoteHosts;
     private volatile @Nullable LocalRanks localRanks;
 
     /** With no rank on this host, the folder and socket through which {@code jmpi status} finds the job. */
@@ -94,7 +93,10 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
 
     /** Returns when it is on its way to every host that answers. */
     void signal(RankSignal signal) {
-        RemoteHost.signalAll(remoteHosts, signal);
+        RemoteHosts remote = remoteHosts;
+        if (remote != null) {
+            remote.signal(signal);
+        }
         LocalRanks local = localRanks;
         if (local != null) {
             local.signal(signal);
@@ -103,18 +105,23 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
 
     /** Whether the rank's host has answered since this call. */
     BooleanSupplier ping(int rank) {
-        for (RemoteHost host : remoteHosts) {
-            if (host.runs(rank)) {
-                return host.ping();
-            }
+        RemoteHosts remote = remoteHosts;
+        return remote == null ? () -> true : remote.ping(rank);
+    }
+
+    /** Tells the agents, if the job survives deaths. */
+    void prepareForLosses() {
+        RemoteHosts remote = remoteHosts;
+        if (remote != null && areSurvived()) {
+            remote.survive();
         }
-        return () -> true;
     }
 
     /** Has the rank and all that it started killed, without waiting for that. */
     void kill(int rank) {
-        for (RemoteHost host : remoteHosts) {
-            host.kill(rank);
+        RemoteHosts remote = remoteHosts;
+        if (remote != null) {
+            remote.kill(rank);
         }
         LocalRanks local = localRanks;
         if (local != null) {
@@ -159,6 +166,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
     }
 
     private void supervise() {
+        long begun = System.nanoTime();
         boolean succeeded = false;
         try {
             start();
@@ -174,6 +182,10 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             }
         } finally {
             finish(succeeded);
+        }
+        if (spec.launcher().reports()) {
+            String report = LaunchReport.of(spec.size(), plans.size(), begun, pmi, remoteHosts);
+            attempt.output.report("jmpiexec: " + prefix() + report + "\n");
         }
         // The last of the output may have failed to be written.
         if (succeeded && supervisor.hasFailed()) {
@@ -215,8 +227,13 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             HostPlan local = remote.remove(RankSpec.THIS_HOST);
             if (!remote.isEmpty()) {
                 Map<String, String> variables = Variables.forOtherHosts(spec.forwarding(), attempt.restart);
-                remoteHosts = RemoteHost.startAll(
-                        remote, spec.launcher(), variables, handler, supervisor, streams, attempt.input);
+                RemoteHosts hosts = new RemoteHosts(
+                        remote,
+                        spec.launcher(),
+                        new RemoteHosts.World(variables, handler, pmi, supervisor, streams, attempt.input));
+                remoteHosts = hosts;
+                prepareForLosses();
+                hosts.start();
             }
             if (local != null) {
                 LocalRanks ranks = new LocalRanks(local, handler, supervisor, streams);
@@ -241,8 +258,9 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
 
     private void finish(boolean succeeded) {
         Duration grace = spec.policy().graceIf(supervisor.wasStopped());
-        for (RemoteHost host : remoteHosts) {
-            host.beginEnd(succeeded, grace);
+        RemoteHosts remote = remoteHosts;
+        if (remote != null) {
+            remote.beginEnd(succeeded, grace);
         }
         if (statusOnly != null) {
             statusOnly.close();
@@ -255,8 +273,8 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             local.drainOutput();
             local.close();
         }
-        for (RemoteHost host : remoteHosts) {
-            host.awaitEnd();
+        if (remote != null) {
+            remote.awaitEnd();
         }
         deaths.close();
     }

@@ -45,6 +45,7 @@ public final class ControlService implements PmiHandler {
 
     @Override
     public void request(int rank, String line, Consumer<String> reply) {
+        pmi.countRequest();
         // A rank that was given up may still run, but has no say.
         if (pmi.isDead(rank)) {
             return;

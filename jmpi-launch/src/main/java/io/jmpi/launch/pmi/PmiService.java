@@ -5,18 +5,35 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Answers the PMI-1 requests of one world: its key-value space and its barrier. */
+/**
+ * Answers the PMI-1 requests of one world: its key-value space and its barrier. The ranks of other hosts have a
+ * {@link HostPmi} in between.
+ */
 public final class PmiService {
-    private final String name;
+    static final String PUT_REPLY = "cmd=put_result rc=0 msg=success";
+
+    /** A jmpi rank puts such a key when it leaves, and its peers get it with no fence in between. */
+    private static final String UNFENCED_PREFIX = "finished-";
+
+    private final String jobId;
     private final int size;
     private final int[] applicationOfRank;
     private final PmiEvents events;
     private final JobMonitor monitor;
     private final String program;
+    private final AtomicLong requests = new AtomicLong();
+
+    // Guarded by this.
     private final Map<String, String> values = new HashMap<>();
-    private final Map<Integer, Consumer<String>> inBarrier = new HashMap<>();
+    private final Map<String, String> unshared = new HashMap<>();
+    private final BitSet inBarrier = new BitSet();
+    private final Map<Integer, Consumer<String>> barrierReplies = new HashMap<>();
+    private @Nullable Consumer<String> agents;
+    private @Nullable Long lastFenceAt;
 
     /** Replaced and never changed, so that reading takes no lock. */
     private volatile BitSet dead = new BitSet();
@@ -29,7 +46,7 @@ public final class PmiService {
             PmiEvents events,
             JobMonitor monitor,
             String program) {
-        this.name = "jmpi_" + jobId;
+        this.jobId = jobId;
         this.size = hostOfRank.length;
         this.applicationOfRank = applicationOfRank.clone();
         this.events = events;
@@ -39,6 +56,61 @@ public final class PmiService {
         if (!mapping.isEmpty()) {
             values.put("PMI_process_mapping", mapping);
         }
+    }
+
+    /** Gives values, and the ends of fences, to what takes them to every {@link HostPmi}. That must not block. */
+    public synchronized void shareWith(Consumer<String> allAgents) {
+        agents = allAgents;
+        unshared.putAll(values);
+        share("");
+    }
+
+    /** Takes the puts of a host's ranks, and their entries into the barrier. */
+    public void takeFromAgent(String text) {
+        countRequest();
+        PmiBatch batch = PmiBatch.parse(text);
+        synchronized (this) {
+            batch.values().forEach(this::put);
+            for (String rank : batch.head().split(" ", -1)) {
+                if (!rank.isEmpty()) {
+                    enterBarrier(Integer.parseInt(rank), null);
+                }
+            }
+        }
+    }
+
+    /** How many requests have reached the launcher, from its own host's ranks and from agents. */
+    public long requests() {
+        return requests.get();
+    }
+
+    /** The {@link System#nanoTime} at which the latest barrier was complete, if any was. */
+    public synchronized @Nullable Long lastFenceAt() {
+        return lastFenceAt;
+    }
+
+    /** The reply to a request that needs no state, or null for any other. */
+    static @Nullable String fixedReply(String command, String jobId, int size, int application) {
+        return switch (command) {
+            case "get_maxes" -> "cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024 rc=0";
+            case "get_my_kvsname" -> "cmd=my_kvsname kvsname=jmpi_" + jobId + " rc=0";
+            case "get_appnum" -> "cmd=appnum appnum=" + application + " rc=0";
+            case "get_universe_size" -> "cmd=universe_size size=" + size + " rc=0";
+            default -> null;
+        };
+    }
+
+    static String getReply(String value) {
+        return "cmd=get_result rc=0 msg=success value=" + value;
+    }
+
+    /** Such a put goes to the launcher at once, and an agent keeps the value only until the next fence. */
+    static boolean isUnfenced(String key) {
+        return key.startsWith(UNFENCED_PREFIX);
+    }
+
+    void countRequest() {
+        requests.incrementAndGet();
     }
 
     void failed(String cause) {
@@ -56,7 +128,8 @@ public final class PmiService {
             BitSet more = (BitSet) dead.clone();
             more.set(rank);
             dead = more;
-            inBarrier.remove(rank);
+            inBarrier.clear(rank);
+            barrierReplies.remove(rank);
             releaseBarrierIfFull();
         }
     }
@@ -66,6 +139,11 @@ public final class PmiService {
     }
 
     void answer(int rank, PmiRequest request, Consumer<String> reply) throws ProtocolException {
+        String fixed = fixedReply(request.text("cmd"), jobId, size, applicationOfRank[rank]);
+        if (fixed != null) {
+            reply.accept(fixed);
+            return;
+        }
         switch (request.text("cmd")) {
             case "init" -> {
                 int rc = request.number("pmi_version") == 1 ? 0 : -1;
@@ -73,11 +151,10 @@ public final class PmiService {
                 monitor.setFinished(rank, false);
                 reply.accept("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=" + rc);
             }
-            case "get_maxes" -> reply.accept("cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024 rc=0");
-            case "get_my_kvsname" -> reply.accept("cmd=my_kvsname kvsname=" + name + " rc=0");
-            case "get_appnum" -> reply.accept("cmd=appnum appnum=" + applicationOfRank[rank] + " rc=0");
-            case "get_universe_size" -> reply.accept("cmd=universe_size size=" + size + " rc=0");
-            case "put" -> reply.accept(put(request.text("key"), request.text("value")));
+            case "put" -> {
+                put(request.text("key"), request.text("value"));
+                reply.accept(PUT_REPLY);
+            }
             case "get" -> reply.accept(get(request.text("key")));
             case "barrier_in" -> enterBarrier(rank, reply);
             case "finalize" -> {
@@ -94,36 +171,60 @@ public final class PmiService {
         }
     }
 
-    private synchronized String put(String key, String value) {
-        values.put(key, value);
-        return "cmd=put_result rc=0 msg=success";
+    private synchronized void put(String key, String value) {
+        boolean replaced = values.put(key, value) != null;
+        if (agents != null) {
+            unshared.put(key, value);
+            if (replaced && isUnfenced(key)) {
+                share("");
+            }
+        }
     }
 
     private synchronized String get(String key) {
+        if (isUnfenced(key) && unshared.containsKey(key)) {
+            // Where one peer asks, all may. The agents answer them from now on.
+            share("");
+        }
         String value = values.get(key);
-        return value == null
-                ? "cmd=get_result rc=-1 msg=key_not_found value=unknown"
-                : "cmd=get_result rc=0 msg=success value=" + value;
+        return value == null ? "cmd=get_result rc=-1 msg=key_not_found value=unknown" : getReply(value);
     }
 
-    private synchronized void enterBarrier(int rank, Consumer<String> reply) {
+    private void share(String endOfBarrier) {
+        if (agents != null) {
+            if (!endOfBarrier.isEmpty()) {
+                unshared.keySet().removeIf(PmiService::isUnfenced);
+            }
+            agents.accept(new PmiBatch(endOfBarrier, unshared).text());
+            unshared.clear();
+        }
+    }
+
+    /** A rank behind an agent has no reply of its own. */
+    private synchronized void enterBarrier(int rank, @Nullable Consumer<String> reply) {
         if (!isDead(rank)) {
             events.enteredBarrier(rank);
-            inBarrier.put(rank, reply);
+            inBarrier.set(rank);
+            if (reply != null) {
+                barrierReplies.put(rank, reply);
+            }
             releaseBarrierIfFull();
         }
     }
 
     private void releaseBarrierIfFull() {
-        if (inBarrier.size() + dead.cardinality() == size) {
+        if (inBarrier.cardinality() + dead.cardinality() == size) {
             events.leftBarrier();
             String line = dead.isEmpty()
                     ? "cmd=barrier_out rc=0"
                     : "cmd=barrier_out rc=0 jmpi_dead=" + HexFormat.of().formatHex(dead.toByteArray());
-            for (Consumer<String> waiting : inBarrier.values()) {
+            lastFenceAt = System.nanoTime();
+            share(line);
+            for (Consumer<String> waiting : barrierReplies.values()) {
                 waiting.accept(line);
             }
             inBarrier.clear();
+            barrierReplies.clear();
         }
     }
 }

@@ -4,32 +4,27 @@ import io.jmpi.launch.Binding;
 import io.jmpi.launch.Program;
 import io.jmpi.launch.RankSpec;
 import io.jmpi.launch.host.HostPlan;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * All that an agent is told. It travels as words that end in NUL, which no argument, variable or file name can hold.
+ * All that an agent is told of its ranks.
  *
  * @param variables those that the launcher forwards
  * @param folder the launcher's working folder
  */
 record Assignment(HostPlan plan, Map<String, String> variables, String folder, List<Parcel> parcels) {
     byte[] encode() {
-        Writer out = new Writer();
+        Fields.Writer out = new Fields.Writer();
         out.add(plan.jobId(), plan.jobSize(), plan.ranks().size());
         plan.ranks().forEach((rank, spec) -> {
             out.add(rank, spec.host(), spec.application());
-            out.addProgram(spec.program());
+            addProgram(out, spec.program());
             out.addMap(spec.environment());
             out.add(spec.folder() == null ? "" : spec.folder());
         });
@@ -39,16 +34,16 @@ record Assignment(HostPlan plan, Map<String, String> variables, String folder, L
         out.addMap(variables);
         out.add(folder, parcels.size());
         parcels.forEach(parcel -> out.add(parcel.path(), parcel.stamp()));
-        return out.text.toString().getBytes(StandardCharsets.UTF_8);
+        return out.bytes();
     }
 
-    static Assignment decode(String text) {
-        Reader in = new Reader(List.of(text.split("\0", -1)).iterator());
+    static Assignment decode(Frame frame) {
+        Fields.Reader in = new Fields.Reader(frame);
         String jobId = in.word();
         int jobSize = in.number();
         SortedMap<Integer, RankSpec> ranks = new TreeMap<>();
         for (int left = in.number(); left > 0; left--) {
-            ranks.put(in.number(), in.rank());
+            ranks.put(in.number(), new RankSpec(in.word(), in.number(), readProgram(in), in.map(), in.optional()));
         }
         Binding binding = new Binding(Binding.Unit.valueOf(in.word()), in.number());
         HostPlan plan = new HostPlan(
@@ -67,79 +62,19 @@ record Assignment(HostPlan plan, Map<String, String> variables, String folder, L
         return assignment;
     }
 
-    private static final class Writer {
-        private final StringBuilder text = new StringBuilder();
-
-        void add(Object... values) {
-            for (Object value : values) {
-                if (value.toString().indexOf('\0') >= 0) {
-                    throw new IllegalArgumentException("an argument or a variable holds a NUL character");
-                }
-                text.append(value).append('\0');
-            }
-        }
-
-        void addList(Collection<String> words) {
-            add(words.size());
-            add(words.toArray());
-        }
-
-        void addMap(Map<String, String> map) {
-            add(map.size());
-            map.forEach((name, value) -> add(name, value));
-        }
-
-        void addProgram(Program program) {
-            add(program instanceof Program.Java);
-            if (program instanceof Program.Java java) {
-                addList(java.jvmOptions());
-                addList(java.classPath());
-                add(java.mainClass() == null ? "" : java.mainClass());
-                addList(java.arguments());
-            } else if (program instanceof Program.Executable executable) {
-                addList(executable.words());
-            }
+    private static void addProgram(Fields.Writer out, Program program) {
+        out.add(program instanceof Program.Java);
+        if (program instanceof Program.Java java) {
+            out.addList(java.jvmOptions()).addList(java.classPath());
+            out.add(java.mainClass() == null ? "" : java.mainClass()).addList(java.arguments());
+        } else if (program instanceof Program.Executable executable) {
+            out.addList(executable.words());
         }
     }
 
-    private record Reader(Iterator<String> words) {
-        String word() {
-            return words.next();
-        }
-
-        int number() {
-            return Integer.parseInt(word());
-        }
-
-        List<String> list() {
-            List<String> list = new ArrayList<>();
-            for (int left = number(); left > 0; left--) {
-                list.add(word());
-            }
-            return list;
-        }
-
-        Map<String, String> map() {
-            Map<String, String> map = new HashMap<>();
-            for (int left = number(); left > 0; left--) {
-                map.put(word(), word());
-            }
-            return map;
-        }
-
-        RankSpec rank() {
-            return new RankSpec(word(), number(), program(), map(), optional());
-        }
-
-        private Program program() {
-            return Boolean.parseBoolean(word())
-                    ? new Program.Java(list(), list(), optional(), list())
-                    : new Program.Executable(list());
-        }
-
-        private @Nullable String optional() {
-            String word = word();
-            return word.isEmpty() ? null : word;
-        }
+    private static Program readProgram(Fields.Reader in) {
+        return in.flag()
+                ? new Program.Java(in.list(), in.list(), in.optional(), in.list())
+                : new Program.Executable(in.list());
     }
 }

@@ -6,10 +6,7 @@ import io.jmpi.launch.host.HostPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,17 +15,15 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's half of staging. Copies keep their whole paths below one folder, so that jars find their neighbours. */
+/** The agent's half of staging: which files its ranks use in place, and which as {@link Copies}. */
 final class Depot {
-    private final Path root;
+    private final Copies copies;
     private final Assignment assignment;
     private final Set<Path> copied = new HashSet<>();
-    private Path current;
 
-    Depot(Path root, Assignment assignment) {
-        this.root = root;
+    Depot(Copies copies, Assignment assignment) {
+        this.copies = copies;
         this.assignment = assignment;
-        this.current = root;
     }
 
     /** Where the launcher has the rank's executable; null for a Java program, or a name to look up on the PATH. */
@@ -42,29 +37,16 @@ final class Depot {
         return null;
     }
 
-    BitSet findMissing() throws IOException {
-        BitSet missing = new BitSet();
-        for (int index = 0; index < assignment.parcels().size(); index++) {
-            Parcel parcel = assignment.parcels().get(index);
+    /** Gets the parcels that this host lacks. */
+    void fill() throws IOException, InterruptedException {
+        List<String> missing = new ArrayList<>();
+        for (Parcel parcel : assignment.parcels()) {
             if (!parcel.isOnThisHost()) {
-                missing.set(index);
+                missing.add(parcel.path());
                 copied.add(Path.of(parcel.path()));
             }
         }
-        return missing;
-    }
-
-    void begin(String path, boolean executable) throws IOException {
-        current = copyOf(Path.of(path));
-        Files.createDirectories(Objects.requireNonNull(current.getParent()));
-        Files.write(current, new byte[0]);
-        if (executable) {
-            Files.setPosixFilePermissions(current, PosixFilePermissions.fromString("rwx------"));
-        }
-    }
-
-    void append(byte[] bytes) throws IOException {
-        Files.write(current, bytes, StandardOpenOption.APPEND);
+        copies.fetch(missing);
     }
 
     /** The plan with this host's paths. */
@@ -113,11 +95,7 @@ final class Depot {
     }
 
     private String located(Path path) {
-        return (copied.contains(path) ? copyOf(path) : path).toString();
-    }
-
-    private Path copyOf(Path path) {
-        return Path.of(root.toString(), path.toString());
+        return (copied.contains(path) ? copies.of(path.toString()) : path).toString();
     }
 
     private static String homeFolder() {

@@ -47,14 +47,8 @@ final class Heartbeat {
         }
     }
 
-    /** Takes two threads, since a send over a cut network may block. */
     void start(Runnable onSilence) {
-        Thread.ofPlatform().daemon().name("jmpiexec-beat").start(() -> {
-            while (pause()) {
-                link.send(new Frame(Kind.ALIVE, 0));
-            }
-        });
-        Thread.ofPlatform().daemon().name("jmpiexec-listen").start(() -> listen(onSilence));
+        Background.start("jmpiexec-beat", () -> beat(onSilence));
     }
 
     void stop() {
@@ -62,9 +56,10 @@ final class Heartbeat {
     }
 
     /** Counts beats and not time, so that a pause of this process is not held against the other. */
-    private void listen(Runnable onSilence) {
+    private void beat(Runnable onSilence) {
         int missed = 0;
         while (pause()) {
+            link.send(new Frame(Kind.ALIVE, 0));
             missed = link.wasSilent() ? missed + 1 : 0;
             if (missed == BEATS_PER_TIMEOUT) {
                 onSilence.run();

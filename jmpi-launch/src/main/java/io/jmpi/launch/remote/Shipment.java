@@ -17,16 +17,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
-/** The launcher's half of staging: it finds the files of a host's programs, and sends those that the host lacks. */
-final class Shipment {
+/** The launcher's half of staging: it finds the files of a host's programs, and sends those that a child asks for. */
+final class Shipment implements Branch.Parcels {
     private static final int CHUNK_BYTES = 1 << 16;
 
     /** By class path entry, so that a job of many ranks and hosts looks at each file once. */
     private final Map<String, Set<Parcel>> known = new HashMap<>();
+
+    private final AtomicLong sentBytes = new AtomicLong();
 
     synchronized List<Parcel> parcelsOf(HostPlan plan, String launchersFolder) throws IOException {
         Set<Parcel> parcels = new LinkedHashSet<>();
@@ -45,21 +48,35 @@ final class Shipment {
         return new ArrayList<>(parcels);
     }
 
-    static void send(Parcel parcel, Link link) throws IOException {
-        Map<Path, BasicFileAttributes> files = Parcel.files(Path.of(parcel.path()));
-        if (files == null) {
-            throw new IOException("it lacks " + parcel.path() + ", which is too large to copy: over " + Parcel.LIMITS);
+    @Override
+    public void send(List<String> parcels, Link link) throws IOException, InterruptedException {
+        for (String parcel : parcels) {
+            sentBytes.addAndGet(send(parcel, Path.of(parcel), link));
         }
+    }
+
+    long sentBytes() {
+        return sentBytes.get();
+    }
+
+    /** Sends the files at or below {@code source} under the parcel's path, and returns their size. */
+    static long send(String parcel, Path source, Link link) throws IOException, InterruptedException {
+        Map<Path, BasicFileAttributes> files = Parcel.files(source);
+        if (files == null) {
+            throw new IOException("it lacks " + parcel + ", which is too large to copy: over " + Parcel.LIMITS);
+        }
+        long bytes = 0;
         for (Path file : files.keySet()) {
-            boolean connected = link.send(new Frame(Kind.FILE, Files.isExecutable(file) ? 1 : 0, file.toString()));
+            Path name = Path.of(parcel).resolve(source.relativize(file));
+            link.sendPaced(new Frame(Kind.FILE, Files.isExecutable(file) ? 1 : 0, name.toString()));
             try (InputStream in = Files.newInputStream(file)) {
-                byte[] chunk = in.readNBytes(CHUNK_BYTES);
-                while (connected && chunk.length > 0) {
-                    connected = link.send(new Frame(Kind.CONTENT, 0, chunk));
-                    chunk = in.readNBytes(CHUNK_BYTES);
+                for (byte[] chunk = in.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = in.readNBytes(CHUNK_BYTES)) {
+                    link.sendPaced(new Frame(Kind.CONTENT, 0, chunk));
+                    bytes += chunk.length;
                 }
             }
         }
+        return bytes;
     }
 
     private Set<Parcel> parcelsOf(String entry) throws IOException {

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is peculiar to Slurm: batch scripts, allocations, and tasks without PMI. */
 @Tag("process")
@@ -84,6 +87,92 @@ class SlurmTest {
                         .sorted()
                         .toList(),
                 outcome::toString);
+    }
+
+    /** The second job runs on a part of the allocation, whose request in total it cannot inherit. */
+    @Test
+    void oneStepStartsAnAllocationByGpus() {
+        Outcome outcome = onThreeNodes("--gpus=6 --ntasks-per-gpu=1", """
+                        show='echo $(hostname) step $SLURM_STEP_ID gpus $CUDA_VISIBLE_DEVICES'
+                        bin/jmpiexec --fan-out 1 sh -c "$show" | sort | uniq -c | xargs -L 1
+                        bin/jmpiexec -hosts n3 sh -c "$show"
+                        """).assertSuccess();
+        assertEquals("""
+                2 n1 step 0 gpus 0,1
+                2 n2 step 0 gpus 0,1
+                2 n3 step 0 gpus 0,1
+                n3 step 1 gpus 0,1
+                """, outcome.stdout(), outcome::toString);
+    }
+
+    /** n1 is the parent of n2, and that of n3. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "kill -9 $(cat /run/agent-0)",
+                "scontrol update nodename=n1 state=down reason=test",
+                "kill -9 $(cat /run/agent-0) $(grep -ls slurmstepd $(cat /run/above-0) | cut -d / -f 3)"
+            })
+    void theOtherNodesOfAStepSurviveOne(String loss) {
+        if (!loss.endsWith("agent-0)")) {
+            Requires.clusterLongForms();
+        }
+        Outcome outcome = onThreeNodes("--no-kill", """
+                        bin/jmpiexec --survive --fan-out 1 sh -c '
+                          above=$PPID
+                          for level in 1 2 3; do
+                            above=$(cut -d " " -f 4 /proc/$above/stat) && echo /proc/$above/comm >>/run/above-$PMI_RANK
+                          done
+                          echo $PPID >/run/agent-$PMI_RANK
+                          until test -e /run/go -a $PMI_RANK != 0; do sleep 0.1; done
+                          hostname' >/run/output &
+                        until test -s /run/agent-0 -a -s /run/agent-1 -a -s /run/agent-2; do sleep 0.1; done
+                        %s
+                        while test -e /proc/$(cat /run/agent-0); do sleep 0.1; done
+                        touch /run/go
+                        wait $!
+                        echo $?
+                        sort /run/output
+                        """.formatted(loss));
+        assertEquals("0\nn2\nn3\n", outcome.stdout(), outcome::toString);
+        assertTrue(outcome.stderr().contains("jmpiexec: rank 0 died: host n1: "), outcome::toString);
+    }
+
+    /** Agents that are told of no address of srun's do not listen, as if behind a firewall. */
+    @Test
+    void aNodeThatCannotBeCalledGetsAStepOfItsOwn() throws IOException {
+        Requires.clusterLongForms();
+        Outcome outcome = withPrologOnN2("unset SLURM_LAUNCH_NODE_IPADDR").assertSuccess();
+        assertEquals(
+                List.of("n1 0", "n2 1", "n3 0"),
+                outcome.stdout().lines().sorted().toList(),
+                outcome::toString);
+    }
+
+    @Test
+    void aNodeWhoseAgentCannotStartIsNamed() throws IOException {
+        Outcome outcome = withPrologOnN2("export PATH=/absent").assertFailure();
+        assertTrue(
+                outcome.stderr().matches("jmpiexec: host n2: its shell exited with code 127: .*found no JDK .*\n"),
+                outcome::toString);
+    }
+
+    /** The line is one of srun's {@code --task-prolog}. */
+    private Outcome withPrologOnN2(String line) throws IOException {
+        Path prolog = Files.writeString(
+                folder.resolve("prolog"), "#!/bin/sh\n[ $SLURMD_NODENAME != n2 ] || echo " + line + "\n");
+        assertTrue(prolog.toFile().setExecutable(true));
+        return onThreeNodes(
+                "--ntasks-per-node=1",
+                "bin/jmpiexec -launcher slurm -launcher-exec 'srun --task-prolog=" + prolog + "' --fan-out 1"
+                        + " sh -c 'echo $(hostname) $SLURM_STEP_ID'");
+    }
+
+    private static Outcome onThreeNodes(String allocation, String script) {
+        List<String> words = new ArrayList<>(List.of("--nodes", "3", "salloc", "--quiet", "--nodes=3"));
+        words.addAll(List.of(allocation.split(" ", -1)));
+        words.addAll(List.of("sh", "-c", script));
+        return inSlurm(words).run();
     }
 
     private Outcome submit(List<String> scriptArguments, String... sbatchArguments) {

@@ -13,11 +13,14 @@ import io.jmpi.tests.support.Requires;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** jmpiexec across hosts that are network namespaces, through a real sshd. No host can see the checkout. */
 @Tag("process")
@@ -53,13 +56,61 @@ class SshTest {
     }
 
     @Test
-    void theSolverConverges() {
+    void theSolverConvergesOnATree() {
         int side = Requires.CLUSTER ? 60 : 12;
-        String report = onFourHosts("examples/ConjugateGradient.java", "" + side)
-                .stdout()
-                .strip();
+        Outcome outcome =
+                onFourHosts("--fan-out", "2", "--launch-report", "examples/ConjugateGradient.java", "" + side);
+        assertTrue(outcome.stderr().matches("jmpiexec: ranks=8 hosts=4 .* connections=2 .*\n"), outcome::toString);
+        String report = outcome.stdout().strip();
         assertTrue(report.startsWith(side * side + " unknowns"), report);
         assertTrue(Double.parseDouble(report.substring(report.lastIndexOf(' '))) < 1e-6, report);
+    }
+
+    @Test
+    void hostsNeedNotLogInToEachOther() {
+        Outcome outcome = Command.jmpiexec("--fan-out", "1", "--launch-report", "-hosts", "h1,h2,h3", "hostname")
+                .prefix(Checkout.file("scripts/rigs/hosts"), "--ssh-from-head", "3")
+                .run()
+                .assertSuccess();
+        assertEquals(List.of("h1", "h2", "h3"), outcome.stdout().lines().sorted().toList());
+        assertTrue(outcome.stderr().matches("jmpiexec: ranks=3 .* connections=3 .*\n"), outcome::toString);
+    }
+
+    /** The launcher reaches h2 and h3 only through h1, until that is lost. */
+    @ParameterizedTest
+    @ValueSource(strings = {"ip link set to-h1 down", "ip netns pids h1 | xargs kill -9"})
+    void theHostsBelowALostOneSurvive(String loss) {
+        Requires.clusterLongForms();
+        Outcome outcome = inRig(Command.of("sh", "-c", """
+                        bin/jmpiexec --survive --fan-out 1 -hosts h1,h2,h3 -genv JMPI_PEER_TIMEOUT 4 sh -c \
+                          'touch /run/up-$PMI_RANK; until test -e /run/go; do sleep 0.1; done; hostname' >/run/output &
+                        until test -e /run/up-0 -a -e /run/up-1 -a -e /run/up-2; do sleep 0.1; done
+                        %s
+                        touch /run/go
+                        wait $!
+                        echo $?
+                        sort /run/output
+                        while ls /run/rig/h[23]-tmp | grep -q jmpiexec-; do sleep 0.1; done
+                        """.formatted(loss)), 3).run();
+        assertEquals("0\nh2\nh3\n", outcome.stdout(), outcome::toString);
+        assertTrue(outcome.stderr().matches("jmpiexec: rank 0 died: host h1: .*\n"), outcome::toString);
+    }
+
+    @Test
+    void requestsGrowLinearlyUpTo64Hosts() {
+        Requires.longForms();
+        Outcome outcome = Command.of(Checkout.file("scripts/scale-benchmark"))
+                .timeout(Duration.ofMinutes(20))
+                .run()
+                .assertSuccess();
+        List<Long> requests = outcome.stdout()
+                .lines()
+                .map(line -> Long.parseLong(line.replaceAll(".* requests=(\\d+) .*", "$1")))
+                .toList();
+        assertEquals(3, requests.size(), outcome::toString);
+        // Four times the hosts. Ranks that share two cores also report stalls, of which a larger job has more.
+        assertTrue(requests.getLast() < 8 * requests.getFirst(), outcome::toString);
+        assertTrue(outcome.stdout().matches("(?s).*ranks=128 hosts=64 .* connections=32 .*"), outcome::toString);
     }
 
     @Test
