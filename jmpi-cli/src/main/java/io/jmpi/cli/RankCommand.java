@@ -66,6 +66,10 @@ final class RankCommand {
             return mainClass(List.of(), name, arguments);
         } else if (compat != null) {
             return mainClass(List.of("."), name, arguments);
+        } else if (new File(name).getName().equals("jmpi") && arguments.indexOf("doctor") == 0) {
+            // As a Java program, the doctor is copied to hosts that lack jmpi, and finds the JDK that ranks would.
+            List<String> tools = List.of(Installation.cliJar().toString(), Installation.libraries() + "/*");
+            return mainClass(tools, Jmpi.class.getName(), arguments);
         } else if (name.equals("java")) {
             // The java on the PATH may be too old for jmpi. A path to one is taken as it is.
             return new Program.Java(jvmOptions, List.of(), null, arguments);

@@ -69,9 +69,10 @@ public record Outcome(int exitCode, @Nullable String failure) {
         return "code " + code + (signal == null ? "" : " (" + signal + ")");
     }
 
-    static Outcome aborted(int rank, int code) {
+    static Outcome aborted(int rank, int code, String awaitedHosts) {
         // Only the low byte reaches the shell, and 256 must not pass for success.
         int exitCode = code != 0 && (code & 0xff) == 0 ? 1 : code & 0xff;
-        return new Outcome(exitCode, "rank " + rank + " aborted the job with code " + code);
+        String waiting = awaitedHosts.isEmpty() ? "" : ", while it waited for " + awaitedHosts;
+        return new Outcome(exitCode, "rank " + rank + " aborted the job with code " + code + waiting);
     }
 }

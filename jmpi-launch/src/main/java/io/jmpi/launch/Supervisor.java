@@ -21,6 +21,9 @@ final class Supervisor implements PmiEvents, RankEvents {
         /** May be called under the monitor too. */
         boolean areSurvived();
 
+        /** Such as "host b", or empty in a world of one host. May be called under the monitor too. */
+        String describeHostsOf(BitSet ranks);
+
         void hostLost(String host);
 
         void stopJob(Outcome cause);
@@ -78,8 +81,11 @@ final class Supervisor implements PmiEvents, RankEvents {
     }
 
     @Override
-    public void aborted(int rank, int code) {
-        fail(Outcome.aborted(rank, code));
+    public synchronized void aborted(int rank, int code) {
+        BitSet absent = living();
+        absent.andNot(inBarrier);
+        // A rank that gives up on a barrier cannot know who has not come.
+        fail(Outcome.aborted(rank, code, inBarrier.get(rank) ? deaths.describeHostsOf(absent) : ""));
     }
 
     @Override

@@ -12,7 +12,9 @@ import io.jmpi.launch.remote.RemoteHosts;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranks that start together: it ties their processes, their PMI server and their output to one {@link Supervisor}. */
 final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
+    private static final int MOST_NAMED_HOSTS = 8;
+
     final JobSpec spec;
     final String id;
     final Supervisor supervisor;
@@ -132,6 +136,22 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
     @Override
     public boolean areSurvived() {
         return attempt.casualties.isSurviving();
+    }
+
+    @Override
+    public String describeHostsOf(BitSet ranks) {
+        if (plans.size() == 1 || ranks.isEmpty()) {
+            return "";
+        }
+        List<String> hosts = ranks.stream()
+                .mapToObj(this::hostOf)
+                .distinct()
+                .map(host -> host.equals(RankSpec.THIS_HOST) ? HostPlans.ownName() : host)
+                .toList();
+        int named = Math.min(hosts.size(), MOST_NAMED_HOSTS);
+        return (hosts.size() == 1 ? "host " : "hosts ")
+                + String.join(", ", hosts.subList(0, named))
+                + (named < hosts.size() ? " and " + (hosts.size() - named) + " more" : "");
     }
 
     @Override

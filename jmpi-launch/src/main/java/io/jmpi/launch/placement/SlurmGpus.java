@@ -66,6 +66,9 @@ public final class SlurmGpus {
 
     /** How many each of these nodes has at least, or 0 if a step need not say. */
     public int onEachOf(List<String> nodes) {
-        return nodes.stream().mapToInt(node -> byNode.getOrDefault(node, 0)).min().orElse(0);
+        return nodes.stream()
+                .mapToInt(node -> byNode.getOrDefault(node, 0))
+                .min()
+                .orElse(0);
     }
 }

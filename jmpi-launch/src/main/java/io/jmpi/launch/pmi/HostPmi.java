@@ -54,6 +54,9 @@ public final class HostPmi implements PmiHandler {
             if (command.equals("barrier_in")) {
                 enterFence(rank, reply);
                 return;
+            } else if (command.equals("abort")) {
+                // The launcher then says for whom the rank has waited.
+                sendUnsent();
             }
             RankSpec spec = Objects.requireNonNull(plan.ranks().get(rank));
             String answer = switch (command) {
@@ -129,7 +132,7 @@ public final class HostPmi implements PmiHandler {
         }
     }
 
-    private void sendUnsent() {
+    private synchronized void sendUnsent() {
         if (!unsentEntries.isEmpty() || !unsentValues.isEmpty()) {
             launcher.fence(new PmiBatch(String.join(" ", unsentEntries), unsentValues).text());
             unsentEntries.clear();

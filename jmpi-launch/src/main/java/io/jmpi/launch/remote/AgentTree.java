@@ -40,7 +40,7 @@ final class AgentTree implements Branch.Parent {
         void onLost(String cause);
     }
 
-    private final class Node {
+    private static final class Node {
         final int host;
         final int end;
         final Member member;

@@ -50,7 +50,8 @@ final class Copies implements Branch.Parcels {
             return;
         }
         if (failure.isEmpty()) {
-            parent.accept(new Frame(Kind.NEED, 0, new Fields.Writer().addList(wanted).bytes()));
+            parent.accept(
+                    new Frame(Kind.NEED, 0, new Fields.Writer().addList(wanted).bytes()));
             failure = answers.take();
         }
         if (!failure.isEmpty()) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Relay implements Branch.Parent {
     /** How long an agent whose parent is lost waits for the launcher, which may try a lost host or two first. */
-    private static final Duration ADOPTION = Duration.ofSeconds(60);
+    private static final Duration ADOPTION = Duration.ofMinutes(1);
 
     final Copies copies;
     final Streams streams = new Streams(this::send);

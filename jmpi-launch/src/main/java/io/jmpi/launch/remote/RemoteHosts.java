@@ -28,7 +28,7 @@ public final class RemoteHosts {
     /** How long all agents may be silent once they have been told to kill their ranks, or to finish. */
     private static final Duration KILLING = Duration.ofSeconds(4);
 
-    private static final Duration FINISHING = Duration.ofSeconds(60);
+    private static final Duration FINISHING = Duration.ofMinutes(1);
 
     /** A host that takes no signal for this long must not hold up the launcher. */
     private static final Duration SIGNALLING = Duration.ofSeconds(1);

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How to get a plain {@code sh} on a host, and what makes that start an agent.
@@ -25,8 +24,10 @@ record Shell(String name, List<String> command, List<String> unset, String heade
     /** In a session of its own, ssh does not die of the Ctrl-C that it must carry. */
     private static final String SETSID = "/usr/bin/setsid";
 
-    /** Guarded by the class. */
-    private static byte @Nullable [] jar;
+    /** Whether the process is the shell itself, and not something that leads to it. */
+    boolean isLocal() {
+        return command.size() == 1;
+    }
 
     Process start() throws IOException {
         List<String> words = new ArrayList<>(new File(SETSID).canExecute() ? List.of(SETSID) : List.of());
@@ -49,16 +50,13 @@ record Shell(String name, List<String> command, List<String> unset, String heade
         link.sendRaw(bytes);
     }
 
-    private static synchronized byte[] jar() throws IOException {
+    private static byte[] jar() throws IOException {
         try {
-            if (jar == null) {
-                jar = Files.readAllBytes(Path.of(Shell.class
-                        .getProtectionDomain()
-                        .getCodeSource()
-                        .getLocation()
-                        .toURI()));
-            }
-            return jar;
+            return Files.readAllBytes(Path.of(Shell.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI()));
         } catch (URISyntaxException e) {
             throw new IOException(e);
         }

@@ -63,7 +63,12 @@ final class ShellCarrier implements Carrier {
 
     @Override
     public void cut() {
-        process.toHandle().destroyForcibly();
+        if (target.shell().isLocal()) {
+            // It has to live to remove the agent's folder.
+            cancel();
+        } else {
+            process.toHandle().destroyForcibly();
+        }
     }
 
     @Override

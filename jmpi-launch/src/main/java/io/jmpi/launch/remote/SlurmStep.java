@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * secret. Each agent then prints where it listens, and gets its link from its parent in the {@link AgentTree}.
  */
 final class SlurmStep {
-    private static final Duration START = Duration.ofSeconds(120);
+    private static final Duration START = Duration.ofMinutes(2);
 
     /** srun may go on waiting for a node that has died. */
     private static final Duration CLEANING = Duration.ofSeconds(5);
@@ -25,19 +25,6 @@ final class SlurmStep {
     private static final String NODE = "jmpi-node ";
     private static final String ENDED = "jmpi-shell-ended ";
     private static final Pattern LABELLED = Pattern.compile(" *(\\d+): (.*)", Pattern.DOTALL);
-
-    /** The outer shell says when the agent has gone. Slurm would kill all that a task has started if that died first. */
-    private static final String WRAPPER = """
-            {
-            trap : HUP INT TERM USR1 USR2
-            echo "%s$SLURMD_NODENAME"
-            (
-            %s
-            ) 2>&1
-            printf '\\n%s%%s\\n' "$?"
-            exit 0
-            }
-            """;
 
     /** How far a task has come. */
     private enum Stage {
@@ -84,8 +71,7 @@ final class SlurmStep {
     /** Returns when all agents listen. The message of a failure names the host, where it can be known. */
     void startAgents(JobSecret secret) throws IOException, InterruptedException {
         long deadline = Background.deadline(START);
-        String script = WRAPPER.formatted(NODE, Shell.script(), ENDED);
-        input.sendRaw(script.getBytes(StandardCharsets.UTF_8));
+        input.sendRaw(wrapped(Shell.script()).getBytes(StandardCharsets.UTF_8));
         await(Stage.SHELL_READY, deadline);
         // A node that takes no input blocks srun's, and that must not outlast the deadline.
         Thread sender = Background.start("jmpiexec-srun-input", this::sendAgent);
@@ -136,6 +122,21 @@ final class SlurmStep {
         process.toHandle().destroyForcibly();
     }
 
+    /** The outer shell says when the agent has gone. Slurm would kill all that a task has started if that died first. */
+    private static String wrapped(String script) {
+        return """
+            {
+            trap : HUP INT TERM USR1 USR2
+            echo "%s$SLURMD_NODENAME"
+            (
+            %s
+            ) 2>&1
+            printf '\\n%s%%s\\n' "$?"
+            exit 0
+            }
+            """.formatted(NODE, script, ENDED);
+    }
+
     private void sendAgent() {
         try {
             shell.sendAgent(input);
@@ -161,7 +162,8 @@ final class SlurmStep {
             }
             failed = byLabel.get(firstEnded);
             late = hosts.stream()
-                    .filter(host -> !byNode.containsKey(host) || byNode.get(host).stage.compareTo(stage) < 0)
+                    .filter(host ->
+                            !byNode.containsKey(host) || byNode.get(host).stage.compareTo(stage) < 0)
                     .findFirst()
                     .orElse(hosts.getFirst());
         }

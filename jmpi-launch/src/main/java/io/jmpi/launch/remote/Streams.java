@@ -26,7 +26,7 @@ final class Streams {
 
     OutputSink sink(int stream) {
         return new OutputSink() {
-            /** The end of output matters only to a line that was begun. */
+            // The end of output matters only to a line that was begun.
             private boolean endMatters = stream == Frame.INPUT;
 
             @Override

@@ -60,8 +60,7 @@ class AgentTreeTest {
                 }
                 String verb = "echo" + rank.number() + "." + round;
                 assertEquals(
-                        "cmd=jmpi_reply hex=" + Words.encode(List.of(verb)),
-                        rank.ask("jmpi_call hex= verb=" + verb));
+                        "cmd=jmpi_reply hex=" + Words.encode(List.of(verb)), rank.ask("jmpi_call hex= verb=" + verb));
                 rank.put(round + "-" + rank.number(), "of-" + rank.number());
                 rank.ask("barrier_in");
                 for (int peer : living) {

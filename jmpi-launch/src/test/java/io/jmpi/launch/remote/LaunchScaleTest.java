@@ -3,7 +3,6 @@ package io.jmpi.launch.remote;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.jmpi.launch.Launcher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a job costs the launcher, counted on a {@link MemoryCluster}. */
 @Timeout(120)
 class LaunchScaleTest {
-    private static final int RANKS_PER_HOST = 16;
+    private static final int RANKS_PER_HOST = 32;
+    private static final int FAN_OUT = 4;
     private static final int FENCES = 3;
     private static final int FILE_BYTES = 70_000;
 
@@ -35,22 +35,21 @@ class LaunchScaleTest {
         int hosts = size / RANKS_PER_HOST;
         int stride = size == 256 ? 1 : RANKS_PER_HOST;
         String file = Files.write(folder.resolve("app"), new byte[FILE_BYTES]).toString();
-        MemoryCluster cluster =
-                new MemoryCluster(hosts, RANKS_PER_HOST, Launcher.USUAL_FAN_OUT, List.of(file), folder, rank -> {
-                    rank.ask("init pmi_version=1 pmi_subversion=1");
-                    assertEquals("cmd=universe_size size=" + size + " rc=0", rank.ask("get_universe_size"));
-                    assertEquals("(vector,(0," + hosts + ",16))", rank.get("PMI_process_mapping"));
-                    for (int fence = 0; fence < FENCES; fence++) {
-                        if (fence == rank.number() % FENCES) {
-                            rank.put("key-" + rank.number(), "value-" + rank.number());
-                        }
-                        assertEquals("cmd=barrier_out rc=0", rank.ask("barrier_in"));
-                    }
-                    for (int peer = rank.number() % stride; peer < size; peer += stride) {
-                        assertEquals("value-" + peer, rank.get("key-" + peer));
-                    }
-                    rank.ask("finalize");
-                });
+        MemoryCluster cluster = new MemoryCluster(hosts, RANKS_PER_HOST, FAN_OUT, List.of(file), folder, rank -> {
+            rank.ask("init pmi_version=1 pmi_subversion=1");
+            assertEquals("cmd=universe_size size=" + size + " rc=0", rank.ask("get_universe_size"));
+            assertEquals("(vector,(0," + hosts + ",32))", rank.get("PMI_process_mapping"));
+            for (int fence = 0; fence < FENCES; fence++) {
+                if (fence == rank.number() % FENCES) {
+                    rank.put("key-" + rank.number(), "value-" + rank.number());
+                }
+                assertEquals("cmd=barrier_out rc=0", rank.ask("barrier_in"));
+            }
+            for (int peer = rank.number() % stride; peer < size; peer += stride) {
+                assertEquals("value-" + peer, rank.get("key-" + peer));
+            }
+            rank.ask("finalize");
+        });
         cluster.run();
         assertEquals(List.of(), List.copyOf(cluster.failures));
         // A rank says init and finalize. A host tells of its first and its last entry into each fence.
@@ -58,7 +57,7 @@ class LaunchScaleTest {
         RemoteHosts.Counts counts = cluster.remote.counts();
         // A rank exits, too. A host joins, is staged and is done.
         assertEquals(cluster.pmi.requests() + size + 3L * hosts, counts.messages());
-        assertEquals(Math.min(hosts, Launcher.USUAL_FAN_OUT), counts.connections());
+        assertEquals(FAN_OUT, counts.connections());
         assertEquals((long) FILE_BYTES * counts.connections(), counts.copiedBytes());
         for (MemoryCluster.Host host : cluster.hosts.values()) {
             assertEquals(FILE_BYTES, Files.size(host.relay.copies.of(file)));
@@ -71,15 +70,14 @@ class LaunchScaleTest {
     void requestsGrowLinearlyThoughEveryHostAsksWhoHasFinished(int size) throws IOException, InterruptedException {
         int hosts = size / RANKS_PER_HOST;
         CountDownLatch finished = new CountDownLatch(size);
-        MemoryCluster cluster =
-                new MemoryCluster(hosts, RANKS_PER_HOST, Launcher.USUAL_FAN_OUT, List.of(), folder, rank -> {
-                    rank.put("finished-" + rank.number(), "name-" + rank.number());
-                    finished.countDown();
-                    finished.await();
-                    for (int peer = rank.number() % RANKS_PER_HOST; peer < size; peer += RANKS_PER_HOST) {
-                        assertEquals("name-" + peer, rank.get("finished-" + peer));
-                    }
-                });
+        MemoryCluster cluster = new MemoryCluster(hosts, RANKS_PER_HOST, FAN_OUT, List.of(), folder, rank -> {
+            rank.put("finished-" + rank.number(), "name-" + rank.number());
+            finished.countDown();
+            finished.await();
+            for (int peer = rank.number() % RANKS_PER_HOST; peer < size; peer += RANKS_PER_HOST) {
+                assertEquals("name-" + peer, rank.get("finished-" + peer));
+            }
+        });
         cluster.run();
         assertEquals(List.of(), List.copyOf(cluster.failures));
         // Its put, and its first get unless the answer to another's has come by then.

@@ -102,7 +102,8 @@ final class MemoryCluster implements RankEvents, PmiEvents, ControlService.Contr
                     "h" + host,
                     new HostPlan("job", size, ranks, 0, Binding.NONE, JobSpec.NO_INPUT, Duration.ZERO, Set.of()));
         }
-        int[] hostOfRank = IntStream.range(0, size).map(rank -> rank / ranksEach).toArray();
+        int[] hostOfRank =
+                IntStream.range(0, size).map(rank -> rank / ranksEach).toArray();
         pmi = new PmiService("job", hostOfRank, new int[size], this, new JobMonitor(size, (_, _) -> {}), "Main");
         RemoteHosts.World world = new RemoteHosts.World(
                 Map.of(), new ControlService(pmi, deaths, this), pmi, this, this::sink, new StandardInput());
@@ -160,7 +161,8 @@ final class MemoryCluster implements RankEvents, PmiEvents, ControlService.Contr
                 switch (frame.kind()) {
                     case START -> assignment.plan().ranks().keySet().forEach(rank -> start(rank, hostPmi));
                     case VALUES -> hostPmi.takeFromLauncher(frame.text());
-                    case PMI -> Objects.requireNonNull(replies.get(frame.number())).add(frame.text());
+                    case PMI ->
+                        Objects.requireNonNull(replies.get(frame.number())).add(frame.text());
                     case FINISH, KILL -> relay.send(new Frame(Kind.DONE, 0));
                     default -> failed("unexpected " + frame.kind());
                 }

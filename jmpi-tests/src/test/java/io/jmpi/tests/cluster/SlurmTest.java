@@ -151,6 +151,7 @@ class SlurmTest {
 
     @Test
     void aNodeWhoseAgentCannotStartIsNamed() throws IOException {
+        Requires.clusterLongForms();
         Outcome outcome = withPrologOnN2("export PATH=/absent").assertFailure();
         assertTrue(
                 outcome.stderr().matches("jmpiexec: host n2: its shell exited with code 127: .*found no JDK .*\n"),

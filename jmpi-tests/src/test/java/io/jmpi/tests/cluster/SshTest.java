@@ -72,7 +72,8 @@ class SshTest {
                 .prefix(Checkout.file("scripts/rigs/hosts"), "--ssh-from-head", "3")
                 .run()
                 .assertSuccess();
-        assertEquals(List.of("h1", "h2", "h3"), outcome.stdout().lines().sorted().toList());
+        assertEquals(
+                List.of("h1", "h2", "h3"), outcome.stdout().lines().sorted().toList());
         assertTrue(outcome.stderr().matches("jmpiexec: ranks=3 .* connections=3 .*\n"), outcome::toString);
     }
 

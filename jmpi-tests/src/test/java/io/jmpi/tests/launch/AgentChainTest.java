@@ -84,7 +84,8 @@ class AgentChainTest {
         Requires.longFormsIf(victim.equals("agent") || !options.isEmpty());
         try (Running job = start(shell(options, READY + "exec sleep 300"))) {
             ProcessHandle last = ProcessHandle.of(agent(2)).orElseThrow();
-            ControlProbe.signal("KILL", victim.equals("agent") ? agent(1) : job.process().pid());
+            ControlProbe.signal(
+                    "KILL", victim.equals("agent") ? agent(1) : job.process().pid());
             Outcome outcome = job.await().assertFailure();
             if (victim.equals("agent")) {
                 assertTrue(outcome.stderr().matches("jmpiexec: host b: .*signal 9\n"), outcome::toString);
@@ -123,6 +124,21 @@ class AgentChainTest {
                         .filter(line -> line.contains("its ranks are deadlocked"))
                         .count(),
                 outcome::toString);
+    }
+
+    /** Bash speaks PMI through the port that an executable gets. */
+    @Test
+    void aRankThatAbortsInAFenceIsToldWhichHostIsLate() {
+        String script = """
+                [ $PMI_RANK = 0 ] && exec sleep 300
+                exec 3<>/dev/tcp/${PMI_PORT/://}
+                printf 'cmd=%s\\n' "initack pmiid=$PMI_ID" barrier_in 'abort exitcode=5' >&3
+                sleep 300
+                """;
+        Outcome outcome = Command.jmpiexec("-launcher", "fork", "-hosts", "localhost,b", "bash", "-c", script)
+                .run();
+        String own = Command.of("hostname").run().stdout();
+        assertEquals("jmpiexec: rank 1 aborted the job with code 5, while it waited for host " + own, outcome.stderr());
     }
 
     @Test
