@@ -77,7 +77,7 @@ class AgentTreeTest {
                 .mapToObj(round -> "round " + round + "\n")
                 .collect(Collectors.joining());
         for (int rank : living) {
-            assertEquals(all, String.valueOf(cluster.outputOfRank.get(rank)), "rank " + rank);
+            assertEquals(all, cluster.outputOfRank.get(rank), "rank " + rank);
         }
         assertTrue(cluster.remote.counts().connections() <= FAN_OUT * (1 + victims.size()));
     }

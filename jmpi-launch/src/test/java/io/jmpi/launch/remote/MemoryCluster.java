@@ -73,7 +73,7 @@ final class MemoryCluster implements RankEvents, PmiEvents, ControlService.Contr
     final RemoteHosts remote;
     final Queue<String> failures = new ConcurrentLinkedQueue<>();
     final Set<String> lostHosts = ConcurrentHashMap.newKeySet();
-    final Map<Integer, StringBuffer> outputOfRank = new ConcurrentHashMap<>();
+    final Map<Integer, String> outputOfRank = new ConcurrentHashMap<>();
     final Map<Integer, Host> hosts = new ConcurrentHashMap<>();
 
     /** Which connections fail. To be set before the job runs. */
@@ -247,9 +247,7 @@ final class MemoryCluster implements RankEvents, PmiEvents, ControlService.Contr
         return new OutputSink() {
             @Override
             public void write(byte[] bytes, int length) {
-                outputOfRank
-                        .computeIfAbsent(stream / 2, _ -> new StringBuffer())
-                        .append(new String(bytes, 0, length, StandardCharsets.UTF_8));
+                outputOfRank.merge(stream / 2, new String(bytes, 0, length, StandardCharsets.UTF_8), String::concat);
             }
 
             @Override
