@@ -131,8 +131,12 @@ final class Discovery {
         passedOver.add(cause);
     }
 
+    Domain.Terms termsOf(Offer offer) {
+        return new Domain.Terms(spareLockedBytes(offer), Offer.isVerbs(offer.provider()) && !verbsQueues.shared());
+    }
+
     /** What {@code ulimit -l} leaves for the program's memory. Only the need of verbs is known; the others get half. */
-    long spareLockedBytes(Offer offer) {
+    private long spareLockedBytes(Offer offer) {
         long limit = Interconnect.of(offer.provider()) == null ? Long.MAX_VALUE : RdmaHost.lockableBytes();
         if (limit == Long.MAX_VALUE) {
             return limit;

@@ -1,5 +1,10 @@
 package io.jmpi.fabric;
 
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeUnit;
+import io.jmpi.fabric.bindings.fid_cq;
+import io.jmpi.fabric.bindings.fi_ops_cq;
+import io.jmpi.fabric.bindings.fi_cq_msg_entry;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import io.jmpi.ErrorClass;
@@ -26,7 +31,13 @@ import java.util.UUID;
 
 /** One interface of one provider. It makes and owns the libfabric objects and the native memory that they use. */
 final class Domain {
+    /** What an {@code fi_info} does not say. {@code queuePerPeer} holds for verbs without a shared receive queue. */
+    record Terms(long spareLockedBytes, boolean queuePerPeer) {}
+
     private static final int PAGE_BYTES = 4096;
+    private static final int DISCARDED_AT_ONCE = 32;
+    private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long NAP_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     final Libfabric library;
     final Offer offer;
@@ -34,7 +45,7 @@ final class Domain {
 
     private final MemorySegment info;
     private final long jobKey;
-    private final long spareLockedBytes;
+    private final Terms terms;
     private final int registrationMode;
     private final long keyMask;
     private final List<MemorySegment> objects = new ArrayList<>();
@@ -43,16 +54,18 @@ final class Domain {
     private MemorySegment fabric = NULL;
     private MemorySegment domain = NULL;
     private MemorySegment addresses = NULL;
+    private MemorySegment queue = NULL;
     private MemorySegment endpoint = NULL;
     private long lastKey;
+    private boolean enabled;
     private boolean abandoned;
 
     /** Takes over the {@code fi_info}. Memory keys follow from the job's, so that strangers cannot count up to them. */
-    Domain(Libfabric library, MemorySegment info, long jobKey, long spareLockedBytes) {
+    Domain(Libfabric library, MemorySegment info, long jobKey, Terms terms) {
         this.library = library;
         this.info = info;
         this.jobKey = jobKey;
-        this.spareLockedBytes = spareLockedBytes;
+        this.terms = terms;
         offer = Offer.of(info);
         provider = offer.provider();
         registrationMode = fi_domain_attr.mr_mode(fi_info.domain_attr(info));
@@ -111,12 +124,14 @@ final class Domain {
     }
 
     Handles openEndpoint(MemorySegment queue) {
+        this.queue = queue;
         MemorySegment open = fi_ops_domain.endpoint(fid_domain.ops(domain));
         library.check(fi_ops_domain.endpoint.invoke(open, domain, info, result, NULL), "fi_endpoint on " + provider);
         endpoint = result.get(C.C_POINTER, 0);
         library.check(Libfabric.bind(endpoint, addresses, 0), "fi_ep_bind on " + provider);
         library.check(Libfabric.bind(endpoint, queue, C.FI_TRANSMIT() | C.FI_RECV()), "fi_ep_bind on " + provider);
         library.check(Libfabric.control(endpoint, C.FI_ENABLE(), NULL), "fi_enable on " + provider);
+        enabled = true;
         return new Handles(fabric, domain, addresses, queue, endpoint);
     }
 
@@ -146,7 +161,7 @@ final class Domain {
 
     /** How much of the program's memory may stay registered without starving a later connection. */
     long spareLockedBytes() {
-        return spareLockedBytes;
+        return terms.spareLockedBytes;
     }
 
     /** Whether a region belongs to the endpoint, which then refuses to close before it. */
@@ -222,9 +237,34 @@ final class Domain {
     /** Ends all operations in flight: the provider touches no buffer after this. */
     void closeEndpoint() {
         if (endpoint.address() != 0 && !abandoned) {
+            if (terms.queuePerPeer && enabled) {
+                linger();
+            }
             Libfabric.close(endpoint);
             endpoint = NULL;
         }
+    }
+
+    /**
+     * rxm crashes if it finds a packet while it closes a connection that has a receive queue of its own. A peer's rxm may
+     * answer even a goodbye, with credit. So this takes what comes for a while, and ends with an empty queue.
+     */
+    private void linger() {
+        MemorySegment entries = allocate(DISCARDED_AT_ONCE * fi_cq_msg_entry.sizeof());
+        MemorySegment read = fi_ops_cq.read(fid_cq.ops(queue));
+        MemorySegment readError = fi_ops_cq.readerr(fid_cq.ops(queue));
+        long start = System.nanoTime();
+        do {
+            LockSupport.parkNanos(NAP_NANOS);
+            // No operation is posted again, so this ends.
+            long count;
+            do {
+                count = fi_ops_cq.read.invoke(read, queue, entries, DISCARDED_AT_ONCE);
+                if (count == -C.FI_EAVAIL()) {
+                    count = fi_ops_cq.readerr.invoke(readError, queue, entries.fill((byte) 0), 0);
+                }
+            } while (count > 0);
+        } while (System.nanoTime() - start < LINGER_NANOS);
     }
 
     void close() {

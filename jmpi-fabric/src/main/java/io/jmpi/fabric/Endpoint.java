@@ -94,7 +94,7 @@ final class Endpoint implements OneSidedWire {
 
     @Override
     public long spareLockedBytes() {
-        return Offer.runsOnSockets(domain.provider) || RdmaHost.memlockAdvice() == null ? Long.MAX_VALUE : 0;
+        return domain.spareLockedBytes();
     }
 
     @Override

@@ -197,7 +197,7 @@ public final class NetworkProvider implements FabricProvider {
                 while (true) {
                     Discovery.Choice choice = discovery.choose();
                     Domain domain =
-                            new Domain(library, choice.info(), jobKey, discovery.spareLockedBytes(choice.offer()));
+                            new Domain(library, choice.info(), jobKey, discovery.termsOf(choice.offer()));
                     try {
                         return openOn(domain, choice, settings, bootstrap, jobKey);
                     } catch (MpiException e) {

@@ -33,7 +33,7 @@ record VerbsQueues(boolean shared, int receives, int sends, int universe) {
     private static final int LEAST_UNIVERSE = 256;
 
     /** jmpi's packets and staging buffers. */
-    private static final long OWN_BYTES = 8 << 20;
+    private static final long OWN_BYTES = (3 << 20) + Staging.MOST_BYTES;
 
     /** Hardware locks its queues too. These are ConnectX's sizes, with room for the bytes that rxm sends inline. */
     private static final int COMPLETION_BYTES = 64;

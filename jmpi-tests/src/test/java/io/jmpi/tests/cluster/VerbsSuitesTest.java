@@ -1,5 +1,6 @@
 package io.jmpi.tests.cluster;
 
+import io.jmpi.tests.rdma.RdmaChecks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -57,6 +58,9 @@ class VerbsSuitesTest {
             for (TransportSuite suite : TransportSuite.values()) {
                 assertTrue(outcome.assertSuccess().stdout().contains(suite.verdict("verbs")), outcome::toString);
             }
+        });
+        guest.add("RDMA", 2, shell, List.of(RdmaChecks.class.getName(), "device"), outcome -> {
+            assertEquals(RdmaChecks.OUTPUT, outcome.assertSuccess().stdout(), outcome::toString);
         });
         return guest.boot();
     }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The tests that hold on every transport, on the providers that need no device. */
+/** The tests that hold on every transport, on the providers that need no device. {@link DevicesTest} has more. */
 @Tag("process")
 class ProvidersTest {
     /** None of them has a descriptor to sleep on. Without the helper's tick, sleeping on one is a hang. */
