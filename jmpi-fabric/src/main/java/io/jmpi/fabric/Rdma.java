@@ -74,8 +74,13 @@ final class Rdma implements RemoteMemory {
 
     /** A job that survives frees a window that a lost peer may be writing to, so that write must end with the key. */
     @Override
+    public boolean canShare() {
+        return !survives || wire.deregistersAtOnce();
+    }
+
+    @Override
     public @Nullable Share share(long address, long bytes) {
-        return stopped || (survives && !wire.deregistersAtOnce()) ? null : shares.add(address, bytes);
+        return stopped || !canShare() ? null : shares.add(address, bytes);
     }
 
     @Override

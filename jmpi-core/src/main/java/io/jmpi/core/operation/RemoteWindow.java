@@ -40,7 +40,7 @@ public final class RemoteWindow {
      */
     public static @Nullable RemoteWindow over(Context context, int unusedTag) {
         RemoteMemory network = context.home.remoteMemory();
-        if (network == null) {
+        if (network == null || !network.canShare()) {
             return null;
         }
         boolean needed = context.engine.locked(() -> {

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a network with RDMA offers beyond messages: memory that stays registered, and writes to and reads from a peer's
- * memory that need no call of the peer's. Called under the engine's lock, but for {@link #isDevice}.
+ * memory that need no call of the peer's. Called under the engine's lock, but for {@link #isDevice} and {@link #canShare}.
  */
 public interface RemoteMemory {
     /** A shorter block is not worth a registration of its own. */
@@ -18,6 +18,9 @@ public interface RemoteMemory {
 
     /** The block is about to be freed, unless a transfer still uses it. No later one gets its registration. */
     void forget(long address);
+
+    /** If not, {@link #share} is in vain on all ranks. */
+    boolean canShare();
 
     /** Lets peers write to and read native memory. Returns null if that is not possible. */
     @Nullable

@@ -25,6 +25,12 @@ final class Origin {
     private static final String REFUSAL =
             "an access lay outside the memory that the target has attached, or that memory has been freed";
 
+    /**
+     * Over sockets the target's processor serves RDMA too, but its waiting thread sees no frame and so falls asleep. From
+     * this length on, the two copies that RDMA saves outweigh waking its helper.
+     */
+    private static final long LEAST_REMOTE_ON_SOCKETS = 256 << 10;
+
     private final Context context;
     private final @Nullable RemoteWindow remote;
 
@@ -125,7 +131,7 @@ final class Origin {
 
     /**
      * The shortest run of the access that goes by RDMA. Short puts share a message with the call that completes them, and
-     * the short runs of a datatype share an order. Where the target's processor serves RDMA too, orders are as good up to their limit.
+     * the short runs of a datatype share an order.
      */
     private long leastRemoteRun(int kind, BufView<?> buffer, Target target, Footprint footprint) {
         if (remote == null
@@ -134,7 +140,7 @@ final class Origin {
                 || Buffers.isConfined(buffer.base())) {
             return Long.MAX_VALUE;
         } else if (!remote.isDevice()) {
-            return Order.MOST_DATA + 1;
+            return LEAST_REMOTE_ON_SOCKETS;
         }
         return kind == Order.GET && footprint.runLength() == footprint.bytes() ? 1 : Batches.LONGEST_ORDER;
     }

@@ -236,7 +236,7 @@ public final class RdmaChecks {
             Datatype<?> blocks = Datatype.LONG.vector(16, 4096, 8192);
             window.put(Buf.of(spread).as(Datatype.LONG.vector(LONGS / 2, 1, 2), 0, 1), next, 0, 1, blocks);
             window.flush(next);
-            assertEquals(BYTES + BYTES / 2, grown("bytes.put"));
+            assertEquals(BYTES + (device ? BYTES / 2 : 0), grown("bytes.put"));
             long[] expected = back.clone();
             for (int i = 0; i < LONGS / 2; i++) {
                 expected[i / 4096 * 8192 + i % 4096] = spread[2 * i];

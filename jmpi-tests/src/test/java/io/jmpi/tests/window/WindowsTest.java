@@ -1,11 +1,14 @@
 package io.jmpi.tests.window;
 
 import static io.jmpi.tests.window.WindowsOnThreadsTest.TESTS;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.Buf;
+import io.jmpi.Comm;
+import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
@@ -21,6 +24,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +110,7 @@ class WindowsTest {
                     assertEquals(8, window.memory(host).byteSize());
                     assertThrows(MpiException.class, () -> window.memory(1 - host));
                 }
+                longAccessesReachBothHosts(world);
                 ContentionTest tests = new ContentionTest();
                 tests.eightRanksDrawEachNumberOnce(world);
                 tests.exclusiveLocksShutOutWritersAndReaders(world);
@@ -113,6 +118,29 @@ class WindowsTest {
                     IO.println("done");
                 }
             });
+        }
+
+        /** The next rank is on the other host, and the one after it on this. A part lies amid others in its host's file. */
+        private static void longAccessesReachBothHosts(Comm world) {
+            int count = 40_000;
+            int size = world.size();
+            try (Window window = Window.allocate(world, count, Datatype.LONG)) {
+                long[] seen = new long[count];
+                window.fence();
+                window.put(Buf.of(series(world.rank(), count)), (world.rank() + 1) % size, 0);
+                window.fence();
+                for (int ahead = 1; ahead <= 2; ahead++) {
+                    window.get(Buf.of(seen), (world.rank() + ahead) % size, 0);
+                    window.fence();
+                    assertArrayEquals(series((world.rank() + ahead - 1) % size, count), seen);
+                }
+            }
+            assertEquals(8L * count, world.counters().get("fabric.bytes.put"));
+            assertEquals(8L * count, world.counters().get("fabric.bytes.got"));
+        }
+
+        private static long[] series(long rank, int count) {
+            return LongStream.range(rank * count, (rank + 1) * count).toArray();
         }
     }
 
