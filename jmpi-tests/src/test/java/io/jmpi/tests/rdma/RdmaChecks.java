@@ -24,6 +24,7 @@ import java.util.Map;
 /**
  * What RDMA moves, registers and copies, in a ring of ranks that all talk through libfabric. The argument says whether
  * that is a {@code device} or runs on {@code sockets}. Rank 0 prints the name of each check that has passed.
+ * It counts registrations, so it must come first in its job.
  */
 public final class RdmaChecks {
     public static final String OUTPUT = "arenas\narrays\nepochs\nbuffers\nrevocation\n";

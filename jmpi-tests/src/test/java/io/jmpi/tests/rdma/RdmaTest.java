@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.p2p.RandomTraffic;
 import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Provider;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import org.junit.jupiter.api.Tag;
@@ -39,6 +40,16 @@ public class RdmaTest {
             job.jvmOptions(AS_DEVICE);
         }
         assertEquals(RdmaChecks.OUTPUT, job.run().assertSuccess().stdout());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void soItDoesInTheModesOfOtherProviders(Provider provider) {
+        Requires.longFormsIf(provider != Provider.POSING_AS_CXI);
+        Job job = Job.of(RdmaChecks.class, 2).jvmOptions("-XX:TieredStopAtLevel=1");
+        job.args(provider.core().equals("udp") ? "sockets" : "device");
+        assertEquals(
+                RdmaChecks.OUTPUT, provider.command(job).run().assertSuccess().stdout());
     }
 
     /** The library is looked for by the name of the system. */
