@@ -19,6 +19,9 @@ module io.jmpi.cli {
             info.picocli;
     opens io.jmpi.cli.bench to
             info.picocli;
+    opens io.jmpi.cli.doctor to
+            info.picocli,
+            io.jmpi;
     opens io.jmpi.cli.options to
             info.picocli;
     opens io.jmpi.cli.report to

@@ -12,6 +12,7 @@ module io.jmpi.core {
     requires jdk.management;
 
     exports io.jmpi.core.bootstrap to
+            io.jmpi.cli,
             io.jmpi.fabric,
             io.jmpi.launch;
     exports io.jmpi.core.memory to

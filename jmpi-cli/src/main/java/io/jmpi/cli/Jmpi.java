@@ -1,7 +1,7 @@
 package io.jmpi.cli;
 
 import io.jmpi.cli.bench.Bench;
-import io.jmpi.cli.doctor.Doctor;
+import io.jmpi.cli.doctor.DoctorCommand;
 import io.jmpi.cli.report.Report;
 import io.jmpi.cli.schedule.ScheduleCommand;
 import io.jmpi.cli.simulate.Simulate;
@@ -14,7 +14,6 @@ import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.RankJvm;
 import io.jmpi.text.HeapShortage;
 import java.io.File;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,15 @@ import picocli.CommandLine.ScopeType;
         description = "Tools around jmpi. Jobs are started with jmpiexec.",
         mixinStandardHelpOptions = true,
         versionProvider = Jmpi.Version.class,
-        subcommands = {Bench.class, Report.class, JobStatus.class, Simulate.class, ScheduleCommand.class, Tune.class},
+        subcommands = {
+            Bench.class,
+            DoctorCommand.class,
+            Report.class,
+            JobStatus.class,
+            Simulate.class,
+            ScheduleCommand.class,
+            Tune.class
+        },
         scope = ScopeType.INHERIT)
 final class Jmpi {
     private Jmpi() {}
@@ -118,11 +125,6 @@ final class Jmpi {
                     setting.defaultText(),
                     given == null ? "" : "    now: " + given + "\n");
         }
-    }
-
-    @Command(name = "doctor", description = "Try a job on this host: what it uses, and how to fix what is slow.")
-    int doctor() throws IOException, InterruptedException {
-        return new Doctor(System.out).examine(Installation.cliJar().toString());
     }
 
     static final class Version implements IVersionProvider {

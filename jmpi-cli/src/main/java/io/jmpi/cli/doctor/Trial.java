@@ -15,7 +15,7 @@ import java.util.Map;
  * @param messages jmpi's and the launcher's own lines
  */
 record Trial(boolean succeeded, Map<String, String> findings, List<String> messages) {
-    static Trial run(String toolsJar) throws IOException, InterruptedException {
+    static Trial run() throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(
                         RankJvm.java(),
                         "-cp",
@@ -28,7 +28,7 @@ record Trial(boolean succeeded, Map<String, String> findings, List<String> messa
                         "--timeout",
                         "60",
                         "-cp",
-                        toolsJar,
+                        System.getProperty("java.class.path"),
                         TrialRank.class.getName())
                 .redirectErrorStream(true);
         // Inside an allocation the job would otherwise go to its nodes.
@@ -42,12 +42,17 @@ record Trial(boolean succeeded, Map<String, String> findings, List<String> messa
                 String[] pair = line.split("=", 2);
                 if (pair.length == 2 && !pair[0].contains(" ")) {
                     findings.put(pair[0], pair[1]);
-                } else if (!line.startsWith("Picked up ")) {
+                } else if (!repeatsJvmOptions(line)) {
                     messages.add(line);
                 }
             }
         }
         return new Trial(job.waitFor() == 0, findings, messages);
+    }
+
+    /** A JVM prints the options that it takes from variables, and those may hold a secret. */
+    static boolean repeatsJvmOptions(String line) {
+        return line.contains("Picked up ");
     }
 
     String finding(String name) {

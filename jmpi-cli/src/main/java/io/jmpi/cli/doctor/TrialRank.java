@@ -11,6 +11,8 @@ import java.util.Objects;
 
 /** A rank of the job that the doctor tries. Rank 0 prints what it found, one {@code name=value} a line. */
 final class TrialRank {
+    private static final String PROVIDER = "fabric.provider.";
+
     private TrialRank() {}
 
     static void main() {
@@ -30,12 +32,17 @@ final class TrialRank {
             System.out.println("collector=" + NativeSupport.collector());
             System.out.println("pinning=" + Objects.requireNonNullElse(NativeSupport.whyNoPinning(), ""));
             System.out.println("single-copy=" + (copied > 0));
-            System.out.println("own-tcp=" + world.counters().containsKey("tcp.frames.sent"));
-            for (String counter : world.counters().keySet()) {
-                if (counter.startsWith("fabric.provider.")) {
-                    System.out.println("provider=" + counter.substring("fabric.provider.".length()));
-                }
+            System.out.println("network=" + networkOf(world));
+        }
+    }
+
+    /** What carries the rank's messages beyond shared memory, or nothing. */
+    static String networkOf(Comm world) {
+        for (String counter : world.counters().keySet()) {
+            if (counter.startsWith(PROVIDER)) {
+                return "libfabric, provider " + counter.substring(PROVIDER.length());
             }
         }
+        return world.counters().containsKey("tcp.frames.sent") ? "jmpi's TCP" : "";
     }
 }

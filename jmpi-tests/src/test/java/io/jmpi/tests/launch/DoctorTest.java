@@ -1,5 +1,6 @@
 package io.jmpi.tests.launch;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Checkout;
@@ -40,6 +41,13 @@ class DoctorTest {
                 .run()
                 .assertSuccess();
         assertSays(outcome, "Collector Serial", "two copies", "To fix:", "-XX:+UseG1GC", "/no/such/libfabric.so");
+    }
+
+    @Test
+    void refusesATimeThatIsTooShort() {
+        Outcome outcome = doctor().append("--time", "1").run();
+        assertEquals(2, outcome.exitCode(), outcome::toString);
+        assertTrue(outcome.stderr().contains("--time takes seconds from 20 to 3600"), outcome::toString);
     }
 
     @Test
