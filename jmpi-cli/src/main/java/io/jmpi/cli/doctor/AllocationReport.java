@@ -86,7 +86,7 @@ final class AllocationReport {
                     .findFirst()
                     .orElseThrow();
             out.item((network.typical.isEmpty() ? "No link works among " : "Cut off from the other hosts: ")
-                    + survey.names(network.cutOff) + ". For example, " + failureOf(example));
+                    + survey.names(network.cutOff) + ". For example, the link " + failureOf(example));
         }
         links(network.broken, link -> "The link " + failureOf(link), "fail");
     }
@@ -95,7 +95,7 @@ final class AllocationReport {
         Failed failure = Objects.requireNonNull(link.failure());
         // The rest of jmpi's message is advice for programs that connect.
         String cause = " (" + failure.cause().replaceFirst("(?s)\\. It is closed, .*", "") + "). ";
-        return ends(link)
+        return "between " + name(link.pair().one()) + " and " + name(link.pair().other())
                 + switch (failure.stage()) {
                     case CONNECTING ->
                         " gets no TCP connection" + cause + "Check routes and firewalls. JMPI_FABRIC_INTERFACE chooses"

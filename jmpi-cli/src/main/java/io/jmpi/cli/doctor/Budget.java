@@ -12,6 +12,9 @@ record Budget(Duration total, Duration delay) {
     /** A job of two starts, is timed and ends in well under this. */
     private static final Duration SHORTEST_ROUND = Duration.ofSeconds(2);
 
+    /** A dead link costs this much, and more would not revive it. */
+    private static final Duration LONGEST_ROUND = Duration.ofSeconds(10);
+
     /** Fewer would not tell a slow host from a slow link. */
     private static final int FEWEST_ROUNDS = 3;
 
@@ -40,6 +43,7 @@ record Budget(Duration total, Duration delay) {
      * the next. The first round gets twice the time, for the JIT or for timing the core.
      */
     Duration endOfRound(int pass, int round, int rounds) {
-        return of(pass).multipliedBy(round + 2L).dividedBy(rounds + 1L);
+        Duration each = of(pass).dividedBy(rounds + 1L);
+        return (each.compareTo(LONGEST_ROUND) < 0 ? each : LONGEST_ROUND).multipliedBy(round + 2L);
     }
 }

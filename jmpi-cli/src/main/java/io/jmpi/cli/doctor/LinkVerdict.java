@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -101,10 +102,15 @@ final class LinkVerdict {
         return Objects.requireNonNull(typical.get(link.network()));
     }
 
+    /** Of a link that works: how far it is above the limit of slowness, in its rate or else its latency. */
+    private double margin(Link link) {
+        Typical usual = typicalFor(link);
+        return Math.min(
+                link.rate() / (HostVerdict.SLOW_SHARE * usual.rate()), SLOW_LATENCY * usual.latency() / link.latency());
+    }
+
     private boolean isSlow(Link link) {
-        return link.works()
-                && (link.rate() < HostVerdict.SLOW_SHARE * typicalFor(link).rate()
-                        || link.latency() > SLOW_LATENCY * typicalFor(link).latency());
+        return link.works() && margin(link) < 1;
     }
 
     private boolean isBad(Link link) {
@@ -182,25 +188,26 @@ final class LinkVerdict {
         return island;
     }
 
-    /** A sound host may have drawn mostly slow partners, so a second look leaves out the links to other candidates. */
+    /** The host with the worst best link goes first, and its links then count against no other. */
     private void findSlowHosts() {
-        BitSet candidates = new BitSet();
-        for (int host = 0; host < byHost.size(); host++) {
-            List<Link> slowOnes = slowLinksOf(host);
-            candidates.set(
-                    host,
-                    slowOnes.size() > 1
-                            && slowOnes.stream().anyMatch(Link::isConfirmed)
-                            && areMostlySlow(host, new BitSet()));
-        }
-        candidates.stream().filter(host -> areMostlySlow(host, candidates)).forEach(slowHosts::set);
-    }
-
-    private boolean areMostlySlow(int host, BitSet leftOut) {
-        List<Link> working = linksOf(host).stream()
-                .filter(link -> link.works() && !leftOut.get(link.partnerOf(host)))
+        double[] best = byHost.stream()
+                .mapToDouble(its -> its.stream().filter(Link::works).mapToDouble(this::margin).max().orElse(0))
+                .toArray();
+        List<Integer> order = IntStream.range(0, best.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(host -> best[host]))
                 .toList();
-        return working.stream().filter(this::isSlow).count() >= MOST_LINKS * working.size();
+        for (int host : order) {
+            List<Link> open = linksOf(host).stream()
+                    .filter(link -> link.works() && !link.touches(slowHosts))
+                    .toList();
+            long slowOnes = open.stream().filter(this::isSlow).count();
+            slowHosts.set(
+                    host,
+                    slowOnes > 1
+                            && slowOnes >= MOST_LINKS * open.size()
+                            && slowLinksOf(host).stream().anyMatch(Link::isConfirmed));
+        }
     }
 
     boolean failsJobs() {

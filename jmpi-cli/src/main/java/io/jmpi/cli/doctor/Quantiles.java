@@ -6,6 +6,7 @@ import java.util.stream.DoubleStream;
 final class Quantiles {
     private Quantiles() {}
 
+    /** The higher of two in the middle. */
     static double median(DoubleStream values) {
         double[] sorted = values.sorted().toArray();
         return sorted[sorted.length / 2];

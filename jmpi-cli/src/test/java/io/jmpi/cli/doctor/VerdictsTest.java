@@ -106,6 +106,22 @@ class VerdictsTest {
     }
 
     @Test
+    void aFewSlowLinksDoNotPutTheBlameOnEveryHost() {
+        SyntheticCluster cluster = new SyntheticCluster(4, 1);
+        // Every link is slow one way, and those of host 3 far more so.
+        cluster.bandwidth = (from, to, _) -> from == 3 ? 0.01 : to == (from + 1) % 3 ? 0.3 : 1;
+        BitSet blamed = new LinkVerdict(cluster.survey()).slowHosts;
+        assertTrue(blamed.get(3) && blamed.cardinality() <= 2, blamed::toString);
+    }
+
+    @Test
+    void oneFastHostDoesNotMakeTheOthersSlow() {
+        SyntheticCluster cluster = new SyntheticCluster(4, 1);
+        cluster.memory = (host, _, _) -> host == 3 ? 3 : 1;
+        assertFalse(HostVerdict.of(cluster.survey().hosts()).needsCare());
+    }
+
+    @Test
     void whatIsBadOnlyOnceIsNotBlamed() {
         SyntheticCluster cluster = new SyntheticCluster(1024, 1);
         cluster.bandwidth = (from, to, pass) -> pass > 1 ? 1 : from == 7 ? 0.1 : (from + to) % 50 == 0 ? 0.3 : 1;

@@ -74,8 +74,8 @@ class DoctorUnderLaunchersTest {
         assertReports(
                 outcome,
                 List.of(3),
-                "h4 is slow on 3 of 3 links: [0-9.]{1,3} MB/s out",
-                "The link from h1 to h2 is slow: [0-9.]{1,3} MB/s there",
+                "h4 is slow on 3 of 3 links: [0-9]\\.[0-9]+ MB/s out",
+                "The link from h1 to h2 is slow: [0-9]\\.[0-9]+ MB/s there",
                 "h3: A process may open 100 files",
                 "Open files h\\[1-2,4]: .* h3: 100 ",
                 "6 of 6 tried \\(100%\\)",
@@ -127,6 +127,21 @@ class DoctorUnderLaunchersTest {
                 List.of(1),
                 "- h4: [^:]*:.* shared memory in /no/such/folder",
                 "Cut off from the other hosts: h2\\. .* gets no TCP connection",
+                "Network jmpi's TCP, on 1 link");
+    }
+
+    /** A bucket that is smaller than a packet drops it, as a switch with a lower MTU does. */
+    @Test
+    void namesAHostThatLosesLongMessages() {
+        Requires.clusterLongForms();
+        Outcome outcome = inRig(3, """
+                        tc -n h2 qdisc replace dev eth0 root tbf rate 100mbit burst 1200 latency 100ms
+                        doctor --time 120
+                        """).run();
+        assertReports(
+                outcome,
+                List.of(1),
+                "Cut off from the other hosts: h2\\. .* carries short messages, but no long ones .* MTU",
                 "Network jmpi's TCP, on 1 link");
     }
 
@@ -198,7 +213,7 @@ class DoctorUnderLaunchersTest {
         Requires.clusterLongForms();
         Outcome outcome =
                 inRig(3, "h2='exec sleep 1000' doctor --time 20").run().assertFailure();
-        System.out.println(outcome);
+        assertTrue(outcome.stderr().contains("waited for host h2"), outcome::toString);
         for (String phrase : List.of("h1 is ready", "h3 is ready", "not all 3 ranks have started within 20 s")) {
             assertTrue(outcome.stdout().contains(phrase), outcome::toString);
         }
