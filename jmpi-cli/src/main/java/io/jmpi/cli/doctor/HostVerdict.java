@@ -140,8 +140,8 @@ record HostVerdict(
         if (best.stream().allMatch(speed -> speed == 0)) {
             return null;
         }
-        double typical = Quantiles.median(
-                best.stream().mapToDouble(speed -> speed).filter(speed -> speed > 0));
+        double typical =
+                Quantiles.median(best.stream().mapToDouble(speed -> speed).filter(speed -> speed > 0));
         Pace pace = new Pace(typical, best, new BitSet(), new BitSet());
         for (int host = 0; host < hosts.size(); host++) {
             int times = hosts.get(host).speeds().size();

@@ -191,7 +191,11 @@ final class LinkVerdict {
     /** The host with the worst best link goes first, and its links then count against no other. */
     private void findSlowHosts() {
         double[] best = byHost.stream()
-                .mapToDouble(its -> its.stream().filter(Link::works).mapToDouble(this::margin).max().orElse(0))
+                .mapToDouble(its -> its.stream()
+                        .filter(Link::works)
+                        .mapToDouble(this::margin)
+                        .max()
+                        .orElse(0))
                 .toArray();
         List<Integer> order = IntStream.range(0, best.length)
                 .boxed()

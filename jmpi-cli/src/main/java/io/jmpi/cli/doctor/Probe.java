@@ -13,6 +13,8 @@ interface Probe extends AutoCloseable {
     String listen(Deadline deadline) throws Failure, InterruptedException;
 
     /**
+     * Times the link to a partner, whose probe does the same.
+     *
      * @param round the same at both ends, and higher than in any earlier call
      * @param partnersPort null if the partner calls
      * @param time after which the link counts as failed
