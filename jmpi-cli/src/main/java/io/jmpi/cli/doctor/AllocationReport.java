@@ -113,16 +113,13 @@ final class AllocationReport {
     }
 
     private void slowness() {
-        List<Integer> slowHosts = network.slowHosts.stream()
-                .boxed()
-                .sorted(Comparator.comparingDouble(host ->
-                        Quantiles.median(network.slowLinksOf(host).stream().mapToDouble(Link::rate))))
-                .toList();
-        if (!slowHosts.isEmpty()) {
+        if (!network.slowHosts.isEmpty()) {
             out.item("Slow on the network: " + survey.names(network.slowHosts) + ". Check the cable, the port's speed"
                     + " and error counters, and other traffic; or leave these hosts out.");
         }
-        slowHosts.stream().limit(MOST_SHOWN).forEach(this::slowHost);
+        network.evidence.entrySet().stream()
+                .limit(MOST_SHOWN)
+                .forEach(host -> slowHost(host.getKey(), host.getValue()));
         links(
                 network.slow,
                 link -> "The link " + ends(link) + " is slow: " + Figures.rate(link.forth()) + " there, "
@@ -137,11 +134,11 @@ final class AllocationReport {
         slowPace(hosts.memory(), "memory", "other processes, and missing or failed modules");
     }
 
-    private void slowHost(int host) {
-        List<Link> slow = network.slowLinksOf(host);
+    private void slowHost(int host, List<Link> slow) {
         double sends = Quantiles.median(slow.stream().mapToDouble(link -> link.rateFrom(host)));
         double receives = Quantiles.median(slow.stream().mapToDouble(link -> link.rateFrom(link.partnerOf(host))));
-        out.item(name(host) + " is slow on " + slow.size() + " of "
+        out.item(name(host) + " is slow on "
+                + network.linksOf(host).stream().filter(network::isSlow).count() + " of "
                 + Figures.count(network.linksOf(host).size(), "link") + ": " + Figures.rate(sends) + " out, "
                 + Figures.rate(receives) + " in, "
                 + Figures.time(Quantiles.median(slow.stream().mapToDouble(Link::latency))) + "; "

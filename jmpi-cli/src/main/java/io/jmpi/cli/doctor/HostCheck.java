@@ -67,7 +67,7 @@ final class HostCheck {
                 new Row(
                         "Processes",
                         limit(processes, Figures.exact(processes)) + " (ulimit -u)",
-                        limit(processes, "about " + Figures.rough(processes)) + " (ulimit -u)"),
+                        limit(processes, "about " + Figures.rough((double) processes)) + " (ulimit -u)"),
                 new Row("Network cards", listed(linux.networkCards())));
         Limits limits = openFiles < 0 || processes < 0 ? null : new Limits(cores, openFiles, processes);
         return new Facts(rows, advice, List.of(), null, limits);

@@ -11,7 +11,7 @@ import io.jmpi.core.transport.PortLine;
 import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** One end of a job of two ranks, which exists only to time their link. So whatever goes wrong there ends no other trial. */
@@ -22,7 +22,7 @@ final class LinkTrial {
     private final Deadline deadline;
 
     /** The first result counts: a job that closes badly has still been timed. */
-    private final AtomicReference<Reading> result = new AtomicReference<>();
+    private final CompletableFuture<Reading> result = new CompletableFuture<>();
 
     private volatile Stage stage = Stage.CONNECTING;
 
@@ -44,14 +44,14 @@ final class LinkTrial {
             }
         });
         thread.join(Duration.ofNanos(deadline.nanosLeft()));
-        result.compareAndSet(null, new Reading.Failed(stage, Deadline.MISSED));
+        result.complete(new Reading.Failed(stage, Deadline.MISSED));
         thread.interrupt();
-        return result.get();
+        return result.join();
     }
 
     private void fail(Throwable cause) {
         String text = cause instanceof MpiException ? String.valueOf(cause.getMessage()) : cause.toString();
-        result.compareAndSet(null, new Reading.Failed(stage, text));
+        result.complete(new Reading.Failed(stage, text));
     }
 
     private void join(PortLine line) {
@@ -60,7 +60,7 @@ final class LinkTrial {
             Comm pair = session.world();
             try {
                 Arena arena = pair.newArena();
-                result.compareAndSet(null, time(pair, new PingPong(pair, arena.allocate(PingPong.LONGEST_BYTES))));
+                result.complete(time(pair, new PingPong(pair, arena.allocate(PingPong.LONGEST_BYTES))));
                 arena.close();
             } catch (MpiException e) {
                 fail(e);

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -43,6 +44,10 @@ final class LinkVerdict {
     final BitSet cutOff = new BitSet();
 
     final BitSet slowHosts = new BitSet();
+
+    /** For each slow host, the slowest first: the links that it is blamed for. */
+    final Map<Integer, List<Link>> evidence = new LinkedHashMap<>();
+
     final List<Link> broken;
 
     /** The slowest first. */
@@ -109,7 +114,7 @@ final class LinkVerdict {
                 link.rate() / (HostVerdict.SLOW_SHARE * usual.rate()), SLOW_LATENCY * usual.latency() / link.latency());
     }
 
-    private boolean isSlow(Link link) {
+    boolean isSlow(Link link) {
         return link.works() && margin(link) < 1;
     }
 
@@ -127,27 +132,9 @@ final class LinkVerdict {
     }
 
     private Stream<Link> unexplained() {
+        Set<Link> explained = evidence.values().stream().flatMap(List::stream).collect(Collectors.toSet());
         return links.stream()
-                .filter(link -> link.works()
-                        ? isSlow(link)
-                                && !explains(link.pair().one(), link)
-                                && !explains(link.pair().other(), link)
-                        : !link.touches(cutOff));
-    }
-
-    /** A slow host may have a link that is slower still, for a cause of its own. */
-    private boolean explains(int host, Link link) {
-        if (!slowHosts.get(host)) {
-            return false;
-        }
-        List<Link> its = slowLinksOf(host);
-        return FAR_WORSE * link.rate() >= Quantiles.upperQuartile(its.stream().mapToDouble(Link::rate))
-                && link.latency()
-                        <= FAR_WORSE * Quantiles.lowerQuartile(its.stream().mapToDouble(Link::latency));
-    }
-
-    List<Link> slowLinksOf(int host) {
-        return linksOf(host).stream().filter(this::isSlow).toList();
+                .filter(link -> link.works() ? isSlow(link) && !explained.contains(link) : !link.touches(cutOff));
     }
 
     /** An island is the hosts that working links join. One is cut off if two trials have failed to reach a larger one. */
@@ -205,13 +192,27 @@ final class LinkVerdict {
             List<Link> open = linksOf(host).stream()
                     .filter(link -> link.works() && !link.touches(slowHosts))
                     .toList();
-            long slowOnes = open.stream().filter(this::isSlow).count();
-            slowHosts.set(
-                    host,
-                    slowOnes > 1
-                            && slowOnes >= MOST_LINKS * open.size()
-                            && slowLinksOf(host).stream().anyMatch(Link::isConfirmed));
+            List<Link> slowOnes = open.stream().filter(this::isSlow).toList();
+            if (!slowOnes.isEmpty() && slowOnes.size() >= MOST_LINKS * open.size()) {
+                List<Link> alike = alike(slowOnes);
+                if (alike.size() > 1 && linksOf(host).stream().anyMatch(link -> link.isConfirmed() && isSlow(link))) {
+                    slowHosts.set(host);
+                    evidence.put(host, alike);
+                }
+            }
         }
+    }
+
+    /** A host slows all its links alike. One that is far worse than the others has a cause of its own. */
+    private List<Link> alike(List<Link> slowOnes) {
+        double rate = Quantiles.upperQuartile(slowOnes.stream().mapToDouble(Link::rate));
+        double latency = Quantiles.median(slowOnes.stream().mapToDouble(Link::latency));
+        return slowOnes.stream()
+                .filter(link -> FAR_WORSE * link.rate() >= rate
+                        && link.latency()
+                                <= FAR_WORSE
+                                        * Math.max(latency, typicalFor(link).latency()))
+                .toList();
     }
 
     boolean failsJobs() {

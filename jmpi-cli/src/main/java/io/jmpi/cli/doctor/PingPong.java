@@ -50,15 +50,15 @@ final class PingPong {
     /** In bytes a second. */
     double rate(Duration warmUp) {
         int bytes = FIRST_LONG_BYTES;
-        // Twice, since one hiccup must not leave a fast link with messages that are too short for its rate.
-        while (bytes < LONGEST_BYTES && (isQuick(bytes) || isQuick(bytes))) {
+        while (bytes < LONGEST_BYTES && isQuick(data.slice(0, bytes))) {
             bytes *= 2;
         }
         return bytes / typicalSeconds(data.slice(0, bytes), warmUp);
     }
 
-    private boolean isQuick(int bytes) {
-        return seconds(data.slice(0, bytes)) < LONG_ENOUGH_SECONDS;
+    /** Tries twice, since one hiccup must not leave a fast link with messages that are too short for its rate. */
+    private boolean isQuick(Buf<?> message) {
+        return DoubleStream.generate(() -> seconds(message)).limit(2).anyMatch(time -> time < LONG_ENOUGH_SECONDS);
     }
 
     private double typicalSeconds(Buf<?> message, Duration warmUp) {

@@ -106,6 +106,15 @@ class VerdictsTest {
     }
 
     @Test
+    void twoLinksThatAreSlowInVeryDifferentMeasureAreNotTheirHostsFault() {
+        SyntheticCluster cluster = new SyntheticCluster(3, 1);
+        cluster.bandwidth = (from, to, _) -> from != 0 ? 1 : to == 1 ? 0.01 : 0.4;
+        LinkVerdict verdict = new LinkVerdict(cluster.survey());
+        assertEquals(hosts(), verdict.slowHosts);
+        assertEquals(Set.of(Pair.of(0, 1), Pair.of(0, 2)), pairs(verdict.slow));
+    }
+
+    @Test
     void aFewSlowLinksDoNotPutTheBlameOnEveryHost() {
         SyntheticCluster cluster = new SyntheticCluster(4, 1);
         // Every link is slow one way, and those of host 3 far more so.
