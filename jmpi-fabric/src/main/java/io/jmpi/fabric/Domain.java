@@ -1,10 +1,5 @@
 package io.jmpi.fabric;
 
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.TimeUnit;
-import io.jmpi.fabric.bindings.fid_cq;
-import io.jmpi.fabric.bindings.fi_ops_cq;
-import io.jmpi.fabric.bindings.fi_cq_msg_entry;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import io.jmpi.ErrorClass;
@@ -12,12 +7,15 @@ import io.jmpi.MpiException;
 import io.jmpi.fabric.bindings.C;
 import io.jmpi.fabric.bindings.fi_av_attr;
 import io.jmpi.fabric.bindings.fi_cq_attr;
+import io.jmpi.fabric.bindings.fi_cq_msg_entry;
 import io.jmpi.fabric.bindings.fi_domain_attr;
 import io.jmpi.fabric.bindings.fi_ep_attr;
 import io.jmpi.fabric.bindings.fi_info;
+import io.jmpi.fabric.bindings.fi_ops_cq;
 import io.jmpi.fabric.bindings.fi_ops_domain;
 import io.jmpi.fabric.bindings.fi_ops_fabric;
 import io.jmpi.fabric.bindings.fi_tx_attr;
+import io.jmpi.fabric.bindings.fid_cq;
 import io.jmpi.fabric.bindings.fid_domain;
 import io.jmpi.fabric.bindings.fid_fabric;
 import io.jmpi.fabric.bindings.fid_mr;
@@ -28,6 +26,8 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** One interface of one provider. It makes and owns the libfabric objects and the native memory that they use. */
 final class Domain {
@@ -138,6 +138,13 @@ final class Domain {
     /** Ranks can talk only if these are equal. */
     int protocol() {
         return fi_ep_attr.protocol(fi_info.ep_attr(info));
+    }
+
+    /** Whether libfabric may be given a peer's name. It reads up to a NUL if names are text, and else a fixed length. */
+    boolean isWholeName(byte[] name, byte[] own) {
+        return fi_info.addr_format(info) == C.FI_ADDR_STR()
+                ? name.length > 0 && name[name.length - 1] == 0
+                : name.length == own.length;
     }
 
     long injectBytes() {

@@ -196,8 +196,7 @@ public final class NetworkProvider implements FabricProvider {
                 Discovery discovery = new Discovery(library, settings, seat);
                 while (true) {
                     Discovery.Choice choice = discovery.choose();
-                    Domain domain =
-                            new Domain(library, choice.info(), jobKey, discovery.termsOf(choice.offer()));
+                    Domain domain = new Domain(library, choice.info(), jobKey, discovery.termsOf(choice.offer()));
                     try {
                         return openOn(domain, choice, settings, bootstrap, jobKey);
                     } catch (MpiException e) {

@@ -79,6 +79,11 @@ record Offer(String provider, String device, @Nullable InetAddress address) {
         return coreOf(provider).equals("verbs");
     }
 
+    /** psm3 connects within the first send, and aborts the process if nobody answers. So all must know who has left. */
+    static boolean abortsAtAbsentPeer(String provider) {
+        return Interconnect.of(provider) == Interconnect.PSM3;
+    }
+
     /** Whether a rank may sleep on the provider's descriptor. Otherwise it looks up once a tick. */
     boolean signalsTraffic() {
         return SIGNALLING.contains(coreOf(provider)) && !provider.contains("ofi_rxd");

@@ -43,6 +43,8 @@ final class ProviderVariables {
         // psm3 aborts if a peer is in another subnet, or slow to take a connection.
         variables.put("PSM3_ALLOW_ROUTERS", "1");
         variables.put("FI_PSM3_CONN_TIMEOUT", Long.toString(connectSeconds));
+        // Seconds for which it waits, as it closes, for peers that may be far from finished. They have had a goodbye.
+        variables.put("FI_PSM3_TIMEOUT", "1");
         // It would also listen on a TCP port, and move the calling thread to other processors.
         variables.put("FI_PSM3_NAME_SERVER", "0");
         variables.put("PSM3_NO_CPUAFFINITY", "1");

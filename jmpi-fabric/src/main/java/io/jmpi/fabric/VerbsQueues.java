@@ -75,7 +75,7 @@ record VerbsQueues(boolean shared, int receives, int sends, int universe) {
 
     /** What a rank locks once it has a connection to each other. A program's own memory comes on top. */
     long lockedBytes(int ranks) {
-        long peers = ranks - 1;
+        long peers = ranks - 1L;
         long buffers = (shared ? receives : receives * peers) + SHARED_RECEIVES;
         long blocks = Math.ceilDiv(buffers, BLOCK_BUFFERS) + 1;
         // Drivers round the completion queue up to a power of two.

@@ -1,8 +1,8 @@
 package io.jmpi.fabric;
 
-import io.jmpi.tests.support.FakeHost;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.jmpi.tests.support.FakeHost;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,8 +95,8 @@ class SpreadingTest {
     /** The devices that these ranks take if they may run on these processors. The first offer is the best. */
     private String picks(List<Offer> offers, String allowed, int... localRanks) {
         host.write("proc/self/status", "Name:\tjava\nCpus_allowed:\t" + allowed + "\nCpus_allowed_list:\t0");
-        Spreading spreading = new Spreading(
-                files(), adapters(), address -> new Spreading.Link("ib" + address.getAddress()[3], 16));
+        Spreading spreading =
+                new Spreading(files(), adapters(), address -> new Spreading.Link("ib" + address.getAddress()[3], 16));
         List<Offer> alike = spreading.alike(offers.getFirst(), offers);
         return IntStream.of(localRanks)
                 .mapToObj(rank -> spreading.pick(alike, rank).device())

@@ -88,7 +88,8 @@ final class TunedSettings {
 
     /** auto, and those that libfabric offers here beside the one that auto stands for. */
     private static String[] otherProviders(FabricProvider.Report fabric, boolean spansHosts) {
-        String automatic = spansHosts && fabric.choiceBetweenHosts().startsWith("verbs") ? "verbs" : "tcp";
+        String chosen = fabric.choiceBetweenHosts().split(" on ", -1)[0];
+        String automatic = spansHosts && fabric.providers().contains(chosen) ? chosen : "tcp";
         List<String> names = new ArrayList<>(fabric.providers());
         names.removeIf(name -> name.equals(automatic) || (spansHosts && name.equals("shm")));
         names.addFirst(AUTO);

@@ -927,6 +927,15 @@ public class C extends C$shared {
     public static int FI_SOCKADDR_IN6() {
         return FI_SOCKADDR_IN6;
     }
+    private static final int FI_ADDR_STR = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.FI_ADDR_STR = 9
+     * }
+     */
+    public static int FI_ADDR_STR() {
+        return FI_ADDR_STR;
+    }
     private static final int FI_AV_TABLE = (int)2L;
     /**
      * {@snippet lang=c :

@@ -1,10 +1,10 @@
 package io.jmpi.tests.cluster;
 
-import io.jmpi.tests.rdma.RdmaChecks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.fabric.LockedMemory;
+import io.jmpi.tests.rdma.RdmaChecks;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.TransportSuite;

@@ -39,7 +39,7 @@ public enum TransportSuite {
             case RANDOM_TRAFFIC -> {
                 long seed = Long.getLong("jmpitest.seed", 1);
                 long[] totals = (long[]) call("p2p.RandomTraffic", world, seed, MESSAGES, 4 << 20);
-                assertEquals(ranks * MESSAGES, totals[0]);
+                assertEquals((long) ranks * MESSAGES, totals[0]);
             }
             case COLLECTIVES -> call("collectives.Sweep", world, new int[] {0, 5, 50_021});
             case WINDOWS -> batch("window.WindowsOnThreadsTest").run(world, report);
