@@ -16,6 +16,7 @@ final class LaunchReport {
                 + " agents-ready=" + seconds(begun, counts.startedAt())
                 + " last-fence=" + seconds(begun, pmi.lastFenceAt())
                 + " requests=" + pmi.requests()
+                + " polls=" + pmi.polls()
                 + " messages=" + counts.messages()
                 + " connections=" + counts.connections()
                 + " copied-bytes=" + counts.copiedBytes();

@@ -61,6 +61,10 @@ public final class JobMonitor {
         return !watched.isEmpty();
     }
 
+    synchronized boolean watches(int rank) {
+        return watched.containsKey(rank);
+    }
+
     /** Reports no deadlock from now on. */
     public synchronized void close() {
         closed = true;

@@ -26,6 +26,7 @@ public final class PmiService {
     private final JobMonitor monitor;
     private final String program;
     private final AtomicLong requests = new AtomicLong();
+    private final AtomicLong polls = new AtomicLong();
 
     // Guarded by this.
     private final Map<String, String> values = new HashMap<>();
@@ -82,6 +83,11 @@ public final class PmiService {
     /** How many requests have reached the launcher, from its own host's ranks and from agents. */
     public long requests() {
         return requests.get();
+    }
+
+    /** How many of them grow with the time that ranks wait: reports of stalls, and questions whether a peer has finished. */
+    public long polls() {
+        return polls.get();
     }
 
     /** The {@link System#nanoTime} at which the latest barrier was complete, if any was. */
@@ -143,6 +149,8 @@ public final class PmiService {
         if (fixed != null) {
             reply.accept(fixed);
             return;
+        } else if (isPoll(rank, request)) {
+            polls.incrementAndGet();
         }
         switch (request.text("cmd")) {
             case "init" -> {
@@ -169,6 +177,15 @@ public final class PmiService {
             case "jmpi_state" -> monitor.onState(rank, request);
             default -> throw request.refused("is not a request that jmpiexec knows");
         }
+    }
+
+    private boolean isPoll(int rank, PmiRequest request) throws ProtocolException {
+        return switch (request.text("cmd")) {
+            case "get" -> isUnfenced(request.text("key"));
+            case "jmpi_watch" -> monitor.watches(rank);
+            case "jmpi_text", "jmpi_state" -> true;
+            default -> false;
+        };
     }
 
     private synchronized void put(String key, String value) {

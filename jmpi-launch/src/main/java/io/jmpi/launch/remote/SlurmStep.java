@@ -1,13 +1,17 @@
 package io.jmpi.launch.remote;
 
+import io.jmpi.launch.placement.PlacementException;
+import io.jmpi.launch.placement.SlurmAllocation;
 import io.jmpi.launch.remote.Frame.Kind;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -127,6 +131,8 @@ final class SlurmStep {
         return """
             {
             trap : HUP INT TERM USR1 USR2
+            # They describe this step, and would mislead an srun or a JVM that a rank starts.
+            unset SLURM_LABELIO SLURM_STEP_NUM_TASKS
             echo "%s$SLURMD_NODENAME"
             (
             %s
@@ -171,11 +177,26 @@ final class SlurmStep {
             throw new IOException(
                     failed.words.after("host " + failed.node + ": its shell exited with code " + failed.exitCode));
         } else if (process.waitFor(2, TimeUnit.SECONDS)) {
-            throw new IOException(sruns.after(shell.name() + " exited with code " + process.exitValue() + " for the "
-                    + hosts.size() + " hosts " + hosts.getFirst() + " to " + hosts.getLast()));
+            throw new IOException(
+                    sruns.after(suspects() + ": " + shell.name() + " exited with code " + process.exitValue()));
         }
         throw new IOException(sruns.after(
                 "host " + late + ": no answer through " + shell.name() + " in " + START.toSeconds() + " s"));
+    }
+
+    /** srun refuses a step as a whole, and does not say which node is the cause. */
+    private String suspects() {
+        Set<String> allocated = new HashSet<>();
+        try {
+            SlurmAllocation.hosts(System.getenv()).forEach(host -> allocated.add(host.name()));
+        } catch (PlacementException e) {
+            // Then no host stands out.
+        }
+        return hosts.stream()
+                .filter(host -> !allocated.isEmpty() && !allocated.contains(host))
+                .findFirst()
+                .map(host -> "host " + host + ", which is not in the allocation")
+                .orElse("host " + hosts.getFirst() + " and " + (hosts.size() - 1) + " more");
     }
 
     private void readAll() {

@@ -81,7 +81,8 @@ class LaunchScaleTest {
         cluster.run();
         assertEquals(List.of(), List.copyOf(cluster.failures));
         // Its put, and its first get unless the answer to another's has come by then.
-        assertTrue(cluster.pmi.requests() <= 2L * size, cluster.pmi.requests() + " requests");
+        assertEquals(size, cluster.pmi.requests() - cluster.pmi.polls());
+        assertTrue(cluster.pmi.polls() <= size, cluster.pmi.polls() + " gets");
     }
 
     /** A rank may be a script that runs one program after another. */

@@ -32,6 +32,12 @@ class SlurmTest {
             scontrol show job "$job" | grep -q JobState=COMPLETED
             """;
 
+    /** Gives the rig an address to which no TCP connection can be made. */
+    private static final String FIREWALL = """
+            ip address add 10.9.9.9/32 dev lo && ip rule add pref 10 lookup local && ip rule del pref 0 || exit
+            ip rule add pref 5 to 10.9.9.9 ipproto tcp prohibit || exit
+            """;
+
     @TempDir
     Path folder;
 
@@ -138,11 +144,12 @@ class SlurmTest {
         assertTrue(outcome.stderr().contains("jmpiexec: rank 0 died: host n1: "), outcome::toString);
     }
 
-    /** Agents that are told of no address of srun's do not listen, as if behind a firewall. */
-    @Test
-    void aNodeThatCannotBeCalledGetsAStepOfItsOwn() throws IOException {
+    /** Its agent does not listen, or does so behind a firewall. */
+    @ParameterizedTest
+    @ValueSource(strings = {"unset SLURM_LAUNCH_NODE_IPADDR", "export SLURM_LAUNCH_NODE_IPADDR=10.9.9.9"})
+    void aNodeThatCannotBeCalledGetsAStepOfItsOwn(String line) throws IOException {
         Requires.clusterLongForms();
-        Outcome outcome = withPrologOnN2("unset SLURM_LAUNCH_NODE_IPADDR").assertSuccess();
+        Outcome outcome = withPrologOnN2(line).assertSuccess();
         assertEquals(
                 List.of("n1 0", "n2 1", "n3 0"),
                 outcome.stdout().lines().sorted().toList(),
@@ -158,6 +165,16 @@ class SlurmTest {
                 outcome::toString);
     }
 
+    @Test
+    void aHostOutsideTheAllocationIsNamed() {
+        Requires.clusterLongForms();
+        Outcome outcome = onThreeNodes("--ntasks-per-node=1", "bin/jmpiexec -hosts n1,n7,n2 true")
+                .assertFailure();
+        assertTrue(
+                outcome.stderr().startsWith("jmpiexec: host n7, which is not in the allocation: srun exited"),
+                outcome::toString);
+    }
+
     /** The line is one of srun's {@code --task-prolog}. */
     private Outcome withPrologOnN2(String line) throws IOException {
         Path prolog = Files.writeString(
@@ -165,7 +182,7 @@ class SlurmTest {
         assertTrue(prolog.toFile().setExecutable(true));
         return onThreeNodes(
                 "--ntasks-per-node=1",
-                "bin/jmpiexec -launcher slurm -launcher-exec 'srun --task-prolog=" + prolog + "' --fan-out 1"
+                FIREWALL + "bin/jmpiexec -launcher slurm -launcher-exec 'srun --task-prolog=" + prolog + "' --fan-out 1"
                         + " sh -c 'echo $(hostname) $SLURM_STEP_ID'");
     }
 

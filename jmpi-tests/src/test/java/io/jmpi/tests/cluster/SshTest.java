@@ -106,11 +106,11 @@ class SshTest {
                 .assertSuccess();
         List<Long> requests = outcome.stdout()
                 .lines()
-                .map(line -> Long.parseLong(line.replaceAll(".* requests=(\\d+) .*", "$1")))
+                .map(line -> count(line, "requests") - count(line, "polls"))
                 .toList();
         assertEquals(3, requests.size(), outcome::toString);
-        // Four times the hosts. Ranks that share two cores also report stalls, of which a larger job has more.
-        assertTrue(requests.getLast() < 8 * requests.getFirst(), outcome::toString);
+        // Four times the hosts.
+        assertTrue(requests.getLast() <= 4.2 * requests.getFirst(), outcome::toString);
         assertTrue(outcome.stdout().matches("(?s).*ranks=128 hosts=64 .* connections=32 .*"), outcome::toString);
     }
 
@@ -177,6 +177,10 @@ class SshTest {
         Outcome outcome =
                 command.prefix(Checkout.file("scripts/rigs/hosts")).run().assertFailure();
         assertTrue(outcome.stderr().matches("jmpiexec: host h1: .*found no JDK .*\n"), outcome::toString);
+    }
+
+    private static long count(String report, String name) {
+        return Long.parseLong(report.replaceAll(".* " + name + "=(\\d+) .*", "$1"));
     }
 
     private static String checksum(String input) {

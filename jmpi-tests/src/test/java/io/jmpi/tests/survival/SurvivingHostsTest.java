@@ -52,7 +52,7 @@ class SurvivingHostsTest {
         return "until [ \"$(grep -cs ready /run/output)\" = " + ranks + " ]; do sleep 0.1; done\n";
     }
 
-    /** Rank 0's host goes once the solver is some steps in. */
+    /** Rank 0's host, which is the parent of h2's agent, goes once the solver is some steps in. */
     @ParameterizedTest
     @ValueSource(strings = {"ip link set to-h1 down", "ip netns pids h1 | xargs kill -9"})
     void theSolverSurvivesTheLossOfAHost(String loss) {
@@ -62,7 +62,7 @@ class SurvivingHostsTest {
                 .assertSuccess()
                 .stdout();
         Outcome outcome = inRig("""
-                bin/jmpiexec --survive -hosts h1:2,h2:2,h3:2 %s examples/SurvivingHeat.java 64 6000 >/run/output &
+                bin/jmpiexec --survive --fan-out 2 -hosts h1:2,h2:2,h3:2 %s examples/SurvivingHeat.java 64 6000 >/run/output &
                 until ip netns exec h1 ss -tinH dst 10.77.0.2 | grep -Eq 'bytes_received:[0-9]{6}'; do sleep 0.02; done
                 %s
                 wait $!
