@@ -219,7 +219,7 @@ final class AllocationReport {
                             + (network.cleared == 0
                                     ? ""
                                     : "; " + Figures.exact(network.cleared) + " good only in a second trial")
-                            + (possible == 1 ? "; a link alone has nothing to be compared with" : ""));
+                            + (network.links.size() == 1 ? "; a link alone has nothing to be compared with" : ""));
         }
         if (!network.doubtful.isEmpty()) {
             out.row(

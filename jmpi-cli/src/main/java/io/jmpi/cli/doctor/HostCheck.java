@@ -129,7 +129,8 @@ final class HostCheck {
         Trial trial = Trial.run();
         if (!trial.succeeded()) {
             List<Row> rows = List.of(new Row("Trial job", "failed"), new Row(ON_ONE_HOST, "jobs fail"));
-            List<String> causes = trial.messages().isEmpty() ? List.of("The trial job failed.") : trial.messages();
+            List<String> causes = new ArrayList<>(trial.messages());
+            causes.addFirst("A job of two ranks fails" + (causes.isEmpty() ? "." : ": " + causes.removeFirst()));
             return new Facts(rows, List.of(), causes, null, null);
         }
         String noPinning = trial.finding("pinning");
