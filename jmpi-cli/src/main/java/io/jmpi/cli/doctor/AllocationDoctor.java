@@ -78,10 +78,12 @@ final class AllocationDoctor {
             }
             assembly.arrive(budget.total(), showPresence);
         } catch (Stall e) {
+            String hosts = launcher.statusLine() != null
+                    ? "jmpiexec names below: it starts no other host until it has reached all"
+                    : "have not said that they are ready, or if all have, run one rank on each";
             out.println("jmpi doctor: not all " + Figures.count(launcher.size(), "rank") + " have started within "
-                    + budget.total().toSeconds() + " s. Look at the hosts that have not said that they are ready: do"
-                    + " `java -version` and `jmpi doctor` run there? If they are only slow, give more --time. If all are"
-                    + " ready, run one rank on each host.");
+                    + budget.total().toSeconds() + " s. Look at the hosts that " + hosts + ". Can you log in there, and"
+                    + " does `java -version` run? If they are only slow, give more --time.");
             throw e;
         }
         Roster roster = assembly.read(0, "roster", Roster.class);

@@ -221,12 +221,10 @@ final class AllocationReport {
                                     : "; " + Figures.exact(network.cleared) + " good only in a second trial")
                             + (network.links.size() == 1 ? "; a link alone has nothing to be compared with" : ""));
         }
-        if (!network.doubtful.isEmpty()) {
-            out.row(
-                    "Not tried again",
-                    Figures.count(network.doubtful.size(), "link") + " that failed or looked slow once, among "
-                            + endsOf(network.doubtful));
-        }
+        notTriedAgain(
+                "Failed once",
+                network.doubtful.stream().filter(link -> !link.works()).toList());
+        notTriedAgain("Slow once", network.doubtful.stream().filter(Link::works).toList());
         network.typical.forEach((name, typical) -> {
             List<Link> links = network.links.stream()
                     .filter(link -> link.network().equals(name))
@@ -242,6 +240,12 @@ final class AllocationReport {
         });
         pace("Core's arithmetic", hosts.processor(), steps -> Figures.rough(steps / 1e6) + " million steps/s");
         pace("Core's copying", hosts.memory(), Figures::rate);
+    }
+
+    private void notTriedAgain(String label, List<Link> links) {
+        if (!links.isEmpty()) {
+            out.row(label, Figures.count(links.size(), "link") + " with no second trial, among " + endsOf(links));
+        }
     }
 
     private void pace(String label, @Nullable Pace pace, DoubleFunction<String> unit) {

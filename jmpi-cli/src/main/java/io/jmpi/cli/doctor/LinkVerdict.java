@@ -63,11 +63,13 @@ final class LinkVerdict {
 
     LinkVerdict(Survey survey) {
         Map<Pair, Link> best = new LinkedHashMap<>();
+        Map<Pair, Link> first = new LinkedHashMap<>();
         for (Sample sample : survey.samples()) {
             Pair pair = sample.pair();
             if (!survey.hosts().get(pair.one()).hasFailed()
                     && !survey.hosts().get(pair.other()).hasFailed()) {
                 best.merge(pair, Link.of(sample), Link::and);
+                first.merge(pair, Link.of(sample), (earlier, later) -> earlier.works() ? earlier : later);
             }
         }
         links = List.copyOf(best.values());
@@ -76,7 +78,8 @@ final class LinkVerdict {
             byHost.get(link.pair().one()).add(link);
             byHost.get(link.pair().other()).add(link);
         }
-        links.stream()
+        // A second look has less traffic beside it. Counting it would raise the bar for links that get no second look.
+        first.values().stream()
                 .filter(Link::works)
                 .collect(Collectors.groupingBy(Link::network))
                 .forEach((network, some) -> typical.put(network, typicalOf(some)));

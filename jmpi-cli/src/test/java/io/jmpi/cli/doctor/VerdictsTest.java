@@ -145,6 +145,15 @@ class VerdictsTest {
     }
 
     @Test
+    void aQuieterSecondLookMakesNoOtherLinkSuspect() {
+        SyntheticCluster cluster = new SyntheticCluster(3, 1);
+        cluster.promptness = (from, to, pass) -> from + to != 1 ? 1 : pass == 1 ? 0.1 : 10;
+        LinkVerdict verdict = new LinkVerdict(cluster.survey());
+        assertEquals(1, verdict.cleared);
+        assertEquals(List.of(), verdict.suspects());
+    }
+
+    @Test
     void aLinkThatFailsOnlyOnceIsNotBroken() {
         SyntheticCluster cluster = new SyntheticCluster(2, 1);
         cluster.bandwidth = (_, _, pass) -> pass - 1;
