@@ -54,7 +54,7 @@ class VerdictsTest {
     @ValueSource(ints = {3, 4, 5, 12, 13, 100, 1024})
     void aHostThatSendsSlowlyIsBlamedAndItsLinksAreNot(int size) {
         SyntheticCluster cluster = new SyntheticCluster(size, size);
-        cluster.bandwidth = (from, _, _) -> from == 1 ? 0.5 : 1;
+        cluster.bandwidth = (from, _, _) -> from == 1 ? 0.4 : 1; // below the limit, whatever the noise
         LinkVerdict verdict = new LinkVerdict(cluster.survey());
         assertEquals(hosts(1), verdict.slowHosts);
         assertEquals(List.of(), verdict.slow);
