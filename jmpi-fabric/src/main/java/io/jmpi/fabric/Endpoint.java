@@ -82,6 +82,11 @@ final class Endpoint implements OneSidedWire {
     }
 
     @Override
+    public boolean offersWrites() {
+        return Offer.isVerbs(domain.provider) || DELIVERING.contains(Offer.coreOf(domain.provider));
+    }
+
+    @Override
     public boolean completesOnDelivery() {
         return !FORCED_DEVICE && DELIVERING.contains(Offer.coreOf(domain.provider));
     }
@@ -136,8 +141,7 @@ final class Endpoint implements OneSidedWire {
 
     @Override
     public long addressOf(byte[] name) {
-        // libfabric reads as many bytes as its own names have.
-        return !stopped && name.length == card.name().length ? calls.insert(name) : NO_ADDRESS;
+        return !stopped && domain.isWholeName(name, card.name()) ? calls.insert(name) : NO_ADDRESS;
     }
 
     @Override

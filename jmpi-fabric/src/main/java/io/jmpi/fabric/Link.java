@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  * posted with no poll between them. If the wire takes only the write, both are posted again.
  */
 final class Link implements RemoteMemory.Link {
-    private static final int MOST_TRANSFERS = 16;
-
     /** Providers that claim no limit still count in an int here and there. */
     private static final long LARGEST_DEVICE_BYTES = 1 << 30;
 
@@ -47,8 +45,6 @@ final class Link implements RemoteMemory.Link {
     /** One that the wire has refused for now, in whole or in part. */
     private @Nullable Transfer prepared;
 
-    private int largeBuffers;
-
     private boolean asked;
     private boolean granted;
     private long remoteAddress;
@@ -73,7 +69,7 @@ final class Link implements RemoteMemory.Link {
 
     @Override
     public boolean start(Access access) {
-        if (cut || links.stopped || !peer.takesFrames()) {
+        if (cut || links.stopped || !peer.takesFrames() || (access.put() && !wire.offersWrites())) {
             return false;
         }
         Registration local = null;
@@ -127,10 +123,10 @@ final class Link implements RemoteMemory.Link {
     }
 
     boolean hasWork() {
-        return !jobs.isEmpty() || !transfers.isEmpty() || owesReturn;
+        return !jobs.isEmpty() || !transfers.isEmpty() || prepared != null || owesReturn;
     }
 
-    /** Returns how many things it did. */
+    /** Deals with what has ended, and returns how many things it did. */
     int advance() {
         int work = 0;
         boolean gone = peer.left || peer.retired;
@@ -141,11 +137,25 @@ final class Link implements RemoteMemory.Link {
             }
             finish(transfers.removeFirst());
         }
-        work += post();
+        work += closed ? endEarly() : 0;
         if (cut && transfers.isEmpty() && (prepared == null || !isAwaited(prepared, gone)) && !links.stopped) {
             work += cutOff();
         }
         return work;
+    }
+
+    /** Ends the accesses whose buffers the wire does not have. Their transfers go on, and a recall still waits for those. */
+    private int endEarly() {
+        int count = jobs.size();
+        for (int left = count; left > 0 && !links.stopped; left--) {
+            Job job = jobs.getFirst();
+            if (job.taken > 0 && job.pool.equals(staging.bare)) {
+                jobs.addLast(jobs.removeFirst());
+            } else {
+                job.end(false);
+            }
+        }
+        return count - jobs.size();
     }
 
     /** A transfer on the program's own memory must end even if the peer has gone. Its rank fails if that is lost. */
@@ -155,7 +165,7 @@ final class Link implements RemoteMemory.Link {
 
     private void finish(Transfer transfer) {
         Job job = transfer.job;
-        boolean arrived = !transfer.isBusy() && !reportError(transfer);
+        boolean arrived = !transfer.isBusy() && !reportError(transfer) && !job.ended;
         try {
             if (arrived) {
                 job.onArrived(transfer);
@@ -180,14 +190,14 @@ final class Link implements RemoteMemory.Link {
     }
 
     private void release(Transfer transfer) {
-        largeBuffers -= transfer.buffer.capacity == Staging.LARGE_BYTES ? 1 : 0;
         transfer.buffer.release();
         if (transfer.confirmation != null) {
             transfer.confirmation.release();
         }
     }
 
-    private int post() {
+    /** Returns how many transfers it has posted. */
+    int post() {
         int posted = 0;
         while (granted && !cut && !links.stopped && peer.takesFrames() && peer.address != Wire.NO_ADDRESS) {
             Transfer next = prepared != null ? prepared : prepare();
@@ -204,11 +214,10 @@ final class Link implements RemoteMemory.Link {
 
     private @Nullable Transfer prepare() {
         Job job = unposted.peekFirst();
-        if (job == null || transfers.size() >= MOST_TRANSFERS) {
+        if (job == null) {
             return null;
         }
-        boolean large = job.pool.bufferBytes == Staging.LARGE_BYTES;
-        Staging.Buffer buffer = large && largeBuffers == Staging.LARGE_PER_PEER ? null : take(job.pool);
+        Staging.Buffer buffer = take(job.pool);
         if (buffer == null) {
             return null;
         }
@@ -218,7 +227,6 @@ final class Link implements RemoteMemory.Link {
             buffer.release();
             return null;
         }
-        largeBuffers += large ? 1 : 0;
         long at = job.taken;
         job.takeNext(buffer, Math.min(largestBytes, buffer.capacity == 0 ? Long.MAX_VALUE : buffer.capacity));
         Transfer transfer = new Transfer(job, buffer, confirmation, at, job.taken - at, job.taken == job.length);
@@ -232,7 +240,7 @@ final class Link implements RemoteMemory.Link {
         if (!pool.isStocked()) {
             links.peers.lose(peer, "transfers with lost peers hold this rank's staging buffers, and it gets no more");
         }
-        return pool.take();
+        return pool.insist(peer);
     }
 
     /** A transfer with no bytes only marks the end of an access whose buffer has failed. */
@@ -311,6 +319,7 @@ final class Link implements RemoteMemory.Link {
 
         private long taken;
         private long arrived;
+        private boolean ended;
         private @Nullable IllegalStateException badBuffer;
 
         Job(Access access, Staging.Pool pool, @Nullable Registration local) {
@@ -361,6 +370,7 @@ final class Link implements RemoteMemory.Link {
         }
 
         void end(boolean whole) {
+            ended = true;
             jobs.remove(this);
             returnLoan();
             if (!whole) {

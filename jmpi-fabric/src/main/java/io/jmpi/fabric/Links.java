@@ -101,10 +101,15 @@ final class Links {
                 active.addLast(link);
             }
         }
-        if (work > 0 && active.size() > 1) {
+        // Only now, or a link would take back each buffer that it has freed.
+        int posted = 0;
+        for (Link link : active) {
+            posted += link.post();
+        }
+        if (posted > 0) {
             active.addLast(active.removeFirst());
         }
-        return work;
+        return work + posted;
     }
 
     boolean isBusy() {

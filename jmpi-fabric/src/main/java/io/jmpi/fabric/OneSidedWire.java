@@ -15,6 +15,9 @@ interface OneSidedWire extends RmaWire {
     /** Whether a device moves the data, so that registering is dear and arrays are out of reach. */
     boolean isDevice();
 
+    /** Whether it {@link #completesOnDelivery}, or else keeps a read behind an earlier write. If not, it is not written to. */
+    boolean offersWrites();
+
     /** Whether the data of a {@link #write} is surely in the peer's memory when that completes. */
     boolean completesOnDelivery();
 

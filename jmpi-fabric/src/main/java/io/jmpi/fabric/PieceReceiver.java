@@ -83,10 +83,9 @@ final class PieceReceiver {
         // One read in each turn. Whoever got none goes first next time.
         for (int idle = 0; idle < turns.size() && !stopped; ) {
             Source source = turns.getFirst();
-            Staging.Buffer buffer = source.wantsBuffer() ? staging.landing.take() : null;
+            Staging.Buffer buffer = source.wantsBuffer() ? staging.landing.insist(source.peer) : null;
             if (buffer == null && source.wantsBuffer()) {
                 source.failUnlessStocked();
-                break;
             }
             idle = buffer != null && source.post(buffer) ? 0 : idle + 1;
             turns.addLast(turns.removeFirst());
@@ -129,7 +128,7 @@ final class PieceReceiver {
     private final class Source {
         private final Peer peer;
         private final ArrayDeque<Item> undelivered = new ArrayDeque<>();
-        private final ArrayDeque<Piece> unposted = new ArrayDeque<>(Staging.LARGE_PER_PEER);
+        private final ArrayDeque<Piece> unposted = new ArrayDeque<>(4);
 
         Source(Peer peer) {
             this.peer = peer;

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The sending half of the pipeline. A run of frames is copied into a staging buffer as one <em>piece</em>, which the
@@ -16,9 +15,6 @@ import java.util.concurrent.TimeUnit;
 final class PieceSender {
     /** A piece costs a round trip more than packets do. */
     static final int LEAST_BYTES = 64 << 10;
-
-    /** Once the buffers have not moved for this long, those who hold them must not hold up the other peers. */
-    static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private static final int DECLINED = 0;
     private static final int WAIT = -1;
@@ -39,7 +35,6 @@ final class PieceSender {
     private final BitSet unable = new BitSet(0);
 
     private long unableSince;
-    private long movedAt;
 
     PieceSender(OneSidedWire wire, Staging staging, Signals signals, Clock clock) {
         this.staging = staging;
@@ -60,12 +55,12 @@ final class PieceSender {
                 signals.send(peer, Signals.MAY_STAGE, 0);
             }
             return WAIT;
-        } else if ((held != null && held.size() == Staging.LARGE_PER_PEER) || !signals.hasRoom(peer)) {
+        } else if (!signals.hasRoom(peer)) {
             return WAIT;
         }
-        Staging.Buffer buffer = staging.outgoing.take();
+        Staging.Buffer buffer = staging.outgoing.take(peer);
         if (buffer == null) {
-            return held != null || clock.nanos() - movedAt < PATIENCE_NANOS ? WAIT : DECLINED;
+            return held != null || !staging.outgoing.isStuck() ? WAIT : DECLINED;
         }
         int length = Math.min(bytes, mostBytes - mostBytes % frameBytes);
         boolean filled = false;
@@ -80,7 +75,7 @@ final class PieceSender {
             }
         }
         if (held == null) {
-            held = new ArrayDeque<>(Staging.LARGE_PER_PEER);
+            held = new ArrayDeque<>(4);
             unread.put(peer, held);
         }
         held.addLast(buffer);
@@ -88,7 +83,6 @@ final class PieceSender {
         long shape = (long) kind << Integer.SIZE | frameBytes;
         signals.trySend(peer, Signals.PIECE, shape, length, registration.remoteAddress(), registration.key());
         bytesStaged += length;
-        movedAt = clock.nanos();
         return Math.ceilDiv(length, frameBytes);
     }
 
@@ -121,7 +115,6 @@ final class PieceSender {
         if (held.isEmpty()) {
             unread.remove(peer);
         }
-        movedAt = clock.nanos();
         return true;
     }
 

@@ -6,6 +6,9 @@ import io.jmpi.fabric.OneSidedWire.Rights;
 import io.jmpi.fabric.RmaWire.Registration;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -17,20 +20,22 @@ final class Staging {
     static final int LARGE_BYTES = 256 << 10;
     static final int SMALL_BYTES = 4 << 10;
 
-    /** Of one kind for one peer: enough to overlap both copies with the transfer, and to leave some for other peers. */
-    static final int LARGE_PER_PEER = 4;
-
     private static final int LARGE_COUNT = 8;
     private static final int SMALL_COUNT = 32;
 
-    /** How many are made at most in place of those that lost peers hold. */
+    /** How many are made at most in place of those that silent or lost peers hold. */
     private static final int SPARES = 128;
 
     static final int OPERATIONS = 2 * LARGE_COUNT + 3 * SMALL_COUNT + 1 + SPARES;
+
+    /** With no spares. */
     static final long MOST_BYTES = 2L * LARGE_COUNT * LARGE_BYTES + (SMALL_COUNT + 1L) * SMALL_BYTES;
 
     /** After a refusal, which the end of another registration may cure. */
     static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** How long the buffers of a pool may stand still before other peers stop waiting for them. */
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     /** For data on its way out. It waits for the peer's landing buffers, so the two must not be one pool. */
     final Pool outgoing = new Pool(LARGE_BYTES, LARGE_COUNT, Rights.READ);
@@ -50,7 +55,6 @@ final class Staging {
     private final OneSidedWire wire;
     private final Clock clock;
     private final Pool forScratch = new Pool(SMALL_BYTES, 1, Rights.NONE);
-    private @Nullable Buffer scratch;
     private int spares = SPARES;
     private int inFlight;
 
@@ -62,40 +66,40 @@ final class Staging {
     /** Memory that any number of reads may write to, since nobody looks at it. Null if it cannot be had. */
     @Nullable
     Buffer scratch() {
-        if (scratch == null) {
-            scratch = forScratch.take();
-        }
-        return scratch;
+        return forScratch.isStocked() ? forScratch.free.getFirst() : null;
     }
 
     boolean hasTransfersInFlight() {
         return inFlight > 0;
     }
 
-    /** Buffers of one size. */
+    /** Buffers of one size. One peer may hold half of their usual number, which overlaps both copies with the transfer. */
     final class Pool {
-        final int bufferBytes;
-
-        private final int most;
+        private final int bufferBytes;
+        private final int usual;
         private final Rights rights;
         private final ArrayDeque<Buffer> free = new ArrayDeque<>(0);
 
-        /** Its buffers, free or not, but for those that were written off. */
+        /** Those whose registration was refused or has been closed. */
+        private final ArrayDeque<Buffer> unregistered = new ArrayDeque<>(0);
+
+        private final Map<Peer, Holding> held = new HashMap<>();
+
+        /** Its registered buffers, free or not, but for the stranded ones. */
         private int usable;
 
         /** How many it may still make without a spare. */
         private int unmade;
 
-        /** Memory that could not be registered, and when that was. */
-        private @Nullable MemorySegment refused;
-
+        private boolean refused;
         private long refusedAt;
+        private long movedAt;
 
-        private Pool(int bufferBytes, int most, Rights rights) {
+        private Pool(int bufferBytes, int usual, Rights rights) {
             this.bufferBytes = bufferBytes;
-            this.most = most;
+            this.usual = usual;
             this.rights = rights;
-            unmade = most;
+            unmade = usual;
         }
 
         /** Whether it has a buffer, if only one that is in use. */
@@ -103,49 +107,94 @@ final class Staging {
             return usable > 0 || grow();
         }
 
+        /** Whether those who hold its buffers seem to have fallen silent. */
+        boolean isStuck() {
+            return clock.nanos() - movedAt >= PATIENCE_NANOS;
+        }
+
         @Nullable
-        Buffer take() {
-            return !free.isEmpty() || grow() ? free.removeFirst() : null;
+        Buffer take(Peer peer) {
+            Holding holding = held.get(peer);
+            long now = clock.nanos();
+            // One that has fallen silent would only keep what others free.
+            boolean hasEnough =
+                    holding != null && (holding.count >= usual / 2 || now - holding.movedAt >= PATIENCE_NANOS);
+            if (hasEnough || (free.isEmpty() && (usable >= usual || !grow()))) {
+                return null;
+            } else if (holding == null) {
+                holding = new Holding();
+                holding.movedAt = now;
+                held.put(peer, holding);
+            }
+            holding.count++;
+            movedAt = now;
+            Buffer buffer = free.removeFirst();
+            buffer.holder = peer;
+            return buffer;
+        }
+
+        /** The same for data that has no other way: silent peers must not hold it up, so it may get a spare. */
+        @Nullable
+        Buffer insist(Peer peer) {
+            if (free.isEmpty() && !held.containsKey(peer) && isStuck()) {
+                grow();
+            }
+            return take(peer);
         }
 
         private boolean grow() {
-            if (usable >= most
-                    || unmade + spares == 0
-                    || (refused != null && clock.nanos() - refusedAt < RETRY_NANOS)) {
+            if (refused && clock.nanos() - refusedAt < RETRY_NANOS) {
                 return false;
             }
-            MemorySegment memory = refused;
+            Buffer buffer = unregistered.isEmpty() ? make() : unregistered.removeFirst();
+            if (buffer == null) {
+                return false;
+            } else if (bufferBytes > 0 && (rights != Rights.NONE || wire.registersLocalBuffers())) {
+                buffer.registration = wire.register(buffer.address, bufferBytes, rights);
+                refused = buffer.registration == null;
+            }
+            if (refused) {
+                refusedAt = clock.nanos();
+                unregistered.addFirst(buffer);
+                return false;
+            }
+            usable++;
+            free.addFirst(buffer);
+            return true;
+        }
+
+        private @Nullable Buffer make() {
+            if (unmade + spares == 0) {
+                return null;
+            }
+            Buffer buffer;
             try {
-                memory = bufferBytes == 0 ? MemorySegment.NULL : memory != null ? memory : wire.allocate(bufferBytes);
+                buffer = new Buffer(this, bufferBytes == 0 ? MemorySegment.NULL : wire.allocate(bufferBytes));
             } catch (MpiException noMemory) {
-                return false;
+                return null;
             }
-            Registration registration = null;
-            if (bufferBytes > 0 && (rights != Rights.NONE || wire.registersLocalBuffers())) {
-                registration = wire.register(memory.address(), bufferBytes, rights);
-                refused = registration == null ? memory : null;
-                if (registration == null) {
-                    refusedAt = clock.nanos();
-                    return false;
-                }
-            }
-            Buffer buffer = new Buffer(this, memory, registration);
             wire.enrol(buffer);
             if (unmade > 0) {
                 unmade--;
             } else {
                 spares--;
             }
-            usable++;
-            free.addFirst(buffer);
-            return true;
+            return buffer;
         }
+    }
+
+    /** How many of a pool's buffers one peer has, and when it got its first or last gave one back. */
+    private static final class Holding {
+        private int count;
+        private long movedAt;
     }
 
     /** A buffer, and the read or write that it is in. Its user looks at it after each poll. */
     final class Buffer extends Operation {
         final Region region;
-        final @Nullable Registration registration;
+
+        @Nullable
+        Registration registration;
 
         /** Whether the wire has it. */
         boolean busy;
@@ -154,12 +203,12 @@ final class Staging {
         int error;
 
         private final Pool home;
+        private @Nullable Peer holder;
         private boolean stranded;
 
-        private Buffer(Pool home, MemorySegment memory, @Nullable Registration registration) {
+        private Buffer(Pool home, MemorySegment memory) {
             super(memory);
             this.home = home;
-            this.registration = registration;
             region = new Region(memory, wire.usesLibrary());
         }
 
@@ -177,6 +226,7 @@ final class Staging {
 
         /** If it is busy, as with a lost peer, it may never come back, and another may take its place. */
         void release() {
+            leaveHolder();
             error = 0;
             if (busy) {
                 stranded = true;
@@ -186,15 +236,29 @@ final class Staging {
             }
         }
 
-        /** For one that a peer may still read. That read must fail, and never see other data. */
+        /**
+         * For one that its retired holder may still read. That read must fail, and never see other data, so the memory serves
+         * again only under a new key, and only if the old one is surely dead or its holder has finished.
+         */
         void discard() {
+            boolean reusable = wire.deregistersAtOnce() || Objects.requireNonNull(holder).left;
+            leaveHolder();
             home.usable--;
-            deregister();
+            Objects.requireNonNull(registration).close();
+            if (reusable) {
+                home.unregistered.addFirst(this);
+            }
         }
 
-        private void deregister() {
-            if (registration != null) {
-                registration.close();
+        private void leaveHolder() {
+            if (holder != null) {
+                Holding holding = Objects.requireNonNull(home.held.get(holder));
+                if (--holding.count == 0) {
+                    home.held.remove(holder);
+                }
+                holder = null;
+                home.movedAt = clock.nanos();
+                holding.movedAt = home.movedAt;
             }
         }
 
@@ -202,12 +266,10 @@ final class Staging {
         void onComplete(long unused) {
             busy = false;
             inFlight--;
-            if (stranded && home.usable < home.most) {
+            if (stranded) {
                 stranded = false;
                 home.usable++;
                 release();
-            } else if (stranded) {
-                deregister();
             }
         }
 

@@ -210,6 +210,11 @@ final class FakeDevice implements OneSidedWire, WaitSet {
     }
 
     @Override
+    public boolean offersWrites() {
+        return true;
+    }
+
+    @Override
     public boolean completesOnDelivery() {
         return false;
     }

@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Puts and gets between transports, with recalls, losses and full queues. */
@@ -208,6 +209,45 @@ class LinkTest {
         Access get = whole(cluster, living.linkFrom(0), false, living);
         cluster.runUntil(get::isOver);
         assertEquals(End.DONE, get.end);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false,false", "false,true", "true,false", "true,true"})
+    void silentTargetsThatAreNotGivenUpHoldUpNoOther(boolean put, boolean leased) {
+        FakeCluster cluster = new FakeCluster(6, 0, false, device -> device.largestBytes = 64 << 10);
+        MemorySegment arena = cluster.allocateRandom(BYTES);
+        cluster.rank(0).remote.adopt(arena.address(), BYTES);
+        for (int target = 1; target <= 5; target++) {
+            Part part = new Part(cluster, target);
+            RemoteMemory.Link link = part.linkFrom(0);
+            cluster.runUntil(new Access(link, put, arena.asSlice(0, 8), leased, part, 0)::isOver);
+            cluster.device(target).frozen = target < 5;
+            Access access = new Access(link, put, arena, leased, part, 0);
+            cluster.runFor(100);
+            assertEquals(target < 5 ? End.NONE : End.DONE, access.end);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClosedLinkFreesACopiedBufferAtOnceButAnswersARecallOnlyWhenIdle(boolean put) {
+        FakeCluster cluster = new FakeCluster(2, 0, false);
+        Part part = new Part(cluster, 1);
+        RemoteMemory.Link link = part.linkFrom(0);
+        cluster.runUntil(whole(cluster, link, put, part)::isOver);
+        cluster.device(1).frozen = true;
+        MemorySegment buffer = cluster.allocate(BYTES);
+        Access access = new Access(link, put, buffer, false, part, 0);
+        link.close();
+        cluster.runFor(1);
+        assertEquals(End.CUT_OFF, access.end);
+
+        AtomicBoolean recalled = new AtomicBoolean();
+        part.share.recall(() -> recalled.set(true));
+        cluster.device(1).frozen = false;
+        cluster.runUntil(recalled::get);
+        assertEquals(0, cluster.device(1).refusedAccesses);
+        assertEquals(-1, buffer.mismatch(cluster.allocate(BYTES)));
     }
 
     @Test

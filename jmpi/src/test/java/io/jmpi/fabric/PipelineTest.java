@@ -85,7 +85,7 @@ class PipelineTest {
         });
         long framesInFlight = 0;
         for (int rank = 0; rank < 5; rank++) {
-            assertTrue(cluster.device(rank).bytesRegistered() <= Staging.MOST_BYTES);
+            assertTrue(cluster.device(rank).bytesRegistered() <= Staging.MOST_BYTES * (seed % 3 == 2 ? 2 : 1));
             // On the slowest wires a peer that gets no buffer loses patience, and turns to packets.
             assertTrue(cluster.rank(rank).counter("bytes.staged") > (seed % 3 == 2 ? 0 : LONG), "of " + 2 * LONG);
             assertEquals(Map.of(), cluster.rank(rank).losses);
@@ -162,8 +162,21 @@ class PipelineTest {
         }
         cluster.runUntil(new Stream(cluster, 4, 0, LONG)::pushAndCheck);
         assertTrue(cluster.rank(4).counter("bytes.staged") > LONG / 2);
-        assertTrue(cluster.device(0).registrations > 3 * Staging.LARGE_PER_PEER, "the dead have kept their buffers");
+        assertTrue(cluster.device(0).registrations > 12, "the dead have kept their buffers");
         assertFalse(cluster.device(0).stopped);
+    }
+
+    @Test
+    void silentSendersThatAreNotGivenUpHoldUpNoOther() {
+        FakeCluster cluster = new FakeCluster(5, 0, false);
+        for (int silent = 1; silent <= 3; silent++) {
+            fill(cluster, silent, 0);
+            cluster.device(silent).progress(1);
+            cluster.device(silent).frozen = true;
+        }
+        cluster.runUntil(new Stream(cluster, 4, 0, LONG)::pushAndCheck);
+        assertEquals(Map.of(), cluster.rank(0).losses);
+        assertEquals(0, cluster.rank(0).from(1).size());
     }
 
     @Test

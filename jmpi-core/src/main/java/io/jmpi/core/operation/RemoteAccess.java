@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One put or get by RDMA. */
 final class RemoteAccess extends Operation implements RemoteMemory.Outcome {
+    private final RemoteWindow window;
     private final Context context;
     private final int member;
     private final Object base;
@@ -21,9 +22,10 @@ final class RemoteAccess extends Operation implements RemoteMemory.Outcome {
     private Addresses.@Nullable Lease lease;
     private @Nullable Receive cause;
 
-    RemoteAccess(Context context, String name, int member, Object base, int unusedTag) {
+    RemoteAccess(RemoteWindow window, Context context, String name, int member, Object base, int unusedTag) {
         super(context, name);
         this.context = context;
+        this.window = window;
         this.member = member;
         this.base = base;
         this.unusedTag = unusedTag;
@@ -69,7 +71,7 @@ final class RemoteAccess extends Operation implements RemoteMemory.Outcome {
     }
 
     /**
-     * The target is lost or has finished, or the window is barred there, and this rank may not have heard which. A receive
+     * The target is lost or has finished, or the window is barred, and this rank may not have heard which. A receive
      * that nothing matches ends as soon as it has, with the error that a message would get.
      */
     @Override
@@ -88,6 +90,7 @@ final class RemoteAccess extends Operation implements RemoteMemory.Outcome {
     private void releaseBuffer() {
         context.home.remoteAccesses.remove(this);
         context.engine.progress.outsideWaits--;
+        window.onBufferFree();
         if (lease != null) {
             lease.release();
             lease = null;

@@ -1,8 +1,11 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.core.memory.Memory;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Operation;
+import io.jmpi.core.protocol.Receive;
 import io.jmpi.core.transport.RemoteMemory;
+import io.jmpi.datatype.ElementType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -24,6 +27,13 @@ public final class RemoteWindow {
     // Under the engine's lock.
     private final Map<Integer, RemoteMemory.Link> links = new HashMap<>();
     private RemoteMemory.@Nullable Share share;
+    private boolean closed;
+
+    /** How many accesses use their buffers. */
+    private int pending;
+
+    /** A receive that nothing matches, posted while there are any. It fails when the window is barred, as no access would by itself. */
+    private final Receive sentinel;
 
     private RemoteWindow(Context context, RemoteMemory network, int unusedTag) {
         this.context = context;
@@ -31,6 +41,8 @@ public final class RemoteWindow {
         this.unusedTag = unusedTag;
         engine = context.engine;
         arena = new CommArena(context.home);
+        sentinel = new Receive(context, "put or get")
+                .aim(Memory.NOTHING, 0, 0, ElementType.BYTE, context.rank(), unusedTag);
     }
 
     /**
@@ -84,18 +96,35 @@ public final class RemoteWindow {
         return engine.locked(() -> {
             engine.health.require(call);
             int member = call.member;
+            if (!reaches(context, member)) {
+                return false;
+            }
+            if (pending++ == 0) {
+                sentinel.beginFor(new Barring());
+            }
+            if (closed) {
+                onBufferFree();
+                return false;
+            }
             RemoteMemory.Link link = links.get(member);
-            if (link == null && reaches(context, member)) {
+            if (link == null) {
                 link = network.link(context.peerOf(member), shareId);
                 links.put(member, link);
             }
-            RemoteAccess access = new RemoteAccess(context, call.name, member, base, unusedTag);
-            if (link == null || !access.tryStart(network, link, put, offset, position, bytes)) {
+            RemoteAccess access = new RemoteAccess(this, context, call.name, member, base, unusedTag);
+            if (!access.tryStart(network, link, put, offset, position, bytes)) {
                 return false;
             }
             call.attach(access);
             return true;
         });
+    }
+
+    /** Under the lock, for each access. */
+    void onBufferFree() {
+        if (--pending == 0 && !sentinel.isOver()) {
+            sentinel.withdraw();
+        }
     }
 
     /**
@@ -139,8 +168,26 @@ public final class RemoteWindow {
     }
 
     private void closeLinks() {
+        closed = true;
         links.values().forEach(RemoteMemory.Link::close);
         links.clear();
+    }
+
+    /** Hears of the sentinel's end. */
+    private final class Barring extends Operation {
+        Barring() {
+            super(context, "put or get");
+        }
+
+        @Override
+        public void begin() {}
+
+        @Override
+        protected void partCompleted() {
+            if (sentinel.failure() != null && context.whyNoMessages() != null) {
+                closeLinks();
+            }
+        }
     }
 
     private final class Recall extends Operation implements Runnable {

@@ -53,7 +53,7 @@ public interface RemoteMemory {
         /** Returns false, having done nothing, if the access must go another way. */
         boolean start(Access access);
 
-        /** Cuts off the accesses that have not begun to move. */
+        /** Cuts off its accesses. Those that are moving to or from an address must end first. */
         void close();
     }
 

@@ -43,6 +43,9 @@ final class Target {
     /** Whether it is on this host. */
     boolean isNear;
 
+    /** Whether it has RDMA. Only while the window is made. */
+    boolean mayShare;
+
     /** How RDMA names its part, if it can reach that. */
     long shareId = RemoteWindow.NOT_SHARED;
 

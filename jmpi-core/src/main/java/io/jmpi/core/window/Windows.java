@@ -24,6 +24,9 @@ public record Windows(Communicator comm) implements WindowFactory {
     /** Far beyond any machine, and low enough that the sum over a host cannot overflow. */
     private static final long MOST_BYTES = 1L << 48;
 
+    /** Set beside a rank's unit if it has RDMA. */
+    private static final long MAY_SHARE = 1L << Integer.SIZE;
+
     /** Parts that need not be contiguous do not share cache lines. */
     private static final long ALIGNMENT = 128;
 
@@ -41,7 +44,7 @@ public record Windows(Communicator comm) implements WindowFactory {
 
     private Window overOwnMemory(Window.Kind kind, String name, long bytes, int unit, @Nullable WindowRegion region) {
         Communicator own = checkAndSplit(name, bytes, unit);
-        Target[] targets = gather(own, bytes, unit);
+        Target[] targets = gather(own, bytes, unit, false);
         BoardRunner runner = own.membership().board();
         for (int member = 0; runner != null && member < runner.board.size(); member++) {
             targets[runner.rankOf(member)].control =
@@ -63,8 +66,12 @@ public record Windows(Communicator comm) implements WindowFactory {
             throw checks().error(ErrorClass.NO_MEM, name, -1, bytes + " bytes are more than a window can hold");
         }
         Communicator own = checkAndSplit(name, bytes, unit);
-        Target[] targets = gather(own, bytes, unit);
         RemoteWindow remote = shared ? null : RemoteWindow.over(own.membership().context(), Tags.UNUSED);
+        Target[] targets = gather(own, bytes, unit, remote != null);
+        boolean anyMayShare = false;
+        for (Target target : targets) {
+            anyMayShare |= target.mayShare;
+        }
         Arena arena = remote == null ? Arena.ofShared() : remote.arena();
         try {
             int[] neighbours = shared ? everyone(name) : neighbours();
@@ -80,7 +87,7 @@ public record Windows(Communicator comm) implements WindowFactory {
             }
             Window.Kind kind = shared ? Window.Kind.SHARED : Window.Kind.ALLOCATED;
             boolean served = neighbours.length < comm.size();
-            if (served) {
+            if (anyMayShare) {
                 share(own, remote, targets);
             }
             Window window = new RuntimeWindow(kind, own, targets, served, arena, remote);
@@ -171,11 +178,14 @@ public record Windows(Communicator comm) implements WindowFactory {
     }
 
     /** Every rank's size and unit, as targets that are reached by messages. */
-    private static Target[] gather(Communicator own, long bytes, int unit) {
+    private static Target[] gather(Communicator own, long bytes, int unit, boolean mayShare) {
         long[] pairs = new long[2 * own.size()];
-        own.allgather(Buf.of(new long[] {bytes, unit}), Buf.of(pairs));
+        own.allgather(Buf.of(new long[] {bytes, unit | (mayShare ? MAY_SHARE : 0)}), Buf.of(pairs));
         Target[] targets = new Target[own.size()];
         Arrays.setAll(targets, rank -> new Target(rank, (int) pairs[2 * rank + 1], pairs[2 * rank], null, null));
+        for (Target target : targets) {
+            target.mayShare = (pairs[2 * target.rank + 1] & MAY_SHARE) != 0;
+        }
         Hosts hosts = own.membership().hosts();
         for (int rank : hosts.ranksOn(hosts.hostOf(own.rank()))) {
             targets[rank].isNear = true;

@@ -20,6 +20,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What RDMA moves, registers and copies, in a ring of ranks that all talk through libfabric. The argument says whether
@@ -39,6 +40,10 @@ public final class RdmaChecks {
 
     private final Comm world;
     private final boolean device;
+
+    /** Whether puts are writes. On other providers they are messages. */
+    private final boolean writes;
+
     private final int next;
     private final int previous;
     private Map<String, Long> marked = Map.of();
@@ -46,6 +51,8 @@ public final class RdmaChecks {
     private RdmaChecks(Comm world, boolean device) {
         this.world = world;
         this.device = device;
+        writes = Stream.of("opx", "shm", "udp")
+                .noneMatch(name -> world.counters().containsKey("fabric.provider." + name));
         next = (world.rank() + 1) % world.size();
         previous = (world.rank() + world.size() - 1) % world.size();
     }
@@ -168,14 +175,16 @@ public final class RdmaChecks {
             assertArrayEquals(own(3), data.toArray(JAVA_LONG));
             shift(longs(window.memory()), longs(data));
 
-            assertEquals(4 * BYTES, grown("bytes.put"));
+            assertEquals(writes ? 4 * BYTES : 0, grown("bytes.put"));
             assertEquals(BYTES, grown("bytes.got"));
-            assertEquals(BYTES, grown("bytes.pulled"));
+            assertEquals(writes ? BYTES : 5 * BYTES, grown("bytes.pulled"));
             assertGrownByAbout(0, "bytes.copied");
-            assertTrue(grown("registrations") <= (device ? 3 : 1), "the part; the arena, and a buffer to confirm puts");
+            assertTrue(
+                    grown("registrations") <= (device ? 3 : writes ? 1 : 2),
+                    "the part; the arena, and a buffer to confirm puts");
             registered = grown("bytes.registered");
         }
-        assertEquals(registered - (device ? 2 : 1) * BYTES, grown("bytes.registered"));
+        assertEquals(registered - (device || !writes ? 2 : 1) * BYTES, grown("bytes.registered"));
     }
 
     private void putInEpoch(Window window, int kind, Buf<?> data) {
@@ -219,7 +228,7 @@ public final class RdmaChecks {
             window.flush(next);
             window.rget(Buf.of(back), next, 0).await();
             assertArrayEquals(own(7), back);
-            assertEquals(BYTES, grown("bytes.put"));
+            assertEquals(writes ? BYTES : 0, grown("bytes.put"));
             assertEquals(BYTES, grown("bytes.got"));
 
             long[][] words = new long[100][1];
@@ -237,7 +246,7 @@ public final class RdmaChecks {
             Datatype<?> blocks = Datatype.LONG.vector(16, 4096, 8192);
             window.put(Buf.of(spread).as(Datatype.LONG.vector(LONGS / 2, 1, 2), 0, 1), next, 0, 1, blocks);
             window.flush(next);
-            assertEquals(BYTES + (device ? BYTES / 2 : 0), grown("bytes.put"));
+            assertEquals(writes ? BYTES + (device ? BYTES / 2 : 0) : 0, grown("bytes.put"));
             long[] expected = back.clone();
             for (int i = 0; i < LONGS / 2; i++) {
                 expected[i / 4096 * 8192 + i % 4096] = spread[2 * i];
@@ -280,7 +289,7 @@ public final class RdmaChecks {
             assertEquals(
                     ErrorClass.REVOKED,
                     assertThrows(MpiException.class, window::close).errorClass());
-            if (world.rank() == 0) {
+            if (world.rank() == 0 && writes) { // or else the pipeline may have taken more buffers
                 assertEquals(registered - BYTES, grown("bytes.registered"));
             }
         }

@@ -52,6 +52,11 @@ public class RdmaTest {
                 RdmaChecks.OUTPUT, provider.command(job).run().assertSuccess().stdout());
     }
 
+    @Test
+    void aRevocationEndsAGetFromASilentTarget() {
+        job(PausedTarget.class, 2, Transport.TCP).jvmOptions(AS_DEVICE).run().assertSuccess();
+    }
+
     /** The library is looked for by the name of the system. */
     @Test
     void soItDoesWithoutTheJniLibrary() {
