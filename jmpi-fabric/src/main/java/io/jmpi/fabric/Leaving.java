@@ -9,13 +9,13 @@ import java.util.concurrent.TimeUnit;
  *
  * <p>The other ranks may yet turn to this one, and must not take it for dead. jmpiexec tells them when they ask. Under
  * another launcher they too get a goodbye; in a large job, only the two ranks next to this one do. A bridge tells
- * all whom it was introduced to.
+ * all whom it was introduced to, and so does a provider that cannot bear a peer that has gone.
  */
 final class Leaving {
     /** A peer that has said goodbye may exit before it acknowledges ours, and not every provider reports that. */
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    /** The largest jobs in which a rank connects to all just to say goodbye. On a device, each locks 2 MB. */
+    /** The largest jobs in which a rank connects to all just to say goodbye. On a device, each connection locks memory. */
     private static final int ALL_TOLD_ON_SOCKETS = 256;
 
     private static final int ALL_TOLD_ON_DEVICES = 16;
@@ -28,6 +28,7 @@ final class Leaving {
     private final Peers peers;
     private final Outbox outbox;
     private final Clock clock;
+    private final boolean mustTellAll;
     private final boolean mayTellAll;
     private final long connectSeconds;
     private boolean begun;
@@ -40,7 +41,9 @@ final class Leaving {
         this.peers = peers;
         this.outbox = outbox;
         this.connectSeconds = connectSeconds;
-        mayTellAll = peers.directory.owesAllAGoodbye()
+        mustTellAll = Offer.abortsAtAbsentPeer(provider);
+        mayTellAll = mustTellAll
+                || peers.directory.owesAllAGoodbye()
                 || peers.size() <= (Offer.runsOnSockets(provider) ? ALL_TOLD_ON_SOCKETS : ALL_TOLD_ON_DEVICES);
     }
 
@@ -73,7 +76,7 @@ final class Leaving {
         if (!begun) {
             begun = true;
             peers.beginLeaving();
-            for (int step = 1; step < peers.size() && !peers.directory.tellsOfFinish; step++) {
+            for (int step = 1; step < peers.size() && (mustTellAll || !peers.directory.tellsOfFinish); step++) {
                 int rank = (peers.ownRank() + step) % peers.size();
                 if (alwaysReaches(rank) && peers.directory.lists(rank)) {
                     peers.get(rank); // from now on it is known
