@@ -78,6 +78,12 @@ final class Adapters {
                 .orElse(null);
     }
 
+    boolean isSoftIwarp(Offer offer) {
+        Adapter adapter = of(offer);
+        return adapter != null
+                && files.read(VERBS_CLASS + "/" + adapter.name() + "/node_desc").startsWith("Software iWARP");
+    }
+
     /** What {@code auto} tries, in order. Devices that are down count only if all are, so that the failure is explained. */
     List<Interconnect> interconnects() {
         boolean anyIsUp = all.stream().anyMatch(Adapter::up);

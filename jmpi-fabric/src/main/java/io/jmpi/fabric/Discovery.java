@@ -4,6 +4,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Suggestions;
+import io.jmpi.core.settings.Warnings;
 import io.jmpi.fabric.bindings.fi_info;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
@@ -67,6 +68,8 @@ final class Discovery {
     /** What the filter refused in the last search. */
     private final Set<String> refused = new LinkedHashSet<>();
 
+    private @Nullable String whyNotOpened;
+
     /** Sets libfabric's variables, so nothing may have asked it for a provider yet. */
     Discovery(Libfabric library, Settings settings, Seat seat) {
         this.library = library;
@@ -107,6 +110,11 @@ final class Discovery {
             String provider = untried.removeFirst().provider;
             Choice choice = find(provider, null);
             if (choice != null) {
+                if (whyNotOpened != null) {
+                    // It may have opened for other ranks, as when a device has too few contexts for all.
+                    Warnings.give("a rank on " + RdmaHost.name() + " tries " + provider
+                            + " instead, which all must then use: " + whyNotOpened);
+                }
                 return choice;
             }
             passedOver.add(whyNot(provider));
@@ -129,10 +137,14 @@ final class Discovery {
             throw new MpiException(ErrorClass.OTHER, cause, failure);
         }
         passedOver.add(cause);
+        whyNotOpened = cause;
     }
 
     Domain.Terms termsOf(Offer offer) {
-        return new Domain.Terms(spareLockedBytes(offer), Offer.isVerbs(offer.provider()) && !verbsQueues.shared());
+        return new Domain.Terms(
+                spareLockedBytes(offer),
+                Offer.isVerbs(offer.provider()) && !verbsQueues.shared(),
+                adapters.isSoftIwarp(offer));
     }
 
     /** What {@code ulimit -l} leaves for the program's memory. Only the need of verbs is known; the others get half. */

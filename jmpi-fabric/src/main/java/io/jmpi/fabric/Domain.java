@@ -32,7 +32,7 @@ import java.util.concurrent.locks.LockSupport;
 /** One interface of one provider. It makes and owns the libfabric objects and the native memory that they use. */
 final class Domain {
     /** What an {@code fi_info} does not say. {@code queuePerPeer} holds for verbs without a shared receive queue. */
-    record Terms(long spareLockedBytes, boolean queuePerPeer) {}
+    record Terms(long spareLockedBytes, boolean queuePerPeer, boolean packetsOnly) {}
 
     private static final int PAGE_BYTES = 4096;
     private static final int DISCARDED_AT_ONCE = 32;
@@ -42,10 +42,10 @@ final class Domain {
     final Libfabric library;
     final Offer offer;
     final String provider;
+    final Terms terms;
 
     private final MemorySegment info;
     private final long jobKey;
-    private final Terms terms;
     private final int registrationMode;
     private final long keyMask;
     private final List<MemorySegment> objects = new ArrayList<>();

@@ -219,7 +219,13 @@ public final class NetworkProvider implements FabricProvider {
                     domain, FabricTransport.OPERATIONS, FabricTransport.SPARE_OPERATIONS, choice.whyNotRdma() != null);
             waitSet = new EpollSet(domain, endpoint);
             FabricTransport transport = new FabricTransport(
-                    endpoint, waitSet, Clock.SYSTEM, executorFor(bootstrap), settings, bootstrap, jobKey);
+                    domain.terms.packetsOnly() ? new PacketsOnly(endpoint) : endpoint,
+                    waitSet,
+                    Clock.SYSTEM,
+                    executorFor(bootstrap),
+                    settings,
+                    bootstrap,
+                    jobKey);
             transport.explainFallBack(choice.whyNotRdma());
             return transport;
         } catch (RuntimeException e) {

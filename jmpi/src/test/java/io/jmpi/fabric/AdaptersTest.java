@@ -75,6 +75,14 @@ class AdaptersTest {
     }
 
     @Test
+    void softIwarpIsKnownByItsDescription() {
+        host.verbs("iwp1", "ice", 0).verbs("iwp2", "ice", 0);
+        host.write("sys/class/infiniband/iwp2/node_desc", "Software iWARP stack");
+        assertFalse(adapters().isSoftIwarp(new Offer(Offer.VERBS, "iwp1", null)));
+        assertTrue(adapters().isSoftIwarp(new Offer(Offer.VERBS, "iwp2", null)));
+    }
+
+    @Test
     void aDeviceThatIsDownCountsOnlyIfAllAre() {
         host.cxi(0, 0, "down");
         assertEquals(List.of(Interconnect.CXI), adapters().interconnects());

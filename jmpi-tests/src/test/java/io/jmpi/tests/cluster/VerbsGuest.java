@@ -49,6 +49,11 @@ final class VerbsGuest {
         classPath = String.join(File.pathSeparator, jmpi, Job.testClassPath(), folder.toString());
     }
 
+    /** On soft-iWARP, all data goes in packets. */
+    boolean usesRdma() {
+        return device.equals("rxe");
+    }
+
     /** The deadline of each job. Call it before adding any. */
     void allow(Duration limit) {
         jobSeconds = limit.toSeconds();

@@ -59,9 +59,11 @@ class VerbsSuitesTest {
                 assertTrue(outcome.assertSuccess().stdout().contains(suite.verdict("verbs")), outcome::toString);
             }
         });
-        guest.add("RDMA", 2, shell, List.of(RdmaChecks.class.getName(), "device"), outcome -> {
-            assertEquals(RdmaChecks.OUTPUT, outcome.assertSuccess().stdout(), outcome::toString);
-        });
+        if (guest.usesRdma()) {
+            guest.add("RDMA", 2, shell, List.of(RdmaChecks.class.getName(), "device"), outcome -> {
+                assertEquals(RdmaChecks.OUTPUT, outcome.assertSuccess().stdout(), outcome::toString);
+            });
+        }
         return guest.boot();
     }
 

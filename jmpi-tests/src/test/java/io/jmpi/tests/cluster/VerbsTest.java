@@ -106,13 +106,14 @@ class VerbsTest {
         String settings = shell + "\nexport JMPI_FABRIC_EAGER_LIMIT=256";
         List<String> workload = List.of(VerbsWorkload.class.getName(), "/dev/shm/away-" + ranks);
         guest.add(ranks + " ranks", ranks, settings, workload, outcome -> {
-            String pulled = "pulled 0 of the array and " + InterfaceProbe.BYTES + " of native memory";
+            String pulled =
+                    "pulled 0 of the array and " + (guest.usesRdma() ? InterfaceProbe.BYTES : 0) + " of native memory";
             assertHolds(outcome.assertSuccess(), outcome.stdout(), pulled);
 
             String carried = ": verbs on " + ranks + " ranks, dropped 0, sent (\\d+), pulled (\\d+)";
             Matcher traffic = find(outcome, "traffic of " + ranks * VerbsWorkload.MESSAGES + " messages" + carried);
             assertTrue(Long.parseLong(traffic.group(1)) > 100_000, outcome::toString);
-            assertTrue(Long.parseLong(traffic.group(2)) > 0, outcome::toString);
+            assertEquals(guest.usesRdma(), Long.parseLong(traffic.group(2)) > 0, outcome::toString);
 
             assertTrue(Long.parseLong(find(outcome, "solver" + carried).group(1)) > 10_000, outcome::toString);
             Matcher solution = find(outcome, "400 unknowns, .* residual (\\S+), largest error (\\S+)");
@@ -120,7 +121,10 @@ class VerbsTest {
             assertTrue(Double.parseDouble(solution.group(2)) < 1e-6, outcome::toString);
 
             assertLines(OneRankAway.SCENARIOS, " progressed", outcome);
-            assertTrue(Long.parseLong(find(outcome, "one rank away" + carried).group(2)) > 0, outcome::toString);
+            assertEquals(
+                    guest.usesRdma(),
+                    Long.parseLong(find(outcome, "one rank away" + carried).group(2)) > 0,
+                    outcome::toString);
         });
     }
 

@@ -1,6 +1,7 @@
 package io.jmpi.tests.fabric;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import io.jmpi.Buf;
 import io.jmpi.Comm;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 
 /** Programs that print how much memory the provider locks. */
@@ -93,7 +95,11 @@ public final class LockedMemory {
         private static void deliver(Endpoints job, int from, int to) {
             job.rank(to).received.clear();
             job.runUntil("send", () -> job.rank(from).trySend(to, 0, BYTES));
-            job.runUntil("deliver", () -> !job.rank(to).received.isEmpty());
+            // The emulator may take longer over a connection than runUntil allows. The transport has its own limit.
+            while (job.rank(to).received.isEmpty()) {
+                job.runFor(Duration.ofMillis(20));
+                assertNull(job.loss());
+            }
         }
     }
 }
