@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every algorithm, and the automatic choice, passes the {@link Proof}. */
@@ -89,6 +90,16 @@ class SchedulesTest {
                 int root = Problem.isRooted(choice.collective()) ? random.nextInt(size) : 0;
                 check(choice, planner, layout.of(size), root, hasBlocks(choice.collective()) ? count / size : count);
             }
+        }
+    }
+
+    /** From 64 KiB on, blocks that wrap round the end go as a second message. */
+    @ParameterizedTest
+    @EnumSource(names = {"ALLGATHER", "ALLGATHERV"})
+    void aLongBruckAllgather(Collective collective) {
+        Choice choice = new Choice(collective, "bruck", false);
+        for (int size : new int[] {2, 3, 6, 7, 8}) {
+            check(choice, choice.planner(), Layout.HOST_EACH.of(size), 0, 150_000 / size);
         }
     }
 

@@ -13,30 +13,30 @@ import org.jspecify.annotations.Nullable;
  * k each rank sends to the rank k ahead and receives from the rank k behind, so no rank is everyone's target at once.
  *
  * <p>The steps are worked out as they are read, so that a cached plan keeps nothing for each peer. In place they begin with a copy
- * of each outgoing block, since a peer's may land before it leaves. Then come <em>batches</em> of rounds: their receives, their
- * sends, and a wait before the next batch. The rank's own block is copied last.
+ * of each outgoing block, since a peer's may land before it leaves. Then come the receives of a <em>window</em> of rounds, and
+ * their sends. Each later round has four steps: waits for both transfers of the round a window before, a receive and a send. The
+ * rank's own block is copied last.
  */
 final class StraightAlltoall extends AbstractList<Step> {
     /** Rounds overlap to hide latency, but not so many that receivers drown in unexpected messages. */
-    private static final int PAIRWISE_ROUNDS = 4;
+    private static final int PAIRWISE_WINDOW = 8;
 
     private final Call call;
-    private final int rounds;
-    private final int batch;
+    private final int window;
     private final int saves;
 
-    /** The steps of all batches. */
+    /** The steps of all rounds. */
     private final int exchanges;
 
     /** Where uneven blocks are saved: the start of each round's, and then the end of all. */
     private final long @Nullable [] savedStarts;
 
-    private StraightAlltoall(Call call, int batch) {
+    private StraightAlltoall(Call call, int mostInFlight) {
         this.call = call;
-        this.batch = batch;
-        rounds = call.size() - 1;
+        int rounds = call.size() - 1;
+        window = Math.min(mostInFlight, rounds);
         saves = call.inPlace() ? rounds : 0;
-        exchanges = 2 * rounds + Math.max(0, rounds - 1) / batch;
+        exchanges = 2 * window + 4 * (rounds - window);
         savedStarts = call.inPlace() && call.inputBlocks() != null ? new long[rounds + 1] : null;
         for (int round = 0; savedStarts != null && round < rounds; round++) {
             savedStarts[round + 1] =
@@ -50,11 +50,11 @@ final class StraightAlltoall extends AbstractList<Step> {
     }
 
     static Schedule pairwise(Call call) {
-        return plan("pairwise", call, PAIRWISE_ROUNDS);
+        return plan("pairwise", call, PAIRWISE_WINDOW);
     }
 
-    private static Schedule plan(String name, Call call, int batch) {
-        StraightAlltoall steps = new StraightAlltoall(call, batch);
+    private static Schedule plan(String name, Call call, int mostInFlight) {
+        StraightAlltoall steps = new StraightAlltoall(call, mostInFlight);
         return new Schedule(name, steps, steps.savedStart(steps.saves), false);
     }
 
@@ -71,17 +71,26 @@ final class StraightAlltoall extends AbstractList<Step> {
         } else if (index == saves + exchanges) {
             return new Step.Copy(call.inputBlock(call.rank()), call.outputBlock(call.rank()));
         }
-        int first = (index - saves) / (2 * batch + 1) * batch;
-        int inBatch = (index - saves) % (2 * batch + 1);
-        int length = Math.min(batch, rounds - first);
-        if (inBatch < length) {
-            int source = Math.floorMod(call.rank() - 1 - (first + inBatch), call.size());
-            return new Step.Receive(source, call.outputBlock(source));
+        int later = index - saves - 2 * window;
+        if (later < 0) {
+            return later < -window ? receive(later + 2 * window) : send(later + window);
         }
-        int round = first + inBatch - length;
-        return inBatch < 2 * length
-                ? new Step.Send(target(round), outgoing(round), Step.SendProtocol.STANDARD)
-                : new Step.AwaitAll();
+        int ending = later / 4;
+        return switch (later % 4) {
+            case 0 -> new Step.Await(ending < window ? saves + ending : index - 4 * window + 2);
+            case 1 -> new Step.Await(ending < window ? saves + window + ending : index - 4 * window + 2);
+            case 2 -> receive(ending + window);
+            default -> send(ending + window);
+        };
+    }
+
+    private Step receive(int round) {
+        int source = Math.floorMod(call.rank() - 1 - round, call.size());
+        return new Step.Receive(source, call.outputBlock(source));
+    }
+
+    private Step send(int round) {
+        return new Step.Send(target(round), outgoing(round), Step.SendProtocol.STANDARD);
     }
 
     /** Rounds count from 0 here. */

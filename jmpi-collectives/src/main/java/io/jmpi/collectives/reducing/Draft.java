@@ -45,6 +45,11 @@ final class Draft {
         return new Split(input(), pieces).part(index);
     }
 
+    /** The part of INPUT whose result this owner finishes, in a reduce-scatter or in an allreduce that begins with one. */
+    Slice block(int owner) {
+        return call.collective() == Collective.ALLREDUCE ? piece(owner, call.size()) : call.inputBlock(owner);
+    }
+
     /** The part of a buffer as long as INPUT that corresponds to this range of INPUT. */
     static Slice within(Slice buffer, Slice range) {
         return buffer.part(range.offset(), range.count());

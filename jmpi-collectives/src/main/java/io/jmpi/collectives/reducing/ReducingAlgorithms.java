@@ -6,7 +6,7 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Schedule;
 import java.util.List;
 
-/** The algorithms of the operations that combine data, by name. All but circulant keep rank order where it matters. */
+/** The algorithms of the operations that combine data, by name. All but the circulant reduce-scatter keep rank order where it matters. */
 public final class ReducingAlgorithms {
     private ReducingAlgorithms() {}
 
@@ -22,7 +22,8 @@ public final class ReducingAlgorithms {
                         "star",
                         "two-level",
                         "direct",
-                        "direct-blocks");
+                        "direct-blocks",
+                        "circulant");
             case REDUCE_SCATTER -> List.of("recursive-halving", "ring", "pairwise", "circulant", "direct");
             case SCAN, EXSCAN -> List.of("recursive-doubling", "linear");
             default -> List.of();
@@ -62,6 +63,7 @@ public final class ReducingAlgorithms {
             case "star" -> ReduceBcastAllreduce.plan(draft, draft.call.size());
             case "two-level" -> TwoLevelAllreduce.plan(draft, tuning);
             case "direct" -> DirectAllreduce.plan(draft);
+            case "circulant" -> Circulant.allreduce(draft);
             case "direct-blocks" -> DirectBlocksAllreduce.plan(draft);
             default -> throw unknown(name, draft);
         }
@@ -72,7 +74,7 @@ public final class ReducingAlgorithms {
             case "recursive-halving" -> RecursiveHalvingReduceScatter.plan(draft);
             case "ring" -> RingReduceScatter.plan(draft);
             case "pairwise" -> PairwiseReduceScatter.plan(draft);
-            case "circulant" -> CirculantReduceScatter.plan(draft);
+            case "circulant" -> Circulant.reduceScatter(draft);
             case "direct" -> DirectReduceScatter.plan(draft);
             default -> throw unknown(name, draft);
         }

@@ -28,27 +28,22 @@ final class Ring {
         isAllreduce = call.collective() == Collective.ALLREDUCE;
         long longest = 0;
         for (int owner = 0; owner < call.size(); owner++) {
-            longest = Math.max(longest, block(owner).count());
+            longest = Math.max(longest, draft.block(owner).count());
         }
         longestBlock = longest;
         partials = draft.steps.scratch(isAllreduce || call.size() <= 2 ? 0 : 2 * longest);
         carried = draft.steps.scratch(call.commutative() ? 0 : 2 * longest);
     }
 
-    /** The owner's part of INPUT. */
-    Slice block(int owner) {
-        return isAllreduce ? draft.piece(owner, draft.call.size()) : draft.call.inputBlock(owner);
-    }
-
     /** Leaves this rank's finished block in OUTPUT. */
     void reduceBlocks() {
         Call call = draft.call;
         Schedule.Builder steps = draft.steps;
-        Slice outgoing = block(draft.ahead(-1));
+        Slice outgoing = draft.block(draft.ahead(-1));
         Slice outgoingHigh = null;
         for (int round = 0; round < call.size() - 1; round++) {
             int owner = draft.ahead(-2 - round);
-            Slice partial = block(owner);
+            Slice partial = draft.block(owner);
             Slice high = null;
             if (!call.commutative() && call.rank() <= owner && owner < call.size() - 1) {
                 high = half(carried, round, owner);
@@ -56,7 +51,7 @@ final class Ring {
             }
             if (high == null || call.rank() > 0) {
                 partial = destination(round, owner);
-                steps.receiveReduce(draft.ahead(-1), block(owner), partial, true);
+                steps.receiveReduce(draft.ahead(-1), draft.block(owner), partial, true);
             }
             if (outgoingHigh != null) {
                 steps.send(draft.ahead(1), outgoingHigh);
@@ -77,12 +72,12 @@ final class Ring {
 
     private Slice destination(int round, int owner) {
         if (isAllreduce) {
-            return Draft.within(draft.output(), block(owner));
+            return Draft.within(draft.output(), draft.block(owner));
         }
         return owner == draft.call.rank() ? draft.output() : half(partials, round, owner);
     }
 
     private Slice half(Slice buffer, int round, int owner) {
-        return buffer.part(round % 2 * longestBlock, block(owner).count());
+        return buffer.part(round % 2 * longestBlock, draft.block(owner).count());
     }
 }

@@ -10,13 +10,12 @@ final class RingAllreduce {
     private RingAllreduce() {}
 
     static void plan(Draft draft) {
-        Ring ring = new Ring(draft);
-        ring.reduceBlocks();
+        new Ring(draft).reduceBlocks();
         Slice output = draft.output();
         for (int round = 0; round < draft.call.size() - 1; round++) {
-            Slice incoming = Draft.within(output, ring.block(draft.ahead(-1 - round)));
+            Slice incoming = Draft.within(output, draft.block(draft.ahead(-1 - round)));
             int receive = draft.steps.receive(draft.ahead(-1), incoming);
-            draft.steps.send(draft.ahead(1), Draft.within(output, ring.block(draft.ahead(-round))));
+            draft.steps.send(draft.ahead(1), Draft.within(output, draft.block(draft.ahead(-round))));
             draft.steps.await(receive);
         }
     }
