@@ -19,23 +19,50 @@ import picocli.CommandLine.Option;
 public final class NetworkOptions {
     public static final String OWN_PATHS = "schedule";
 
+    private static final Costs PLAIN = new Costs(1e-6, 1e9, 10e9, 0, 256 << 10);
+
+    @Option(
+            names = "--network",
+            paramLabel = "KIND",
+            description =
+                    "infiniband or ethernet: usual costs in place of the defaults below, and the algorithms for them.")
+    private @Nullable String kind;
+
     @Option(names = "--latency", paramLabel = "TIME", description = "Of one hop. Default: 1us.")
-    private String latency = "1us";
+    private @Nullable String latency;
 
     @Option(
             names = "--bandwidth",
             paramLabel = "RATE",
             description = "Of a link in each direction, as in 200mbit or 10GB/s. Default: 1GB/s.")
-    private String bandwidth = "1GB/s";
+    private @Nullable String bandwidth;
 
     @Option(
             names = "--memory-bandwidth",
             paramLabel = "RATE",
             description = "Between the CPUs of one router. Default: 10GB/s.")
-    private String memoryBandwidth = "10GB/s";
+    private @Nullable String memoryBandwidth;
 
     @Option(names = "--overhead", paramLabel = "TIME", description = "A sender's time for each message. Default: 0.")
-    private String overhead = "0";
+    private @Nullable String overhead;
+
+    @Option(
+            names = "--receive-overhead",
+            paramLabel = "TIME",
+            description = "A receiver's time for each message. Default: 0.")
+    private @Nullable String receiveOverhead;
+
+    @Option(
+            names = "--local-overhead",
+            paramLabel = "TIME",
+            description = "The most that either overhead is between the CPUs of one router.")
+    private @Nullable String localOverhead;
+
+    @Option(
+            names = "--copy-bandwidth",
+            paramLabel = "RATE",
+            description = "At which a collective copies or combines data. Default: it takes no time.")
+    private @Nullable String copyBandwidth;
 
     @Option(
             names = "--eager-limit",
@@ -104,13 +131,37 @@ public final class NetworkOptions {
 
     /** The option's eager limit wins over the profile's. */
     public Costs costs(@Nullable String profilesEagerLimit) throws Refusal {
-        String usualLimit = profilesEagerLimit == null ? "256k" : profilesEagerLimit;
+        Costs usual = usualCosts();
+        String limit = eagerLimit == null ? profilesEagerLimit : eagerLimit;
         return new Costs(
-                Quantity.seconds("--latency", latency),
-                Quantity.bytesPerSecond("--bandwidth", bandwidth),
-                Quantity.bytesPerSecond("--memory-bandwidth", memoryBandwidth),
-                Quantity.seconds("--overhead", overhead),
-                Quantity.bytes("--eager-limit", eagerLimit == null ? usualLimit : eagerLimit));
+                time("--latency", latency, usual.latency()),
+                rate("--bandwidth", bandwidth, usual.bandwidth()),
+                rate("--memory-bandwidth", memoryBandwidth, usual.memoryBandwidth()),
+                time("--overhead", overhead, usual.overhead()),
+                time("--receive-overhead", receiveOverhead, usual.receiveOverhead()),
+                time("--local-overhead", localOverhead, usual.localOverhead()),
+                rate("--copy-bandwidth", copyBandwidth, usual.copyBandwidth()),
+                limit == null ? usual.eagerLimit() : Quantity.bytes("--eager-limit", limit),
+                usual.rdma());
+    }
+
+    private Costs usualCosts() throws Refusal {
+        if (kind == null) {
+            return PLAIN;
+        }
+        return switch (word(kind)) {
+            case "infiniband" -> Costs.INFINIBAND;
+            case "ethernet" -> Costs.ETHERNET;
+            default -> throw notAmong("--network", kind, List.of("infiniband", "ethernet"));
+        };
+    }
+
+    private static double time(String option, @Nullable String given, double usual) throws Refusal {
+        return given == null ? usual : Quantity.seconds(option, given);
+    }
+
+    private static double rate(String option, @Nullable String given, double usual) throws Refusal {
+        return given == null ? usual : Quantity.bytesPerSecond(option, given);
     }
 
     /** The option's mapping, or else the recorded one if it fits. */

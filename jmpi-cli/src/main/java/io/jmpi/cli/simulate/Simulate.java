@@ -129,10 +129,11 @@ public final class Simulate implements Callable<Integer> {
             given.put("jmpi.collective." + operation.label(), algorithm);
         }
         PlannedCollective.check(given);
-        PlannedCollective planned =
-                new PlannedCollective(Settings.ofProcess(given), operation, size, mapping.hosts(topology));
         boolean allPorts = options.allPorts(false);
-        Prediction result = planned.simulate(options.network(topology, allPorts), mapping);
+        Network network = options.network(topology, allPorts);
+        PlannedCollective planned =
+                new PlannedCollective(Settings.ofProcess(given), operation, size, mapping.hosts(network));
+        Prediction result = planned.simulate(network, mapping);
         System.out.println(operation.label() + " (" + planned.algorithm() + ") of " + size + " bytes"
                 + where(topology, mapping, options.routing(topology).label(), allPorts));
         System.out.println("time: " + Quantity.time(result.seconds()));

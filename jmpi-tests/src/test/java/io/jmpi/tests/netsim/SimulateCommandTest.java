@@ -56,6 +56,16 @@ class SimulateCommandTest {
                 "--topology hypercube:4096 --collective allreduce --bytes 8", "time: 12.096 us", "messages: 49152");
     }
 
+    /** Two hops, both overheads, and 1,000 bytes on the link. */
+    @Test
+    void aKindOfNetworkGivesCostsThatOptionsOverride() {
+        String run = "--topology fattree:2,1 --collective bcast --bytes 1000 --network ";
+        assertPrints(run + "ethernet", "time: 14.8 us");
+        assertPrints(run + "infiniband --receive-overhead 1.5us", "time: 2.68 us");
+        Outcome refused = simulate(run + "token-ring").assertFailure();
+        assertTrue(refused.stderr().contains("--network takes infiniband, ethernet"), refused::toString);
+    }
+
     /** Each of 3 steps moves two messages from CPU 0, one of them the long way round. */
     @Test
     void aScheduleTakesItsStepsOnItsOwnPaths() throws IOException {

@@ -152,7 +152,7 @@ public final class Recording {
         if (mapping.ranks() != ranks()) {
             throw new IllegalArgumentException("the trace has " + ranks() + " ranks, not " + mapping.ranks());
         }
-        Plans plans = new Plans(settings, mapping.hosts(network.topology()));
+        Plans plans = new Plans(settings, mapping.hosts(network));
         return Simulation.runUntil(limitSeconds, network, mapping, rank -> new Iterator<>() {
             private final Iterator<Line> lines = scripts.get(rank).iterator();
 
@@ -196,7 +196,7 @@ public final class Recording {
             planner = new StandardPlannerProvider().planner(settings);
             planner.checkJob(ranks());
             this.world =
-                    new Hosts(IntStream.range(0, ranks()).map(world::hostOf).toArray(), isCrowded(world));
+                    new Hosts(IntStream.range(0, ranks()).map(world::hostOf).toArray(), isCrowded(world), world.rdma());
         }
 
         Action.Collective start(Line.Planned line) {

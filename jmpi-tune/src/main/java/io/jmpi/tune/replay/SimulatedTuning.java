@@ -121,7 +121,8 @@ public final class SimulatedTuning implements Objective {
             seeds.add(plain);
             String mapping = name(Profile.MAPPING, number);
             if (plain.has(mapping)) {
-                long[][] traffic = recording.traffic(candidate.mapping().hosts(candidate.topology()), NONE);
+                long[][] traffic = recording.traffic(
+                        candidate.mapping().hosts(candidate.usual().getValue()), NONE);
                 seeds.add(space.complete(plain.with(mapping, NetworkPlacement.of(traffic, candidate.topology()))));
             }
         }

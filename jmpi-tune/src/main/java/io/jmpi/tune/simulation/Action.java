@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * One instruction of a simulated rank. Peers are ranks of the whole job. A message matches the earliest receive with its
  * context, source and tag; tags below 0 belong to collectives. A request is a number of the program's choosing, from 0
- * up, which names an operation until it has finished.
+ * up, which names an operation until the rank has waited for it.
  */
 public sealed interface Action {
     /** In place of a request: the rank waits for the operation at once. */
@@ -27,7 +27,12 @@ public sealed interface Action {
         }
     }
 
-    record Receive(int request, int context, int peer, int tag) implements Action {}
+    /** The rank combines {@code combinedBytes} of the message with its own data, once it has waited for it. */
+    record Receive(int request, int context, int peer, int tag, long combinedBytes) implements Action {
+        public Receive(int request, int context, int peer, int tag) {
+            this(request, context, peer, tag, 0);
+        }
+    }
 
     /**
      * This rank's part in a collective, which proceeds beside the rank unless it blocks. The members start a context's
@@ -38,10 +43,10 @@ public sealed interface Action {
     record Collective(int request, int context, List<Integer> members, Schedule schedule, int elementBytes)
             implements Action {}
 
-    /** Passes at once if the request has finished. */
+    /** Passes at once if the rank has waited for the request before. */
     record Wait(int request) implements Action {}
 
-    /** The end of a program does this too. */
+    /** Waits for each request in the order of their starts. The end of a program does this too. */
     record WaitAll() implements Action {}
 
     /** Waits until every rank has come to its next one, and costs nothing: a common clock, which no real job has. */

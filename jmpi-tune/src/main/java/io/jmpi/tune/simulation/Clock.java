@@ -1,5 +1,7 @@
 package io.jmpi.tune.simulation;
 
+import java.util.ArrayDeque;
+
 /** Simulated time in seconds, and what is due when. */
 final class Clock {
     /** Times that differ only by rounding are one moment, so that symmetric traffic is solved once. */
@@ -15,14 +17,23 @@ final class Clock {
     }
 
     private final Heap<Alarm> alarms = new Heap<>();
+    private final ArrayDeque<Runnable> present = new ArrayDeque<>();
     private double now;
 
     double now() {
         return now;
     }
 
+    boolean isDue(double time) {
+        return time <= now * (1 + ROUNDING);
+    }
+
     void at(double time, Runnable action) {
-        set(new Alarm(action), time);
+        if (time <= now) {
+            present.add(action);
+        } else {
+            set(new Alarm(action), time);
+        }
     }
 
     void set(Alarm alarm, double time) {
@@ -31,13 +42,20 @@ final class Clock {
 
     /** Runs all that is due at the next moment. Returns false if nothing is left. */
     boolean advance() {
-        if (alarms.isEmpty()) {
-            return false;
+        if (present.isEmpty()) {
+            if (alarms.isEmpty()) {
+                return false;
+            }
+            now = Math.max(now, alarms.leastKey());
         }
-        now = Math.max(now, alarms.leastKey());
-        while (!alarms.isEmpty() && alarms.leastKey() <= now * (1 + ROUNDING)) {
-            alarms.take().action.run();
+        while (true) {
+            if (!present.isEmpty()) {
+                present.removeFirst().run();
+            } else if (!alarms.isEmpty() && isDue(alarms.leastKey())) {
+                alarms.take().action.run();
+            } else {
+                return true;
+            }
         }
-        return true;
     }
 }

@@ -16,11 +16,13 @@ final class FairShares {
 
     private final Clock clock;
     private final List<Flow> open = new ArrayList<>();
+    private final List<Flow> ending = new ArrayList<>();
     private final List<Link> touched = new ArrayList<>();
     private final List<Link> changed = new ArrayList<>();
     private final Heap<Link> tightest = new Heap<>();
     private long pass = 1;
     private long work;
+    private int unsettled;
 
     FairShares(Clock clock) {
         this.clock = clock;
@@ -32,23 +34,52 @@ final class FairShares {
     }
 
     void start(long bytes, Link[] links, Runnable atEnd) {
-        Flow flow = new Flow(links, bytes, ended -> {
-            remove(ended);
-            atEnd.run();
-        });
+        Flow flow = new Flow(links, bytes, atEnd);
         for (Link link : links) {
             link.flows.add(flow);
             link.bytes += bytes;
             link.messages++;
-            note(link, changed);
+            if (link.flows.size() > 1) {
+                note(link, changed);
+            }
         }
         open(flow);
+    }
+
+    private void wakeBy(Link link, double time) {
+        if (time < link.due) {
+            if (link.alarm == null) {
+                link.alarm = new Clock.Alarm(() -> endDueFlows(link));
+            }
+            link.due = time;
+            clock.set(link.alarm, time);
+        }
+    }
+
+    private void endDueFlows(Link link) {
+        double next = Double.POSITIVE_INFINITY;
+        for (Flow flow : link.flows) {
+            if (flow.bottleneck == link && clock.isDue(flow.end)) {
+                ending.add(flow);
+            } else if (flow.bottleneck == link) {
+                next = Math.min(next, flow.end);
+            }
+        }
+        link.due = Double.POSITIVE_INFINITY;
+        wakeBy(link, next);
+        for (Flow flow : ending) {
+            remove(flow);
+            flow.atEnd.run();
+        }
+        ending.clear();
     }
 
     private void remove(Flow flow) {
         for (Link link : flow.links) {
             link.flows.remove(flow);
-            note(link, changed);
+            if (!link.flows.isEmpty()) {
+                note(link, changed);
+            }
         }
     }
 
@@ -70,7 +101,8 @@ final class FairShares {
         }
         for (Flow flow : open) {
             flow.open = false;
-            flow.adoptRate(clock);
+            flow.adoptRate(clock.now());
+            wakeBy(flow.bottleneck, flow.end);
         }
         open.clear();
         pass++;
@@ -79,10 +111,21 @@ final class FairShares {
     private void releaseOpenFlows() {
         pass++;
         touched.clear();
+        unsettled = 0;
+        // A flow's links have one capacity, so one that it has to itself holds it back only if all do.
         for (Flow flow : open) {
-            flow.settled = false;
+            flow.settled = true;
             for (Link link : flow.links) {
-                note(link, touched);
+                if (link.flows.size() > 1) {
+                    flow.settled = false;
+                    note(link, touched);
+                }
+            }
+            if (flow.settled) {
+                flow.rate = flow.links[0].capacity;
+                flow.bottleneck = flow.links[0];
+            } else {
+                unsettled++;
             }
         }
         for (Link link : touched) {
@@ -103,14 +146,14 @@ final class FairShares {
 
     /** The link that offers least settles its flows. Offers only grow, so a stale key is mended when it comes up. */
     private void fill() {
-        int unsettled = open.size();
         while (unsettled > 0) {
+            double offered = tightest.leastKey();
             Link link = tightest.take();
             if (link.unsettled == 0) {
                 continue;
             }
             double share = share(link);
-            if (share > link.key * (1 + TOLERANCE / 100)) {
+            if (share > offered * (1 + TOLERANCE / 100)) {
                 tightest.put(link, share);
                 continue;
             }

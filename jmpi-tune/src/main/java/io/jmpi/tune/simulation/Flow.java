@@ -1,14 +1,15 @@
 package io.jmpi.tune.simulation;
 
-import java.util.function.Consumer;
-
 /** The bytes of one message, while they cross their links. */
 final class Flow {
     final Link[] links;
-    final Clock.Alarm end;
+    final Runnable atEnd;
 
     /** In bytes a second. */
     double rate;
+
+    /** When the last byte leaves, if the rate stays. */
+    double end = Double.POSITIVE_INFINITY;
 
     /** A full link on which no flow is faster: the reason that this one is no faster. */
     Link bottleneck;
@@ -21,20 +22,20 @@ final class Flow {
     private double pace;
     private double since;
 
-    Flow(Link[] links, long bytes, Consumer<Flow> atEnd) {
+    Flow(Link[] links, long bytes, Runnable atEnd) {
         this.links = links;
+        this.atEnd = atEnd;
         bottleneck = links[0];
         remaining = (double) bytes;
-        end = new Clock.Alarm(() -> atEnd.accept(this));
     }
 
     /** Goes on at {@link #rate} from now. */
-    void adoptRate(Clock clock) {
+    void adoptRate(double now) {
         if (rate != pace) {
-            remaining = Math.max(0, remaining - pace * (clock.now() - since));
-            since = clock.now();
+            remaining = Math.max(0, remaining - pace * (now - since));
+            since = now;
             pace = rate;
-            clock.set(end, since + remaining / pace);
+            end = since + remaining / pace;
         }
     }
 }

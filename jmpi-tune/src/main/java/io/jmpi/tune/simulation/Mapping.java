@@ -74,8 +74,12 @@ public record Mapping(List<Integer> cpus) {
     }
 
     /** The layout as a planner sees it: a router is a host. */
-    public Hosts hosts(Topology topology) {
-        return new Hosts(IntStream.of(cpusOn(topology)).map(topology::routerOf).toArray(), false);
+    public Hosts hosts(Network network) {
+        Topology topology = network.topology();
+        return new Hosts(
+                IntStream.of(cpusOn(topology)).map(topology::routerOf).toArray(),
+                false,
+                network.costs().rdma());
     }
 
     int[] cpusOn(Topology topology) {

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Matches sends with receives, and takes each message through its protocol and its connection. */
@@ -17,18 +18,27 @@ final class Messages {
         }
     }
 
-    private record Connection(long ranks, List<Integer> path) {}
+    private record Connection(long ranks, List<Integer> path) {
+        @Override
+        public int hashCode() {
+            return Long.hashCode(ranks);
+        }
+    }
 
-    /** Made by its send or its receive, whichever comes first. */
+    /** Made by its send or its receive, whichever comes first. Its times may lie ahead of the clock. */
     private static final class Message {
         @Nullable
-        Runnable received;
+        Departure departure;
 
-        @Nullable
-        Runnable clearedToSend;
-
-        boolean arrived;
+        Task.@Nullable Request receive;
+        double posted;
+        double arrival = Double.NaN;
     }
+
+    /** The sender's side of a message. {@code announced} is when its request reaches the receiver, or NaN if it needs none. */
+    @SuppressWarnings("ArrayRecordComponent") // they are not compared
+    private record Departure(
+            Connection connection, long bytes, Link[] way, double latency, double announced, Task.Request send) {}
 
     private final Network network;
     private final int[] cpus;
@@ -39,8 +49,8 @@ final class Messages {
     /** A queue holds only sends, or only receives. */
     private final Map<Envelope, ArrayDeque<Message>> unmatched = new HashMap<>();
 
-    /** For each connection that is sending, what starts the messages behind the present one. */
-    private final Map<Connection, ArrayDeque<Runnable>> backlogs = new HashMap<>();
+    /** For each connection that is sending, the messages behind the present one. */
+    private final Map<Connection, ArrayDeque<Message>> backlogs = new HashMap<>();
 
     private long count;
 
@@ -56,7 +66,11 @@ final class Messages {
         return count;
     }
 
-    void send(int rank, Action.Send send, Runnable sent) {
+    boolean isLocal(int rank, int peer) {
+        return network.topology().routerOf(cpus[rank]) == network.topology().routerOf(cpus[checked(peer)]);
+    }
+
+    void send(int rank, Action.Send send, double time, Task.Request request) {
         count++;
         int from = cpus[rank];
         int to = cpus[checked(send.peer())];
@@ -66,31 +80,33 @@ final class Messages {
                 : network.channelsOf(send.path(), from, to);
         double latency = channels.length * network.costs().latency();
         Message message = match(new Envelope(send.context(), rank, send.peer(), send.tag()), true);
-        Runnable left = () -> {
-            clock.at(clock.now() + latency, () -> arrive(message));
-            sent.run();
-        };
-        Connection connection = new Connection(rank * 1_000_003L + send.peer(), send.path());
-        Runnable transmit = () -> transmit(connection, send.bytes(), links.between(from, to, channels), left);
+        message.departure = new Departure(
+                new Connection(rank * 1_000_003L + send.peer(), send.path()),
+                send.bytes(),
+                links.between(from, to, channels),
+                latency,
+                needsHandshake(send) ? time + latency : Double.NaN,
+                request);
         if (!needsHandshake(send)) {
-            transmit.run();
-            return;
-        }
-        double announced = clock.now() + latency;
-        message.clearedToSend = () -> clock.at(Math.max(clock.now(), announced) + latency, transmit);
-        if (message.received != null) {
-            message.clearedToSend.run();
+            clock.at(time, () -> transmit(message));
+        } else if (message.receive != null) {
+            answer(message, message.departure);
         }
     }
 
-    void receive(int rank, Action.Receive receive, Runnable received) {
+    void receive(int rank, Action.Receive receive, double time, Task.Request request) {
         Message message = match(new Envelope(receive.context(), checked(receive.peer()), rank, receive.tag()), false);
-        message.received = received;
-        if (message.arrived) {
-            received.run();
-        } else if (message.clearedToSend != null) {
-            message.clearedToSend.run();
+        message.receive = request;
+        message.posted = time;
+        if (!Double.isNaN(message.arrival)) {
+            request.finishAt(message.arrival);
+        } else if (message.departure != null && !Double.isNaN(message.departure.announced())) {
+            answer(message, message.departure);
         }
+    }
+
+    private void answer(Message message, Departure departure) {
+        clock.at(Math.max(message.posted, departure.announced()) + departure.latency(), () -> transmit(message));
     }
 
     private boolean needsHandshake(Action.Send send) {
@@ -101,7 +117,7 @@ final class Messages {
 
     private Message match(Envelope envelope, boolean isSend) {
         ArrayDeque<Message> queue = unmatched.computeIfAbsent(envelope, _ -> new ArrayDeque<>(1));
-        if (queue.isEmpty() || (queue.getFirst().received == null) == isSend) {
+        if (queue.isEmpty() || (queue.getFirst().receive == null) == isSend) {
             queue.add(new Message());
             return queue.getLast();
         }
@@ -111,29 +127,35 @@ final class Messages {
         return queue.removeFirst();
     }
 
-    private void transmit(Connection connection, long bytes, Link[] way, Runnable left) {
-        Runnable end = () -> {
-            left.run();
-            ArrayDeque<Runnable> backlog = backlogs.get(connection);
-            if (backlog == null || backlog.isEmpty()) {
-                backlogs.remove(connection);
-            } else {
-                backlog.removeFirst().run();
-            }
-        };
-        Runnable start = bytes == 0 ? () -> clock.at(clock.now(), end) : () -> shares.start(bytes, way, end);
-        ArrayDeque<Runnable> backlog = backlogs.putIfAbsent(connection, new ArrayDeque<>(0));
+    private void transmit(Message message) {
+        Departure departure = Objects.requireNonNull(message.departure);
+        ArrayDeque<Message> backlog = backlogs.putIfAbsent(departure.connection(), new ArrayDeque<>(0));
         if (backlog == null) {
-            start.run();
+            start(message);
         } else {
-            backlog.add(start);
+            backlog.add(message);
         }
     }
 
-    private static void arrive(Message message) {
-        message.arrived = true;
-        if (message.received != null) {
-            message.received.run();
+    private void start(Message message) {
+        Departure departure = Objects.requireNonNull(message.departure);
+        if (departure.bytes() == 0) {
+            clock.at(clock.now(), () -> leave(message, departure));
+        } else {
+            shares.start(departure.bytes(), departure.way(), () -> leave(message, departure));
+        }
+    }
+
+    private void leave(Message message, Departure departure) {
+        message.arrival = clock.now() + departure.latency();
+        departure.send().finishAt(clock.now());
+        if (message.receive != null) {
+            message.receive.finishAt(message.arrival);
+        }
+        ArrayDeque<Message> backlog = Objects.requireNonNull(backlogs.remove(departure.connection()));
+        if (!backlog.isEmpty()) {
+            backlogs.put(departure.connection(), backlog);
+            start(backlog.removeFirst());
         }
     }
 

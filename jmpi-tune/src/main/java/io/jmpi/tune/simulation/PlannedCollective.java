@@ -10,8 +10,11 @@ import io.jmpi.core.schedule.Step;
 import io.jmpi.core.settings.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** One collective call with even blocks and root 0, as the runtime would plan it for every rank. Immutable. */
@@ -30,16 +33,10 @@ public final class PlannedCollective {
     public PlannedCollective(Settings settings, Collective collective, long bytes, Hosts hosts) {
         Planner planner = new StandardPlannerProvider().planner(settings);
         planner.checkJob(hosts.ranks());
-        boolean reduces = switch (collective) {
-            case REDUCE, ALLREDUCE, REDUCE_SCATTER, SCAN, EXSCAN -> true;
-            default -> false;
-        };
-        elementBytes = reduces && bytes % Double.BYTES == 0 ? Double.BYTES : 1;
-        long count = collective == Collective.BARRIER ? 0 : bytes / elementBytes;
+        elementBytes = callOf(collective, bytes, hosts, 0).elementBytes();
         long messages = 0;
         for (int rank = 0; rank < hosts.ranks(); rank++) {
-            Schedule schedule =
-                    planner.plan(new Call(collective, rank, hosts, 0, count, elementBytes, false, true, null, null));
+            Schedule schedule = planner.plan(callOf(collective, bytes, hosts, rank));
             for (Step step : schedule.steps()) {
                 messages += step instanceof Step.Send ? 1 : 0;
             }
@@ -50,6 +47,17 @@ public final class PlannedCollective {
             }
             schedules.add(schedule);
         }
+    }
+
+    /** One rank's part of the call that the constructor plans. */
+    public static Call callOf(Collective collective, long bytes, Hosts hosts, int rank) {
+        boolean reduces = switch (collective) {
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER, SCAN, EXSCAN -> true;
+            default -> false;
+        };
+        int element = reduces && bytes % Double.BYTES == 0 ? Double.BYTES : 1;
+        long count = collective == Collective.BARRIER ? 0 : bytes / element;
+        return new Call(collective, rank, hosts, 0, count, element, false, true, null, null);
     }
 
     /** Throws unless these are settings of the collectives, with good values. */
@@ -68,12 +76,22 @@ public final class PlannedCollective {
     }
 
     public Prediction simulate(Network network, Mapping mapping) {
+        return Simulation.run(network, mapping, programs());
+    }
+
+    /**
+     * Gives up, with no result, once the simulated time has passed the limit.
+     *
+     * @throws Simulation.TooMuchWork after that many looks at contending flows
+     */
+    public Optional<Prediction> simulateUntil(double limitSeconds, long mostWork, Network network, Mapping mapping) {
+        return Simulation.runUntil(limitSeconds, mostWork, network, mapping, programs());
+    }
+
+    private IntFunction<Iterator<Action>> programs() {
         List<Integer> members = IntStream.range(0, schedules.size()).boxed().toList();
-        return Simulation.run(
-                network,
-                mapping,
-                rank -> List.<Action>of(
-                                new Action.Collective(Action.BLOCKING, 0, members, schedules.get(rank), elementBytes))
-                        .iterator());
+        return rank -> List.<Action>of(
+                        new Action.Collective(Action.BLOCKING, 0, members, schedules.get(rank), elementBytes))
+                .iterator();
     }
 }

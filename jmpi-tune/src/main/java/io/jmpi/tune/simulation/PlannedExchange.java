@@ -76,14 +76,19 @@ public final class PlannedExchange {
             Schedule schedule = timetable.pattern() == Timetable.Pattern.BROADCAST
                     ? exchange.bcast(rank, bytes)
                     : exchange.scatter(rank, bytes);
-            return program(new Action.Collective(Action.BLOCKING, 0, members, schedule, 1), paths.get(rank), inStep);
+            return program(
+                    new Action.Collective(Action.BLOCKING, 0, members, schedule, 1),
+                    paths.get(rank),
+                    inStep,
+                    network.costs());
         });
     }
 
     /** A rank's sends are in the file's order, and each step ends with its one wait for all. */
-    private static Iterator<Action> program(Action.Collective part, ArrayDeque<List<Integer>> paths, boolean inStep) {
+    private static Iterator<Action> program(
+            Action.Collective part, ArrayDeque<List<Integer>> paths, boolean inStep, Costs costs) {
         List<Action> program = new ArrayList<>();
-        new ScheduleActions(part, 0).forEachRemaining(action -> {
+        new ScheduleActions(part, 0, costs).forEachRemaining(action -> {
             program.add(action instanceof Action.Send send ? send.along(paths.removeFirst()) : action);
             if (inStep && action instanceof Action.WaitAll) {
                 program.add(new Action.Align());

@@ -1,18 +1,19 @@
 package io.jmpi.tune.simulation;
 
+import io.jmpi.core.schedule.Slice;
 import io.jmpi.core.schedule.Step;
 import java.util.Iterator;
 import java.util.List;
 
-/** A collective's steps as actions. A transfer's request is its step's number. Copies and reductions take no time. */
+/** A collective's steps as actions. A transfer's request is its step's number. */
 final class ScheduleActions implements Iterator<Action> {
-    private static final Action NOTHING = new Action.Compute(0);
-
     private final Action.Collective collective;
     private final int tag;
+    private final Costs costs;
     private int next;
 
-    ScheduleActions(Action.Collective collective, int tag) {
+    ScheduleActions(Action.Collective collective, int tag, Costs costs) {
+        this.costs = costs;
         this.collective = collective;
         this.tag = tag;
     }
@@ -28,17 +29,28 @@ final class ScheduleActions implements Iterator<Action> {
         int context = collective.context();
         List<Integer> members = collective.members();
         return switch (collective.schedule().steps().get(number)) {
-            case Step.Send send -> {
-                long bytes = send.from().count() * collective.elementBytes();
-                yield new Action.Send(
-                        number, context, members.get(send.peer()), tag, bytes, send.protocol(), List.of());
-            }
+            case Step.Send send ->
+                new Action.Send(
+                        number,
+                        context,
+                        members.get(send.peer()),
+                        tag,
+                        bytesOf(send.from()),
+                        send.protocol(),
+                        List.of());
             case Step.Receive receive -> new Action.Receive(number, context, members.get(receive.peer()), tag);
-            case Step.ReceiveReduce receive -> new Action.Receive(number, context, members.get(receive.peer()), tag);
+            case Step.ReceiveReduce receive ->
+                new Action.Receive(number, context, members.get(receive.peer()), tag, bytesOf(receive.into()));
             case Step.Await await -> new Action.Wait(await.transfer());
             case Step.AwaitAll _ -> new Action.WaitAll();
-            case Step.Copy _, Step.StridedCopy _, Step.Reduce _ -> NOTHING;
+            case Step.Copy copy -> new Action.Compute(costs.toCopy(bytesOf(copy.into())));
+            case Step.StridedCopy copy -> new Action.Compute(costs.toCopy(copy.times() * bytesOf(copy.into())));
+            case Step.Reduce reduce -> new Action.Compute(costs.toCopy(bytesOf(reduce.into())));
             case Step.Shared _ -> throw new IllegalArgumentException("a simulated call has no board");
         };
+    }
+
+    private long bytesOf(Slice slice) {
+        return slice.count() * collective.elementBytes();
     }
 }

@@ -15,18 +15,30 @@ public final class Simulation {
 
     final Clock clock = new Clock();
     final Messages messages;
-    final double overhead;
+    final Costs costs;
 
     private final FairShares shares = new FairShares(clock);
     private final Links links;
     private final int ranks;
     private final List<Task> aligned = new ArrayList<>();
+    private double lastAligned;
+    private int finished;
+
+    /** The work on contending flows has passed its limit. */
+    public static final class TooMuchWork extends IllegalArgumentException {
+        private static final long serialVersionUID = 1;
+
+        private TooMuchWork(long messages) {
+            super("too many messages contend at once: the simulator reached its limit of work after " + messages
+                    + " messages; try fewer ranks or another algorithm");
+        }
+    }
 
     private Simulation(Network network, Mapping mapping) {
         ranks = mapping.ranks();
         links = new Links(network);
         messages = new Messages(network, mapping.cpusOn(network.topology()), clock, shares, links);
-        overhead = network.costs().overhead();
+        costs = network.costs();
     }
 
     /**
@@ -41,24 +53,38 @@ public final class Simulation {
     /** As {@link #run}, but gives up, with no result, once the simulated time has passed the limit. */
     public static Optional<Prediction> runUntil(
             double limitSeconds, Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
-        return new Simulation(network, mapping).run(programs, limitSeconds);
+        return runUntil(limitSeconds, MOST_WORK, network, mapping, programs);
     }
 
-    private Optional<Prediction> run(IntFunction<Iterator<Action>> programs, double limitSeconds) {
+    /** The same with another limit of work, which counts looks at a flow, and so is the same on every machine. */
+    static Optional<Prediction> runUntil(
+            double limitSeconds,
+            long mostWork,
+            Network network,
+            Mapping mapping,
+            IntFunction<Iterator<Action>> programs) {
+        return new Simulation(network, mapping).run(programs, limitSeconds, mostWork);
+    }
+
+    private Optional<Prediction> run(IntFunction<Iterator<Action>> programs, double limitSeconds, long mostWork) {
         List<Double> ends = new ArrayList<>(Collections.nCopies(ranks, Double.NaN));
         Task[] tasks = new Task[ranks];
-        Arrays.setAll(tasks, rank -> new Task(this, rank, programs.apply(rank), () -> ends.set(rank, clock.now())));
+        Arrays.setAll(
+                tasks,
+                rank -> new Task(this, rank, 0, programs.apply(rank), end -> {
+                    ends.set(rank, end);
+                    finished++;
+                }));
         for (Task task : tasks) {
-            clock.at(0, task::proceed);
+            clock.at(0, () -> task.proceedAt(0));
         }
         while (clock.advance()) {
-            if (clock.now() > limitSeconds && ends.contains(Double.NaN)) {
+            if (clock.now() > limitSeconds && finished < ranks) {
                 return Optional.empty();
             }
             shares.update();
-            if (shares.work() > MOST_WORK) {
-                throw new IllegalArgumentException("too many messages contend at once: the simulator reached its limit"
-                        + " of work after " + messages.count() + " messages; try fewer ranks or another algorithm");
+            if (shares.work() > mostWork) {
+                throw new TooMuchWork(messages.count());
             }
         }
         int stuck = ends.indexOf(Double.NaN);
@@ -66,13 +92,18 @@ public final class Simulation {
             throw new IllegalArgumentException(
                     "the ranks deadlock: rank " + stuck + " waits for " + tasks[stuck].obstacle());
         }
-        return Optional.of(new Prediction(Collections.max(ends), List.copyOf(ends), messages.count(), links.loads()));
+        double seconds = Collections.max(ends);
+        return seconds > limitSeconds
+                ? Optional.empty()
+                : Optional.of(new Prediction(seconds, List.copyOf(ends), messages.count(), links.loads()));
     }
 
-    void align(Task task) {
+    void align(Task task, double time) {
         aligned.add(task);
+        lastAligned = Math.max(lastAligned, time);
         if (aligned.size() == ranks) {
-            aligned.forEach(each -> clock.at(clock.now(), each::proceed));
+            double moment = lastAligned;
+            aligned.forEach(each -> clock.at(clock.now(), () -> each.proceedAt(moment)));
             aligned.clear();
         }
     }

@@ -95,7 +95,7 @@ final class SimulatedSpaces {
         Network network = networks.get(configuration.get("routing"));
         return known.computeIfAbsent(
                 List.of(settings, mapping, network),
-                _ -> new PlannedCollective(new Settings(settings, Map.of()), collective, bytes, mapping.hosts(topology))
+                _ -> new PlannedCollective(new Settings(settings, Map.of()), collective, bytes, mapping.hosts(network))
                         .simulate(network, mapping)
                         .seconds());
     }

@@ -26,7 +26,7 @@ class FormulaTest {
         Settings settings = new Settings(
                 Map.of("jmpi.collective.bcast", algorithm, "jmpi.collective.piece", Long.toString(bytes / pieces)),
                 Map.of());
-        return new PlannedCollective(settings, Collective.BCAST, bytes, mapping.hosts(network.topology()))
+        return new PlannedCollective(settings, Collective.BCAST, bytes, mapping.hosts(network))
                 .simulate(network, mapping)
                 .seconds();
     }

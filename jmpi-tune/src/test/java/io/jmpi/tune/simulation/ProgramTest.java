@@ -92,6 +92,26 @@ class ProgramTest {
         assertEquals(2e-3 + 100 * BYTE, result.seconds(), EXACT);
     }
 
+    /** Both messages have long arrived. One comes from the same router, and the other is combined. */
+    @Test
+    void aReceiverPaysForEachMessageOnceItWaits() {
+        Costs costs = new Costs(0, 1 / BYTE, 1 / BYTE, 5e-3, 3e-3, 1e-3, 1e6, EAGER_LIMIT, false);
+        Prediction result = Networks.run(
+                new Network(Networks.topology("ring:4", 2), Routing.BALANCED, false, costs),
+                List.of(
+                        List.of(
+                                new Action.Receive(0, 0, 1, 0),
+                                new Action.Receive(1, 0, 2, 0, 500),
+                                new Action.Compute(1),
+                                new Action.Wait(1),
+                                new Action.Wait(1)),
+                        List.of(new Action.Send(0, 0, 0, 0, 500)),
+                        List.of(new Action.Send(0, 0, 0, 0, 500))));
+        assertEquals(1 + 1e-3 + 3e-3 + 500e-6, result.rankSeconds().get(0), EXACT);
+        assertEquals(1e-3 + 500 * BYTE, result.rankSeconds().get(1), EXACT);
+        assertEquals(5e-3 + 500 * BYTE, result.rankSeconds().get(2), EXACT);
+    }
+
     @Test
     void aDeadlockIsNamed() {
         List<List<Action>> programs = List.of(send(0, SYNCHRONOUS), List.of(), List.of());
@@ -106,8 +126,8 @@ class ProgramTest {
         Network shared = new Network(Networks.topology("petersen", 2), Routing.UP_DOWN, false, network.costs());
         Mapping mapping = Mapping.random(shared.topology(), 17, 1);
         for (Collective collective : PlannedCollective.OPERATIONS) {
-            PlannedCollective planned = new PlannedCollective(
-                    new Settings(Map.of(), Map.of()), collective, 1 << 20, mapping.hosts(shared.topology()));
+            PlannedCollective planned =
+                    new PlannedCollective(new Settings(Map.of(), Map.of()), collective, 1 << 20, mapping.hosts(shared));
             Prediction first = planned.simulate(shared, mapping);
             IntStream.range(0, 4).parallel().forEach(_ -> assertEquals(first, planned.simulate(shared, mapping)));
         }
