@@ -108,7 +108,7 @@ final class Rule {
     }
 
     /** The bytes of one block, or of the mean block if they are uneven, or 0 if some ranks know only their own. */
-    private static long agreedBytes(Call call) {
+    static long agreedBytes(Call call) {
         return switch (call.collective()) {
             case GATHERV, SCATTERV, ALLTOALLV -> 0;
             default -> {

@@ -18,8 +18,13 @@ import static io.jmpi.core.schedule.Collective.SCATTER;
 import static io.jmpi.core.schedule.Collective.SCATTERV;
 
 import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Hosts;
 
-/** The default algorithms. The first rule that suits a call wins, and each operation's last rule suits all. */
+/**
+ * The default algorithms. Between hosts they are those of {@link SweptChoice}. The rules here serve what the sweep does not cover:
+ * one host, crowded hosts, hosts whose ranks are not consecutive, and the v forms whose ranks know no common size. The first rule
+ * that suits a call wins, and each operation's last rule suits all.
+ */
 final class Selection {
     private static final long KIB = 1 << 10;
     private static final long MIB = 1 << 20;
@@ -115,6 +120,12 @@ final class Selection {
     private Selection() {}
 
     static String choose(Call call) {
+        Hosts hosts = call.hosts();
+        boolean isLikeTheSweep = hosts.count() > 1 && !hosts.crowded() && hosts.runs() == hosts.count();
+        String swept = isLikeTheSweep ? SweptChoice.of(call) : null;
+        if (swept != null) {
+            return swept;
+        }
         for (Rule rule : RULES) {
             if (rule.suits(call)) {
                 return rule.algorithm();
