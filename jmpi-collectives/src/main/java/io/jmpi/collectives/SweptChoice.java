@@ -99,7 +99,8 @@ final class SweptChoice {
     private static int[] numbersIn(String text) {
         int[] numbers = new int[text.length()];
         int count = 0;
-        for (char letter : text.toCharArray()) {
+        for (int i = 0; i < text.length(); i++) {
+            char letter = text.charAt(i);
             if (letter >= '0' && letter <= '9') {
                 numbers[count] = 10 * numbers[count] + letter - '0';
             } else if (numbers[count] > 0) {

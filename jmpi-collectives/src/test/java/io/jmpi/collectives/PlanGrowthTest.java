@@ -34,8 +34,10 @@ class PlanGrowthTest {
     @MethodSource("choices")
     void planningAllocatesLittle(Choice choice) {
         Planner planner = choice.planner();
+        // The circulant allreduce goes there and back, with two messages where its blocks wrap round.
+        int rounds = choice.algorithm().equals("circulant") ? 4 : 1;
         for (int ranks : new int[] {4096, 100_000}) {
-            long most = MOST_BYTES_FOR_A_DOUBLING * (Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1));
+            long most = rounds * MOST_BYTES_FOR_A_DOUBLING * (Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1));
             for (int perHost : new int[] {1, 8}) {
                 int[] labels =
                         IntStream.range(0, ranks).map(rank -> rank / perHost).toArray();

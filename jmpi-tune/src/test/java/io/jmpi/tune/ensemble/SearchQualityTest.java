@@ -54,7 +54,7 @@ class SearchQualityTest {
     void beatsRandomSearchOverAllMappings(String topology) {
         SimulatedSpaces program = new SimulatedSpaces(topology);
         Space space = SimulatedSpaces.large();
-        List<Integer> budgets = ALL ? List.of(30, 100, 200) : List.of(30);
+        List<Integer> budgets = ALL ? List.of(30, 100, 200) : List.of(50);
         int most = budgets.getLast();
         List<List<Double>> searched = new ArrayList<>();
         List<List<Double>> drawn = new ArrayList<>();

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 
 /** Sweeps the grid, and writes the source of the class that holds the defaults between hosts. */
+@SuppressWarnings("InlineFormatString") // the templates read better apart from the code that fills them
 final class Derivation {
     private static final int LAYOUTS_ON_A_LINE = 12;
 

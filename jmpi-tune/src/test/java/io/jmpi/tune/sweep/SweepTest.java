@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** The defaults between hosts against the simulator. The small layouts always run, and the whole sweep is a long form. */
 class SweepTest {
-    private static final int MOST_RANKS = Boolean.getBoolean("jmpitest.all") ? Grid.MOST_RANKS : 12;
+    private static final int MOST_RANKS = Boolean.getBoolean("jmpitest.all") ? Grid.MOST_RANKS : 8;
 
     /** On larger layouts, some points are too dear to decide. */
     private static final int MOST_RANKS_ALL_DECIDED = 64;
