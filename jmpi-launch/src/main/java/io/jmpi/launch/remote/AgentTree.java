@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The launcher's view of the tree of agents: who is whose child, and so which way a frame takes. The launcher takes a
- * host as its own child if the planned parent cannot reach it, or is lost while the job survives.
+ * host as its own child if the planned parent cannot reach it or, in a job that survives, is lost or has lost it.
  */
 final class AgentTree implements Branch.Parent {
     private static final int START_SECONDS = 120;
@@ -61,7 +61,12 @@ final class AgentTree implements Branch.Parent {
         Branch branch;
 
         String address = "";
+
+        /** What ended its last link, while the launcher tries to adopt it. */
+        String broken = "";
+
         boolean joined;
+        boolean leaving;
         boolean lost;
 
         Node(int host, int end, Member member, @Nullable Node parent) {
@@ -181,6 +186,7 @@ final class AgentTree implements Branch.Parent {
         if (node.joined) {
             // Either direction may have lost frames, of this host and of all below it.
             node.ways.clear();
+            node.broken = "";
             if (released) {
                 broadcasts.forEach(branch::send);
             }
@@ -192,6 +198,7 @@ final class AgentTree implements Branch.Parent {
     @Override
     public void onFrame(Frame frame) {
         Node node = nodes.get(frame.host());
+        boolean ofChild = frame.kind() == Kind.BROKEN || frame.kind() == Kind.SILENT;
         synchronized (node.delivery) {
             if (!accept(node, frame)) {
                 return;
@@ -199,18 +206,18 @@ final class AgentTree implements Branch.Parent {
             if (frame.kind() == Kind.JOINED) {
                 join(node, frame.text());
                 node.member.onJoined();
-            } else if (frame.kind() != Kind.BROKEN) {
+            } else if (!ofChild) {
                 node.member.onFrame(frame);
             }
         }
-        if (frame.kind() == Kind.BROKEN) {
-            onBreak(nodes.get(frame.number()), node, frame.text());
+        if (ofChild) {
+            onBreak(nodes.get(frame.number()), node, frame.text(), frame.kind() == Kind.SILENT);
         }
     }
 
     @Override
-    public void onBreak(Branch branch, String cause) {
-        onBreak(nodes.get(branch.target.host()), null, cause);
+    public void onBreak(Branch branch, String cause, boolean silent) {
+        onBreak(nodes.get(branch.target.host()), null, cause, silent);
     }
 
     /** Cuts the hosts into runs of equal length. The first of a run is a child, and the rest lie below that. */
@@ -256,6 +263,7 @@ final class AgentTree implements Branch.Parent {
         if (next && frame.kind() != Kind.DATA && frame.kind() != Kind.TAKEN) {
             messages++;
         }
+        node.leaving |= next && frame.kind() == Kind.LEAVING;
         return next;
     }
 
@@ -309,25 +317,32 @@ final class AgentTree implements Branch.Parent {
         return new Target(node.host, node.end, name, way, shell, node.address, direct, timeout, limit);
     }
 
-    private void onBreak(Node node, @Nullable Node reporter, String cause) {
+    private void onBreak(Node node, @Nullable Node reporter, String cause, boolean silent) {
         List<Node> lost = new ArrayList<>();
         SlurmStep started;
+        String firstCause;
         synchronized (this) {
             if (closed || node.lost || (reporter != null && reporter.lost)) {
                 return;
             }
             node.branch = null;
-            if (!node.ways.isEmpty()) {
+            if (reporter != null && node.joined && !silent && !node.leaving && adopt(node)) {
+                // The fault may be the parent's: a host that goes down may end its ssh before its agent.
+                node.broken = cause;
+                return;
+            } else if (!node.ways.isEmpty() && (!node.joined || mayRun(node))) {
                 takeOver(node);
                 tryNextWay(node);
                 return;
             }
             lose(node, lost);
             started = step;
+            firstCause = node.broken.isEmpty() ? cause : node.broken;
         }
         for (Node each : lost) {
             String name = each.member.name();
-            String why = each.equals(node) ? cause : "it was reached through " + node.member.name() + ", which is lost";
+            String why =
+                    each.equals(node) ? firstCause : "it was reached through " + node.member.name() + ", which is lost";
             String explained = started == null || !each.equals(node) ? why : started.explain(name, why);
             synchronized (each.delivery) {
                 each.member.onLost(explained);
@@ -341,14 +356,24 @@ final class AgentTree implements Branch.Parent {
         lost.add(node);
         siblingsOf(node).remove(node);
         for (Node child : List.copyOf(node.children)) {
-            boolean runs = step == null || step.runsOn(child.member.name());
-            if (surviving && released && runs && !child.address.isEmpty()) {
-                child.ways.addAll(step == null ? List.of(Way.BRIDGE) : List.of(Way.CALL, Way.BRIDGE));
-                takeOver(child);
-                tryNextWay(child);
-            } else {
+            if (!adopt(child)) {
                 lose(child, lost);
             }
         }
+    }
+
+    /** Returns whether there is any hope. */
+    private boolean adopt(Node node) {
+        boolean waits = surviving && released && !node.address.isEmpty() && mayRun(node);
+        if (waits) {
+            node.ways.addAll(step == null ? List.of(Way.BRIDGE) : List.of(Way.CALL, Way.BRIDGE));
+            takeOver(node);
+            tryNextWay(node);
+        }
+        return waits;
+    }
+
+    private boolean mayRun(Node node) {
+        return step == null || step.runsOn(node.member.name());
     }
 }

@@ -24,7 +24,7 @@ final class Branch {
         void onFrame(Frame frame);
 
         /** Once at most, when the child is cut off, and not after {@link #close}. */
-        void onBreak(Branch branch, String cause);
+        void onBreak(Branch branch, String cause, boolean silent);
     }
 
     /** Has the files that a child needs. */
@@ -131,7 +131,7 @@ final class Branch {
             opened.awaitEnd();
         } catch (IOException e) {
             if (close(null)) {
-                parent.onBreak(this, String.valueOf(e.getMessage()));
+                parent.onBreak(this, String.valueOf(e.getMessage()), false);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -157,9 +157,9 @@ final class Branch {
             boolean gone = e instanceof EOFException || e instanceof SocketException;
             // Before a close, which would end the carrier with a code of its own.
             String cause = gone && !isClosed() ? opened.whyGone() : String.valueOf(e.getMessage());
-            if (close(Kind.DROP)) {
+            if (close(null)) {
                 awaitSent(Background.deadline(CUTTING));
-                parent.onBreak(this, cause);
+                parent.onBreak(this, cause, false);
             }
         }
     }
@@ -216,7 +216,7 @@ final class Branch {
 
     private void giveUp(String cause) {
         if (cut(Kind.DROP)) {
-            parent.onBreak(this, cause);
+            parent.onBreak(this, cause, true);
         }
     }
 }

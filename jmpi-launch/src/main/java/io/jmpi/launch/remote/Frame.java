@@ -52,8 +52,10 @@ record Frame(Kind kind, int number, byte[] bytes, int host, long sequence, long 
         JOINED,
         /** To the agent: a {@link Target} that is to be its child. */
         OPEN,
-        /** To the launcher: the number of a child to which there is no link, and why. */
+        /** To the launcher: the number of a child whose link has ended, and why. */
         BROKEN,
+        /** The same, for a child that did not answer in time. */
+        SILENT,
         /** To the agent: its {@link Assignment}. */
         ASSIGN,
         /** To the launcher: the host has all its files. */

@@ -144,8 +144,8 @@ final class Relay implements Branch.Parent {
     }
 
     @Override
-    public void onBreak(Branch branch, String cause) {
-        send(new Frame(Kind.BROKEN, branch.target.host(), cause));
+    public void onBreak(Branch branch, String cause, boolean silent) {
+        send(new Frame(silent ? Kind.SILENT : Kind.BROKEN, branch.target.host(), cause));
     }
 
     private synchronized void toParent(Frame frame) {

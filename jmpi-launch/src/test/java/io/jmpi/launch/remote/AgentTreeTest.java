@@ -79,7 +79,26 @@ class AgentTreeTest {
         for (int rank : living) {
             assertEquals(all, cluster.outputOfRank.get(rank), "rank " + rank);
         }
-        assertTrue(cluster.remote.counts().connections() <= FAN_OUT * (1 + victims.size()));
+        assertTrue(cluster.remote.counts().connections() <= FAN_OUT + (FAN_OUT + 1) * victims.size());
+    }
+
+    @Test
+    void aHostWhoseLinkAloneBreaksGoesOn() throws IOException, InterruptedException {
+        AtomicReference<MemoryCluster> self = new AtomicReference<>();
+        MemoryCluster cluster = new MemoryCluster(HOSTS, 1, FAN_OUT, List.of(), folder, rank -> {
+            rank.ask("barrier_in");
+            if (rank.number() == 2) {
+                Objects.requireNonNull(Objects.requireNonNull(self.get()).hosts.get(2))
+                        .severLinks();
+            }
+            assertEquals("cmd=barrier_out rc=0", rank.ask("barrier_in"));
+        });
+        self.set(cluster);
+        cluster.remote.survive();
+        cluster.run();
+        assertEquals(List.of(), List.copyOf(cluster.failures));
+        assertEquals(Set.of(), cluster.lostHosts);
+        assertEquals(FAN_OUT + 1, cluster.remote.counts().connections());
     }
 
     @Test

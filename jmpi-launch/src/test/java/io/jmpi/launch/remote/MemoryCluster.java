@@ -144,8 +144,12 @@ final class MemoryCluster implements RankEvents, PmiEvents, ControlService.Contr
         /** What it holds for others is lost with it. */
         void crash() {
             crashed = true;
-            pipes.forEach(MemoryPipe::sever);
+            severLinks();
             relay.leave();
+        }
+
+        void severLinks() {
+            List.copyOf(pipes).forEach(MemoryPipe::sever);
         }
 
         private void obey() throws IOException, InterruptedException {
@@ -206,7 +210,7 @@ final class MemoryCluster implements RankEvents, PmiEvents, ControlService.Contr
             parent.pipes.addAll(both);
         }
         if (child.crashed) {
-            both.forEach(MemoryPipe::sever);
+            throw new IOException("its agent has gone");
         }
         CountDownLatch served = new CountDownLatch(1);
         Thread.startVirtualThread(() -> {

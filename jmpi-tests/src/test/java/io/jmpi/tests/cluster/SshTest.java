@@ -97,6 +97,23 @@ class SshTest {
         assertTrue(outcome.stderr().matches("jmpiexec: rank 0 died: host h1: .*\n"), outcome::toString);
     }
 
+    /** A host that goes down ends its processes in any order. */
+    @Test
+    void aHostOutlivesItsParentsSsh() {
+        Requires.clusterLongForms();
+        Outcome outcome = script("""
+                bin/jmpiexec --survive --fan-out 1 -hosts h1,h2 sh -c \
+                  'touch /run/up-$PMI_RANK; until test -e /run/go; do sleep 0.1; done; hostname' >/run/output &
+                until test -e /run/up-0 -a -e /run/up-1; do sleep 0.1; done
+                for pid in $(ip netns pids h1); do grep -qsx ssh /proc/$pid/comm && kill -9 $pid && echo cut; done
+                touch /run/go
+                wait $!
+                sort /run/output
+                """);
+        assertEquals("cut\nh1\nh2\n", outcome.stdout(), outcome::toString);
+        assertEquals("", outcome.stderr());
+    }
+
     @Test
     void requestsGrowLinearlyUpTo64Hosts() {
         Requires.longForms();
