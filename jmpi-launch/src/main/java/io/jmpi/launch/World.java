@@ -143,11 +143,23 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         if (plans.size() == 1 || ranks.isEmpty()) {
             return "";
         }
-        List<String> hosts = ranks.stream()
+        List<String> unprepared = unpreparedHosts();
+        if (!unprepared.isEmpty()) {
+            return describe(unprepared);
+        }
+        return describe(ranks.stream()
                 .mapToObj(this::hostOf)
                 .distinct()
                 .map(host -> host.equals(RankSpec.THIS_HOST) ? HostPlans.ownName() : host)
-                .toList();
+                .toList());
+    }
+
+    private List<String> unpreparedHosts() {
+        RemoteHosts remote = remoteHosts;
+        return remote == null ? List.of() : remote.unprepared();
+    }
+
+    private static String describe(List<String> hosts) {
         int named = Math.min(hosts.size(), MOST_NAMED_HOSTS);
         return (hosts.size() == 1 ? "host " : "hosts ")
                 + String.join(", ", hosts.subList(0, named))
@@ -196,6 +208,10 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             monitor.close();
             if (!succeeded) {
                 attempt.failed(this, outcome);
+            }
+            List<String> late = supervisor.wasStopped() ? unpreparedHosts() : List.of();
+            if (!late.isEmpty()) {
+                attempt.output.report("jmpiexec: " + prefix() + "the start was waiting for " + describe(late) + "\n");
             }
             if (supervisor.wasStopped() && outcome.exitCode() == Outcome.TIMED_OUT) {
                 reportTimeout();

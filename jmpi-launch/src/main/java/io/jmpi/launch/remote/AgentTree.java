@@ -169,6 +169,12 @@ final class AgentTree implements Branch.Parent {
         Branch.awaitEnd(all, Background.deadline(CLEANING));
     }
 
+    /** Whether its parent is there to reach it. */
+    synchronized boolean isBeingReached(int host) {
+        Node parent = nodes.get(host).parent;
+        return parent == null || parent.joined;
+    }
+
     /** How many links the launcher has opened, or has tried to. */
     synchronized int connections() {
         return branches.size();

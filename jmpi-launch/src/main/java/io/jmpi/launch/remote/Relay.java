@@ -60,8 +60,7 @@ final class Relay implements Branch.Parent {
         try {
             // Only the loss of another agent is survived.
             boolean current = attach(link, self, self.fromLauncher() ? "" : listener.get());
-            // The parent's parent has another clock, and may notice a quarter of the timeout later.
-            heartbeat.start(() -> onParentLost(link, self, ADOPTION.plusSeconds(self.timeoutSeconds() / 4)));
+            heartbeat.start(() -> onParentLost(link, self));
             while (current) {
                 Frame frame = link.receive();
                 switch (frame.kind()) {
@@ -70,7 +69,7 @@ final class Relay implements Branch.Parent {
                 }
             }
         } catch (IOException e) {
-            onParentLost(link, self, ADOPTION);
+            onParentLost(link, self);
         } finally {
             heartbeat.stop();
         }
@@ -234,13 +233,15 @@ final class Relay implements Branch.Parent {
         children.values().forEach(child -> child.send(frame));
     }
 
-    private synchronized void onParentLost(Link link, Target self, Duration patience) {
+    private synchronized void onParentLost(Link link, Target self) {
         if (!link.equals(parent)) {
             return;
         }
         link.close();
         parent = null;
         if (surviving && !self.fromLauncher()) {
+            // Each end of a silent link, here or above, has its own clock, and the launcher may hear of it last.
+            Duration patience = ADOPTION.plusSeconds(self.timeoutSeconds() / 4);
             int before = adoptions;
             Background.start("jmpiexec-orphan", () -> awaitAdoption(before, Background.deadline(patience)));
         } else {

@@ -68,7 +68,7 @@ final class RemoteHost implements AgentTree.Member {
         int subject = frame.number();
         hosts.onActivity();
         switch (frame.kind()) {
-            case STAGED -> hosts.onStaged();
+            case STAGED -> hosts.onStaged(number);
             case PMI -> world.pmi().request(subject, frame.text(), line -> send(new Frame(Kind.PMI, subject, line)));
             case FENCE -> world.values().takeFromAgent(frame.text());
             case DATA -> deliver(subject, frame.bytes());

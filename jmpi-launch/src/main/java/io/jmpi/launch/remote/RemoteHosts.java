@@ -12,12 +12,14 @@ import io.jmpi.launch.remote.Frame.Kind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +69,7 @@ public final class RemoteHosts {
     // Guarded by this, which is taken before the tree's lock.
     private @Nullable SlurmStep step;
     private @Nullable Long startedAt;
-    private int staged;
+    private final BitSet staged = new BitSet();
     private int settled;
     private int deliveries;
     private boolean ending;
@@ -166,6 +168,14 @@ public final class RemoteHosts {
         }
     }
 
+    /** The hosts that hold up the start of all, without those that only wait for their parents. */
+    public synchronized List<String> unprepared() {
+        return IntStream.range(0, hosts.size())
+                .filter(host -> !staged.get(host) && tree.isBeingReached(host))
+                .mapToObj(host -> hosts.get(host).name())
+                .toList();
+    }
+
     public synchronized Counts counts() {
         return new Counts(startedAt, tree.connections(), tree.messages(), shipment.sentBytes());
     }
@@ -174,8 +184,9 @@ public final class RemoteHosts {
         return startedAt != null;
     }
 
-    synchronized void onStaged() {
-        if (++staged < hosts.size() || ending) {
+    synchronized void onStaged(int host) {
+        staged.set(host);
+        if (staged.cardinality() < hosts.size() || ending) {
             return;
         }
         startedAt = System.nanoTime();

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -28,6 +29,9 @@ final class Shipment implements Branch.Parcels {
 
     /** By class path entry, so that a job of many ranks and hosts looks at each file once. */
     private final Map<String, Set<Parcel>> known = new HashMap<>();
+
+    /** The paths that a host may ask for. An agent passes on only what it has got itself. */
+    private final Set<String> offered = ConcurrentHashMap.newKeySet();
 
     private final AtomicLong sentBytes = new AtomicLong();
 
@@ -45,12 +49,16 @@ final class Shipment implements Branch.Parcels {
                 parcels.add(new Parcel(executable.toString(), ""));
             }
         }
+        parcels.forEach(parcel -> offered.add(parcel.path()));
         return new ArrayList<>(parcels);
     }
 
     @Override
     public void send(List<String> parcels, Link link) throws IOException, InterruptedException {
         for (String parcel : parcels) {
+            if (!offered.contains(parcel)) {
+                throw new IOException("it asks for " + parcel + ", which is no file of this job");
+            }
             sentBytes.addAndGet(send(parcel, Path.of(parcel), link));
         }
     }

@@ -1,5 +1,6 @@
 package io.jmpi.launch.remote;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -13,6 +14,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -133,6 +136,44 @@ class AgentTreeTest {
         cluster.run();
         assertEquals("host h8: refused", cluster.failures.peek());
         assertEquals(Map.of(), cluster.outputOfRank);
+    }
+
+    @Test
+    void onlyTheHostThatIsStuckHoldsUpTheStart() throws IOException, InterruptedException {
+        MemoryCluster cluster = new MemoryCluster(HOSTS, 1, FAN_OUT, List.of(), folder, rank -> rank.print("ran"));
+        CompletableFuture<Boolean> refusal = new CompletableFuture<>();
+        cluster.refused = target -> target.host() == 8 && refusal.join();
+        FutureTask<Boolean> job = new FutureTask<>(() -> {
+            cluster.run();
+            return true;
+        });
+        Thread.startVirtualThread(job);
+        while (!cluster.remote.unprepared().equals(List.of("h8"))) {
+            Thread.sleep(10);
+        }
+        refusal.complete(false);
+        assertTrue(assertDoesNotThrow(() -> job.get()));
+        assertEquals(List.of(), cluster.remote.unprepared());
+        assertEquals(HOSTS, cluster.outputOfRank.size());
+    }
+
+    @Test
+    void aHostGetsNoFileThatIsNotTheJobs() throws IOException, InterruptedException {
+        String other = Files.writeString(folder.resolve("other"), "private").toString();
+        AtomicReference<MemoryCluster> self = new AtomicReference<>();
+        MemoryCluster cluster = new MemoryCluster(2, 1, 1, List.of(), folder, rank -> {
+            if (rank.number() == 1) {
+                Objects.requireNonNull(Objects.requireNonNull(self.get()).hosts.get(1))
+                        .relay
+                        .copies
+                        .fetch(List.of(other));
+            }
+        });
+        self.set(cluster);
+        cluster.run();
+        String failure = String.valueOf(cluster.failures.peek());
+        assertTrue(failure.endsWith("which is no file of this job"), failure);
+        assertEquals(0, cluster.remote.counts().copiedBytes());
     }
 
     @Test

@@ -82,7 +82,7 @@ class AgentChainTest {
     @CsvSource({"launcher, ''", "agent, ''", "launcher, ' --survive'"})
     void nothingOutlivesAKilledProcess(String victim, String options) throws Exception {
         Requires.longFormsIf(victim.equals("agent") || !options.isEmpty());
-        try (Running job = start(shell(options, READY + "exec sleep 300"))) {
+        try (Running job = start(shell(options + " -genv JMPI_PEER_TIMEOUT 20", READY + "exec sleep 300"))) {
             ProcessHandle last = ProcessHandle.of(agent(2)).orElseThrow();
             ControlProbe.signal(
                     "KILL", victim.equals("agent") ? agent(1) : job.process().pid());
