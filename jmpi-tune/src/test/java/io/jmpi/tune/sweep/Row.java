@@ -15,6 +15,9 @@ final class Row {
     /** A gather through a tree takes temporary memory for up to half of all blocks, so it must be faster by this factor. */
     private static final double WORTH_MEMORY = 1.1;
 
+    /** On Ethernet, another algorithm must be faster than a ring by this factor. */
+    private static final double WORTH_TWO_WAY_TRAFFIC = 1.15;
+
     /** A point is in doubt if an algorithm that was too dear to simulate may be faster than the best by this factor. */
     private static final double DOUBT = 1.15;
 
@@ -56,6 +59,8 @@ final class Row {
                 && (above == null || above.equals("direct"))
                 && contest.finish("direct").seconds() <= best * WORTH_MEMORY) {
             return "direct";
+        } else if (prefersRing(contest)) {
+            return "ring";
         } else if (above != null
                 && contest.of(above).isExact()
                 && contest.of(above).seconds() <= best * NEAR) {
@@ -64,6 +69,20 @@ final class Row {
         return contest.best()
                 .orElseThrow(() -> new IllegalStateException("nothing could be simulated for " + contest.point))
                 .algorithm;
+    }
+
+    /** Real TCP is slower than the simulator where two hosts send to each other at once, which a ring avoids. */
+    private static boolean prefersRing(Contest contest) {
+        Point point = contest.point;
+        if (point.costs().rdma() || !Contest.algorithms(point.collective()).contains("ring")) {
+            return false;
+        }
+        double allowed = contest.leastSeconds() * WORTH_TWO_WAY_TRAFFIC;
+        Contender ring = contest.of("ring");
+        if (ring.seconds() <= allowed && point.layout().ranks() <= MOST_RANKS_WITH_EXACT_CHANGES) {
+            contest.finish("ring");
+        }
+        return ring.isExact() && ring.seconds() <= allowed;
     }
 
     /** Where the two times meet, if they are linear in the size: the nearest size that is 2 or 3 times a power of two. */
