@@ -2,6 +2,7 @@ package io.jmpi.collectives;
 
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.core.schedule.Extents;
 import io.jmpi.core.schedule.Hosts;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ final class SweptChoice {
     private static final double HOSTS_A_POWER_OF_TWO = 1.5;
     private static final double RANKS_A_HOST_A_POWER_OF_TWO = 3;
 
+    /** The longest block of a v form, against their mean. */
+    private static final double MOST_SKEW = 4;
+
     /** The sweep ends here, and a tree would take temporary memory for half of a longer gather or scatter. */
     private static final long MOST_ROOT_BYTES = 256 << 20;
 
@@ -33,7 +37,7 @@ final class SweptChoice {
         String table = hosts.rdma() ? SweptTable.infiniband(collective) : SweptTable.ethernet(collective);
         long bytes = Rule.agreedBytes(call);
         boolean hasRootBuffer = collective == Collective.GATHER || collective == Collective.SCATTER;
-        if (table.isEmpty() || (hasRootBuffer && bytes > MOST_ROOT_BYTES / hosts.ranks())) {
+        if (table.isEmpty() || isSkewed(call) || (hasRootBuffer && bytes > MOST_ROOT_BYTES / hosts.ranks())) {
             return null;
         }
         int layout = nearest(hosts);
@@ -47,7 +51,21 @@ final class SweptChoice {
                 chosen = words[i + 1];
             }
         }
-        return !call.commutative() && Catalogue.needsCommutative(collective, chosen) ? null : chosen;
+        // Without a commutative operator the ring carries a second message, which was not swept.
+        boolean suits = call.commutative()
+                || !(Catalogue.needsCommutative(collective, chosen)
+                        || (collective == Collective.ALLREDUCE && chosen.equals("ring")));
+        return suits ? chosen : null;
+    }
+
+    /** The sweep had even blocks. A ring would pass one long block on from rank to rank, while all others wait. */
+    private static boolean isSkewed(Call call) {
+        Extents blocks = call.inputBlocks() != null ? call.inputBlocks() : call.outputBlocks();
+        long longest = 0;
+        for (int rank = 0; blocks != null && rank < call.size(); rank++) {
+            longest = Math.max(longest, blocks.count(rank));
+        }
+        return blocks != null && longest > MOST_SKEW * blocks.total() / call.size();
     }
 
     /** These take a step for each rank over the same data, so the size from which they pay grows with the ranks. */

@@ -35,7 +35,10 @@ class PlanGrowthTest {
     void planningAllocatesLittle(Choice choice) {
         Planner planner = choice.planner();
         // The circulant allreduce goes there and back, with two messages where its blocks wrap round.
-        int rounds = choice.algorithm().equals("circulant") ? 4 : 1;
+        int rounds = choice.collective() == Collective.ALLREDUCE
+                        && choice.algorithm().equals("circulant")
+                ? 4
+                : 1;
         for (int ranks : new int[] {4096, 100_000}) {
             long most = rounds * MOST_BYTES_FOR_A_DOUBLING * (Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1));
             for (int perHost : new int[] {1, 8}) {

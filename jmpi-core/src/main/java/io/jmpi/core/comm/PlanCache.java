@@ -17,7 +17,7 @@ import io.jmpi.spi.BufView;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator's recent schedules, so that a repeated call plans and allocates nothing. */
+/** A communicator's recent schedules, so that a repeated call plans nothing, and allocates nothing unless it has hundreds of steps. */
 final class PlanCache {
     private static final int SETS = 32;
     private static final int WAYS = 4;

@@ -1,11 +1,10 @@
 package io.jmpi.tune.simulation;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class Task {
     /** An operation that the task has begun. */
     final class Request {
+        private final int number;
         private final Action action;
 
         /** For which the task is busy once it has waited. */
         private final double afterwork;
 
         private double end = Double.NaN;
-        private boolean awaited;
 
-        private Request(Action action, double afterwork) {
+        private Request(int number, Action action, double afterwork) {
+            this.number = number;
             this.action = action;
             this.afterwork = afterwork;
         }
@@ -44,10 +44,9 @@ final class Task {
     private final int rank;
     private final Iterator<Action> program;
     private final DoubleConsumer atEnd;
-    private final List<@Nullable Request> byNumber = new ArrayList<>();
 
-    /** Since the last wait for all, in the order of their starts. */
-    private final ArrayDeque<Request> begun = new ArrayDeque<>();
+    /** By number, in the order of their starts, until they are waited for. A request holds its schedule. */
+    private final SequencedMap<Integer, Request> open = new LinkedHashMap<>();
 
     private final Map<Integer, Integer> collectivesByContext = new HashMap<>();
     private double time;
@@ -110,7 +109,7 @@ final class Task {
                 yield collective.request() != Action.BLOCKING || await(request);
             }
             case Action.Wait wait -> {
-                Request request = numbered(wait.request());
+                Request request = open.get(wait.request());
                 yield request == null || await(request);
             }
             case Action.WaitAll _ -> awaitAll();
@@ -122,39 +121,27 @@ final class Task {
     }
 
     private Request begin(int number, Action action, double afterwork) {
-        Request earlier = numbered(number);
-        if (earlier != null && !earlier.awaited) {
+        Request request = new Request(number, action, afterwork);
+        if (number != Action.BLOCKING && open.putIfAbsent(number, request) != null) {
             throw new IllegalArgumentException("rank " + rank + " starts request " + number + " while it is in use");
-        }
-        Request request = new Request(action, afterwork);
-        while (byNumber.size() <= number) {
-            byNumber.add(null);
-        }
-        if (number != Action.BLOCKING) {
-            byNumber.set(number, request);
-            begun.add(request);
         }
         return request;
     }
 
-    private @Nullable Request numbered(int number) {
-        return number >= 0 && number < byNumber.size() ? byNumber.get(number) : null;
-    }
-
     private boolean await(Request request) {
         obstacle = Double.isNaN(request.end) ? request : null;
-        if (obstacle == null && !request.awaited) {
-            request.awaited = true;
+        if (obstacle == null) {
+            open.remove(request.number);
             time = Math.max(time, request.end) + request.afterwork;
         }
         return obstacle == null;
     }
 
     private boolean awaitAll() {
-        while (!begun.isEmpty() && await(begun.getFirst())) {
-            begun.removeFirst();
+        awaitsAll = false;
+        while (!open.isEmpty() && !awaitsAll) {
+            awaitsAll = !await(open.firstEntry().getValue());
         }
-        awaitsAll = !begun.isEmpty();
         return !awaitsAll;
     }
 
