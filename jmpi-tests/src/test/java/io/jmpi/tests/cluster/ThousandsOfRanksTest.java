@@ -23,7 +23,7 @@ class ThousandsOfRanksTest {
                 Checkout.file("jmpi/target/test-classes") + File.pathSeparator + System.getProperty("java.class.path");
         Outcome outcome = Command.of(
                         Checkout.java(),
-                        "-Xmx18g",
+                        "-Xmx10g",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         classPath,
@@ -31,11 +31,12 @@ class ThousandsOfRanksTest {
                         folder.toString(),
                         "256",
                         "1024",
+                        "2048",
                         "4096")
-                .timeout(Duration.ofMinutes(25))
+                .timeout(Duration.ofMinutes(10))
                 .run()
                 .assertSuccess();
         System.out.print(outcome.stdout());
-        assertEquals(3, outcome.stdout().lines().count());
+        assertEquals(4, outcome.stdout().lines().count());
     }
 }

@@ -39,6 +39,9 @@ public final class LargeJob {
 
     private static final int STEPS = 3;
 
+    /** All pairs of twice as many do not fit a heap of 18 GB. */
+    private static final int MOST_RANKS_IN_ALLTOALL = 2048;
+
     /** PMI-1 carries this much of a value in one request. */
     private static final int BYTES_PER_REQUEST = 400;
 
@@ -256,13 +259,14 @@ public final class LargeJob {
         }
     }
 
-    /** Prints the figures of each job, which has an alltoall, and checks them. The arguments are a folder, and then numbers of ranks. */
+    /** Prints the figures of each job, and checks them. The arguments are a folder, and then numbers of ranks. */
     public static void main(String[] args) throws IOException {
         run(32, true, Path.of(args[0])); // loads the classes
         Figures first = null;
         for (String ranks : Arrays.asList(args).subList(1, args.length)) {
-            Figures figures = run(Integer.parseInt(ranks), true, Path.of(args[0]));
-            System.out.println(figures + ", " + figures.bytesPerPeer() + " bytes a peer");
+            int size = Integer.parseInt(ranks);
+            Figures figures = run(size, size <= MOST_RANKS_IN_ALLTOALL, Path.of(args[0]));
+            System.out.println(figures);
             first = first == null ? figures : first;
             LargeJobTest.assertScales(first, figures);
         }
