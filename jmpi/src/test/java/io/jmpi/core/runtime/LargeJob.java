@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -51,6 +52,9 @@ public final class LargeJob {
     private final AtomicLong requests = new AtomicLong();
     private final AtomicLong failures = new AtomicLong();
 
+    /** A rank that polls holds it. Virtual threads that only yield can keep others from running for good. */
+    private final Semaphore turn = new Semaphore(1, true);
+
     /**
      * Memory is the average for a rank, in bytes of heap and of packets.
      *
@@ -68,7 +72,7 @@ public final class LargeJob {
     private LargeJob(int ranks) {
         this.ranks = ranks;
         sessions = new Session[ranks];
-        network = new MemoryNetwork(ranks, System::nanoTime);
+        network = new MemoryNetwork(ranks, () -> 0); // so that a long wait for a turn is no time-out
     }
 
     public static Figures run(int ranks, boolean alltoall, Path folder) throws IOException {
@@ -79,16 +83,16 @@ public final class LargeJob {
         long before = memory();
         start(folder);
         long atStart = memory() - before;
-        onAllRanks(rank -> exchangeHalos(sessions[rank]));
+        inTurns(rank -> exchangeHalos(sessions[rank]));
         long afterHalo = memory() - before;
         long requestsSoFar = requests.get();
         long afterAlltoall = 0;
         if (alltoall) {
-            onAllRanks(rank -> alltoall(sessions[rank]));
+            inTurns(rank -> alltoall(sessions[rank]));
             afterAlltoall = memory() - before;
         }
         requests.set(0);
-        onAllRanks(rank -> sessions[rank].close());
+        inTurns(rank -> sessions[rank].close());
         return new Figures(
                 ranks, requestsSoFar, requests.get(), atStart / ranks, afterHalo / ranks, afterAlltoall / ranks);
     }
@@ -161,12 +165,27 @@ public final class LargeJob {
         session.floors().watch.run();
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // the ranks take turns
     private void finish(Request request) {
         while (!request.test()) {
             assertEquals(0, failures.get(), "other ranks have failed");
-            Thread.yield();
+            passTurn();
         }
+    }
+
+    private void passTurn() {
+        turn.release();
+        turn.acquireUninterruptibly();
+    }
+
+    private void inTurns(IntConsumer work) {
+        onAllRanks(rank -> {
+            turn.acquireUninterruptibly();
+            try {
+                work.accept(rank);
+            } finally {
+                turn.release();
+            }
+        });
     }
 
     private void onAllRanks(IntConsumer work) {
@@ -194,7 +213,7 @@ public final class LargeJob {
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() + network.bytesAllocated();
     }
 
-    private static final class Polling extends Scheduler {
+    private final class Polling extends Scheduler {
         Polling(Host host) {
             super(host);
         }
@@ -204,7 +223,12 @@ public final class LargeJob {
 
         @Override
         public void park(Object blocker, long nanos) {
-            yieldCore();
+            passTurn();
+        }
+
+        @Override
+        public void yieldCore() {
+            passTurn();
         }
     }
 
