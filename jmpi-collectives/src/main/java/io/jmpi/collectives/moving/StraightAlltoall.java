@@ -9,8 +9,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cost: (p - 1)(α + nβ), and in place a copy of (p - 1) n bytes. Every block, even or not, goes straight to its place. In round
- * k each rank sends to the rank k ahead and receives from the rank k behind, so no rank is everyone's target at once.
+ * Cost: (p - 1)(α + nβ), and in place a copy of (p - 1) n bytes. Every block, even or not, goes straight to its place. In each
+ * round, every rank sends to the one some distance ahead and receives from the one as far behind, so none is everyone's target.
  *
  * <p>The steps are worked out as they are read, so that a cached plan keeps nothing for each peer. In place they begin with a copy
  * of each outgoing block, since a peer's may land before it leaves. Then come the receives of a <em>window</em> of rounds, and
@@ -21,7 +21,17 @@ final class StraightAlltoall extends AbstractList<Step> {
     /** Rounds overlap to hide latency, but not so many that receivers drown in unexpected messages. */
     private static final int PAIRWISE_WINDOW = 8;
 
+    /** Between switches, the messages that a host keeps in flight at least, so that its links' loads even out. */
+    private static final int WINDOW_OF_A_HOST = 32;
+
+    /** Up to so many hosts are taken to share one switch. */
+    private static final int HOSTS_OF_A_SWITCH = 16;
+
     private final Call call;
+
+    /** What each round adds to the distance. It has no factor in common with the number of ranks, so each distance comes once. */
+    private final long stride;
+
     private final int window;
     private final int saves;
 
@@ -35,6 +45,7 @@ final class StraightAlltoall extends AbstractList<Step> {
         this.call = call;
         int rounds = call.size() - 1;
         window = Math.min(mostInFlight, rounds);
+        stride = window == rounds || call.hosts().count() <= HOSTS_OF_A_SWITCH ? 1 : scatteringStride(call.size());
         saves = call.inPlace() ? rounds : 0;
         exchanges = 2 * window + 4 * (rounds - window);
         savedStarts = call.inPlace() && call.inputBlocks() != null ? new long[rounds + 1] : null;
@@ -44,13 +55,31 @@ final class StraightAlltoall extends AbstractList<Step> {
         }
     }
 
+    /**
+     * Fixed routes collide at the switch where a round's targets wrap around. Rounds of like distances would collide on the same
+     * links, and hold up all others. The golden section keeps any few rounds in a row far apart.
+     */
+    private static int scatteringStride(int ranks) {
+        int stride = (int) (0.382 * ranks);
+        while (!isCoprime(stride, ranks)) {
+            stride++;
+        }
+        return stride;
+    }
+
+    private static boolean isCoprime(int one, int other) {
+        return other == 0 ? one == 1 : isCoprime(other, one % other);
+    }
+
     /** All rounds at once. */
     static Schedule direct(Call call) {
         return plan("direct", call, call.size());
     }
 
     static Schedule pairwise(Call call) {
-        return plan("pairwise", call, PAIRWISE_WINDOW);
+        int hosts = call.hosts().count();
+        long forRoutes = hosts <= HOSTS_OF_A_SWITCH ? 0 : (long) WINDOW_OF_A_HOST * hosts / call.size();
+        return plan("pairwise", call, (int) Math.max(PAIRWISE_WINDOW, forRoutes));
     }
 
     private static Schedule plan(String name, Call call, int mostInFlight) {
@@ -85,7 +114,7 @@ final class StraightAlltoall extends AbstractList<Step> {
     }
 
     private Step receive(int round) {
-        int source = Math.floorMod(call.rank() - 1 - round, call.size());
+        int source = Math.floorMod(call.rank() - (round + 1) * stride, call.size());
         return new Step.Receive(source, call.outputBlock(source));
     }
 
@@ -95,7 +124,7 @@ final class StraightAlltoall extends AbstractList<Step> {
 
     /** Rounds count from 0 here. */
     private int target(int round) {
-        return (call.rank() + 1 + round) % call.size();
+        return Math.floorMod(call.rank() + (round + 1) * stride, call.size());
     }
 
     private Slice outgoing(int round) {

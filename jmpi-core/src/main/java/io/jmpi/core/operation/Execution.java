@@ -32,7 +32,7 @@ public final class Execution extends Stepwise {
     /** Copies and predefined reductions of more than this run outside the engine's lock. */
     static final long LONGEST_LOCKED_BYTES = 32 << 10;
 
-    /** A longer schedule keeps nothing for its steps between runs, or a cached alltoall would hold two transfers a peer. */
+    /** A longer schedule keeps only the transfers that are open, or an alltoall would hold four steps and two transfers a peer. */
     private static final int MOST_KEPT_STEPS = 256;
 
     public static final @Nullable BoardProgram[] NO_PROGRAMS = {};
@@ -49,9 +49,12 @@ public final class Execution extends Stepwise {
     private final List<Step> planned;
     private final long scratchBytes;
 
-    // These four are empty between the runs of a long schedule.
-    private Step[] steps;
+    /** Null for a long schedule, which works out its steps as they are read. */
+    private final Step @Nullable [] steps;
 
+    private final int stepCount;
+
+    // These three are empty between the runs of a long schedule.
     /** By step; made on first use, and then reused. */
     private @Nullable Transfer[] transfers;
 
@@ -59,8 +62,6 @@ public final class Execution extends Stepwise {
 
     /** By step: whether its transfer has begun, and has not been waited for. */
     private boolean[] open;
-
-    private final boolean isLong;
 
     private int tag;
 
@@ -118,16 +119,16 @@ public final class Execution extends Stepwise {
         this.call = call;
         planned = schedule.steps();
         scratchBytes = schedule.scratchCount() * call.elementBytes();
-        isLong = planned.size() > MOST_KEPT_STEPS;
-        load(isLong ? List.of() : planned);
+        stepCount = planned.size();
+        steps = stepCount > MOST_KEPT_STEPS ? null : planned.toArray(new Step[0]);
+        makeRoom(steps == null ? 0 : stepCount);
         boardPart = board == null || programs.length == 0 ? null : new BoardPart(this, board, programs);
     }
 
-    private void load(List<Step> list) {
-        steps = list.toArray(new Step[0]);
-        transfers = new Transfer[steps.length];
-        reducers = new Reducer[steps.length];
-        open = new boolean[steps.length];
+    private void makeRoom(int count) {
+        transfers = new Transfer[count];
+        reducers = new Reducer[count];
+        open = new boolean[count];
     }
 
     /** The same call on the same buffers, by another schedule. */
@@ -218,8 +219,8 @@ public final class Execution extends Stepwise {
         if (scratchBytes > 0 && scratch == null) {
             scratch = context.home.scratch.take(scratchBytes);
         }
-        if (isLong) {
-            load(planned);
+        if (steps == null) {
+            makeRoom(stepCount);
         }
         reset();
         fail(context.whyNoCalls());
@@ -244,8 +245,8 @@ public final class Execution extends Stepwise {
             giveBack(due.borrowed());
             due = null;
         }
-        for (; nextStep < steps.length && due == null; nextStep++) {
-            Step step = steps[nextStep];
+        for (; nextStep < stepCount && due == null; nextStep++) {
+            Step step = steps != null ? steps[nextStep] : planned.get(nextStep);
             Operation blocker = null;
             if (step instanceof Step.Send send) {
                 startSend(send);
@@ -277,8 +278,8 @@ public final class Execution extends Stepwise {
             giveBack(scratch);
             scratch = null;
         }
-        if (blocker == null && isLong) {
-            load(List.of());
+        if (blocker == null && steps == null) {
+            makeRoom(0);
             nextStep = 0;
             firstUnawaited = 0;
         }
@@ -304,7 +305,7 @@ public final class Execution extends Stepwise {
     }
 
     boolean goesOnAfter(int step) {
-        return step + 1 < planned.size();
+        return step + 1 < stepCount;
     }
 
     /** Further messages may hold data of this type. */
@@ -443,8 +444,12 @@ public final class Execution extends Stepwise {
         } else {
             fail(transfer.failure());
         }
-        if (steps[step] instanceof Step.ReceiveReduce receive) {
+        if ((steps != null ? steps[step] : planned.get(step)) instanceof Step.ReceiveReduce receive) {
             finishReceiveReduce(receive, base);
+        }
+        if (steps == null) {
+            transfers[step] = null;
+            reducers[step] = null;
         }
         return due != null ? this : null;
     }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The simulated jobs of docs/scale.md, which check their own figures. They have a JVM of their own, for its heap. */
+/** The simulated jobs of docs/scale.md, which check their own figures. They have a JVM of their own, for its heap of 16 GB. */
 @Tag("process")
 class ThousandsOfRanksTest {
     @Test
@@ -23,7 +23,7 @@ class ThousandsOfRanksTest {
                 Checkout.file("jmpi/target/test-classes") + File.pathSeparator + System.getProperty("java.class.path");
         Outcome outcome = Command.of(
                         Checkout.java(),
-                        "-Xmx10g",
+                        "-Xmx16g",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         classPath,
@@ -33,7 +33,7 @@ class ThousandsOfRanksTest {
                         "1024",
                         "2048",
                         "4096")
-                .timeout(Duration.ofMinutes(10))
+                .timeout(Duration.ofMinutes(20))
                 .run()
                 .assertSuccess();
         System.out.print(outcome.stdout());

@@ -83,8 +83,11 @@ final class FairShares {
         }
     }
 
-    /** Brings rates and ends up to date with the flows that have started or ended. */
-    void update() {
+    /**
+     * Brings rates and ends up to date with the flows that have started or ended. After {@code many} changes it opens every flow
+     * in their reach at once, which is cheaper than finding the few that keep their rates.
+     */
+    void update(boolean many) {
         for (Link link : changed) {
             for (Flow flow : link.flows) {
                 if (flow.bottleneck == link) {
@@ -93,6 +96,9 @@ final class FairShares {
             }
         }
         changed.clear();
+        if (many) {
+            openAllInReach();
+        }
         for (int solved = 0; solved < open.size(); ) {
             solved = open.size();
             releaseOpenFlows();
@@ -106,6 +112,18 @@ final class FairShares {
         }
         open.clear();
         pass++;
+    }
+
+    private void openAllInReach() {
+        pass++;
+        for (int i = 0; i < open.size(); i++) {
+            for (Link link : open.get(i).links) {
+                if (link.pass != pass) {
+                    link.pass = pass;
+                    link.flows.forEach(this::open);
+                }
+            }
+        }
     }
 
     private void releaseOpenFlows() {

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -76,19 +75,11 @@ public final class PlannedCollective {
     }
 
     public Prediction simulate(Network network, Mapping mapping) {
-        return Simulation.run(network, mapping, programs());
+        return Simulation.run(network, mapping, programs(schedules, elementBytes));
     }
 
-    /**
-     * Gives up, with no result, once the simulated time has passed the limit.
-     *
-     * @throws Simulation.TooMuchWork after that many looks at contending flows
-     */
-    public Optional<Prediction> simulateUntil(double limitSeconds, long mostWork, Network network, Mapping mapping) {
-        return Simulation.runUntil(limitSeconds, mostWork, network, mapping, programs());
-    }
-
-    private IntFunction<Iterator<Action>> programs() {
+    /** Each rank runs its schedule, and nothing else. */
+    public static IntFunction<Iterator<Action>> programs(List<Schedule> schedules, int elementBytes) {
         List<Integer> members = IntStream.range(0, schedules.size()).boxed().toList();
         return rank -> List.<Action>of(
                         new Action.Collective(Action.BLOCKING, 0, members, schedules.get(rank), elementBytes))

@@ -24,6 +24,14 @@ public final class Simulation {
     private double lastAligned;
     private int finished;
 
+    /**
+     * @param seconds of simulated time, after which the run gives up
+     * @param work in looks at a flow, which are as many on every machine
+     * @param grain the least time between two solutions for the flows' rates. A new flow waits for the next, so all but 0 trades
+     *     accuracy for speed
+     */
+    public record Limits(double seconds, long work, double grain) {}
+
     /** The work on contending flows has passed its limit. */
     public static final class TooMuchWork extends IllegalArgumentException {
         private static final long serialVersionUID = 1;
@@ -53,20 +61,15 @@ public final class Simulation {
     /** As {@link #run}, but gives up, with no result, once the simulated time has passed the limit. */
     public static Optional<Prediction> runUntil(
             double limitSeconds, Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
-        return runUntil(limitSeconds, MOST_WORK, network, mapping, programs);
+        return runWithin(new Limits(limitSeconds, MOST_WORK, 0), network, mapping, programs);
     }
 
-    /** The same with another limit of work, which counts looks at a flow, and so is the same on every machine. */
-    static Optional<Prediction> runUntil(
-            double limitSeconds,
-            long mostWork,
-            Network network,
-            Mapping mapping,
-            IntFunction<Iterator<Action>> programs) {
-        return new Simulation(network, mapping).run(programs, limitSeconds, mostWork);
+    public static Optional<Prediction> runWithin(
+            Limits limits, Network network, Mapping mapping, IntFunction<Iterator<Action>> programs) {
+        return new Simulation(network, mapping).run(programs, limits);
     }
 
-    private Optional<Prediction> run(IntFunction<Iterator<Action>> programs, double limitSeconds, long mostWork) {
+    private Optional<Prediction> run(IntFunction<Iterator<Action>> programs, Limits limits) {
         List<Double> ends = new ArrayList<>(Collections.nCopies(ranks, Double.NaN));
         Task[] tasks = new Task[ranks];
         Arrays.setAll(
@@ -78,12 +81,18 @@ public final class Simulation {
         for (Task task : tasks) {
             clock.at(0, () -> task.proceedAt(0));
         }
+        Clock.Alarm nextSolution = new Clock.Alarm(() -> {});
+        double solvedUntil = 0;
         while (clock.advance()) {
-            if (clock.now() > limitSeconds && finished < ranks) {
+            if (clock.now() > limits.seconds() && finished < ranks) {
                 return Optional.empty();
+            } else if (clock.isDue(solvedUntil)) {
+                shares.update(limits.grain() > 0);
+                solvedUntil = clock.now() + limits.grain();
+            } else {
+                clock.set(nextSolution, solvedUntil);
             }
-            shares.update();
-            if (shares.work() > mostWork) {
+            if (shares.work() > limits.work()) {
                 throw new TooMuchWork(messages.count());
             }
         }
@@ -93,7 +102,7 @@ public final class Simulation {
                     "the ranks deadlock: rank " + stuck + " waits for " + tasks[stuck].obstacle());
         }
         double seconds = Collections.max(ends);
-        return seconds > limitSeconds
+        return seconds > limits.seconds()
                 ? Optional.empty()
                 : Optional.of(new Prediction(seconds, List.copyOf(ends), messages.count(), links.loads()));
     }

@@ -1,14 +1,21 @@
 package io.jmpi.tune.sweep;
 
+import io.jmpi.collectives.Catalogue;
+import io.jmpi.collectives.Tuning;
+import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.settings.Settings;
+import io.jmpi.core.schedule.Hosts;
+import io.jmpi.core.schedule.Schedule;
+import io.jmpi.core.schedule.Step;
 import io.jmpi.tune.simulation.Costs;
 import io.jmpi.tune.simulation.Mapping;
 import io.jmpi.tune.simulation.Network;
 import io.jmpi.tune.simulation.PlannedCollective;
+import io.jmpi.tune.simulation.Prediction;
 import io.jmpi.tune.simulation.Simulation;
 import io.jmpi.tune.topology.Topology;
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** One algorithm at one point. What is known of its time is refined in stages, each dearer than the last. */
@@ -17,7 +24,8 @@ final class Contender {
         FEW_RANKS,
         FIRST_HOST,
         UNCONTENDED,
-        SIMULATED
+        SIMULATED,
+        ESTIMATED
     }
 
     // The limits are counts, so that the sweep gives the same on every machine.
@@ -25,8 +33,17 @@ final class Contender {
     private static final long MOST_CONNECTIONS = 300_000;
     private static final long MOST_SIMULATED_MESSAGES = 600_000;
     private static final long MOST_WORK = 100_000_000;
+    private static final long MOST_ESTIMATED_MESSAGES = 1_100_000;
 
-    /** Above this, flows between all pairs that queue for their links cost too much to solve for. */
+    /** An estimate solves for the flows' rates so often in a message's life, and not at each start and end. */
+    private static final int SOLUTIONS_A_MESSAGE = 24;
+
+    private static final int LEAST_SOLUTIONS = 128;
+
+    /** Between more hosts than a switch has, a pairwise alltoall scatters its rounds. So this many of the first stand for all. */
+    private static final int SAMPLED_ROUNDS = 160;
+
+    /** Above this, flows between all pairs that queue for their links cost too much to solve for. Scattered ones cost more. */
     private static final int MOST_RANKS_ALL_CONTENDING = 128;
 
     final String algorithm;
@@ -35,6 +52,7 @@ final class Contender {
     private final Notebook notebook;
     private final long messages;
     private final long connections;
+    private final long generations;
     private final boolean affordable;
     private Stage stage = Stage.FEW_RANKS;
     private Timing timing;
@@ -51,8 +69,9 @@ final class Contender {
         IntStream.of(middle - 1, middle).filter(rank -> rank > 0).forEach(workload::add);
         messages = workload.messages();
         connections = workload.connections();
+        generations = workload.generations();
         boolean allContend = reachesAll() && workload.floodsLink(layout.perHost());
-        affordable = messages <= MOST_SIMULATED_MESSAGES && !(allContend && layout.ranks() > MOST_RANKS_ALL_CONTENDING);
+        affordable = messages <= MOST_SIMULATED_MESSAGES && !(allContend && layout.ranks() > MOST_RANKS_ALL_CONTENDING / (scatters() ? 2 : 1));
         workload.add(0);
         timing = new Timing(workload.seconds(), false);
     }
@@ -64,6 +83,11 @@ final class Contender {
 
     boolean isExact() {
         return timing.exact();
+    }
+
+    /** Whether an estimate stands for its time. */
+    boolean isEstimate() {
+        return isExact() && stage == Stage.ESTIMATED;
     }
 
     boolean canRefine() {
@@ -89,12 +113,20 @@ final class Contender {
         } else if (stage.compareTo(Stage.UNCONTENDED) < 0 && isWorthRunningUncontended()) {
             stage = Stage.UNCONTENDED;
             next = notebook.get(key(point), this::uncontended);
-        } else {
+        } else if (stage != Stage.ESTIMATED && affordable) {
             stage = Stage.SIMULATED;
-            next = !affordable
-                    ? new Timing(0, false)
-                    : notebook.get(key(point) + " " + limitSeconds, () -> simulate(limitSeconds));
-            tooDear = next.seconds() == 0;
+            next = notebook.get(key(point) + " " + limitSeconds, () -> simulate(limitSeconds, MOST_WORK));
+            stage = next.seconds() == 0 ? Stage.ESTIMATED : stage;
+        } else {
+            stage = Stage.ESTIMATED;
+            tooDear = messages * sampledShare() > MOST_ESTIMATED_MESSAGES;
+            next = tooDear
+                    ? timing
+                    : new Timing(
+                            Math.max(
+                                    seconds(),
+                                    notebook.get(key(point), this::estimate).seconds()),
+                            true);
         }
         if (next.exact() && next.seconds() < seconds() * (1 - 1e-6)) {
             throw new IllegalStateException(
@@ -132,18 +164,58 @@ final class Contender {
     }
 
     /** A bound of 0 if it is too much work. */
-    Timing simulate(double limitSeconds) {
-        Network network = point.layout().network(point.costs());
-        Mapping mapping = Mapping.block(network.topology(), point.layout().ranks());
-        Settings forced =
-                new Settings(Map.of("jmpi.collective." + point.collective().label(), algorithm), Map.of());
+    Timing simulate(double limitSeconds, long mostWork) {
         try {
-            return new PlannedCollective(forced, point.collective(), point.bytes(), mapping.hosts(network))
-                    .simulateUntil(limitSeconds, MOST_WORK, network, mapping)
+            return run(new Simulation.Limits(limitSeconds, mostWork, 0), false)
                     .map(result -> new Timing(result.seconds(), true))
                     .orElse(new Timing(limitSeconds, false));
         } catch (Simulation.TooMuchWork _) {
             return new Timing(0, false);
         }
+    }
+
+    /** A coarse simulation, of a sample of the rounds where there is one. */
+    Timing estimate() {
+        double grain = firstHost().seconds() / Math.max(LEAST_SOLUTIONS, SOLUTIONS_A_MESSAGE * generations);
+        Prediction sample = run(
+                        new Simulation.Limits(Double.POSITIVE_INFINITY, Long.MAX_VALUE, grain), sampledShare() < 1)
+                .orElseThrow();
+        return new Timing(sample.seconds() / sampledShare(), true);
+    }
+
+    private boolean scatters() {
+        return point.collective() == Collective.ALLTOALL
+                && algorithm.equals("pairwise")
+                && point.layout().hosts() > Layout.ARITY;
+        }
+
+ private double sampledShare() {
+ return scatters() ? Math.min(1, SAMPLED_ROUNDS / (point.layout().ranks() - 1.0)) : 1;
+    }
+
+    private Optional<Prediction> run(Simulation.Limits limits, boolean sampled) {
+        Network network = point.layout().network(point.costs());
+        Mapping mapping = Mapping.block(network.topology(), point.layout().ranks());
+        Hosts hosts = mapping.hosts(network);
+        List<Call> calls = IntStream.range(0, hosts.ranks())
+                .mapToObj(rank -> PlannedCollective.callOf(point.collective(), point.bytes(), hosts, rank))
+                .toList();
+        List<Schedule> schedules = calls.stream()
+                .map(call -> Catalogue.plan(algorithm, call, Tuning.DEFAULT))
+                .map(whole -> sampled ? firstRounds(whole) : whole)
+                .toList();
+        return Simulation.runWithin(
+                limits,
+                network,
+                mapping,
+                PlannedCollective.programs(schedules, calls.getFirst().elementBytes()));
+    }
+
+    private static Schedule firstRounds(Schedule whole) {
+        int end = 0;
+        for (int sends = 0; sends < SAMPLED_ROUNDS; end++) {
+            sends += whole.steps().get(end) instanceof Step.Send ? 1 : 0;
+        }
+        return new Schedule(whole.algorithm(), whole.steps().subList(0, end), whole.scratchCount(), false);
     }
 }

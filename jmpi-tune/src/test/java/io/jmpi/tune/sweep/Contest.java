@@ -60,6 +60,10 @@ final class Contest {
                 .orElse(Double.POSITIVE_INFINITY);
     }
 
+    boolean restsOnEstimates() {
+        return contenders.stream().anyMatch(Contender::isEstimate);
+    }
+
     /** No algorithm is faster. */
     double leastSeconds() {
         return contenders.stream().mapToDouble(Contender::seconds).min().orElseThrow();

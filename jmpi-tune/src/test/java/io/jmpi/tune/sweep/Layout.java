@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** Hosts of a fat tree with full bisection and switches of 32 ports, each with equally many consecutive ranks. */
 record Layout(int hosts, int perHost) {
-    private static final int ARITY = 16;
+    static final int ARITY = 16;
 
     /** By levels and ranks on a host, since the largest routes take seconds to find. */
     private static final Map<List<Integer>, Network> NETWORKS = new HashMap<>();

@@ -37,11 +37,12 @@ final class Sweep {
         long behind = verdicts.stream().filter(Verdict::isBehind).count();
         System.out.printf(
                 Locale.ROOT,
-                "%s: %d points, %d within 20%% of the best (at most %.3f times it), %d behind (the worst at least %.2f times), %d open%n",
+                "%s: %d points, %d within 20%% of the best (at most %.3f times it, %d by estimates), %d behind (the worst at least %.2f times), %d open%n",
                 title,
                 verdicts.size(),
                 within.size(),
                 within.stream().mapToDouble(Verdict::most).max().orElse(1),
+                within.stream().filter(Verdict::estimated).count(),
                 behind,
                 verdicts.stream().mapToDouble(Verdict::least).max().orElse(1),
                 verdicts.size() - within.size() - behind);

@@ -6,7 +6,7 @@ import java.util.Locale;
  * How a point's default compares with the best algorithm there: its time is between {@code least} and {@code most} times the
  * best. The latter is infinite if the default was too dear to simulate.
  */
-record Verdict(Point point, String algorithm, String favourite, double least, double most) {
+record Verdict(Point point, String algorithm, String favourite, double least, double most, boolean estimated) {
     static final double ALLOWED = 1.2;
 
     static Verdict of(Point point, Notebook notebook) {
@@ -22,7 +22,8 @@ record Verdict(Point point, String algorithm, String favourite, double least, do
                 algorithm,
                 contest.favourite().algorithm,
                 Math.max(1, chosen.seconds() / contest.bestSeconds()),
-                chosen.isExact() ? chosen.seconds() / contest.leastSeconds() : Double.POSITIVE_INFINITY);
+                chosen.isExact() ? chosen.seconds() / contest.leastSeconds() : Double.POSITIVE_INFINITY,
+                contest.restsOnEstimates());
     }
 
     boolean isWithin() {

@@ -24,6 +24,7 @@ final class Workload {
     private long mostSends;
     private long longestSend;
     private int mostPeers;
+    private long longestBurst = 1;
 
     Workload(Point point, String algorithm) {
         this.point = point;
@@ -38,11 +39,14 @@ final class Workload {
         long[] outAndIn = bytesByHost.computeIfAbsent(hosts.hostOf(rank), _ -> new long[2]);
         BitSet peers = new BitSet();
         long sends = 0;
+        long burst = 0;
         double busy = 0;
         for (Step step : Catalogue.plan(algorithm, call, Tuning.DEFAULT).steps()) {
             Effect effect = Effect.of(step, call);
             boolean local = effect.peer() < 0 || hosts.hostOf(effect.peer()) == hosts.hostOf(rank);
+            burst = step instanceof Step.Await || step instanceof Step.AwaitAll ? 0 : burst;
             if (step instanceof Step.Send) {
+                longestBurst = Math.max(longestBurst, ++burst);
                 sends++;
                 longestSend = Math.max(longestSend, effect.moved());
                 peers.set(effect.peer());
@@ -72,6 +76,11 @@ final class Workload {
     /** Of the whole collective, if all ranks are like the busiest so far. */
     long messages() {
         return mostSends * hosts.ranks();
+    }
+
+    /** How often a rank's messages in flight are replaced by new ones. */
+    long generations() {
+        return Math.ceilDiv(mostSends, longestBurst);
     }
 
     /** Likewise, the pairs of a sender and a receiver. */

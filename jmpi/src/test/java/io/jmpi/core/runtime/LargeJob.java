@@ -40,9 +40,6 @@ public final class LargeJob {
 
     private static final int STEPS = 3;
 
-    /** All pairs of twice as many do not fit a heap of 18 GB. */
-    private static final int MOST_RANKS_IN_ALLTOALL = 2048;
-
     /** PMI-1 carries this much of a value in one request. */
     private static final int BYTES_PER_REQUEST = 400;
 
@@ -289,7 +286,7 @@ public final class LargeJob {
         Figures first = null;
         for (String ranks : Arrays.asList(args).subList(1, args.length)) {
             int size = Integer.parseInt(ranks);
-            Figures figures = run(size, size <= MOST_RANKS_IN_ALLTOALL, Path.of(args[0]));
+            Figures figures = run(size, true, Path.of(args[0]));
             System.out.println(figures);
             first = first == null ? figures : first;
             LargeJobTest.assertScales(first, figures);
