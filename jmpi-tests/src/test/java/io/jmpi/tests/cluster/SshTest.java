@@ -79,7 +79,7 @@ class SshTest {
 
     /** The launcher reaches h2 and h3 only through h1, until that is lost. */
     @ParameterizedTest
-    @ValueSource(strings = {"ip link set to-h1 down", "ip netns pids h1 | xargs kill -9"})
+    @ValueSource(strings = {"ip link set to-h1 down", "ip netns pids h1 | xargs kill -9 2>/dev/null"})
     void theHostsBelowALostOneSurvive(String loss) {
         Requires.clusterLongForms();
         Outcome outcome = inRig(Command.of("sh", "-c", """
