@@ -130,11 +130,14 @@ class DoctorUnderLaunchersTest {
                 "Network jmpi's TCP, on 1 link");
     }
 
-    /** A bucket that is smaller than a packet drops it, as a switch with a lower MTU does. */
+    /** A bucket that is smaller than a packet drops it, as a switch with a lower MTU does. ssh goes by a link of its own. */
     @Test
     void namesAHostThatLosesLongMessages() {
         Requires.clusterLongForms();
         Outcome outcome = inRig(3, """
+                        ip link add side type veth peer name side netns h2
+                        ip link set side up && ip route add 10.77.0.2 dev side src 10.77.0.254
+                        ip -n h2 link set side up && ip -n h2 route add 10.77.0.254 dev side src 10.77.0.2
                         tc -n h2 qdisc replace dev eth0 root tbf rate 100mbit burst 1200 latency 100ms
                         doctor --time 120
                         """).run();
