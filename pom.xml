@@ -53,11 +53,11 @@
   </properties>
 
   <dependencies>
+    <!-- Programs get it too, since Kotlin's compiler warns of annotations that it cannot find. -->
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -135,6 +135,37 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>old-jdk</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireJavaVersion>
+                      <version>25</version>
+                      <message>jmpi needs JDK 25 or later, but Maven runs on ${java.version}. Set JAVA_HOME to a newer one.</message>
+                    </requireJavaVersion>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter and the linters. -Dquick leaves them out, for builds that only run programs. -->
     <profile>
       <id>checks</id>

@@ -13,4 +13,13 @@
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -52,6 +52,12 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
+      <directory>${project.basedir}/../jmpi-api/target/reports/apidocs</directory>
+      <outputDirectory>docs/javadoc</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}</directory>
       <outputDirectory></outputDirectory>
       <includes>

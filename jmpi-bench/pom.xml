@@ -62,6 +62,12 @@
     </dependency>
     <!-- So is jcstress. -->
     <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.7.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jcstress</groupId>
       <artifactId>jcstress-core</artifactId>
       <version>0.16</version>
@@ -96,7 +102,7 @@
   </build>
 
   <profiles>
-    <!-- For scripts/microbench: generates JMH's harness and lists the class path. -->
+    <!-- For scripts/microbench and scripts/data-benchmark: generates JMH's harness and lists the class path. -->
     <profile>
       <id>microbench</id>
       <build>

@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // io.jmpi.core is built later
 module io.jmpi {
     requires static org.jspecify;
+    requires jdk.unsupported;
 
     exports io.jmpi;
     exports io.jmpi.datatype to
@@ -13,6 +14,7 @@ module io.jmpi {
             io.jmpi.trace;
     exports io.jmpi.spi to
             io.jmpi.core,
+            io.jmpi.junit,
             io.jmpi.bench,
             io.jmpi.trace;
 

@@ -116,7 +116,7 @@ public sealed interface Buf<A> permits BufView {
         return Views.ofBytes(buffer, type, byteOffset, count);
     }
 
-    /** The whole array of records of primitives. A null element is sent as zeros, and a receive stores new records. */
+    /** The whole array of records that hold primitives, enums and such records. A null element is sent as zeros, and a receive stores new records. */
     static <R extends Record> Buf<R[]> of(R[] records) {
         return Views.ofRecords(records);
     }
@@ -136,11 +136,20 @@ public sealed interface Buf<A> permits BufView {
      */
     <B> Buf<B> as(Datatype<B> type, long offset, long count);
 
+    /** Lays a type over this whole view, which must hold a whole number of its extents: {@code Buf.of(shorts).as(FLOAT16)}. */
+    <B> Buf<B> as(Datatype<B> type);
+
     /** Copies the elements to the start of {@code into}, as a message would hold them, and returns {@link #bytes()}. */
     long pack(Buf<byte[]> into);
 
     /** Fills the elements from the start of {@code from}, and returns {@link #bytes()}. */
     long unpack(Buf<byte[]> from);
+
+    /** As {@link #pack}, in MPI's portable form "external32": each primitive is big-endian, as a {@code DataOutput} writes it. */
+    long packExternal(Buf<byte[]> into);
+
+    /** As {@link #unpack}, from the form that {@link #packExternal} writes. */
+    long unpackExternal(Buf<byte[]> from);
 
     /** The bytes that the elements take in a message, or when packed. */
     long bytes();

@@ -1,12 +1,22 @@
 package io.jmpi;
 
+import io.jmpi.patterns.ExactSum;
+import io.jmpi.patterns.LineShare;
+import io.jmpi.patterns.Redistribution;
 import io.jmpi.spi.RuntimeComm;
 import java.lang.foreign.Arena;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +108,12 @@ public interface Comm extends AutoCloseable {
 
     /** Short for {@code nonblocking().recv(data, source, tag)}. */
     Request irecv(Buf<?> data, int source, int tag);
+
+    /**
+     * The program's own work as a request of this rank, which can be awaited together with others. It ends when the future does,
+     * with the future's value or failure. If that value is a {@link Status}, it is the request's too. Cancelling either cancels both.
+     */
+    <T extends @Nullable Object> Pending<T> requestOf(CompletableFuture<T> work);
 
     /** Waits for a matching message and describes it. Another thread may receive it first: see {@link #claim}. */
     Status probe(int source, int tag);
@@ -221,6 +237,56 @@ public interface Comm extends AutoCloseable {
 
     /** Returns the root's data, of any length, in a new array on every rank. Costs a broadcast of the count. */
     <A> A broadcasted(@Nullable Buf<A> data, Datatype<A> type, int root);
+
+    /**
+     * Collective: sends each element to the rank that owns it, and returns those that this rank owns. They are in the order of
+     * their senders' ranks, and then in the order that they had there.
+     *
+     * @param ownerOfIndex gives a rank for each index of the buffer, once
+     */
+    default <A> Gathered<A> redistributed(Buf<A> elements, IntUnaryOperator ownerOfIndex) {
+        return Redistribution.ofElements(this, elements, ownerOfIndex);
+    }
+
+    /** As {@link #redistributed(Buf, IntUnaryOperator)}, for records that {@link Buf#of(Record[])} takes. */
+    default <R extends Record> R[] redistributed(R[] records, ToIntFunction<? super R> owner) {
+        return Redistribution.ofRecords(this, records, owner);
+    }
+
+    /** As {@link #redistributed(Buf, IntUnaryOperator)}, for objects. The list that it returns holds copies, and may be changed. */
+    default <T extends @Nullable Object> List<T> redistributedObjects(
+            Collection<? extends T> values, ToIntFunction<? super T> owner) {
+        return this.<T>redistributedObjects(values, owner, Codec.<T>standard());
+    }
+
+    /** As {@link #redistributedObjects(Collection, ToIntFunction)}, with this codec for the elements. */
+    default <T extends @Nullable Object> List<T> redistributedObjects(
+            Collection<? extends T> values, ToIntFunction<? super T> owner, Codec<T> codec) {
+        return Redistribution.<T>ofObjects(this, values, owner, codec);
+    }
+
+    /**
+     * Collective: this rank's share of the lines of a UTF-8 file. In rank order, the shares are all its lines, and each has about
+     * as many bytes. Lines end with LF, CRLF or CR, and a byte order mark is dropped. The stream reads as it is used: close it.
+     *
+     * @throws MpiException on all ranks if one cannot open the file, or finds it of another size
+     */
+    default Stream<String> lines(Path file) {
+        return lines(file, StandardCharsets.UTF_8);
+    }
+
+    /** As {@link #lines(Path)}, in a charset that has ASCII's line ends, which UTF-16 has not. */
+    default Stream<String> lines(Path file, Charset charset) {
+        return LineShare.open(this, file, charset);
+    }
+
+    /**
+     * Collective: the sum of all ranks' elements, computed exactly and rounded once. So it does not depend on their order, or on
+     * how many ranks share them. It is NaN if an element is, or if infinities of both signs meet. A sum of zero is positive.
+     */
+    default double exactSum(Buf<double[]> mine) {
+        return ExactSum.of(this, mine);
+    }
 
     /** Returns the root's value on every rank. */
     int bcastInt(int value, int root);
@@ -413,6 +479,13 @@ public interface Comm extends AutoCloseable {
 
     /** Collective: one communicator for each set of ranks that can share memory, ordered as by {@link #split}. */
     Comm splitByHost(int key);
+
+    /**
+     * Collective: one communicator for each such part of a host, ordered as by {@link #split}. A rank gets null if it may run on
+     * more than one, as an unbound rank of a large host may, or if the system does not tell.
+     */
+    @Nullable
+    Comm splitBy(Hardware part, int key);
 
     /**
      * Collective: a communicator of the group, which is a subset of this one's, or null for a rank outside it. All of a

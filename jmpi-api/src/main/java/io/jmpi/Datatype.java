@@ -1,11 +1,13 @@
 package io.jmpi;
 
+import io.jmpi.datatype.Complex;
 import io.jmpi.datatype.Constructors;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Layouts;
 import io.jmpi.spi.Views;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * The type of a buffer's elements: a primitive, or a pattern of primitives that {@link Buf#as} lays over memory. A type
@@ -38,6 +40,18 @@ public sealed interface Datatype<A> permits ElementType {
 
     /** {@code double} elements. */
     Datatype<double[]> DOUBLE = ElementType.DOUBLE;
+
+    /** IEEE's floats of 16 bits, as {@link Float#floatToFloat16} makes them. A collective reduces them as floats, and rounds once. */
+    Datatype<short[]> FLOAT16 = ElementType.FLOAT16;
+
+    /** The upper halves of floats, as {@link BFloat16#fromFloat} makes them. A collective reduces them as floats, and rounds once. */
+    Datatype<short[]> BFLOAT16 = ElementType.BFLOAT16;
+
+    /** Complex numbers of two floats each, the real part first. They have {@link Op#SUM} and {@link Op#PROD}. */
+    Datatype<float[]> COMPLEX_FLOAT = Complex.FLOAT;
+
+    /** As {@link #COMPLEX_FLOAT}, of doubles. */
+    Datatype<double[]> COMPLEX_DOUBLE = Complex.DOUBLE;
 
     /** The bytes that one element takes in a message. */
     long size();
@@ -78,6 +92,16 @@ public sealed interface Datatype<A> permits ElementType {
     /** A box inside a multi-dimensional array of these. Its extent is that of the whole array. */
     Datatype<A> subarray(long[] sizes, long[] subsizes, long[] starts, Order order);
 
+    /**
+     * The part of a multi-dimensional array of these that falls to one rank of a grid. Its extent is that of the whole array.
+     *
+     * @param grid the ranks along each dimension; 1 leaves a dimension whole. Ranks lie in it as in a {@link CartComm}.
+     */
+    Datatype<A> darray(long[] sizes, List<Distribution> distributions, int[] grid, int rank, Order order);
+
+    /** The call that built this type, and its arguments. */
+    TypeContents contents();
+
     /** The same data with other bounds, in bytes. */
     Datatype<A> resized(long lowerBound, long extent);
 
@@ -96,9 +120,28 @@ public sealed interface Datatype<A> permits ElementType {
         return Layouts.typeOf(layout);
     }
 
-    /** The components of a record of primitives, in order and without padding. */
+    /** The components of a record, in order and without padding. They may be primitives, enums and such records. */
     static <R extends Record> Datatype<R[]> of(Class<R> recordClass) {
         return Views.recordType(recordClass);
+    }
+
+    /**
+     * How {@link #darray} deals out one dimension, in blocks of consecutive indices.
+     *
+     * @param blockLength 0 for the least with which one block for each rank is enough
+     * @param cyclic whether the ranks take turns until the dimension is used up, or get one block each
+     */
+    record Distribution(long blockLength, boolean cyclic) {
+        /** One block for each rank. */
+        public static final Distribution BLOCK = new Distribution(0, false);
+
+        /** One index for each rank in turn. */
+        public static final Distribution CYCLIC = new Distribution(1, true);
+
+        /** Refuses a negative length. */
+        public Distribution {
+            Constructors.counted("block length", blockLength);
+        }
     }
 
     /** How a multi-dimensional array lies in memory. */

@@ -1,7 +1,12 @@
 package io.jmpi;
 
 import io.jmpi.spi.MpiProvider;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceLoader;
 
 /**
@@ -18,7 +23,7 @@ public final class Mpi {
      * Joins the job, runs the body and leaves. The job is the launcher's, or else the one at the address in the setting
      * {@code jmpi.rendezvous}, or else it has one rank. If the body throws under a launcher, the stack is printed and
      * the whole job ends with exit code 1. Otherwise the exception reaches the caller, and the other ranks' calls fail.
-     * A process that a rank has started is a job of one rank.
+     * A process that a rank has started is a job of one rank. In an {@code @MpiTest}, the body gets the test's world.
      *
      * @throws MpiException if a launcher started this process, and it has joined its job before
      */
@@ -76,6 +81,21 @@ public final class Mpi {
     /** As {@link #runThreads(int, RankBody)}, with settings that override system properties and the environment. */
     public static void runThreads(int ranks, Map<String, String> settings, RankBody body) {
         provider().runThreads(ranks, settings, body);
+    }
+
+    /** The version of the MPI standard whose meanings jmpi follows: "4.1". */
+    public static String standardVersion() {
+        return "4.1";
+    }
+
+    /** The library's name and release, such as "jmpi 0.1.0". */
+    public static String libraryVersion() {
+        try (InputStream in =
+                Objects.requireNonNull(Mpi.class.getResourceAsStream("version.txt"), "io/jmpi/version.txt")) {
+            return "jmpi " + new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static MpiProvider provider() {

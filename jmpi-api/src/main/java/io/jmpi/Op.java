@@ -25,6 +25,12 @@ public sealed interface Op<A> permits PredefinedOp, UserOp {
     /** The greatest number, as {@link Math#max}. */
     Op<Object> MAX = PredefinedOp.MAX;
 
+    /** The least of integers that are read as unsigned, as by {@link Long#compareUnsigned}. */
+    Op<Object> MIN_UNSIGNED = PredefinedOp.MIN_UNSIGNED;
+
+    /** The greatest of integers that are read as unsigned. */
+    Op<Object> MAX_UNSIGNED = PredefinedOp.MAX_UNSIGNED;
+
     /** Logical and, of booleans or of integers (nonzero is true). */
     Op<Object> LAND = PredefinedOp.LAND;
 

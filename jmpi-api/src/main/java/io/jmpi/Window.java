@@ -5,6 +5,7 @@ import io.jmpi.spi.WindowFactory;
 import io.jmpi.spi.WindowOps;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,6 +125,15 @@ public interface Window extends AutoCloseable {
 
     /** Adds hints, or replaces them. */
     void setInfo(Map<String, String> hints);
+
+    /** This rank's value for the key. */
+    <T> Optional<T> attribute(WindowKey<T> key);
+
+    /** Keeps a value on this rank, after deleting the key's old one. Closing the window deletes all, the newest first. */
+    <T> void setAttribute(WindowKey<T> key, T value);
+
+    /** Deletes the key's value, if there is one. */
+    void removeAttribute(WindowKey<?> key);
 
     /** The size in bytes of a rank's part: zero if the window is dynamic. */
     long bytes(int rank);

@@ -32,7 +32,7 @@ class DatatypeTest {
         assertRefused(ErrorClass.COUNT, "63 bits", () -> INT.vector(1L << 40, 1, 1L << 40));
         assertRefused(ErrorClass.ARG, "1 block lengths but 2 offsets", () -> INT.indexed(one, new long[2]));
         assertRefused(ErrorClass.ARG, "dimension 0", () -> INT.subarray(one, one, one, Datatype.Order.ROW_MAJOR));
-        assertRefused(ErrorClass.TYPE, "component name", () -> Datatype.of(Named.class));
+        assertRefused(ErrorClass.TYPE, "Named.name", () -> Datatype.of(Named.class));
         assertRefused(ErrorClass.TYPE, "union", () -> Datatype.of(MemoryLayout.unionLayout(ValueLayout.JAVA_INT)));
         assertRefused(ErrorClass.TYPE, "address", () -> Datatype.of(ValueLayout.ADDRESS));
     }

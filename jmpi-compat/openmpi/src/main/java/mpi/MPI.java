@@ -1,5 +1,6 @@
 package mpi;
 
+import io.jmpi.Mpi;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -284,10 +285,9 @@ public final class MPI {
         return new Version(VERSION, SUBVERSION);
     }
 
-    /** The library's name and, where its jar tells it, its version. */
+    /** The library's name and version. */
     public static String getLibVersion() {
-        String version = MPI.class.getPackage().getImplementationVersion();
-        return version == null ? "jmpi" : "jmpi " + version;
+        return Mpi.libraryVersion();
     }
 
     /** A hook for profilers, which does nothing, as the standard prescribes. */

@@ -1,5 +1,7 @@
 package io.jmpi.codec;
 
+import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads classes without initialising them. It remembers the loader of the thread that made it, as another may decode. */
@@ -7,9 +9,19 @@ final class ClassFinder {
     private final @Nullable ClassLoader[] loaders;
 
     ClassFinder(@Nullable ClassLoader preferred) {
-        loaders = new @Nullable ClassLoader[] {
-            preferred, Thread.currentThread().getContextClassLoader(), ClassFinder.class.getClassLoader()
-        };
+        this(preferred, Thread.currentThread().getContextClassLoader(), ClassFinder.class.getClassLoader());
+    }
+
+    private ClassFinder(@Nullable ClassLoader... loaders) {
+        this.loaders = loaders;
+    }
+
+    /** One that searches the loaders of these classes too. */
+    ClassFinder alsoIn(Class<?>... types) {
+        return new ClassFinder(
+                Stream.concat(Arrays.stream(loaders), Stream.of(types).map(Class::getClassLoader))
+                        .distinct()
+                        .toArray(ClassLoader[]::new));
     }
 
     @Nullable

@@ -6,53 +6,76 @@ import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rebuilds one value from untrusted bytes. Containers grow as their elements are read: if each were sized by its stated
- * length, nested ones could all claim the same remaining bytes.
- */
+/** Rebuilds one value from untrusted bytes. */
 final class Decoder {
     /** The limit of the class file format. */
     private static final int LONGEST_NAME = 0xffff;
 
     private final Source in;
-    private final ClassFinder finder;
-    private final List<Class<?>> classes = new ArrayList<>();
+    private final Vocabulary vocabulary;
+    private final Identities identities;
+    private final List<Form> classes = new ArrayList<>();
 
-    Decoder(Source in, ClassFinder finder) {
+    Decoder(Source in, Vocabulary vocabulary) {
         this.in = in;
-        this.finder = finder;
+        this.vocabulary = vocabulary;
+        identities = new Identities(vocabulary.keepsIdentity());
     }
 
     /** {@code depth} containers lie around the value. */
     @Nullable
-    @SuppressWarnings({"JdkObsolete", "NullAway"}) // it rebuilds what was sent; a null where none may be throws
     Object read(int depth) throws IOException {
         Kind kind = Kind.ofCode(in.getByte());
+        return kind == Kind.STRING ? in.getString() : read(kind, depth);
+    }
+
+    @SuppressWarnings({"JdkObsolete", "NullAway"}) // it rebuilds what was sent; a null where none may be throws
+    private @Nullable Object read(Kind kind, int depth) throws IOException {
         return switch (kind) {
             case NULL -> null;
-            case ENUM -> readEnum();
-            case ARRAY -> readArray(inside(depth));
-            case RECORD -> readRecord(inside(depth));
-            case LIST -> fill(new ArrayList<>(), inside(depth));
-            case LINKED_LIST -> fill(new LinkedList<>(), inside(depth));
-            case DEQUE -> fill(new ArrayDeque<>(), inside(depth));
-            case SET -> fill(new LinkedHashSet<>(), inside(depth));
-            case SORTED_SET -> fill(new TreeSet<>(), inside(depth));
-            case MAP -> fillMap(new LinkedHashMap<>(), inside(depth));
-            case SORTED_MAP -> fillMap(new TreeMap<>(), inside(depth));
+            case AGAIN -> identities.again(in.getCount());
+            case ENUM -> readClass(kind).constants().get(in.getCount());
+            case CUSTOM -> readCustom(readClass(kind));
+            case ARRAY -> readArray(readClass(kind).type().componentType(), inside(depth));
+            case RECORD -> readRecord(readClass(kind).components(), inside(depth));
+            case OBJECT -> readChain(readClass(kind).fields(), inside(depth));
+            case LIST -> {
+                int length = in.getElements(1);
+                yield readSequence(new ArrayList<>(length), length, inside(depth));
+            }
+            case LINKED_LIST -> readSequence(new LinkedList<>(), in.getElements(1), inside(depth));
+            case DEQUE -> readSequence(new ArrayDeque<>(), in.getElements(1), inside(depth));
+            case SET -> {
+                int length = in.getElements(1);
+                yield readKeyed(LinkedHashSet.newLinkedHashSet(length), length, inside(depth));
+            }
+            case SORTED_SET -> readKeyed(new TreeSet<>(), in.getElements(1), inside(depth));
+            case ENUM_SET -> readKeyed(EnumCollections.newSet(readEnumClass()), in.getElements(1), inside(depth));
+            case MAP -> {
+                int length = in.getElements(2);
+                yield readKeyed(LinkedHashMap.newLinkedHashMap(length), length, inside(depth));
+            }
+            case SORTED_MAP -> readKeyed(new TreeMap<>(), in.getElements(2), inside(depth));
+            case ENUM_MAP -> readKeyed(EnumCollections.newMap(readEnumClass()), in.getElements(2), inside(depth));
             case ENTRY -> new AbstractMap.SimpleImmutableEntry<>(read(inside(depth)), read(inside(depth)));
             case OPTIONAL -> Optional.ofNullable(read(inside(depth)));
-            default -> Scalars.read(kind, in);
+            default -> {
+                Object value = Scalars.read(kind, in);
+                if (kind.hasIdentity()) {
+                    identities.end(identities.begin(value, false), null);
+                }
+                yield value;
+            }
         };
     }
 
@@ -63,71 +86,126 @@ final class Decoder {
         return depth + 1;
     }
 
-    private Collection<@Nullable Object> fill(Collection<@Nullable Object> collection, int depth) throws IOException {
-        for (int left = in.getLength(1); left > 0; left--) {
-            if (!collection.add(read(depth))) {
-                throw new IOException("a set holds two equal elements");
-            }
+    private @Nullable Object readElement(int index, int depth) throws IOException {
+        try {
+            return read(depth);
+        } catch (Refusal e) {
+            throw e.inside("[" + index + "]");
         }
-        return collection;
     }
 
-    private Object fillMap(Map<@Nullable Object, @Nullable Object> map, int depth) throws IOException {
-        int length = in.getLength(2);
+    private Object readSequence(Collection<@Nullable Object> sequence, int length, int depth) throws IOException {
+        int number = identities.begin(sequence, true);
         for (int i = 0; i < length; i++) {
-            map.put(read(depth), read(depth));
-            if (map.size() == i) {
-                throw new IOException("a map holds two equal keys");
+            sequence.add(readElement(i, depth));
+        }
+        identities.end(number, null);
+        return sequence;
+    }
+
+    /** Making an array does not initialise the class of its elements. */
+    private Object readArray(Class<?> element, int depth) throws IOException {
+        @Nullable Object[] array = (Object[]) Array.newInstance(element, in.getElements(1));
+        int number = identities.begin(array, true);
+        for (int i = 0; i < array.length; i++) {
+            array[i] = readElement(i, depth);
+        }
+        identities.end(number, null);
+        return array;
+    }
+
+    /** A set or a map. From the first key on that must wait for a cycle, all do, which keeps their order. */
+    private Object readKeyed(Object container, int length, int depth) throws IOException {
+        KeyedContainer keyed = new KeyedContainer(container);
+        int number = identities.begin(container, true);
+        for (int i = 0; i < length; i++) {
+            long mentions = identities.mentions();
+            Object key = readElement(i, depth);
+            boolean mustWait = identities.mayLackFieldsSince(mentions);
+            try {
+                keyed.add(key, keyed.isMap() ? read(depth) : null, mustWait);
+            } catch (Refusal e) {
+                throw e.insideEntry(i, key);
             }
         }
-        return map;
+        identities.end(number, keyed.hasWaiting() ? keyed : null);
+        return container;
     }
 
-    private Object readArray(int depth) throws IOException {
-        Class<?> element = readClass(Kind.ARRAY).componentType();
-        Collection<@Nullable Object> elements = fill(new ArrayList<@Nullable Object>(), depth);
-        // Making an array does not initialise the class of its elements.
-        return elements.toArray((Object[]) Array.newInstance(element, elements.size()));
-    }
-
-    private Object readRecord(int depth) throws IOException {
-        RecordShape shape = RecordShape.of(readClass(Kind.RECORD));
-        @Nullable Object[] components = new Object[shape.size()];
+    private Object readRecord(RecordMembers members, int depth) throws IOException {
+        long gaps = identities.gaps();
+        @Nullable Object[] components = new Object[members.names.length];
         for (int i = 0; i < components.length; i++) {
-            components[i] = read(depth);
+            components[i] = readMember(members, i, depth);
         }
-        return shape.make(components);
+        if (identities.mayLackElementsSince(gaps)) {
+            throw new Refusal("is a record with a collection that a cycle leaves unfinished: make "
+                    + members.type.getName() + " an ordinary class");
+        }
+        return members.make(components);
     }
 
-    @SuppressWarnings("unchecked")
-    private <E extends Enum<E>> Object readEnum() throws IOException {
-        return Enum.valueOf((Class<E>) readClass(Kind.ENUM), readName());
+    private @Nullable Object readMember(Members members, int index, int depth) throws IOException {
+        try {
+            Kind primitive = members.primitives[index];
+            return primitive != null ? Scalars.read(primitive, in) : read(depth);
+        } catch (Refusal e) {
+            throw e.inside("." + members.names[index]);
+        }
     }
 
-    /** The class is loaded but not initialised, so none of its code has run by the time that it is refused. */
-    private Class<?> readClass(Kind kind) throws IOException {
-        int number = in.getCount();
-        if (number > classes.size()) {
-            throw new IOException("class number " + number + " has not been named");
-        }
-        boolean first = number == classes.size();
-        if (first) {
-            String name = readName();
-            Class<?> found = finder.find(name);
-            if (found == null) {
-                throw new IOException("there is no class " + name);
+    /** An object, and those that follow it through their links. */
+    private Object readChain(FieldMembers members, int depth) throws IOException {
+        Object first = members.allocate();
+        Deque<Integer> numbers = new ArrayDeque<>(1);
+        for (Object value = first; value != null; ) {
+            numbers.push(identities.begin(value, false));
+            int link = members.links ? in.getCount() - 1 : -1;
+            for (int i = 0; i < members.names.length; i++) {
+                if (i != link) {
+                    members.set(value, i, readMember(members, i, depth));
+                }
             }
-            classes.add(found);
+            Kind linked = link < 0 ? null : Kind.ofCode(in.getByte());
+            Object next = linked == Kind.NEXT ? members.allocate() : null;
+            if (linked != null) {
+                members.set(value, link, next != null ? next : read(linked, depth));
+            }
+            value = next;
         }
-        Class<?> type = classes.get(number);
-        if (Kind.of(type) != kind || (kind == Kind.ENUM && !type.isEnum())) {
-            String due = kind == Kind.RECORD ? "a record" : kind == Kind.ENUM ? "an enum" : "an array of objects";
-            throw new IOException(type.getTypeName() + " is not " + due);
+        for (int number : numbers) {
+            identities.end(number, null);
         }
-        if (first && kind == Kind.RECORD && in.getInt() != RecordShape.of(type).fingerprint) {
-            throw new IOException("the sender's " + type.getName() + " has other components than this rank's");
+        return first;
+    }
+
+    private @Nullable Object readCustom(Form form) throws IOException {
+        Object value = Nested.decode(form.codec(), in);
+        if (value != null && !form.type().isInstance(value)) {
+            throw new Refusal("has a codec that gave a " + value.getClass().getTypeName() + " for a "
+                    + form.type().getTypeName());
         }
-        return type;
+        return value;
+    }
+
+    private Form readClass(Kind kind) throws IOException {
+        int number = in.getCount();
+        if (number == classes.size()) {
+            Form named = vocabulary.named(kind, readName());
+            if (in.getInt() != named.fingerprint()) {
+                String parts = kind == Kind.RECORD ? "components" : kind == Kind.ENUM ? "constants" : "fields";
+                throw new IOException(
+                        "the sender's " + named.type().getName() + " has other " + parts + " than this rank's");
+            }
+            classes.add(named);
+        } else if (number > classes.size() || classes.get(number).kind() != kind) {
+            throw new IOException("class number " + number + " has not been named for this kind of value");
+        }
+        return classes.get(number);
+    }
+
+    private Class<?> readEnumClass() throws IOException {
+        return vocabulary.named(Kind.ENUM, readName()).type();
     }
 
     private String readName() throws IOException {

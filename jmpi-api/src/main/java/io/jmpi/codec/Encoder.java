@@ -5,138 +5,275 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one value with all that it holds. It refuses what a {@link Decoder} could not rebuild. */
+@SuppressWarnings("EnumOrdinal") // an enum's fingerprint vouches for its order
 final class Encoder {
-    private final Sink out;
+    /** Looking for a cycle takes time, and one that begins higher up is found here too. */
+    private static final int DEPTH_OF_SUSPICION = 8;
 
-    /** A class is named once, and then goes by its number. */
-    private final Map<Class<?>, Integer> classNumbers = new HashMap<>();
+    /** A hash table's entries lie all over the heap. Touching so many at once lets their cache misses overlap. */
+    private static final int BATCH = 32;
+
+    private final Sink out;
+    private final Vocabulary vocabulary;
+    private final Map<Class<?>, Met> classes = new IdentityHashMap<>();
+    private int namedClasses;
+
+    /** Strings are the commonest values, so they skip the look-up unless the program has a codec for them. */
+    private final boolean plainStrings;
+
+    /** The numbers of the objects so far that have an identity, if the codec keeps that. */
+    private final @Nullable Map<Object, Integer> numbers;
 
     /** The containers around the value being written, outermost first. */
     private final List<Object> path = new ArrayList<>();
 
-    Encoder(Sink out) {
+    /** Keeps the JIT from dropping the touches. */
+    @SuppressWarnings("UnusedVariable")
+    private int touched;
+
+    /** A class that has been met. It is named once, and then goes by its number. */
+    private static final class Met {
+        final Form form;
+        int number = -1;
+
+        Met(Form form) {
+            this.form = form;
+        }
+    }
+
+    Encoder(Sink out, Vocabulary vocabulary) {
         this.out = out;
+        this.vocabulary = vocabulary;
+        Form ofStrings = vocabulary.find(String.class);
+        plainStrings = ofStrings != null && ofStrings.kind() == Kind.STRING;
+        numbers = vocabulary.keepsIdentity() ? new IdentityHashMap<>() : null;
     }
 
     /** The decoded value will have to fit a variable of the {@code declared} class. */
     void write(@Nullable Object value, Class<?> declared) throws IOException {
         if (value == null) {
             out.putByte(Kind.NULL.code());
-            return;
+        } else if (value instanceof String text && plainStrings) {
+            out.putByte(Kind.STRING.code());
+            out.putString(text);
+        } else {
+            writeOther(value, declared);
         }
-        Kind kind = Kind.of(value.getClass());
-        if (kind == null) {
-            throw refusal(value, "is not supported by the standard codec: make it a record, or pass a Codec");
+    }
+
+    private void writeOther(Object value, Class<?> declared) throws IOException {
+        Met met = meet(value.getClass());
+        Kind kind = met.form.kind();
+        if (declared != Object.class && kind.arrivesAs != null && !declared.isAssignableFrom(kind.arrivesAs)) {
+            throw new Refusal("would arrive as " + kind.arrivesAs.getName() + ", which is no " + declared.getName()
+                    + ": declare it by an interface, or pass " + vocabulary.call(List.of(), declared));
         }
-        if (kind.arrivesAs != null && !declared.isAssignableFrom(kind.arrivesAs)) {
-            throw refusal(value, "would arrive as " + kind.arrivesAs.getName() + ", which is no " + declared.getName());
+        Integer earlier = numbers != null && kind.hasIdentity() ? numbers.putIfAbsent(value, numbers.size()) : null;
+        out.putByte((earlier == null ? kind : Kind.AGAIN).code());
+        if (earlier != null) {
+            out.putCount(earlier);
+        } else {
+            writeContents(met, value);
         }
-        out.putByte(kind.code());
-        switch (kind) {
+    }
+
+    private Met meet(Class<?> type) throws Refusal {
+        Met met = classes.get(type);
+        if (met == null) {
+            met = new Met(vocabulary.formOf(type));
+            classes.put(type, met);
+        }
+        return met;
+    }
+
+    private void writeContents(Met met, Object value) throws IOException {
+        switch (met.form.kind()) {
             case ENUM -> {
-                Enum<?> constant = (Enum<?>) value;
-                writeClass(constant.getDeclaringClass());
-                out.putString(constant.name());
+                writeClass(met);
+                out.putCount(((Enum<?>) value).ordinal());
             }
-            case ARRAY, RECORD, LIST, LINKED_LIST, DEQUE, SET, SORTED_SET, MAP, SORTED_MAP, ENTRY, OPTIONAL -> {
+            case CUSTOM -> {
+                writeClass(met);
+                out.putArray(Bulk.BYTES, Nested.encode(met.form.codec(), value));
+            }
+            case ARRAY,
+                    RECORD,
+                    OBJECT,
+                    LIST,
+                    LINKED_LIST,
+                    DEQUE,
+                    SET,
+                    SORTED_SET,
+                    ENUM_SET,
+                    MAP,
+                    SORTED_MAP,
+                    ENUM_MAP,
+                    ENTRY,
+                    OPTIONAL -> {
                 enter(value);
-                writeContents(kind, value);
+                writeContainer(met, value);
                 path.removeLast();
             }
-            default -> Scalars.write(kind, value, out);
+            default -> Scalars.write(met.form.kind(), value, out);
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void enter(Object container) throws IOException {
-        for (int i = 0; i < path.size(); i++) {
+    private void enter(Object container) throws Refusal {
+        for (int i = 0; numbers == null && path.size() >= DEPTH_OF_SUSPICION && i < path.size(); i++) {
             if (path.get(i) == container) {
-                throw refusal(container, "contains itself, and the standard codec takes no cycle");
+                throw new Refusal("contains itself, and only a codec that allows an ordinary class takes a cycle");
             }
         }
         if (path.size() == StandardCodec.DEEPEST_NESTING) {
-            throw refusal(container, "is nested more than " + StandardCodec.DEEPEST_NESTING + " deep");
+            throw new Refusal("is nested more than " + StandardCodec.DEEPEST_NESTING + " deep");
         }
         path.add(container);
     }
 
-    private void writeContents(Kind kind, Object value) throws IOException {
+    private void writeContainer(Met met, Object value) throws IOException {
+        Kind kind = met.form.kind();
+        if (kind == Kind.ARRAY || kind == Kind.RECORD || kind == Kind.OBJECT) {
+            writeClass(met);
+        } else if (kind == Kind.ENUM_SET || kind == Kind.ENUM_MAP) {
+            out.putString(EnumCollections.keyTypeOf(value).getName());
+        } else if (kind == Kind.SORTED_SET || kind == Kind.SORTED_MAP) {
+            Comparator<?> order =
+                    value instanceof SortedSet<?> set ? set.comparator() : ((SortedMap<?, ?>) value).comparator();
+            if (order != null && !order.equals(Comparator.naturalOrder())) {
+                throw new Refusal("has a comparator, which cannot be sent");
+            }
+        }
         switch (kind) {
-            case ARRAY -> {
-                writeClass(value.getClass());
-                writeElements((Object[]) value, value.getClass().componentType());
-            }
-            case RECORD -> writeRecord(value);
-            case MAP, SORTED_MAP -> {
-                requireNaturalOrder(value instanceof SortedMap<?, ?> sorted ? sorted.comparator() : null);
-                Object[] entries = ((Map<?, ?>) value).entrySet().toArray();
-                out.putCount(entries.length);
-                for (Object entry : entries) {
-                    writeEntry((Map.Entry<?, ?>) entry);
-                }
-            }
-            case ENTRY -> writeEntry((Map.Entry<?, ?>) value);
+            case RECORD -> writeMembers(met.form.components(), value, -1);
+            case OBJECT -> writeChain(met.form.fields(), value);
+            case ARRAY -> writeElements((Object[]) value, value.getClass().componentType());
+            case MAP, SORTED_MAP, ENUM_MAP -> writeMap((Map<?, ?>) value);
+            case ENTRY -> writeEntry((Map.Entry<?, ?>) value, 0);
             case OPTIONAL -> write(((Optional<?>) value).orElse(null), Object.class);
-            default -> {
-                requireNaturalOrder(value instanceof SortedSet<?> sorted ? sorted.comparator() : null);
-                // A snapshot, so that the count is right even for a concurrent collection.
-                writeElements(((Collection<?>) value).toArray(), Object.class);
+            // A snapshot, so that the count is right even for a concurrent collection.
+            default -> writeElements(((Collection<?>) value).toArray(), Object.class);
+        }
+    }
+
+    private void writeMembers(Members members, Object value, int skipped) throws IOException {
+        for (int i = 0; i < members.names.length; i++) {
+            if (i != skipped) {
+                writeMember(members, value, i);
             }
         }
     }
 
-    private void requireNaturalOrder(@Nullable Comparator<?> order) throws IOException {
-        if (order != null && !order.equals(Comparator.naturalOrder())) {
-            throw refusal(path.removeLast(), "has a comparator, which cannot be sent");
+    private void writeMember(Members members, Object value, int index) throws IOException {
+        try {
+            Object member = members.get(value, index);
+            Kind primitive = members.primitives[index];
+            if (primitive != null && member != null) {
+                Scalars.write(primitive, member, out);
+            } else {
+                write(member, members.types[index]);
+            }
+        } catch (Refusal e) {
+            throw e.inside("." + members.names[index]);
         }
     }
 
-    private void writeRecord(Object value) throws IOException {
-        RecordShape shape = RecordShape.of(value.getClass());
-        if (writeClass(value.getClass())) {
-            out.putInt(shape.fingerprint);
+    /** An object's <em>link</em> is a field that holds a new object of its class. It goes last, so a linked list takes no stack. */
+    private void writeChain(FieldMembers members, Object first) throws IOException {
+        Map<Object, Integer> known = Objects.requireNonNull(numbers);
+        for (Object value = first; value != null; ) {
+            int link = members.links ? members.names.length - 1 : -1;
+            while (link >= 0 && newLink(members, value, link, known) == null) {
+                link--;
+            }
+            if (members.links) {
+                out.putCount(link + 1);
+            }
+            writeMembers(members, value, link);
+            Object next = link < 0 ? null : newLink(members, value, link, known); // the other fields may have led to it
+            if (next != null) {
+                known.put(next, known.size());
+                out.putByte(Kind.NEXT.code());
+            } else if (link >= 0) {
+                writeMember(members, value, link);
+            }
+            value = next;
         }
-        for (int i = 0; i < shape.size(); i++) {
-            write(shape.get(value, i), shape.boxedType(i));
-        }
+    }
+
+    private static @Nullable Object newLink(FieldMembers members, Object value, int index, Map<Object, Integer> known)
+            throws Refusal {
+        Object member = members.primitives[index] == null ? members.get(value, index) : null;
+        return member != null && member.getClass() == members.type && !known.containsKey(member) ? member : null;
     }
 
     private void writeElements(@Nullable Object[] elements, Class<?> declared) throws IOException {
         out.putCount(elements.length);
-        for (Object element : elements) {
-            write(element, declared);
+        for (int i = 0; i < elements.length; i++) {
+            try {
+                write(elements[i], declared);
+            } catch (Refusal e) {
+                throw e.inside("[" + i + "]");
+            }
         }
     }
 
-    private void writeEntry(Map.Entry<?, ?> entry) throws IOException {
-        write(entry.getKey(), Object.class);
-        write(entry.getValue(), Object.class);
-    }
-
-    /** Tells whether this was the class's first use. */
-    private boolean writeClass(Class<?> type) throws IOException {
-        Integer known = classNumbers.get(type);
-        if (known != null) {
-            out.putCount(known);
-            return false;
+    private void writeMap(Map<?, ?> map) throws IOException {
+        // Any other may change meanwhile, as a concurrent or a weak one does, and the count must be right.
+        Collection<? extends Map.Entry<?, ?>> entries =
+                map instanceof HashMap ? map.entrySet() : new ArrayList<>(map.entrySet());
+        out.putCount(entries.size());
+        Map.Entry<?, ?>[] batch = new Map.Entry<?, ?>[Math.min(entries.size(), BATCH)];
+        int index = 0;
+        for (Iterator<? extends Map.Entry<?, ?>> rest = entries.iterator(); rest.hasNext(); ) {
+            int length = 0;
+            for (; length < batch.length && rest.hasNext(); length++) {
+                batch[length] = rest.next();
+                touched += touch(batch[length].getKey()) + touch(batch[length].getValue());
+            }
+            for (int i = 0; i < length; i++) {
+                writeEntry(batch[i], index++);
+            }
         }
-        out.putCount(classNumbers.size());
-        out.putString(type.getName());
-        classNumbers.put(type, classNumbers.size());
-        return true;
     }
 
-    private IOException refusal(Object value, String why) {
-        String place =
-                path.isEmpty() ? "" : ", inside " + path.getLast().getClass().getTypeName() + ",";
-        return new IOException(value.getClass().getTypeName() + place + " " + why);
+    private static int touch(@Nullable Object value) {
+        return value instanceof String text ? text.length() : 0;
+    }
+
+    private void writeEntry(Map.Entry<?, ?> entry, int index) throws IOException {
+        Object key = entry.getKey();
+        try {
+            write(key, Object.class);
+        } catch (Refusal e) {
+            throw e.inside("[key " + index + "]");
+        }
+        try {
+            write(entry.getValue(), Object.class);
+        } catch (Refusal e) {
+            throw e.insideEntry(index, key);
+        }
+    }
+
+    private void writeClass(Met met) throws IOException {
+        if (met.number >= 0) {
+            out.putCount(met.number);
+            return;
+        }
+        met.number = namedClasses++;
+        out.putCount(met.number);
+        out.putString(met.form.type().getName());
+        out.putInt(met.form.fingerprint());
     }
 }

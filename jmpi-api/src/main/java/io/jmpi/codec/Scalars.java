@@ -1,20 +1,24 @@
 package io.jmpi.codec;
 
+import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
+import java.net.URI;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.Currency;
+import java.util.Date;
+import java.util.List;
+import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.UUID;
 
 /** Both directions for the values that hold no other object and name no class. */
+@SuppressWarnings("JavaUtilDate")
 final class Scalars {
     private Scalars() {}
 
@@ -54,25 +58,32 @@ final class Scalars {
             }
             case UUID -> {
                 UUID id = (UUID) value;
-                writePair(id.getMostSignificantBits(), id.getLeastSignificantBits(), out);
+                out.putLong(id.getMostSignificantBits());
+                out.putLong(id.getLeastSignificantBits());
             }
             case BIT_SET -> out.putArray(Bulk.LONGS, ((BitSet) value).toLongArray());
-            case INSTANT -> {
-                Instant instant = (Instant) value;
-                writePair(instant.getEpochSecond(), instant.getNano(), out);
+            case UTIL_DATE -> out.putLong(((Date) value).getTime());
+            case BARE -> {}
+            case URI, FILE, CURRENCY -> out.putString(value.toString());
+            case PATH -> {
+                if (!((Path) value).getFileSystem().equals(FileSystems.getDefault())) {
+                    throw new Refusal("is a path of another file system than the default: send its URI");
+                }
+                out.putString(value.toString());
             }
-            case DURATION -> {
-                Duration duration = (Duration) value;
-                writePair(duration.getSeconds(), duration.getNano(), out);
-            }
-            case DATE -> out.putLong(((LocalDate) value).toEpochDay());
-            case TIME -> out.putLong(((LocalTime) value).toNanoOfDay());
-            case DATE_TIME -> {
-                LocalDateTime moment = (LocalDateTime) value;
-                writePair(
-                        moment.toLocalDate().toEpochDay(), moment.toLocalTime().toNanoOfDay(), out);
-            }
-            default -> throw new AssertionError(kind);
+            case LOCALE -> writeLocale((Locale) value, out);
+            default -> Times.write(kind, value, out);
+        }
+    }
+
+    /** A tag cannot hold every country or variant, and only a tag can hold a script or an extension. */
+    private static void writeLocale(Locale locale, Sink out) throws IOException {
+        boolean plain = locale.equals(Locale.of(locale.getLanguage(), locale.getCountry(), locale.getVariant()));
+        out.putByte(plain ? 1 : 0);
+        for (String part : plain
+                ? List.of(locale.getLanguage(), locale.getCountry(), locale.getVariant())
+                : List.of(locale.toLanguageTag())) {
+            out.putString(part);
         }
     }
 
@@ -81,11 +92,6 @@ final class Scalars {
         if (present) {
             out.putLong(bits);
         }
-    }
-
-    private static void writePair(long first, long second, Sink out) throws IOException {
-        out.putLong(first);
-        out.putLong(second);
     }
 
     static Object read(Kind kind, Source in) throws IOException {
@@ -109,12 +115,17 @@ final class Scalars {
             case BIG_DECIMAL -> new BigDecimal((BigInteger) read(Kind.BIG_INTEGER, in), in.getInt());
             case UUID -> new UUID(in.getLong(), in.getLong());
             case BIT_SET -> BitSet.valueOf((long[]) in.getArray(Bulk.LONGS));
-            case INSTANT -> Instant.ofEpochSecond(in.getLong(), in.getLong());
-            case DURATION -> Duration.ofSeconds(in.getLong(), in.getLong());
-            case DATE -> LocalDate.ofEpochDay(in.getLong());
-            case TIME -> LocalTime.ofNanoOfDay(in.getLong());
-            case DATE_TIME -> LocalDateTime.of(LocalDate.ofEpochDay(in.getLong()), LocalTime.ofNanoOfDay(in.getLong()));
-            default -> throw new AssertionError(kind);
+            case UTIL_DATE -> new Date(in.getLong());
+            case BARE -> new Object();
+            case URI -> URI.create(in.getString());
+            case PATH -> Path.of(in.getString());
+            case FILE -> new File(in.getString());
+            case CURRENCY -> Currency.getInstance(in.getString());
+            case LOCALE ->
+                in.getByte() == 0
+                        ? Locale.forLanguageTag(in.getString())
+                        : Locale.of(in.getString(), in.getString(), in.getString());
+            default -> Times.read(kind, in);
         };
     }
 }

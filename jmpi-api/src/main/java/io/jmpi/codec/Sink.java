@@ -62,6 +62,9 @@ final class Sink {
 
     /** Latin-1 or UTF-16, because UTF-8 would lose unpaired surrogates. */
     void putString(String text) throws IOException {
+        if (text.length() < 0x80 && tryPutShort(text)) {
+            return;
+        }
         boolean wide = false;
         for (int i = 0; i < text.length() && !wide; i++) {
             wide = text.charAt(i) > 0xff;
@@ -72,6 +75,23 @@ final class Sink {
         } else {
             putArray(Bulk.BYTES, text.getBytes(StandardCharsets.ISO_8859_1));
         }
+    }
+
+    /** The same bytes for a Latin-1 text whose length takes one, in one pass and with no copy. */
+    private boolean tryPutShort(String text) throws IOException {
+        int length = text.length();
+        byte[] bytes = room(2 + length).array();
+        int start = buffer.position() + 2;
+        int bits = 0;
+        for (int i = 0; i < length; i++) {
+            char letter = text.charAt(i);
+            bits |= letter;
+            bytes[start + i] = (byte) letter;
+        }
+        if (bits <= 0xff) {
+            buffer.put((byte) 0).put((byte) length).position(start + length);
+        }
+        return bits <= 0xff;
     }
 
     void putArray(Bulk bulk, Object array) throws IOException {

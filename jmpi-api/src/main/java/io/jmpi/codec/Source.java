@@ -13,9 +13,13 @@ final class Source {
     private final ByteBuffer buffer;
     private long unread;
 
+    /** The bytes that no container has claimed for its elements yet. */
+    private long unclaimed;
+
     Source(InputStream in, long length) {
         this.in = in;
         unread = length;
+        unclaimed = length;
         buffer = Sink.newBuffer(Math.clamp(length, 0, Sink.LARGEST_BUFFER)).limit(0);
     }
 
@@ -70,14 +74,34 @@ final class Source {
         return length;
     }
 
+    /** As {@link #getLength}, for a container. Nested ones cannot claim the same bytes, so each may be sized at once. */
+    int getElements(int elementBytes) throws IOException {
+        int length = getLength(elementBytes);
+        unclaimed -= (long) length * elementBytes;
+        if (unclaimed < 0) {
+            throw new IOException("the containers have more elements than the message has bytes");
+        }
+        return length;
+    }
+
     String getString() throws IOException {
-        return getByte() == 0
-                ? new String((byte[]) getArray(Bulk.BYTES), StandardCharsets.ISO_8859_1)
-                : new String((char[]) getArray(Bulk.CHARS));
+        if (getByte() != 0) {
+            return new String((char[]) getArray(Bulk.CHARS));
+        }
+        int length = getLength(1);
+        if (length > buffer.capacity()) {
+            return new String((byte[]) getArray(Bulk.BYTES, length), StandardCharsets.ISO_8859_1);
+        }
+        int start = next(length).position();
+        buffer.position(start + length);
+        return new String(buffer.array(), start, length, StandardCharsets.ISO_8859_1);
     }
 
     Object getArray(Bulk bulk) throws IOException {
-        int length = getLength(bulk.size);
+        return getArray(bulk, getLength(bulk.size));
+    }
+
+    private Object getArray(Bulk bulk, int length) throws IOException {
         Object array = Array.newInstance(bulk.element, length);
         for (int done = 0; done < length; ) {
             int count = Math.min(length - done, next(bulk.size).remaining() / bulk.size);

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A format byte, and then one value: its {@link Kind}, and what that kind needs. */
@@ -12,14 +14,32 @@ public final class StandardCodec<T extends @Nullable Object> implements Codec<T>
     /** Bounds the recursion of both directions. */
     static final int DEEPEST_NESTING = 256;
 
-    private static final int FORMAT = 0xb1;
+    private static final int FORMAT = 0xb2;
 
     private final Class<?> type;
-    private final ClassFinder classes;
+    private final Vocabulary vocabulary;
 
     public StandardCodec(Class<?> type) {
-        this.type = boxed(type);
-        classes = new ClassFinder(type.getClassLoader());
+        this(boxed(type), new Vocabulary(new ClassFinder(type.getClassLoader())));
+    }
+
+    private StandardCodec(Class<?> type, Vocabulary vocabulary) {
+        this.type = type;
+        this.vocabulary = vocabulary;
+    }
+
+    @Override
+    public <U extends @Nullable Object> Codec<U> allowing(Class<?>... classes) {
+        return new StandardCodec<>(type, vocabulary.allowing(classes));
+    }
+
+    @Override
+    public <U extends @Nullable Object, V> Codec<U> with(Class<V> valueType, Codec<V> codec) {
+        return new StandardCodec<>(type, vocabulary.with(boxed(valueType), Objects.requireNonNull(codec, "codec")));
+    }
+
+    Codec<List<T>> ofLists() {
+        return new StandardCodec<>(List.class, vocabulary);
     }
 
     static Class<?> boxed(Class<?> type) {
@@ -30,7 +50,11 @@ public final class StandardCodec<T extends @Nullable Object> implements Codec<T>
     public void encode(T value, OutputStream out) throws IOException {
         Sink sink = new Sink(out);
         sink.putByte(FORMAT);
-        new Encoder(sink).write(value, type);
+        try {
+            new Encoder(sink, vocabulary).write(value, type);
+        } catch (Refusal e) {
+            throw e.complete();
+        }
         sink.flush();
     }
 
@@ -43,9 +67,12 @@ public final class StandardCodec<T extends @Nullable Object> implements Codec<T>
         }
         Object value;
         try {
-            value = new Decoder(source, classes).read(0);
-        } catch (RuntimeException | LinkageError e) {
-            // A date out of range, keys that cannot be compared, a class that cannot be initialised, and so on.
+            value = new Decoder(source, vocabulary).read(0);
+        } catch (Refusal e) {
+            throw e.complete();
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            // A date out of range, keys that cannot be compared or that hold themselves, a class that cannot be
+            // initialised, and so on.
             throw new IOException("the bytes describe an invalid value: " + e, e);
         }
         if (source.remaining() > 0) {

@@ -5,11 +5,14 @@ import static java.lang.Math.multiplyExact;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.TypeContents;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Checks the arguments of {@link Datatype}'s constructors, and builds the types. */
 public final class Constructors {
@@ -19,30 +22,43 @@ public final class Constructors {
     private Constructors() {}
 
     static <A> Datatype<A> contiguous(ElementType<A> old, long count) {
-        return derive("contiguous", old, 1, () -> old.typemap().times(counted("count", count)));
+        return derive(
+                "contiguous",
+                old,
+                1,
+                () -> old.typemap().times(counted("count", count)),
+                () -> new TypeContents.Contiguous(old, count));
     }
 
-    /** {@code scale} is the bytes in one step of the stride. */
-    static <A> Datatype<A> vector(ElementType<A> old, long count, long blockLength, long stride, long scale) {
+    static <A> Datatype<A> vector(ElementType<A> old, long count, long blockLength, long stride, boolean inBytes) {
         return derive(
                 "vector",
                 old,
                 1,
                 () -> old.typemap()
                         .times(counted("block length", blockLength))
-                        .repeated(counted("count", count), multiplyExact(stride, scale)));
+                        .repeated(counted("count", count), multiplyExact(stride, inBytes ? 1 : old.extent())),
+                () -> new TypeContents.Vector(old, count, blockLength, stride, inBytes));
     }
 
-    static <A> Datatype<A> indexed(ElementType<A> old, long[] blockLengths, long[] offsets, long scale) {
+    static <A> Datatype<A> indexed(ElementType<A> old, long[] givenLengths, long[] givenOffsets, boolean inBytes) {
+        long[] blockLengths = givenLengths.clone();
+        long[] offsets = givenOffsets.clone();
+        long scale = inBytes ? 1 : old.extent();
         sameLength("block lengths", blockLengths.length, "offsets", offsets.length);
-        return derive("indexed", old, 1, () -> {
-            Typemap element = old.typemap();
-            List<Typemap> blocks = new ArrayList<>(offsets.length);
-            for (int i = 0; i < offsets.length; i++) {
-                blocks.add(block(element, blockLengths[i], multiplyExact(offsets[i], scale)));
-            }
-            return Typemap.join(blocks, old.basic());
-        });
+        return derive(
+                "indexed",
+                old,
+                1,
+                () -> {
+                    Typemap element = old.typemap();
+                    List<Typemap> blocks = new ArrayList<>(offsets.length);
+                    for (int i = 0; i < offsets.length; i++) {
+                        blocks.add(block(element, blockLengths[i], multiplyExact(offsets[i], scale)));
+                    }
+                    return Typemap.join(blocks, old.basic());
+                },
+                () -> new TypeContents.Indexed(old, listOf(blockLengths), listOf(offsets), inBytes));
     }
 
     static <A> Datatype<A> subarray(
@@ -52,36 +68,69 @@ public final class Constructors {
         if (sizes.length == 0) {
             throw new MpiException(ErrorClass.ARG, "a subarray needs at least one dimension");
         }
-        return derive("subarray", old, sizes.length, () -> {
-            Typemap part = old.typemap();
-            long stride = old.extent();
-            for (int i = 0; i < sizes.length; i++) {
-                int d = order == Datatype.Order.COLUMN_MAJOR ? i : sizes.length - 1 - i;
-                if ((sizes[d] | subsizes[d] | starts[d]) < 0 || subsizes[d] > sizes[d] - starts[d]) {
-                    throw new MpiException(
-                            ErrorClass.ARG,
-                            "start " + starts[d] + " and subsize " + subsizes[d] + " do not fit size " + sizes[d]
-                                    + " in dimension " + d);
-                }
-                part = part.repeated(subsizes[d], stride).movedBy(multiplyExact(starts[d], stride));
-                stride = multiplyExact(stride, sizes[d]);
-            }
-            return part.resized(0, stride);
-        });
+        TypeContents contents = new TypeContents.Subarray(old, listOf(sizes), listOf(subsizes), listOf(starts), order);
+        return derive(
+                "subarray",
+                old,
+                sizes.length,
+                () -> {
+                    Typemap part = old.typemap();
+                    long stride = old.extent();
+                    for (int i = 0; i < sizes.length; i++) {
+                        int d = order == Datatype.Order.COLUMN_MAJOR ? i : sizes.length - 1 - i;
+                        if ((sizes[d] | subsizes[d] | starts[d]) < 0 || subsizes[d] > sizes[d] - starts[d]) {
+                            throw new MpiException(
+                                    ErrorClass.ARG,
+                                    "start " + starts[d] + " and subsize " + subsizes[d] + " do not fit size "
+                                            + sizes[d] + " in dimension " + d);
+                        }
+                        part = part.repeated(subsizes[d], stride).movedBy(multiplyExact(starts[d], stride));
+                        stride = multiplyExact(stride, sizes[d]);
+                    }
+                    return part.resized(0, stride);
+                },
+                () -> contents);
+    }
+
+    static <A> Datatype<A> darray(
+            ElementType<A> old,
+            long[] sizes,
+            List<Datatype.Distribution> distributions,
+            int[] grid,
+            int rank,
+            Datatype.Order order) {
+        sameLength("sizes", sizes.length, "distributions", distributions.size());
+        sameLength("sizes", sizes.length, "dimensions of the grid", grid.length);
+        TypeContents.Darray contents = new TypeContents.Darray(
+                old,
+                listOf(sizes),
+                List.copyOf(distributions),
+                IntStream.of(grid).boxed().toList(),
+                rank,
+                order);
+        return derive("darray", old, 2 * sizes.length, () -> DistributedArray.typemapOf(contents), () -> contents);
     }
 
     static <A> Datatype<A> resized(ElementType<A> old, long lowerBound, long extent) {
-        return derive("resized", old, 1, () -> old.typemap().resized(lowerBound, extent));
+        return derive(
+                "resized",
+                old,
+                1,
+                () -> old.typemap().resized(lowerBound, extent),
+                () -> new TypeContents.Resized(old, lowerBound, extent));
     }
 
     public static Datatype<MemorySegment> struct(long[] blockLengths, long[] byteOffsets, Datatype<?>[] types) {
         sameLength("block lengths", blockLengths.length, "offsets", byteOffsets.length);
         sameLength("block lengths", blockLengths.length, "types", types.length);
+        TypeContents contents = new TypeContents.Struct(listOf(blockLengths), listOf(byteOffsets), List.of(types));
+        Arithmetic arithmetic = types.length == 0 ? Arithmetic.PLAIN : ((ElementType<?>) types[0]).arithmetic();
         int depth = 0;
         for (Datatype<?> type : types) {
+            arithmetic = arithmetic.and(((ElementType<?>) type).arithmetic());
             depth = Math.max(depth, ((ElementType<?>) type).typemap().depth());
         }
-        return struct(depth + 1, () -> {
+        return struct(depth + 1, arithmetic, contents, () -> {
             List<Typemap> blocks = new ArrayList<>();
             for (int i = 0; i < types.length; i++) {
                 blocks.add(block(((ElementType<?>) types[i]).typemap(), blockLengths[i], byteOffsets[i]));
@@ -90,9 +139,16 @@ public final class Constructors {
         });
     }
 
-    static Datatype<MemorySegment> struct(int depth, Supplier<Typemap> build) {
+    static Datatype<MemorySegment> struct(
+            int depth, Arithmetic arithmetic, TypeContents contents, Supplier<Typemap> build) {
         Typemap typemap = checked(depth, build);
-        return new Derived<>("struct(" + typemap.shape().size() + " bytes)", typemap, MemorySegment.class, null);
+        return new Derived<>(
+                "struct(" + typemap.shape().size() + " bytes)",
+                typemap,
+                MemorySegment.class,
+                null,
+                arithmetic,
+                () -> contents);
     }
 
     public static Datatype<MemorySegment> pair(Datatype<?> value, Datatype<?> index) {
@@ -107,10 +163,24 @@ public final class Constructors {
         return element.times(counted("block length", length)).movedBy(byteOffset);
     }
 
-    private static <A> Datatype<A> derive(String kind, ElementType<A> old, int levels, Supplier<Typemap> build) {
+    private static <A> Datatype<A> derive(
+            String kind, ElementType<A> old, int levels, Supplier<Typemap> build, Supplier<TypeContents> contents) {
         Typemap typemap = checked(old.typemap().depth() + levels, build);
         return new Derived<>(
-                kind + " of " + old, typemap, old.arrayClass(), old.arrayClass().isArray() ? old.unit() : null);
+                kind + " of " + old,
+                typemap,
+                old.arrayClass(),
+                old.arrayClass().isArray() ? old.unit() : null,
+                old.arithmetic(),
+                contents);
+    }
+
+    private static List<Long> listOf(long[] numbers) {
+        List<Long> list = new ArrayList<>(numbers.length);
+        for (long number : numbers) {
+            list.add(number);
+        }
+        return Collections.unmodifiableList(list);
     }
 
     private static Typemap checked(int depth, Supplier<Typemap> build) {

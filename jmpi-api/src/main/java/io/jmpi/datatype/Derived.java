@@ -1,19 +1,41 @@
 package io.jmpi.datatype;
 
+import io.jmpi.TypeContents;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A datatype that a program has built. */
+/** A datatype that is built from others. */
 final class Derived<A> extends ElementType<A> {
     private final Typemap typemap;
     private final @Nullable ElementType<A> unit;
     private final String name;
+    private final Arithmetic arithmetic;
+    private final @Nullable Supplier<TypeContents> contents;
 
-    /** Without a unit, it is its own. */
-    Derived(String name, Typemap typemap, Class<A> arrayClass, @Nullable ElementType<A> unit) {
+    /** Without a unit, it is its own. Without contents, it is predefined. */
+    Derived(
+            String name,
+            Typemap typemap,
+            Class<A> arrayClass,
+            @Nullable ElementType<A> unit,
+            Arithmetic arithmetic,
+            @Nullable Supplier<TypeContents> contents) {
         super(typemap.basic().code(), typemap.basic().shift(), typemap.shape().size(), arrayClass);
         this.name = name;
         this.typemap = typemap;
         this.unit = unit;
+        this.arithmetic = arithmetic;
+        this.contents = contents;
+    }
+
+    @Override
+    public Arithmetic arithmetic() {
+        return arithmetic;
+    }
+
+    @Override
+    public TypeContents contents() {
+        return contents == null ? super.contents() : contents.get();
     }
 
     @Override

@@ -1,10 +1,11 @@
 package io.jmpi.datatype;
 
 import io.jmpi.Datatype;
+import io.jmpi.TypeContents;
 import java.util.List;
 
 /**
- * An element type as messages know it: one of the eight primitives, or a {@link Derived} type, which travels as the
+ * An element type as messages know it: one of the primitives, which are Java's eight and two floats of 16 bits, or a {@link Derived} type, which travels as the
  * primitive that it is made of. {@link #size} is that of a whole element; {@link #basic} gives the primitive alone.
  */
 public sealed class ElementType<A> implements Datatype<A> permits Derived {
@@ -17,8 +18,12 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
     public static final ElementType<float[]> FLOAT = new ElementType<>(6, 2, 4, float[].class);
     public static final ElementType<double[]> DOUBLE = new ElementType<>(7, 3, 8, double[].class);
 
+    public static final ElementType<short[]> FLOAT16 = new ElementType<>(8, 1, 2, short[].class);
+    public static final ElementType<short[]> BFLOAT16 = new ElementType<>(9, 1, 2, short[].class);
+
     /** Indexed by code. */
-    public static final List<ElementType<?>> ALL = List.of(BYTE, BOOLEAN, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE);
+    public static final List<ElementType<?>> ALL =
+            List.of(BYTE, BOOLEAN, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE, FLOAT16, BFLOAT16);
 
     /** Codes stay below this, which leaves room for more primitives. The runtime numbers other kinds of message above it. */
     public static final int CODES = 32;
@@ -62,13 +67,22 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
         return arrayClass;
     }
 
-    /** The one of the eight that this type is made of, or BYTE if it mixes several. */
+    /** The primitive that this type is made of, or BYTE if it mixes several. */
     public final ElementType<?> basic() {
         return ALL.get(code);
     }
 
     public boolean isDerived() {
         return false;
+    }
+
+    /** Whether it is made of one of the floats of 16 bits. */
+    public final boolean isHalf() {
+        return code >= FLOAT16.code;
+    }
+
+    public Arithmetic arithmetic() {
+        return Arithmetic.PLAIN;
     }
 
     /** Whether it holds primitives of several types. */
@@ -131,17 +145,17 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
 
     @Override
     public final Datatype<A> vector(long count, long blockLength, long stride) {
-        return Constructors.vector(this, count, blockLength, stride, extent());
+        return Constructors.vector(this, count, blockLength, stride, false);
     }
 
     @Override
     public final Datatype<A> vectorBytes(long count, long blockLength, long strideBytes) {
-        return Constructors.vector(this, count, blockLength, strideBytes, 1);
+        return Constructors.vector(this, count, blockLength, strideBytes, true);
     }
 
     @Override
     public final Datatype<A> indexed(long[] blockLengths, long[] offsets) {
-        return Constructors.indexed(this, blockLengths, offsets, extent());
+        return Constructors.indexed(this, blockLengths, offsets, false);
     }
 
     @Override
@@ -151,7 +165,7 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
 
     @Override
     public final Datatype<A> indexedBytes(long[] blockLengths, long[] byteOffsets) {
-        return Constructors.indexed(this, blockLengths, byteOffsets, 1);
+        return Constructors.indexed(this, blockLengths, byteOffsets, true);
     }
 
     @Override
@@ -165,12 +179,22 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
     }
 
     @Override
+    public final Datatype<A> darray(long[] sizes, List<Distribution> distributions, int[] grid, int rank, Order order) {
+        return Constructors.darray(this, sizes, distributions, grid, rank, order);
+    }
+
+    @Override
+    public TypeContents contents() {
+        return new TypeContents.Predefined(toString());
+    }
+
+    @Override
     public final Datatype<A> resized(long lowerBound, long extent) {
         return Constructors.resized(this, lowerBound, extent);
     }
 
     @Override
     public String toString() {
-        return arrayClass.componentType().getName();
+        return !isHalf() ? arrayClass.componentType().getName() : code == FLOAT16.code ? "float16" : "bfloat16";
     }
 }

@@ -3,6 +3,7 @@ package io.jmpi.datatype;
 import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.TypeContents;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.PaddingLayout;
@@ -19,7 +20,11 @@ public final class Layouts {
 
     public static Datatype<MemorySegment> typeOf(MemoryLayout layout) {
         Typemap typemap = typemapOf(layout, 0);
-        return Constructors.struct(typemap.depth(), () -> typemap.resized(0, layout.byteSize()));
+        return Constructors.struct(
+                typemap.depth(),
+                Arithmetic.PLAIN,
+                new TypeContents.OfLayout(layout),
+                () -> typemap.resized(0, layout.byteSize()));
     }
 
     private static Typemap typemapOf(MemoryLayout layout, int nesting) {

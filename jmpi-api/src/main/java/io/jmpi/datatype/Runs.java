@@ -72,7 +72,7 @@ public final class Runs {
         return length;
     }
 
-    /** Always one of the eight. */
+    /** Never a derived type. */
     public ElementType<?> primitive() {
         return primitive;
     }

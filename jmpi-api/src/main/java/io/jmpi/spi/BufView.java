@@ -46,7 +46,7 @@ public record BufView<A>(Object base, long offset, long bytes, ElementType<A> ty
 
     public static <A> BufView<A> ofSegment(MemorySegment segment, ElementType<A> type) {
         if (type.isDerived()) {
-            return Views.tiled(segment, type);
+            return Views.tiled(ofSegment(segment, ElementType.BYTE), type);
         }
         if (segment.byteSize() % type.size() != 0) {
             throw new MpiException(
@@ -86,13 +86,28 @@ public record BufView<A>(Object base, long offset, long bytes, ElementType<A> ty
     }
 
     @Override
+    public <B> BufView<B> as(Datatype<B> element) {
+        return Views.tiled(this, (ElementType<B>) element);
+    }
+
+    @Override
     public long pack(Buf<byte[]> into) {
-        return Packing.pack(this, (BufView<byte[]>) into, true);
+        return Packing.pack(this, (BufView<byte[]>) into, true, false);
     }
 
     @Override
     public long unpack(Buf<byte[]> from) {
-        return Packing.pack(this, (BufView<byte[]>) from, false);
+        return Packing.pack(this, (BufView<byte[]>) from, false, false);
+    }
+
+    @Override
+    public long packExternal(Buf<byte[]> into) {
+        return Packing.pack(this, (BufView<byte[]>) into, true, true);
+    }
+
+    @Override
+    public long unpackExternal(Buf<byte[]> from) {
+        return Packing.pack(this, (BufView<byte[]>) from, false, true);
     }
 
     @Override

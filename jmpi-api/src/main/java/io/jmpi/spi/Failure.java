@@ -2,6 +2,7 @@ package io.jmpi.spi;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.datatype.RecordType;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +48,11 @@ public record Failure(
         this(errorClass, peer, detail, null);
     }
 
-    public static Failure freedMemory(int peer, RuntimeException cause) {
-        return new Failure(ErrorClass.BUFFER, peer, "the buffer's arena was closed during the operation", cause);
+    public static Failure unusableBuffer(int peer, RuntimeException cause) {
+        String detail = cause instanceof RecordType.Fault
+                ? String.valueOf(cause.getMessage())
+                : "the buffer's arena was closed during the operation";
+        return new Failure(ErrorClass.BUFFER, peer, detail, cause);
     }
 
     /** For a block of a collective, which must have exactly the length that is wanted. */

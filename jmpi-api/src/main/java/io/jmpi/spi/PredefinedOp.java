@@ -16,7 +16,14 @@ public enum PredefinedOp implements Op<Object> {
     BOR,
     BXOR,
     MINLOC,
-    MAXLOC;
+    MAXLOC,
+    MIN_UNSIGNED,
+    MAX_UNSIGNED;
+
+    /** The same for signed numbers. */
+    public PredefinedOp signed() {
+        return this == MIN_UNSIGNED ? MIN : this == MAX_UNSIGNED ? MAX : this;
+    }
 
     @Override
     public Op<Object> commutative() {

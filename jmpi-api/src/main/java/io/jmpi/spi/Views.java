@@ -27,7 +27,9 @@ public final class Views {
     /** Lays elements over the bytes that a view would send. {@code offset} counts that view's elements. */
     static <B> BufView<B> laidOver(BufView<?> memory, ElementType<B> type, long offset, long count, boolean swapped) {
         ElementType<?> held = memory.type();
-        if (held.code() != ElementType.BYTE.code() && held.code() != type.code() && type.size() > 0) {
+        if (held.code() != ElementType.BYTE.code()
+                && held.basic().arrayClass() != type.basic().arrayClass()
+                && type.size() > 0) {
             throw new MpiException(ErrorClass.TYPE, "the type " + type + " does not apply to " + held + " elements");
         }
         Constructors.counted("count", count);
@@ -84,16 +86,15 @@ public final class Views {
         return laidOver(bytes, element, offset, count, swapped);
     }
 
-    /** As many elements as there are extents in the segment. */
-    static <A> BufView<A> tiled(MemorySegment segment, ElementType<A> type) {
-        if (type.extent() <= 0 || segment.byteSize() % type.extent() != 0) {
+    /** As many elements as there are extents in the memory. */
+    static <A> BufView<A> tiled(BufView<?> memory, ElementType<A> type) {
+        if (type.extent() <= 0 || memory.bytes() % type.extent() != 0) {
             throw new MpiException(
                     ErrorClass.COUNT,
-                    "a segment of " + segment.byteSize() + " bytes holds no whole number of " + type
+                    "a buffer of " + memory.bytes() + " bytes holds no whole number of " + type
                             + " elements, whose extent is " + type.extent());
         }
-        return laidOver(
-                BufView.ofSegment(segment, ElementType.BYTE), type, 0, segment.byteSize() / type.extent(), false);
+        return laidOver(memory, type, 0, memory.bytes() / type.extent(), false);
     }
 
     @SuppressWarnings("unchecked") // the array's class names the type

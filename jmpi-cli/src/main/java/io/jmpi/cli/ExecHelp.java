@@ -16,7 +16,7 @@ final class ExecHelp {
                 .width(100)
                 .customSynopsis(
                         "jmpiexec [OPTION]... FILE.java [ARG]...",
-                        "   or: jmpiexec [OPTION]... FILE.jar [ARG]...",
+                        "   or: jmpiexec [OPTION]... [-jar] FILE.jar [ARG]...",
                         "   or: jmpiexec [OPTION]... -cp PATH CLASS [ARG]...",
                         "   or: jmpiexec [OPTION]... EXECUTABLE [ARG]...",
                         "   or: jmpiexec [OPTION]... -configfile FILE")

@@ -1,5 +1,6 @@
 package io.jmpi.cli;
 
+import io.jmpi.Mpi;
 import io.jmpi.launch.RankJvm;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -28,6 +29,11 @@ public final class Installation {
         return jars(RANK_ARTIFACTS);
     }
 
+    /** The annotations of nullness in the API, which a compiler of Kotlin wants to see. */
+    static List<String> annotationClassPath() {
+        return jars(List.of("jspecify"));
+    }
+
     /** The libraries with which a rank reads a profile or a schedule. They go last, since a program may bring its own. */
     static List<String> readerClassPath() {
         return jars(READER_ARTIFACTS);
@@ -43,7 +49,7 @@ public final class Installation {
     }
 
     public static String version() {
-        return "jmpi " + Installation.class.getPackage().getImplementationVersion();
+        return Mpi.libraryVersion();
     }
 
     /** The folder of the other jars: in the archive the one that holds the commands' jar, in a checkout one beside it. */

@@ -78,6 +78,7 @@ final class Jmpi {
                     ? Installation.rankClassPath()
                     : Compat.named(api).classPath();
             jars.addAll(Installation.readerClassPath());
+            jars.addAll(Installation.annotationClassPath());
             System.out.println(String.join(File.pathSeparator, jars));
             return 0;
         } catch (Refusal e) {

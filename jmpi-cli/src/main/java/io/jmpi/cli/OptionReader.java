@@ -36,6 +36,12 @@ final class OptionReader {
                 throw refusal(word + " starts with a typographic dash. Write -" + word.substring(1) + ".");
             } else if (word.startsWith("-D") || word.startsWith("-X") || word.startsWith("-J")) {
                 readJvmOption(word, word.startsWith("-J") ? word.substring(2) : word);
+            } else if (word.equals("-jar")) {
+                if (words.isEmpty() || !words.getFirst().endsWith(".jar")) {
+                    throw refusal("-jar must be followed by a file whose name ends in .jar");
+                }
+            } else if (isForModules(word)) {
+                readJvmOption(word, word);
             } else if (word.length() > 2 && word.startsWith("-n") && Character.isDigit(word.charAt(2))) {
                 add(ExecOption.RANKS, "-n", word.substring(2));
             } else {
@@ -43,6 +49,12 @@ final class OptionReader {
             }
         }
         return new Section(where, own, List.copyOf(words));
+    }
+
+    /** These need no -J, and may have two words, as with {@code java}. */
+    private static boolean isForModules(String word) {
+        return List.of("--add-modules", "--add-exports", "--add-opens", "--enable-preview")
+                .contains(word.split("=", 2)[0]);
     }
 
     private static boolean startsWithDash(String word) {
@@ -53,6 +65,12 @@ final class OptionReader {
         if (word.length() == 2 || !jvmOption.startsWith("-")) {
             throw refusal(word + " is no JVM option. Write each as one word: -Dname=value, -Xmx2g,"
                     + " -J--add-opens=java.base/java.nio=ALL-UNNAMED.");
+        }
+        if (isForModules(jvmOption) && !jvmOption.contains("=") && !jvmOption.equals("--enable-preview")) {
+            // The value is the next word, with -J or without.
+            String value = take(word, "VALUE");
+            readJvmOption(word, jvmOption + "=" + (value.startsWith("-J") ? value.substring(2) : value));
+            return;
         }
         // Ranks must agree on their settings.
         Options options = jvmOption.startsWith("-Djmpi.") ? job : own;

@@ -30,17 +30,17 @@ final class ProgramCache {
 
     private ProgramCache() {}
 
-    static Compiled compile(Path source, List<String> libraryPath, List<String> userPath, boolean preview)
+    static Compiled compile(Path source, List<String> libraryPath, List<String> userPath, List<String> options)
             throws Refusal, IOException {
         List<String> classPath = new ArrayList<>(libraryPath);
         classPath.addAll(expandWildcards(userPath));
-        String key = key(source, classPath, preview);
+        String key = key(source, classPath, options);
         Path cache = folder();
         Compiled cached = cache == null ? null : find(cache, key);
         if (cached != null) {
             return cached;
         }
-        SourceCompiler.Result result = new SourceCompiler(classPath, preview).compile(source);
+        SourceCompiler.Result result = new SourceCompiler(classPath, options).compile(source);
         if (cache != null) {
             removeUnused(cache);
             cached = result.inputs().isComplete() ? store(cache, key, result) : null;
@@ -60,9 +60,9 @@ final class ProgramCache {
         return exists && folder.canWrite() && !base.contains(File.pathSeparator) ? folder.toPath() : null;
     }
 
-    private static String key(Path source, List<String> classPath, boolean preview) {
+    private static String key(Path source, List<String> classPath, List<String> options) {
         Fingerprint key = new Fingerprint().add(source.toAbsolutePath().toString());
-        key.add(System.getProperty("java.home")).add(System.getProperty("java.runtime.version") + " " + preview);
+        key.add(System.getProperty("java.home")).add(System.getProperty("java.runtime.version") + " " + options);
         for (String entry : classPath) {
             key.add(new File(entry).getAbsolutePath());
         }

@@ -81,11 +81,29 @@ final class RankCommand {
 
     private ProgramCache.Compiled compile(Path source) throws Refusal, IOException {
         try {
-            return ProgramCache.compile(source, libraryPath(), classPath, jvmOptions.contains("--enable-preview"));
+            return ProgramCache.compile(source, libraryPath(), classPath, compilerOptions());
         } catch (Refusal e) {
             Optional<String> hint = compat == null ? CompatHint.forSource(source) : Optional.empty();
             throw hint.isEmpty() ? e : new Refusal(e.exitCode(), e.getMessage() + "; " + hint.get());
         }
+    }
+
+    /** Those of the JVM's options that {@code java File.java} passes to the compiler too. */
+    private List<String> compilerOptions() {
+        List<String> options = new ArrayList<>();
+        for (String option : jvmOptions) {
+            if (option.equals("--enable-preview") || option.startsWith("--add-exports=")) {
+                options.add(option);
+            } else if (option.startsWith("--add-modules=")) {
+                List<String> modules = new ArrayList<>(
+                        List.of(option.substring(option.indexOf('=') + 1).split(",", -1)));
+                modules.remove("ALL-DEFAULT"); // the compiler always has those, and refuses the word
+                if (!modules.isEmpty()) {
+                    options.add("--add-modules=" + String.join(",", modules));
+                }
+            }
+        }
+        return options;
     }
 
     /** It goes first, so that the original library does no harm on a program's own class path. */

@@ -26,14 +26,12 @@ final class SourceCompiler {
     private final List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xprefer:source"));
 
     /** The class path starts with the API, which is given as a module so that {@code import module} works. */
-    SourceCompiler(List<String> classPath, boolean preview) {
+    SourceCompiler(List<String> classPath, List<String> shared) {
         options.addAll(List.of("--module-path", classPath.getFirst(), "--add-modules", "io.jmpi"));
         options.addAll(List.of("-cp", String.join(File.pathSeparator, classPath.subList(1, classPath.size()))));
-        if (preview) {
-            options.addAll(List.of(
-                    "--enable-preview",
-                    "--source",
-                    String.valueOf(Runtime.version().feature())));
+        options.addAll(shared);
+        if (shared.contains("--enable-preview")) {
+            options.addAll(List.of("--source", String.valueOf(Runtime.version().feature())));
         }
     }
 

@@ -93,6 +93,19 @@ class SchedulesTest {
         }
     }
 
+    /** There the rounds are scattered, and there are more than are in flight. Several draws give calls in place too. */
+    @ParameterizedTest
+    @EnumSource(names = {"ALLTOALL", "ALLTOALLV"})
+    void aPairwiseAlltoallBetweenSwitches(Collective collective) {
+        Choice choice = new Choice(collective, "pairwise", false);
+        for (int draw = 0; draw < 6; draw++) {
+            for (Hosts hosts : List.of(Layout.HOST_EACH.of(34 + draw), Layout.BLOCKS.of(70 + draw))) {
+                assertTrue(hosts.count() > 16);
+                check(choice, choice.planner(), hosts, 0, 2);
+            }
+        }
+    }
+
     /** From 64 KiB on, blocks that wrap round the end go as a second message. */
     @ParameterizedTest
     @EnumSource(names = {"ALLGATHER", "ALLGATHERV"})

@@ -76,6 +76,10 @@ final class ForkedJob {
         if (failure != null && !secondary) {
             throw failure;
         }
+        String deadlock = outcome.deadlock();
+        if (deadlock != null) {
+            throw new MpiException(ErrorClass.OTHER, deadlock.strip());
+        }
         SortedMap<Integer, StackTraceElement[]> stacks = mailbox.stacks(options.ranks());
         if (!stacks.isEmpty() || outcome.exitCode() == Outcome.TIMED_OUT) {
             throw Failures.timeout(options.timeout(), stacks);

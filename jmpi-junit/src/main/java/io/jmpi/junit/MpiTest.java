@@ -21,6 +21,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>The first exception of any rank ends the job and is the test's failure. {@code @BeforeEach} and {@code @AfterEach}
  * run once, in JUnit's JVM, around the whole job. Ranks that are threads share the test instance, its fields and the
  * method's other arguments; see {@link #fork} for processes.
+ *
+ * <p>{@code Mpi.run} and {@code Mpi.init} take the test's ranks, so a test can call a program's {@code main}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

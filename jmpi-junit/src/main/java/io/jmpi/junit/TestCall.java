@@ -1,6 +1,7 @@
 package io.jmpi.junit;
 
 import io.jmpi.Comm;
+import io.jmpi.spi.LentWorld;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,6 @@ record TestCall(Object instance, Method method, List<@Nullable Object> arguments
                 values[i] = world;
             }
         }
-        ReflectionSupport.invokeMethod(method, instance, values);
+        LentWorld.lend(world, () -> ReflectionSupport.invokeMethod(method, instance, values));
     }
 }

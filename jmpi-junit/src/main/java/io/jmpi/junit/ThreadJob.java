@@ -1,7 +1,9 @@
 package io.jmpi.junit;
 
 import io.jmpi.Comm;
+import io.jmpi.ErrorClass;
 import io.jmpi.Mpi;
+import io.jmpi.MpiException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +62,10 @@ final class ThreadJob {
         try {
             test.invoke(world);
         } catch (Throwable e) {
-            outcome.complete(Optional.of(Failures.onRank(world.rank(), e)));
+            // Such a failure only follows from the job's, which the runtime throws next: a deadlock, or an abort.
+            if (!(e instanceof MpiException failure && failure.errorClass() == ErrorClass.PROC_ABORTED)) {
+                outcome.complete(Optional.of(Failures.onRank(world.rank(), e)));
+            }
             throw e;
         } finally {
             running.remove(world.rank());

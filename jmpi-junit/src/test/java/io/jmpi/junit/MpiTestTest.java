@@ -1,5 +1,6 @@
 package io.jmpi.junit;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -7,6 +8,11 @@ import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
+import io.jmpi.Comm;
+import io.jmpi.Mpi;
+import io.jmpi.MpiException;
+import io.jmpi.MpiSession;
+import io.jmpi.Op;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -132,6 +138,32 @@ class MpiTestTest {
     @Tag("process")
     void missedDeadlineShowsEveryRankOnProcesses() {
         missedDeadlineShowsEveryRank("deadlockOnProcesses");
+    }
+
+    @Test
+    void aDeadlockFailsWithItsReportOnThreads() {
+        assertReportsCycle("cycleOnThreads");
+    }
+
+    @Test
+    @Tag("process")
+    void aDeadlockFailsWithItsReportOnProcesses() {
+        assertReportsCycle("cycleOnProcesses");
+    }
+
+    private static void assertReportsCycle(String sample) {
+        String message = assertInstanceOf(MpiException.class, failureOf(sample)).getMessage();
+        assertTrue(message.startsWith("deadlock") && message.contains("cycle: rank 0 -> rank 1 -> rank 0"), message);
+    }
+
+    @MpiTest(ranks = 3)
+    void aMainMethodRunsOnTheTestsRanks(Comm world) {
+        int[] sums = new int[2];
+        Mpi.run(own -> sums[0] = own.allreduce(own.rank(), Op.SUM));
+        try (MpiSession session = Mpi.init()) {
+            sums[1] = session.world().allreduce(1, Op.SUM);
+        }
+        assertArrayEquals(new int[] {3, world.allreduce(1, Op.SUM)}, sums);
     }
 
     private static void missedDeadlineShowsEveryRank(String sample) {

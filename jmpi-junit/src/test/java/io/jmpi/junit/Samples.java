@@ -101,6 +101,16 @@ final class Samples {
         }
 
         @MpiTest
+        void cycleOnThreads(Comm world) {
+            world.recv(new int[1], 1 - world.rank(), 0);
+        }
+
+        @MpiTest(fork = true)
+        void cycleOnProcesses(Comm world) {
+            cycleOnThreads(world);
+        }
+
+        @MpiTest
         void assumptionOnThreads() {
             Assumptions.abort("not here");
         }

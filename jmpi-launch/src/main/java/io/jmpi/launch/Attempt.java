@@ -139,7 +139,7 @@ final class Attempt {
         if (world.supervisor.isOnProbation()) {
             failedSpawns.putIfAbsent(world.id, String.valueOf(cause.failure()));
         } else if (failure == null) {
-            Outcome named = new Outcome(cause.exitCode(), world.prefix() + cause.failure());
+            Outcome named = new Outcome(cause.exitCode(), world.prefix() + cause.failure(), cause.deadlock());
             failure = named;
             for (World other : worlds.values()) {
                 other.supervisor.fail(named);

@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param exitCode from 0 to 255
  * @param failure the first cause, such as "rank 1 exited with code 3", or null if every rank ran to its end
+ * @param deadlock the report that has been printed, if that was the cause
  */
-public record Outcome(int exitCode, @Nullable String failure) {
+public record Outcome(
+        int exitCode, @Nullable String failure, @Nullable String deadlock) {
     /** The exit code of a job that ran out of time, as in Open MPI. */
     public static final int TIMED_OUT = 110;
 
@@ -19,6 +21,10 @@ public record Outcome(int exitCode, @Nullable String failure) {
     private static final int SIGNAL_BASE = 128;
 
     static final Outcome STOPPED = new Outcome(SIGNAL_BASE + 2, "interrupted");
+
+    public Outcome(int exitCode, @Nullable String failure) {
+        this(exitCode, failure, null);
+    }
 
     public boolean succeeded() {
         return failure == null;

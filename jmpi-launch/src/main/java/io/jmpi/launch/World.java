@@ -193,7 +193,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
     public void deadlocked(String report, boolean endsJob) {
         attempt.output.report("jmpiexec: " + prefix() + report);
         if (endsJob) {
-            supervisor.failed("ended the job, because its ranks are deadlocked");
+            supervisor.fail(new Outcome(1, "ended the job, because its ranks are deadlocked", report));
         }
     }
 

@@ -21,7 +21,7 @@ final class StraightAlltoall extends AbstractList<Step> {
     /** Rounds overlap to hide latency, but not so many that receivers drown in unexpected messages. */
     private static final int PAIRWISE_WINDOW = 8;
 
-    /** Between switches, the messages that a host keeps in flight at least, so that its links' loads even out. */
+    /** Between switches, about so many messages of a host are in flight at least, so that its links' loads even out. */
     private static final int WINDOW_OF_A_HOST = 32;
 
     /** Up to so many hosts are taken to share one switch. */

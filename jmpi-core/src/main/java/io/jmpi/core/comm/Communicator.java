@@ -4,15 +4,18 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
+import io.jmpi.Hardware;
 import io.jmpi.Intercomm;
 import io.jmpi.ManyToMany;
 import io.jmpi.Message;
 import io.jmpi.Nonblocking;
 import io.jmpi.Op;
 import io.jmpi.Operations;
+import io.jmpi.Pending;
 import io.jmpi.PersistentRequest;
 import io.jmpi.Request;
 import io.jmpi.Status;
+import io.jmpi.core.operation.BackgroundWork;
 import io.jmpi.core.operation.BoardRunner;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Messaging;
@@ -20,6 +23,8 @@ import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.protocol.Probe;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
+import io.jmpi.core.shm.Affinity;
+import io.jmpi.core.shm.Locality;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Connections;
@@ -37,6 +42,7 @@ import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -452,6 +458,24 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
             first++;
         }
         return Objects.requireNonNull(split(first, key));
+    }
+
+    @Override
+    public @Nullable Comm splitBy(Hardware part, int key) {
+        Locality own = Locality.ofThisProcess(Affinity.allowedProcessors());
+        int place = switch (part) {
+            case NUMA_NODE -> own.node();
+            case CACHE -> own.cache();
+        };
+        try (Comm host = splitByHost(key)) {
+            return host.split(place < 0 ? UNDEFINED : place, 0);
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pending<T> requestOf(CompletableFuture<T> work) {
+        check.open("requestOf");
+        return BackgroundWork.ofFuture(context, "requestOf", work);
     }
 
     @Override

@@ -123,10 +123,35 @@ final class Dispatcher {
             }
             blocks = Extents.packed(counts);
         }
+        if (Widening.isNeeded(op, in)) {
+            return combineAsFloats(mode, collective, in, out, op, root, operands, inPlace, blocks);
+        }
         long bytes = count * in.type().size();
         CallTerms terms = new CallTerms(
                 mode, collective.label(), root, op, typeOf(in), bytes, inputBlocks, typeOf(out), out.bytes(), null);
         return dispatch(terms, collective, operands, inPlace, blocks, in, out, reduction);
+    }
+
+    private Execution combineAsFloats(
+            Mode mode,
+            Collective collective,
+            BufView<?> in,
+            BufView<?> out,
+            Op<?> op,
+            int root,
+            long count,
+            boolean inPlace,
+            @Nullable Extents blocks) {
+        boolean writes = collective != Collective.EXSCAN || context.rank() > 0;
+        return Widening.issue(
+                check,
+                mode,
+                collective.label(),
+                in,
+                out,
+                inPlace,
+                writes,
+                (wideIn, wideOut) -> combine(mode, collective, wideIn, wideOut, op, root, count, inPlace, blocks));
     }
 
     /** {@code count} and {@code inputBlocks} are in the units of a {@link Call}. */

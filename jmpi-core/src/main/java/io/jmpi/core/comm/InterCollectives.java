@@ -24,6 +24,7 @@ import io.jmpi.core.schedule.Slice;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and plans the collectives of an intercommunicator, once for all modes. */
@@ -76,11 +77,17 @@ final class InterCollectives extends CollectiveCalls {
         if (root == Intercomm.ROOT) {
             BufView<?> out = check.target("reduce", result);
             check.reduction("reduce", op, out);
+            if (Widening.isNeeded(op, out)) {
+                return widened(mode, "reduce", NONE, out, (_, wide) -> reduce(mode, data, wide, op, root));
+            }
             InterSchedule steps = steps().receive(0, Slice.output(0, out.bytes()));
             return issue(mode, new Terms(Collective.REDUCE, shared(root), op, out.bytes()), steps, NONE, out, null);
         }
         BufView<?> in = check.view("reduce", data);
         Reduction reduction = check.reduction("reduce", op, in);
+        if (Widening.isNeeded(op, in)) {
+            return widened(mode, "reduce", in, NONE, (wide, _) -> reduce(mode, wide, null, op, root));
+        }
         InterSchedule steps = steps().combineFor(root, operands(Collective.REDUCE, in.bytes(), reduction));
         return issue(mode, new Terms(Collective.REDUCE, shared(root), op, in.bytes()), steps, in, NONE, reduction);
     }
@@ -90,6 +97,9 @@ final class InterCollectives extends CollectiveCalls {
         BufView<?> in = check.view("allreduce", data);
         BufView<?> out = result("allreduce", in, result, in.bytes());
         Reduction reduction = check.reduction("allreduce", op, in);
+        if (Widening.isNeeded(op, in)) {
+            return widened(mode, "allreduce", in, out, (wideIn, wideOut) -> allreduce(mode, wideIn, wideOut, op));
+        }
         long count = operands(Collective.ALLREDUCE, in.bytes(), reduction);
         return issue(
                 mode,
@@ -121,6 +131,14 @@ final class InterCollectives extends CollectiveCalls {
         Reduction reduction = check.reduction("reduce-scatter", op, in);
         long[] counts = new long[byteCounts.length];
         Arrays.setAll(counts, member -> operands(collective, byteCounts[member], reduction));
+        if (Widening.isNeeded(op, in)) {
+            return widened(
+                    mode,
+                    "reduce-scatter",
+                    in,
+                    out,
+                    (wideIn, wideOut) -> reduceScatterv(mode, wideIn.blocks(counts), wideOut, op));
+        }
         Extents blocks = Extents.packed(counts);
         Terms terms = new Terms(collective, 0, op, blocks.total() * reduction.elementBytes());
         return issue(mode, terms, steps().combineFor(0, blocks.total()).dealFromRemote(blocks), in, out, reduction);
@@ -283,6 +301,11 @@ final class InterCollectives extends CollectiveCalls {
             execution.identify(log.add(word, amount, mode == Mode.PERSISTENT), CallSignature.shorten(word, amount));
             execution.setTypes(inputType, outputType, op != null || collective == Collective.BCAST);
         }
+    }
+
+    private Operation widened(
+            Mode mode, String name, BufView<?> in, BufView<?> out, BiFunction<BufView<?>, BufView<?>, Operation> call) {
+        return Widening.issue(check, mode, name, in, out, false, true, call.andThen(Execution.class::cast));
     }
 
     private Operation issue(

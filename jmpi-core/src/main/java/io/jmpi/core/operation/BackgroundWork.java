@@ -4,10 +4,14 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Pending;
 import io.jmpi.Status;
+import io.jmpi.core.protocol.MessageStatus;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.spi.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,8 @@ public final class BackgroundWork<T extends @Nullable Object> extends Operation 
 
     /** Published by {@link #complete}. */
     private @Nullable T result;
+
+    private boolean wasCancelled;
 
     private BackgroundWork(Context context, String name, boolean ofFile, boolean writes) {
         super(context, name);
@@ -46,15 +52,45 @@ public final class BackgroundWork<T extends @Nullable Object> extends Operation 
         return new PendingValue<>(background.request, () -> background.result);
     }
 
+    /** The work is the program's. Cancelling it runs the program's callbacks, so that does not go through the engine. */
+    public static <T extends @Nullable Object> Pending<T> ofFuture(
+            Context context, String name, CompletableFuture<T> future) {
+        BackgroundWork<T> background = new BackgroundWork<>(context, name, false, false);
+        var _ = future.whenComplete((value, thrown) ->
+                background.end(value, thrown instanceof CompletionException ? thrown.getCause() : thrown));
+        return new PendingValue<>(background.request, future::join) {
+            @Override
+            public void cancel() {
+                future.cancel(true);
+            }
+        };
+    }
+
     /** Does the work, without the lock, and completes the request. */
     public void perform(Supplier<T> work) {
+        T value = null;
+        Throwable thrown = null;
         try {
-            result = work.get();
-        } catch (MpiException e) {
-            fail(Failure.of(e));
+            value = work.get();
         } catch (RuntimeException | Error e) {
+            thrown = e instanceof CancellationException
+                    ? new CompletionException(e)
+                    : e; // nobody has cancelled this work
+        }
+        end(value, thrown);
+    }
+
+    private void end(@Nullable T value, @Nullable Throwable thrown) {
+        result = value;
+        wasCancelled = thrown instanceof CancellationException;
+        if (thrown instanceof MpiException e) {
+            fail(Failure.of(e));
+        } else if (thrown != null && !wasCancelled) {
             fail(new Failure(
-                    e instanceof OutOfMemoryError ? ErrorClass.NO_MEM : ErrorClass.OTHER, -1, e.toString(), e));
+                    thrown instanceof OutOfMemoryError ? ErrorClass.NO_MEM : ErrorClass.OTHER,
+                    -1,
+                    thrown.toString(),
+                    thrown));
         }
         context.engine.runLocked(() -> {
             if (failure() == null) {
@@ -104,6 +140,6 @@ public final class BackgroundWork<T extends @Nullable Object> extends Operation 
 
     @Override
     public Status status() {
-        return ofFile && result instanceof Status status ? status : super.status();
+        return wasCancelled ? MessageStatus.CANCELLED : result instanceof Status status ? status : super.status();
     }
 }

@@ -4,6 +4,7 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Op;
 import io.jmpi.core.protocol.MessageTypes;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.datatype.Arithmetic;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.TypeSignature;
 import io.jmpi.spi.Failure;
@@ -39,7 +40,8 @@ public final class CallSignature {
     private static final int SHORT_ROOTS = 64;
     private static final int SHORT_AMOUNTS = 251;
 
-    // Operators: none, the predefined ones from 1 on, and the program's own.
+    // Operators: none, the predefined ones from 1 on, of which an unsigned one shows in the type, and the program's
+    // own.
     private static final int OWN_COMMUTATIVE = 14;
     private static final int OWN = 15;
 
@@ -89,8 +91,9 @@ public final class CallSignature {
     /** To be added to a call word. A program's own operators can differ only in whether they commute. */
     @SuppressWarnings("EnumOrdinal") // sent within one job only
     public static long operator(Op<?> op) {
-        long number =
-                op instanceof PredefinedOp known ? known.ordinal() + 1 : op.isCommutative() ? OWN_COMMUTATIVE : OWN;
+        long number = op instanceof PredefinedOp known
+                ? known.signed().ordinal() + 1
+                : op.isCommutative() ? OWN_COMMUTATIVE : OWN;
         return number << HEAD;
     }
 
@@ -105,7 +108,12 @@ public final class CallSignature {
     /** The same for the operands of a reduction. */
     public static int operands(ElementType<?> type, Op<?> op) {
         int signature = type(type);
-        return signature == MessageTypes.BYTES && op instanceof PredefinedOp ? MessageTypes.BYTE_NUMBERS : signature;
+        if (!(op instanceof PredefinedOp known)) {
+            return signature;
+        } else if (known.signed() != known || (type.isDerived() && type.arithmetic() == Arithmetic.COMPLEX)) {
+            return MessageTypes.REINTERPRETED + signature;
+        }
+        return signature == MessageTypes.BYTES ? MessageTypes.BYTE_NUMBERS : signature;
     }
 
     /** The type's part of a call word. A call without data agrees in type with any other. */
@@ -210,7 +218,7 @@ public final class CallSignature {
 
         private static String with(int operator) {
             PredefinedOp[] known = PredefinedOp.values();
-            return operator <= known.length
+            return operator < OWN_COMMUTATIVE
                     ? " with " + known[operator - 1]
                     : operator == OWN ? " with its own operator" : " with its own commutative operator";
         }

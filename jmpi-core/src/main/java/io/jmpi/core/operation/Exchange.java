@@ -38,7 +38,7 @@ final class Exchange extends Operation {
         try {
             Memory.copy(receive.base(), receive.offset(), send.base(), send.offset(), send.length());
         } catch (IllegalStateException e) {
-            throw whole.exception(Failure.freedMemory(-1, e));
+            throw whole.exception(Failure.unusableBuffer(-1, e));
         }
     }
 

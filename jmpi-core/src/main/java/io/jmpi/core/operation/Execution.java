@@ -42,6 +42,9 @@ public final class Execution extends Stepwise {
     /** Whether it is a persistent call that would rather have a board. */
     public boolean wantsBoard;
 
+    /** Set before its first start, if the buffers that it is bound to stand in for the program's. */
+    public @Nullable StandIns standIns;
+
     /** Null if no step is on a board. */
     final @Nullable BoardPart boardPart;
 
@@ -102,6 +105,13 @@ public final class Execution extends Stepwise {
             @Nullable MemorySegment borrowed,
             Step.@Nullable StridedCopy strided) {}
 
+    /** Both run under the engine's lock, at each start and after each success. */
+    public interface StandIns {
+        void fill();
+
+        void deliver();
+    }
+
     /** For a schedule with no step on a board. */
     public Execution(Context context, Call call, Schedule schedule) {
         this(context, call, schedule, null, NO_PROGRAMS);
@@ -135,6 +145,7 @@ public final class Execution extends Stepwise {
     public Execution replan(Schedule schedule, BoardRunner board, @Nullable BoardProgram[] programs) {
         Execution other = new Execution(context, call, schedule, board, programs);
         other.identifyAs(this);
+        other.standIns = standIns;
         other.setTypes(inputType, outputType, forwards);
         other.bind(
                 input,
@@ -224,6 +235,9 @@ public final class Execution extends Stepwise {
         }
         reset();
         fail(context.whyNoCalls());
+        if (standIns != null) {
+            convert(standIns, false);
+        }
         nextStep = 0;
         firstUnawaited = 0;
         heldType = inputType;
@@ -278,12 +292,27 @@ public final class Execution extends Stepwise {
             giveBack(scratch);
             scratch = null;
         }
+        if (blocker == null && standIns != null && failure() == null) {
+            convert(standIns, true);
+        }
         if (blocker == null && steps == null) {
             makeRoom(0);
             nextStep = 0;
             firstUnawaited = 0;
         }
         return blocker;
+    }
+
+    private void convert(StandIns buffers, boolean atEnd) {
+        try {
+            if (atEnd) {
+                buffers.deliver();
+            } else {
+                buffers.fill();
+            }
+        } catch (RuntimeException e) {
+            fail(failureOf(e, false));
+        }
     }
 
     private @Nullable Operation share(BoardPart part) {
@@ -536,7 +565,7 @@ public final class Execution extends Stepwise {
 
     static Failure failureOf(Throwable thrown, boolean byProgram) {
         return !byProgram && thrown instanceof IllegalStateException freed
-                ? Failure.freedMemory(-1, freed)
+                ? Failure.unusableBuffer(-1, freed)
                 : new Failure(ErrorClass.OP, -1, "the operator threw " + thrown, thrown);
     }
 

@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An operation whose result is read once it is over. */
-public final class PendingValue<T extends @Nullable Object> extends RequestView implements Pending<T> {
+public class PendingValue<T extends @Nullable Object> extends RequestView implements Pending<T> {
     private final Supplier<T> result;
 
     public PendingValue(OperationRequest request, Supplier<T> result) {
@@ -14,7 +14,7 @@ public final class PendingValue<T extends @Nullable Object> extends RequestView 
     }
 
     @Override
-    public T get() {
+    public final T get() {
         await();
         return result.get();
     }

@@ -66,7 +66,7 @@ final class RemoteAccess extends Operation implements RemoteMemory.Outcome {
 
     @Override
     public void onBadBuffer(IllegalStateException problem) {
-        fail(Failure.freedMemory(member, problem));
+        fail(Failure.unusableBuffer(member, problem));
         onDone();
     }
 

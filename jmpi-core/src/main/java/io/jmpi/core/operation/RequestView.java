@@ -30,7 +30,7 @@ abstract class RequestView extends RuntimeRequest {
     }
 
     @Override
-    public final void cancel() {
+    public void cancel() {
         request.cancel();
     }
 

@@ -95,7 +95,7 @@ public final class SendBuffer {
             twin.origin = asking.origin;
             return twin;
         } catch (IllegalStateException e) {
-            throw asking.exception(Failure.freedMemory(send.awaitedMember(), e));
+            throw asking.exception(Failure.unusableBuffer(send.awaitedMember(), e));
         } catch (OutOfMemoryError e) {
             throw asking.exception(new Failure(
                     ErrorClass.NO_MEM, send.awaitedMember(), "no room to copy " + send.length() + " bytes", e));

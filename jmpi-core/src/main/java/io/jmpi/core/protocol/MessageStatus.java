@@ -6,7 +6,7 @@ import io.jmpi.Status;
 /** A status that outlives its request. */
 public record MessageStatus(int source, int tag, long count, long bytes, boolean cancelled) implements Status {
     public static final MessageStatus EMPTY = new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, 0, false);
-    static final Status CANCELLED = new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, 0, true);
+    public static final Status CANCELLED = new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, 0, true);
     public static final Status NOBODY = new MessageStatus(Comm.PROC_NULL, Comm.ANY_TAG, 0, 0, false);
 
     public static Status copyOf(Status status) {

@@ -19,6 +19,9 @@ public final class MessageTypes {
     /** Bytes under a predefined operator, which are numbers, and so agree with no other type. */
     public static final int BYTE_NUMBERS = OBJECT + 3;
 
+    /** Plus a primitive's code: integers under an unsigned operator, or the parts of complex numbers under a predefined one. */
+    public static final int REINTERPRETED = OBJECT + 4;
+
     /** In a collective, the rest of a message's signature describes the call. */
     public static final int BITS = 18;
 
@@ -65,7 +68,13 @@ public final class MessageTypes {
             case OBJECT -> "an object";
             case SEVERAL -> "blocks of several types";
             case BYTE_NUMBERS -> "byte elements";
-            default -> isPrimitive(type) ? ElementType.ALL.get(type) + " elements" : "records or structs";
+            default -> {
+                if (isPrimitive(type - REINTERPRETED)) {
+                    boolean floating = type - REINTERPRETED >= ElementType.FLOAT.code();
+                    yield (floating ? "complex " : "unsigned ") + describe(type - REINTERPRETED);
+                }
+                yield isPrimitive(type) ? ElementType.ALL.get(type) + " elements" : "records or structs";
+            }
         };
     }
 

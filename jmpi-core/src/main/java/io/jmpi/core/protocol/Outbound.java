@@ -127,7 +127,7 @@ public final class Outbound {
                 return false;
             }
         } catch (IllegalStateException e) {
-            send.fail(Failure.freedMemory(send.member, e));
+            send.fail(Failure.unusableBuffer(send.member, e));
             return false;
         }
         send.position += piece;

@@ -5,7 +5,6 @@ import io.jmpi.ErrorClass;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Payload;
 import io.jmpi.datatype.ElementType;
-import io.jmpi.datatype.Packer;
 import io.jmpi.spi.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -176,7 +175,7 @@ public class Receive extends Transfer implements Status {
                 from.copyTo(fromOffset, base, offset + position, wanted);
             } catch (IllegalStateException e) {
                 acceptedBytes = 0;
-                fail(unwritable(e));
+                fail(Failure.unusableBuffer(source, e));
             }
         }
         position += length;
@@ -190,12 +189,6 @@ public class Receive extends Transfer implements Status {
         from.framesReceived += taken >>> 32;
         position += (int) taken;
         return position >= messageBytes;
-    }
-
-    private Failure unwritable(IllegalStateException cause) {
-        return base instanceof Packer packer && packer.storage() instanceof Record[]
-                ? new Failure(ErrorClass.BUFFER, source, String.valueOf(cause.getMessage()), cause)
-                : Failure.freedMemory(source, cause);
     }
 
     /** For one that has succeeded and will be reused: lets go of the program's buffer, and returns a status that lasts. */

@@ -9,6 +9,8 @@ import java.lang.foreign.MemorySegment;
 final class IntKernels extends Kernels {
     static final Kernels INSTANCE = new IntKernels();
 
+    private static final int SIGN = Integer.MIN_VALUE;
+
     @Override
     void arrays(PredefinedOp op, Object left, Object right, Object into, int from, int to) {
         int[] a = (int[]) left;
@@ -26,6 +28,12 @@ final class IntKernels extends Kernels {
             }
             case MAX -> {
                 for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
+            }
+            case MIN_UNSIGNED -> {
+                for (int i = from; i < to; i++) c[i] = Math.min(a[i] ^ SIGN, b[i] ^ SIGN) ^ SIGN;
+            }
+            case MAX_UNSIGNED -> {
+                for (int i = from; i < to; i++) c[i] = Math.max(a[i] ^ SIGN, b[i] ^ SIGN) ^ SIGN;
             }
             case LAND -> {
                 for (int i = from; i < to; i++) c[i] = truth(a[i]) & truth(b[i]);

@@ -2,6 +2,7 @@ package io.jmpi.core.reduce;
 
 import io.jmpi.Datatype;
 import io.jmpi.core.memory.Memory;
+import io.jmpi.datatype.Arithmetic;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Runs;
 import java.lang.foreign.MemorySegment;
@@ -25,14 +26,17 @@ final class PairReduction extends Reduction {
 
     /** Null unless an element of the type is a whole number of equal pairs of numbers. */
     static @Nullable Reduction find(boolean least, ElementType<?> type) {
-        if (type.size() == 0) {
+        if (type.size() == 0 || type.arithmetic() == Arithmetic.COMPLEX) {
             return null;
         }
         ElementType<?> value = new Runs(type, 0).primitive();
         ElementType<?> index = new Runs(type, value.size()).primitive();
         boolean pairs = type.size() % (value.size() + index.size()) == 0
                 && (!type.isMixed() || Runs.sameSignature(type, (ElementType<?>) Datatype.pair(value, index)));
-        boolean numbers = !value.equals(ElementType.BOOLEAN) && !index.equals(ElementType.BOOLEAN);
+        boolean numbers = !value.equals(ElementType.BOOLEAN)
+                && !index.equals(ElementType.BOOLEAN)
+                && !value.isHalf()
+                && !index.isHalf();
         return pairs && numbers ? new PairReduction(least, value, index) : null;
     }
 

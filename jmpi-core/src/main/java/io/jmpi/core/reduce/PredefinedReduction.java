@@ -174,7 +174,7 @@ final class PredefinedReduction extends Reduction {
         @Nullable Reduction[] table = new Reduction[ElementType.ALL.size() * OPS];
         for (ElementType<?> type : ElementType.ALL) {
             for (PredefinedOp op : PredefinedOp.values()) {
-                if (isDefined(op, type.arrayClass())) {
+                if (!type.isHalf() && isDefined(op, type.arrayClass())) {
                     table[index(op, type)] = new PredefinedReduction(op, type, false);
                 }
             }
@@ -196,7 +196,7 @@ final class PredefinedReduction extends Reduction {
         return isArithmetic(op) || (arrayClass != double[].class && arrayClass != float[].class);
     }
 
-    private static boolean isArithmetic(PredefinedOp op) {
+    static boolean isArithmetic(PredefinedOp op) {
         return op == PredefinedOp.SUM || op == PredefinedOp.PROD || op == PredefinedOp.MIN || op == PredefinedOp.MAX;
     }
 }

@@ -1,6 +1,7 @@
 package io.jmpi.core.reduce;
 
 import io.jmpi.Op;
+import io.jmpi.datatype.Arithmetic;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.PredefinedOp;
 import io.jmpi.spi.UserOp;
@@ -8,15 +9,29 @@ import org.jspecify.annotations.Nullable;
 
 /** An operator on one element type, applied to ranges of memory. Any thread may use it, one at a time. */
 public abstract class Reduction {
-    /** The reduction, or null if the operator is not defined on the type. A predefined one allocates nothing. */
+    /** The reduction, or null if the operator is not defined on the type. A common one allocates nothing. */
     public static @Nullable Reduction of(Op<?> op, ElementType<?> type) {
         if (op instanceof PredefinedOp predefined) {
             if (type.isDerived() && (predefined == PredefinedOp.MINLOC || predefined == PredefinedOp.MAXLOC)) {
                 return PairReduction.find(predefined == PredefinedOp.MINLOC, type);
             }
-            return type.isMixed() ? null : PredefinedReduction.find(predefined, type);
+            if (type.isMixed() || type.isHalf() || (type.isDerived() && type.arithmetic() != Arithmetic.PLAIN)) {
+                return ofUnusual(predefined, type);
+            }
+            return PredefinedReduction.find(predefined, type);
         }
         return op instanceof UserOp<?> own && UserReduction.fits(own.type(), type) ? new UserReduction<>(own) : null;
+    }
+
+    private static @Nullable Reduction ofUnusual(PredefinedOp op, ElementType<?> type) {
+        if (type.isMixed() || type.arithmetic() == Arithmetic.NONE) {
+            return null;
+        } else if (type.isHalf()) {
+            return PredefinedReduction.isArithmetic(op) ? new HalfReduction(op, type) : null;
+        }
+        return op == PredefinedOp.SUM
+                ? PredefinedReduction.find(op, type)
+                : op == PredefinedOp.PROD ? new ComplexProduct(type.basic(), false) : null;
     }
 
     /** The bytes of one operand. Ranges are whole multiples of it. */

@@ -1,5 +1,6 @@
 package io.jmpi.core.runtime;
 
+import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
@@ -17,6 +18,7 @@ import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.transport.FabricProvider;
+import io.jmpi.spi.LentWorld;
 import io.jmpi.spi.MpiProvider;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,11 @@ public final class CoreProvider implements MpiProvider {
 
     @Override
     public void run(RankBody body) {
+        MpiSession lent = LentWorld.current();
+        if (lent != null) {
+            runOn(lent.world(), body);
+            return;
+        }
         Bootstrap bootstrap = connect(Map.of());
         Session session = null;
         try {
@@ -53,6 +60,14 @@ public final class CoreProvider implements MpiProvider {
             if (session != null) {
                 session.close();
             }
+        }
+    }
+
+    private static void runOn(Comm world, RankBody body) {
+        try {
+            body.run(world);
+        } catch (Exception e) {
+            throw ThreadJob.unchecked(e);
         }
     }
 
@@ -96,6 +111,14 @@ public final class CoreProvider implements MpiProvider {
 
     @Override
     public MpiSession init(Map<String, String> overrides) {
+        MpiSession lent = LentWorld.current();
+        if (lent != null) {
+            if (!overrides.isEmpty()) {
+                Warnings.give("Mpi.init joins the test's job, so " + overrides.keySet()
+                        + " count only in @MpiTest(settings = ...)");
+            }
+            return lent;
+        }
         Bootstrap bootstrap = connect(overrides);
         if (bootstrap.launched()) {
             endJobIfThisThreadFails(bootstrap); // first, or a failed start would be a death, which a job may survive

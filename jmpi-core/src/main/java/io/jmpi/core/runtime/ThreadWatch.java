@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for a deadlock among ranks that are threads, on the thread that waits for them. */
 final class ThreadWatch {
-    private static final long LOOK_NANOS = 1_000_000_000;
+    private static final long LOOK_NANOS = 200_000_000;
 
     private final List<Session> sessions;
     private final List<Thread> threads;

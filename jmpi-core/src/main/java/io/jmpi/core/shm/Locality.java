@@ -14,6 +14,10 @@ import java.util.BitSet;
 public record Locality(int cache, int node) {
     public static final Locality UNKNOWN = new Locality(-1, -1);
 
+    public static Locality ofThisProcess(BitSet allowed) {
+        return of(new File("/sys/devices/system/cpu"), allowed);
+    }
+
     /** {@code cpus} is Linux's {@code /sys/devices/system/cpu}. */
     static Locality of(File cpus, BitSet allowed) {
         File cpu = new File(cpus, "cpu".concat(Integer.toString(allowed.nextSetBit(0))));

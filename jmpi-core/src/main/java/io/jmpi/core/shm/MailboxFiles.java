@@ -77,7 +77,7 @@ public final class MailboxFiles {
             describeProcess(own);
             own.describeQuotas(CpuQuota.of(new File("/proc/self/cgroup"), new File("/sys/fs/cgroup")));
             if (mailboxes.length > RANKS_IN_ONE_TIER) {
-                own.describeLocality(Locality.of(new File("/sys/devices/system/cpu"), processors));
+                own.describeLocality(Locality.ofThisProcess(processors));
             }
             own.growThrough(new SheetFile(new RandomAccessFile(fileOf(rank).toFile(), "rw"), folder.toFile()));
             mailboxes[rank] = own;

@@ -3,6 +3,8 @@ package io.jmpi.core.window;
 import io.jmpi.Datatype;
 import io.jmpi.Op;
 import io.jmpi.core.reduce.Reduction;
+import io.jmpi.datatype.Arithmetic;
+import io.jmpi.datatype.Complex;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Runs;
 import io.jmpi.spi.PredefinedOp;
@@ -20,6 +22,9 @@ final class Operators {
 
     private static final PredefinedOp[] PREDEFINED = PredefinedOp.values();
 
+    /** Added to the code of a type whose primitives are the parts of complex numbers. */
+    private static final int COMPLEX = ElementType.CODES;
+
     private Operators() {}
 
     /** UNDEFINED too for a program's own operator, which the target does not have. */
@@ -32,7 +37,7 @@ final class Operators {
             return UNDEFINED;
         }
         if (!takesPairs(predefined)) {
-            return predefined.ordinal() | type.code() << 8;
+            return predefined.ordinal() | (type.code() + (type.arithmetic() == Arithmetic.COMPLEX ? COMPLEX : 0)) << 8;
         }
         ElementType<?> value = new Runs(type, 0).primitive();
         return predefined.ordinal()
@@ -59,7 +64,10 @@ final class Operators {
     }
 
     private static ElementType<?> value(int code) {
-        return ElementType.ALL.get((code >> 8) & 0xff);
+        int type = (code >> 8) & 0xff;
+        return type < COMPLEX
+                ? ElementType.ALL.get(type)
+                : type - COMPLEX == ElementType.FLOAT.code() ? Complex.FLOAT : Complex.DOUBLE;
     }
 
     private static ElementType<?> index(int code) {

@@ -1,10 +1,12 @@
 package io.jmpi.core.window;
 
+import io.jmpi.AttributeKey;
 import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.MpiException;
+import io.jmpi.WindowKey;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Closing;
@@ -21,6 +23,7 @@ import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,9 @@ final class RuntimeWindow extends Accesses {
     private final @Nullable RemoteWindow remote;
     private final Map<String, String> info = new ConcurrentHashMap<>();
     private volatile String label = "";
+
+    /** The window's own communicator keeps its attributes, under these keys. */
+    private final Map<WindowKey<?>, AttributeKey<?>> keys = new ConcurrentHashMap<>();
 
     /** It owns the communicator, the arena and its use of RDMA. It is {@code served} if some rank reaches another only by messages. */
     RuntimeWindow(
@@ -85,6 +91,32 @@ final class RuntimeWindow extends Accesses {
     @Override
     public void setInfo(Map<String, String> hints) {
         info.putAll(hints);
+    }
+
+    @Override
+    public <T> Optional<T> attribute(WindowKey<T> key) {
+        return comm.attribute(keyFor("attribute", key));
+    }
+
+    @Override
+    public <T> void setAttribute(WindowKey<T> key, T value) {
+        comm.setAttribute(keyFor("setAttribute", key), value);
+    }
+
+    @Override
+    public void removeAttribute(WindowKey<?> key) {
+        comm.removeAttribute(keyFor("removeAttribute", key));
+    }
+
+    @SuppressWarnings("unchecked") // each is stored under a key of its type
+    private <T> AttributeKey<T> keyFor(String operation, WindowKey<T> key) {
+        check.open(operation);
+        return (AttributeKey<T>) keys.computeIfAbsent(
+                key,
+                _ -> new AttributeKey<T>(
+                        key.toString(),
+                        (_, _) -> null,
+                        (_, value) -> key.onDelete().accept(this, value)));
     }
 
     @Override
@@ -327,9 +359,12 @@ final class RuntimeWindow extends Accesses {
         if (remote != null) {
             remote.close();
         }
-        comm.close();
-        if (arena != null && comm.membership().context().home.holdings.remove(arena)) {
-            arena.close();
+        try {
+            comm.close(); // it runs the callbacks of the attributes
+        } finally {
+            if (arena != null && comm.membership().context().home.holdings.remove(arena)) {
+                arena.close();
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.BFloat16;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Packer;
@@ -35,8 +36,8 @@ class ReductionTest {
         for (ElementType<?> type : ElementType.ALL) {
             String expected = switch (type.toString()) {
                 case "boolean" -> "[LAND, LOR, LXOR]";
-                case "float", "double" -> "[SUM, PROD, MIN, MAX]";
-                default -> "[SUM, PROD, MIN, MAX, LAND, LOR, LXOR, BAND, BOR, BXOR]";
+                case "float", "double", "float16", "bfloat16" -> "[SUM, PROD, MIN, MAX]";
+                default -> "[SUM, PROD, MIN, MAX, LAND, LOR, LXOR, BAND, BOR, BXOR, MIN_UNSIGNED, MAX_UNSIGNED]";
             };
             assertEquals(expected, operators(type).toString());
         }
@@ -93,7 +94,9 @@ class ReductionTest {
             PredefinedOp op, ElementType<?> type, int count, Object left, int leftAt, Object right, int rightAt) {
         Object result = Array.newInstance(type.arrayClass().componentType(), count);
         for (int i = 0; i < count; i++) {
-            set(result, i, expected(op, Array.get(left, leftAt + i), Array.get(right, rightAt + i)));
+            Object a = Array.get(left, leftAt + i);
+            Object b = Array.get(right, rightAt + i);
+            set(result, i, type.isHalf() ? expectedHalf(op, type, (Short) a, (Short) b) : expected(op, a, b));
         }
         int size = (int) type.size();
         int total = (count + MARGIN) * size;
@@ -128,6 +131,14 @@ class ReductionTest {
         }
     }
 
+    private static Number expectedHalf(PredefinedOp op, ElementType<?> type, short left, short right) {
+        return type.equals(ElementType.FLOAT16)
+                ? Float.floatToFloat16(expected(op, Float.float16ToFloat(left), Float.float16ToFloat(right))
+                        .floatValue())
+                : BFloat16.fromFloat(expected(op, BFloat16.toFloat(left), BFloat16.toFloat(right))
+                        .floatValue());
+    }
+
     private static Number expected(PredefinedOp op, Object left, Object right) {
         if (left instanceof Double || left instanceof Float) {
             double a = ((Number) left).doubleValue();
@@ -152,6 +163,8 @@ class ReductionTest {
             case BAND -> a & b;
             case BOR -> a | b;
             case BXOR -> a ^ b;
+            case MIN_UNSIGNED -> Long.compareUnsigned(a, b) < 0 ? a : b;
+            case MAX_UNSIGNED -> Long.compareUnsigned(a, b) > 0 ? a : b;
             case MINLOC, MAXLOC -> throw new AssertionError(op + " is not defined on a primitive");
         };
     }

@@ -65,7 +65,8 @@ final class VerbsGuest {
         command.addAll(List.of(Checkout.file("bin/jmpiexec"), "-n", String.valueOf(ranks)));
         command.addAll(List.of("bash", "-ec", OWN_HOST + shell + "\nexec \"$@\"", "rank", Checkout.java()));
         // A lone rank holds the sessions of a whole job.
-        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseG1GC", ranks == 1 ? "-Xmx2g" : "-Xmx256m"));
+        command.addAll(
+                List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseG1GC", ranks == 1 ? "-Xmx2g" : "-Xmx256m"));
         // The emulator translates all generated code anew, so the JVM should generate little.
         command.addAll(List.of("-Djdk.internal.foreign.DowncallLinker.USE_SPEC=false", "-XX:UseAVX=0"));
         command.addAll(List.of("-XX:CompileThresholdScaling=4", "-XX:TieredStopAtLevel=1", "-cp", classPath));

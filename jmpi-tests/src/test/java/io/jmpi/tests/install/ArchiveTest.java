@@ -80,6 +80,10 @@ class ArchiveTest {
         }
         assertTrue(Files.exists(archive.root().resolve("LICENSE")));
         assertTrue(Files.exists(archive.root().resolve("docs/install.md")));
+        // A quick build makes no Javadoc.
+        assertEquals(
+                Files.exists(Checkout.root().resolve("jmpi-api/target/jmpi-api-" + Archive.VERSION + "-javadoc.jar")),
+                Files.exists(archive.root().resolve("docs/javadoc/io.jmpi/io/jmpi/Comm.html")));
     }
 
     @ParameterizedTest

@@ -58,15 +58,40 @@ class NewProjectTest {
 
     @Test
     void testsAndRunsOnTheJarsOfThisBuild() throws IOException {
+        installThisBuild();
+        assertTestsPass("package");
+        assertRunsShaded();
+        assertRunsAsModule();
+    }
+
+    @Test
+    void theManualShowsItsWholePom() throws IOException {
+        String pom = Files.readString(project.resolve("pom.xml"));
+        assertTrue(Files.readString(Path.of(Checkout.file("docs/install.md")))
+                .contains(pom.substring(pom.indexOf("<project"))));
+    }
+
+    @Test
+    void kotlinAndScalaCompileWithNoWarningAndRun() throws IOException {
+        Requires.longForms();
+        installThisBuild();
+        project = folder.resolve("languages");
+        Command.of("cp", "-r", "jmpi-tests/src/test/languages", project.toString())
+                .run()
+                .assertSuccess();
+        repository.maven(project, "compile", "dependency:copy-dependencies");
+        String classPath = "target/classes:target/dependency/*";
+        assertEquals("4 orders, Point(x=4.0, y=6.0)\n", javaOnFourRanks("-cp", classPath, "OrdersKt"));
+        assertEquals("4 readings, 8000.0\n", javaOnFourRanks("-cp", classPath, "readings"));
+    }
+
+    private void installThisBuild() throws IOException {
         repository.addFromCheckout("jmpi-parent", "");
         for (String artifact : RUNTIME) {
             repository.addFromCheckout(artifact, artifact.equals("jmpi-native") ? "native" : artifact);
         }
         repository.addFromCheckout("jmpi-launch", "jmpi-launch");
         repository.addFromCheckout("jmpi-junit", "jmpi-junit");
-        assertTestsPass("package");
-        assertRunsShaded();
-        assertRunsAsModule();
     }
 
     @Test

@@ -55,6 +55,15 @@ class ProgramFormsTest {
     }
 
     @Test
+    void addedModulesReachTheCompilerInEverySpelling() throws IOException {
+        write("Lanes.java", "void main() { IO.println(jdk.incubator.vector.IntVector.SPECIES_128.length()); }");
+        for (String spelling : List.of("-J--add-modules=", "--add-modules ", "-J--add-modules -J")) {
+            String[] words = (spelling + "ALL-DEFAULT,jdk.incubator.vector Lanes.java").split(" ", -1);
+            assertEquals("4\n", jmpiexec(words).assertSuccess().stdout());
+        }
+    }
+
+    @Test
     void jarMainClassAndJavaCommandJoinOneJob() throws IOException {
         String jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath")
                 .run()
@@ -66,7 +75,7 @@ class ProgramFormsTest {
         tool("jar", "-cfe", folder.resolve("sum.jar").toString(), "Sum", "-C", classes, ".");
 
         for (Outcome outcome : List.of(
-                jmpiexec("-n", "3", "sum.jar", "x"),
+                jmpiexec("-n", "3", "-jar", "sum.jar", "x"),
                 jmpiexec("-n", "3", "-cp", "classes", "Sum", "x"),
                 jmpiexec("-n", "3", "java", "-cp", jmpi + ":classes", "Sum", "x"))) {
             assertEquals("3 [x]\n".repeat(3), outcome.assertSuccess().stdout());

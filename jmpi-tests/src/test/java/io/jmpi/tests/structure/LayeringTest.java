@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the layering of docs/architecture.md. A rule that matches no class fails, so a rename cannot switch one off. */
 class LayeringTest {
-    private static final String API = "io.jmpi io.jmpi.spi io.jmpi.datatype io.jmpi.codec";
+    private static final String API = "io.jmpi io.jmpi.spi io.jmpi.datatype io.jmpi.codec io.jmpi.patterns";
     private static final String CORE = "io.jmpi.core.";
     private static final JavaClasses PRODUCT = product();
 

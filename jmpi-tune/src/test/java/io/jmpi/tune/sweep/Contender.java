@@ -71,7 +71,8 @@ final class Contender {
         connections = workload.connections();
         generations = workload.generations();
         boolean allContend = reachesAll() && workload.floodsLink(layout.perHost());
-        affordable = messages <= MOST_SIMULATED_MESSAGES && !(allContend && layout.ranks() > MOST_RANKS_ALL_CONTENDING / (scatters() ? 2 : 1));
+        affordable = messages <= MOST_SIMULATED_MESSAGES
+                && !(allContend && layout.ranks() > MOST_RANKS_ALL_CONTENDING / (scatters() ? 2 : 1));
         workload.add(0);
         timing = new Timing(workload.seconds(), false);
     }
@@ -187,10 +188,10 @@ final class Contender {
         return point.collective() == Collective.ALLTOALL
                 && algorithm.equals("pairwise")
                 && point.layout().hosts() > Layout.ARITY;
-        }
+    }
 
- private double sampledShare() {
- return scatters() ? Math.min(1, SAMPLED_ROUNDS / (point.layout().ranks() - 1.0)) : 1;
+    private double sampledShare() {
+        return scatters() ? Math.min(1, SAMPLED_ROUNDS / (point.layout().ranks() - 1.0)) : 1;
     }
 
     private Optional<Prediction> run(Simulation.Limits limits, boolean sampled) {

@@ -1,9 +1,9 @@
 package io.jmpi.tune.sweep;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.tune.simulation.Costs;
@@ -54,7 +54,8 @@ class SweepTest {
             for (String algorithm : Contest.algorithms(point.collective())) {
                 String where = point + " " + algorithm;
                 double time = new Contender(point, algorithm, notebook)
-                        .simulate(Double.POSITIVE_INFINITY, Long.MAX_VALUE).seconds();
+                        .simulate(Double.POSITIVE_INFINITY, Long.MAX_VALUE)
+                        .seconds();
                 Workload workload = new Workload(point, algorithm);
                 IntStream.range(0, point.layout().ranks()).forEach(workload::add);
                 Topology topology = point.layout().network(point.costs()).topology();
@@ -70,14 +71,25 @@ class SweepTest {
 
     @ParameterizedTest
     @CsvSource({
-        "ALLTOALL, pairwise, 45, 1", "ALLTOALL, pairwise, 4, 12", "ALLGATHER, direct, 23, 1", "ALLREDUCE, direct-blocks, 11, 3",
-        "ALLTOALL, pairwise, 181, 1", "ALLTOALL, pairwise, 48, 4"})
-    void estimatesAreNearTheSimulator(Collective collective, String algorithm, int hosts, int perHost) throws IOException {
+        "ALLTOALL, pairwise, 45, 1",
+        "ALLTOALL, pairwise, 4, 12",
+        "ALLGATHER, direct, 23, 1",
+        "ALLREDUCE, direct-blocks, 11, 3",
+        "REDUCE_SCATTER, pairwise, 23, 1",
+        "BCAST, scatter-allgather, 6, 4",
+        "ALLTOALL, pairwise, 181, 1",
+        "ALLTOALL, pairwise, 48, 4"
+    })
+    void estimatesAreNearTheSimulator(Collective collective, String algorithm, int hosts, int perHost)
+            throws IOException {
         assumeTrue(hosts * perHost <= Math.max(MOST_RANKS, MOST_RANKS_ALL_DECIDED), "a long form");
-        Point point = new Point(Costs.ETHERNET, collective, new Layout(hosts, perHost), 32 << 10);
-        Contender contender = new Contender(point, algorithm, new Notebook(null));
-        double exact = contender.simulate(Double.POSITIVE_INFINITY, Long.MAX_VALUE).seconds();
-        assertEquals(1, contender.estimate().seconds() / exact, 0.07);
+        for (Costs costs : Grid.NETWORKS) {
+            Point point = new Point(costs, collective, new Layout(hosts, perHost), 32 << 10);
+            Contender contender = new Contender(point, algorithm, new Notebook(null));
+            double exact =
+                    contender.simulate(Double.POSITIVE_INFINITY, Long.MAX_VALUE).seconds();
+            assertEquals(1, contender.estimate().seconds() / exact, 0.07, point::toString);
+        }
     }
 
     /** A ring of 100,000 ranks would take 200,000 steps, where the largest swept one takes 8,000. */

@@ -33,12 +33,20 @@ final class Checks {
     }
 
     static byte[] encode(Object value) throws IOException {
+        return encode(Codec.standard(), value);
+    }
+
+    static byte[] encode(Codec<Object> codec, Object value) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        Codec.standard().encode(value, bytes);
+        codec.encode(value, bytes);
         return bytes.toByteArray();
     }
 
     static Object decode(byte[] bytes) throws IOException {
-        return Codec.standard().decode(new ByteArrayInputStream(bytes), bytes.length);
+        return decode(Codec.standard(), bytes);
+    }
+
+    static Object decode(Codec<Object> codec, byte[] bytes) throws IOException {
+        return codec.decode(new ByteArrayInputStream(bytes), bytes.length);
     }
 }

@@ -9,14 +9,24 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jmpi.Codec;
 import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.math.BigDecimal;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -145,9 +155,43 @@ class CodecTest {
         List<Object> cycle = new ArrayList<>();
         cycle.add(new Object[] {cycle});
         assertUnencodable(cycle, "contains itself");
-        assertUnencodable(new Object[] {Checks.UNSUPPORTED}, "StringBuilder, inside java.lang.Object[],");
+        assertUnencodable(new Object[] {Checks.UNSUPPORTED}, "value[0] is a java.lang.StringBuilder");
         assertUnencodable(new TreeSet<String>(Comparator.reverseOrder()), "comparator");
         assertUnencodable(new Table(new ConcurrentHashMap<>()), "would arrive as java.util.LinkedHashMap");
+    }
+
+    @Test
+    @SuppressWarnings("unchecked")
+    void anEmptyEnumCollectionKeepsItsEnum() throws IOException {
+        EnumSet<Mood> set = (EnumSet<Mood>) decode(encode(EnumSet.noneOf(Mood.class)));
+        assertEquals(EnumSet.allOf(Mood.class), EnumSet.complementOf(set));
+        EnumMap<Mood, String> map = (EnumMap<Mood, String>) decode(encode(new EnumMap<Mood, String>(Mood.class)));
+        map.put(Mood.CALM, "a key of another enum would throw");
+        assertEquals(set.getClass(), EnumSet.copyOf(map.keySet()).getClass());
+    }
+
+    @Test
+    void nestedContainersCannotClaimTheSameBytes() throws IOException {
+        byte[] oneLevel = encode(List.of(List.of()));
+        byte[] greedy = Arrays.copyOf(oneLevel, 140);
+        greedy[2] = 127;
+        greedy[4] = 127;
+        assertUndecodable(greedy, "more elements than the message has bytes");
+    }
+
+    /** The filter is that of docs/objects.md, with this package. */
+    @Test
+    void theDocumentedFilterTakesAProgramsClassesAndTheirCollections() throws IOException {
+        Codec<Object> codec = Codec.serialization(ObjectInputFilter.Config.createFilter(
+                "io.jmpi.tests.objects.**;java.lang.*;java.util.**;java.time.**;java.math.*;!*"));
+        List<Object> value = new ArrayList<>(List.of(
+                Mood.CALM, Map.of("a", new BigDecimal("1.5")), new HashMap<>(Map.of(1, LocalDate.EPOCH)), Set.of(2L)));
+        assertEquals(value, Checks.decode(codec, Checks.encode(codec, value)));
+        assertArrayEquals(new double[][] {{1}}, (double[][]) Checks.decode(
+                codec, Checks.encode(codec, new double[][] {{1}})));
+        byte[] other = Checks.encode(codec, URI.create("a:b"));
+        assertMentions(
+                assertThrows(IOException.class, () -> Checks.decode(codec, other)), "does not allow java.net.URI");
     }
 
     @Test

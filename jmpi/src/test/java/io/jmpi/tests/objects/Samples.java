@@ -1,17 +1,33 @@
 package io.jmpi.tests.objects;
 
+import java.io.File;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.chrono.Chronology;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Currency;
+import java.util.Date;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -40,6 +56,8 @@ final class Samples {
 
     private record Empty() {}
 
+    private static final Locale[] LOCALES = Locale.getAvailableLocales();
+
     private Samples() {}
 
     static Object value(Random random, int depth) {
@@ -63,8 +81,11 @@ final class Samples {
         };
     }
 
-    private static Object scalar(Random random) {
+    @SuppressWarnings("JavaUtilDate")
+    static Object scalar(Random random) {
         long bits = random.nextLong();
+        ZonedDateTime zoned = Instant.ofEpochMilli(bits >> 20)
+                .atZone(ZoneId.of(pick(random, "Asia/Kathmandu", "America/New_York", "UTC+02:00", "Z")));
         Object[] choices = {
             null,
             bits < 0,
@@ -84,6 +105,29 @@ final class Samples {
             BigDecimal.valueOf(bits, (byte) bits),
             new UUID(bits, ~bits),
             BitSet.valueOf(new long[] {bits, 1}),
+            new Date(bits),
+            URI.create("file:///a%20b?" + bits),
+            Path.of("/a b", "..", Long.toString(bits)),
+            new File("a/" + bits),
+            pick(random, LOCALES),
+            Locale.of("xx", "not a country", "a b"),
+            Locale.forLanguageTag("sr-Latn-RS-u-nu-arab"),
+            Currency.getInstance(bits < 0 ? "JPY" : "EUR"),
+            bits < 0 ? EnumSet.noneOf(Colour.class) : EnumSet.of(Colour.GREEN),
+            bits < 0 ? new EnumMap<>(Colour.class) : new EnumMap<>(Map.of(Colour.GREEN, bits)),
+            Period.of((int) bits, (short) bits, -3),
+            Year.of((short) bits),
+            YearMonth.of((short) bits, 12),
+            MonthDay.of(2, 29),
+            pick(random, DayOfWeek.values()),
+            zoned.getZone(),
+            zoned.getOffset(),
+            zoned,
+            zoned.toOffsetDateTime(),
+            zoned.toOffsetDateTime().toOffsetTime(),
+            ZonedDateTime.of(2025, 10, 26, 2, 30, 0, 0, ZoneId.of("Europe/Berlin"))
+                    .withLaterOffsetAtOverlap(),
+            Chronology.of(pick(random, "Japanese", "Minguo", "ThaiBuddhist")).dateEpochDay(bits >>> 50),
             Instant.ofEpochMilli(bits),
             Duration.ofNanos(bits),
             LocalDate.ofEpochDay((short) bits),
@@ -93,6 +137,11 @@ final class Samples {
             bits < 0 ? OptionalLong.empty() : OptionalLong.of(bits),
             bits < 0 ? OptionalDouble.empty() : OptionalDouble.of(bits / 3.0)
         };
+        return choices[random.nextInt(choices.length)];
+    }
+
+    @SafeVarargs
+    private static <T> T pick(Random random, T... choices) {
         return choices[random.nextInt(choices.length)];
     }
 

@@ -13,6 +13,7 @@ class SumTest {
 
     @MpiTest(ranks = 4, fork = true)
     void asProcesses(Comm world) {
+        Sum.main(new String[0]);
         assertEquals(6, Sum.ofRanks(world));
     }
 }
