@@ -26,14 +26,14 @@ final class Encoder {
 
     private final Sink out;
     private final Vocabulary vocabulary;
-    private final Map<Class<?>, Met> classes = new IdentityHashMap<>();
+    private final IdentityHashMap<Class<?>, Met> classes = new IdentityHashMap<>();
     private int namedClasses;
 
     /** Strings are the commonest values, so they skip the look-up unless the program has a codec for them. */
     private final boolean plainStrings;
 
     /** The numbers of the objects so far that have an identity, if the codec keeps that. */
-    private final @Nullable Map<Object, Integer> numbers;
+    private final @Nullable IdentityHashMap<Object, Integer> numbers;
 
     /** The containers around the value being written, outermost first. */
     private final List<Object> path = new ArrayList<>();
@@ -191,7 +191,7 @@ final class Encoder {
 
     /** An object's <em>link</em> is a field that holds a new object of its class. It goes last, so a linked list takes no stack. */
     private void writeChain(FieldMembers members, Object first) throws IOException {
-        Map<Object, Integer> known = Objects.requireNonNull(numbers);
+        IdentityHashMap<Object, Integer> known = Objects.requireNonNull(numbers);
         for (Object value = first; value != null; ) {
             int link = members.links ? members.names.length - 1 : -1;
             while (link >= 0 && newLink(members, value, link, known) == null) {
@@ -212,8 +212,8 @@ final class Encoder {
         }
     }
 
-    private static @Nullable Object newLink(FieldMembers members, Object value, int index, Map<Object, Integer> known)
-            throws Refusal {
+    private static @Nullable Object newLink(
+            FieldMembers members, Object value, int index, IdentityHashMap<Object, Integer> known) throws Refusal {
         Object member = members.primitives[index] == null ? members.get(value, index) : null;
         return member != null && member.getClass() == members.type && !known.containsKey(member) ? member : null;
     }

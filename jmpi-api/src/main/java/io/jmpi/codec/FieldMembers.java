@@ -51,12 +51,11 @@ final class FieldMembers extends Members {
             for (Field field : level.getDeclaredFields()) {
                 boolean isTransient = Modifier.isTransient(field.getModifiers());
                 // A transient field of AbstractList is a cache, but that of HashSet holds its elements.
-                if (Modifier.isStatic(field.getModifiers())
-                        || (isTransient && Modifier.isAbstract(level.getModifiers()))) {
-                    continue;
-                } else if (!field.trySetAccessible()) {
+                boolean mayHoldState = !Modifier.isStatic(field.getModifiers())
+                        && !(isTransient && Modifier.isAbstract(level.getModifiers()));
+                if (mayHoldState && !field.trySetAccessible()) {
                     return null;
-                } else if (!isTransient) {
+                } else if (mayHoldState && !isTransient) {
                     own.add(field);
                 }
             }

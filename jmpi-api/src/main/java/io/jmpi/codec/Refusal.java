@@ -16,7 +16,7 @@ final class Refusal extends IOException {
         super(why);
     }
 
-    Refusal(String why, Throwable cause) {
+    Refusal(String why, @Nullable Throwable cause) {
         super(why, cause);
     }
 

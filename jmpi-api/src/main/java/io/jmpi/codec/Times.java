@@ -25,17 +25,20 @@ final class Times {
     static void write(Kind kind, Object value, Sink out) throws IOException {
         switch (kind) {
             case INSTANT -> {
-                out.putLong(((Instant) value).getEpochSecond());
-                out.putInt(((Instant) value).getNano());
+                Instant instant = (Instant) value;
+                out.putLong(instant.getEpochSecond());
+                out.putInt(instant.getNano());
             }
             case DURATION -> {
-                out.putLong(((Duration) value).getSeconds());
-                out.putInt(((Duration) value).getNano());
+                Duration duration = (Duration) value;
+                out.putLong(duration.toSeconds());
+                out.putInt(duration.toNanosPart());
             }
             case PERIOD -> {
-                out.putInt(((Period) value).getYears());
-                out.putInt(((Period) value).getMonths());
-                out.putInt(((Period) value).getDays());
+                Period period = (Period) value;
+                out.putInt(period.getYears());
+                out.putInt(period.getMonths());
+                out.putInt(period.getDays());
             }
             case YEAR -> out.putInt(((Year) value).getValue());
             case YEAR_MONTH -> {

@@ -12,7 +12,6 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.ref.Reference;
 import java.time.DayOfWeek;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -82,7 +81,7 @@ final class DataBenchmark {
             for (int side = 0; side < 2; side++) {
                 world.barrier();
                 long start = System.nanoTime();
-                Reference.reachabilityFence((side == 0 ? own : other).get());
+                Objects.requireNonNull((side == 0 ? own : other).get());
                 millis[side][Math.max(0, round)] = world.allreduce(System.nanoTime() - start, Op.MAX) / 1e6;
             }
         }

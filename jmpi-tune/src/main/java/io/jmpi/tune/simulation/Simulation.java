@@ -25,6 +25,8 @@ public final class Simulation {
     private int finished;
 
     /**
+     * How far a run goes, and how exactly.
+     *
      * @param seconds of simulated time, after which the run gives up
      * @param work in looks at a flow, which are as many on every machine
      * @param grain the least time between two solutions for the flows' rates. A new flow waits for the next, so all but 0 trades

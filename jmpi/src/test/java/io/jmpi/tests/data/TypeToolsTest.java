@@ -35,7 +35,7 @@ class TypeToolsTest {
         int dimensions = 1 + random.nextInt(3);
         long[] sizes = random.longs(dimensions, 0, 10).toArray();
         int[] grid = random.ints(dimensions, 1, 4).toArray();
-        Datatype.Order order = Datatype.Order.values()[random.nextInt(2)];
+        Datatype.Order order = random.nextBoolean() ? Datatype.Order.ROW_MAJOR : Datatype.Order.COLUMN_MAJOR;
         List<Distribution> distributions = new ArrayList<>();
         long[] blocks = new long[dimensions];
         for (int d = 0; d < dimensions; d++) {
@@ -122,7 +122,7 @@ class TypeToolsTest {
     @Test
     void external32IsWhatADataOutputWrites() throws IOException {
         Cell[] cells = new Cell[2000];
-        double[] doubles = new Random(1).doubles(2 * cells.length).toArray();
+        double[] doubles = new Random(1).doubles(2L * cells.length).toArray();
         ByteArrayOutputStream expected = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(expected);
         for (int i = 0; i < cells.length; i++) {
