@@ -111,7 +111,8 @@ public interface Comm extends AutoCloseable {
 
     /**
      * The program's own work as a request of this rank, which can be awaited together with others. It ends when the future does,
-     * with the future's value or failure. If that value is a {@link Status}, it is the request's too. Cancelling either cancels both.
+     * with the future's value or failure. If that value is a {@link Status}, it is the request's too. Cancelling either
+     * cancels both, and {@code get} then throws as the future's {@code join} does.
      */
     <T extends @Nullable Object> Pending<T> requestOf(CompletableFuture<T> work);
 

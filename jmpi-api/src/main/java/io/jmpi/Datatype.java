@@ -1,9 +1,9 @@
 package io.jmpi;
 
-import io.jmpi.datatype.Complex;
 import io.jmpi.datatype.Constructors;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Layouts;
+import io.jmpi.datatype.NumberTypes;
 import io.jmpi.spi.Views;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
@@ -48,10 +48,10 @@ public sealed interface Datatype<A> permits ElementType {
     Datatype<short[]> BFLOAT16 = ElementType.BFLOAT16;
 
     /** Complex numbers of two floats each, the real part first. They have {@link Op#SUM} and {@link Op#PROD}. */
-    Datatype<float[]> COMPLEX_FLOAT = Complex.FLOAT;
+    Datatype<float[]> COMPLEX_FLOAT = NumberTypes.COMPLEX_FLOAT;
 
     /** As {@link #COMPLEX_FLOAT}, of doubles. */
-    Datatype<double[]> COMPLEX_DOUBLE = Complex.DOUBLE;
+    Datatype<double[]> COMPLEX_DOUBLE = NumberTypes.COMPLEX_DOUBLE;
 
     /** The bytes that one element takes in a message. */
     long size();

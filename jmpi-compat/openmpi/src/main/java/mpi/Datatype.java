@@ -62,7 +62,6 @@ public final class Datatype implements Freeable, Cloneable {
     /** Null once freed, and for a compound until its first use. It is immutable, so threads may race to set it. */
     private io.jmpi.@Nullable Datatype<?> type;
 
-    private boolean complex;
     private String name;
     private @Nullable Attributes attributes;
 
@@ -73,7 +72,6 @@ public final class Datatype implements Freeable, Cloneable {
         this.primitive = primitive;
         this.name = name;
         type = kind < INT2 ? primitive : null;
-        complex = kind >= FLOAT_COMPLEX;
     }
 
     static Datatype predefined(int kind) {
@@ -97,14 +95,6 @@ public final class Datatype implements Freeable, Cloneable {
             type = known;
         }
         return (io.jmpi.Datatype<Object>) known;
-    }
-
-    boolean isComplex() {
-        return complex;
-    }
-
-    static io.jmpi.Op<Object> complexProduct(Datatype complex) {
-        return Compounds.product(complex.type());
     }
 
     /** The first elements of an array or NIO buffer. A {@link ByteBuffer} is plain memory, whatever its order. */
@@ -258,7 +248,7 @@ public final class Datatype implements Freeable, Cloneable {
     public Datatype dup() throws MPIException {
         return Guard.get(() -> {
             Datatype copy = derive(type());
-            copy.complex = complex;
+
             copy.name = "Dup " + name;
             copy.attributes = attributes().copy();
             return copy;

@@ -45,12 +45,8 @@ public final class Op implements Freeable {
         return freed;
     }
 
-    @SuppressWarnings("ReferenceEquality") // each predefined operator is one instance
     io.jmpi.Op<Object> peer(Datatype type) {
-        if (predefined == null) {
-            return own(type);
-        }
-        return this == MPI.PROD && type.isComplex() ? Datatype.complexProduct(type) : predefined;
+        return predefined == null ? own(type) : predefined;
     }
 
     private io.jmpi.Op<Object> own(Datatype type) {

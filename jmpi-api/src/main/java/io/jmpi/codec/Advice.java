@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Words the refusal of a class, with the call that would let it travel. */
@@ -33,7 +34,8 @@ final class Advice {
                 || type.isEnum()
                 || Modifier.isAbstract(type.getModifiers())
                 || Form.byFields(type) == null) {
-            return new Refusal(is + ", and " + whyClosed(type) + ": pass " + vocabulary.call(List.of(), type));
+            return new Refusal(
+                    is + ", and " + whyClosed(type) + ": pass " + vocabulary.call(List.of(), nameable(type)));
         }
         Advice advice = new Advice(vocabulary);
         advice.seen.add(type);
@@ -41,9 +43,22 @@ final class Advice {
         return new Refusal(is + ", which the codec does not allow: pass " + vocabulary.call(advice.missing, null));
     }
 
+    /** The class itself, or if a program cannot name that, its nearest superclass or else an interface. */
+    private static Class<?> nameable(Class<?> type) {
+        Predicate<Class<?>> canBeNamed = each -> !FieldMembers.isOfJdk(each)
+                || (Modifier.isPublic(each.getModifiers()) && each.getModule().isExported(each.getPackageName()));
+        return Stream.concat(
+                        Stream.<Class<?>>iterate(
+                                type, each -> each != null && each != Object.class, Class::getSuperclass),
+                        Stream.of(type.getInterfaces()))
+                .filter(canBeNamed)
+                .findFirst()
+                .orElse(type);
+    }
+
     static String whyClosed(Class<?> type) {
         String name = type.getModule().getName();
-        return name == null || name.startsWith("java.") || name.startsWith("jdk.")
+        return name == null || FieldMembers.isOfJdk(type)
                 ? "its fields cannot all be reached"
                 : "the module " + name + " does not open " + type.getPackageName() + " to io.jmpi";
     }

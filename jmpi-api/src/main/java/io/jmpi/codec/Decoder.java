@@ -24,17 +24,35 @@ final class Decoder {
     private final Source in;
     private final Vocabulary vocabulary;
     private final Identities identities;
+    private final HashBudget budget;
     private final List<Form> classes = new ArrayList<>();
+    private final Deque<PutOff> putOff = new ArrayDeque<>();
+
+    private record PutOff(FieldMembers members, Object value) {}
 
     Decoder(Source in, Vocabulary vocabulary) {
         this.in = in;
         this.vocabulary = vocabulary;
         identities = new Identities(vocabulary.keepsIdentity());
+        budget = new HashBudget(identities, in.remaining());
+    }
+
+    @Nullable
+    Object readWhole() throws IOException {
+        Object value = read(0);
+        for (PutOff deep; (deep = putOff.poll()) != null; ) {
+            try {
+                readFields(deep.members, deep.value, 0);
+            } catch (Refusal e) {
+                throw e.insideDeep(deep.members.type);
+            }
+        }
+        identities.closeCycles();
+        return value;
     }
 
     /** {@code depth} containers lie around the value. */
-    @Nullable
-    Object read(int depth) throws IOException {
+    private @Nullable Object read(int depth) throws IOException {
         Kind kind = Kind.ofCode(in.getByte());
         return kind == Kind.STRING ? in.getString() : read(kind, depth);
     }
@@ -48,7 +66,14 @@ final class Decoder {
             case CUSTOM -> readCustom(readClass(kind));
             case ARRAY -> readArray(readClass(kind).type().componentType(), inside(depth));
             case RECORD -> readRecord(readClass(kind).components(), inside(depth));
-            case OBJECT -> readChain(readClass(kind).fields(), inside(depth));
+            case OBJECT -> readObject(readClass(kind).fields(), depth);
+            case LATER -> {
+                FieldMembers members = readClass(Kind.OBJECT).fields();
+                Object value = members.allocate();
+                identities.putOff(value);
+                putOff.add(new PutOff(members, value));
+                yield value;
+            }
             case LIST -> {
                 int length = in.getElements(1);
                 yield readSequence(new ArrayList<>(length), length, inside(depth));
@@ -114,9 +139,9 @@ final class Decoder {
         return array;
     }
 
-    /** A set or a map. From the first key on that must wait for a cycle, all do, which keeps their order. */
+    /** A set or a map. */
     private Object readKeyed(Object container, int length, int depth) throws IOException {
-        KeyedContainer keyed = new KeyedContainer(container);
+        KeyedContainer keyed = new KeyedContainer(container, budget);
         int number = identities.begin(container, true);
         for (int i = 0; i < length; i++) {
             long mentions = identities.mentions();
@@ -128,21 +153,27 @@ final class Decoder {
                 throw e.insideEntry(i, key);
             }
         }
-        identities.end(number, keyed.hasWaiting() ? keyed : null);
+        identities.end(number, keyed.isWaiting() ? keyed : null);
         return container;
     }
 
     private Object readRecord(RecordMembers members, int depth) throws IOException {
         long gaps = identities.gaps();
+        long mentions = identities.mentions();
         @Nullable Object[] components = new Object[members.names.length];
         for (int i = 0; i < components.length; i++) {
             components[i] = readMember(members, i, depth);
         }
         if (identities.mayLackElementsSince(gaps)) {
-            throw new Refusal("is a record with a collection that a cycle leaves unfinished: make "
-                    + members.type.getName() + " an ordinary class");
+            throw new Refusal(
+                    "is a record with a collection that is unfinished, in a cycle or far down: " + members.cure());
         }
-        return members.make(components);
+        Object value = members.make(components);
+        if (identities.mayLackFieldsSince(mentions) && !members.holds(value, components)) {
+            throw new Refusal("is a record whose constructor computes with unfinished objects, in a cycle or far down: "
+                    + members.cure());
+        }
+        return value;
     }
 
     private @Nullable Object readMember(Members members, int index, int depth) throws IOException {
@@ -154,29 +185,21 @@ final class Decoder {
         }
     }
 
-    /** An object, and those that follow it through their links. */
-    private Object readChain(FieldMembers members, int depth) throws IOException {
-        Object first = members.allocate();
-        Deque<Integer> numbers = new ArrayDeque<>(1);
-        for (Object value = first; value != null; ) {
-            numbers.push(identities.begin(value, false));
-            int link = members.links ? in.getCount() - 1 : -1;
-            for (int i = 0; i < members.names.length; i++) {
-                if (i != link) {
-                    members.set(value, i, readMember(members, i, depth));
-                }
-            }
-            Kind linked = link < 0 ? null : Kind.ofCode(in.getByte());
-            Object next = linked == Kind.NEXT ? members.allocate() : null;
-            if (linked != null) {
-                members.set(value, link, next != null ? next : read(linked, depth));
-            }
-            value = next;
+    private Object readObject(FieldMembers members, int depth) throws IOException {
+        boolean isSingleton = members.hasSingleton() && in.getByte() != 0;
+        Object value = isSingleton ? members.singleton() : members.allocate();
+        int number = identities.begin(value, false);
+        if (!isSingleton) {
+            readFields(members, value, inside(depth));
         }
-        for (int number : numbers) {
-            identities.end(number, null);
+        identities.end(number, null);
+        return value;
+    }
+
+    private void readFields(FieldMembers members, Object value, int depth) throws IOException {
+        for (int i = 0; i < members.names.length; i++) {
+            members.set(value, i, readMember(members, i, depth));
         }
-        return first;
     }
 
     private @Nullable Object readCustom(Form form) throws IOException {

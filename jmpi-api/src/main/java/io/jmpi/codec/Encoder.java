@@ -1,16 +1,19 @@
 package io.jmpi.codec;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +24,14 @@ final class Encoder {
     /** Looking for a cycle takes time, and one that begins higher up is found here too. */
     private static final int DEPTH_OF_SUSPICION = 8;
 
+    /** From here on, the fields of an ordinary object are put off. */
+    private static final int DEPTH_OF_PUTTING_OFF = StandardCodec.DEEPEST_NESTING / 2;
+
     /** A hash table's entries lie all over the heap. Touching so many at once lets their cache misses overlap. */
     private static final int BATCH = 32;
+
+    private static final List<Object> EMPTY_CONSTANTS = List.of(
+            List.of(), Set.of(), Map.of(), Collections.emptyList(), Collections.emptySet(), Collections.emptyMap());
 
     private final Sink out;
     private final Vocabulary vocabulary;
@@ -37,6 +46,8 @@ final class Encoder {
 
     /** The containers around the value being written, outermost first. */
     private final List<Object> path = new ArrayList<>();
+
+    private final Deque<Object> putOff = new ArrayDeque<>();
 
     /** Keeps the JIT from dropping the touches. */
     @SuppressWarnings("UnusedVariable")
@@ -60,8 +71,19 @@ final class Encoder {
         numbers = vocabulary.keepsIdentity() ? new IdentityHashMap<>() : null;
     }
 
+    void writeWhole(@Nullable Object value, Class<?> declared) throws IOException {
+        write(value, declared);
+        for (Object deep; (deep = putOff.poll()) != null; ) {
+            try {
+                writeMembers(meet(deep.getClass()).form.fields(), deep);
+            } catch (Refusal e) {
+                throw e.insideDeep(deep.getClass());
+            }
+        }
+    }
+
     /** The decoded value will have to fit a variable of the {@code declared} class. */
-    void write(@Nullable Object value, Class<?> declared) throws IOException {
+    private void write(@Nullable Object value, Class<?> declared) throws IOException {
         if (value == null) {
             out.putByte(Kind.NULL.code());
         } else if (value instanceof String text && plainStrings) {
@@ -77,14 +99,49 @@ final class Encoder {
         Kind kind = met.form.kind();
         if (declared != Object.class && kind.arrivesAs != null && !declared.isAssignableFrom(kind.arrivesAs)) {
             throw new Refusal("would arrive as " + kind.arrivesAs.getName() + ", which is no " + declared.getName()
-                    + ": declare it by an interface, or pass " + vocabulary.call(List.of(), declared));
+                    + ": declare it as a List, a Set or a Map, or pass " + vocabulary.call(List.of(), declared));
         }
-        Integer earlier = numbers != null && kind.hasIdentity() ? numbers.putIfAbsent(value, numbers.size()) : null;
-        out.putByte((earlier == null ? kind : Kind.AGAIN).code());
+        Integer earlier = numbers != null && kind.hasIdentity()
+                ? numbers.putIfAbsent(isEmptyConstant(value) ? new Object() : value, numbers.size())
+                : null;
         if (earlier != null) {
+            out.putByte(Kind.AGAIN.code());
             out.putCount(earlier);
+        } else if (kind == Kind.OBJECT) {
+            writeObject(met, value);
         } else {
+            out.putByte(kind.code());
             writeContents(met, value);
+        }
+    }
+
+    /** Unrelated fields hold the same one, but its copy can be changed. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isEmptyConstant(Object value) {
+        for (Object constant : EMPTY_CONSTANTS) {
+            if (constant == value) {
+                return true;
+            }
+        }
+        return value.getClass().getName().startsWith("kotlin.collections.Empty");
+    }
+
+    private void writeObject(Met met, Object value) throws IOException {
+        FieldMembers members = met.form.fields();
+        boolean isSingleton = members.isSingleton(value);
+        boolean later = !isSingleton && path.size() >= DEPTH_OF_PUTTING_OFF;
+        out.putByte((later ? Kind.LATER : Kind.OBJECT).code());
+        writeClass(met);
+        if (later) {
+            putOff.add(value);
+            return;
+        } else if (members.hasSingleton()) {
+            out.putByte(isSingleton ? 1 : 0);
+        }
+        if (!isSingleton) {
+            enter(value);
+            writeMembers(members, value);
+            path.removeLast();
         }
     }
 
@@ -109,7 +166,6 @@ final class Encoder {
             }
             case ARRAY,
                     RECORD,
-                    OBJECT,
                     LIST,
                     LINKED_LIST,
                     DEQUE,
@@ -133,7 +189,7 @@ final class Encoder {
     private void enter(Object container) throws Refusal {
         for (int i = 0; numbers == null && path.size() >= DEPTH_OF_SUSPICION && i < path.size(); i++) {
             if (path.get(i) == container) {
-                throw new Refusal("contains itself, and only a codec that allows an ordinary class takes a cycle");
+                throw new Refusal("contains itself, and only a codec from allowing(...) takes a cycle");
             }
         }
         if (path.size() == StandardCodec.DEEPEST_NESTING) {
@@ -144,7 +200,7 @@ final class Encoder {
 
     private void writeContainer(Met met, Object value) throws IOException {
         Kind kind = met.form.kind();
-        if (kind == Kind.ARRAY || kind == Kind.RECORD || kind == Kind.OBJECT) {
+        if (kind == Kind.ARRAY || kind == Kind.RECORD) {
             writeClass(met);
         } else if (kind == Kind.ENUM_SET || kind == Kind.ENUM_MAP) {
             out.putString(EnumCollections.keyTypeOf(value).getName());
@@ -156,8 +212,7 @@ final class Encoder {
             }
         }
         switch (kind) {
-            case RECORD -> writeMembers(met.form.components(), value, -1);
-            case OBJECT -> writeChain(met.form.fields(), value);
+            case RECORD -> writeMembers(met.form.components(), value);
             case ARRAY -> writeElements((Object[]) value, value.getClass().componentType());
             case MAP, SORTED_MAP, ENUM_MAP -> writeMap((Map<?, ?>) value);
             case ENTRY -> writeEntry((Map.Entry<?, ?>) value, 0);
@@ -167,11 +222,9 @@ final class Encoder {
         }
     }
 
-    private void writeMembers(Members members, Object value, int skipped) throws IOException {
+    private void writeMembers(Members members, Object value) throws IOException {
         for (int i = 0; i < members.names.length; i++) {
-            if (i != skipped) {
-                writeMember(members, value, i);
-            }
+            writeMember(members, value, i);
         }
     }
 
@@ -187,35 +240,6 @@ final class Encoder {
         } catch (Refusal e) {
             throw e.inside("." + members.names[index]);
         }
-    }
-
-    /** An object's <em>link</em> is a field that holds a new object of its class. It goes last, so a linked list takes no stack. */
-    private void writeChain(FieldMembers members, Object first) throws IOException {
-        IdentityHashMap<Object, Integer> known = Objects.requireNonNull(numbers);
-        for (Object value = first; value != null; ) {
-            int link = members.links ? members.names.length - 1 : -1;
-            while (link >= 0 && newLink(members, value, link, known) == null) {
-                link--;
-            }
-            if (members.links) {
-                out.putCount(link + 1);
-            }
-            writeMembers(members, value, link);
-            Object next = link < 0 ? null : newLink(members, value, link, known); // the other fields may have led to it
-            if (next != null) {
-                known.put(next, known.size());
-                out.putByte(Kind.NEXT.code());
-            } else if (link >= 0) {
-                writeMember(members, value, link);
-            }
-            value = next;
-        }
-    }
-
-    private static @Nullable Object newLink(
-            FieldMembers members, Object value, int index, IdentityHashMap<Object, Integer> known) throws Refusal {
-        Object member = members.primitives[index] == null ? members.get(value, index) : null;
-        return member != null && member.getClass() == members.type && !known.containsKey(member) ? member : null;
     }
 
     private void writeElements(@Nullable Object[] elements, Class<?> declared) throws IOException {

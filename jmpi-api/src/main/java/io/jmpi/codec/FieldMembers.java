@@ -6,6 +6,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,6 @@ final class FieldMembers extends Members {
     private static final Set<String> SINGLETON_FIELDS = Set.of("INSTANCE", "MODULE$");
 
     final Field[] fields;
-
-    /** Whether a field can hold another object of this class. */
-    final boolean links;
 
     private final @Nullable Field singleton;
 
@@ -31,18 +29,21 @@ final class FieldMembers extends Members {
                 fields.stream().map(Field::getName).toList(),
                 fields.stream().map(Field::getType).toList());
         this.fields = fields.toArray(new Field[0]);
-        links = fields.stream().anyMatch(field -> field.getType().isAssignableFrom(type));
+        boolean ownsFields = fields.stream().anyMatch(field -> field.getDeclaringClass() == type);
         singleton = Stream.of(type.getDeclaredFields())
-                .filter(field ->
-                        fields.isEmpty() && field.getType() == type && SINGLETON_FIELDS.contains(field.getName()))
-                .filter(field -> Modifier.isFinal(field.getModifiers()) && field.trySetAccessible())
+                .filter(field -> !ownsFields && field.getType() == type && SINGLETON_FIELDS.contains(field.getName()))
+                .filter(field -> Modifier.isStatic(field.getModifiers())
+                        && Modifier.isFinal(field.getModifiers())
+                        && field.trySetAccessible())
                 .findFirst()
                 .orElse(null);
     }
 
     /** Null if jmpi cannot reach all of an object's state. */
     static @Nullable FieldMembers of(Class<?> type) {
-        if (type.isHidden() || !type.getModule().isOpen(type.getPackageName(), FieldMembers.class.getModule())) {
+        if (type.isHidden()
+                || isOfJdk(type)
+                || !type.getModule().isOpen(type.getPackageName(), FieldMembers.class.getModule())) {
             return null;
         }
         List<Field> fields = new ArrayList<>();
@@ -53,7 +54,7 @@ final class FieldMembers extends Members {
                 // A transient field of AbstractList is a cache, but that of HashSet holds its elements.
                 boolean mayHoldState = !Modifier.isStatic(field.getModifiers())
                         && !(isTransient && Modifier.isAbstract(level.getModifiers()));
-                if (mayHoldState && !field.trySetAccessible()) {
+                if (mayHoldState && (isOfJdk(level) || !field.trySetAccessible())) {
                     return null;
                 } else if (mayHoldState && !isTransient) {
                     own.add(field);
@@ -63,6 +64,12 @@ final class FieldMembers extends Members {
             fields.addAll(own);
         }
         return new FieldMembers(type, fields);
+    }
+
+    /** Even where its package has been opened, its state may lie in transient fields. */
+    static boolean isOfJdk(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
     }
 
     /** By reflection, since naming the JDK's hook for serializers draws a warning that cannot be suppressed. */
@@ -79,6 +86,23 @@ final class FieldMembers extends Members {
         }
     }
 
+    boolean hasSingleton() {
+        return singleton != null;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isSingleton(Object value) throws Refusal {
+        return hasSingleton() && value == singleton();
+    }
+
+    Object singleton() throws Refusal {
+        try {
+            return Objects.requireNonNull(singleton).get(null);
+        } catch (IllegalAccessException e) {
+            throw threw("cannot be found: " + type.getName(), e);
+        }
+    }
+
     Object allocate() throws Refusal {
         Constructor<?> known = allocator;
         if (known == null) {
@@ -86,7 +110,7 @@ final class FieldMembers extends Members {
             allocator = known;
         }
         try {
-            return singleton != null ? singleton.get(null) : known.newInstance();
+            return known.newInstance();
         } catch (ReflectiveOperationException e) {
             throw threw("cannot be built: " + type.getName(), e);
         }

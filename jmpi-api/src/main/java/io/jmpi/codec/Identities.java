@@ -7,34 +7,36 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The objects that a {@link Decoder} has met, by number. A reference to one that is still being read closes a <em>cycle</em>, which
- * stays open until that object is whole. Until then a key may lack the fields that its hash needs, so its set or map is filled later.
+ * stays open until that object is whole. One whose fields come later opens a cycle for the rest of the message. Until then a key may
+ * lack the fields that its hash needs, so its set or map is filled later.
  */
 final class Identities {
     private static final int NO_CYCLE = Integer.MAX_VALUE;
+    private static final int WHOLE_MESSAGE = -1;
 
-    /** Fills a set or a map. */
-    interface Filling {
-        void fill() throws IOException;
-    }
+    /** A key's hash may depend on another set that waits, and so on for this many. */
+    private static final int MOST_FILLINGS = 8;
 
     private static final class Entry {
         final Object value;
         final boolean isContainer;
         final long mentionsBefore;
+        final long gapsBefore;
 
         /** Whether it, and all that it leads to, has been read. */
         boolean whole;
 
-        Entry(Object value, boolean isContainer, long mentionsBefore) {
-            this.mentionsBefore = mentionsBefore;
+        Entry(Object value, boolean isContainer, long mentionsBefore, long gapsBefore) {
             this.value = value;
             this.isContainer = isContainer;
+            this.mentionsBefore = mentionsBefore;
+            this.gapsBefore = gapsBefore;
         }
     }
 
     private final boolean kept;
     private final List<Entry> entries = new ArrayList<>();
-    private final List<Filling> fillings = new ArrayList<>();
+    private final List<KeyedContainer> waiting = new ArrayList<>();
 
     /** They have been read, but lead to an object that has not. */
     private final List<Entry> inCycle = new ArrayList<>();
@@ -45,8 +47,10 @@ final class Identities {
     /** Counts the references to objects that were not whole. */
     private long mentions;
 
-    /** Counts the mentions of containers that lack elements yet. */
+    /** Counts the mentions of containers that lack elements yet, but for those behind an ordinary object. */
     private long gaps;
+
+    private boolean sharesContainers;
 
     /** Unless identities are {@code kept}, it does nothing. */
     Identities(boolean kept) {
@@ -56,13 +60,20 @@ final class Identities {
     /** Returns the number to {@link #end} it with. */
     int begin(Object value, boolean isContainer) {
         if (kept) {
-            entries.add(new Entry(value, isContainer, mentions));
+            entries.add(new Entry(value, isContainer, mentions, gaps));
         }
         return entries.size() - 1;
     }
 
-    /** With a filling if the container could not take all its keys yet. */
-    void end(int number, @Nullable Filling filling) throws IOException {
+    /** For an object whose fields follow the whole value. It needs no end. */
+    void putOff(Object value) {
+        begin(value, false);
+        mentions++;
+        cycleStart = WHOLE_MESSAGE;
+    }
+
+    /** With the container itself if it could not take all its keys yet. */
+    void end(int number, @Nullable KeyedContainer unfilled) throws IOException {
         if (!kept) {
             return;
         }
@@ -71,35 +82,54 @@ final class Identities {
         if (!entry.whole) {
             inCycle.add(entry);
         }
-        if (filling != null) {
+        if (unfilled != null) {
             gaps++;
-            fillings.add(filling);
+            waiting.add(unfilled);
+        } else if (!entry.isContainer) {
+            gaps = entry.gapsBefore;
         }
         if (number == cycleStart) {
-            cycleStart = NO_CYCLE;
-            for (Filling due : fillings) {
-                due.fill();
-            }
-            inCycle.forEach(member -> member.whole = true);
-            fillings.clear();
-            inCycle.clear();
+            closeCycles();
         }
+    }
+
+    /** Also at the end of the message. */
+    void closeCycles() throws IOException {
+        cycleStart = NO_CYCLE;
+        for (int round = 0; !waiting.isEmpty(); round++) {
+            boolean sound = true;
+            for (KeyedContainer container : waiting) {
+                sound &= !container.fillUnlessSound();
+            }
+            if (sound) {
+                waiting.clear();
+            } else if (round == MOST_FILLINGS) {
+                throw new Refusal("has a set or a map in a cycle whose keys are equal, or whose hashes do not settle");
+            }
+        }
+        inCycle.forEach(member -> member.whole = true);
+        inCycle.clear();
     }
 
     Object again(int number) throws IOException {
         if (!kept) {
-            throw new Refusal(
-                    "is shared, as only a codec that allows an ordinary class can tell: pass the sender's codec");
+            throw new Refusal("is shared, as only a codec from allowing(...) can tell: pass the sender's codec");
         } else if (number >= entries.size()) {
             throw new IOException("object number " + number + " has not come");
         }
         Entry entry = entries.get(number);
+        sharesContainers |= entry.isContainer;
         if (!entry.whole) {
             mentions++;
             cycleStart = Math.min(cycleStart, number);
             gaps += entry.isContainer ? 1 : 0;
         }
         return entry.value;
+    }
+
+    /** If so, a value may be far larger than its bytes. */
+    boolean sharesContainers() {
+        return sharesContainers;
     }
 
     long mentions() {

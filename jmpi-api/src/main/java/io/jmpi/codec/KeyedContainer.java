@@ -7,16 +7,18 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A set or a map that is being decoded, with the entries that wait until their keys are whole. */
-final class KeyedContainer implements Identities.Filling {
+/** A set or a map that is being decoded. Once a key must wait until it is whole, all entries are kept here, in their order. */
+final class KeyedContainer {
     private final Object container;
     private final boolean isMap;
+    private final HashBudget budget;
 
     /** Keys and values in turn. */
-    private final List<@Nullable Object> waiting = new ArrayList<>();
+    private final List<@Nullable Object> entries = new ArrayList<>();
 
-    KeyedContainer(Object container) {
+    KeyedContainer(Object container, HashBudget budget) {
         this.container = container;
+        this.budget = budget;
         isMap = container instanceof Map;
     }
 
@@ -24,37 +26,60 @@ final class KeyedContainer implements Identities.Filling {
         return isMap;
     }
 
-    boolean hasWaiting() {
-        return !waiting.isEmpty();
+    boolean isWaiting() {
+        return !entries.isEmpty();
     }
 
     void add(@Nullable Object key, @Nullable Object value, boolean mustWait) throws IOException {
-        if (mustWait || hasWaiting()) {
-            waiting.add(key);
-            waiting.add(value);
-        } else {
-            put(key, value);
-        }
-    }
-
-    @Override
-    public void fill() throws IOException {
-        for (int i = 0; i < waiting.size(); i += 2) {
-            put(waiting.get(i), waiting.get(i + 1));
-        }
-    }
-
-    @SuppressWarnings("unchecked") // the decoder has made it for any objects
-    private void put(@Nullable Object key, @Nullable Object value) throws IOException {
-        if (isMap) {
-            Map<@Nullable Object, @Nullable Object> map = (Map<@Nullable Object, @Nullable Object>) container;
-            int size = map.size();
-            map.put(key, value);
-            if (map.size() == size) {
-                throw new IOException("a map holds two equal keys");
+        if (mustWait && !isWaiting()) {
+            if (container instanceof Map<?, ?> map) {
+                map.forEach(this::keep);
+            } else {
+                keys().forEach(earlier -> keep(earlier, null));
             }
-        } else if (!((Set<@Nullable Object>) container).add(key)) {
-            throw new IOException("a set holds two equal elements");
         }
+        if (mustWait || isWaiting()) {
+            keep(key, value);
+        } else if (!put(key, value)) {
+            throw new IOException(isMap ? "a map holds two equal keys" : "a set holds two equal elements");
+        }
+    }
+
+    private void keep(@Nullable Object key, @Nullable Object value) {
+        entries.add(key);
+        entries.add(value);
+    }
+
+    /** Fills it anew, unless it finds each of its keys. Tells whether it has. */
+    boolean fillUnlessSound() throws IOException {
+        boolean sound = keys().size() == entries.size() / 2;
+        for (int i = 0; sound && i < entries.size(); i += 2) {
+            budget.spendOn(entries.get(i));
+            sound = keys().contains(entries.get(i));
+        }
+        if (!sound) {
+            keys().clear();
+            for (int i = 0; i < entries.size(); i += 2) {
+                put(entries.get(i), entries.get(i + 1));
+            }
+        }
+        return !sound;
+    }
+
+    private Set<?> keys() {
+        return container instanceof Map<?, ?> map ? map.keySet() : (Set<?>) container;
+    }
+
+    /** False if it had an equal key. */
+    @SuppressWarnings("unchecked") // the decoder has made it for any objects
+    private boolean put(@Nullable Object key, @Nullable Object value) throws Refusal {
+        budget.spendOn(key);
+        if (!isMap) {
+            return ((Set<@Nullable Object>) container).add(key);
+        }
+        Map<@Nullable Object, @Nullable Object> map = (Map<@Nullable Object, @Nullable Object>) container;
+        int size = map.size();
+        map.put(key, value);
+        return map.size() > size;
     }
 }

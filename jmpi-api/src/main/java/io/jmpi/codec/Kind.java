@@ -80,8 +80,8 @@ enum Kind {
 
     /** The number of an object that has come before. */
     AGAIN(null),
-    /** In an object's link: a further object of its class, which is read by a loop and not by recursion. */
-    NEXT(null),
+    /** An ordinary object that lies deep. Its fields follow the whole value, so that a long chain takes no stack. */
+    LATER(null),
     /** Of a type that has a codec of the program's. */
     CUSTOM(null),
     ENUM(null),

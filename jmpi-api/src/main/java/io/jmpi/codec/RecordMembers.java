@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a record apart through its accessors, and rebuilds it through its canonical constructor. */
@@ -48,6 +49,26 @@ final class RecordMembers extends Members {
         } catch (ReflectiveOperationException e) {
             throw threw("cannot be read: its accessor", e);
         }
+    }
+
+    /** Whether the constructor has kept its arguments, or a copy of those that are lists. It asks no object for its fields. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean holds(Object instance, @Nullable Object[] components) throws Refusal {
+        for (int i = 0; i < components.length; i++) {
+            Object held = get(instance, i);
+            boolean copied = (held instanceof List<?> copy
+                            && components[i] instanceof List<?> given
+                            && copy.size() == given.size())
+                    || (primitives[i] != null && Objects.equals(held, components[i]));
+            if (held != components[i] && !copied) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    String cure() {
+        return "make " + type.getName() + " an ordinary class";
     }
 
     Object make(@Nullable Object[] components) throws Refusal {

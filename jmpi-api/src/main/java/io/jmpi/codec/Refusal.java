@@ -9,6 +9,8 @@ final class Refusal extends IOException {
     @Serial
     private static final long serialVersionUID = 1;
 
+    private static final int LONGEST_PATH = 240;
+
     private final StringBuilder path = new StringBuilder();
 
     /** The words follow the path, as in "is nested too deep". */
@@ -32,7 +34,16 @@ final class Refusal extends IOException {
         return inside(named ? "[" + key + "]" : "[entry " + index + "]");
     }
 
+    /** The way to an object whose fields were put off is not kept. */
+    Refusal insideDeep(Class<?> type) {
+        return inside("...(a " + type.getSimpleName() + " far down)");
+    }
+
     IOException complete() {
-        return new IOException("value" + path + " " + getMessage(), getCause());
+        int kept = LONGEST_PATH / 2;
+        String shown = path.length() <= LONGEST_PATH
+                ? path.toString()
+                : path.substring(0, kept) + "..." + path.substring(path.length() - kept);
+        return new IOException("value" + shown + " " + getMessage(), getCause());
     }
 }

@@ -51,7 +51,7 @@ public final class StandardCodec<T extends @Nullable Object> implements Codec<T>
         Sink sink = new Sink(out);
         sink.putByte(FORMAT);
         try {
-            new Encoder(sink, vocabulary).write(value, type);
+            new Encoder(sink, vocabulary).writeWhole(value, type);
         } catch (Refusal e) {
             throw e.complete();
         }
@@ -67,11 +67,11 @@ public final class StandardCodec<T extends @Nullable Object> implements Codec<T>
         }
         Object value;
         try {
-            value = new Decoder(source, vocabulary).read(0);
+            value = new Decoder(source, vocabulary).readWhole();
         } catch (Refusal e) {
             throw e.complete();
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
-            // A date out of range, keys that cannot be compared or that hold themselves, a class that cannot be
+            // A date out of range, keys that cannot be compared or hashed, a class that cannot be
             // initialised, and so on.
             throw new IOException("the bytes describe an invalid value: " + e, e);
         }

@@ -22,11 +22,18 @@ final class Vocabulary {
     private final SequencedMap<String, Form> allowed;
     private final SequencedMap<String, Form> customs;
 
+    private final boolean keepsIdentity;
+
     Vocabulary(ClassFinder finder) {
-        this(finder, Collections.emptyNavigableMap(), Collections.emptyNavigableMap());
+        this(finder, Collections.emptyNavigableMap(), Collections.emptyNavigableMap(), false);
     }
 
-    private Vocabulary(ClassFinder finder, SequencedMap<String, Form> allowed, SequencedMap<String, Form> customs) {
+    private Vocabulary(
+            ClassFinder finder,
+            SequencedMap<String, Form> allowed,
+            SequencedMap<String, Form> customs,
+            boolean keepsIdentity) {
+        this.keepsIdentity = keepsIdentity;
         this.finder = finder;
         this.allowed = allowed;
         this.customs = customs;
@@ -48,25 +55,23 @@ final class Vocabulary {
                                 + call(List.of(), type));
             }
         }
-        return new Vocabulary(finder.alsoIn(types), more, customs);
+        return new Vocabulary(finder.alsoIn(types), more, customs, true);
     }
 
     /** A program's subclass of a collection travels too, but without its own fields. */
     private static boolean isTakenWhole(Class<?> type) {
-        return type.isRecord()
-                || type.isEnum()
-                || (Kind.of(type) != null && type.getModule().equals(Object.class.getModule()));
+        return type.isRecord() || type.isEnum() || (Kind.of(type) != null && FieldMembers.isOfJdk(type));
     }
 
     Vocabulary with(Class<?> type, Codec<?> codec) {
         SequencedMap<String, Form> more = new LinkedHashMap<>(customs);
         more.putLast(type.getName(), Form.custom(type, codec));
-        return new Vocabulary(finder.alsoIn(type), allowed, more);
+        return new Vocabulary(finder.alsoIn(type), allowed, more, keepsIdentity);
     }
 
     /** Whether an object that is referred to twice arrives as one. Ordinary classes count on that, and it takes time. */
     boolean keepsIdentity() {
-        return !allowed.isEmpty();
+        return keepsIdentity;
     }
 
     /** Null if the codec does not take the class. */

@@ -85,6 +85,10 @@ public sealed class ElementType<A> implements Datatype<A> permits Derived {
         return Arithmetic.PLAIN;
     }
 
+    public final boolean isComplex() {
+        return isDerived() && arithmetic() == Arithmetic.COMPLEX;
+    }
+
     /** Whether it holds primitives of several types. */
     public boolean isMixed() {
         return false;

@@ -6,7 +6,6 @@ import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.Op;
-import io.jmpi.datatype.Arithmetic;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import java.lang.foreign.MemorySegment;
@@ -42,16 +41,15 @@ public final class ExactSum {
     private ExactSum() {}
 
     public static double of(Comm comm, Buf<double[]> mine) {
-        if (((BufView<?>) mine).type().arithmetic() == Arithmetic.COMPLEX) {
+        BufView<?> view = (BufView<?>) mine;
+        if (view.type().isComplex()) {
             throw new MpiException(
                     ErrorClass.TYPE, "exactSum takes real numbers; sum a strided view of each part instead");
         }
-        ExactSum own = new ExactSum();
-        BufView<?> view = (BufView<?>) mine;
-        own.addAll(new BufView<>(view.base(), view.offset(), view.bytes(), ElementType.DOUBLE));
-        ExactSum total = new ExactSum();
-        comm.allreduce(Buf.of(own.limbs), Buf.of(total.limbs), Op.SUM);
-        return total.rounded();
+        ExactSum sum = new ExactSum();
+        sum.addAll(new BufView<>(view.base(), view.offset(), view.bytes(), ElementType.DOUBLE));
+        comm.allreduce(Buf.of(sum.limbs), Op.SUM);
+        return sum.rounded();
     }
 
     private void addAll(BufView<double[]> values) {

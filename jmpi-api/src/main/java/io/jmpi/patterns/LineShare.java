@@ -72,6 +72,10 @@ public final class LineShare {
                 throw new IOException("it is not a regular file");
             }
             try (SeekableByteChannel channel = Files.newByteChannel(file)) {
+                // The files of /proc give a size of 0, whatever they hold.
+                if (channel.size() == 0 && channel.read(ByteBuffer.allocate(1)) > 0) {
+                    throw new IOException("it does not tell its size");
+                }
                 size = channel.size();
             }
         } catch (IOException e) {

@@ -192,6 +192,15 @@ final class Arguments {
         return reduction;
     }
 
+    /** For a call that has a result too, unless that is {@link Collectives#NONE}. */
+    Reduction reduction(String operation, Op<?> op, BufView<?> data, BufView<?> result) {
+        if (result.bytes() > 0 && !Reduction.treatsAlike(op, data.type(), result.type())) {
+            throw error(
+                    ErrorClass.TYPE, operation, "one buffer holds " + data.type() + " and the other " + result.type());
+        }
+        return reduction(operation, op, data);
+    }
+
     /** A view that the call writes. */
     <A> BufView<A> target(String operation, @Nullable Buf<A> buffer) {
         BufView<A> view = view(operation, buffer);

@@ -112,7 +112,7 @@ final class Dispatcher {
             long count,
             boolean inPlace,
             @Nullable Extents inputBlocks) {
-        Reduction reduction = check.reduction(collective.label(), op, in);
+        Reduction reduction = check.reduction(collective.label(), op, in, out);
         int elementBytes = reduction.elementBytes();
         long operands = elementBytes == in.type().size() ? count : operands(collective, count, in, elementBytes);
         Extents blocks = inputBlocks;

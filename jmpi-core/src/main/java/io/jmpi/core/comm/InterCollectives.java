@@ -96,7 +96,7 @@ final class InterCollectives extends CollectiveCalls {
     Operation allreduce(Mode mode, Buf<?> data, Buf<?> result, Op<?> op) {
         BufView<?> in = check.view("allreduce", data);
         BufView<?> out = result("allreduce", in, result, in.bytes());
-        Reduction reduction = check.reduction("allreduce", op, in);
+        Reduction reduction = check.reduction("allreduce", op, in, out);
         if (Widening.isNeeded(op, in)) {
             return widened(mode, "allreduce", in, out, (wideIn, wideOut) -> allreduce(mode, wideIn, wideOut, op));
         }
@@ -128,7 +128,7 @@ final class InterCollectives extends CollectiveCalls {
         long[] byteCounts = given.byteCounts();
         Collective collective = Collective.REDUCE_SCATTER;
         BufView<?> out = result("reduce-scatter", in, result, byteCounts[sides.rank()]);
-        Reduction reduction = check.reduction("reduce-scatter", op, in);
+        Reduction reduction = check.reduction("reduce-scatter", op, in, out);
         long[] counts = new long[byteCounts.length];
         Arrays.setAll(counts, member -> operands(collective, byteCounts[member], reduction));
         if (Widening.isNeeded(op, in)) {

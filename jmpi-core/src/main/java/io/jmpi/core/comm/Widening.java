@@ -1,12 +1,14 @@
 package io.jmpi.core.comm;
 
 import io.jmpi.Op;
+import io.jmpi.core.memory.Buffers;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Execution;
 import io.jmpi.core.reduce.Halves;
-import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.NumberTypes;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.PredefinedOp;
+import java.lang.foreign.MemorySegment;
 import java.util.function.BiFunction;
 
 /** Floats that stand in for the 16-bit operands of a collective reduction, so that only its result is rounded. */
@@ -24,7 +26,7 @@ final class Widening implements Execution.StandIns {
         this.out = out;
         wideIn = floatsFor(in);
         wideOut = inPlace
-                ? new BufView<>(wideIn.base(), 2 * (out.offset() - in.offset()), 2 * out.bytes(), ElementType.FLOAT)
+                ? new BufView<>(wideIn.base(), 2 * (out.offset() - in.offset()), 2 * out.bytes(), wideIn.type())
                 : floatsFor(out);
     }
 
@@ -73,7 +75,12 @@ final class Widening implements Execution.StandIns {
         }
         long count = halves.bytes() / Short.BYTES;
         Object base = count <= Integer.MAX_VALUE / 2 ? new float[(int) count] : Memory.allocate(count * Float.BYTES);
-        return new BufView<>(base, 0, count * Float.BYTES, ElementType.FLOAT);
+        return new BufView<>(base, 0, count * Float.BYTES, NumberTypes.widened(halves.type()));
+    }
+
+    @Override
+    public boolean uses(MemorySegment.Scope scope) {
+        return Buffers.isIn(in.base(), scope) || Buffers.isIn(out.base(), scope);
     }
 
     @Override

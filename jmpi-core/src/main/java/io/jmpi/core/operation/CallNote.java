@@ -3,6 +3,7 @@ package io.jmpi.core.operation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jmpi.ErrorClass;
+import io.jmpi.datatype.Arithmetic;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.TypeSignature;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,9 @@ public record CallNote(String kind, int root, String operator, Amount gives, Amo
             return new Amount(
                     bytes,
                     untyped || partial ? 0 : TypeSignature.of(type, bytes).hash(),
-                    type.isMixed() ? type.countIn(bytes) + " " + type : (bytes >> type.shift()) + " " + type.basic());
+                    type.isMixed() || (type.isDerived() && type.arithmetic() != Arithmetic.PLAIN)
+                            ? type.countIn(bytes) + " " + type
+                            : (bytes >> type.shift()) + " " + type.basic());
         }
 
         private boolean differsFrom(Amount other) {

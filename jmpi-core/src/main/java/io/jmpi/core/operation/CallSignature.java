@@ -110,8 +110,12 @@ public final class CallSignature {
         int signature = type(type);
         if (!(op instanceof PredefinedOp known)) {
             return signature;
-        } else if (known.signed() != known || (type.isDerived() && type.arithmetic() == Arithmetic.COMPLEX)) {
+        } else if (known.signed() != known || type.isComplex()) {
             return MessageTypes.REINTERPRETED + signature;
+        } else if (type.isDerived() && type.arithmetic() == Arithmetic.WIDENED_FLOAT16) {
+            return ElementType.FLOAT16.code();
+        } else if (type.isDerived() && type.arithmetic() == Arithmetic.WIDENED_BFLOAT16) {
+            return ElementType.BFLOAT16.code();
         }
         return signature == MessageTypes.BYTES ? MessageTypes.BYTE_NUMBERS : signature;
     }

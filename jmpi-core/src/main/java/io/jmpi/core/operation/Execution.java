@@ -105,10 +105,15 @@ public final class Execution extends Stepwise {
             @Nullable MemorySegment borrowed,
             Step.@Nullable StridedCopy strided) {}
 
-    /** Both run under the engine's lock, at each start and after each success. */
+    /** It is called under the engine's lock. */
     public interface StandIns {
+        /** Whether the program's buffers lie in the scope. */
+        boolean uses(MemorySegment.Scope scope);
+
+        /** At each start. */
         void fill();
 
+        /** After each success. */
         void deliver();
     }
 
@@ -222,7 +227,7 @@ public final class Execution extends Stepwise {
 
     /** Whether a run may still touch memory of the scope. */
     boolean uses(MemorySegment.Scope scope) {
-        return Buffers.isIn(input, scope) || Buffers.isIn(output, scope);
+        return Buffers.isIn(input, scope) || Buffers.isIn(output, scope) || (standIns != null && standIns.uses(scope));
     }
 
     @Override

@@ -16,7 +16,7 @@ public final class CoreLocalReducer extends LocalReducer {
 
     @Override
     public void reduce(Op<?> op, BufView<?> left, BufView<?> right) {
-        if (left.type().code() != right.type().code()) {
+        if (left.type().code() != right.type().code() || !Reduction.treatsAlike(op, left.type(), right.type())) {
             throw new MpiException(
                     ErrorClass.TYPE, "one buffer holds " + left.type() + " and the other " + right.type());
         }

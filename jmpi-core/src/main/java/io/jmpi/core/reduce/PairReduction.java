@@ -2,7 +2,6 @@ package io.jmpi.core.reduce;
 
 import io.jmpi.Datatype;
 import io.jmpi.core.memory.Memory;
-import io.jmpi.datatype.Arithmetic;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Runs;
 import java.lang.foreign.MemorySegment;
@@ -26,7 +25,7 @@ final class PairReduction extends Reduction {
 
     /** Null unless an element of the type is a whole number of equal pairs of numbers. */
     static @Nullable Reduction find(boolean least, ElementType<?> type) {
-        if (type.size() == 0 || type.arithmetic() == Arithmetic.COMPLEX) {
+        if (type.size() == 0 || type.isComplex()) {
             return null;
         }
         ElementType<?> value = new Runs(type, 0).primitive();

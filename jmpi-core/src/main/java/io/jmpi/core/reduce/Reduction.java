@@ -29,9 +29,14 @@ public abstract class Reduction {
         } else if (type.isHalf()) {
             return PredefinedReduction.isArithmetic(op) ? new HalfReduction(op, type) : null;
         }
-        return op == PredefinedOp.SUM
+        return op == PredefinedOp.SUM || !type.isComplex()
                 ? PredefinedReduction.find(op, type)
                 : op == PredefinedOp.PROD ? new ComplexProduct(type.basic(), false) : null;
+    }
+
+    /** Whether the operator would do the same to two types with the same primitives. */
+    public static boolean treatsAlike(Op<?> op, ElementType<?> one, ElementType<?> other) {
+        return one.isComplex() == other.isComplex() || !(op instanceof PredefinedOp);
     }
 
     /** The bytes of one operand. Ranges are whole multiples of it. */

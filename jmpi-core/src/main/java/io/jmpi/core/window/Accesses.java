@@ -11,6 +11,7 @@ import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.RemoteWindow;
 import io.jmpi.core.operation.ServiceCall;
+import io.jmpi.core.reduce.Reduction;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.datatype.Runs;
 import io.jmpi.spi.BufView;
@@ -294,7 +295,10 @@ abstract class Accesses implements Window {
                     : "a window takes only predefined operators";
             throw check.error(ErrorClass.OP, name, -1, detail);
         }
-        if (operator >= 0 && (!matches(data, footprint) || data.bytes() % Operators.operandBytes(operator) != 0)) {
+        if (operator >= 0
+                && (!matches(data, footprint)
+                        || !Reduction.treatsAlike(op, data.type(), footprint.type)
+                        || data.bytes() % Operators.operandBytes(operator) != 0)) {
             throw misfit(name, data, footprint);
         }
         return operator;

@@ -3,9 +3,8 @@ package io.jmpi.core.window;
 import io.jmpi.Datatype;
 import io.jmpi.Op;
 import io.jmpi.core.reduce.Reduction;
-import io.jmpi.datatype.Arithmetic;
-import io.jmpi.datatype.Complex;
 import io.jmpi.datatype.ElementType;
+import io.jmpi.datatype.NumberTypes;
 import io.jmpi.datatype.Runs;
 import io.jmpi.spi.PredefinedOp;
 import io.jmpi.spi.WindowOps;
@@ -37,7 +36,7 @@ final class Operators {
             return UNDEFINED;
         }
         if (!takesPairs(predefined)) {
-            return predefined.ordinal() | (type.code() + (type.arithmetic() == Arithmetic.COMPLEX ? COMPLEX : 0)) << 8;
+            return predefined.ordinal() | (type.code() + (type.isComplex() ? COMPLEX : 0)) << 8;
         }
         ElementType<?> value = new Runs(type, 0).primitive();
         return predefined.ordinal()
@@ -67,7 +66,7 @@ final class Operators {
         int type = (code >> 8) & 0xff;
         return type < COMPLEX
                 ? ElementType.ALL.get(type)
-                : type - COMPLEX == ElementType.FLOAT.code() ? Complex.FLOAT : Complex.DOUBLE;
+                : type - COMPLEX == ElementType.FLOAT.code() ? NumberTypes.COMPLEX_FLOAT : NumberTypes.COMPLEX_DOUBLE;
     }
 
     private static ElementType<?> index(int code) {

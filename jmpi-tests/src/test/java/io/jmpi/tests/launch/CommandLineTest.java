@@ -65,7 +65,8 @@ class CommandLineTest {
                         "jmpi-profile.jar",
                         "jna-jpms.jar",
                         "commons-io.jar",
-                        "gson.jar"),
+                        "gson.jar",
+                        "jspecify.jar"),
                 jars.stream().map(jar -> jar.getFileName().toString()).toList());
         assertTrue(jars.stream().allMatch(jar -> jar.isAbsolute() && Files.isRegularFile(jar)));
     }

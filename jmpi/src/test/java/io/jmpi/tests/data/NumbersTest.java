@@ -3,6 +3,7 @@ package io.jmpi.tests.data;
 import static io.jmpi.tests.support.Expectations.assertFails;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.BFloat16;
 import io.jmpi.Buf;
@@ -13,10 +14,13 @@ import io.jmpi.Intercomm;
 import io.jmpi.Mpi;
 import io.jmpi.Op;
 import io.jmpi.PersistentRequest;
+import io.jmpi.Request;
 import io.jmpi.Window;
 import io.jmpi.junit.MpiTest;
+import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -178,6 +182,45 @@ class NumbersTest {
                         world -> world.allreduce(
                                 Buf.of(new double[2]).as(world.rank() == 0 ? Datatype.DOUBLE : Datatype.COMPLEX_DOUBLE),
                                 Op.PROD)));
+    }
+
+    @Test
+    @Timeout(60)
+    void ranksThatDisagreeOnTheHalfFail() {
+        for (String check : List.of("off", "on")) {
+            assertFails(
+                    ErrorClass.TYPE,
+                    "bfloat16",
+                    () -> Mpi.runThreads(
+                            2,
+                            Map.of("jmpi.check", check),
+                            world -> world.allreduce(HALVES.get(world.rank()).operand(1, 1), Op.SUM)));
+        }
+    }
+
+    @MpiTest(ranks = 1)
+    void aProductTakesComplexNumbersOnBothSidesOrOnNeither(Comm world) {
+        Buf<double[]> plain = Buf.of(new double[2]);
+        Buf<double[]> complex = Buf.of(new double[2]).as(Datatype.COMPLEX_DOUBLE);
+        assertFails(ErrorClass.TYPE, "complex double", () -> world.allreduce(plain, complex, Op.PROD));
+        assertFails(ErrorClass.TYPE, "complex double", () -> Op.PROD.reduce(complex, plain));
+        try (Window window = Window.create(world, plain)) {
+            window.lock(0);
+            assertFails(
+                    ErrorClass.TYPE,
+                    "complex double",
+                    () -> window.accumulate(complex, Op.PROD, 0, 0, 2, Datatype.DOUBLE));
+        }
+    }
+
+    @MpiTest
+    void anArenaWaitsForAReductionOfHalves(Comm world) throws InterruptedException {
+        Thread.sleep(100L * world.rank());
+        Request sum;
+        try (Arena arena = world.newArena()) {
+            sum = world.nonblocking().allreduce(Buf.of(arena.allocate(8), Datatype.FLOAT16), Op.SUM);
+        }
+        assertTrue(sum.test());
     }
 
     @MpiTest(ranks = 3)

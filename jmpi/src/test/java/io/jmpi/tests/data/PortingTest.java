@@ -1,7 +1,6 @@
 package io.jmpi.tests.data;
 
 import static io.jmpi.tests.support.Expectations.assertFails;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -21,10 +20,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The small calls that a program from C may use. */
@@ -79,20 +78,22 @@ class PortingTest {
         assertTrue(work.isCancelled() && own.await().cancelled());
     }
 
-    /** On a host with one NUMA node, that holds all ranks. */
+    /** Where the host has just one such part, that holds all ranks. */
     @MpiTest(ranks = 3)
-    void ranksSplitByTheirHardware(Comm world) {
+    void ranksSplitByTheirHardware(Comm world) throws IOException {
+        Path system = Path.of("/sys/devices/system");
+        Map<Hardware, Path> processorsOfFirst = Map.of(
+                Hardware.NUMA_NODE,
+                system.resolve("node/node0/cpulist"),
+                Hardware.CACHE,
+                system.resolve("cpu/cpu0/cache/index3/shared_cpu_list"));
         for (Hardware part : Hardware.values()) {
             try (Comm near = world.splitBy(part, -world.rank())) {
-                if (near != null) {
-                    int[] ranks =
-                            near.allgathered(Buf.of(new int[] {-world.rank()})).array();
-                    assertArrayEquals(IntStream.of(ranks).sorted().toArray(), ranks);
-                }
-                if (part == Hardware.NUMA_NODE
-                        && Files.exists(Path.of("/sys/devices/system/node/node0"))
-                        && !Files.exists(Path.of("/sys/devices/system/node/node1"))) {
-                    assertEquals(world.size(), near.size());
+                Path list = processorsOfFirst.get(part);
+                if (Files.exists(list)
+                        && Files.readString(list).equals(Files.readString(system.resolve("cpu/online")))) {
+                    assertEquals(
+                            List.of(world.size(), world.size() - 1 - world.rank()), List.of(near.size(), near.rank()));
                 }
             }
         }

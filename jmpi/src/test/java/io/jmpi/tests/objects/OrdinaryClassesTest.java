@@ -5,6 +5,7 @@ import static io.jmpi.tests.objects.Checks.assertMentions;
 import static io.jmpi.tests.objects.Checks.decode;
 import static io.jmpi.tests.objects.Checks.encode;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -96,8 +97,33 @@ class OrdinaryClassesTest {
     }
 
     /** As Kotlin compiles an object. */
-    static final class Only {
+    static final class Only extends Base {
         static final Only INSTANCE = new Only();
+
+        private Only() {
+            super(-100);
+        }
+    }
+
+    /** Its hash depends on a set that is in a cycle with it. */
+    static final class Person {
+        final Set<Node> groups = new HashSet<>();
+
+        @Override
+        public int hashCode() {
+            return groups.hashCode();
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Person person && person.groups.equals(groups);
+        }
+    }
+
+    record Weighed(Node node, double weight) {
+        Weighed {
+            weight = node.weight;
+        }
     }
 
     static class Money {
@@ -155,7 +181,7 @@ class OrdinaryClassesTest {
                     case 0 -> node.neighbours.add(any.get());
                     case 1 -> node.byNode.put(any.get(), Samples.scalar(random));
                     case 2 -> node.held.add(any.get().held);
-                    case 3 -> node.held.add(new Edge(new Node(-left), Optional.ofNullable(Samples.value(random, 2))));
+                    case 3 -> node.held.add(new Edge(any.get(), Optional.ofNullable(Samples.value(random, 2))));
                     case 4 -> node.held.add(new Money(random.nextLong()));
                     case 5 -> node.held.add(shared);
                     case 6 -> node.held.add(Optional.of(new Object[] {any.get(), nodes}));
@@ -193,6 +219,11 @@ class OrdinaryClassesTest {
             }
         } else if (sent instanceof Optional<?> optional) {
             assertAlike(optional.orElse(null), ((Optional<?>) got).orElse(null), twins);
+        } else if (sent instanceof Edge edge) {
+            assertEquals(edge.label(), ((Edge) got).label());
+            assertAlike(edge.to(), ((Edge) got).to(), twins);
+        } else if (sent instanceof Only) {
+            assertSame(sent, got);
         } else if (sent instanceof Money money) {
             assertEquals(money.cents.get(), ((Money) got).cents.get());
         } else {
@@ -222,6 +253,57 @@ class OrdinaryClassesTest {
             assertSame(last, last.next.previous);
         }
         assertEquals(20_000, last.hashCode());
+        last.held.add(new Price());
+        Node first = last;
+        while (first.previous != null) {
+            first = first.previous;
+        }
+        assertRefused(CODEC, first, "value...(a Node far down).next.next", ".next.held[0] is a");
+    }
+
+    @Test
+    void aGraphMayHaveAnyDepth() throws IOException {
+        Node[] ring = new Node[3000];
+        Arrays.setAll(ring, Node::new);
+        for (int i = 0; i < ring.length; i++) {
+            ring[i].neighbours.addAll(List.of(ring[(i + 1) % ring.length], ring[(i + 7) % ring.length]));
+        }
+        Node[] copy = (Node[]) copy(ring);
+        for (int i = 0; i < ring.length; i++) {
+            assertEquals(ring[i].neighbours, copy[i].neighbours);
+            assertSame(
+                    copy[(i + 1) % ring.length], copy[i].neighbours.iterator().next());
+        }
+        
+    }
+
+    @Test
+    void aKeyIsFoundThoughItsHashNeedsAnotherSetOfTheCycle() throws IOException {
+        Codec<Object> codec = CODEC.allowing(Person.class);
+        Person person = new Person();
+        Node group = new Node(5);
+        person.groups.add(group);
+        group.held.add(new HashSet<>(Set.of(person)));
+        Person copy = (Person) decode(codec, encode(codec, person));
+        assertTrue(((Set<?>) copy.groups.iterator().next().held.getFirst()).contains(copy));
+    }
+
+    @Test
+    void keysThatDoubleTheirPartsAreRefusedQuickly() throws IOException {
+        List<Object> doubling = List.of(1);
+        for (int level = 0; level < 100; level++) {
+            doubling = List.of(doubling, doubling);
+        }
+        byte[] bytes = encode(CODEC, List.of(doubling));
+        assertInstanceOf(List.class, decode(CODEC, bytes));
+        bytes[1] = encode(Set.of())[1];
+        assertMentions(assertThrows(IOException.class, () -> decode(CODEC, bytes)), "share so many parts");
+    }
+
+    @Test
+    void emptyConstantsArriveApart() throws IOException {
+        Object[] copy = (Object[]) copy(new Object[] {List.of(), List.of()});
+        assertNotSame(copy[0], copy[1]);
     }
 
     @Test
@@ -233,6 +315,11 @@ class OrdinaryClassesTest {
         node.held.add(new Shelf(Set.of(node)));
         assertMentions(
                 assertThrows(IOException.class, () -> copy(node)), "value.held[1] is a record with a collection");
+        node.weight = 3;
+        node.held.set(1, new Weighed(node, 0));
+        assertMentions(
+                assertThrows(IOException.class, () -> copy(node)),
+                "value.held[1] is a record whose constructor computes");
     }
 
     @Test
@@ -261,6 +348,7 @@ class OrdinaryClassesTest {
                 new Money(1),
                 "value.cents is a java.util.concurrent.atomic.AtomicLong",
                 "allowing(Money.class).with(AtomicLong.class, yourCodec)");
+        assertRefused(codec, StandardCharsets.UTF_8, ".with(Charset.class, yourCodec)");
         assertRefused(codec, List.of((Runnable) () -> {}), "value[0]", "a lambda");
         assertFails(ErrorClass.ARG, () -> codec.allowing(AtomicLong.class), "with(AtomicLong.class, yourCodec)");
         assertFails(ErrorClass.ARG, () -> codec.allowing(Tags.class), "with(Tags.class, yourCodec)");
