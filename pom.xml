@@ -25,6 +25,7 @@
     <module>jmpi-profile</module>
     <module>jmpi</module>
     <module>jmpi-compat/openmpi</module>
+    <module>jmpi-compat/mpijava</module>
     <module>jmpi-compat/mpj</module>
     <module>jmpi-launch</module>
     <module>jmpi-junit</module>
@@ -97,6 +98,18 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>add-source</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -39,6 +39,12 @@
     </dependency>
     <dependency>
       <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-compat-mpijava</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
       <artifactId>jmpi-compat-mpj</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
@@ -75,7 +81,7 @@
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>
-          <!-- These are only files to the commands: the two mpi packages cannot share a class path. -->
+          <!-- These are only files to the commands: the mpi packages cannot share a class path. -->
           <execution>
             <id>compat</id>
             <phase>prepare-package</phase>
@@ -84,7 +90,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/compat</outputDirectory>
-              <includeArtifactIds>jmpi-compat-openmpi,jmpi-compat-mpj</includeArtifactIds>
+              <includeArtifactIds>jmpi-compat-openmpi,jmpi-compat-mpijava,jmpi-compat-mpj</includeArtifactIds>
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>

@@ -9,13 +9,13 @@
   </parent>
 
   <artifactId>jmpi-compat-mpj</artifactId>
-  <description>The API of MPJ Express and mpiJava 1.2, on jmpi</description>
+  <description>The API of MPJ Express, on jmpi</description>
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
-  <!-- src/test holds programs, which jmpi-tests runs: the two mpi packages cannot share a class path. -->
+  <!-- src/test holds programs, which jmpi-tests runs: the mpi packages cannot share a class path. -->
   <dependencies>
     <dependency>
       <groupId>io.jmpi</groupId>
@@ -29,4 +29,18 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <configuration>
+          <sources>
+            <source>../mpijava/src/main/shared</source>
+          </sources>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

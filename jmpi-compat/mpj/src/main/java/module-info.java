@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The API of MPJ Express and mpiJava 1.2, as a layer over {@code io.jmpi}. */
+/** The API of MPJ Express, as a layer over {@code io.jmpi}. */
 @NullMarked
 module io.jmpi.compat.mpj {
     requires static org.jspecify;
@@ -8,4 +8,7 @@ module io.jmpi.compat.mpj {
 
     exports mpi;
     exports mpjbuf;
+    exports mpjdev;
+    exports mpjdev.natmpjdev;
+    exports xdev;
 }

@@ -4,6 +4,12 @@ package mpjbuf;
 public final class BufferFactory {
     private BufferFactory() {}
 
+    /** There is no pool to choose. */
+    public static void init(String pool) {}
+
+    /** There is no pool to release. */
+    public static void shut() {}
+
     /** Stands for this many bytes. */
     public static RawBuffer create(int bytes) {
         return () -> bytes;

@@ -4,4 +4,12 @@ package mpjbuf;
 public interface RawBuffer {
     /** The size that was asked for. */
     int capacity();
+
+    /** The same as {@link #capacity()}. */
+    default int getCapacity() {
+        return capacity();
+    }
+
+    /** There is nothing to release. */
+    default void free() {}
 }

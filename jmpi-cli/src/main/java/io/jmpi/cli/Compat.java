@@ -6,7 +6,8 @@ import java.util.Locale;
 /** The older {@code mpi.*} APIs. They share class names, so a program gets one of them, and only if it asks. */
 enum Compat {
     OPENMPI("Open MPI's Java binding"),
-    MPJ("MPJ Express or mpiJava");
+    MPJ("MPJ Express, whose main gets three arguments before its own"),
+    MPIJAVA("mpiJava 1.2, whose main gets only its own");
 
     /** Runs a main class with the three arguments that MPJ Express puts first. */
     static final String MPJ_STARTER = "io.jmpi.compat.mpj.Starter";
@@ -23,7 +24,7 @@ enum Compat {
                 return compat;
             }
         }
-        throw Refusal.usage("--compat takes openmpi or mpj, not \"" + name + "\"");
+        throw Refusal.usage("--compat takes openmpi, mpj or mpijava, not \"" + name + "\"");
     }
 
     /** The jars of a rank, with this API's. */

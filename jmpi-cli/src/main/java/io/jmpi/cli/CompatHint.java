@@ -5,6 +5,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.MethodRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.nio.charset.StandardCharsets;
@@ -21,24 +22,33 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a program that has failed which {@code --compat} it lacks. Only a failure pays for the search. */
 final class CompatHint {
     private static final int MOST_FILES = 5000;
     private static final Pattern USES_MPI = Pattern.compile("\\bimport\\s+(static\\s+)?mpi\\.|\\bmpi\\.MPI\\b");
+    /** A name in quotes is no use: programs that run on both libraries look for one. */
+    private static final Pattern USES_EXPRESS = Pattern.compile("(?<![\\w\"./])(mpjbuf|mpjdev|xdev)[./][\\w*]");
+
     private static final Pattern CALL_ON_WORLD = Pattern.compile("COMM_WORLD\\s*\\.\\s*(\\w+)\\s*\\(");
     private static final Set<String> COMMUNICATORS = Set.of("mpi/Comm", "mpi/Intracomm");
 
     private final Set<Compat> candidates = EnumSet.allOf(Compat.class);
     private boolean usesMpi;
+    private boolean usesExpress;
     private boolean bringsCompat;
+    private boolean bringsExpress;
 
     private CompatHint() {}
 
-    static Optional<String> forSource(Path source) throws IOException {
+    static Optional<String> forSource(Path source, @Nullable Compat given) throws IOException {
         CompatHint hint = new CompatHint();
+        hint.bringsCompat = given != null;
+        hint.bringsExpress = given == Compat.MPJ;
         String text = Files.readString(source, StandardCharsets.ISO_8859_1);
         hint.usesMpi = USES_MPI.matcher(text).find();
+        hint.usesExpress = USES_EXPRESS.matcher(text).find();
         CALL_ON_WORLD.matcher(text).results().forEach(call -> hint.sawCall(call.group(1)));
         return hint.text();
     }
@@ -71,6 +81,7 @@ final class CompatHint {
             Path mpi = root.resolve("mpi/MPI.class");
             bringsCompat |= Files.exists(mpi)
                     && Files.readString(mpi, StandardCharsets.ISO_8859_1).contains("io/jmpi/");
+            bringsExpress |= Files.exists(root.resolve("mpjbuf/Buffer.class"));
             Path main = root.resolve(mainFile);
             // A folder may hold unrelated programs, so only a jar is searched beyond the main class.
             if (jar == null && Files.isRegularFile(main)) {
@@ -91,7 +102,9 @@ final class CompatHint {
 
     private void read(Path classFile) throws IOException {
         for (PoolEntry entry : ClassFile.of().parse(classFile).constantPool()) {
-            if (entry instanceof MethodRefEntry call) {
+            if (entry instanceof ClassEntry type) {
+                usesExpress |= USES_EXPRESS.matcher(type.asInternalName()).lookingAt();
+            } else if (entry instanceof MethodRefEntry call) {
                 String owner = call.owner().asInternalName();
                 usesMpi |= owner.equals("mpi/MPI");
                 if (COMMUNICATORS.contains(owner)) {
@@ -104,13 +117,18 @@ final class CompatHint {
 
     /** mpiJava's methods start with a capital, and Open MPI's do not. Both have {@code clone}. */
     private void sawCall(String method) {
-        if (Character.isLetter(method.charAt(0)) && !method.equals("clone") && candidates.size() > 1) {
-            candidates.remove(Character.isUpperCase(method.charAt(0)) ? Compat.OPENMPI : Compat.MPJ);
+        if (Character.isLetter(method.charAt(0))
+                && !method.equals("clone")
+                && candidates.size() == Compat.values().length) {
+            candidates.removeIf(api -> (api == Compat.OPENMPI) == Character.isUpperCase(method.charAt(0)));
         }
     }
 
     private Optional<String> text() {
-        String advice = candidates.stream().map(Compat::advice).collect(Collectors.joining(", or "));
+        if (usesExpress && !(bringsCompat && bringsExpress)) {
+            return Optional.of("the program uses classes that only MPJ Express has: run it with --compat mpj");
+        }
+        String advice = candidates.stream().map(Compat::advice).collect(Collectors.joining("; or "));
         return usesMpi && !bringsCompat ? Optional.of("the program uses the package mpi: " + advice) : Optional.empty();
     }
 }

@@ -21,7 +21,7 @@ public enum ExecOption {
     ENV_ALL("-envall", "", "Pass all of them to this program."),
     EXPORT("-x", "NAME[=VALUE]", "Pass or set a variable; before the first program, for all."),
     CLASS_PATH("-cp -classpath --class-path", "PATH", "The program's class path. jmpi is added."),
-    COMPAT("--compat", "API", "Run a program of the package mpi: openmpi or mpj."),
+    COMPAT("--compat", "API", "Run a program of the package mpi: openmpi, mpj or mpijava."),
     PROPERTY("-D", "NAME=VALUE", "A system property or setting: -Djmpi.transport=shm."),
     EXTRA("-X", "OPTION", "An -X or -XX option for each JVM: -Xmx2g."),
     JVM("-J", "OPTION", "Any other JVM option: -J-ea. In all three, %r becomes the rank."),

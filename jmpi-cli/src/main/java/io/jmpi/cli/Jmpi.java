@@ -70,7 +70,10 @@ final class Jmpi {
 
     @Command(name = "classpath", description = "Print the jars that a program needs, for javac and for java.")
     int classPath(
-            @Option(names = "--compat", paramLabel = "API", description = "With the package mpi: openmpi or mpj.")
+            @Option(
+                            names = "--compat",
+                            paramLabel = "API",
+                            description = "With the package mpi: openmpi, mpj or mpijava.")
                     @Nullable
                     String api) {
         try {

@@ -83,7 +83,7 @@ final class RankCommand {
         try {
             return ProgramCache.compile(source, libraryPath(), classPath, compilerOptions());
         } catch (Refusal e) {
-            Optional<String> hint = compat == null ? CompatHint.forSource(source) : Optional.empty();
+            Optional<String> hint = CompatHint.forSource(source, compat);
             throw hint.isEmpty() ? e : new Refusal(e.exitCode(), e.getMessage() + "; " + hint.get());
         }
     }

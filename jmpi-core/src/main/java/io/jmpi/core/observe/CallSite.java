@@ -21,7 +21,7 @@ public record CallSite(@Nullable String line, boolean internal, boolean layered)
             "io.jmpi.fabric",
             "io.jmpi.trace",
             "io.jmpi.junit");
-    private static final Set<String> LAYERS = Set.of("mpi", "mpjbuf");
+    private static final Set<String> LAYERS = Set.of("mpi", "mpjbuf", "mpjdev");
 
     static CallSite here() {
         return StackWalker.getInstance().walk(frames -> find(frames.iterator()));

@@ -71,7 +71,7 @@ class CompatFlagTest {
     void namesTheApisThatExist() {
         Outcome outcome = jmpiexec("--compat mpich -cp . Old");
         assertEquals(2, outcome.exitCode(), outcome::toString);
-        assertTrue(outcome.stderr().contains("openmpi or mpj, not \"mpich\""), outcome::toString);
+        assertTrue(outcome.stderr().contains("openmpi, mpj or mpijava, not \"mpich\""), outcome::toString);
     }
 
     private Outcome jmpiexec(String words) {

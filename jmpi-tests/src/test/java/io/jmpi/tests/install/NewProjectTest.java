@@ -112,7 +112,8 @@ class NewProjectTest {
         for (String artifact : RUNTIME) {
             assertTrue(Files.exists(repository.file(artifact, "-sources.jar")), artifact);
         }
-        for (String artifact : List.of("jmpi-api", "jmpi-junit", "jmpi-compat-mpj", "jmpi-compat-openmpi")) {
+        for (String artifact :
+                List.of("jmpi-api", "jmpi-junit", "jmpi-compat-mpijava", "jmpi-compat-mpj", "jmpi-compat-openmpi")) {
             assertTrue(Files.exists(repository.file(artifact, "-javadoc.jar")), artifact);
         }
         assertTrue(Files.exists(repository.file("jmpi-archive", ".tar.gz")));

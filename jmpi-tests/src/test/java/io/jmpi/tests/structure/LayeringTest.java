@@ -232,13 +232,13 @@ class LayeringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"openmpi", "mpj"})
+    @ValueSource(strings = {"openmpi", "mpijava", "mpj"})
     void olderApisUseOnlyThePublicOne(String api) throws IOException {
         try (JarFile jar = new JarFile(Checkout.file("jmpi-cli/target/compat/jmpi-compat-" + api + ".jar"))) {
             classes()
                     .should()
                     .onlyDependOnClassesThat()
-                    .resideInAnyPackage(packages("JDK io.jmpi mpi mpjbuf io.jmpi.compat.."))
+                    .resideInAnyPackage(packages("JDK io.jmpi mpi mpjbuf mpjdev xdev io.jmpi.compat.."))
                     .check(new ClassFileImporter().importJar(jar));
         }
     }

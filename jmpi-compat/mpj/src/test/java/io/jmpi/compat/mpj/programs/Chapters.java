@@ -23,6 +23,8 @@ public final class Chapters {
         Collectives.run(world, rank);
         SerializedObjects.run(world, rank);
         Communicators.run(world, rank);
+        Habits.run(world, rank);
+        DeviceLayer.run(world, rank);
         equal(
                 true,
                 MPI.Wtime() > 0

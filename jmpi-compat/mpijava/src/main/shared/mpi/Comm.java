@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A group of ranks with a private space of messages. A buffer is an array, and its offset counts array elements. */
-public class Comm {
+public class Comm extends CommBase {
     /** The same as {@link #Group()}. */
     public Group group;
 
@@ -107,65 +107,65 @@ public class Comm {
 
     /** Sends, and returns once the buffer may be changed. */
     public void Send(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        SendMode.STANDARD.send(live(), Region.of(buf, offset, count, type), dest, tag);
+        SendMode.STANDARD.send(live(), Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     /** Starts {@link #Send}. */
     public Request Isend(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Request(SendMode.STANDARD.start(live(), Region.of(buf, offset, count, type), dest, tag));
+        return new Request(SendMode.STANDARD.start(live(), Region.toSend(buf, offset, count, type), dest, tag));
     }
 
     /** Prepares {@link #Send}. */
     public Prequest Send_init(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        return prepare(SendMode.STANDARD, Region.of(buf, offset, count, type), dest, tag);
+        return prepare(SendMode.STANDARD, Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     /** Sends, and returns once a receive has matched the message. */
     public void Ssend(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        SendMode.SYNCHRONOUS.send(live(), Region.of(buf, offset, count, type), dest, tag);
+        SendMode.SYNCHRONOUS.send(live(), Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     /** Starts {@link #Ssend}. */
     public Request Issend(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Request(SendMode.SYNCHRONOUS.start(live(), Region.of(buf, offset, count, type), dest, tag));
+        return new Request(SendMode.SYNCHRONOUS.start(live(), Region.toSend(buf, offset, count, type), dest, tag));
     }
 
     /** Prepares {@link #Ssend}. */
     public Prequest Ssend_init(Object buf, int offset, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        return prepare(SendMode.SYNCHRONOUS, Region.of(buf, offset, count, type), dest, tag);
+        return prepare(SendMode.SYNCHRONOUS, Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     /** Sends out of a copy, and so never waits for the receiver. */
     public void Bsend(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        SendMode.BUFFERED.send(live(), Region.of(buf, offset, count, type), dest, tag);
+        SendMode.BUFFERED.send(live(), Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     /** Starts {@link #Bsend}. */
     public Request Ibsend(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Request(SendMode.BUFFERED.start(live(), Region.of(buf, offset, count, type), dest, tag));
+        return new Request(SendMode.BUFFERED.start(live(), Region.toSend(buf, offset, count, type), dest, tag));
     }
 
     /** Prepares {@link #Bsend}. */
     public Prequest Bsend_init(Object buf, int offset, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        return prepare(SendMode.BUFFERED, Region.of(buf, offset, count, type), dest, tag);
+        return prepare(SendMode.BUFFERED, Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     /** Sends to a receive that is known to be posted. */
     public void Rsend(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        SendMode.READY.send(live(), Region.of(buf, offset, count, type), dest, tag);
+        SendMode.READY.send(live(), Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     /** Starts {@link #Rsend}. */
     public Request Irsend(Object buf, int offset, int count, Datatype type, int dest, int tag) throws MPIException {
-        return new Request(SendMode.READY.start(live(), Region.of(buf, offset, count, type), dest, tag));
+        return new Request(SendMode.READY.start(live(), Region.toSend(buf, offset, count, type), dest, tag));
     }
 
     /** Prepares {@link #Rsend}. */
     public Prequest Rsend_init(Object buf, int offset, int count, Datatype type, int dest, int tag)
             throws MPIException {
-        return prepare(SendMode.READY, Region.of(buf, offset, count, type), dest, tag);
+        return prepare(SendMode.READY, Region.toSend(buf, offset, count, type), dest, tag);
     }
 
     private Prequest prepare(SendMode mode, Region data, int dest, int tag) {
@@ -206,7 +206,7 @@ public class Comm {
             int recvtag)
             throws MPIException {
         // A halo beyond the edge of a grid often lies outside its array, too.
-        Region data = Region.of(sendbuf, sendoffset, dest == Codes.PROC_NULL ? 0 : sendcount, sendtype);
+        Region data = Region.toSend(sendbuf, sendoffset, dest == Codes.PROC_NULL ? 0 : sendcount, sendtype);
         Region into = Region.toReceive(recvbuf, recvoffset, source == Codes.PROC_NULL ? 0 : recvcount, recvtype);
         Transfer send = SendMode.STANDARD.start(live(), data.apartFrom(recvbuf), dest, sendtag);
         Status status = inbox.receive(into, source, recvtag).finish();
@@ -245,18 +245,6 @@ public class Comm {
     public int Unpack(byte[] packed, int position, Object buf, int offset, int count, Datatype type)
             throws MPIException {
         return Errors.get(() -> Packing.unpack(packed, position, Region.of(buf, offset, count, type)));
-    }
-
-    /** As the form with a byte array, into a buffer that grows. */
-    public int Pack(Object buf, int offset, int count, Datatype type, mpjbuf.Buffer packed, int position)
-            throws MPIException {
-        return Errors.get(() -> Packing.pack(Region.of(buf, offset, count, type), packed, position));
-    }
-
-    /** As the form with a byte array. */
-    public int Unpack(mpjbuf.Buffer packed, int position, Object buf, int offset, int count, Datatype type)
-            throws MPIException {
-        return Unpack(Packing.grown(packed, 0), position, buf, offset, count, type);
     }
 
     /** {@link MPI#CART}, {@link MPI#GRAPH} or {@link MPI#UNDEFINED}. */

@@ -87,9 +87,10 @@ public class Request {
         return RequestArrays.some(requests, true);
     }
 
-    /** As {@link #Waitsome}, but returns an empty array instead of waiting. */
+    /** As {@link #Waitsome}, but returns an empty array instead of waiting. MPJ Express's is never null. */
     public static Status @Nullable [] Testsome(Request[] requests) throws MPIException {
-        return RequestArrays.some(requests, false);
+        Status[] statuses = RequestArrays.some(requests, false);
+        return statuses == null ? Dialect.noneActive() : statuses;
     }
 
     private boolean isOver() {

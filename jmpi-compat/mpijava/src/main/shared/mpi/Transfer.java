@@ -10,12 +10,14 @@ final class Transfer {
     final io.jmpi.Request request;
 
     private final @Nullable Region into;
+    private final @Nullable Region landing;
     private final @Nullable Pending<byte[]> frame;
 
-    /** A send, or a receive of primitives. */
-    Transfer(io.jmpi.Request request, @Nullable Region into) {
+    /** A send, or a receive of primitives that writes to {@link Region#landing()}. */
+    Transfer(io.jmpi.Request request, @Nullable Region into, @Nullable Region landing) {
         this.request = request;
         this.into = into;
+        this.landing = landing;
         frame = null;
     }
 
@@ -24,6 +26,7 @@ final class Transfer {
         this.request = frame;
         this.into = into;
         this.frame = frame;
+        landing = null;
     }
 
     /** Waits through interrupts: the old API has no way to report one and leave the operation valid. */
@@ -56,13 +59,24 @@ final class Transfer {
         }
     }
 
-    /** Waits, and puts received objects in their array. */
+    /** Waits, and stores what did not arrive in place. */
     Status finish() {
         try {
             io.jmpi.Status outcome = await(request);
             Status status = new Status(outcome, null);
-            if (into == null || outcome.cancelled() || outcome.bytes() == 0) {
+            if (into == null || outcome.cancelled() || status.source == Codes.PROC_NULL) {
                 return status;
+            }
+            if (into.array() instanceof Parcel parcel) {
+                int bytes = (int) outcome.bytes();
+                if (frame != null) {
+                    System.arraycopy(frame.get(), 0, parcel.room(bytes), 0, bytes);
+                }
+                parcel.filled(bytes);
+                return status.withElements(bytes, false);
+            }
+            if (outcome.bytes() == 0) {
+                return into.map().size == 0 ? status.withEmptyItems(into.count()) : status;
             }
             if (frame != null && into.holdsObjects()) {
                 return status.withElements(Serializer.read(frame.get(), 0, into), true);
@@ -71,6 +85,8 @@ final class Transfer {
                     (int) (outcome.bytes() / Math.max(1, into.map().element.bytes()));
             if (frame != null) {
                 unpack(frame.get(), elements, into);
+            } else if (landing != null && !landing.array().equals(into.array())) {
+                into.scatter(landing.array(), elements);
             }
             return status.withElements(elements, false);
         } catch (MpiException e) {
@@ -83,9 +99,8 @@ final class Transfer {
         if (elements > into.elements()) {
             throw Errors.of("a message of " + elements + " elements does not fit " + into.elements());
         }
-        byte[] packed = new byte[Packing.size(into.count(), into.map())];
-        Packing.pack(into, packed, 0);
-        System.arraycopy(message, 0, packed, 0, Math.min(message.length, packed.length));
-        Packing.unpack(packed, 0, into);
+        Region flat = into.flatBlank(elements);
+        Packing.unpack(message, 0, flat);
+        into.scatter(flat.array(), elements);
     }
 }

@@ -1,7 +1,6 @@
 package mpi;
 
 import io.jmpi.Buf;
-import java.util.Arrays;
 
 /** Packs into and out of byte arrays. Each call returns the position after its data. */
 final class Packing {
@@ -27,31 +26,16 @@ final class Packing {
         return position + (int) Buf.of(frame).pack(room(into, position, frame.length));
     }
 
-    static int pack(Region data, mpjbuf.Buffer into, int position) {
-        Region packed = data;
-        if (data.holdsObjects()) {
-            byte[] frame = Serializer.write(data);
-            packed = Region.of(frame, 0, frame.length, MPI.BYTE);
-        }
-        int end = pack(packed, grown(into, (long) position + size(packed.count(), packed.map())), position);
-        into.setSize(end);
-        return end;
-    }
-
-    /** The buffer's bytes, at least this many. */
-    static byte[] grown(mpjbuf.Buffer buffer, long needed) {
-        byte[] bytes = Errors.required(buffer, "packed buffer").getDynamicBuffer();
-        if (needed > bytes.length && needed < Integer.MAX_VALUE) {
-            bytes = Arrays.copyOf(bytes, Math.max((int) needed, bytes.length + bytes.length / 2));
-            buffer.setDynamicBuffer(bytes);
-        }
-        return bytes;
-    }
-
     static int unpack(byte[] from, int position, Region data) {
         if (!data.holdsObjects()) {
             Buf<byte[]> room = room(from, position, size(data.count(), data.map()));
-            return position + (int) data.buf().unpack(room);
+            if (!data.repeats()) {
+                return position + (int) data.buf().unpack(room);
+            }
+            Region flat = data.flatBlank(data.elements());
+            int end = unpack(from, position, flat);
+            data.scatter(flat.array(), flat.count());
+            return end;
         }
         room(from, position, 0);
         Serializer.read(from, position, data);

@@ -35,7 +35,7 @@ enum SendMode {
                 case BUFFERED -> comm.nonblocking().bsend(message, peer, tag);
                 case READY -> comm.nonblocking().rsend(message, peer, tag);
             };
-            return new Transfer(request, null);
+            return new Transfer(request, null, null);
         } catch (MpiException e) {
             throw Errors.of(e);
         }

@@ -3,9 +3,21 @@ package mpi;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives that move a block for each rank. The root's side is null elsewhere, and one array may be both sides. */
+/** The collectives that move blocks. The root's side is null elsewhere, and one array may be both sides. */
 final class Exchanges {
     private Exchanges() {}
+
+    /** For primitives. */
+    static void bcast(io.jmpi.Comm comm, Region data, int root) {
+        if (!data.repeats()) {
+            comm.bcast(data.buf(), root);
+            return;
+        }
+        Region flat = data.flatBlank(data.elements());
+        data.gather(flat.array());
+        comm.bcast(flat.buf(), root);
+        data.scatter(flat.array(), flat.count());
+    }
 
     static void gather(io.jmpi.Comm comm, Region block, @Nullable Parts all, int root) {
         if (!block.holdsObjects()) {

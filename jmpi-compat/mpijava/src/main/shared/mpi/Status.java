@@ -3,32 +3,26 @@ package mpi;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a message that was received or probed. */
-public class Status implements Freeable {
-    /** The sender's rank. */
-    public int source = Codes.ANY;
-    /** The message's tag. */
-    public int tag = Codes.ANY;
-    /** The request's place in the array that was waited for or tested. */
-    public int index = Codes.UNDEFINED;
-    /** The number of array elements. After a probe for objects, use {@link #Get_count} instead. */
-    public int count;
-    /** The same as {@link #count}. */
-    public int numEls;
-    /** The length of the message in bytes. */
-    public int countInBytes;
-
+public class Status extends StatusBase implements Freeable {
     private long bytes;
     private int objects;
     private boolean cancelled;
+    /** The count of a receive whose type holds nothing, which no message can tell. */
+    private int emptyItems;
     /** Where a probed message waits, until its objects have been counted. */
     private @Nullable Inbox uncounted;
 
     /** An empty status. */
-    public Status() {}
+    public Status() {
+        source = Codes.ANY;
+        tag = Codes.ANY;
+        index = Codes.UNDEFINED;
+    }
 
     Status(io.jmpi.Status status, @Nullable Inbox probed) {
         source = Codes.oldRank(status.source());
         tag = status.tag() < 0 ? Codes.ANY : status.tag();
+        index = Codes.UNDEFINED;
         bytes = status.bytes();
         cancelled = status.cancelled();
         countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
@@ -47,12 +41,20 @@ public class Status implements Freeable {
         return this;
     }
 
-    /** The number of items, or {@link MPI#UNDEFINED} if the message ends inside one. */
+    Status withEmptyItems(int items) {
+        emptyItems = items;
+        return this;
+    }
+
+    /**
+     * The number of items, or {@link MPI#UNDEFINED} if the message ends inside one. For a type that holds nothing it is
+     * the receive's count, and the number of elements is undefined.
+     */
     public int Get_count(Datatype type) throws MPIException {
         int elements = Get_elements(type);
         int size = type.map.size;
         if (size == 0) {
-            return 0;
+            return emptyItems;
         }
         return elements >= 0 && elements % size == 0 ? elements / size : Codes.UNDEFINED;
     }
@@ -60,6 +62,9 @@ public class Status implements Freeable {
     /** The number of array elements. Probed objects must be counted before their message is received. */
     public int Get_elements(Datatype type) throws MPIException {
         Element element = Datatype.mapOf(type).element;
+        if (emptyItems > 0 && type.map.size == 0) {
+            return Codes.UNDEFINED;
+        }
         if (element == Element.OBJECT) {
             Inbox inbox = uncounted;
             if (inbox != null) {

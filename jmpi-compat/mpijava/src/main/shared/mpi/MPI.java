@@ -4,8 +4,6 @@ import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.compat.mpj.Membership;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and ends the library, and holds its constants. As in MPJ Express, most of them are not final. */
@@ -141,7 +139,6 @@ public class MPI {
     public static Errhandler ERRORS_RETURN = Errors.RETURN;
 
     private static final long DEFAULT_BUFFER_BYTES = 256L << 20;
-    private static final Set<String> DEVICES = Set.of("jmpi", "smpdev", "niodev", "hybdev", "mxdev", "native");
     private static final long EPOCH_NANOS = System.nanoTime();
     private static final double EPOCH_SECONDS = System.currentTimeMillis() / 1e3;
 
@@ -154,7 +151,7 @@ public class MPI {
     /**
      * Joins the job, also after {@link #Finalize()}. Any thread may then call the library.
      *
-     * @return the arguments, less the rank, size and device name if a launcher put them in front
+     * @return the program's own arguments, without the three that MPJ Express puts in front
      */
     public static synchronized String[] Init(String @Nullable [] args) throws MPIException {
         if (mainThread == null) {
@@ -170,14 +167,7 @@ public class MPI {
             mainThread = Thread.currentThread();
             initialized = true;
         }
-        if (args == null) {
-            return new String[0];
-        }
-        boolean prefixed = args.length >= 3
-                && args[2] != null
-                && DEVICES.contains(args[2])
-                && args[0].equals(Integer.toString(COMM_WORLD.Rank()));
-        return Arrays.copyOfRange(args, prefixed ? 3 : 0, args.length);
+        return Dialect.ownArguments(args == null ? new String[0] : args, COMM_WORLD.Rank());
     }
 
     /** As {@link #Init}: the level is always {@link #THREAD_MULTIPLE}. */

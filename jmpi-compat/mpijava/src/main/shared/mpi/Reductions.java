@@ -2,8 +2,6 @@ package mpi;
 
 import io.jmpi.Buf;
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The reductions of one communicator. An array may be both the data and the result. */
@@ -13,10 +11,7 @@ final class Reductions {
     /** The result is null except at the root. */
     static void reduce(io.jmpi.Comm comm, Region data, @Nullable Region result, Datatype type, Op op, int root) {
         if (data.holdsObjects()) {
-            Object[] combined = comm.reduceObject(data.objects(), op.onObjects(data, type), root, new Serializer());
-            if (result != null && combined != null) {
-                result.store(combined);
-            }
+            ObjectReductions.reduce(comm, data, result, type, op, root);
         } else if (result == null) {
             comm.reduce(op.operands(data), null, op.onPrimitives(type), root);
         } else {
@@ -26,7 +21,7 @@ final class Reductions {
 
     static void allreduce(io.jmpi.Comm comm, Region data, Region result, Datatype type, Op op) {
         if (data.holdsObjects()) {
-            result.store(comm.allreduceObject(data.objects(), op.onObjects(data, type), new Serializer()));
+            ObjectReductions.allreduce(comm, data, result, type, op);
         } else if (data.array().equals(result.array()) && data.offset() == result.offset()) {
             comm.allreduce(op.operands(data), op.onPrimitives(type));
         } else {
@@ -35,17 +30,11 @@ final class Reductions {
     }
 
     static void scan(io.jmpi.Comm comm, Region data, Region result, Datatype type, Op op) {
-        if (!data.holdsObjects()) {
+        if (data.holdsObjects()) {
+            ObjectReductions.scan(comm, data, result, type, op);
+        } else {
             comm.scan(op.operands(data.apartFrom(result.array())), op.operands(result), op.onPrimitives(type));
-            return;
         }
-        BinaryOperator<Object[]> combiner = op.onObjects(data, type);
-        List<Object[]> all = comm.allgatherObjects(data.objects(), new Serializer());
-        Object[] combined = all.get(0);
-        for (int rank = 1; rank <= comm.rank(); rank++) {
-            combined = combiner.apply(combined, all.get(rank));
-        }
-        result.store(combined);
     }
 
     static void reduceScatter(io.jmpi.Comm comm, Region data, Region result, int[] counts, Datatype type, Op op) {

@@ -1,5 +1,6 @@
 package mpi;
 
+import io.jmpi.Buf;
 import io.jmpi.Message;
 import io.jmpi.MpiException;
 import io.jmpi.Pending;
@@ -51,18 +52,23 @@ final class Inbox {
         int tag = Codes.receiveTag(oldTag);
         try {
             Held match = find(source, tag);
-            if (match == null) {
-                return into.holdsObjects()
-                        ? new Transfer(comm.nonblocking().recvObject(source, tag, Serializer.FRAMES), into)
-                        : new Transfer(comm.irecv(into.buf(), source, tag), into);
+            if (match != null) {
+                held.remove(match);
+                if (match.frame != null) {
+                    return new Transfer(match.frame, into);
+                }
             }
-            held.remove(match);
-            if (match.frame != null) {
-                return new Transfer(match.frame, into);
+            if (into.takesAnyLength()) {
+                return new Transfer(
+                        match == null
+                                ? comm.nonblocking().recvObject(source, tag, Serializer.FRAMES)
+                                : match.message.irecvObject(Serializer.FRAMES),
+                        into);
             }
-            return into.holdsObjects()
-                    ? new Transfer(match.message.irecvObject(Serializer.FRAMES), into)
-                    : new Transfer(match.message.irecv(into.buf()), into);
+            Region landing = into.landing();
+            Buf<Object> view = landing.buf();
+            return new Transfer(
+                    match == null ? comm.irecv(view, source, tag) : match.message.irecv(view), into, landing);
         } catch (MpiException e) {
             throw Errors.of(e);
         }

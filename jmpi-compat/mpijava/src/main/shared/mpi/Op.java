@@ -41,6 +41,10 @@ public class Op {
     @SuppressWarnings({"removal", "Finalize"}) // programs call it; the JVM ignores an empty one
     public void finalize() throws MPIException {}
 
+    boolean commutes() {
+        return commutes;
+    }
+
     /** The view of primitives whose elements are this operator's operands. */
     Buf<Object> operands(Region data) {
         if (predefined == null) {

@@ -5,20 +5,41 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The four arguments that name data in the old API. All of its items lie inside the array. */
+/**
+ * The four arguments that name data in the old API. All of its items lie inside the array.
+ *
+ * @param array a {@link Parcel} only from {@link #toSend} and {@link #toReceive}
+ */
 record Region(Object array, int offset, int count, TypeMap map) {
     static Region of(@Nullable Object array, long offset, long count, @Nullable Datatype type) {
         return checked(array, offset, count, Datatype.mapOf(type));
     }
 
+    static Region toSend(@Nullable Object array, int offset, int count, Datatype type) {
+        Region whole = wholeParcel(array, offset, count, type);
+        return whole != null ? whole : of(array, offset, count, type);
+    }
+
     /** MPJ Express lets a receive name more items than its array holds, provided that the message fits. */
     static Region toReceive(@Nullable Object array, int offset, int count, Datatype type) {
         TypeMap map = Datatype.mapOf(type);
-        if (array != null && map.dense && map.size > 0 && map.element.arrayClass.isInstance(array)) {
+        Region whole = wholeParcel(array, offset, count, type);
+        if (whole != null) {
+            return whole;
+        }
+        if (map.size == 0) {
+            return new Region(checked(array, offset, count, map).array, 0, count, map);
+        }
+        if (array != null && map.dense && map.element.arrayClass.isInstance(array)) {
             int room = (Array.getLength(array) - offset) / map.size;
             return checked(array, offset, room > 0 ? Math.min(count, room) : count, map);
         }
         return checked(array, offset, count, map);
+    }
+
+    private static @Nullable Region wholeParcel(@Nullable Object array, int offset, int count, Datatype type) {
+        Parcel parcel = offset == 0 && count >= 0 && MPI.PACKED.equals(type) ? Dialect.parcel(array) : null;
+        return parcel == null ? null : new Region(parcel, 0, count, type.map);
     }
 
     private static Region checked(@Nullable Object array, long offset, long count, TypeMap map) {
@@ -32,8 +53,9 @@ record Region(Object array, int offset, int count, TypeMap map) {
                     : Array.newInstance(expected.getComponentType(), 0);
             return new Region(none, 0, 0, map);
         }
-        if (array instanceof mpjbuf.Buffer packed && map.element == Element.BYTE) {
-            return checked(Packing.grown(packed, offset + count * map.extent()), offset, count, map);
+        Parcel parcel = map.element == Element.BYTE ? Dialect.parcel(array) : null;
+        if (parcel != null) {
+            return checked(parcel.room(offset + count * map.extent()), offset, count, map);
         }
         if (array == null || !expected.isInstance(array)) {
             throw Errors.of("MPI." + map.element + " needs a buffer of type " + expected.getSimpleName() + ", not "
@@ -66,9 +88,32 @@ record Region(Object array, int offset, int count, TypeMap map) {
         return (long) count * map.size;
     }
 
+    /** Whether it names an element of the array twice. jmpi refuses to write to such a view. */
+    boolean repeats() {
+        return map.repeats(count);
+    }
+
+    /** Whether a receive takes bytes of any length. Such a receive refuses a message of other primitives. */
+    boolean takesAnyLength() {
+        return holdsObjects() || (array instanceof Parcel && count == 0);
+    }
+
+    /** Where a receive of primitives writes: this region's own memory, unless that {@link #repeats()}. */
+    Region landing() {
+        if (array instanceof Parcel parcel) {
+            byte[] room = parcel.room(count);
+            return new Region(room, 0, room.length, map);
+        }
+        return repeats() ? flatBlank(elements()) : this;
+    }
+
     /** The primitives, as plainly as they can be described. */
     Buf<Object> buf() {
-        return map.dense ? map.element.view(array).slice(offset, elements()) : items();
+        if (array instanceof Parcel parcel) {
+            int bytes = Math.max(count, parcel.size());
+            return Element.BYTE.view(parcel.room(bytes)).slice(0, bytes);
+        }
+        return map.dense || map.size == 0 ? map.element.view(array).slice(offset, elements()) : items();
     }
 
     /** The primitives, with one element of the view for each item. */
@@ -88,6 +133,10 @@ record Region(Object array, int offset, int count, TypeMap map) {
 
     /** This region, or a copy of it if the call also writes to its array. */
     Region apartFrom(@Nullable Object written) {
+        if (array instanceof Parcel parcel) {
+            int bytes = Math.max(count, parcel.size());
+            return new Region(Arrays.copyOf(parcel.room(bytes), bytes), 0, bytes, map);
+        }
         if (count == 0 || !array.equals(written)) {
             return this;
         }
@@ -108,20 +157,20 @@ record Region(Object array, int offset, int count, TypeMap map) {
         return new Region(Array.newInstance(array.getClass().getComponentType(), length), origin, count, map);
     }
 
+    /** A region of this many consecutive elements in a new array of the same class. */
+    Region flatBlank(long elements) {
+        int length = Math.toIntExact(elements);
+        Object flat = Array.newInstance(array.getClass().getComponentType(), length);
+        return new Region(flat, 0, length, TypeMap.of(map.element));
+    }
+
     /** The objects, in the order in which they travel. */
     Object[] objects() {
         if (!holdsObjects()) {
             throw Errors.of("MPI.OBJECT does not match MPI." + map.element);
         }
         Object[] objects = new Object[Math.toIntExact(elements())];
-        int done = 0;
-        for (int item = 0; item < count; item++) {
-            for (int run = 0; run < map.starts.length; run++) {
-                System.arraycopy(
-                        array, offset + item * map.extent() + map.starts[run], objects, done, map.lengths[run]);
-                done += map.lengths[run];
-            }
-        }
+        gather(objects);
         return objects;
     }
 
@@ -131,18 +180,34 @@ record Region(Object array, int offset, int count, TypeMap map) {
             throw Errors.of("a message of " + objects.length + " objects does not fit " + elements()
                     + " elements of MPI." + map.element);
         }
-        int done = 0;
         try {
-            for (int item = 0; done < objects.length; item++) {
-                for (int run = 0; run < map.starts.length && done < objects.length; run++) {
-                    int length = Math.min(map.lengths[run], objects.length - done);
-                    System.arraycopy(objects, done, array, offset + item * map.extent() + map.starts[run], length);
-                    done += length;
-                }
-            }
+            scatter(objects, objects.length);
         } catch (ArrayStoreException e) {
             throw Errors.of(
                     "a received object does not fit the " + array.getClass().getSimpleName(), e);
+        }
+    }
+
+    /** Copies all elements to an array, in the order in which they travel. */
+    void gather(Object flat) {
+        int done = 0;
+        for (int item = 0; item < count; item++) {
+            for (int run = 0; run < map.starts.length; run++) {
+                System.arraycopy(array, offset + item * map.extent() + map.starts[run], flat, done, map.lengths[run]);
+                done += map.lengths[run];
+            }
+        }
+    }
+
+    /** The reverse of {@link #gather}, for the first elements. Of two for one place, the later stays. */
+    void scatter(Object flat, int total) {
+        int done = 0;
+        for (int item = 0; done < total; item++) {
+            for (int run = 0; run < map.starts.length && done < total; run++) {
+                int length = Math.min(map.lengths[run], total - done);
+                System.arraycopy(flat, done, array, offset + item * map.extent() + map.starts[run], length);
+                done += length;
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package mpi;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Where one item of a datatype lies in an array: runs of elements, in the order in which they travel. Immutable. */
@@ -21,6 +22,9 @@ final class TypeMap {
     /** Whether consecutive items are one gapless run that starts at the offset. */
     final boolean dense;
 
+    /** Whether each run starts after the one before it has ended. */
+    private final boolean ascending;
+
     // Threads may each build one; they are equal.
     private volatile io.jmpi.@Nullable Datatype<Object> type;
 
@@ -33,13 +37,16 @@ final class TypeMap {
         this.lbMarked = lbMarked;
         this.ubMarked = ubMarked;
         int total = 0;
+        boolean ordered = true;
         int least = starts.length == 0 ? 0 : Integer.MAX_VALUE;
         int most = starts.length == 0 ? 0 : Integer.MIN_VALUE;
         for (int i = 0; i < starts.length; i++) {
             total += lengths[i];
+            ordered &= starts[i] >= most;
             least = Math.min(least, starts[i]);
             most = Math.max(most, starts[i] + lengths[i]);
         }
+        ascending = ordered;
         size = total;
         low = least;
         high = most;
@@ -56,6 +63,23 @@ final class TypeMap {
 
     int extent() {
         return ub - lb;
+    }
+
+    /** Whether this many consecutive items, which lie in one array, name an element twice. */
+    boolean repeats(int count) {
+        boolean apart = count == 1 || Math.abs(extent()) >= high - low;
+        if (count == 0 || size == 0 || (ascending && apart)) {
+            return false;
+        }
+        int items = apart ? 1 : count;
+        BitSet named = new BitSet();
+        for (int item = 0; item < items; item++) {
+            for (int run = 0; run < starts.length; run++) {
+                int start = (extent() < 0 ? item - items + 1 : item) * extent() + starts[run] - low;
+                named.set(start, start + lengths[run]);
+            }
+        }
+        return named.cardinality() < (long) items * size;
     }
 
     /** The same layout as a jmpi type. */

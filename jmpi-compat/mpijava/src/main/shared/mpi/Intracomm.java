@@ -52,7 +52,16 @@ public class Intracomm extends Comm {
         try {
             Region data = Region.of(buf, offset, count, type);
             if (!data.holdsObjects()) {
-                live().bcast(data.buf(), root);
+                Parcel parcel = Dialect.parcel(buf);
+                // MPJ Express ignores the count, so a short one would lose data that the program expects.
+                if (parcel != null && Rank() == root && offset == 0 && data.elements() < parcel.size()) {
+                    throw Errors.of("the buffer holds " + parcel.size() + " packed bytes, but Bcast names only "
+                            + data.elements());
+                }
+                Exchanges.bcast(live(), data, root);
+                if (parcel != null && Rank() != root) {
+                    parcel.filled(data.offset() + (int) data.elements());
+                }
             } else if (Rank() == root) {
                 live().bcastObject(data.objects(), root, new Serializer());
             } else {

@@ -1,0 +1,20 @@
+package mpjdev;
+
+/** Describes a message. Every {@link mpi.Status} is one. The elements of a {@link mpjbuf.Buffer} are its bytes. */
+public class Status {
+    /** The sender's rank. */
+    public int source;
+    /** The message's tag. */
+    public int tag;
+    /** The request's place in the array that was waited for or tested. */
+    public int index;
+    /** The number of array elements. After a probe for objects, use {@code Get_count} instead. */
+    public int count;
+    /** The same as {@link #count}. */
+    public int numEls;
+    /** The length of the message in bytes. */
+    public int countInBytes;
+
+    /** A status whose fields are zero. */
+    public Status() {}
+}
