@@ -23,6 +23,7 @@ usage: mpjrun.sh [options] MainClass [arguments]
   -Dname=value, -X...  options for each JVM, as are -ea, -verbose and --enable-preview
   --dry-run            show what would run, and start nothing
 Options that tune MPJ Express's daemons are accepted and ignored.
+main gets three arguments before its own. For mpiJava 1.2, use jmpiexec --compat mpijava.
 END
 }
 
@@ -64,7 +65,8 @@ while [ $# -gt 0 ] && [ -z "$program" ]; do
         -src | -profile | -localloader) ;;
         -yarn) refuse "-yarn is not supported" ;;
         -D* | -X* | --dry-run) options+=("$option") ;;
-        -ea* | -da* | -esa | -dsa | -enable* | -disable* | -server | -verbose* | -javaagent:* | -agent* | --enable-* | --add-*=*)
+        -ea* | -da* | -esa | -dsa | -enable* | -disable* | -server | -verbose* | -javaagent:* | -agent* | --enable-* | --add-*=* | \
+            --sun-misc-*)
             options+=("-J$option")
             ;;
         -*) refuse "unknown option $option; see mpjrun.sh -h" ;;

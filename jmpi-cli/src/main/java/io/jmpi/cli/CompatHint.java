@@ -125,7 +125,7 @@ final class CompatHint {
     }
 
     private Optional<String> text() {
-        if (usesExpress && !(bringsCompat && bringsExpress)) {
+        if (usesMpi && usesExpress && !(bringsCompat && bringsExpress)) {
             return Optional.of("the program uses classes that only MPJ Express has: run it with --compat mpj");
         }
         String advice = candidates.stream().map(Compat::advice).collect(Collectors.joining("; or "));

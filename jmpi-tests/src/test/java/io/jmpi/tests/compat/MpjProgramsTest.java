@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs the mpiJava programs of jmpi-compat/mpj, through jmpiexec, mpjrun.sh and plain java. */
+/** Runs the programs of jmpi-compat/mpj, through jmpiexec, mpjrun.sh and plain java. */
 @Tag("process")
 class MpjProgramsTest {
     private static final String PACKAGE = "io.jmpi.compat.mpj.programs.";
@@ -89,6 +89,7 @@ class MpjProgramsTest {
                         "1024",
                         "-Xmx64m",
                         "-ea",
+                        "--sun-misc-unsafe-memory-access=allow",
                         "-Dflavour=a b",
                         "-wdir",
                         folder.toString(),
