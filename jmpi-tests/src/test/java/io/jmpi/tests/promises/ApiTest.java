@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** Programs that were written against a released API still compile and link. */
 class ApiTest {
-    static final List<String> MODULES = List.of("jmpi-api", "jmpi-junit", "jmpi-compat/openmpi", "jmpi-compat/mpj");
+    static final List<String> MODULES =
+            List.of("jmpi-api", "jmpi-junit", "jmpi-compat/openmpi", "jmpi-compat/mpijava", "jmpi-compat/mpj");
     private static final Pattern EXPORT_TO_ALL = Pattern.compile("exports\\s+([\\w.]+)\\s*;");
 
     @ParameterizedTest
