@@ -7,6 +7,8 @@ final class Dialect {
     /** Whether a reduction in place changes the objects that were passed, and not only their array. */
     static final boolean ACCUMULATES_IN_OWN_OBJECTS = false;
 
+    static final boolean HAS_PARCELS = false;
+
     private Dialect() {}
 
     /** All of them, since nothing was put in front. */
@@ -22,6 +24,9 @@ final class Dialect {
     static Status @Nullable [] noneActive() {
         return null;
     }
+
+    /** No message has any. */
+    static void refuseSections(Region received, long bytes) {}
 
     /** Null: packed data is always in a byte array. */
     static @Nullable Parcel parcel(@Nullable Object buffer) {

@@ -1,7 +1,7 @@
 package mpi;
 
 /** The fields of a {@link Status}. MPJ Express's module has a class of the same name, which inherits them. */
-abstract class StatusBase {
+public abstract class StatusBase {
     /** The sender's rank. */
     public int source;
     /** The message's tag. */

@@ -1,5 +1,6 @@
 package mpi;
 
+import io.jmpi.Buf;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,27 @@ final class Exchanges {
             incoming.store(comm.<Object[]>alltoallObjects(outgoing.objects(), new Serializer()));
         } else {
             comm.alltoallv(outgoing.blocks(written), incoming.blocks(null));
+        }
+    }
+
+    /** A parcel travels whole whatever the count, so its length goes first. An array takes as much of it as its count says. */
+    static void bcastPacked(io.jmpi.Comm comm, Region data, @Nullable Parcel parcel, int root) {
+        int whole = comm.bcastInt(parcel != null && data.offset() == 0 ? parcel.bytesToSend(data.count()) : -1, root);
+        if (comm.rank() == root) {
+            comm.bcast(
+                    parcel == null || whole < 0
+                            ? data.buf()
+                            : Buf.of(parcel.room(whole)).slice(0, whole),
+                    root);
+            return;
+        }
+        byte[] bytes = new byte[whole < 0 ? data.count() : whole];
+        comm.bcast(bytes, root);
+        if (parcel == null) {
+            data.scatter(bytes, Math.min(bytes.length, data.count()));
+        } else {
+            System.arraycopy(bytes, 0, parcel.room((long) data.offset() + bytes.length), data.offset(), bytes.length);
+            parcel.filled(data.offset() + bytes.length);
         }
     }
 }

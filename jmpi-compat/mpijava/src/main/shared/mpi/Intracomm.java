@@ -51,13 +51,10 @@ public class Intracomm extends Comm {
     public void Bcast(Object buf, int offset, int count, Datatype type, int root) throws MPIException {
         try {
             Region data = Region.of(buf, offset, count, type);
-            if (!data.holdsObjects()) {
-                Parcel parcel = Dialect.parcel(buf);
-                // MPJ Express ignores the count, so a short one would lose data that the program expects.
-                if (parcel != null && Rank() == root && offset == 0 && data.elements() < parcel.size()) {
-                    throw Errors.of("the buffer holds " + parcel.size() + " packed bytes, but Bcast names only "
-                            + data.elements());
-                }
+            Parcel parcel = Dialect.parcel(buf);
+            if (Dialect.HAS_PARCELS && MPI.PACKED.equals(type)) {
+                Exchanges.bcastPacked(live(), data, parcel, root);
+            } else if (!data.holdsObjects()) {
                 Exchanges.bcast(live(), data, root);
                 if (parcel != null && Rank() != root) {
                     parcel.filled(data.offset() + (int) data.elements());

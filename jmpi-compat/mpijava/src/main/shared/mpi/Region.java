@@ -110,7 +110,7 @@ record Region(Object array, int offset, int count, TypeMap map) {
     /** The primitives, as plainly as they can be described. */
     Buf<Object> buf() {
         if (array instanceof Parcel parcel) {
-            int bytes = Math.max(count, parcel.size());
+            int bytes = parcel.bytesToSend(count);
             return Element.BYTE.view(parcel.room(bytes)).slice(0, bytes);
         }
         return map.dense || map.size == 0 ? map.element.view(array).slice(offset, elements()) : items();
@@ -134,7 +134,7 @@ record Region(Object array, int offset, int count, TypeMap map) {
     /** This region, or a copy of it if the call also writes to its array. */
     Region apartFrom(@Nullable Object written) {
         if (array instanceof Parcel parcel) {
-            int bytes = Math.max(count, parcel.size());
+            int bytes = parcel.bytesToSend(count);
             return new Region(Arrays.copyOf(parcel.room(bytes), bytes), 0, bytes, map);
         }
         if (count == 0 || !array.equals(written)) {

@@ -81,6 +81,9 @@ final class Transfer {
             if (frame != null && into.holdsObjects()) {
                 return status.withElements(Serializer.read(frame.get(), 0, into), true);
             }
+            if (frame == null && landing != null) {
+                Dialect.refuseSections(landing, outcome.bytes());
+            }
             int elements =
                     (int) (outcome.bytes() / Math.max(1, into.map().element.bytes()));
             if (frame != null) {

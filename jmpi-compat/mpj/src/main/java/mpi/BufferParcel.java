@@ -1,9 +1,15 @@
 package mpi;
 
+import io.jmpi.compat.mpj.Sections;
 import java.util.Arrays;
 
 /** An {@link mpjbuf.Buffer} as the data of a call. */
 record BufferParcel(mpjbuf.Buffer buffer) implements Parcel {
+    @Override
+    public boolean hasSections() {
+        return Sections.areIn(buffer);
+    }
+
     @Override
     public int size() {
         return buffer.getSize();

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jmpi.Buf;
+import io.jmpi.compat.mpj.Sections;
 import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Dialect {
     /** Whether a reduction in place changes the objects that were passed, and not only their array. */
     static final boolean ACCUMULATES_IN_OWN_OBJECTS = true;
+
+    /** Whether {@link #parcel} ever finds one. */
+    static final boolean HAS_PARCELS = true;
 
     private static final Set<String> DEVICES = Set.of("jmpi", "smpdev", "niodev", "hybdev", "mxdev", "native");
 
@@ -25,6 +30,20 @@ final class Dialect {
     /** What {@code Testsome} returns if no request is active. */
     static Status[] noneActive() {
         return new Status[0];
+    }
+
+    /** Sections travel as bytes, which match any type, so their headers would pass for numbers. */
+    static void refuseSections(Region received, long bytes) {
+        int size = received.map().element.bytes();
+        if (size > 1 && bytes >= Long.BYTES + mpjbuf.Buffer.SECTION_OVERHEAD) {
+            byte[] head = new byte[Long.BYTES];
+            Buf<Object> all = received.buf();
+            all.as(received.map().element.primitive(), 0, Long.BYTES / size).pack(Buf.of(head));
+            if (Sections.areAt(head)) {
+                throw Errors.of(
+                        "the message holds the sections of an mpjbuf.Buffer: receive it into one, as MPI.PACKED");
+            }
+        }
     }
 
     /** Null unless it is an {@link mpjbuf.Buffer}. */

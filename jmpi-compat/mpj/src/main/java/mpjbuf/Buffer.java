@@ -2,6 +2,7 @@ package mpjbuf;
 
 import io.jmpi.Buf;
 import io.jmpi.compat.mpj.Sections;
+import java.util.Arrays;
 
 /**
  * The buffer that MPJ Express programs send as {@code MPI.PACKED}. It grows as needed. It holds either what {@code Pack}
@@ -76,6 +77,7 @@ public class Buffer {
 
     /** Empties the buffer, for writing. */
     public void clear() {
+        Arrays.fill(bytes, 0, Math.min(Long.BYTES, bytes.length), (byte) 0); // where sections have their mark
         size = 0;
         sections.reset(true);
     }

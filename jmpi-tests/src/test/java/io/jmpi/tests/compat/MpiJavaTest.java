@@ -47,6 +47,14 @@ class MpiJavaTest {
                     MPI.COMM_WORLD.Pack(new int[] {MPI.COMM_WORLD.Rank()}, 0, 1, MPI.INT, packed, 0);
                     MPI.COMM_WORLD.Send(packed, 0, 4, MPI.PACKED, MPI.COMM_WORLD.Rank(), 6);
                     int tag = MPI.COMM_WORLD.Recv(packed, 0, 4, MPI.PACKED, MPI.ANY_SOURCE, MPI.ANY_TAG).tag;
+                    int[] given = {1};
+                    Object[] slot = {given};
+                    MPI.COMM_WORLD.Allreduce(slot, 0, slot, 0, 1, MPI.OBJECT, new Op(new User_function() {
+                        public void Call(Object from, int f, Object into, int i, int count, Datatype type) {
+                            ((int[]) ((Object[]) into)[i])[0] += ((int[]) ((Object[]) from)[f])[0];
+                        }
+                    }, true));
+                    tag *= given[0]; // only MPJ Express adds to the caller's object, and it runs alone here
                     Status[] none = Request.Testsome(new Request[] {MPI.REQUEST_NULL});
                     IO.println(args.length + " " + own.length + " " + found + " " + tag + " " + Arrays.toString(none));
                     MPI.Finalize();
@@ -97,7 +105,15 @@ class MpiJavaTest {
     private static void compile(String jar, String name, String text) throws IOException {
         Path source = Files.writeString(folder.resolve(name + ".java"), text);
         ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
-        assertEquals(0, javac.run(System.out, System.err, "-proc:none", "-cp", jar, source.toString()));
+        assertEquals(
+                0,
+                javac.run(
+                        System.out,
+                        System.err,
+                        "-proc:none",
+                        "-cp",
+                        jar + ":" + Checkout.file("jmpi-cli/target/lib/jmpi-api.jar"),
+                        source.toString()));
     }
 
     private static Outcome jmpiexec(String words) {

@@ -274,7 +274,6 @@ class OrdinaryClassesTest {
             assertSame(
                     copy[(i + 1) % ring.length], copy[i].neighbours.iterator().next());
         }
-        
     }
 
     @Test

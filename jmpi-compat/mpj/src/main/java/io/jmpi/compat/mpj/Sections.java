@@ -40,8 +40,12 @@ public final class Sections {
     private int taken;
 
     public static boolean areIn(Buffer buffer) {
-        return Math.min(buffer.getSize(), buffer.getCapacity()) >= Long.BYTES
-                && ByteBuffer.wrap(buffer.getDynamicBuffer()).getLong(0) == MARK;
+        return Math.min(buffer.getSize(), buffer.getCapacity()) >= Long.BYTES && areAt(buffer.getDynamicBuffer());
+    }
+
+    /** Whether these bytes, which are eight at least, start with the mark. */
+    public static boolean areAt(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).getLong(0) == MARK;
     }
 
     public void reset(boolean forWriting) {

@@ -69,13 +69,27 @@ final class DeviceLayer {
                 new Object[] {new int[] {peer, 7, 8}, new String[] {null, "c", "a"}, new boolean[] {true}},
                 new Object[] {numbers, words, flag});
         fails(BufferUnderflowException.class, in::getSectionHeader);
+
+        // What is left of the longer message does not travel, whatever the count.
+        out.clear();
+        out.putSectionHeader(Type.INT);
+        world.Sendrecv(out, 0, out.getCapacity(), MPI.PACKED, peer, 7, in, 0, out.getCapacity(), MPI.PACKED, peer, 7);
+        equal(Type.INT, in.getSectionHeader());
+        fails(BufferUnderflowException.class, in::getSectionHeader);
+
+        world.Send(out, 0, 1, MPI.PACKED, rank, 8);
+        refused("sections", () -> world.Recv(new int[99], 0, 99, MPI.INT, rank, 8));
     }
 
     private static void packed(Intracomm world, int rank, int peer) {
         RawBuffer memory = BufferFactory.create(64);
         Buffer buffer = new Buffer(memory, MPI.SEND_OVERHEAD, 64);
         world.Pack(new long[] {rank, 9}, 0, 2, MPI.LONG, buffer, 0);
-        refused("16 packed bytes", () -> world.Bcast(buffer, 0, 1, MPI.PACKED, rank));
+        Buffer shared = rank == 0 ? buffer : new Buffer(0);
+        world.Bcast(shared, 0, 1, MPI.PACKED, 0);
+        long[] ofRoot = new long[2];
+        world.Unpack(shared, 0, ofRoot, 0, 2, MPI.LONG);
+        equal(new long[] {0, 9}, ofRoot);
         // A buffer travels whole, whatever the count.
         mpjdev.Status status = world.Sendrecv_replace(buffer, 0, 1, MPI.PACKED, peer, 5, peer, 5);
         long[] values = new long[2];
