@@ -14,4 +14,6 @@ public abstract class StatusBase {
     public int numEls;
     /** The length of the message in bytes. */
     public int countInBytes;
+
+    StatusBase() {}
 }

@@ -40,8 +40,9 @@ final class HashBudget {
             visit(entry.getValue(), depth + 1);
         } else if (part instanceof Optional<?> optional) {
             visit(optional.orElse(null), depth + 1);
-        } else if (part instanceof Record && Form.builtIn(part.getClass()) instanceof Form form) {
-            for (int i = 0; i < form.components().names.length; i++) {
+        } else if (part instanceof Record) {
+            Form form = Form.builtIn(part.getClass());
+            for (int i = 0; form != null && i < form.components().names.length; i++) {
                 visit(form.components().get(part, i), depth + 1);
             }
         }
