@@ -18,6 +18,7 @@ public record CallSite(@Nullable String line, boolean internal, boolean layered)
             "io.jmpi.spi",
             "io.jmpi.datatype",
             "io.jmpi.codec",
+            "io.jmpi.patterns",
             "io.jmpi.fabric",
             "io.jmpi.trace",
             "io.jmpi.junit");
