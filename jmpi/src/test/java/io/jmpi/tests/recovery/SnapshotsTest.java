@@ -89,7 +89,7 @@ class SnapshotsTest {
         assertFails(
                 ErrorClass.CONVERSION,
                 "rank 1 cannot encode",
-                () -> snapshots.save(world, world.rank() == 1 ? new Object() : 2));
+                () -> snapshots.save(world, world.rank() == 1 ? new Random() : 2));
         assertEquals(List.of(1, 1, 1), snapshots.restoreAll(world));
     }
 
