@@ -24,6 +24,7 @@ module io.jmpi.core {
     exports io.jmpi.core.operation to
             io.jmpi.trace;
     exports io.jmpi.core.profile to
+            io.jmpi,
             io.jmpi.cli,
             io.jmpi.profile;
     exports io.jmpi.core.protocol to

@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Reads and checks profiles, whose format it defines. It exports nothing to programs. */
+/** Reads, checks and writes profiles, whose format it defines. It exports nothing to programs. */
 @NullMarked
 @SuppressWarnings("module") // the modules named here are built later
 module io.jmpi.profile {

@@ -20,8 +20,6 @@ module io.jmpi.tune {
             io.jmpi.cli;
     exports io.jmpi.tune.placement to
             io.jmpi.cli;
-    exports io.jmpi.tune.profile to
-            io.jmpi.cli;
     exports io.jmpi.tune.replay to
             io.jmpi.cli;
     exports io.jmpi.tune.schedule to

@@ -150,7 +150,9 @@ public final class JobPlan {
         Map<String, String> all = new HashMap<>(System.getenv());
         all.putAll(variables);
         try {
-            new Settings(properties(job), all).check(KnownSettings.all());
+            Settings settings = new Settings(properties(job), all);
+            settings.check(KnownSettings.all());
+            CoreSettings.tunes(settings);
         } catch (MpiException e) {
             throw Refusal.usage(String.valueOf(e.getMessage()));
         }

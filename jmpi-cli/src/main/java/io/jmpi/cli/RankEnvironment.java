@@ -1,7 +1,11 @@
 package io.jmpi.cli;
 
+import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.launch.Forwarding;
+import io.jmpi.profile.TunedProfile;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +72,10 @@ public final class RankEnvironment {
         if (trace != null) {
             variables.put("JMPI_TRACE", traceFolder(trace));
         }
+        Options.Given tune = job.last(ExecOption.TUNE);
+        if (tune != null) {
+            variables.put(CoreSettings.TUNE.variable(), tunedProfile(tune));
+        }
         set(job.all(ExecOption.GLOBAL_ENV), variables);
         set(programs.getFirst().options().all(ExecOption.EXPORT), variables);
         set(program.options().all(ExecOption.ENV, ExecOption.EXPORT), variables);
@@ -81,6 +89,20 @@ public final class RankEnvironment {
             throw given.takes("a folder");
         }
         return folder.getAbsolutePath();
+    }
+
+    /** Absolute, as a trace's folder. Rank 0 checks the rest, on its own host. */
+    private static String tunedProfile(Options.Given given) throws Refusal {
+        if (given.value().isBlank()) {
+            throw given.takes("a file");
+        }
+        try {
+            Path file = Path.of(given.value());
+            TunedProfile.checkReplaceable(file);
+            return file.toAbsolutePath().toString();
+        } catch (IOException | IllegalArgumentException e) {
+            throw Refusal.usage(given.name() + ": " + e.getMessage());
+        }
     }
 
     /** Null if the program gets the whole environment. */

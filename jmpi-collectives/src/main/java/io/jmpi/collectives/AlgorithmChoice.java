@@ -1,6 +1,8 @@
 package io.jmpi.collectives;
 
+import io.jmpi.core.schedule.Algorithm;
 import io.jmpi.core.schedule.Call;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -14,14 +16,22 @@ record AlgorithmChoice(String forced, List<Rule> rules) {
         return !forced.equals(CollectiveSettings.AUTO);
     }
 
-    String algorithm(Call call) {
+    Algorithm of(Call call) {
         String name = forced;
+        long pieceBytes = 0;
         for (Rule rule : rules) {
             if (rule.suits(call)) {
                 name = rule.algorithm();
+                pieceBytes = rule.pieceBytes();
                 break;
             }
         }
-        return name.equals(CollectiveSettings.AUTO) ? Selection.choose(call) : name;
+        return new Algorithm(name.equals(CollectiveSettings.AUTO) ? Selection.choose(call) : name, pieceBytes);
+    }
+
+    AlgorithmChoice after(Rule first) {
+        List<Rule> all = new ArrayList<>(rules);
+        all.addFirst(first);
+        return new AlgorithmChoice(forced, all);
     }
 }

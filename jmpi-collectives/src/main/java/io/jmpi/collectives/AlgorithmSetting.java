@@ -1,14 +1,15 @@
 package io.jmpi.collectives;
 
 import io.jmpi.MpiException;
-import io.jmpi.collectives.shared.SharedAlgorithm;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** One operation's algorithm: a name, or rules such as {@code binomial[..8k], chain[1m..][ranks 4..16]}. */
 final class AlgorithmSetting extends Setting<AlgorithmChoice> {
@@ -34,7 +35,10 @@ final class AlgorithmSetting extends Setting<AlgorithmChoice> {
     @Override
     protected String expectedInsteadOf(String text) {
         boolean hasRange = text.contains("[") || text.contains("]");
-        return expected() + (hasRange ? ", with ranges such as [..8k], [1k..1m] or [1m..][ranks 4..16]" : "");
+        return expected()
+                + (hasRange
+                        ? ", with ranges such as [..8k], [1k..1m] or [1m..][ranks 4..16][hosts 2..], and [piece 64k]"
+                        : "");
     }
 
     @Override
@@ -64,27 +68,26 @@ final class AlgorithmSetting extends Setting<AlgorithmChoice> {
         String[] parts = text.split("\\[", -1);
         String algorithm = parts[0].strip();
         require(names.contains(algorithm));
-        Rule rule = new Rule(collective, algorithm);
-        if (Catalogue.needsCommutative(collective, algorithm)) {
-            rule.commutative();
-        } else if (algorithm.equals(SharedAlgorithm.NAME)) {
-            rule.onAnyBoard();
-        }
-        boolean hasRanks = false;
-        boolean hasBytes = false;
+        Rule rule = Rule.wherePossible(collective, algorithm);
+        Set<String> seen = new HashSet<>();
         for (int i = 1; i < parts.length; i++) {
             String part = parts[i].strip();
             require(part.endsWith("]"));
-            if (part.startsWith("ranks")) {
-                require(!hasRanks);
-                hasRanks = true;
-                long[] ranks = range(part.substring("ranks".length(), part.length() - 1), Rule.ANY);
-                rule.ranks((int) ranks[0], (int) ranks[1]);
-            } else {
-                require(!hasBytes);
-                hasBytes = true;
-                long[] bytes = range(part.substring(0, part.length() - 1), Long.MAX_VALUE);
-                rule.from(bytes[0]).upTo(bytes[1]);
+            String word = "";
+            for (String known : List.of("ranks", "hosts", "piece")) {
+                word = part.startsWith(known) ? known : word;
+            }
+            require(seen.add(word));
+            long[] ends =
+                    range(part.substring(word.length(), part.length() - 1), word.isEmpty() ? Long.MAX_VALUE : Rule.ANY);
+            switch (word) {
+                case "ranks" -> rule.ranks((int) ends[0], (int) ends[1]);
+                case "hosts" -> rule.hosts((int) ends[0], (int) ends[1]);
+                case "piece" -> {
+                    require(ends[0] == ends[1] && ends[0] > 0 && ends[0] <= PieceSetting.LARGEST);
+                    rule.inPieces(ends[0]);
+                }
+                default -> rule.from(ends[0]).upTo(ends[1]);
             }
         }
         return rule;

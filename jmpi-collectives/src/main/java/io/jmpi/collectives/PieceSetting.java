@@ -8,6 +8,8 @@ import java.util.Map;
 
 /** A number of bytes, or auto, which reads as 0. */
 final class PieceSetting extends Setting<Long> {
+    static final long LARGEST = 1L << 30;
+
     private final Setting<Long> bytes;
 
     PieceSetting(String name) {
@@ -15,7 +17,7 @@ final class PieceSetting extends Setting<Long> {
                 name,
                 CollectiveSettings.AUTO,
                 "The bytes in a piece of a pipelined collective. Those of messages grow if there would be more than 16,384.");
-        bytes = Setting.number(name, "1", 1, 1L << 30, help());
+        bytes = Setting.number(name, "1", 1, LARGEST, help());
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.jmpi.collectives;
 import io.jmpi.collectives.shared.SharedAlgorithm;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
-import io.jmpi.core.schedule.Extents;
 
 /**
  * A row of {@link Selection}: an algorithm, and the calls that it suits. A new rule suits every call of its operation, and
@@ -20,6 +19,7 @@ final class Rule {
     private int mostHosts = ANY;
     private long leastBytes;
     private long mostBytes = Long.MAX_VALUE;
+    private long pieceBytes;
     private boolean onlyCrowded;
     private boolean onlyTwoLevels;
     private boolean onlyCommutative;
@@ -33,6 +33,25 @@ final class Rule {
 
     String algorithm() {
         return algorithm;
+    }
+
+    /** A rule for every call that the algorithm can serve. */
+    static Rule wherePossible(Collective collective, String algorithm) {
+        Rule rule = new Rule(collective, algorithm);
+        if (Catalogue.needsCommutative(collective, algorithm)) {
+            return rule.commutative();
+        }
+        return algorithm.equals(SharedAlgorithm.NAME) ? rule.onAnyBoard() : rule;
+    }
+
+    /** 0 if it leaves that to the setting. */
+    long pieceBytes() {
+        return pieceBytes;
+    }
+
+    Rule inPieces(long bytes) {
+        pieceBytes = bytes;
+        return this;
     }
 
     Rule ranks(int least, int most) {
@@ -96,7 +115,7 @@ final class Rule {
         }
         int ranks = call.size();
         int hosts = call.hosts().count();
-        long bytes = agreedBytes(call);
+        long bytes = call.agreedBytes();
         return (ranks >= leastRanks && ranks <= mostRanks)
                 && (hosts >= leastHosts && hosts <= mostHosts)
                 && (bytes >= leastBytes && bytes <= mostBytes)
@@ -105,16 +124,5 @@ final class Rule {
                 && (!onlyCommutative || call.commutative())
                 && (!onlyOnBoard || SharedAlgorithm.serves(call))
                 && (!onlyIfItPays || SharedAlgorithm.pays(call, bytes));
-    }
-
-    /** The bytes of one block, or of the mean block if they are uneven, or 0 if some ranks know only their own. */
-    static long agreedBytes(Call call) {
-        return switch (call.collective()) {
-            case GATHERV, SCATTERV, ALLTOALLV -> 0;
-            default -> {
-                Extents blocks = call.inputBlocks() != null ? call.inputBlocks() : call.outputBlocks();
-                yield blocks == null ? call.bytes() : blocks.total() * call.elementBytes() / call.size();
-            }
-        };
     }
 }

@@ -2,11 +2,14 @@ package io.jmpi.collectives;
 
 import io.jmpi.collectives.timetable.BlockExchange;
 import io.jmpi.collectives.timetable.ScheduledCollectives;
+import io.jmpi.core.schedule.Algorithm;
 import io.jmpi.core.schedule.Call;
+import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.ExchangePlanner;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.schedule.Schedule;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +30,42 @@ final class StandardPlanner implements Planner {
     }
 
     @Override
-    @SuppressWarnings("EnumOrdinal")
     public Schedule plan(Call call) {
         Schedule followed = files == null ? null : files.plan(call);
         if (followed != null) {
             return followed;
         }
-        String name = algorithms.get(call.collective().ordinal()).algorithm(call);
-        return Catalogue.plan(name, call, tuning);
+        Algorithm chosen = choiceFor(call.collective()).of(call);
+        return Catalogue.plan(
+                chosen.name(),
+                call,
+                chosen.pieceBytes() == 0 ? tuning : new Tuning(chosen.pieceBytes(), tuning.radix()));
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private AlgorithmChoice choiceFor(Collective collective) {
+        return algorithms.get(collective.ordinal());
+    }
+
+    @Override
+    public List<Algorithm> contenders(Call call) {
+        AlgorithmChoice choice = choiceFor(call.collective());
+        boolean isFixed = choice.forces() || (files != null && files.plan(call) != null);
+        return isFixed ? List.of() : Contenders.beside(choice.of(call), call);
+    }
+
+    @Override
+    public List<Algorithm> variants(Call call, Algorithm algorithm) {
+        return tuning.pieceBytes() > 0 ? List.of(algorithm) : Contenders.inPieces(algorithm, call);
+    }
+
+    @Override
+    @SuppressWarnings("EnumOrdinal")
+    public Planner preferring(Collective collective, Algorithm algorithm) {
+        Rule rule = Rule.wherePossible(collective, algorithm.name()).inPieces(algorithm.pieceBytes());
+        List<AlgorithmChoice> changed = new ArrayList<>(algorithms);
+        changed.set(collective.ordinal(), choiceFor(collective).after(rule));
+        return new StandardPlanner(changed, tuning, files);
     }
 
     @Override

@@ -35,7 +35,7 @@ final class SweptChoice {
         Hosts hosts = call.hosts();
         Collective collective = call.collective() == Collective.ALLGATHERV ? Collective.ALLGATHER : call.collective();
         String table = hosts.rdma() ? SweptTable.infiniband(collective) : SweptTable.ethernet(collective);
-        long bytes = Rule.agreedBytes(call);
+        long bytes = call.agreedBytes();
         boolean hasRootBuffer = collective == Collective.GATHER || collective == Collective.SCATTER;
         if (table.isEmpty() || isSkewed(call) || (hasRootBuffer && bytes > MOST_ROOT_BYTES / hosts.ranks())) {
             return null;

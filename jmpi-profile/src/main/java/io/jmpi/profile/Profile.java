@@ -32,7 +32,7 @@ public final class Profile {
     /** Starts the key of an environment variable. */
     public static final String VARIABLE = "env.";
 
-    private static final int LARGEST_MIB = 1;
+    static final int LARGEST_MIB = 1;
     private static final int LARGEST_COUNT = 1 << 20;
 
     private final Map<String, Setting<?>> known = new LinkedHashMap<>();
@@ -212,17 +212,16 @@ public final class Profile {
         List<String> keys = new ArrayList<>(List.of(ProfileText.FORMAT, RANKS, HOSTS, RANKS_PER_HOST, MAPPING));
         keys.addAll(known.keySet());
         String suggestion = Suggestions.didYouMean(key, keys);
-        if (suggestion.isEmpty()) {
-            // As a variable is spelled, or without the prefix, which would make any short word seem near.
-            List<String> bare = new ArrayList<>();
-            for (String name : known.keySet()) {
-                bare.add(name.substring("jmpi.".length()));
-            }
-            suggestion = Suggestions.didYouMean(key.replace("jmpi_", ""), bare).replace(" mean ", " mean jmpi.");
+        if (!suggestion.isEmpty()) {
+            return suggestion;
         }
-        return suggestion.isEmpty()
-                ? " `jmpi settings` lists the settings. A parameter of your own is property.NAME or env.NAME."
-                : suggestion;
+        // As a variable is spelled, or without the prefix, which would make any short word seem near.
+        List<String> bare = new ArrayList<>();
+        for (String name : known.keySet()) {
+            bare.add(name.substring("jmpi.".length()));
+        }
+        return Suggestions.didYouMean(key.replace("jmpi_", ""), bare).replace(" mean ", " mean jmpi.")
+                + " `jmpi settings` lists the settings. A parameter of your own is property.NAME or env.NAME.";
     }
 
     private void checkPlacement() {

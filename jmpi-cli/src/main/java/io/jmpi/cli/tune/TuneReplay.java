@@ -3,7 +3,7 @@ package io.jmpi.cli.tune;
 import io.jmpi.cli.Refusal;
 import io.jmpi.cli.options.Quantity;
 import io.jmpi.cli.options.ReplayOptions;
-import io.jmpi.tune.profile.ProfileWriter;
+import io.jmpi.profile.ProfileWriter;
 import io.jmpi.tune.replay.Recording;
 import io.jmpi.tune.replay.SimulatedTuning;
 import io.jmpi.tune.session.TuningProblem;

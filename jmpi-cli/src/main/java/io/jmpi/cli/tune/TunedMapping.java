@@ -1,11 +1,11 @@
 package io.jmpi.cli.tune;
 
 import io.jmpi.profile.Profile;
+import io.jmpi.profile.ProfileWriter;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.placement.HostPlacement;
 import io.jmpi.tune.placement.Slots;
-import io.jmpi.tune.profile.ProfileWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

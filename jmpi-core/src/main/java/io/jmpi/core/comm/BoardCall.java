@@ -24,10 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class BoardCall implements DirectCollective {
     final CallTerms terms;
     final boolean onArrays;
+    final BoardProgram program;
 
     private final BoardRunner runner;
     private final Context context;
-    private final BoardProgram program;
+
     private final @Nullable Reduction reduction;
     private final CallLog log;
     private final Call call;

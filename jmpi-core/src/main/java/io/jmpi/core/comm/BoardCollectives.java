@@ -47,12 +47,13 @@ final class BoardCollectives {
         boolean even = planned.inputBlocks() == null && planned.outputBlocks() == null;
         BoardCall call =
                 even ? find(planned.collective(), planned.inPlace(), terms.op(), planned.root(), in, out) : null;
-        if (call == null) {
+        if (call == null || !call.program.equals(plan.onlyProgram())) { // a tuned job changes a call's plan
             call = new BoardCall(runner, plan, terms, reduction, in, out);
             if (even) {
                 int set = setOf(planned.collective(), planned.root(), in);
                 System.arraycopy(kept, set, kept, set + 1, WAYS - 1);
                 kept[set] = call;
+                last = call;
             }
         }
         context.gateway.meet(call, in, out);

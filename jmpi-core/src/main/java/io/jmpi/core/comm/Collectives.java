@@ -8,6 +8,7 @@ import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.Execution;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
+import io.jmpi.core.tuning.Tuner;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
@@ -20,8 +21,8 @@ final class Collectives extends CollectiveCalls {
     private final int rank;
     private final int size;
 
-    Collectives(Membership membership, Arguments check, PlanCache plans) {
-        super(membership.context(), check, new Dispatcher(membership, check, plans));
+    Collectives(Membership membership, Arguments check, PlanCache plans, @Nullable Tuner tuner) {
+        super(membership.context(), check, new Dispatcher(membership, check, plans, tuner));
         rank = context.rank();
         size = context.size();
     }

@@ -25,6 +25,7 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Affinity;
 import io.jmpi.core.shm.Locality;
+import io.jmpi.core.tuning.Tuner;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Connections;
@@ -72,11 +73,24 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         context = membership.context();
         var _ = context.calls(); // from now on it has a log
         check = new Arguments(context.rank(), context.size());
+        Tuner tuner = tunerFor(context, job);
         calls = inter == null
                 ? new Collectives(
-                        membership, check, new PlanCache(membership, plannerFor(context, job), job.blueprints()))
+                        membership, check, new PlanCache(membership, plannerFor(context, job), job.blueprints()), tuner)
                 : inter.apply(context, check);
-        board = inter == null ? calls.dispatcher.board : null;
+        // A tuner must count every call, and a repeated one would pass it by.
+        board = inter == null && tuner == null ? calls.dispatcher.board : null;
+    }
+
+    /** The ranks of another job may not be tuning. */
+    private static @Nullable Tuner tunerFor(Context context, Job job) {
+        Tuner tuner = context.size() > 1 ? job.tuner() : null;
+        for (int member = 0; tuner != null && member < context.size(); member++) {
+            if (context.peerOf(member) >= job.hosts().ranks()) {
+                return null;
+            }
+        }
+        return tuner;
     }
 
     /** A schedule file is made for where the job's ranks sit in a network, and would not suit another numbering. */

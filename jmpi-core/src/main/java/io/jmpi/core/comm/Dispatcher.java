@@ -14,6 +14,7 @@ import io.jmpi.core.reduce.Reduction;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
+import io.jmpi.core.tuning.Tuner;
 import io.jmpi.datatype.Packer;
 import io.jmpi.spi.BufView;
 import java.util.function.Function;
@@ -32,14 +33,16 @@ final class Dispatcher {
     private final Arguments check;
     private final PlanCache plans;
     private final @Nullable BoardRunner runner;
+    private final @Nullable TunedPlans tuned;
     final @Nullable BoardCollectives board;
 
-    Dispatcher(Membership membership, Arguments check, PlanCache plans) {
+    Dispatcher(Membership membership, Arguments check, PlanCache plans, @Nullable Tuner tuner) {
         context = membership.context();
         this.check = check;
         this.plans = plans;
         runner = membership.board();
         board = runner == null ? null : new BoardCollectives(check, runner);
+        tuned = tuner == null ? null : new TunedPlans(tuner, plans, this, check);
     }
 
     /** Not so for the context of an intercommunicator, which addresses one group only. */
@@ -170,6 +173,10 @@ final class Dispatcher {
             context.gateway.agree(context, terms);
             PlanCache.Plan plan =
                     plans.get(collective, terms.root(), count, inPlace, reduction, inputBlocks, terms.outBlocks());
+            if (tuned != null && terms.mode() != Mode.PERSISTENT) {
+                plan = tuned.plansFor(plan.call(), terms.isBlocking())
+                        .get(collective, terms.root(), count, inPlace, reduction, inputBlocks, terms.outBlocks());
+            }
             boolean wantsBoard = terms.mode() == Mode.PERSISTENT
                     && plan.isOneProgram()
                     && plan.call().hosts().count() == 1;
@@ -178,7 +185,9 @@ final class Dispatcher {
             }
             Reduction applied =
                     reduction != null && plan.schedule().repeatsReductions() ? reduction.withOneNan() : reduction;
-            Execution execution = issue(terms, plan, in, out, applied);
+            Execution execution = tuned != null && terms.isBlocking()
+                    ? issueTimed(tuned, terms, plan, in, out, applied)
+                    : issue(terms, plan, in, out, applied);
             execution.wantsBoard = wantsBoard;
             log.leave();
             return execution;
@@ -204,7 +213,26 @@ final class Dispatcher {
         return bytes / operandBytes;
     }
 
-    private Execution issue(
+    private Execution issueTimed(
+            TunedPlans timer,
+            CallTerms terms,
+            PlanCache.Plan plan,
+            BufView<?> in,
+            BufView<?> out,
+            @Nullable Reduction reduction) {
+        long earlier = context.calls().count();
+        long start = System.nanoTime();
+        try {
+            return issue(terms, plan, in, out, reduction);
+        } finally {
+            if (context.calls().count() != earlier) {
+                timer.count(System.nanoTime() - start);
+            }
+        }
+    }
+
+    /** For a call that has entered the communicator's log. */
+    Execution issue(
             CallTerms terms, PlanCache.Plan plan, BufView<?> in, BufView<?> out, @Nullable Reduction reduction) {
         String name = plan.call().collective().label();
         if (out.base() instanceof Packer && plan.writes() && plan.call().outputBlocks() == null) {

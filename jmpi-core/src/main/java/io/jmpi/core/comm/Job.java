@@ -8,16 +8,22 @@ import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.SheetLender;
+import io.jmpi.core.tuning.Tuner;
 import io.jmpi.spi.Connections;
 import io.jmpi.spi.FileFactory;
 import io.jmpi.spi.TaskPoolFactory;
 import io.jmpi.spi.WindowFactory;
+import org.jspecify.annotations.Nullable;
 
 /** What all communicators of a rank share, beside its engine. */
 public interface Job {
     Planner planner();
 
     Blueprints blueprints();
+
+    /** Null unless the job is tuned. */
+    @Nullable
+    Tuner tuner();
 
     Host host();
 

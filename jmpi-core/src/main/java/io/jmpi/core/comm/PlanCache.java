@@ -7,6 +7,7 @@ import io.jmpi.core.operation.CallSignature;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.Execution;
 import io.jmpi.core.reduce.Reduction;
+import io.jmpi.core.schedule.Algorithm;
 import io.jmpi.core.schedule.Call;
 import io.jmpi.core.schedule.Collective;
 import io.jmpi.core.schedule.Extents;
@@ -22,9 +23,10 @@ final class PlanCache {
     private static final int SETS = 32;
     private static final int WAYS = 4;
 
+    final Planner planner;
+    private final Membership membership;
     private final Context context;
     private final Hosts hosts;
-    private final Planner planner;
     private final Blueprints blueprints;
     private final @Nullable BoardRunner board;
 
@@ -71,11 +73,16 @@ final class PlanCache {
     }
 
     PlanCache(Membership membership, Planner planner, Blueprints blueprints) {
+        this.membership = membership;
         this.blueprints = blueprints;
         context = membership.context();
         hosts = membership.hosts();
         this.planner = planner;
         board = membership.board();
+    }
+
+    PlanCache preferring(Collective collective, Algorithm algorithm) {
+        return new PlanCache(membership, planner.preferring(collective, algorithm), blueprints);
     }
 
     /** {@code reduction} is null if the call only moves data. */

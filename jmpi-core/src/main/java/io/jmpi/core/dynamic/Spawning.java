@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** The root's part of one spawn: it opens a port, and has jmpiexec start a world that will connect there. */
 final class Spawning implements AutoCloseable {
     /** They are made for one world. */
-    private static final Set<String> NOT_INHERITED =
-            Set.of(CoreSettings.TRACE.name(), CoreSettings.PROFILE.name(), "jmpi.collective.schedule");
+    private static final Set<String> NOT_INHERITED = Set.of(
+            CoreSettings.TRACE.name(),
+            CoreSettings.PROFILE.name(),
+            CoreSettings.TUNE.name(),
+            "jmpi.collective.schedule");
 
     private final Connector connector;
     private final Communicator comm;

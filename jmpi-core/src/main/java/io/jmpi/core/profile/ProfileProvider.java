@@ -2,15 +2,22 @@ package io.jmpi.core.profile;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.core.settings.Setting;
+import java.util.List;
 import java.util.ServiceLoader;
 
-/** The service through which the core reads a profile. Only a rank that is given one looks for it. */
+/** The service through which the core reads and writes a profile. Only a rank that has to looks for it. */
 public interface ProfileProvider {
     /** Refuses a file that is wrong, or was made for another number of ranks. */
     RankProfile read(String file, int ranks);
 
-    static ProfileProvider required() {
-        String cure = "jmpi.profile needs jmpi-profile, which is missing: depend on io.jmpi:jmpi";
+    /** Refuses a file that {@link #write} could not make, or that it must not replace. */
+    void checkWritable(String file);
+
+    void write(String file, List<Finding> findings);
+
+    static ProfileProvider required(Setting<?> by) {
+        String cure = by.name() + " needs jmpi-profile, which is missing: depend on io.jmpi:jmpi";
         return ServiceLoader.load(ProfileProvider.class, ProfileProvider.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new MpiException(ErrorClass.UNSUPPORTED_OPERATION, cure));

@@ -194,7 +194,9 @@ public final class CoreProvider implements MpiProvider {
 
     private static @Nullable RankProfile profile(Settings given, int ranks) {
         String file = given.given(CoreSettings.PROFILE);
-        return file == null ? null : ProfileProvider.required().read(file, ranks);
+        return file == null
+                ? null
+                : ProfileProvider.required(CoreSettings.PROFILE).read(file, ranks);
     }
 
     private static Settings checked(Settings given, @Nullable RankProfile profile, boolean warn) {

@@ -31,6 +31,7 @@ import io.jmpi.core.settings.Settings;
 import io.jmpi.core.settings.Warnings;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.SheetLender;
+import io.jmpi.core.tuning.Tuner;
 import io.jmpi.core.window.Windows;
 import io.jmpi.spi.Connections;
 import io.jmpi.spi.Failure;
@@ -48,6 +49,7 @@ final class Session implements MpiSession, Job {
     private final Floors floors;
     private final LocalRank home;
     private final Planner planner;
+    private final @Nullable Tuner tuner;
     private final Host host;
     private final Hosts hosts;
     private final long id;
@@ -78,6 +80,7 @@ final class Session implements MpiSession, Job {
         this.threadAbort = threadAbort;
         planner = planners.planner(settings);
         planner.checkJob(wiring.size());
+        tuner = CoreSettings.tunes(settings) ? new Tuner(settings) : null;
         host = wiring.host();
         floors = new Floors(wiring, settings, scheduler);
         home = floors.home;
@@ -107,7 +110,7 @@ final class Session implements MpiSession, Job {
         if (schedules != 0) {
             checkSameSchedules(schedules);
         }
-        beginTrace();
+        beginObserving();
         JobControl launcher = bootstrap.control();
         String parentPort = launcher == null ? null : launcher.parentPort();
         if (launcher != null && parentPort != null) {
@@ -115,10 +118,13 @@ final class Session implements MpiSession, Job {
         }
     }
 
-    /** A collective call if tracing is on, so ranks that are threads each make it once they run. */
-    void beginTrace() {
+    /** A collective call if tracing or tuning is on, so ranks that are threads each make it once they run. */
+    void beginObserving() {
         if (floors.tracer != null) {
             floors.tracer.open(world, home.world, hosts);
+        }
+        if (tuner != null) {
+            tuner.open(world.dependentCopy(true));
         }
     }
 
@@ -154,6 +160,11 @@ final class Session implements MpiSession, Job {
     @Override
     public Planner planner() {
         return planner;
+    }
+
+    @Override
+    public @Nullable Tuner tuner() {
+        return tuner;
     }
 
     @Override
@@ -276,6 +287,9 @@ final class Session implements MpiSession, Job {
         try {
             deleteAttributes();
             home.settleWrites();
+            if (tuner != null) {
+                tuner.close();
+            }
         } finally {
             deliverBuffered();
             endTrace(true);

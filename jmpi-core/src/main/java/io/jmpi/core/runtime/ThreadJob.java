@@ -106,7 +106,7 @@ final class ThreadJob {
 
     private void runRank(Session session, RankBody body) {
         try {
-            session.beginTrace();
+            session.beginObserving();
             body.run(session.world());
             session.close();
         } catch (Throwable failure) {

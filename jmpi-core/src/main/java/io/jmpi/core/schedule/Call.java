@@ -80,6 +80,17 @@ public record Call(
         return count * elementBytes;
     }
 
+    /** The bytes of one block, or of the mean block if they are uneven, or 0 if some ranks know only their own. */
+    public long agreedBytes() {
+        if (collective == Collective.GATHERV
+                || collective == Collective.SCATTERV
+                || collective == Collective.ALLTOALLV) {
+            return 0;
+        }
+        Extents blocks = inputBlocks != null ? inputBlocks : outputBlocks;
+        return blocks == null ? bytes() : blocks.total() * elementBytes / size();
+    }
+
     /** A rank's block in an INPUT that has one for each rank, even or not. */
     public Slice inputBlock(int owner) {
         return inputBlocks == null

@@ -1,5 +1,7 @@
 package io.jmpi.core.settings;
 
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import java.util.List;
 
 /** The settings of the core runtime. */
@@ -31,6 +33,12 @@ public final class CoreSettings {
 
     public static final Setting<String> PROFILE = Setting.text(
             "jmpi.profile", "", "a file", "A profile from `jmpi tune`. Settings that are given otherwise win over it.");
+
+    public static final Setting<String> TUNE = Setting.text(
+            "jmpi.tune",
+            "",
+            "a file",
+            "Makes the job try algorithms for its collectives as it runs. Rank 0 writes the fastest there, as a profile.");
 
     public static final Setting<Long> PEER_TIMEOUT = Setting.number(
             "jmpi.peer-timeout",
@@ -109,6 +117,22 @@ public final class CoreSettings {
         return settings.get(SURVIVE).equals("on");
     }
 
+    /** Throws if it is on beside a setting that rules it out. */
+    public static boolean tunes(Settings settings) {
+        if (settings.given(TUNE) == null) {
+            return false;
+        } else if (survives(settings)) {
+            throw new MpiException(
+                    ErrorClass.ARG,
+                    "--tune (jmpi.tune) cannot go with --survive: after a death the ranks could differ on an algorithm");
+        } else if (settings.given(TRACE) != null) {
+            throw new MpiException(
+                    ErrorClass.ARG,
+                    "--tune (jmpi.tune) cannot go with --trace: the trace would show the trials. Trace a run with the profile.");
+        }
+        return true;
+    }
+
     public static List<Setting<?>> declared() {
         return List.of(
                 TRANSPORT,
@@ -117,6 +141,7 @@ public final class CoreSettings {
                 CHECK,
                 TRACE,
                 PROFILE,
+                TUNE,
                 PEER_TIMEOUT,
                 SURVIVE,
                 POOL_ATTEMPTS,

@@ -52,6 +52,7 @@ class LayeringTest {
             bootstrap | settings
             transport | settings memory bootstrap
             profile   | settings schedule transport
+            tuning    | settings schedule profile
             shm       | settings memory transport
             protocol  | memory transport
             progress  | memory transport shm protocol
@@ -59,14 +60,14 @@ class LayeringTest {
             identity  | settings schedule transport profile protocol progress
             recovery  | settings bootstrap transport protocol progress operation identity
             codec     | memory protocol operation
-            comm      | memory reduce schedule shm protocol progress operation identity recovery codec
+            comm      | memory reduce schedule tuning shm protocol progress operation identity recovery codec
             window    | settings memory reduce schedule shm protocol progress operation comm
             file      | memory schedule protocol operation comm
             pool      | settings protocol progress operation codec comm
             dynamic   | settings bootstrap transport profile progress operation identity comm
             observe   | memory schedule transport protocol progress operation
             watch     | settings bootstrap transport protocol progress operation recovery observe
-            runtime   | settings memory schedule bootstrap transport profile shm progress operation identity recovery comm window file pool dynamic observe watch
+            runtime   | settings memory schedule bootstrap transport profile tuning shm progress operation identity recovery comm window file pool dynamic observe watch
             """);
 
     private static Map<String, String> table(String rows) {

@@ -37,6 +37,8 @@ class ProfileSettingTest {
             jmpi.collective.scan[1K .. 2 KiB] = Linear                                   | 1016 | false
             jmpi.collective.scan[1k..][ranks 2..4] = linear                              | 1024 | true
             jmpi.collective.scan[1k..][ranks 5..] = linear                               | 1024 | false
+            jmpi.collective.scan[ranks 4][hosts 1] = linear[piece 8k]                    | 1024 | true
+            jmpi.collective.scan[hosts 2..] = linear                                     | 1024 | false
             jmpi.collective.scan = linear;jmpi.collective.scan[..1k] = auto              | 1024 | false
             jmpi.collective.scan = linear;jmpi.collective.scan[..1k] = auto              | 1032 | true
             jmpi.collective.scan[..2k] = linear;jmpi.collective.scan[..1k] = auto        | 1024 | true
@@ -80,6 +82,7 @@ class ProfileSettingTest {
             format = 1;jmpi.collective.bcast[..1k] = chian  | Did you mean chain?
             format = 1;jmpi.collective.bcast[2k..1k] = chain | with ranges such as
             format = 1;jmpi.collective.bcast[..1k = chain   | with ranges such as
+            format = 1;jmpi.collective.bcast = chain[piece 0] | [piece 64k]
             format = 1;jmpi.profile = p                     | p:2: a profile cannot name another
             format = 1;env.JMPI_CHECK = on                  | p:2: write a setting by its own name
             format = 1;env.A = "b                           | p:2: the quote is not closed

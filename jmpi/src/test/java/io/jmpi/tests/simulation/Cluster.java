@@ -22,6 +22,7 @@ import io.jmpi.core.shm.Board;
 import io.jmpi.core.shm.Host;
 import io.jmpi.core.shm.Mailbox;
 import io.jmpi.core.shm.SheetLender;
+import io.jmpi.core.tuning.Tuner;
 import io.jmpi.fabric.SimulatedFabric;
 import io.jmpi.spi.Connections;
 import io.jmpi.spi.FileFactory;
@@ -247,6 +248,11 @@ final class Cluster {
     private record BareJob(
             Planner planner, Blueprints blueprints, Host host, Hosts hosts, SheetLender sheets, Survival survival)
             implements Job {
+        @Override
+        public Tuner tuner() {
+            return null;
+        }
+
         @Override
         public Acquaintances acquaintances() {
             throw new UnsupportedOperationException("a simulation has one job");

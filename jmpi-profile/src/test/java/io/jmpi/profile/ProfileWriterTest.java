@@ -1,10 +1,9 @@
-package io.jmpi.tune.profile;
+package io.jmpi.profile;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.jmpi.profile.Profile;
 import io.jmpi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;

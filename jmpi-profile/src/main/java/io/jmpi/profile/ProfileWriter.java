@@ -1,6 +1,5 @@
-package io.jmpi.tune.profile;
+package io.jmpi.profile;
 
-import io.jmpi.profile.Profile;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
