@@ -14,6 +14,7 @@ module io.jmpi.cli {
     requires io.jmpi.tune;
     requires java.compiler;
     requires jdk.compiler;
+    requires jdk.management;
 
     opens io.jmpi.cli to
             info.picocli;

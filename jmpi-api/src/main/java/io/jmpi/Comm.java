@@ -246,12 +246,16 @@ public interface Comm extends AutoCloseable {
      * @param ownerOfIndex gives a rank for each index of the buffer, once
      */
     default <A> Gathered<A> redistributed(Buf<A> elements, IntUnaryOperator ownerOfIndex) {
-        return Redistribution.ofElements(this, elements, ownerOfIndex);
+        try (Phase _ = RuntimeComm.asOneCall(this, "redistributed")) {
+            return Redistribution.ofElements(this, elements, ownerOfIndex);
+        }
     }
 
     /** As {@link #redistributed(Buf, IntUnaryOperator)}, for records that {@link Buf#of(Record[])} takes. */
     default <R extends Record> R[] redistributed(R[] records, ToIntFunction<? super R> owner) {
-        return Redistribution.ofRecords(this, records, owner);
+        try (Phase _ = RuntimeComm.asOneCall(this, "redistributed")) {
+            return Redistribution.ofRecords(this, records, owner);
+        }
     }
 
     /** As {@link #redistributed(Buf, IntUnaryOperator)}, for objects. The list that it returns holds copies, and may be changed. */
@@ -263,7 +267,9 @@ public interface Comm extends AutoCloseable {
     /** As {@link #redistributedObjects(Collection, ToIntFunction)}, with this codec for the elements. */
     default <T extends @Nullable Object> List<T> redistributedObjects(
             Collection<? extends T> values, ToIntFunction<? super T> owner, Codec<T> codec) {
-        return Redistribution.<T>ofObjects(this, values, owner, codec);
+        try (Phase _ = RuntimeComm.asOneCall(this, "redistributedObjects")) {
+            return Redistribution.<T>ofObjects(this, values, owner, codec);
+        }
     }
 
     /**
@@ -278,7 +284,9 @@ public interface Comm extends AutoCloseable {
 
     /** As {@link #lines(Path)}, in a charset that has ASCII's line ends, which UTF-16 has not. */
     default Stream<String> lines(Path file, Charset charset) {
-        return LineShare.open(this, file, charset);
+        try (Phase _ = RuntimeComm.asOneCall(this, "lines")) {
+            return LineShare.open(this, file, charset);
+        }
     }
 
     /**
@@ -286,7 +294,9 @@ public interface Comm extends AutoCloseable {
      * how many ranks share them. It is NaN if an element is, or if infinities of both signs meet. A sum of zero is positive.
      */
     default double exactSum(Buf<double[]> mine) {
-        return ExactSum.of(this, mine);
+        try (Phase _ = RuntimeComm.asOneCall(this, "exactSum")) {
+            return ExactSum.of(this, mine);
+        }
     }
 
     /** Returns the root's value on every rank. */
@@ -667,6 +677,20 @@ public interface Comm extends AutoCloseable {
 
     /** A snapshot of this process's traffic counters over all communicators, by name. */
     Map<String, Long> counters();
+
+    /**
+     * Names what the calling thread does until the result is closed, so that {@code jmpi report} gives its time. Phases nest. It
+     * is local, covers the calls on all communicators, and does nothing unless the job is traced.
+     *
+     * {@snippet :
+     * try (Phase _ = world.phase("solve")) {
+     *     solve(world);
+     * }
+     * }
+     */
+    default Phase phase(String name) {
+        return RuntimeComm.of(this).phase(name);
+    }
 
     /** Ends the whole job with the exit code. Where ranks are threads, or have joined with no launcher, it throws instead of ending the JVM. */
     void abort(int exitCode);

@@ -1,5 +1,6 @@
 package io.jmpi;
 
+import io.jmpi.spi.RuntimeComm;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -68,36 +69,38 @@ public final class Snapshots<T> {
 
     /** Replaces the snapshot with copies of these states. If it throws, a restore gives all ranks' old states, or all their new ones. */
     public void save(Comm comm, T state) {
-        ByteArrayOutputStream encoded = new ByteArrayOutputStream();
-        Exception failure = null;
-        try {
-            codec.encode(state, encoded);
-        } catch (IOException | RuntimeException e) {
-            failure = e;
+        try (Phase _ = RuntimeComm.asOneCall(comm, "Snapshots.save")) {
+            ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+            Exception failure = null;
+            try {
+                codec.encode(state, encoded);
+            } catch (IOException | RuntimeException e) {
+                failure = e;
+            }
+            long number = settle(comm) + 1;
+            int failed = comm.allreduce(failure == null ? -1 : comm.rank(), Op.MAX);
+            if (failed >= 0) {
+                String detail = "rank " + failed + " cannot encode its state" + (failure == null ? "" : ": " + failure);
+                throw new MpiException(ErrorClass.CONVERSION, "save", comm.rank(), -1, detail, failure);
+            }
+            // A failed save may have placed them on some ranks only.
+            if (!comm.allreduce(placement != null && placement.isFor(comm), Op.LAND) || placement == null) {
+                placement = new Partners(comm, partners);
+            }
+            byte[] own = encoded.toByteArray();
+            int[] counts = new int[comm.size()];
+            for (int partner : placement.of(comm.rank())) {
+                counts[partner] = own.length;
+            }
+            Gathered<byte[]> incoming = comm.exchanged(Buf.of(own).blocks(counts, new int[comm.size()]));
+            Map<Integer, byte[]> states = new HashMap<>(Map.of(comm.rank(), own));
+            for (int owner : placement.keptBy(comm.rank())) {
+                states.put(owner, blockOf(incoming, owner));
+            }
+            pending = new Snapshot(number, comm.size(), comm.rank(), states);
+            comm.barrier();
+            committed = pending;
         }
-        long number = settle(comm) + 1;
-        int failed = comm.allreduce(failure == null ? -1 : comm.rank(), Op.MAX);
-        if (failed >= 0) {
-            String detail = "rank " + failed + " cannot encode its state" + (failure == null ? "" : ": " + failure);
-            throw new MpiException(ErrorClass.CONVERSION, "save", comm.rank(), -1, detail, failure);
-        }
-        // A failed save may have placed them on some ranks only.
-        if (!comm.allreduce(placement != null && placement.isFor(comm), Op.LAND) || placement == null) {
-            placement = new Partners(comm, partners);
-        }
-        byte[] own = encoded.toByteArray();
-        int[] counts = new int[comm.size()];
-        for (int partner : placement.of(comm.rank())) {
-            counts[partner] = own.length;
-        }
-        Gathered<byte[]> incoming = comm.exchanged(Buf.of(own).blocks(counts, new int[comm.size()]));
-        Map<Integer, byte[]> states = new HashMap<>(Map.of(comm.rank(), own));
-        for (int owner : placement.keptBy(comm.rank())) {
-            states.put(owner, blockOf(incoming, owner));
-        }
-        pending = new Snapshot(number, comm.size(), comm.rank(), states);
-        comm.barrier();
-        committed = pending;
     }
 
     /** Returns the number of the latest snapshot that a rank has committed. All who took part have it, so it is now theirs too. */
@@ -118,42 +121,46 @@ public final class Snapshots<T> {
      * @throws MpiException of class {@link ErrorClass#OTHER} on all ranks, if a rank has died with all its partners
      */
     public SortedMap<Integer, T> restore(Comm comm) {
-        Inheritance plan = plan(comm);
-        ByteArrayOutputStream outgoing = new ByteArrayOutputStream();
-        int[] counts = new int[comm.size()];
-        int[] offsets = new int[comm.size()];
-        for (int owner = 0; owner < plan.size(); owner++) {
-            if (plan.giverOf(owner) == comm.rank() && plan.heirOf(owner) != comm.rank()) {
-                offsets[plan.heirOf(owner)] = outgoing.size();
-                counts[plan.heirOf(owner)] = kept(owner).length;
-                outgoing.writeBytes(kept(owner));
+        try (Phase _ = RuntimeComm.asOneCall(comm, "Snapshots.restore")) {
+            Inheritance plan = plan(comm);
+            ByteArrayOutputStream outgoing = new ByteArrayOutputStream();
+            int[] counts = new int[comm.size()];
+            int[] offsets = new int[comm.size()];
+            for (int owner = 0; owner < plan.size(); owner++) {
+                if (plan.giverOf(owner) == comm.rank() && plan.heirOf(owner) != comm.rank()) {
+                    offsets[plan.heirOf(owner)] = outgoing.size();
+                    counts[plan.heirOf(owner)] = kept(owner).length;
+                    outgoing.writeBytes(kept(owner));
+                }
             }
-        }
-        Gathered<byte[]> incoming =
-                comm.exchanged(Buf.of(outgoing.toByteArray()).blocks(counts, offsets));
-        SortedMap<Integer, T> share = new TreeMap<>();
-        for (int owner = 0; owner < plan.size(); owner++) {
-            if (plan.heirOf(owner) == comm.rank()) {
-                int giver = plan.giverOf(owner);
-                share.put(owner, decode(comm, giver == comm.rank() ? kept(owner) : blockOf(incoming, giver)));
+            Gathered<byte[]> incoming =
+                    comm.exchanged(Buf.of(outgoing.toByteArray()).blocks(counts, offsets));
+            SortedMap<Integer, T> share = new TreeMap<>();
+            for (int owner = 0; owner < plan.size(); owner++) {
+                if (plan.heirOf(owner) == comm.rank()) {
+                    int giver = plan.giverOf(owner);
+                    share.put(owner, decode(comm, giver == comm.rank() ? kept(owner) : blockOf(incoming, giver)));
+                }
             }
+            return share;
         }
-        return share;
     }
 
     /** As {@link #restore}, but every rank gets all states, in the order of the ranks that saved them. */
     public List<T> restoreAll(Comm comm) {
-        Inheritance plan = plan(comm);
-        Map<Integer, byte[]> given = new HashMap<>(committed.states);
-        given.keySet().removeIf(owner -> plan.giverOf(owner) != comm.rank());
-        List<Map<Integer, byte[]>> byGiver = comm.allgatherObjects(given);
-        List<T> all = new ArrayList<>();
-        for (int owner = 0; owner < plan.size(); owner++) {
-            all.add(decode(
-                    comm,
-                    Objects.requireNonNull(byGiver.get(plan.giverOf(owner)).get(owner))));
+        try (Phase _ = RuntimeComm.asOneCall(comm, "Snapshots.restoreAll")) {
+            Inheritance plan = plan(comm);
+            Map<Integer, byte[]> given = new HashMap<>(committed.states);
+            given.keySet().removeIf(owner -> plan.giverOf(owner) != comm.rank());
+            List<Map<Integer, byte[]>> byGiver = comm.allgatherObjects(given);
+            List<T> all = new ArrayList<>();
+            for (int owner = 0; owner < plan.size(); owner++) {
+                all.add(decode(
+                        comm,
+                        Objects.requireNonNull(byGiver.get(plan.giverOf(owner)).get(owner))));
+            }
+            return all;
         }
-        return all;
     }
 
     private Inheritance plan(Comm comm) {

@@ -4,6 +4,8 @@ import io.jmpi.AttributeKey;
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.Phase;
+import org.jspecify.annotations.Nullable;
 
 /** How the API's static factories reach the runtime behind a communicator. */
 public interface RuntimeComm extends Comm {
@@ -23,6 +25,18 @@ public interface RuntimeComm extends Comm {
                                 ErrorClass.COMM,
                                 "a communicator must be jmpi's, or pass its attribute calls on to one of jmpi's"));
     }
+
+    /** {@link #asOneCall(String)}, or null for a program's wrapper. */
+    static @Nullable Phase asOneCall(Comm comm, String name) {
+        return comm instanceof RuntimeComm own ? own.asOneCall(name) : null;
+    }
+
+    /** Until it is closed, a trace shows this thread's calls as parts of one call of the program's. Null if the job is not traced. */
+    @Nullable
+    Phase asOneCall(String name);
+
+    @Override
+    Phase phase(String name);
 
     WindowFactory windows();
 

@@ -36,7 +36,7 @@ public enum ExecOption {
     CORES_PER_RANK("--cpus-per-proc --cpus-per-rank", "N", "The same as :PE=N."),
     OVERSUBSCRIBE("--oversubscribe", "", "Allow more ranks than slots."),
     NO_OVERSUBSCRIBE("--nooversubscribe", "", "Refuse more ranks than slots, on one host too."),
-    BIND_TO("--bind-to", "UNIT", "none (default), core, core:N or socket."),
+    BIND_TO("--bind-to", "UNIT", "none, core, core:N or socket (default: an equal share of the cores)."),
     GLOBAL_ENV("-genv", "NAME VALUE", "Set a variable for every rank."),
     GLOBAL_ENV_LIST("-genvlist", "NAMES", "Pass only these of the launcher's variables."),
     GLOBAL_ENV_NONE("-genvnone", "", "Pass none of them."),

@@ -3,6 +3,7 @@ package io.jmpi.cli;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.launch.Forwarding;
 import io.jmpi.profile.TunedProfile;
+import io.jmpi.trace.TraceFormat;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -87,6 +88,10 @@ public final class RankEnvironment {
         File folder = new File(given.value());
         if (given.value().isBlank() || (folder.exists() && !folder.isDirectory())) {
             throw given.takes("a folder");
+        }
+        String obstacle = TraceFormat.obstacleIn(folder.toPath());
+        if (obstacle != null) {
+            throw Refusal.usage(given.name() + ": " + obstacle);
         }
         return folder.getAbsolutePath();
     }

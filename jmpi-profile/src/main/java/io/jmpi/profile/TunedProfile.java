@@ -40,7 +40,7 @@ public final class TunedProfile {
         List<String> comments = new ArrayList<>(List.of(HEADING));
         comments.add(
                 findings.isEmpty()
-                        ? "No blocking collective was called often enough, and took long enough, to be tuned."
+                        ? "No blocking collective was called often enough, and took long enough, to be tuned before rank 0 ended."
                         : "Microseconds for a call on its slowest rank, with each algorithm that was tried. The first is the default.");
         Map<String, String> rules = new LinkedHashMap<>();
         for (Finding finding : findings) {

@@ -1,17 +1,72 @@
 package io.jmpi.trace;
 
+import io.jmpi.Phase;
+import io.jmpi.core.observe.CallSite;
+import org.jspecify.annotations.Nullable;
+
 /** Records the calls of one thread, to which it belongs. */
 final class Caller {
     private final Recorder recorder;
     private final int thread;
     private final Entry entry = new Entry();
     private long lastNanos;
+    private long lastEndNanos;
     private boolean inside;
+    private long random;
+
+    /** The names of the open phases, joined; empty if there is none. */
+    private String phase = "";
+
+    /** The program's call of which the thread's calls are now parts, and what to add to the next one's mode. */
+    private @Nullable String whole;
+
+    private int part;
 
     Caller(Recorder recorder, int thread, long originNanos) {
         this.recorder = recorder;
         this.thread = thread;
         lastNanos = originNanos;
+        lastEndNanos = originNanos;
+        random = originNanos;
+    }
+
+    /** Null inside another such call, whose name is the one that the program used. */
+    @Nullable
+    Phase asOneCall(String name) {
+        if (whole != null) {
+            return null;
+        }
+        whole = name;
+        part = TraceFormat.FIRST_PART;
+        return new Phase() {
+            @Override
+            public void close() {
+                whole = null;
+                part = 0;
+            }
+        };
+    }
+
+    Phase phase(String name) {
+        String outer = phase;
+        enterPhase(outer.isEmpty() ? name : String.join(" > ", outer, name));
+        return new Phase() {
+            private @Nullable Thread owner = Thread.currentThread();
+
+            @Override
+            public void close() {
+                if (Thread.currentThread().equals(owner) && !inside) {
+                    owner = null;
+                    enterPhase(outer);
+                }
+            }
+        };
+    }
+
+    private void enterPhase(String name) {
+        phase = name;
+        int number = name.isEmpty() ? TraceFormat.NO_PHASE : recorder.numberOfPhase(name);
+        recorder.log.append(stamp(TraceFormat.PHASE, System.nanoTime()).put(number));
     }
 
     /** Whether the thread is in a call. What jmpi calls on its behalf is a part of that one. */
@@ -25,7 +80,9 @@ final class Caller {
 
     /** Starts a call's first record. The fields of its kind follow, and then {@link #enter}. */
     Entry begin(int kind, long nanos, String name, int mode, long request) {
-        return stamp(kind, nanos).put(recorder.numberOf(name)).put(mode).put(request);
+        stamp(kind, nanos).put(recorder.numberOf(whole == null ? name : whole)).put(mode + part);
+        part = whole == null ? 0 : TraceFormat.LATER_PART;
+        return entry.put(request);
     }
 
     void enter() {
@@ -35,7 +92,20 @@ final class Caller {
 
     /** Starts a call's last record. The message received follows, and then {@link #leave}. */
     Entry end(long nanos, int flags, long endedRequest) {
-        return stamp(TraceFormat.END, nanos).put(flags).put(endedRequest);
+        stamp(TraceFormat.END, nanos);
+        String line = isSampled(lastNanos - lastEndNanos) ? CallSite.here().line() : null;
+        lastEndNanos = lastNanos;
+        if (line == null) {
+            entry.put(flags);
+        } else {
+            entry.put(flags | TraceFormat.HAS_LINE).put(recorder.numberOf(line));
+        }
+        return entry.put(endedRequest);
+    }
+
+    private boolean isSampled(long nanos) {
+        random = random * 0x5851_F42D_4C95_7F2DL + 1;
+        return ((random >>> Integer.SIZE) * TraceFormat.LINE_NANOS) >>> Integer.SIZE < nanos;
     }
 
     void leave() {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Recorder {
     private static final long MOST_FILE_BYTES = 1L << 30;
 
+    /** Past so many names, as when a program numbers its phases, new phases share one. */
+    private static final int MOST_NAMES = 10_000;
+
     final TraceLog log;
 
     private final long originNanos;
@@ -76,16 +79,8 @@ final class Recorder {
     /** Null if the folder is ready. */
     private static @Nullable String prepare(String folder) {
         try {
-            String[] files = Files.createDirectories(Path.of(folder)).toFile().list();
-            if (files == null) {
-                return "cannot read the folder " + folder;
-            }
-            for (String file : files) {
-                if (TraceFormat.isFileName(file)) {
-                    return folder + " holds a trace already; remove it, or name another folder";
-                }
-            }
-            return null;
+            Path made = Files.createDirectories(Path.of(folder));
+            return Files.isReadable(made) ? TraceFormat.obstacleIn(made) : "cannot read the folder " + folder;
         } catch (IOException | InvalidPathException e) {
             return "cannot make the folder " + folder + ": " + e;
         }
@@ -115,6 +110,10 @@ final class Recorder {
     int numberOf(String name) {
         Integer number = names.get(name);
         return number != null ? number : declare(name);
+    }
+
+    int numberOfPhase(String name) {
+        return numberOf(names.size() < MOST_NAMES || names.containsKey(name) ? name : "(further phases)");
     }
 
     private synchronized int declare(String name) {

@@ -1,6 +1,8 @@
 package io.jmpi.trace;
 
 import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of a rank's trace file: {@link #MAGIC}, one byte of {@link #VERSION}, and then records until a zero byte or
@@ -10,10 +12,12 @@ import java.nio.file.Path;
  * <p>A call is a record that begins it, and later an {@link #END} of the same thread. Both start with the thread and
  * the nanoseconds since that thread's last record. A beginning goes on with its name, its mode and its request. A
  * message is a peer and, unless that is {@link #NOBODY}, a tag and bytes.
+ *
+ * <p>Format 1 is the same without phases, lines and parts.
  */
 public final class TraceFormat {
     public static final String MAGIC = "jmpitrace\n";
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     /** Job, rank, ranks, host number, the wall clock before and after a collective call, host name. Always first. */
     public static final int HEADER = 1;
@@ -33,7 +37,7 @@ public final class TraceFormat {
     public static final int WAIT = 6;
     public static final int OTHER = 7;
 
-    /** Flags, the request that a wait has ended, the message received. */
+    /** Flags, the source line (a name) if they have {@link #HAS_LINE}, the request that a wait has ended, the message received. */
     public static final int END = 8;
 
     /** The rank has left its job: nanoseconds since the header's second time. Always last. */
@@ -45,14 +49,31 @@ public final class TraceFormat {
     /** The job's ranks outnumber their cores, which changes the choice of collectives. It has no fields. */
     public static final int CROWDED = 11;
 
+    /** Thread and time as in a call; then the name of the thread's phase from now on, or {@link #NO_PHASE}. Between calls only. */
+    public static final int PHASE = 12;
+
+    public static final int NO_PHASE = -1;
+
+    /**
+     * A call has its line if it took this long, together with the computation since the thread's last call. A shorter one has it
+     * with a chance in proportion, since finding a line takes several microseconds.
+     */
+    public static final long LINE_NANOS = 1_000_000;
+
     // Modes.
     public static final int BLOCKING = 0;
     public static final int NONBLOCKING = 1;
     public static final int PERSISTENT = 2;
 
+    // Added to a mode, if the call is one of those that jmpi makes for a call of the program's. It then has that one's
+    // name.
+    public static final int FIRST_PART = 4;
+    public static final int LATER_PART = 8;
+
     // The flags of END.
     public static final int THREW = 1;
     public static final int CANCELLED = 2;
+    public static final int HAS_LINE = 4;
 
     public static final int NOBODY = -2;
 
@@ -69,6 +90,16 @@ public final class TraceFormat {
 
     public static boolean isFileName(String name) {
         return name.startsWith(PREFIX) && name.endsWith(SUFFIX);
+    }
+
+    /** Says that the folder is in use, or else returns null. */
+    public static @Nullable String obstacleIn(Path folder) {
+        for (String file : Objects.requireNonNullElse(folder.toFile().list(), new String[0])) {
+            if (isFileName(file)) {
+                return folder + " holds a trace already; remove it, or name another folder";
+            }
+        }
+        return null;
     }
 
     /** Takes the next byte of a record into its check, which starts as 0. Any change of one byte changes the result. */

@@ -3,6 +3,7 @@ package io.jmpi.trace;
 import static io.jmpi.trace.TraceFormat.BLOCKING;
 
 import io.jmpi.Comm;
+import io.jmpi.Phase;
 import io.jmpi.Status;
 import io.jmpi.core.observe.Tracer;
 import io.jmpi.core.operation.AnyOf;
@@ -120,12 +121,13 @@ final class Tracing implements Tracer {
             end(caller, false);
             throw e;
         }
+        long end = System.nanoTime();
         if (operation instanceof Sequence) {
             // Its second collective is known only now. That one moves the data, so it gets the time.
             TraceNotes.end(caller, start, true, 0, operation);
             trace.begin(operation, BLOCKING, 0, start);
         }
-        TraceNotes.end(caller, System.nanoTime(), true, 0, operation);
+        TraceNotes.end(caller, end, true, 0, operation);
     }
 
     @Override
@@ -157,6 +159,18 @@ final class Tracing implements Tracer {
     @Override
     public void agree(Context context, CollectiveTerms terms) {
         next.agree(context, terms);
+    }
+
+    @Override
+    public @Nullable Phase asOneCall(String name) {
+        TraceNotes trace = recording();
+        return trace == null ? null : trace.recorder.caller().asOneCall(name);
+    }
+
+    @Override
+    public @Nullable Phase phase(String name) {
+        TraceNotes trace = recording();
+        return trace == null ? null : trace.recorder.caller().phase(name);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.jmpi.bench.Operation;
 import io.jmpi.bench.Plan;
 import io.jmpi.cli.ExecArguments;
 import io.jmpi.cli.JobPlan;
+import io.jmpi.cli.OtherLoad;
 import io.jmpi.cli.Refusal;
 import io.jmpi.core.settings.CoreSettings;
 import io.jmpi.core.settings.Settings;
@@ -25,7 +26,8 @@ final class AsynchronyTables {
 
     private AsynchronyTables() {}
 
-    static int print(Benchmark benchmark, BenchOptions options, boolean isRank) throws Refusal, IOException {
+    static int print(Benchmark benchmark, BenchOptions options, boolean isRank)
+            throws Refusal, IOException, InterruptedException {
         List<Integer> sizes = BenchLists.sizes(Objects.requireNonNullElse(options.sizes, "64k,1m,4m"), Double.BYTES);
         List<Plan> plans = new ArrayList<>();
         for (String mode : modes(options.modes, isRank)) {
@@ -64,7 +66,8 @@ final class AsynchronyTables {
         return 0;
     }
 
-    private static int runJobs(List<Plan> plans) throws Refusal, IOException {
+    private static int runJobs(List<Plan> plans) throws Refusal, IOException, InterruptedException {
+        OtherLoad.warn(Bench::report);
         for (int i = 0; i < plans.size(); i++) {
             if (i > 0) {
                 System.out.println();

@@ -66,6 +66,7 @@ public final class Bench implements Callable<Integer> {
             return 0;
         }
         boolean isRank = LAUNCHER_VARIABLES.stream().anyMatch(System.getenv()::containsKey);
+
         List<String> given = command.commandLine().getParseResult().matchedOptions().stream()
                 .map(OptionSpec::longestName)
                 .toList();

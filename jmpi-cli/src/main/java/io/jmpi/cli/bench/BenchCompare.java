@@ -7,6 +7,7 @@ import io.jmpi.bench.compare.Row;
 import io.jmpi.bench.compare.RowSet;
 import io.jmpi.cli.Installation;
 import io.jmpi.cli.Options;
+import io.jmpi.cli.OtherLoad;
 import io.jmpi.cli.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -73,7 +74,7 @@ final class BenchCompare implements Callable<Integer> {
     private @Nullable Path output;
 
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         try {
             Path folder = output != null ? output : Path.of("jmpi-compare-" + now());
             RowSet set = rowSet();
@@ -87,6 +88,7 @@ final class BenchCompare implements Callable<Integer> {
                     folder,
                     jmpiexec(),
                     Installation.version());
+            OtherLoad.warn(BenchCompare::report);
             if (!comparison.run(BenchCompare::report)) {
                 return INTERRUPTED;
             }

@@ -1,6 +1,7 @@
 package io.jmpi.cli.bench;
 
 import io.jmpi.bench.suite.Catalog;
+import io.jmpi.cli.OtherLoad;
 import io.jmpi.cli.Refusal;
 import io.jmpi.core.profile.KnownSettings;
 import io.jmpi.core.settings.Setting;
@@ -74,6 +75,7 @@ final class BenchSweep {
     int run() throws IOException, InterruptedException, Refusal {
         BenchOutput output = new BenchOutput(options.output);
         output.requireWritable();
+        OtherLoad.warn(Bench::report);
         BenchResults results = new BenchResults(options.name, output);
         boolean complete = false;
         try {

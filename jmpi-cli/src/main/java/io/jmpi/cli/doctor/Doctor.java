@@ -1,6 +1,7 @@
 package io.jmpi.cli.doctor;
 
 import io.jmpi.MpiException;
+import io.jmpi.cli.OtherLoad;
 import io.jmpi.cli.doctor.Facts.Row;
 import io.jmpi.core.settings.Settings;
 import java.io.IOException;
@@ -29,7 +30,9 @@ final class Doctor {
             print(new Row("Settings", String.valueOf(e.getMessage())));
             return 1;
         }
-        facts = facts.and(HostCheck.trialJob());
+        Row load = new Row("Load", OtherLoad.measure().text());
+        facts = facts.and(new Facts(List.of(load), List.of(), List.of(), null, null))
+                .and(HostCheck.trialJob());
         // Shown before libfabric is loaded, which may crash.
         facts.rows().stream().filter(row -> !isConclusion(row)).forEach(this::print);
         Facts fabric = check.fabric();

@@ -10,6 +10,7 @@ import io.jmpi.trace.TraceFormat;
 import io.jmpi.tune.page.Timeline;
 import io.jmpi.tune.page.TracePage;
 import io.jmpi.tune.page.TraceText;
+import io.jmpi.tune.trace.Delays;
 import io.jmpi.tune.trace.Summary;
 import io.jmpi.tune.trace.Trace;
 import io.jmpi.tune.trace.TraceFiles;
@@ -88,8 +89,9 @@ public final class Report implements Callable<Integer> {
         Trace trace = TraceFiles.open(folder);
         Summary summary = Summary.of(trace);
         trace.warnings().forEach(Report::say);
-        TraceText.lines(trace, summary).forEach(System.out::println);
-        TracePage.write(page, folder.toString(), trace, summary);
+        Delays delays = Delays.of(trace);
+        TraceText.lines(trace, summary, delays).forEach(System.out::println);
+        TracePage.write(page, folder.toString(), trace, summary, delays);
         System.out.println("wrote " + page);
         if (timeline != null) {
             Timeline.write(timeline, trace);

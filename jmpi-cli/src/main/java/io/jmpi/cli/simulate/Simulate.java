@@ -50,6 +50,15 @@ import picocli.CommandLine.ParameterException;
 public final class Simulate implements Callable<Integer> {
     private static final int LINKS_SHOWN = 5;
 
+    private static final String TERMS = """
+
+            time: predicted, from a common start until the last rank has finished.
+            busy: the part of that time which a link's bytes take at its full rate.
+            0 -> 1: the link from router 0 to router 1. A router is a host or a switch, and a CPU is a rank's place on a host.
+            port: a CPU's own link into or out of the network. With all ports, only the links between routers limit it.
+            routing: how a message's path is chosen; see --routing in jmpi simulate --help.
+            """;
+
     /** A group, so that a subcommand can do without its required option. */
     @ArgGroup(exclusive = false)
     private @Nullable TopologyOptions topologyOptions;
@@ -242,6 +251,7 @@ public final class Simulate implements Callable<Integer> {
                         100 * load.seconds() / result.seconds(),
                         load.bytes(),
                         load.messages()));
+        System.out.print(TERMS);
     }
 
     /** Picocli would take the algorithm "chain" for the subcommand. */

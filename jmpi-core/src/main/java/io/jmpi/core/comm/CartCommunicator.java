@@ -3,6 +3,7 @@ package io.jmpi.core.comm;
 import io.jmpi.CartComm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Neighborhood;
+import io.jmpi.Phase;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -76,10 +77,12 @@ final class CartCommunicator extends Communicator implements CartComm {
 
     @Override
     public CartComm sub(boolean... kept) {
-        checkOneForEachDimension("sub", kept.length);
-        Topologies.checkSameEverywhere(this, "sub", Arrays.hashCode(kept), "the kept dimensions");
-        Membership part = Objects.requireNonNull(Splitting.split(this, grid.origin(rank(), kept), 0));
-        return new CartCommunicator(job(), part, grid.sub(kept));
+        try (Phase _ = asOneCall("sub")) {
+            checkOneForEachDimension("sub", kept.length);
+            Topologies.checkSameEverywhere(this, "sub", Arrays.hashCode(kept), "the kept dimensions");
+            Membership part = Objects.requireNonNull(Splitting.split(this, grid.origin(rank(), kept), 0));
+            return new CartCommunicator(job(), part, grid.sub(kept));
+        }
     }
 
     private void checkOneForEachDimension(String operation, int values) {

@@ -13,6 +13,7 @@ import io.jmpi.Op;
 import io.jmpi.Operations;
 import io.jmpi.Pending;
 import io.jmpi.PersistentRequest;
+import io.jmpi.Phase;
 import io.jmpi.Request;
 import io.jmpi.Status;
 import io.jmpi.core.operation.BackgroundWork;
@@ -199,6 +200,25 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
         long bytes = (long) Array.getLength(check.present("recv", array)) << type.shift();
         check.source("recv", source, tag);
         return context.gateway.receive(context, array, 0, bytes, type, source, tag);
+    }
+
+    @Override
+    public final @Nullable Phase asOneCall(String name) {
+        return context.gateway.asOneCall(name);
+    }
+
+    @Override
+    public final Phase phase(String name) {
+        Phase traced = context.gateway.phase(Objects.requireNonNull(name, "name"));
+        return traced != null ? traced : Untraced.PHASE;
+    }
+
+    /** No lambda, whose linking would delay a rank's start. */
+    private enum Untraced implements Phase {
+        PHASE;
+
+        @Override
+        public void close() {}
     }
 
     @Override
@@ -437,9 +457,11 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public @Nullable Comm split(int color, int key) {
-        checkColor(color);
-        Membership part = Splitting.split(this, color, key);
-        return part == null ? null : new Communicator(job, part);
+        try (Phase _ = asOneCall("split")) {
+            checkColor(color);
+            Membership part = Splitting.split(this, color, key);
+            return part == null ? null : new Communicator(job, part);
+        }
     }
 
     /**
@@ -465,24 +487,28 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public Comm splitByHost(int key) {
-        requireOneGroup("splitByHost");
-        BitSet neighbours = job.host().members();
-        int first = 0;
-        while (!neighbours.get(context.peerOf(first))) {
-            first++;
+        try (Phase _ = asOneCall("splitByHost")) {
+            requireOneGroup("splitByHost");
+            BitSet neighbours = job.host().members();
+            int first = 0;
+            while (!neighbours.get(context.peerOf(first))) {
+                first++;
+            }
+            return Objects.requireNonNull(split(first, key));
         }
-        return Objects.requireNonNull(split(first, key));
     }
 
     @Override
     public @Nullable Comm splitBy(Hardware part, int key) {
-        Locality own = Locality.ofThisProcess(Affinity.allowedProcessors());
-        int place = switch (part) {
-            case NUMA_NODE -> own.node();
-            case CACHE -> own.cache();
-        };
-        try (Comm host = splitByHost(key)) {
-            return host.split(place < 0 ? UNDEFINED : place, 0);
+        try (Phase _ = asOneCall("splitBy")) {
+            Locality own = Locality.ofThisProcess(Affinity.allowedProcessors());
+            int place = switch (part) {
+                case NUMA_NODE -> own.node();
+                case CACHE -> own.cache();
+            };
+            try (Comm host = splitByHost(key)) {
+                return host.split(place < 0 ? UNDEFINED : place, 0);
+            }
         }
     }
 
@@ -494,27 +520,33 @@ public class Communicator implements LocalCalls, BlockingCollectives, ArrayOverl
 
     @Override
     public @Nullable Comm create(Group group) {
-        GroupView members = Splitting.subset(this, group);
-        Comm made = split(members.rank() == UNDEFINED ? UNDEFINED : members.translate(0, group()), members.rank());
-        if (made != null) {
-            Splitting.checkAgreement((Communicator) made, group);
+        try (Phase _ = asOneCall("create")) {
+            GroupView members = Splitting.subset(this, group);
+            Comm made = split(members.rank() == UNDEFINED ? UNDEFINED : members.translate(0, group()), members.rank());
+            if (made != null) {
+                Splitting.checkAgreement((Communicator) made, group);
+            }
+            return made;
         }
-        return made;
     }
 
     @Override
     public @Nullable Comm create(Group group, int tag) {
-        requireOneGroup("create with a tag");
-        check.destination("create", PROC_NULL, tag);
-        GroupView members = Splitting.subset(this, group);
-        return members.rank() == UNDEFINED
-                ? null
-                : new Communicator(job, Splitting.among(job, context.aside(members), tag));
+        try (Phase _ = asOneCall("create")) {
+            requireOneGroup("create with a tag");
+            check.destination("create", PROC_NULL, tag);
+            GroupView members = Splitting.subset(this, group);
+            return members.rank() == UNDEFINED
+                    ? null
+                    : new Communicator(job, Splitting.among(job, context.aside(members), tag));
+        }
     }
 
     @Override
     public Intercomm intercomm(int leader, @Nullable Comm via, int remoteLeader, int tag) {
-        return Bridging.join(this, leader, via, remoteLeader, tag);
+        try (Phase _ = asOneCall("intercomm")) {
+            return Bridging.join(this, leader, via, remoteLeader, tag);
+        }
     }
 
     @Override

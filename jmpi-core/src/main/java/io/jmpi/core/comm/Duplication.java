@@ -3,6 +3,7 @@ package io.jmpi.core.comm;
 import io.jmpi.AttributeKey;
 import io.jmpi.Comm;
 import io.jmpi.Pending;
+import io.jmpi.Phase;
 import io.jmpi.core.operation.OperationRequest;
 import io.jmpi.core.operation.PendingValue;
 import io.jmpi.core.protocol.Operation;
@@ -39,22 +40,26 @@ final class Duplication implements Supplier<Comm> {
     // The callbacks come after this rank's offer, so that one that throws leaves no peer waiting.
 
     Comm run() {
-        everyone.allgather(offers.own(), offers.all());
-        var _ = membership();
-        attributes = original.labels().copyAttributes(original);
-        return get();
+        try (Phase _ = original.asOneCall("dup")) {
+            everyone.allgather(offers.own(), offers.all());
+            var _ = membership();
+            attributes = original.labels().copyAttributes(original);
+            return get();
+        }
     }
 
     Pending<Comm> start() {
-        Operation exchange = everyone.calls.allgather(Mode.NONBLOCKING, offers.own(), offers.all());
-        exchange.addCallback(() -> {
-            if (exchange.failure() == null) {
-                var _ = membership();
-            }
-        });
-        OperationRequest allgather = everyone.membership().context().handOut(exchange);
-        attributes = original.labels().copyAttributes(original);
-        return new PendingValue<>(allgather, this);
+        try (Phase _ = original.asOneCall("idup")) {
+            Operation exchange = everyone.calls.allgather(Mode.NONBLOCKING, offers.own(), offers.all());
+            exchange.addCallback(() -> {
+                if (exchange.failure() == null) {
+                    var _ = membership();
+                }
+            });
+            OperationRequest allgather = everyone.membership().context().handOut(exchange);
+            attributes = original.labels().copyAttributes(original);
+            return new PendingValue<>(allgather, this);
+        }
     }
 
     private Membership membership() {

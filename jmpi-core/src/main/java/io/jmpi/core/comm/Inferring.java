@@ -5,6 +5,7 @@ import io.jmpi.Buf;
 import io.jmpi.Datatype;
 import io.jmpi.Gathered;
 import io.jmpi.Pending;
+import io.jmpi.Phase;
 import io.jmpi.core.operation.Execution;
 import io.jmpi.core.operation.PendingValue;
 import io.jmpi.core.operation.Sequence;
@@ -107,13 +108,17 @@ final class Inferring {
         }
 
         Gathered<A> run() {
-            var _ = calls.dispatcher.exclusively(name, _ -> calls.context.run(sequence));
+            try (Phase _ = calls.context.gateway.asOneCall(name)) {
+                var _ = calls.dispatcher.exclusively(name, _ -> calls.context.run(sequence));
+            }
             return Objects.requireNonNull(target);
         }
 
         <T> Pending<T> start(Function<Gathered<A>, T> result) {
-            return new PendingValue<>(
-                    calls.context.handOut(sequence), () -> result.apply(Objects.requireNonNull(target)));
+            try (Phase _ = calls.context.gateway.asOneCall("i".concat(name))) {
+                return new PendingValue<>(
+                        calls.context.handOut(sequence), () -> result.apply(Objects.requireNonNull(target)));
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.Intercomm;
+import io.jmpi.Phase;
 import io.jmpi.core.identity.Acquaintances;
 import io.jmpi.core.operation.Context;
 import io.jmpi.core.operation.LocalRank;
@@ -90,15 +91,17 @@ final class Intercommunicator extends Communicator implements Intercomm {
 
     @Override
     public Comm merge(boolean high) {
-        check.open("merge");
-        Comm merged = Objects.requireNonNull(both.split(0, high ? 1 : 0));
-        Group members = merged.group();
-        if (!members.equals(group().union(remoteGroup()))
-                && !members.equals(remoteGroup().union(group()))) {
-            merged.close();
-            throw check.error(ErrorClass.ARG, "merge", "the ranks of one group passed different values of high");
+        try (Phase _ = asOneCall("merge")) {
+            check.open("merge");
+            Comm merged = Objects.requireNonNull(both.split(0, high ? 1 : 0));
+            Group members = merged.group();
+            if (!members.equals(group().union(remoteGroup()))
+                    && !members.equals(remoteGroup().union(group()))) {
+                merged.close();
+                throw check.error(ErrorClass.ARG, "merge", "the ranks of one group passed different values of high");
+            }
+            return merged;
         }
-        return merged;
     }
 
     @Override
@@ -113,8 +116,10 @@ final class Intercommunicator extends Communicator implements Intercomm {
 
     @Override
     public @Nullable Intercomm split(int color, int key) {
-        checkColor(color);
-        return between(Splitting.gather(both, color, key, Offers.Wish.NO_SHEET));
+        try (Phase _ = asOneCall("split")) {
+            checkColor(color);
+            return between(Splitting.gather(both, color, key, Offers.Wish.NO_SHEET));
+        }
     }
 
     @Override
@@ -137,12 +142,14 @@ final class Intercommunicator extends Communicator implements Intercomm {
 
     @Override
     public @Nullable Intercomm create(Group group) {
-        int rank = Splitting.subset(this, group).rank();
-        Intercomm made = split(rank == UNDEFINED ? UNDEFINED : 0, rank);
-        if (made != null) {
-            Splitting.checkAgreement((Communicator) made, group);
+        try (Phase _ = asOneCall("create")) {
+            int rank = Splitting.subset(this, group).rank();
+            Intercomm made = split(rank == UNDEFINED ? UNDEFINED : 0, rank);
+            if (made != null) {
+                Splitting.checkAgreement((Communicator) made, group);
+            }
+            return made;
         }
-        return made;
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.jmpi.Codec;
 import io.jmpi.ErrorClass;
 import io.jmpi.Intercomm;
 import io.jmpi.Pending;
+import io.jmpi.Phase;
 import io.jmpi.core.codec.Encoded;
 import io.jmpi.core.codec.IncomingObject;
 import io.jmpi.core.codec.ObjectCaller;
@@ -45,7 +46,9 @@ record ObjectOperations(Communicator comm) {
     /** A blocking collective. */
     <T extends @Nullable Object, R extends @Nullable Object> R run(
             String name, Codec<T> codec, Function<ObjectCollective<T>, Supplier<R>> form) {
-        return collective(name, codec, call -> form.apply(call).get());
+        try (Phase _ = comm.asOneCall(name)) {
+            return collective(name, codec, call -> form.apply(call).get());
+        }
     }
 
     <T extends @Nullable Object, R extends @Nullable Object> Pending<R> start(

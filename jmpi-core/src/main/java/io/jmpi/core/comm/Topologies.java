@@ -7,6 +7,7 @@ import io.jmpi.DistGraphComm;
 import io.jmpi.ErrorClass;
 import io.jmpi.GraphComm;
 import io.jmpi.Op;
+import io.jmpi.Phase;
 import io.jmpi.spi.TopologyFactory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +16,16 @@ import org.jspecify.annotations.Nullable;
 record Topologies(Communicator comm) implements TopologyFactory {
     @Override
     public @Nullable CartComm grid(int[] dims, boolean[] periodic) {
-        Grid grid = checkedGrid("CartComm.create", dims, periodic);
-        long digest = 0;
-        for (int dimension = 0; dimension < dims.length; dimension++) {
-            digest = digest(digest, dims[dimension], periodic[dimension] ? 1 : 0);
+        try (Phase _ = comm.asOneCall("CartComm.create")) {
+            Grid grid = checkedGrid("CartComm.create", dims, periodic);
+            long digest = 0;
+            for (int dimension = 0; dimension < dims.length; dimension++) {
+                digest = digest(digest, dims[dimension], periodic[dimension] ? 1 : 0);
+            }
+            checkSameEverywhere(comm, "CartComm.create", digest, "the grid");
+            Membership part = Splitting.split(comm, comm.rank() < grid.size() ? 0 : Comm.UNDEFINED, 0);
+            return part == null ? null : new CartCommunicator(comm.job(), part, grid);
         }
-        checkSameEverywhere(comm, "CartComm.create", digest, "the grid");
-        Membership part = Splitting.split(comm, comm.rank() < grid.size() ? 0 : Comm.UNDEFINED, 0);
-        return part == null ? null : new CartCommunicator(comm.job(), part, grid);
     }
 
     @Override
@@ -56,16 +59,18 @@ record Topologies(Communicator comm) implements TopologyFactory {
 
     @Override
     public @Nullable GraphComm graph(int[][] neighbors) {
-        int[][] graph = checkedGraph("GraphComm.create", neighbors);
-        long digest = graph.length;
-        for (int node = 0; node < graph.length; node++) {
-            for (int other : graph[node]) {
-                digest = digest(digest, node, other);
+        try (Phase _ = comm.asOneCall("GraphComm.create")) {
+            int[][] graph = checkedGraph("GraphComm.create", neighbors);
+            long digest = graph.length;
+            for (int node = 0; node < graph.length; node++) {
+                for (int other : graph[node]) {
+                    digest = digest(digest, node, other);
+                }
             }
+            checkSameEverywhere(comm, "GraphComm.create", digest, "the graph");
+            Membership part = Splitting.split(comm, comm.rank() < graph.length ? 0 : Comm.UNDEFINED, 0);
+            return part == null ? null : new GraphCommunicator(comm.job(), part, graph);
         }
-        checkSameEverywhere(comm, "GraphComm.create", digest, "the graph");
-        Membership part = Splitting.split(comm, comm.rank() < graph.length ? 0 : Comm.UNDEFINED, 0);
-        return part == null ? null : new GraphCommunicator(comm.job(), part, graph);
     }
 
     @Override
@@ -94,13 +99,17 @@ record Topologies(Communicator comm) implements TopologyFactory {
     @Override
     public DistGraphComm adjacent(
             int[] sources, int @Nullable [] sourceWeights, int[] destinations, int @Nullable [] destinationWeights) {
-        return new DistributedGraphs(comm, "DistGraphComm.adjacent")
-                .adjacent(sources, sourceWeights, destinations, destinationWeights);
+        try (Phase _ = comm.asOneCall("DistGraphComm.adjacent")) {
+            return new DistributedGraphs(comm, "DistGraphComm.adjacent")
+                    .adjacent(sources, sourceWeights, destinations, destinationWeights);
+        }
     }
 
     @Override
     public DistGraphComm distributed(int[] from, int[] to, int @Nullable [] weights) {
-        return new DistributedGraphs(comm, "DistGraphComm.create").fromAnyEdges(from, to, weights);
+        try (Phase _ = comm.asOneCall("DistGraphComm.create")) {
+            return new DistributedGraphs(comm, "DistGraphComm.create").fromAnyEdges(from, to, weights);
+        }
     }
 
     /** Collective: throws on all ranks if their digests differ, which would otherwise show as a hang much later. */

@@ -2,6 +2,7 @@ package io.jmpi.core.file;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.Phase;
 import io.jmpi.Status;
 import io.jmpi.core.operation.BackgroundWork;
 import io.jmpi.core.operation.Closing;
@@ -49,22 +50,24 @@ final class FileClosing {
     }
 
     private Status finish() {
-        context.markClosing();
-        try {
-            team.attempt(() -> BackgroundWork.settleWrites(context.home, context));
-            team.meet(CLOSE);
-            team.attempt(this::closeStorage);
-            team.meet(CLOSE);
-            if (file.mode.has(StandardOpenOption.DELETE_ON_CLOSE)) {
-                team.delegate(CLOSE, this::delete);
+        try (Phase _ = context.gateway.asOneCall("ParallelFile.close, in the background")) {
+            context.markClosing();
+            try {
+                team.attempt(() -> BackgroundWork.settleWrites(context.home, context));
+                team.meet(CLOSE);
+                team.attempt(this::closeStorage);
+                team.meet(CLOSE);
+                if (file.mode.has(StandardOpenOption.DELETE_ON_CLOSE)) {
+                    team.delegate(CLOSE, this::delete);
+                }
+            } catch (MpiException e) {
+                Faults.after(e, this::finishAlone);
+                // The window would wait in vain for a peer that has finished. It goes with the session.
+                throw e.errorClass() == ErrorClass.PROC_ABORTED ? e : Faults.after(e, this::release);
             }
-        } catch (MpiException e) {
-            Faults.after(e, this::finishAlone);
-            // The window would wait in vain for a peer that has finished. It goes with the session.
-            throw e.errorClass() == ErrorClass.PROC_ABORTED ? e : Faults.after(e, this::release);
+            release();
+            return MessageStatus.EMPTY;
         }
-        release();
-        return MessageStatus.EMPTY;
     }
 
     private void finishAlone() throws IOException {

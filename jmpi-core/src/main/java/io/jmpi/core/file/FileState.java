@@ -6,6 +6,7 @@ import io.jmpi.Datatype;
 import io.jmpi.ErrorClass;
 import io.jmpi.FileView;
 import io.jmpi.Op;
+import io.jmpi.Phase;
 import io.jmpi.Status;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.operation.Context;
@@ -85,26 +86,30 @@ final class FileState {
     }
 
     Status together(Access access) {
-        if (!atomic) {
-            return access.data().status(new MergedTransfer(team, storage, hints, access).run());
+        try (Phase _ = context.gateway.asOneCall(access.operation())) {
+            if (!atomic) {
+                return access.data().status(new MergedTransfer(team, storage, hints, access).run());
+            }
+            // Rounds would interleave with other calls, so each rank takes its turn instead.
+            long[] moved = {0};
+            team.attempt(() -> moved[0] = transfer(access));
+            team.meet(access.operation());
+            return access.data().status(moved[0]);
         }
-        // Rounds would interleave with other calls, so each rank takes its turn instead.
-        long[] moved = {0};
-        team.attempt(() -> moved[0] = transfer(access));
-        team.meet(access.operation());
-        return access.data().status(moved[0]);
     }
 
     Status inRankOrder(Access access) {
-        Comm comm = team.comm;
-        team.meet(access.operation());
-        long[] end = {access.length()};
-        comm.scan(Buf.of(end), Op.SUM);
-        int last = comm.size() - 1;
-        long start = comm.bcastLong(comm.rank() == last ? shared.advancePointer(end[0]) : 0, last);
-        long position = start + end[0] - access.length();
-        team.attempt(() -> checkRange(access.operation(), position, access.bytes()));
-        team.meet(access.operation());
-        return together(access.at(position));
+        try (Phase _ = context.gateway.asOneCall(access.operation())) {
+            Comm comm = team.comm;
+            team.meet(access.operation());
+            long[] end = {access.length()};
+            comm.scan(Buf.of(end), Op.SUM);
+            int last = comm.size() - 1;
+            long start = comm.bcastLong(comm.rank() == last ? shared.advancePointer(end[0]) : 0, last);
+            long position = start + end[0] - access.length();
+            team.attempt(() -> checkRange(access.operation(), position, access.bytes()));
+            team.meet(access.operation());
+            return together(access.at(position));
+        }
     }
 }

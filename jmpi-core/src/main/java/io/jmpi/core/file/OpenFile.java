@@ -5,6 +5,7 @@ import io.jmpi.FileAccess;
 import io.jmpi.FileView;
 import io.jmpi.Group;
 import io.jmpi.ParallelFile;
+import io.jmpi.Phase;
 import io.jmpi.Request;
 import io.jmpi.Status;
 import java.io.IOException;
@@ -62,8 +63,10 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void setInfo(Map<String, String> info) {
-        settle("setInfo");
-        file.hints = file.hints.with(info, team, "setInfo");
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.setInfo")) {
+            settle("setInfo");
+            file.hints = file.hints.with(info, team, "setInfo");
+        }
     }
 
     @Override
@@ -77,12 +80,19 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void setSize(long bytes) {
-        resize("setSize", bytes, () -> file.storage.resize(bytes));
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.setSize")) {
+            resize("setSize", bytes, () -> file.storage.resize(bytes));
+        }
     }
 
     @Override
     public void preallocate(long bytes) {
-        resize("preallocate", bytes, () -> file.storage.reserve(file.mode.reads() ? 0 : file.storage.size(), bytes));
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.preallocate")) {
+            resize(
+                    "preallocate",
+                    bytes,
+                    () -> file.storage.reserve(file.mode.reads() ? 0 : file.storage.size(), bytes));
+        }
     }
 
     private void resize(String operation, long bytes, Team.Step change) {
@@ -99,9 +109,11 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void sync() {
-        settle("sync");
-        team.attempt(file.storage::sync);
-        team.meet("sync");
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.sync")) {
+            settle("sync");
+            team.attempt(file.storage::sync);
+            team.meet("sync");
+        }
     }
 
     @Override
@@ -111,9 +123,11 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void setAtomic(boolean atomic) {
-        settle("setAtomic");
-        team.agree("setAtomic", "the mode", atomic ? 1 : 0);
-        file.atomic = atomic;
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.setAtomic")) {
+            settle("setAtomic");
+            team.agree("setAtomic", "the mode", atomic ? 1 : 0);
+            file.atomic = atomic;
+        }
     }
 
     @Override
@@ -123,17 +137,19 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void setView(FileView view) {
-        settle("setView");
-        Tiling[] tiling = {file.tiling};
-        team.attempt(() -> tiling[0] = Tiling.of(view, file.mode.writes()));
-        team.agree(
-                "setView",
-                "the byte order or the size of the element type",
-                tiling[0].view().order() == ByteOrder.BIG_ENDIAN ? 1 : 0,
-                tiling[0].elementBytes());
-        file.tiling = tiling[0];
-        file.pointer.set(0);
-        team.delegate("setView", () -> file.shared.setPointer(0));
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.setView")) {
+            settle("setView");
+            Tiling[] tiling = {file.tiling};
+            team.attempt(() -> tiling[0] = Tiling.of(view, file.mode.writes()));
+            team.agree(
+                    "setView",
+                    "the byte order or the size of the element type",
+                    tiling[0].view().order() == ByteOrder.BIG_ENDIAN ? 1 : 0,
+                    tiling[0].elementBytes());
+            file.tiling = tiling[0];
+            file.pointer.set(0);
+            team.delegate("setView", () -> file.shared.setPointer(0));
+        }
     }
 
     @Override
@@ -169,10 +185,12 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void seekShared(long position) {
-        settle("seekShared");
-        team.agree("seekShared", "the position", position);
-        file.checkRange("seekShared", position, 0);
-        team.delegate("seekShared", () -> file.shared.setPointer(position));
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.seekShared")) {
+            settle("seekShared");
+            team.agree("seekShared", "the position", position);
+            file.checkRange("seekShared", position, 0);
+            team.delegate("seekShared", () -> file.shared.setPointer(position));
+        }
     }
 
     @Override
@@ -188,14 +206,18 @@ final class OpenFile extends FileCalls<Status> implements ParallelFile {
 
     @Override
     public void free() {
-        close();
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.free")) {
+            close();
+        }
     }
 
     @Override
     public void close() {
-        if (!file.closed) {
-            file.closed = true;
-            new FileClosing(file).run();
+        try (Phase _ = file.context.gateway.asOneCall("ParallelFile.close")) {
+            if (!file.closed) {
+                file.closed = true;
+                new FileClosing(file).run();
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package io.jmpi.core.file;
 
 import io.jmpi.Comm;
 import io.jmpi.ParallelFile;
+import io.jmpi.Phase;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.spi.FileFactory;
 import java.nio.file.OpenOption;
@@ -16,26 +17,28 @@ public record ParallelFiles(Communicator comm) implements FileFactory {
 
     @Override
     public ParallelFile open(Path path, Set<? extends OpenOption> options, Map<String, String> info) {
-        OpenMode mode = new OpenMode(Set.copyOf(options));
-        Comm own = comm.dependentCopy(false);
-        Team team = new Team(own, new Faults(path, comm.rank()));
-        Storage[] storage = new Storage[1];
-        try {
-            team.attempt(mode::check);
-            team.agree(OPEN, "the options", mode.fingerprint());
-            Hints hints = Hints.defaults(comm.membership().hosts().count()).with(info, team, OPEN);
-            team.delegate(OPEN, () -> storage[0] = new Storage(path, mode.forDescriptor(true)));
-            if (own.rank() != 0) {
-                team.attempt(() -> storage[0] = new Storage(path, mode.forDescriptor(false)));
+        try (Phase _ = comm.asOneCall("ParallelFile.open")) {
+            OpenMode mode = new OpenMode(Set.copyOf(options));
+            Comm own = comm.dependentCopy(false);
+            Team team = new Team(own, new Faults(path, comm.rank()));
+            Storage[] storage = new Storage[1];
+            try {
+                team.attempt(mode::check);
+                team.agree(OPEN, "the options", mode.fingerprint());
+                Hints hints = Hints.defaults(comm.membership().hosts().count()).with(info, team, OPEN);
+                team.delegate(OPEN, () -> storage[0] = new Storage(path, mode.forDescriptor(true)));
+                if (own.rank() != 0) {
+                    team.attempt(() -> storage[0] = new Storage(path, mode.forDescriptor(false)));
+                }
+                team.meet(OPEN);
+                return start(team, mode, storage[0], hints);
+            } catch (RuntimeException e) {
+                if (storage[0] != null) {
+                    Faults.after(e, storage[0]::close);
+                }
+                own.close();
+                throw e;
             }
-            team.meet(OPEN);
-            return start(team, mode, storage[0], hints);
-        } catch (RuntimeException e) {
-            if (storage[0] != null) {
-                Faults.after(e, storage[0]::close);
-            }
-            own.close();
-            throw e;
         }
     }
 

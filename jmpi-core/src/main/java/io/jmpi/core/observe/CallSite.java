@@ -1,6 +1,5 @@
 package io.jmpi.core.observe;
 
-import java.util.Iterator;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param layered whether the call came through an mpi.* layer
  */
 public record CallSite(@Nullable String line, boolean internal, boolean layered) {
-    private static final Set<String> SERVICES = Set.of("io.jmpi.core.window", "io.jmpi.core.file", "io.jmpi.core.pool");
+    private static final Set<String> SERVICES =
+            Set.of("io.jmpi.core.window", "io.jmpi.core.file", "io.jmpi.core.pool", "io.jmpi.core.tuning");
     private static final Set<String> LIBRARY = Set.of(
             "io.jmpi",
             "io.jmpi.spi",
@@ -24,15 +24,11 @@ public record CallSite(@Nullable String line, boolean internal, boolean layered)
             "io.jmpi.junit");
     private static final Set<String> LAYERS = Set.of("mpi", "mpjbuf", "mpjdev");
 
-    static CallSite here() {
-        return StackWalker.getInstance().walk(frames -> find(frames.iterator()));
-    }
-
-    private static CallSite find(Iterator<StackWalker.StackFrame> frames) {
+    /** A throwable's trace is cheaper to start than a {@link StackWalker}, and a traced rank needs it at once. */
+    public static CallSite here() {
         boolean internal = false;
         boolean layered = false;
-        while (frames.hasNext()) {
-            StackWalker.StackFrame frame = frames.next();
+        for (StackTraceElement frame : new Throwable().getStackTrace()) {
             String type = frame.getClassName();
             String in = packageOf(type);
             if (LAYERS.contains(in)) {

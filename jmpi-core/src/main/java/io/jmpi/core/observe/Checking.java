@@ -2,6 +2,7 @@ package io.jmpi.core.observe;
 
 import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
+import io.jmpi.Phase;
 import io.jmpi.Status;
 import io.jmpi.core.memory.Memory;
 import io.jmpi.core.operation.AnyOf;
@@ -104,6 +105,16 @@ public final class Checking implements Gateway {
                 var _ = context.start(agreement);
             }
         }
+    }
+
+    @Override
+    public @Nullable Phase asOneCall(String name) {
+        return next.asOneCall(name);
+    }
+
+    @Override
+    public @Nullable Phase phase(String name) {
+        return next.phase(name);
     }
 
     @Override

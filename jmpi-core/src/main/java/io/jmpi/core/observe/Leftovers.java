@@ -77,7 +77,7 @@ final class Leftovers {
         for (Arrival arrival = engine.protocol.inventory.oldestUnmatched();
                 arrival != null;
                 arrival = arrival.newer()) {
-            if (engine.protocol.damage.excuses(arrival)) {
+            if (engine.protocol.damage.excuses(arrival) || arrival.envelope() == world.home.tuningEnvelope) {
                 continue;
             }
             // Until its sender closes, an announced message can be cancelled.

@@ -1,5 +1,6 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.Phase;
 import io.jmpi.Status;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.protocol.Envelopes;
@@ -9,6 +10,7 @@ import io.jmpi.core.protocol.Send;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** Hands each call to the engine. */
 public final class DirectGateway implements Gateway {
@@ -77,6 +79,16 @@ public final class DirectGateway implements Gateway {
 
     @Override
     public void agree(Context context, CollectiveTerms terms) {}
+
+    @Override
+    public @Nullable Phase asOneCall(String name) {
+        return null;
+    }
+
+    @Override
+    public @Nullable Phase phase(String name) {
+        return null;
+    }
 
     @Override
     public void start(OperationRequest request) {

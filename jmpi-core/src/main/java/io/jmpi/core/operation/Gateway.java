@@ -1,9 +1,11 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.Phase;
 import io.jmpi.Status;
 import io.jmpi.core.protocol.Operation;
 import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BufView;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The few calls to which all of the API comes down, once its arguments are checked. {@link DirectGateway} carries them out.
@@ -30,6 +32,14 @@ public interface Gateway {
 
     /** Comes before each collective call of the program's. */
     void agree(Context context, CollectiveTerms terms);
+
+    /** As {@link io.jmpi.spi.RuntimeComm#asOneCall(String)}. */
+    @Nullable
+    Phase asOneCall(String name);
+
+    /** Null if the job is not traced. */
+    @Nullable
+    Phase phase(String name);
 
     void start(OperationRequest request);
 

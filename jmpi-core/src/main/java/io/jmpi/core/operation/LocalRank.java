@@ -1,5 +1,7 @@
 package io.jmpi.core.operation;
 
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import io.jmpi.core.memory.Addresses;
 import io.jmpi.core.progress.Engine;
 import io.jmpi.core.settings.Settings;
@@ -20,6 +22,9 @@ public final class LocalRank {
     public final CallLogs callLogs = new CallLogs();
     public final Holdings holdings = new Holdings();
     public final Context world;
+
+    /** Of the messages that a tuned job sends to rank 0, which need not stay for them. */
+    public volatile long tuningEnvelope = -1;
 
     final Gateway gateway;
     final Addresses addresses;
@@ -47,7 +52,13 @@ public final class LocalRank {
 
     /** An id for a new {@link Context}. Ids are not reused, so a late message cannot reach a later communicator. */
     public int newContextId() {
-        return lastContextId.addAndGet(2);
+        int id = lastContextId.addAndGet(2);
+        if (id >= Context.GROUPS_ID) {
+            lastContextId.addAndGet(-2);
+            throw new MpiException(
+                    ErrorClass.COMM, "this rank has made 2^29 communicators and partitioned sends, which is the limit");
+        }
+        return id;
     }
 
     /** Whether this rank has given a context that id, or is about to. */

@@ -22,6 +22,7 @@ import io.jmpi.core.operation.SendBuffer;
 import io.jmpi.core.pool.TaskPools;
 import io.jmpi.core.progress.ProgressThread;
 import io.jmpi.core.progress.Scheduler;
+import io.jmpi.core.protocol.Envelopes;
 import io.jmpi.core.recovery.Survival;
 import io.jmpi.core.schedule.Hosts;
 import io.jmpi.core.schedule.Planner;
@@ -124,7 +125,9 @@ final class Session implements MpiSession, Job {
             floors.tracer.open(world, home.world, hosts);
         }
         if (tuner != null) {
-            tuner.open(world.dependentCopy(true));
+            Communicator channel = world.dependentCopy(true);
+            home.tuningEnvelope = Envelopes.of(channel.membership().context().id, Tuner.TAG, false);
+            tuner.open(channel);
         }
     }
 
@@ -288,7 +291,7 @@ final class Session implements MpiSession, Job {
             deleteAttributes();
             home.settleWrites();
             if (tuner != null) {
-                tuner.close();
+                tuner.settle();
             }
         } finally {
             deliverBuffered();
@@ -298,6 +301,8 @@ final class Session implements MpiSession, Job {
         Failure left = floors.engine.health.leftToReport();
         if (left != null) {
             throw left.exception("close", world.rank());
+        } else if (tuner != null) {
+            tuner.write();
         }
     }
 

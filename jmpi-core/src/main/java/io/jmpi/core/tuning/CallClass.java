@@ -18,7 +18,7 @@ public final class CallClass {
     private static final int FIRST_REVIEW = 2;
 
     // By what factor the number of calls grows until the next review. A race is held again, since the JIT may have
-    // changed who wins.
+    // changed who wins; less often if its calls are long.
     private static final int UNTIL_REVIEW = 4;
     private static final int UNTIL_REMATCH = 16;
 
@@ -129,7 +129,7 @@ public final class CallClass {
             List<Algorithm> variants = racesPieces ? List.of() : planner.variants(call, leader);
             racesPieces = variants.size() > 1;
             race = racesPieces ? new Race(variants, stint) : null;
-            nextReview = UNTIL_REMATCH * calls;
+            nextReview = calls * (laps.getOrDefault(leader, 0L) < STINT_NANOS ? UNTIL_REVIEW : UNTIL_REMATCH);
         }
     }
 
@@ -141,6 +141,6 @@ public final class CallClass {
                 + "][hosts " + call.hosts().count() + "]";
         Map<String, Long> nanos = new LinkedHashMap<>();
         laps.forEach((algorithm, lap) -> nanos.put(algorithm.toString(), lap));
-        tuner.note(new Finding(key, best.toString(), calls, isFinal, nanos));
+        tuner.report(new Finding(key, best.toString(), calls, isFinal, nanos), call.rank() == 0);
     }
 }

@@ -29,6 +29,9 @@ final class Race {
     /** The first contender is the usual choice, and stays so unless it is further behind than this. */
     private static final double TIE = 1.03;
 
+    /** Also for a lone leader, whose first laps may have been lucky. */
+    private static final int LEAST_ROUNDS = 4;
+
     private static final int USUAL_ROUNDS = 6;
     private static final int MOST_ROUNDS = 16;
     private static final int COUNTED_LAPS = 5;
@@ -99,9 +102,11 @@ final class Race {
         rounds++;
         double limit =
                 (rounds <= 2 ? EARLY_MARGIN : MARGIN) * (double) fastest().usual();
-        running.removeIf(contender -> (double) contender.hope() > limit);
+        running.clear();
+        // One that was dropped returns if the leader turns out slower than it seemed.
+        all.stream().filter(contender -> (double) contender.hope() <= limit).forEach(running::add);
         boolean settled = rounds >= USUAL_ROUNDS && running.stream().noneMatch(contender -> contender.warming);
-        over = running.size() == 1 || settled || rounds == MOST_ROUNDS;
+        over = (running.size() == 1 && rounds >= LEAST_ROUNDS) || settled || rounds == MOST_ROUNDS;
         // So that none always runs in the wake of the same other one.
         Collections.shuffle(running, new Random(rounds));
         times = new long[running.size() * stint];
@@ -114,7 +119,7 @@ final class Race {
 
     /** Whether there are laps that can be trusted. */
     boolean hasLeader() {
-        return over || rounds >= 2;
+        return rounds >= 2;
     }
 
     Algorithm leader() {

@@ -6,6 +6,7 @@ import io.jmpi.Comm;
 import io.jmpi.ErrorClass;
 import io.jmpi.Group;
 import io.jmpi.MpiException;
+import io.jmpi.Phase;
 import io.jmpi.WindowKey;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.memory.Memory;
@@ -181,27 +182,37 @@ final class RuntimeWindow extends Accesses {
 
     @Override
     public void fence(Promise... promises) {
-        epochs.fence(has(promises, Promise.NO_SUCCEED));
+        try (Phase _ = comm.asOneCall("Window.fence")) {
+            epochs.fence(has(promises, Promise.NO_SUCCEED));
+        }
     }
 
     @Override
     public void post(Group origins, Promise... promises) {
-        epochs.post(origins);
+        try (Phase _ = comm.asOneCall("Window.post")) {
+            epochs.post(origins);
+        }
     }
 
     @Override
     public void start(Group group, Promise... promises) {
-        epochs.start(group);
+        try (Phase _ = comm.asOneCall("Window.start")) {
+            epochs.start(group);
+        }
     }
 
     @Override
     public void complete() {
-        epochs.complete();
+        try (Phase _ = comm.asOneCall("Window.complete")) {
+            epochs.complete();
+        }
     }
 
     @Override
     public void await() {
-        epochs.endExposure("await", true);
+        try (Phase _ = comm.asOneCall("Window.await")) {
+            epochs.endExposure("await", true);
+        }
     }
 
     @Override
@@ -295,21 +306,25 @@ final class RuntimeWindow extends Accesses {
 
     @Override
     public void free() {
-        try {
-            epochs.requireNone("free");
-        } catch (MpiException e) {
-            if (!e.isRecoverable()) {
-                throw e;
+        try (Phase _ = comm.asOneCall("Window.free")) {
+            try {
+                epochs.requireNone("free");
+            } catch (MpiException e) {
+                if (!e.isRecoverable()) {
+                    throw e;
+                }
             }
+            close();
         }
-        close();
     }
 
     @Override
     public void close() {
-        if (!check.closed) {
-            check.closed = true;
-            Epochs.runEach(List.of(epochs::endAll, this::leave));
+        try (Phase _ = comm.asOneCall("Window.close")) {
+            if (!check.closed) {
+                check.closed = true;
+                Epochs.runEach(List.of(epochs::endAll, this::leave));
+            }
         }
     }
 

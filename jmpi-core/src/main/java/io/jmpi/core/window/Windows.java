@@ -3,6 +3,7 @@ package io.jmpi.core.window;
 import io.jmpi.Buf;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
+import io.jmpi.Phase;
 import io.jmpi.Window;
 import io.jmpi.core.comm.Communicator;
 import io.jmpi.core.operation.BoardRunner;
@@ -32,14 +33,18 @@ public record Windows(Communicator comm) implements WindowFactory {
 
     @Override
     public Window create(Buf<?> memory, int unit) {
-        BufView<?> view = checks().exposable("create", memory);
-        WindowRegion region = new WindowRegion(0, view.base(), view.offset(), view.bytes());
-        return overOwnMemory(Window.Kind.CREATED, "create", view.bytes(), unit, region);
+        try (Phase _ = comm.asOneCall("Window.create")) {
+            BufView<?> view = checks().exposable("create", memory);
+            WindowRegion region = new WindowRegion(0, view.base(), view.offset(), view.bytes());
+            return overOwnMemory(Window.Kind.CREATED, "create", view.bytes(), unit, region);
+        }
     }
 
     @Override
     public Window dynamic() {
-        return overOwnMemory(Window.Kind.DYNAMIC, "dynamic", Long.MAX_VALUE, 1, null);
+        try (Phase _ = comm.asOneCall("Window.dynamic")) {
+            return overOwnMemory(Window.Kind.DYNAMIC, "dynamic", Long.MAX_VALUE, 1, null);
+        }
     }
 
     private Window overOwnMemory(Window.Kind kind, String name, long bytes, int unit, @Nullable WindowRegion region) {
@@ -61,45 +66,49 @@ public record Windows(Communicator comm) implements WindowFactory {
     @Override
     @SuppressWarnings("MustBeClosedChecker") // the window owns the arena
     public Window allocate(long bytes, int unit, boolean shared) {
-        String name = shared ? "allocateShared" : "allocate";
-        if (bytes > MOST_BYTES) {
-            throw checks().error(ErrorClass.NO_MEM, name, -1, bytes + " bytes are more than a window can hold");
-        }
-        Communicator own = checkAndSplit(name, bytes, unit);
-        RemoteWindow remote = shared ? null : RemoteWindow.over(own.membership().context(), Tags.UNUSED);
-        Target[] targets = gather(own, bytes, unit, remote != null);
-        boolean anyMayShare = false;
-        for (Target target : targets) {
-            anyMayShare |= target.mayShare;
-        }
-        Arena arena = remote == null ? Arena.ofShared() : remote.arena();
-        try {
-            int[] neighbours = shared ? everyone(name) : neighbours();
-            String problem = map(own, neighbours, shared, arena, targets);
-            if (problem != null && !shared) {
-                // Private memory, reached by messages, is slower but gives the same results.
-                neighbours = new int[] {comm.rank()};
-                problem =
-                        map(own, neighbours, false, arena, targets) == null ? null : "a rank cannot allocate its part";
+        try (Phase _ = comm.asOneCall(shared ? "Window.allocateShared" : "Window.allocate")) {
+            String name = shared ? "allocateShared" : "allocate";
+            if (bytes > MOST_BYTES) {
+                throw checks().error(ErrorClass.NO_MEM, name, -1, bytes + " bytes are more than a window can hold");
             }
-            if (problem != null) {
-                throw checks().error(ErrorClass.NO_MEM, name, -1, problem);
+            Communicator own = checkAndSplit(name, bytes, unit);
+            RemoteWindow remote =
+                    shared ? null : RemoteWindow.over(own.membership().context(), Tags.UNUSED);
+            Target[] targets = gather(own, bytes, unit, remote != null);
+            boolean anyMayShare = false;
+            for (Target target : targets) {
+                anyMayShare |= target.mayShare;
             }
-            Window.Kind kind = shared ? Window.Kind.SHARED : Window.Kind.ALLOCATED;
-            boolean served = neighbours.length < comm.size();
-            if (anyMayShare) {
-                share(own, remote, targets);
+            Arena arena = remote == null ? Arena.ofShared() : remote.arena();
+            try {
+                int[] neighbours = shared ? everyone(name) : neighbours();
+                String problem = map(own, neighbours, shared, arena, targets);
+                if (problem != null && !shared) {
+                    // Private memory, reached by messages, is slower but gives the same results.
+                    neighbours = new int[] {comm.rank()};
+                    problem = map(own, neighbours, false, arena, targets) == null
+                            ? null
+                            : "a rank cannot allocate its part";
+                }
+                if (problem != null) {
+                    throw checks().error(ErrorClass.NO_MEM, name, -1, problem);
+                }
+                Window.Kind kind = shared ? Window.Kind.SHARED : Window.Kind.ALLOCATED;
+                boolean served = neighbours.length < comm.size();
+                if (anyMayShare) {
+                    share(own, remote, targets);
+                }
+                Window window = new RuntimeWindow(kind, own, targets, served, arena, remote);
+                own.membership().context().home.holdings.add(arena);
+                return window;
+            } catch (MpiException e) {
+                if (remote != null) {
+                    remote.abandon();
+                }
+                arena.close();
+                own.close();
+                throw e;
             }
-            Window window = new RuntimeWindow(kind, own, targets, served, arena, remote);
-            own.membership().context().home.holdings.add(arena);
-            return window;
-        } catch (MpiException e) {
-            if (remote != null) {
-                remote.abandon();
-            }
-            arena.close();
-            own.close();
-            throw e;
         }
     }
 

@@ -70,7 +70,7 @@ class CallClassTest {
         run(100, (algorithm, _) -> (algorithm.equals(OTHER) ? 80 : algorithm.equals(USUAL) ? 100 : 900) * MILLISECOND);
         assertEquals(OTHER, calls.winner());
         assertEquals(1, uses.get(THIRD));
-        assertTrue(barriers <= 8, barriers + " barriers");
+        assertTrue(barriers <= 10, barriers + " barriers");
         assertEquals(
                 "jmpi.collective.bcast[513..1024][ranks 3][hosts 2]", finding().key());
         assertEquals(
@@ -104,6 +104,12 @@ class CallClassTest {
         run(20_000, model);
         assertEquals("other", finding().algorithm());
         assertTrue(barriers < 100, barriers + " barriers");
+    }
+
+    @Test
+    void aDroppedAlgorithmReturnsIfTheLeaderWasOnlyLucky() {
+        run(100, (algorithm, used) -> (algorithm.equals(OTHER) ? 100 : used < 2 ? 50 : 200) * MILLISECOND);
+        assertEquals(OTHER, calls.winner());
     }
 
     @Test

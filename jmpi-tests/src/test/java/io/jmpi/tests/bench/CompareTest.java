@@ -129,7 +129,7 @@ class CompareTest {
                 .directory(empty)
                 .run()
                 .assertFailure();
-        assertTrue(outcome.stderr().startsWith("jmpi bench compare: found no mpicc"), outcome::toString);
+        assertTrue(outcome.stderr().contains("jmpi bench compare: found no mpicc"), outcome::toString);
     }
 
     @Test

@@ -50,6 +50,14 @@ class TraceReportTest {
                 .directory(folder)
                 .run()
                 .assertSuccess();
+        Outcome again = Command.jmpiexec("-n", "3", "--trace", "t", "Absent")
+                .directory(folder)
+                .run();
+        assertEquals(2, again.exitCode());
+        assertEquals(
+                "jmpiexec: --trace: t holds a trace already; remove it, or name another folder",
+                again.stderr().strip());
+
         Outcome whole = report("t", "--timeline", "t.json").assertSuccess();
         assertEquals("", whole.stderr());
         assertTrue(whole.stdout().contains("Point to point: 12 KiB in 12 messages."), whole::toString);

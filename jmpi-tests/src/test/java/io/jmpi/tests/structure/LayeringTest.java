@@ -67,7 +67,7 @@ class LayeringTest {
             dynamic   | settings bootstrap transport profile progress operation identity comm
             observe   | memory schedule transport protocol progress operation
             watch     | settings bootstrap transport protocol progress operation recovery observe
-            runtime   | settings memory schedule bootstrap transport profile tuning shm progress operation identity recovery comm window file pool dynamic observe watch
+            runtime   | settings memory schedule bootstrap transport profile tuning shm protocol progress operation identity recovery comm window file pool dynamic observe watch
             """);
 
     private static Map<String, String> table(String rows) {

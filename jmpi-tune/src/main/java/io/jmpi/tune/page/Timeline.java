@@ -2,6 +2,7 @@ package io.jmpi.tune.page;
 
 import com.google.gson.stream.JsonWriter;
 import io.jmpi.tune.trace.Event;
+import io.jmpi.tune.trace.MessageEnds;
 import io.jmpi.tune.trace.Trace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +20,20 @@ public final class Timeline {
     private final JsonWriter json;
     private final Trace.Rank rank;
     private final int pid;
-    private final Arrows arrows;
+    private final MessageEnds arrows;
+
+    /** When the messages between hosts were sent, by their ids. */
+    private final Map<Long, Long> departures;
+
+    private final Map<Integer, Long> lastArrowByThread = new HashMap<>();
     private final Map<Integer, Long> lastEndByThread = new HashMap<>();
 
-    private Timeline(JsonWriter json, Trace.Rank rank, int pid) {
+    private Timeline(JsonWriter json, Trace.Rank rank, int pid, Map<Long, Long> departures) {
+        this.departures = departures;
         this.json = json;
         this.rank = rank;
         this.pid = pid;
-        arrows = new Arrows(rank.rank(), this::arrowEnd);
+        arrows = new MessageEnds(rank.rank(), end -> unchecked(() -> arrowEnd(end)));
     }
 
     /** Writes the file whole or not at all. */
@@ -38,8 +46,9 @@ public final class Timeline {
                 json.name("traceEvents").beginArray();
                 // Numbered as Linux does: no thread is 0, no two are alike, and the first shares its process's number.
                 int pid = 1;
+                Map<Long, Long> departures = departures(trace);
                 for (Trace.Rank rank : trace.ranks()) {
-                    new Timeline(json, rank, pid).writeRank(trace);
+                    new Timeline(json, rank, pid, departures).writeRank(trace);
                     pid += Math.max(1, rank.threads());
                 }
                 json.endArray().endObject();
@@ -49,6 +58,35 @@ public final class Timeline {
             throw e.getCause();
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Ranks of one host share a clock. */
+    private static Map<Long, Long> departures(Trace trace) throws IOException {
+        Map<Long, Long> departures = new HashMap<>();
+        List<Trace.Rank> ranks = trace.ranks();
+        for (Trace.Rank rank :
+                ranks.stream().map(Trace.Rank::host).distinct().count() > 1 ? ranks : List.<Trace.Rank>of()) {
+            MessageEnds ends = new MessageEnds(rank.rank(), end -> {
+                if (end.sends() && !ranks.get(end.peer()).host().equals(rank.host())) {
+                    departures.put(end.id(), justInside(end.posted()));
+                }
+            });
+            trace.read(rank.rank(), ends::add);
+            ends.finish();
+        }
+        return departures;
+    }
+
+    private interface Writing {
+        void run() throws IOException;
+    }
+
+    private static void unchecked(Writing writing) {
+        try {
+            writing.run();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -62,16 +100,13 @@ public final class Timeline {
         }
         lastEndByThread.put(0, rank.start());
         trace.read(rank.rank(), event -> {
-            try {
-                call(event);
-                arrows.add(event);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            unchecked(() -> call(event));
+            arrows.add(event);
         });
         arrows.finish();
-        if (complete) {
-            computeUntil(0, rank.end());
+        for (int thread = 0; thread < Math.max(1, rank.threads()); thread++) {
+            long end = complete && thread == 0 ? rank.end() : Long.MIN_VALUE;
+            computeUntil(thread, Math.max(end, lastArrowByThread.getOrDefault(thread, Long.MIN_VALUE)));
         }
     }
 
@@ -100,6 +135,12 @@ public final class Timeline {
             }
             case Event.Other other -> request(other.request());
         }
+        if (!span.source().phase().isEmpty()) {
+            json.name("phase").value(span.source().phase());
+        }
+        if (!span.source().line().isEmpty()) {
+            json.name("line").value(span.source().line());
+        }
         if (span.outcome() != Event.Outcome.RETURNED) {
             json.name("outcome").value(span.outcome() == Event.Outcome.THREW ? "threw" : "unfinished");
         }
@@ -127,12 +168,26 @@ public final class Timeline {
         }
     }
 
-    private void arrowEnd(boolean sends, long id, Event.Span span) throws IOException {
-        // An end belongs to the slice around it, so it must not lie on the border to the next.
-        long last = Math.max(span.start(), span.end() - 1);
+    /** An arrow's end belongs to the slice around it, so it must not lie on the border to the next. */
+    private static long justInside(Event.Span span) {
+        return Math.clamp(span.end() - 1, span.start(), span.start() + 1);
+    }
+
+    private void arrowEnd(MessageEnds.End end) throws IOException {
+        boolean sends = end.sends();
+        Event.Span span = sends ? end.posted() : end.completed();
+        if (span == null) {
+            return;
+        }
+        long time = sends ? justInside(span) : Math.max(span.start(), span.end() - 1);
+        long departure = departures.getOrDefault(end.id(), Long.MIN_VALUE);
+        if (!sends && time <= departure) { // the clocks differ, and Perfetto drops an arrow that ends before it starts
+            time = departure + 1;
+            lastArrowByThread.merge(span.thread(), time + 1, Math::max);
+        }
         begin(sends ? "s" : "f", "message", span.thread()).name("cat").value("message");
-        time("ts", sends ? Math.min(span.start() + 1, last) : last);
-        json.name("id").value(Long.toHexString(id));
+        time("ts", time);
+        json.name("id").value(Long.toHexString(end.id()));
         if (!sends) {
             json.name("bp").value("e");
         }

@@ -1,8 +1,10 @@
 package io.jmpi.tune.page;
 
 import io.jmpi.tune.page.Html.Colour;
+import io.jmpi.tune.trace.Delays;
 import io.jmpi.tune.trace.Summary;
 import io.jmpi.tune.trace.Trace;
+import io.jmpi.tune.trace.Whereabouts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -22,14 +24,22 @@ public final class TracePage {
     }
 
     /** The name says which trace it is, such as by its folder. */
-    public static void write(Path file, String name, Trace trace, Summary summary) throws IOException {
-        new TracePage(trace, summary).compose(name).write(file);
+    public static void write(Path file, String name, Trace trace, Summary summary, Delays delays) throws IOException {
+        new TracePage(trace, summary).compose(name, delays).write(file);
     }
 
-    private Document compose(String name) throws IOException {
+    private Document compose(String name, Delays delays) throws IOException {
         page.paragraph(Html.code(name));
         trace.warnings().forEach(page::warning);
         page.paragraph(String.join(" ", TraceText.overview(trace, summary)));
+        TraceText.culprit(trace, delays)
+                .ifPresent(sentence -> page.paragraph(Html.of("<strong>{}</strong>", sentence)));
+        ProgramSections program = new ProgramSections(page, trace);
+        program.addDelays(delays);
+        new RankStrips(trace).addTo(page);
+        Whereabouts where = Whereabouts.of(trace);
+        program.addPhases(where.phases());
+        program.addLines(where.lines());
         addOperations();
         addSizes();
         addTraffic();
@@ -65,7 +75,7 @@ public final class TracePage {
         if (!sizes.isEmpty()) {
             long messages = sizes.stream().mapToLong(Summary.Size::messages).sum();
             long bytes = sizes.stream().mapToLong(Summary.Size::bytes).sum();
-            Table table = new Table(">Point-to-point, up to", ">Messages", "", ">Data", "");
+            Table table = new Table(">Rank to rank, up to", ">Messages", "", ">Data", "");
             for (Summary.Size size : sizes) {
                 table.row(
                         Figures.bytes(size.sizeClass()),
@@ -108,7 +118,9 @@ public final class TracePage {
     private void addPairs() {
         HeatMap map = new HeatMap(trace.ranks().size(), "message");
         summary.pairs().forEach(pair -> map.add(pair.from(), pair.to(), pair.messages(), pair.bytes()));
-        map.addTo(page, "Bytes of point-to-point messages");
+        map.addTo(
+                page,
+                "Bytes from rank to rank, by point-to-point calls, neighbourhood collectives and calls on objects");
         Table table = new Table("Heaviest pairs: from", "To", ">Messages", ">Data");
         summary.pairs().stream()
                 .sorted(Comparator.comparingLong(Summary.Pair::bytes).reversed())

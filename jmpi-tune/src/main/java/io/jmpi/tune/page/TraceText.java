@@ -1,10 +1,12 @@
 package io.jmpi.tune.page;
 
+import io.jmpi.tune.trace.Delays;
 import io.jmpi.tune.trace.Summary;
 import io.jmpi.tune.trace.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** A trace in a few lines, for the terminal and for the top of its page. */
 public final class TraceText {
@@ -13,8 +15,9 @@ public final class TraceText {
 
     private TraceText() {}
 
-    public static List<String> lines(Trace trace, Summary summary) {
+    public static List<String> lines(Trace trace, Summary summary, Delays delays) {
         List<String> lines = new ArrayList<>(overview(trace, summary));
+        culprit(trace, delays).ifPresent(lines::add);
         lines.add(ROW.formatted("operation", "calls", "time", "share"));
         long all = nanosInCalls(summary);
         summary.operations().stream()
@@ -47,7 +50,12 @@ public final class TraceText {
                 + Figures.count(ranks, "rank") + " on " + Figures.count(hosts, "host") + " made "
                 + Figures.count(calls, "call") + " in " + Figures.nanos(end) + ", and spent "
                 + Figures.percent(Figures.share(nanosInCalls(summary), recorded)) + " of the time in them.");
-        sentences.add("Point to point: " + Figures.bytes(bytes) + " in " + Figures.count(messages, "message") + ".");
+        Summary.Traffic own = summary.pointToPoint();
+        sentences.add("Point to point: " + traffic(own.bytes(), own.messages()) + ".");
+        if (messages > own.messages()) {
+            sentences.add("To neighbours, and inside other calls: "
+                    + traffic(bytes - own.bytes(), messages - own.messages()) + ".");
+        }
         List<Summary.RankTime> byWaiting = present.stream()
                 .map(rank -> summary.ranks().get(rank.rank()))
                 .sorted(Comparator.comparingDouble(TraceText::waitingShare))
@@ -57,6 +65,30 @@ public final class TraceText {
                     "Waiting: from " + waiting(byWaiting.getFirst()) + " to " + waiting(byWaiting.getLast()) + ".");
         }
         return sentences;
+    }
+
+    private static String traffic(long bytes, long messages) {
+        return Figures.bytes(bytes) + " in " + Figures.count(messages, "message");
+    }
+
+    /** A late rank that was itself waiting is not the origin of the delay. */
+    static Optional<String> culprit(Trace trace, Delays delays) {
+        return delays.causes().stream()
+                .filter(cause -> cause.late().computing())
+                .findFirst()
+                .map(cause -> "The others waited longest for "
+                        + name(trace.ranks().get(cause.late().rank())) + ": " + Figures.nanos(cause.nanos())
+                        + " in all, while it was " + doing(cause.late()) + ".");
+    }
+
+    static String doing(Delays.Activity late) {
+        return (late.computing() ? "computing before " : "in ")
+                + call(late.call(), late.line())
+                + (late.phase().isEmpty() ? "" : ", in the phase \"" + late.phase() + "\"");
+    }
+
+    static String call(String name, String line) {
+        return line.isEmpty() ? name : name + " at " + line;
     }
 
     static long nanosInCalls(Summary summary) {

@@ -108,6 +108,11 @@ final class Families {
         return times(degree + 1L, power(degree, diameter - 1));
     }
 
+    static Wiring oneSwitch(int hosts) {
+        require(hosts >= 2, "a switch joins at least 2 hosts");
+        return fatTree(hosts, 1);
+    }
+
     static Wiring fatTree(int hosts) {
         require(
                 hosts >= 2 && Integer.bitCount(hosts) == 1,

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** Names such as torus:8x8, Torus8x8 and fat-tree(4,3): a family, then numbers with any usual separators. */
 final class NetworkNames {
     static final String EXAMPLES =
-            "ring:16, mesh:4x4, torus:8x8, hypercube:64, octagon, spidergon:16, petersen, heawood,"
+            "switch:8, ring:16, mesh:4x4, torus:8x8, hypercube:64, octagon, spidergon:16, petersen, heawood,"
                     + " kautz:36, random:64,4,1, fattree:4,3";
 
     private static final Pattern NAME =
@@ -34,6 +34,7 @@ final class NetworkNames {
     private static Optional<Wiring> build(String family, int[] n) {
         return Optional.ofNullable(
                 switch (family) {
+                    case "switch" -> Families.oneSwitch(counted(n, 1, 1, "switch:HOSTS")[0]);
                     case "ring" -> Families.grid(counted(n, 1, 1, "ring:ROUTERS"), true);
                     case "mesh" -> Families.grid(counted(n, 1, 16, "mesh:4x4, with up to 16 sides"), false);
                     case "torus" -> Families.grid(counted(n, 1, 16, "torus:8x8, with up to 16 sides"), true);

@@ -20,10 +20,27 @@ public sealed interface Event {
      * @param start nanoseconds since the first rank began to record
      * @param end equals {@code start} if the call did not finish
      */
-    record Span(String name, int thread, long start, long end, Outcome outcome) {
+    record Span(String name, int thread, long start, long end, Outcome outcome, Source source) {
         public long nanos() {
             return end - start;
         }
+    }
+
+    /**
+     * Where in the program a call comes from.
+     *
+     * @param phase empty outside all phases
+     * @param line as in a stack trace, or empty: see {@link io.jmpi.trace.TraceFormat#LINE_NANOS}
+     */
+    record Source(Part part, String phase, String line) {
+        public static final Source UNKNOWN = new Source(Part.WHOLE, "", "");
+    }
+
+    /** One call of the program's, such as {@code dup}, may consist of several events, which all have its name. */
+    enum Part {
+        WHOLE,
+        FIRST,
+        LATER
     }
 
     enum Outcome {

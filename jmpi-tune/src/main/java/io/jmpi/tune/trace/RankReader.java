@@ -4,6 +4,8 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.trace.TraceFormat;
 import io.jmpi.tune.trace.Event.Message;
 import io.jmpi.tune.trace.Event.Outcome;
+import io.jmpi.tune.trace.Event.Part;
+import io.jmpi.tune.trace.Event.Source;
 import io.jmpi.tune.trace.Event.Span;
 import java.io.EOFException;
 import java.io.IOException;
@@ -35,6 +37,11 @@ final class RankReader {
     private final long offset;
     private final ToIntFunction<Identity> indexOf;
     private final Consumer<? super Event> sink;
+    private final Consumer<Trace.Stretch> stretches;
+
+    /** By thread: the phase that it is in, with no end yet. */
+    private final Map<Integer, Trace.Stretch> phases = new TreeMap<>();
+
     private final List<String> names = new ArrayList<>();
     private final List<Declared> communicators = new ArrayList<>();
     private final Map<Integer, Long> clocks = new HashMap<>();
@@ -52,12 +59,18 @@ final class RankReader {
 
     /** {@code offset} is the time of the header's {@code after} in the job. */
     RankReader(
-            RecordInput in, Header header, long offset, ToIntFunction<Identity> indexOf, Consumer<? super Event> sink) {
+            RecordInput in,
+            Header header,
+            long offset,
+            ToIntFunction<Identity> indexOf,
+            Consumer<? super Event> sink,
+            Consumer<Trace.Stretch> stretches) {
         this.in = in;
         this.header = header;
         this.offset = offset;
         this.indexOf = indexOf;
         this.sink = sink;
+        this.stretches = stretches;
         end = offset;
     }
 
@@ -98,6 +111,7 @@ final class RankReader {
             validBytes = in.recordStart();
         }
         inCall.values().forEach(this::emit);
+        List.copyOf(phases.keySet()).forEach(thread -> endPhase(thread, end));
     }
 
     private void readRecord(int kind) throws IOException {
@@ -114,6 +128,7 @@ final class RankReader {
             case TraceFormat.POINT_TO_POINT, TraceFormat.COLLECTIVE, TraceFormat.WAIT, TraceFormat.OTHER ->
                 readBeginning(kind);
             case TraceFormat.END -> readEnd();
+            case TraceFormat.PHASE -> readPhase();
             case TraceFormat.FINISHED, TraceFormat.STOPPED -> {
                 long time = offset + in.number("a time", 0, MOST_NANOS);
                 in.endRecord();
@@ -135,13 +150,37 @@ final class RankReader {
         communicators.add(new Declared(indexOf.applyAsInt(new Identity(key, List.copyOf(members))), size));
     }
 
+    private void readPhase() throws IOException {
+        int thread = in.integer("a thread", 0, Integer.MAX_VALUE - 1);
+        long time = readTime(thread);
+        int name = in.integer("a phase", TraceFormat.NO_PHASE, names.size() - 1);
+        in.endRecord();
+        advance(thread, time);
+        endPhase(thread, time);
+        if (name != TraceFormat.NO_PHASE) {
+            phases.put(thread, new Trace.Stretch(names.get(name), thread, time, time));
+        }
+    }
+
+    private void endPhase(int thread, long time) {
+        Trace.Stretch open = phases.remove(thread);
+        if (open != null) {
+            stretches.accept(new Trace.Stretch(open.phase(), thread, open.start(), time));
+        }
+    }
+
     private void readBeginning(int kind) throws IOException {
         int thread = in.integer("a thread", 0, Integer.MAX_VALUE - 1);
         long time = readTime(thread);
         String name = readName();
-        int mode = in.integer("a mode", TraceFormat.BLOCKING, TraceFormat.PERSISTENT);
+        int mode = in.integer("a mode", TraceFormat.BLOCKING, TraceFormat.PERSISTENT + TraceFormat.LATER_PART);
         long request = in.number("a request", 0, Long.MAX_VALUE);
-        Span span = new Span(nameIn(mode, kind, name), thread, time, time, Outcome.UNFINISHED);
+        Part part =
+                mode >= TraceFormat.LATER_PART ? Part.LATER : mode >= TraceFormat.FIRST_PART ? Part.FIRST : Part.WHOLE;
+        Trace.Stretch phase = phases.get(thread);
+        Source source = new Source(part, phase == null ? "" : phase.phase(), "");
+        Span span = new Span(
+                part == Part.WHOLE ? nameIn(mode, kind, name) : name, thread, time, time, Outcome.UNFINISHED, source);
         Event event = switch (kind) {
             case TraceFormat.POINT_TO_POINT -> readPointToPoint(span, request);
             case TraceFormat.COLLECTIVE -> readCollective(span, request);
@@ -209,7 +248,8 @@ final class RankReader {
     private void readEnd() throws IOException {
         int thread = in.integer("a thread", 0, Integer.MAX_VALUE - 1);
         long time = readTime(thread);
-        int flags = in.integer("an outcome", 0, TraceFormat.THREW | TraceFormat.CANCELLED);
+        int flags = in.integer("an outcome", 0, TraceFormat.THREW | TraceFormat.CANCELLED | TraceFormat.HAS_LINE);
+        String line = (flags & TraceFormat.HAS_LINE) == 0 ? "" : readName();
         long request = in.number("a request", 0, Long.MAX_VALUE);
         Message received = readMessage(0, MOST_BYTES);
         in.endRecord();
@@ -219,7 +259,9 @@ final class RankReader {
         }
         advance(thread, time);
         Outcome outcome = (flags & TraceFormat.THREW) == 0 ? Outcome.RETURNED : Outcome.THREW;
-        Span span = new Span(begun.span().name(), thread, begun.span().start(), time, outcome);
+        Span first = begun.span();
+        Source source = new Source(first.source().part(), first.source().phase(), line);
+        Span span = new Span(first.name(), thread, first.start(), time, outcome, source);
         emit(
                 switch (begun) {
                     case Event.PointToPoint call ->

@@ -35,8 +35,8 @@ final class RecordInput implements Closeable {
             }
         }
         int version = next();
-        if (version != TraceFormat.VERSION) {
-            throw new IOException(path + " has trace format " + version + ", but this jmpi reads format "
+        if (version < 1 || version > TraceFormat.VERSION) {
+            throw new IOException(path + " has trace format " + version + ", but this jmpi reads formats 1 to "
                     + TraceFormat.VERSION + "; use the jmpi that recorded it");
         }
     }

@@ -7,7 +7,8 @@ import java.util.List;
 /**
  * The totals of a trace. A size class is a number of bytes rounded up to a power of two, or 0.
  *
- * @param pairs the messages of point-to-point calls and neighbourhood collectives, by sender and then receiver
+ * @param pairs the messages of point-to-point calls, of neighbourhood collectives and of calls that consist of messages, by sender and then receiver
+ * @param pointToPoint those of the program's own point-to-point calls
  * @param messageSizes the same messages, by ascending size class
  * @param collectives by operation, communicator size and size class
  * @param operations by descending time
@@ -15,11 +16,14 @@ import java.util.List;
  */
 public record Summary(
         List<Pair> pairs,
+        Traffic pointToPoint,
         List<Size> messageSizes,
         List<CollectiveUse> collectives,
         List<Operation> operations,
         List<RankTime> ranks) {
     public record Pair(int from, int to, long messages, long bytes) {}
+
+    public record Traffic(long messages, long bytes) {}
 
     public record Size(long sizeClass, long messages, long bytes) {}
 

@@ -23,11 +23,11 @@ final class Totals {
             count++;
             bytes += moreBytes;
             nanos += moreNanos;
-            longest = Math.max(longest, moreNanos);
         }
     }
 
     private final Trace trace;
+    private final Tally pointToPoint = new Tally();
     private final Map<Long, Tally> sizes = new TreeMap<>();
     private final Map<String, Tally> operations = new TreeMap<>();
     private final Map<Use, Tally> uses = new TreeMap<>(Comparator.comparing(Use::collective)
@@ -37,6 +37,9 @@ final class Totals {
     // Of the rank that is being read.
     private final Map<Integer, Tally> sentTo = new TreeMap<>();
     private final Map<Long, Tally> pendingCollectives = new HashMap<>();
+    /** By thread: the time of its latest call, with all parts so far. */
+    private final Map<Integer, Long> callNanos = new HashMap<>();
+
     private long inCalls;
     private long waiting;
 
@@ -66,7 +69,12 @@ final class Totals {
                 (name, sum) -> byName.add(new Summary.Operation(name, sum.count, sum.bytes, sum.nanos, sum.longest)));
         byName.sort(Comparator.comparingLong(Summary.Operation::nanos).reversed());
         return new Summary(
-                List.copyOf(pairs), List.copyOf(bySize), List.copyOf(byUse), List.copyOf(byName), List.copyOf(times));
+                List.copyOf(pairs),
+                new Summary.Traffic(pointToPoint.count, pointToPoint.bytes),
+                List.copyOf(bySize),
+                List.copyOf(byUse),
+                List.copyOf(byName),
+                List.copyOf(times));
     }
 
     private void add(Event event) {
@@ -91,9 +99,19 @@ final class Totals {
             }
             case Event.Other other -> blocks = other.request() == 0;
         }
-        tally(operations, event.span().name()).add(bytes, nanos);
+        addOperation(event.span(), bytes);
         inCalls += nanos;
         waiting += blocks ? nanos : 0;
+    }
+
+    private void addOperation(Event.Span span, long bytes) {
+        boolean continues = span.source().part() == Event.Part.LATER;
+        Tally operation = tally(operations, span.name());
+        operation.count += continues && operation.count > 0 ? 0 : 1;
+        operation.bytes += bytes;
+        operation.nanos += span.nanos();
+        long whole = callNanos.merge(span.thread(), span.nanos(), (earlier, now) -> continues ? earlier + now : now);
+        operation.longest = Math.max(operation.longest, whole);
     }
 
     private long addMessages(Event.PointToPoint call) {
@@ -102,6 +120,9 @@ final class Totals {
         if (sent != null && call.span().outcome() != Event.Outcome.THREW) {
             bytes = sent.bytes();
             addSent(sent.peer(), bytes);
+            if (call.span().source().part() == Event.Part.WHOLE) {
+                pointToPoint.add(bytes, 0);
+            }
         }
         Event.Message received = call.received();
         boolean arrived = call.request() == 0 && call.span().outcome() == Event.Outcome.RETURNED;

@@ -27,6 +27,9 @@ public interface Trace {
     /** {@code members} holds the world's rank for each rank of the communicator. */
     record Communicator(List<Integer> members) {}
 
+    /** A time in which a thread was in a phase, and in none inside it. The name has those of the phases around it. */
+    record Stretch(String phase, int thread, long start, long end) {}
+
     /** Indexed by rank of the world. */
     List<Rank> ranks();
 
@@ -43,6 +46,11 @@ public interface Trace {
 
     /** Streams a rank's events. Those of one thread come in order, and do not overlap. */
     void read(int rank, Consumer<? super Event> sink) throws IOException;
+
+    /** Also streams the rank's phases. */
+    default void read(int rank, Consumer<? super Event> sink, Consumer<Stretch> phases) throws IOException {
+        read(rank, sink);
+    }
 
     /** All events of a rank, in which a non-blocking receive shows the message that it got in the end. */
     default List<Event> load(int rank) throws IOException {

@@ -107,7 +107,7 @@ public final class TraceFiles implements Trace {
                 continue;
             }
             long offset = offsets.getOrDefault(rank, 0L);
-            RankReader pass = pass(rank, new Extent(offset, Long.MAX_VALUE), _ -> {});
+            RankReader pass = pass(rank, new Extent(offset, Long.MAX_VALUE), _ -> {}, _ -> {});
             extents.put(rank, new Extent(offset, pass.validBytes));
             crowded |= pass.crowded;
             // Containers and network namespaces may share a name and yet be hosts of their own.
@@ -151,14 +151,15 @@ public final class TraceFiles implements Trace {
         return index;
     }
 
-    private RankReader pass(int rank, Extent extent, Consumer<? super Event> sink) throws IOException {
+    private RankReader pass(int rank, Extent extent, Consumer<? super Event> sink, Consumer<Stretch> phases)
+            throws IOException {
         Path file = TraceFormat.fileOf(folder, rank);
         try (RecordInput in = new RecordInput(file, extent.bytes())) {
             Header header = RankReader.readHeader(in);
             if (header == null || !header.equals(headers.get(rank))) {
                 throw new IOException(file + " has been replaced while it was read");
             }
-            RankReader reader = new RankReader(in, header, extent.offset(), this::indexOf, sink);
+            RankReader reader = new RankReader(in, header, extent.offset(), this::indexOf, sink, phases);
             reader.readRecords();
             return reader;
         }
@@ -186,9 +187,14 @@ public final class TraceFiles implements Trace {
 
     @Override
     public void read(int rank, Consumer<? super Event> sink) throws IOException {
+        read(rank, sink, _ -> {});
+    }
+
+    @Override
+    public void read(int rank, Consumer<? super Event> sink, Consumer<Stretch> phases) throws IOException {
         Extent extent = extents.get(rank);
         if (extent != null) {
-            pass(rank, extent, sink);
+            pass(rank, extent, sink, phases);
         }
     }
 }

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** A trace of 10 microseconds with the given events for each rank. A rank without any is missing. */
 record MadeUpTrace(String host, List<List<Event>> events, List<String> warnings) implements Trace {
     static Event.Span span(String name, long start, long end) {
-        return new Event.Span(name, 0, start, end, Event.Outcome.RETURNED);
+        return new Event.Span(name, 0, start, end, Event.Outcome.RETURNED, Event.Source.UNKNOWN);
     }
 
     static Event send(long start, int to, long bytes) {

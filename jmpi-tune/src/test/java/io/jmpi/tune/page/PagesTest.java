@@ -10,6 +10,7 @@ import io.jmpi.core.schedule.Collective;
 import io.jmpi.tune.session.Outcome;
 import io.jmpi.tune.session.Result;
 import io.jmpi.tune.session.Trial;
+import io.jmpi.tune.trace.Delays;
 import io.jmpi.tune.trace.Event;
 import io.jmpi.tune.trace.Summary;
 import io.jmpi.tune.trace.Trace;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +95,44 @@ class PagesTest {
     }
 
     @Test
+    void anArrowEndsAfterItStartsThoughTheClocksDiffer(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("t.json");
+        Event.Message arrived = new Event.Message(0, 7, 8);
+        Trace oneHost = new MadeUpTrace(
+                "a",
+                List.of(
+                        List.of(send(5000, 1, 8), send(9800, 1, 8)),
+                        List.of(
+                                new Event.PointToPoint(span("recv", 100, 200), 0, 0, null, arrived, false),
+                                new Event.PointToPoint(span("recv", 300, 400), 0, 0, null, arrived, false))),
+                List.of());
+        Timeline.write(file, new Trace() {
+            @Override
+            public List<Rank> ranks() {
+                return List.of(oneHost.ranks().getFirst(), new Rank(1, "b", 0, 6000, 1, 2, Ending.COMPLETE));
+            }
+
+            @Override
+            public List<Communicator> communicators() {
+                return oneHost.communicators();
+            }
+
+            @Override
+            public List<String> warnings() {
+                return List.of();
+            }
+
+            @Override
+            public void read(int rank, Consumer<? super Event> sink) throws IOException {
+                oneHost.read(rank, sink);
+            }
+        });
+        List<Timelines.Arrow> arrows = Timelines.read(file).arrows();
+        assertEquals(2, arrows.size());
+        arrows.forEach(arrow -> assertTrue(arrow.from().start() < arrow.to().end(), arrow::toString));
+    }
+
+    @Test
     void aTuningPageShowsTrialsChoicesAndConfirmation() throws IOException {
         List<Trial> trials = List.of(
                 new Trial(1, Trial.Phase.DEFAULTS, "", Map.of(), Outcome.finished(4), 4),
@@ -129,7 +169,7 @@ class PagesTest {
     }
 
     private String page(Trace trace) throws IOException {
-        TracePage.write(file, MARKUP, trace, Summary.of(trace));
+        TracePage.write(file, MARKUP, trace, Summary.of(trace), Delays.of(trace));
         return text();
     }
 

@@ -132,7 +132,7 @@ class ReplayTest {
     /** One thread waits for the answer to what the other has yet to send. */
     @Test
     void aBlockedThreadDoesNotHoldUpAnother() throws IOException {
-        Event.Span waiting = new Event.Span("recv", 1, 0, 5_000_000_000L, Event.Outcome.RETURNED);
+        Event.Span waiting = new Event.Span("recv", 1, 0, 5_000_000_000L, Event.Outcome.RETURNED, Event.Source.UNKNOWN);
         Script script = new Script(2)
                 .add(0, new Event.PointToPoint(waiting, 0, 0, null, new Event.Message(1, 0, MB), false))
                 .compute(0, 1)

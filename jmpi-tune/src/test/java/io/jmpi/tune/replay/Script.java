@@ -68,7 +68,8 @@ final class Script implements Trace {
 
     private Event.Span span(int rank) {
         clocks[rank] += CALL_NANOS;
-        return new Event.Span("call", 0, clocks[rank] - CALL_NANOS, clocks[rank], Event.Outcome.RETURNED);
+        return new Event.Span(
+                "call", 0, clocks[rank] - CALL_NANOS, clocks[rank], Event.Outcome.RETURNED, Event.Source.UNKNOWN);
     }
 
     @Override

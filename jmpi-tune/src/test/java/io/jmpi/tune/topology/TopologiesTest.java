@@ -64,6 +64,7 @@ class TopologiesTest {
         assertShape("kautz:36", 36, 36, 108, 3);
         assertShape("kautz:2,4", 24, 24, 48, 4);
         assertShape("fattree:4,3", 112, 64, 384, 6);
+        assertShape("switch:6", 7, 6, 12, 2);
         assertShape("fattree:8", 20, 8, 48, 6);
     }
 

@@ -122,7 +122,7 @@ class RecordingTest {
         for (CollectiveCall start : starts) {
             assertEquals(start.request(), ((Wait) zero.get(zero.indexOf(start) + 1)).request());
         }
-        CollectiveCall uneven = named(one, "alltoallv", CollectiveCall.class).getFirst();
+        CollectiveCall uneven = named(one, "exchanged", CollectiveCall.class).get(1);
         assertEquals(List.of(4L, 8L), uneven.inputBytes());
         assertEquals(List.of(8L, 8L), uneven.outputBytes());
     }

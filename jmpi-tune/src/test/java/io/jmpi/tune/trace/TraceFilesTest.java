@@ -98,9 +98,9 @@ class TraceFilesTest {
         System.arraycopy(whole, 0, twice, whole.length, whole.length);
         Files.write(file, twice);
         assertRefused(folder, "is damaged");
-        whole[TraceFormat.MAGIC.length()] = 2;
+        whole[TraceFormat.MAGIC.length()] = 3;
         Files.write(file, whole);
-        assertRefused(folder, "has trace format 2");
+        assertRefused(folder, "has trace format 3");
     }
 
     @Test

@@ -20,6 +20,7 @@ import java.time.ZonedDateTime;
 import java.time.chrono.Chronology;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.Currency;
 import java.util.Date;
 import java.util.EnumMap;
@@ -56,7 +57,9 @@ final class Samples {
 
     private record Empty() {}
 
-    private static final Locale[] LOCALES = Locale.getAvailableLocales();
+    private static final Locale[] LOCALES = Locale.availableLocales()
+            .sorted(Comparator.comparing(Locale::toString)) // their order differs between JVMs
+            .toArray(Locale[]::new);
 
     private Samples() {}
 

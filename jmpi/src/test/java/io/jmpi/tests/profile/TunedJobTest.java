@@ -115,10 +115,32 @@ class TunedJobTest {
                     lateBarriers(workers);
                 }
             }
+            world.barrier();
         });
         assertEquals(1, rules().size());
         assertTrue(
                 rules().getFirst().startsWith("jmpi.collective.barrier[0][ranks 2][hosts 1] = "), rules().getFirst());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"off", "on"})
+    void rankZeroMayEndWhileOthersStillRace(String check) {
+        tune(3, Map.of("jmpi.check", check), world -> {
+            try (Comm workers = world.split(world.rank() == 0 ? Comm.UNDEFINED : 0, 0)) {
+                if (workers != null) {
+                    lateBarriers(workers);
+                }
+            }
+        });
+        assertTrue(Files.exists(file()));
+    }
+
+    @Test
+    void aFailedJobLeavesAnEarlierProfile() throws IOException {
+        tune(2, Map.of(), TunedJobTest::lateBarriers);
+        String earlier = Files.readString(file());
+        assertThrows(MpiException.class, () -> tune(2, Map.of(), world -> world.bcast(new int[1], -7)));
+        assertEquals(earlier, Files.readString(file()));
     }
 
     @Test
