@@ -1,5 +1,6 @@
 package io.jmpi.tune.page;
 
+import java.util.stream.Stream;
 import io.jmpi.tune.trace.Delays;
 import io.jmpi.tune.trace.Trace;
 import io.jmpi.tune.trace.Whereabouts;
@@ -7,7 +8,8 @@ import java.util.List;
 
 /** The parts of a trace's page that point into the program: who was late and where, and the time by line and by phase. */
 final class ProgramSections {
-    private static final int CAUSES = 5;
+    private static final int ORIGINS = 4;
+ private static final int PASSED_ON = 2;
     private static final int WAITS = 10;
     private static final int ROWS = 30;
 
@@ -26,10 +28,9 @@ final class ProgramSections {
         page.section("late", "Who was late");
         page.hint(
                 "A rank is late if another has begun a call that needs it. Its delays are summed over the ranks that waited."
-                        + " A late rank that was itself in a call only passes a delay on.");
+                        + " A late rank that was itself in a call only passes a delay on, and comes last.");
         Table causes = new Table("Late rank", "What it was doing", ">Calls delayed", ">Delay");
-        delays.causes().stream()
-                .limit(CAUSES)
+        Stream.concat(delays.causes().stream().filter(cause -> cause.late().computing()).limit(ORIGINS), delays.causes().stream().filter(cause -> !cause.late().computing()).limit(PASSED_ON))
                 .forEach(cause -> causes.row(
                         name(cause.late().rank()),
                         TraceText.doing(cause.late()),
