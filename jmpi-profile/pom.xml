@@ -21,5 +21,11 @@
       <artifactId>jmpi-text</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.jmpi</groupId>
+      <artifactId>jmpi-collectives</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -12,14 +12,17 @@ final class LaunchReport {
     /** Times count from the {@link System#nanoTime} {@code begun}. */
     static String of(int ranks, int hosts, long begun, PmiService pmi, @Nullable RemoteHosts remote) {
         RemoteHosts.Counts counts = remote == null ? new RemoteHosts.Counts(null, 0, 0, 0) : remote.counts();
+        Long fence = pmi.lastFenceAt();
         return "ranks=" + ranks + " hosts=" + hosts
                 + " agents-ready=" + seconds(begun, counts.startedAt())
-                + " last-fence=" + seconds(begun, pmi.lastFenceAt())
+                + " last-fence=" + seconds(begun, fence)
                 + " requests=" + pmi.requests()
                 + " polls=" + pmi.polls()
                 + " messages=" + counts.messages()
                 + " connections=" + counts.connections()
-                + " copied-bytes=" + counts.copiedBytes();
+                + " copied-bytes=" + counts.copiedBytes()
+                + " running="
+                + (fence == null ? "none" : String.format(Locale.ROOT, "%.3f", (System.nanoTime() - fence) / 1e9));
     }
 
     private static String seconds(long begun, @Nullable Long then) {

@@ -2,6 +2,8 @@ package io.jmpi.trace;
 
 import io.jmpi.Phase;
 import io.jmpi.core.observe.CallSite;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Records the calls of one thread, to which it belongs. */
@@ -14,8 +16,8 @@ final class Caller {
     private boolean inside;
     private long random;
 
-    /** The names of the open phases, joined; empty if there is none. */
-    private String phase = "";
+    /** The outermost first. */
+    private final List<OpenPhase> phases = new ArrayList<>();
 
     /** The program's call of which the thread's calls are now parts, and what to add to the next one's mode. */
     private @Nullable String whole;
@@ -48,23 +50,32 @@ final class Caller {
     }
 
     Phase phase(String name) {
-        String outer = phase;
-        enterPhase(outer.isEmpty() ? name : String.join(" > ", outer, name));
-        return new Phase() {
-            private @Nullable Thread owner = Thread.currentThread();
-
-            @Override
-            public void close() {
-                if (Thread.currentThread().equals(owner) && !inside) {
-                    owner = null;
-                    enterPhase(outer);
-                }
-            }
-        };
+        OpenPhase phase = new OpenPhase(phases.isEmpty() ? name : String.join(" > ", phases.getLast().path, name));
+        phases.add(phase);
+        notePhase();
+        return phase;
     }
 
-    private void enterPhase(String name) {
-        phase = name;
+    private final class OpenPhase implements Phase {
+        final String path;
+        private final Thread owner = Thread.currentThread();
+
+        OpenPhase(String path) {
+            this.path = path;
+        }
+
+        @Override
+        public void close() {
+            int depth = Thread.currentThread().equals(owner) && !inside ? phases.lastIndexOf(this) : -1;
+            if (depth >= 0) {
+                phases.subList(depth, phases.size()).clear();
+                notePhase();
+            }
+        }
+    }
+
+    private void notePhase() {
+        String name = phases.isEmpty() ? "" : phases.getLast().path;
         int number = name.isEmpty() ? TraceFormat.NO_PHASE : recorder.numberOfPhase(name);
         recorder.log.append(stamp(TraceFormat.PHASE, System.nanoTime()).put(number));
     }
@@ -93,7 +104,7 @@ final class Caller {
     /** Starts a call's last record. The message received follows, and then {@link #leave}. */
     Entry end(long nanos, int flags, long endedRequest) {
         stamp(TraceFormat.END, nanos);
-        String line = isSampled(lastNanos - lastEndNanos) ? CallSite.here().line() : null;
+        String line = isSampled(lastNanos - lastEndNanos) ? CallSite.sampled().line() : null;
         lastEndNanos = lastNanos;
         if (line == null) {
             entry.put(flags);

@@ -2,17 +2,22 @@ package io.jmpi.cli.tune;
 
 import io.jmpi.cli.ProgramFingerprint;
 import io.jmpi.cli.Refusal;
+import io.jmpi.profile.TunedProfile;
+import io.jmpi.profile.TunedProfile.Verdict;
 import io.jmpi.text.TextFiles;
 import io.jmpi.tune.session.Outcome;
 import io.jmpi.tune.session.Session;
 import io.jmpi.tune.session.Wording;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +27,14 @@ final class ApplicationRuns {
     /** Beyond a trial's limit, after which jmpiexec ends the job itself in case the search was killed. */
     private static final int BACKSTOP_SECONDS = 30;
 
+    private static final Pattern RUNNING = Pattern.compile("jmpiexec: ranks=.* running=([0-9.]+)$");
+
     private final TuneCommand command;
     private final @Nullable String verify;
     private final Path folder;
     private final Path first;
     private final Path latest;
+    private final Path startUp;
 
     ApplicationRuns(TuneCommand command, @Nullable String verify, Path folder) throws IOException {
         this.command = command;
@@ -34,7 +42,9 @@ final class ApplicationRuns {
         this.folder = folder;
         first = folder.toAbsolutePath().resolve("first-run");
         latest = Files.createDirectories(folder.toAbsolutePath().resolve("last-trial"));
+        startUp = first.resolve("start-up");
         TrialProcess.endOrphan(first);
+        TrialProcess.endOrphan(first.resolve("races"));
         TrialProcess.endOrphan(latest);
     }
 
@@ -56,8 +66,8 @@ final class ApplicationRuns {
             return trace;
         }
         Files.deleteIfExists(done);
-        if (Files.exists(trace)) {
-            try (Stream<Path> files = Files.walk(trace)) {
+        if (Files.exists(first)) {
+            try (Stream<Path> files = Files.walk(first)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                     Files.delete(file);
                 }
@@ -69,11 +79,57 @@ final class ApplicationRuns {
         if (!outcome.isFinished()) {
             throw new IOException(Session.whyDefaultsFail(outcome));
         }
+        TextFiles.write(startUp, (outcome.seconds() - running(first, outcome)) + "\n");
         TextFiles.write(first.resolve("seconds"), outcome.seconds() + "\n");
         TextFiles.write(first.resolve("program"), ProgramFingerprint.of(command.checked()) + "\n");
         TextFiles.write(done, identity);
         System.err.println("It took " + Wording.time(outcome.seconds()) + ".");
         return trace;
+    }
+
+    /** False in the folder of an earlier release, whose trials have wall times and whose space has had no races. */
+    boolean leavesOutStartUp() {
+        return Files.isRegularFile(startUp);
+    }
+
+    /** What one run with {@code --tune} finds. Like the trace, it is recorded once. */
+    List<Verdict> races(double limitSeconds) throws IOException, InterruptedException {
+        Path races = Files.createDirectories(first.resolve("races"));
+        Path profile = races.resolve("profile");
+        Path done = races.resolve("done");
+        if (!Files.exists(done)) {
+            System.err.println("A second run tries the algorithms of the collectives.");
+            Outcome outcome = launch(List.of("--tune", profile.toString()), races, limitSeconds);
+            if (!outcome.isFinished()) {
+                System.err.println("It did not finish, so the search takes whole runs for them. See " + races + ".");
+                Files.deleteIfExists(profile);
+            }
+            TextFiles.write(done, "");
+        }
+        return Files.isRegularFile(profile) ? TunedProfile.verdicts(profile) : List.of();
+    }
+
+    /** The time of the run in that folder without its start-up; all of it if the ranks never started MPI. */
+    private static double running(Path folder, Outcome outcome) throws IOException {
+        try (Stream<String> lines = Files.lines(folder.resolve("stderr"), StandardCharsets.ISO_8859_1)) {
+            return lines.map(RUNNING::matcher)
+                    .filter(Matcher::find)
+                    .mapToDouble(report -> Double.parseDouble(report.group(1)))
+                    .max()
+                    .orElse(outcome.seconds());
+        }
+    }
+
+    private Outcome timed(Path profile, double limitSeconds) throws IOException, InterruptedException {
+        List<String> options = List.of("--profile", profile.toString());
+        if (!leavesOutStartUp()) {
+            return launch(options, latest, limitSeconds);
+        }
+        double usualStartUp = Double.parseDouble(TextFiles.read(startUp, 1).strip());
+        Outcome outcome = launch(options, latest, limitSeconds + usualStartUp);
+        double seconds =
+                outcome.isFinished() ? running(latest, outcome) : Math.max(0, outcome.seconds() - usualStartUp);
+        return new Outcome(outcome.status(), seconds, outcome.detail());
     }
 
     double firstSeconds() throws IOException {
@@ -83,7 +139,7 @@ final class ApplicationRuns {
     Outcome trial(String profile, double limitSeconds) throws IOException, InterruptedException {
         Path file = latest.resolve("profile");
         Files.writeString(file, profile);
-        Outcome outcome = launch(List.of("--profile", file.toString()), latest, limitSeconds);
+        Outcome outcome = timed(file, limitSeconds);
         if (verify == null || !outcome.isFinished()) {
             return outcome;
         }
@@ -109,7 +165,7 @@ final class ApplicationRuns {
             throws IOException, InterruptedException {
         List<String> all = new ArrayList<>(options);
         // A trial that is cut short has nothing to save.
-        all.addAll(List.of("--grace", "1"));
+        all.addAll(List.of("--grace", "1", "--launch-report"));
         if (System.getenv("MPIEXEC_TIMEOUT") == null && limitSeconds < 1e8) {
             // The user's own --timeout comes later, and wins.
             all.addAll(List.of("--timeout", Long.toString((long) limitSeconds + BACKSTOP_SECONDS)));

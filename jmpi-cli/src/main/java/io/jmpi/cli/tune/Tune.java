@@ -37,7 +37,7 @@ public final class Tune implements Callable<Integer> {
             description = "A shell command that reads each trial's output, and exits with 0 if it is right.")
     private @Nullable String verify;
 
-    @Option(names = "--list", description = "Print the space, and do not search. It takes one traced run.")
+    @Option(names = "--list", description = "Print the space, and do not search. It takes up to two runs.")
     private boolean list;
 
     @Option(names = "--system", description = "Tune the collectives of the command's hosts. It names no program.")
@@ -139,6 +139,7 @@ public final class Tune implements Callable<Integer> {
             long runs = Math.min(budget.trials() - done, application.expectedRuns(budget.seconds() - spent));
             text += "; the budget holds about " + Math.max(0, runs) + " more runs";
         }
-        System.err.println(text + ".");
+        System.err.println(text + ". " + target.times());
+        System.err.println(TuneReport.COLUMNS);
     }
 }

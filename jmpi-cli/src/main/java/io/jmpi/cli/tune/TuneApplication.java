@@ -9,6 +9,7 @@ import io.jmpi.cli.Section;
 import io.jmpi.core.settings.Settings;
 import io.jmpi.profile.Profile;
 import io.jmpi.profile.ProfileWriter;
+import io.jmpi.profile.TunedProfile.Verdict;
 import io.jmpi.tune.ensemble.Configuration;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Space;
@@ -43,6 +44,7 @@ final class TuneApplication implements TuneTarget {
     private final Map<String, String> defaults = new HashMap<>();
 
     private double firstSeconds;
+    private boolean leavesOutStartUp;
 
     TuneApplication(TuneCommand command, @Nullable String verify, Budget budget) throws Refusal {
         this.command = command;
@@ -56,7 +58,7 @@ final class TuneApplication implements TuneTarget {
             variables.putAll(environment.inherited(program));
             variables.putAll(environment.of(program, true));
         }
-        for (String setting : List.of("jmpi.profile", "jmpi.trace")) {
+        for (String setting : List.of("jmpi.profile", "jmpi.trace", "jmpi.tune")) {
             if (job.fixedSettings().contains(setting)) {
                 throw Refusal.usage(
                         "the search sets " + setting + " itself. Take it out of the command or environment.");
@@ -67,6 +69,13 @@ final class TuneApplication implements TuneTarget {
     @Override
     public String subject() {
         return command + (verify == null ? "" : ", verified by " + TuneCommand.quoted(verify));
+    }
+
+    @Override
+    public String times() {
+        return leavesOutStartUp
+                ? "Times are from when the ranks have started MPI until they end, or of the whole command if they never start it."
+                : "Times are of the whole command, with its start-up.";
     }
 
     /** About how many runs the budget holds; known once it is prepared. */
@@ -87,13 +96,26 @@ final class TuneApplication implements TuneTarget {
         ApplicationRuns application = new ApplicationRuns(command, verify, folder);
         Summary summary = summary(application.trace(budget.seconds()));
         firstSeconds = application.firstSeconds();
+        leavesOutStartUp = application.leavesOutStartUp();
         Settings given = new Settings(JobPlan.properties(arguments.job()), variables);
         List<Parameter> parameters = new ArrayList<>(mapping.parameters());
         parameters.addAll(TunedSettings.of(job, mapping.sharesHosts() && job.ranks() > 1, given, summary));
-        List<Configuration> seeds = List.of();
+        List<Configuration> seeds = new ArrayList<>();
         if (summary != null) {
-            parameters.addAll(CollectiveParameters.of(summary, job.fixedSettings()));
-            seeds = mapping.seeds(summary.bytes());
+            seeds.addAll(mapping.seeds(summary.bytes()));
+            List<Parameter> collectives = CollectiveParameters.of(summary, job.fixedSettings());
+            if (leavesOutStartUp && !collectives.isEmpty()) {
+                List<Verdict> verdicts = application.races(budget.seconds() / 2);
+                collectives = CollectiveParameters.besideRaces(summary, job.fixedSettings(), verdicts);
+                Map<String, String> winners = new LinkedHashMap<>();
+                verdicts.stream()
+                        .filter(verdict -> !verdict.isDefault())
+                        .forEach(verdict -> winners.put(verdict.key(), verdict.algorithm()));
+                if (!winners.isEmpty()) {
+                    seeds.addFirst(new Configuration(winners));
+                }
+            }
+            parameters.addAll(collectives);
         }
         parameters.forEach(parameter -> defaults.putIfAbsent(parameter.name(), parameter.defaultValue()));
         return new TuningProblem(new Space(parameters), seeds, (configuration, limit) -> {

@@ -17,6 +17,7 @@ import java.util.Map;
 final class TuneReport {
     static final String PROFILE = "tuned.profile";
 
+    static final String COLUMNS = "trial step       time                  what differs from the defaults";
     private static final String PAGE = "report.html";
 
     private final TuneTarget target;
@@ -54,6 +55,7 @@ final class TuneReport {
                         .lines()
                         .toList());
         heading.add(result.verdict());
+        heading.add(target.times());
         Path profile = folder.resolve(PROFILE);
         TextFiles.write(profile, target.profile(result.changes(), heading, notes));
         TuningPage.write(folder.resolve(PAGE), shown(result));

@@ -29,6 +29,11 @@ interface TuneTarget {
      */
     String profile(Map<String, String> changes, List<String> heading, Map<String, String> notes) throws IOException;
 
+    /** A sentence on what the trials' times are. It is asked once the target is prepared. */
+    default String times() {
+        return "Times are simulated.";
+    }
+
     /** The parameter for a name and values that {@code --vary} gives and the space lacks. */
     default Parameter extra(String name, List<String> values) throws Refusal {
         throw Refusal.usage("--vary " + name + "=" + String.join(",", values) + " is not within the space; see --list");

@@ -53,8 +53,14 @@ record ObjectOperations(Communicator comm) {
 
     <T extends @Nullable Object, R extends @Nullable Object> Pending<R> start(
             String name, Codec<T> codec, Function<ObjectCollective<T>, Supplier<R>> form) {
-        return collective(
-                name, codec, call -> BackgroundWork.onVirtualThread(comm.calls.context, name, form.apply(call)));
+        return collective(name, codec, call -> {
+            Supplier<R> rest = form.apply(call);
+            return BackgroundWork.onVirtualThread(comm.calls.context, name, () -> {
+                try (Phase _ = comm.asOneCall(name.concat(", in the background"))) {
+                    return rest.get();
+                }
+            });
+        });
     }
 
     private <T extends @Nullable Object, R extends @Nullable Object> R collective(

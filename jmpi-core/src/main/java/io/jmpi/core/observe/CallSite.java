@@ -1,5 +1,7 @@
 package io.jmpi.core.observe;
 
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +26,22 @@ public record CallSite(@Nullable String line, boolean internal, boolean layered)
             "io.jmpi.junit");
     private static final Set<String> LAYERS = Set.of("mpi", "mpjbuf", "mpjdev");
 
-    /** A throwable's trace is cheaper to start than a {@link StackWalker}, and a traced rank needs it at once. */
-    public static CallSite here() {
+    static CallSite here() {
+        return StackWalker.getInstance()
+                .walk(frames -> find(
+                        frames.map(StackWalker.StackFrame::toStackTraceElement).iterator()));
+    }
+
+    /** For a few of a rank's calls. It reads the whole stack, but has none of a {@link StackWalker}'s cost to start. */
+    public static CallSite sampled() {
+        return find(Arrays.asList(new Throwable().getStackTrace()).iterator());
+    }
+
+    private static CallSite find(Iterator<StackTraceElement> frames) {
         boolean internal = false;
         boolean layered = false;
-        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+        while (frames.hasNext()) {
+            StackTraceElement frame = frames.next();
             String type = frame.getClassName();
             String in = packageOf(type);
             if (LAYERS.contains(in)) {

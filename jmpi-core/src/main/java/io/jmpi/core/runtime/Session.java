@@ -287,22 +287,33 @@ final class Session implements MpiSession, Job {
         if (closed.getAndSet(true)) {
             return;
         }
+        boolean orderly;
         try {
             deleteAttributes();
             home.settleWrites();
-            if (tuner != null) {
-                tuner.settle();
-            }
+            settleTuning();
         } finally {
             deliverBuffered();
             endTrace(true);
-            leave();
+            orderly = leave();
         }
         Failure left = floors.engine.health.leftToReport();
         if (left != null) {
             throw left.exception("close", world.rank());
-        } else if (tuner != null) {
+        } else if (tuner != null && orderly) {
             tuner.write();
+        }
+    }
+
+    private void settleTuning() {
+        try {
+            if (tuner != null && floors.engine.health.isSound()) {
+                tuner.settle();
+            }
+        } catch (MpiException e) {
+            if (!floors.engine.health.isSound()) { // else a partner has left, and takes no more findings or sends none
+                throw e;
+            }
         }
     }
 
@@ -325,7 +336,7 @@ final class Session implements MpiSession, Job {
         }
     }
 
-    private void leave() {
+    private boolean leave() {
         boolean orderly = false;
         try {
             orderly = floors.watch.leave();
@@ -339,6 +350,7 @@ final class Session implements MpiSession, Job {
         if (orderly) {
             bootstrap.finish();
         }
+        return orderly;
     }
 
     private synchronized void closeConnector() {

@@ -2,6 +2,7 @@ package io.jmpi.core.tuning;
 
 import io.jmpi.Codec;
 import io.jmpi.Comm;
+import io.jmpi.Message;
 import io.jmpi.MpiException;
 import io.jmpi.Request;
 import io.jmpi.core.profile.Finding;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,9 +57,14 @@ public final class Tuner {
 
     /** All ranks of a communicator have the same finding, and one {@code speaks} for them. */
     synchronized void report(Finding finding, boolean speaks) {
-        if (channel == null || channel.rank() == 0) {
-            keep(finding);
-        } else if (speaks) {
+        Finding known = findings.get(finding.key());
+        // Only news is sent, since rank 0 keeps the messages until it ends.
+        boolean isNews = known == null
+                || !known.algorithm().equals(finding.algorithm())
+                || known.isFinal() != finding.isFinal()
+                || known.nanos().isEmpty() != finding.nanos().isEmpty();
+        boolean counts = (speaks || (channel != null && channel.rank() == 0)) && keep(finding);
+        if (counts && isNews && channel != null && channel.rank() != 0) {
             try {
                 sends.removeIf(Request::test);
                 sends.add(channel.nonblocking().sendObject(finding, 0, TAG, CODEC));
@@ -67,8 +74,14 @@ public final class Tuner {
         }
     }
 
-    private void keep(Finding finding) {
-        findings.merge(finding.key(), finding, (known, later) -> WEIGHT.compare(later, known) >= 0 ? later : known);
+    /** Returns whether it now gives its key's rule. */
+    private boolean keep(Finding finding) {
+        Finding known = findings.get(finding.key());
+        boolean counts = known == null || WEIGHT.compare(finding, known) >= 0;
+        if (counts) {
+            findings.put(finding.key(), finding);
+        }
+        return counts;
     }
 
     synchronized List<Finding> findings() {
@@ -77,16 +90,14 @@ public final class Tuner {
 
     /** Before the rank leaves its job. */
     public synchronized void settle() {
-        try {
-            sends.removeIf(Request::test);
-            sends.forEach(Request::cancel);
-            while (channel != null
-                    && channel.rank() == 0
-                    && channel.tryProbe(Comm.ANY_SOURCE, TAG).isPresent()) {
-                keep(channel.recvObject(Comm.ANY_SOURCE, TAG, CODEC));
+        sends.removeIf(Request::test);
+        sends.forEach(Request::cancel);
+        while (channel != null && channel.rank() == 0) {
+            Optional<Message> message = channel.tryClaim(Comm.ANY_SOURCE, TAG); // its sender can no longer cancel it
+            if (message.isEmpty()) {
+                return;
             }
-        } catch (MpiException _) {
-            // All others have left and nothing more has come, or else the rank has failed, which its closing reports.
+            keep(message.get().recvObject(CODEC));
         }
     }
 

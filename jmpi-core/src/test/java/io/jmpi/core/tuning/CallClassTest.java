@@ -90,7 +90,7 @@ class CallClassTest {
         run(
                 100,
                 (algorithm, used) -> algorithm.equals(OTHER)
-                        ? MILLISECOND + (128 * MILLISECOND >> Math.min(used, 40))
+                        ? MILLISECOND + ((128 * MILLISECOND) >> Math.min(used, 40))
                         : 2 * MILLISECOND);
         assertEquals(OTHER, calls.winner());
     }

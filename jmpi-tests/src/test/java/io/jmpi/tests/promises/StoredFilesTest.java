@@ -90,6 +90,14 @@ class StoredFilesTest {
         assertSays(jmpi(folder, "simulate", "--topology", "ring:4", "--trace", trace), "recorded: 112.196 ms");
     }
 
+    @Test
+    @Tag("process")
+    void traceWithLinesAndPhasesIsReported(@TempDir Path folder) {
+        Outcome report = jmpi(folder, "report", sample("trace/format-2").toString());
+        assertSays(report, "4 ranks on 1 host made 320 calls", "longest for rank 2", "(Slow.java:10)", "relax <b>");
+        assertEquals("", report.stderr());
+    }
+
     /** A job of more ranks than cores writes one more kind of record. */
     @Test
     @Tag("process")

@@ -1,15 +1,15 @@
 package io.jmpi.tune.page;
 
-import java.util.stream.Stream;
 import io.jmpi.tune.trace.Delays;
 import io.jmpi.tune.trace.Trace;
 import io.jmpi.tune.trace.Whereabouts;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The parts of a trace's page that point into the program: who was late and where, and the time by line and by phase. */
 final class ProgramSections {
     private static final int ORIGINS = 4;
- private static final int PASSED_ON = 2;
+    private static final int PASSED_ON = 2;
     private static final int WAITS = 10;
     private static final int ROWS = 30;
 
@@ -30,7 +30,13 @@ final class ProgramSections {
                 "A rank is late if another has begun a call that needs it. Its delays are summed over the ranks that waited."
                         + " A late rank that was itself in a call only passes a delay on, and comes last.");
         Table causes = new Table("Late rank", "What it was doing", ">Calls delayed", ">Delay");
-        Stream.concat(delays.causes().stream().filter(cause -> cause.late().computing()).limit(ORIGINS), delays.causes().stream().filter(cause -> !cause.late().computing()).limit(PASSED_ON))
+        Stream.concat(
+                        delays.causes().stream()
+                                .filter(cause -> cause.late().computing())
+                                .limit(ORIGINS),
+                        delays.causes().stream()
+                                .filter(cause -> !cause.late().computing())
+                                .limit(PASSED_ON))
                 .forEach(cause -> causes.row(
                         name(cause.late().rank()),
                         TraceText.doing(cause.late()),

@@ -3,14 +3,18 @@ package io.jmpi.tune.session;
 import io.jmpi.collectives.Catalogue;
 import io.jmpi.collectives.Tuning;
 import io.jmpi.core.schedule.Collective;
+import io.jmpi.profile.TunedProfile.Verdict;
 import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.trace.Summary;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** The parameters of the collectives on which a traced run spent its time, named as the lines of a profile. */
 public final class CollectiveParameters {
@@ -24,10 +28,46 @@ public final class CollectiveParameters {
 
     private CollectiveParameters() {}
 
-    /** It leaves out the settings in {@code fixed}, which the user has set. */
+    /**
+     * After a run that has raced the algorithms itself: a choice between each new winner and the default, and a search of only
+     * those calls that had no race.
+     */
+    public static List<Parameter> besideRaces(Summary summary, Set<String> fixed, List<Verdict> verdicts) {
+        List<Parameter> parameters = new ArrayList<>();
+        for (Verdict verdict : verdicts) {
+            if (!verdict.isDefault()
+                    && !fixed.contains(verdict.key().substring(0, verdict.key().indexOf('[')))) {
+                parameters.add(Parameter.choice(verdict.key(), List.of(AUTO, verdict.algorithm()), AUTO));
+            }
+        }
+        List<Summary.CollectiveUse> others = summary.collectives().stream()
+                .filter(use -> verdicts.stream().noneMatch(verdict -> covers(verdict, use)))
+                .toList();
+        parameters.addAll(of(summary, others, fixed, use -> use.collective() == Collective.BCAST));
+        return parameters;
+    }
+
+    private static boolean covers(Verdict verdict, Summary.CollectiveUse use) {
+        boolean hasNoSize = EnumSet.of(Collective.GATHERV, Collective.SCATTERV, Collective.ALLTOALLV)
+                .contains(use.collective());
+        String sizes = "(\\d+\\.\\.)?" + (hasNoSize ? 0 : use.sizeClass());
+        return verdict.key()
+                .matches(Pattern.quote(PREFIX + use.collective().label()) + "\\[" + sizes + "\\]\\[ranks "
+                        + use.commSize() + "\\].*");
+    }
+
+    /** It leaves out the settings in {@code fixed}, which the user has set. Stored journals depend on this space. */
     public static List<Parameter> of(Summary summary, Set<String> fixed) {
+        return of(summary, summary.collectives(), fixed, _ -> true);
+    }
+
+    private static List<Parameter> of(
+            Summary summary,
+            List<Summary.CollectiveUse> uses,
+            Set<String> fixed,
+            Predicate<Summary.CollectiveUse> hasPieces) {
         Map<Rule, Long> nanos = new LinkedHashMap<>();
-        for (Summary.CollectiveUse use : summary.collectives()) {
+        for (Summary.CollectiveUse use : uses) {
             if (use.commSize() > 1) {
                 nanos.merge(rule(use), use.nanos(), Long::sum);
             }
@@ -50,7 +90,8 @@ public final class CollectiveParameters {
                 parameters.add(Parameter.choice(rule.name(), algorithms, AUTO));
             }
         }
-        long largest = summary.collectives().stream()
+        long largest = uses.stream()
+                .filter(hasPieces)
                 .filter(use -> rules.contains(rule(use)))
                 .mapToLong(Summary.CollectiveUse::sizeClass)
                 .max()

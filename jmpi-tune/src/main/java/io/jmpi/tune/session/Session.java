@@ -101,7 +101,8 @@ public final class Session {
 
     private boolean areRunsScarce() {
         return runs.isNoisy()
-                && (budget.trials() < SCARCE_RUNS || budget.seconds() < SCARCE_RUNS * defaultRuns.getFirst());
+                && (budget.trials() < SCARCE_RUNS
+                        || budget.seconds() < SCARCE_RUNS * runs.duration(defaultRuns.getFirst()));
     }
 
     private void search() throws IOException, InterruptedException {

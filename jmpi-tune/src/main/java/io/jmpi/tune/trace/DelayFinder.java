@@ -6,22 +6,28 @@ import io.jmpi.tune.trace.Delays.Delay;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a trace's {@link Delays} in three passes: the longest calls, their latest partners, and what those were doing. */
 final class DelayFinder {
-    /** A rank's share in a message or a collective. All shares in one have the same key. */
-    private record Share(long key, Event.Span posted, Event.@Nullable Span completed) {}
+    /** A rank's share in a message or a collective. All shares in one have the same key. One that {@code needsAll} cannot end before the others have begun. */
+    private record Share(long key, Event.Span posted, Event.@Nullable Span completed, boolean needsAll) {}
+
+    private static final Set<Collective> NEED_ALL =
+            EnumSet.of(Collective.BARRIER, Collective.ALLREDUCE, Collective.ALLGATHER, Collective.ALLTOALL);
 
     private record Collected(int comm, Collective collective) {}
 
@@ -31,6 +37,7 @@ final class DelayFinder {
         final int rank;
         final long key;
         final Event.Span call;
+        final boolean needsAll;
 
         @Nullable
         ThreadOfRank late;
@@ -42,7 +49,8 @@ final class DelayFinder {
 
         long activityNanos;
 
-        Waiter(int rank, long key, Event.Span call) {
+        Waiter(int rank, long key, Event.Span call, boolean needsAll) {
+            this.needsAll = needsAll;
             this.rank = rank;
             this.key = key;
             this.call = call;
@@ -65,7 +73,11 @@ final class DelayFinder {
         List<Delay> delays = new ArrayList<>();
         for (Waiter waiter : waiters) {
             if (waiter.activity != null) {
-                delays.add(new Delay(waiter.rank, waiter.call, waiter.until - waiter.call.start(), waiter.activity));
+                delays.add(new Delay(
+                        waiter.rank,
+                        waiter.call,
+                        Math.min(waiter.until, waiter.call.end()) - waiter.call.start(),
+                        waiter.activity));
             }
         }
         delays.sort(Comparator.comparingLong(Delay::nanos).reversed());
@@ -80,7 +92,7 @@ final class DelayFinder {
         for (Trace.Rank rank : trace.ranks()) {
             readShares(rank.rank(), share -> {
                 if (share.completed != null) {
-                    longest.add(new Waiter(rank.rank(), share.key, share.completed));
+                    longest.add(new Waiter(rank.rank(), share.key, share.completed, share.needsAll));
                     if (longest.size() > Delays.MOST_CALLS) {
                         longest.remove();
                     }
@@ -90,14 +102,16 @@ final class DelayFinder {
         return new ArrayList<>(longest);
     }
 
-    /** A partner that came after the call had ended was not waited for. */
+    /** A partner that came after the call had ended was not waited for, unless that is impossible and so the clocks differ. */
     private void findPartners(List<Waiter> waiters) throws IOException {
         Map<Long, List<Waiter>> byKey = waiters.stream().collect(Collectors.groupingBy(waiter -> waiter.key));
         for (Trace.Rank rank : trace.ranks()) {
             readShares(rank.rank(), share -> {
                 long arrival = share.posted.start();
                 for (Waiter waiter : byKey.getOrDefault(share.key, List.of())) {
-                    if (waiter.rank != rank.rank() && arrival > waiter.until && arrival <= waiter.call.end()) {
+                    if (waiter.rank != rank.rank()
+                            && arrival > waiter.until
+                            && (waiter.needsAll || arrival <= waiter.call.end())) {
                         waiter.until = arrival;
                         waiter.late = new ThreadOfRank(rank.rank(), share.posted.thread());
                     }
@@ -117,12 +131,21 @@ final class DelayFinder {
             }
         }
         for (int rank : watches.keySet().stream().map(ThreadOfRank::rank).collect(Collectors.toSet())) {
-            trace.read(rank, event -> {
-                Watch watch = watches.get(new ThreadOfRank(rank, event.span().thread()));
-                if (watch != null) {
-                    watch.pass(event.span());
-                }
-            });
+            trace.read(
+                    rank,
+                    event -> {
+                        Watch watch =
+                                watches.get(new ThreadOfRank(rank, event.span().thread()));
+                        if (watch != null) {
+                            watch.pass(event.span());
+                        }
+                    },
+                    stretch -> {
+                        Watch watch = watches.get(new ThreadOfRank(rank, stretch.thread()));
+                        if (watch != null) {
+                            watch.stretches.add(stretch);
+                        }
+                    });
         }
     }
 
@@ -131,6 +154,7 @@ final class DelayFinder {
         final int rank;
         final Deque<Waiter> coming = new ArrayDeque<>();
         final List<Waiter> waiting = new ArrayList<>();
+        final List<Trace.Stretch> stretches = new ArrayList<>(); // since the last call began
         long lastEnd = Long.MIN_VALUE;
 
         Watch(int rank) {
@@ -146,26 +170,36 @@ final class DelayFinder {
                 offer(waiter, false, call, call.start(), call.end());
             }
             lastEnd = call.end();
+            stretches.clear();
             waiting.removeIf(waiter -> waiter.until <= lastEnd);
         }
 
         private void offer(Waiter waiter, boolean computing, Event.Span call, long from, long to) {
-            long overlap = Math.min(to, waiter.until) - Math.max(from, waiter.call.start());
-            if (overlap > waiter.activityNanos) {
-                waiter.activityNanos = overlap;
+            long start = Math.max(from, waiter.call.start());
+            long end = Math.min(to, waiter.until);
+            if (end - start > waiter.activityNanos) {
+                waiter.activityNanos = end - start;
+                String phase = computing ? mainPhase(start, end) : call.source().phase();
                 waiter.activity = new Activity(
-                        rank,
-                        computing,
-                        call.name(),
-                        call.source().phase(),
-                        call.source().line());
+                        rank, computing, call.name(), phase, call.source().line());
             }
+        }
+
+        private String mainPhase(long start, long end) {
+            Map<String, Long> nanos = new TreeMap<>(Map.of("", end - start));
+            for (Trace.Stretch stretch : stretches) {
+                long overlap = Math.max(0, Math.min(end, stretch.end()) - Math.max(start, stretch.start()));
+                nanos.merge(stretch.phase(), overlap, Long::sum);
+                nanos.merge("", -overlap, Long::sum);
+            }
+            return Collections.max(nanos.entrySet(), Map.Entry.comparingByValue())
+                    .getKey();
         }
     }
 
     private void readShares(int rank, Consumer<Share> sink) throws IOException {
-        MessageEnds messages =
-                new MessageEnds(rank, end -> sink.accept(new Share(end.id(), end.posted(), end.completed())));
+        MessageEnds messages = new MessageEnds(
+                rank, end -> sink.accept(new Share(end.id(), end.posted(), end.completed(), !end.sends())));
         Map<Collected, Long> counts = new HashMap<>();
         Map<Long, Share> started = new HashMap<>();
         trace.read(rank, event -> {
@@ -177,15 +211,17 @@ final class DelayFinder {
                 long number = counts.merge(new Collected(call.comm(), call.collective()), 1L, Long::sum);
                 long key =
                         MessageEnds.hash(call.comm(), call.collective().label().hashCode(), number);
+                boolean needsAll = NEED_ALL.contains(call.collective())
+                        && (call.bytes() > 0 || call.collective() == Collective.BARRIER);
                 if (call.request() == 0) {
-                    sink.accept(new Share(key, span, returned));
+                    sink.accept(new Share(key, span, returned, needsAll));
                 } else {
-                    started.put(call.request(), new Share(key, span, null));
+                    started.put(call.request(), new Share(key, span, null, needsAll));
                 }
             } else if (event instanceof Event.Wait wait) {
                 Share share = started.remove(wait.request());
                 if (share != null) {
-                    sink.accept(new Share(share.key, share.posted, returned));
+                    sink.accept(new Share(share.key, share.posted, returned, share.needsAll));
                 }
             }
         });

@@ -21,7 +21,8 @@ public record Delays(List<Delay> longest, List<Cause> causes) {
      * What a rank did for most of the time for which it was awaited.
      *
      * @param computing whether it computed before the call; else it was in it
-     * @param line of the call; it and the phase may be empty
+     * @param phase in which it mostly was, or empty
+     * @param line of the call, or empty
      */
     public record Activity(int rank, boolean computing, String call, String phase, String line) {
         Activity withoutLine() {

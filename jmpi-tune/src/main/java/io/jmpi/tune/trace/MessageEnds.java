@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MessageEnds {
     /**
+     * One side of a message.
+     *
      * @param posted the call that began this end
      * @param completed the call that saw it end, if one did
      */

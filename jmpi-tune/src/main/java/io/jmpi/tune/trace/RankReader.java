@@ -178,6 +178,10 @@ final class RankReader {
         Part part =
                 mode >= TraceFormat.LATER_PART ? Part.LATER : mode >= TraceFormat.FIRST_PART ? Part.FIRST : Part.WHOLE;
         Trace.Stretch phase = phases.get(thread);
+        if (phase != null) { // so that a reader knows the phases of the computation before it gets the call
+            endPhase(thread, time);
+            phases.put(thread, new Trace.Stretch(phase.phase(), thread, time, time));
+        }
         Source source = new Source(part, phase == null ? "" : phase.phase(), "");
         Span span = new Span(
                 part == Part.WHOLE ? nameIn(mode, kind, name) : name, thread, time, time, Outcome.UNFINISHED, source);

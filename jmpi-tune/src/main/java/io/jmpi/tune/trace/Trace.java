@@ -47,7 +47,7 @@ public interface Trace {
     /** Streams a rank's events. Those of one thread come in order, and do not overlap. */
     void read(int rank, Consumer<? super Event> sink) throws IOException;
 
-    /** Also streams the rank's phases. */
+    /** Also streams the rank's phases. Those up to a call's start come before the call. */
     default void read(int rank, Consumer<? super Event> sink, Consumer<Stretch> phases) throws IOException {
         read(rank, sink);
     }

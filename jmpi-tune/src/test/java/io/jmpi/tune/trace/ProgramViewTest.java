@@ -18,6 +18,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -100,9 +101,10 @@ class ProgramViewTest {
         AtomicInteger line = new AtomicInteger();
         Trace trace = trace(4, world -> {
             for (int step = 0; step < STEPS; step++) {
-                try (Phase _ = world.phase("step");
-                        Phase _ = world.phase("halo")) {
-                    pause(world.rank() == 2);
+                try (Phase _ = world.phase("step")) {
+                    try (Phase _ = world.phase("work")) {
+                        pause(world.rank() == 2);
+                    }
                     line.set(new Throwable().getStackTrace()[0].getLineNumber() + 1);
                     Request in = world.irecv(Buf.of(new int[1]), (world.rank() + 3) % 4, 0);
                     world.send(Buf.of(new int[1]), (world.rank() + 1) % 4, 0);
@@ -115,7 +117,7 @@ class ProgramViewTest {
                 .filter(Delays.Activity::computing)
                 .findFirst()
                 .orElseThrow();
-        assertEquals(new Delays.Activity(2, true, "irecv", "step > halo", late.line()), late);
+        assertEquals(new Delays.Activity(2, true, "irecv", "step > work", late.line()), late);
         assertTrue(late.line().endsWith("(ProgramViewTest.java:" + line + ")"), late::toString);
 
         Whereabouts where = Whereabouts.of(trace);
@@ -125,10 +127,10 @@ class ProgramViewTest {
                 .orElseThrow();
         assertEquals(2, before.busiest());
         assertTrue(before.busiestNanos() >= STEPS * PAUSE_NANOS, before::toString);
-        assertEquals(
-                List.of("step > halo", "step"),
-                where.phases().stream().map(Whereabouts.Phase::name).toList());
-        assertTrue(where.phases().getFirst().busiestNanos() >= STEPS * PAUSE_NANOS, where::toString);
+        Map<String, Long> most = where.phases().stream()
+                .collect(Collectors.toMap(Whereabouts.Phase::name, Whereabouts.Phase::busiestNanos));
+        assertEquals(Set.of("step > work", "step"), most.keySet());
+        assertTrue(most.get("step > work") >= STEPS * PAUSE_NANOS, where::toString);
     }
 
     @ParameterizedTest
