@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ProbeProcess implements Probe {
     /** These are meant for the user's own job: they name its files, or hold only for its number of ranks. */
     private static final List<String> UNUSED_SETTINGS =
-            List.of("jmpi.trace", "jmpi.profile", "jmpi.survive", "jmpi.check", "jmpi.collective.");
+            List.of("jmpi.trace", "jmpi.profile", "jmpi.tune", "jmpi.survive", "jmpi.check", "jmpi.collective.");
 
     private static final String CRASH_SITE = "# Problematic frame:";
 

@@ -1,5 +1,6 @@
 package io.jmpi.cli.tune;
 
+import io.jmpi.tune.session.Narrowing;
 import io.jmpi.cli.ExecArguments;
 import io.jmpi.cli.ExecOption;
 import io.jmpi.cli.JobPlan;
@@ -36,6 +37,7 @@ final class TuneApplication implements TuneTarget {
     private final TuneCommand command;
     private final @Nullable String verify;
     private final Budget budget;
+ private final Narrowing filter;
     private final ExecArguments arguments;
     private final JobShape job;
     private final TunedMapping mapping;
@@ -46,7 +48,8 @@ final class TuneApplication implements TuneTarget {
     private double firstSeconds;
     private boolean leavesOutStartUp;
 
-    TuneApplication(TuneCommand command, @Nullable String verify, Budget budget) throws Refusal {
+    TuneApplication(TuneCommand command, @Nullable String verify, Budget budget, Narrowing filter) throws Refusal {
+ this.filter = filter;
         this.command = command;
         this.verify = verify;
         this.budget = budget;
@@ -104,7 +107,7 @@ final class TuneApplication implements TuneTarget {
         if (summary != null) {
             seeds.addAll(mapping.seeds(summary.bytes()));
             List<Parameter> collectives = CollectiveParameters.of(summary, job.fixedSettings());
-            if (leavesOutStartUp && !collectives.isEmpty()) {
+            if (leavesOutStartUp && collectives.stream().anyMatch(filter::isWanted)) {
                 List<Verdict> verdicts = application.races(budget.seconds() / 2);
                 collectives = CollectiveParameters.besideRaces(summary, job.fixedSettings(), verdicts);
                 Map<String, String> winners = new LinkedHashMap<>();

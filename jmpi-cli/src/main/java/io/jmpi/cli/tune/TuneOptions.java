@@ -112,6 +112,11 @@ final class TuneOptions {
         return all;
     }
 
+    /** Without what {@code --vary} adds. */
+    Narrowing filter() {
+        return new Narrowing(only, skip, List.of());
+    }
+
     Narrowing narrowing(Space space, TuneTarget target) throws Refusal {
         List<Parameter> parameters = new ArrayList<>();
         for (Varied varied : varied()) {

@@ -96,7 +96,7 @@ public record Narrowing(List<String> only, List<String> skip, List<Parameter> va
                         : " (if " + condition.parameter() + " is " + String.join(" or ", condition.values()) + ")");
     }
 
-    private boolean isWanted(Parameter parameter) {
+    public boolean isWanted(Parameter parameter) {
         String name = parameter.name();
         return (only.isEmpty() || only.stream().anyMatch(pattern -> matches(pattern, name)))
                 && skip.stream().noneMatch(pattern -> matches(pattern, name));

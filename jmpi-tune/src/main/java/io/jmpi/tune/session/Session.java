@@ -96,7 +96,7 @@ public final class Session {
         return runs.isNoisy()
                 && defaultRuns.size() < (areRunsScarce() ? DEFAULT_RUNS - 1 : DEFAULT_RUNS)
                 && journal.trials().getLast().phase() == Trial.Phase.DEFAULTS
-                && runs.canAfford(1, 2 * seconds);
+                && runs.canAfford(1, 2 * runs.duration(seconds));
     }
 
     private boolean areRunsScarce() {
@@ -160,8 +160,8 @@ public final class Session {
         }
         Budget confirmation = confirmation(bestSeconds);
         int takeBacks = bestChanges <= 1 ? 0 : TakeBack.FRESH_RUNS + 2 * bestChanges;
-        double takeBackSeconds = takeBacks == 0 ? 0 : takeBacks * runs.duration(bestSeconds) + Result.mean(defaultRuns);
-        return runs.canAfford(
+        double takeBackSeconds = takeBacks == 0 ? 0 : takeBacks * runs.duration(bestSeconds) + runs.duration(Result.mean(defaultRuns));
+ return runs.canAfford(
                 1 + confirmation.trials() + Math.min(takeBacks, budget.trials() / 4),
                 runs.duration(limit(SLOW * bestSeconds))
                         + confirmation.seconds()
