@@ -22,6 +22,8 @@ final class Recorder {
     /** Past so many names, as when a program numbers its phases, new phases share one. */
     private static final int MOST_NAMES = 10_000;
 
+    private static final int RECENT = 16;
+
     final TraceLog log;
 
     private final long originNanos;
@@ -32,7 +34,13 @@ final class Recorder {
 
     // Under this object's monitor. The keys are weak, since a program need not wait for a request.
     private final Map<Object, Long> requests = new WeakHashMap<>();
+
+    /** The latest, by their numbers. Most end before they would move to the map, which is slow until it is compiled. */
+    private final @Nullable Object[] recent = new Object[RECENT];
+
+    private final long[] recentNumbers = new long[RECENT];
     private long lastRequest;
+    private boolean hasSpilled;
     private int threads;
     private int communicators;
 
@@ -141,17 +149,40 @@ final class Recorder {
     }
 
     synchronized void remember(Object operation, long request) {
-        requests.put(operation, request);
+        forget(operation);
+        int place = (int) (request % RECENT);
+        Object older = recent[place];
+        if (older != null) {
+            hasSpilled = true;
+            requests.put(older, recentNumbers[place]);
+        }
+        recent[place] = operation;
+        recentNumbers[place] = request;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private int placeOf(Object operation) {
+        int place = RECENT - 1;
+        while (place >= 0 && recent[place] != operation) {
+            place--;
+        }
+        return place;
     }
 
     /** 0 if its start was not recorded, or it has been forgotten. */
     synchronized long requestOf(Object operation) {
-        return requests.getOrDefault(operation, 0L);
+        int place = placeOf(operation);
+        return place >= 0 ? recentNumbers[place] : requests.getOrDefault(operation, 0L);
     }
 
     /** Returns what {@link #requestOf} was. */
     synchronized long forget(Object operation) {
-        Long request = requests.remove(operation);
+        int place = placeOf(operation);
+        if (place >= 0) {
+            recent[place] = null;
+            return recentNumbers[place];
+        }
+        Long request = hasSpilled ? requests.remove(operation) : null;
         return request == null ? 0 : request;
     }
 }

@@ -29,13 +29,15 @@ import org.jspecify.annotations.Nullable;
 /** Puts operations into the words of a trace. */
 final class TraceNotes {
     final Recorder recorder;
+    private final Context world;
 
     /** The numbers of the communicators. Under this object's monitor. */
     private final Map<Context, Integer> numbers = new WeakHashMap<>();
 
     TraceNotes(Recorder recorder, Context world) {
         this.recorder = recorder;
-        numberOf(world);
+        this.world = world;
+        lookUp(world);
     }
 
     Caller begin(int kind, String name, int mode, long request, long nanos) {
@@ -195,7 +197,11 @@ final class TraceNotes {
         caller.leave();
     }
 
-    private synchronized int numberOf(Context context) {
+    private int numberOf(Context context) {
+        return world.equals(context) ? 0 : lookUp(context);
+    }
+
+    private synchronized int lookUp(Context context) {
         Context whole = context.whole();
         Integer number = numbers.get(whole);
         if (number == null) {

@@ -86,7 +86,8 @@ public final class Tune implements Callable<Integer> {
         if (simulated != null) {
             return simulated;
         }
-        TuneApplication application = new TuneApplication(new TuneCommand(command), verify, options.limits(), options.filter());
+        TuneApplication application =
+                new TuneApplication(new TuneCommand(command), verify, options.limits(), options.filter());
         for (TuneOptions.Varied varied : options.varied()) {
             if (varied.name().contains(".")) {
                 application.extra(varied.name(), varied.values()); // a mistake should not cost a run

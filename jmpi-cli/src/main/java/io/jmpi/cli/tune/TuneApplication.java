@@ -1,6 +1,5 @@
 package io.jmpi.cli.tune;
 
-import io.jmpi.tune.session.Narrowing;
 import io.jmpi.cli.ExecArguments;
 import io.jmpi.cli.ExecOption;
 import io.jmpi.cli.JobPlan;
@@ -16,6 +15,7 @@ import io.jmpi.tune.ensemble.Parameter;
 import io.jmpi.tune.ensemble.Space;
 import io.jmpi.tune.session.Budget;
 import io.jmpi.tune.session.CollectiveParameters;
+import io.jmpi.tune.session.Narrowing;
 import io.jmpi.tune.session.TuningProblem;
 import io.jmpi.tune.trace.Summary;
 import io.jmpi.tune.trace.Trace;
@@ -37,7 +37,7 @@ final class TuneApplication implements TuneTarget {
     private final TuneCommand command;
     private final @Nullable String verify;
     private final Budget budget;
- private final Narrowing filter;
+    private final Narrowing filter;
     private final ExecArguments arguments;
     private final JobShape job;
     private final TunedMapping mapping;
@@ -49,7 +49,7 @@ final class TuneApplication implements TuneTarget {
     private boolean leavesOutStartUp;
 
     TuneApplication(TuneCommand command, @Nullable String verify, Budget budget, Narrowing filter) throws Refusal {
- this.filter = filter;
+        this.filter = filter;
         this.command = command;
         this.verify = verify;
         this.budget = budget;

@@ -160,8 +160,9 @@ public final class Session {
         }
         Budget confirmation = confirmation(bestSeconds);
         int takeBacks = bestChanges <= 1 ? 0 : TakeBack.FRESH_RUNS + 2 * bestChanges;
-        double takeBackSeconds = takeBacks == 0 ? 0 : takeBacks * runs.duration(bestSeconds) + runs.duration(Result.mean(defaultRuns));
- return runs.canAfford(
+        double takeBackSeconds =
+                takeBacks == 0 ? 0 : takeBacks * runs.duration(bestSeconds) + runs.duration(Result.mean(defaultRuns));
+        return runs.canAfford(
                 1 + confirmation.trials() + Math.min(takeBacks, budget.trials() / 4),
                 runs.duration(limit(SLOW * bestSeconds))
                         + confirmation.seconds()
