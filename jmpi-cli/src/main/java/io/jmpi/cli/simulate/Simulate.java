@@ -52,11 +52,11 @@ public final class Simulate implements Callable<Integer> {
 
     private static final String TERMS = """
 
-            time: predicted, from a common start until the last rank has finished.
-            busy: the part of that time which a link's bytes take at its full rate.
-            0 -> 1: the link from router 0 to router 1. A router is a host or a switch, and a CPU is a rank's place on a host.
-            port: a CPU's own link into or out of the network. With all ports, only the links between routers limit it.
-            routing: how a message's path is chosen; see --routing in jmpi simulate --help.
+            The time is predicted, from a common start until the last rank has finished.
+            A link is busy for the part of that time which its bytes take at its full rate.
+            A link such as 0 -> 1 joins two routers. A router is a host or a switch; a CPU is a rank's place on a host.
+            A port is a CPU's own link into or out of the network. With all ports, only the routers' links limit it.
+            The routing chooses each message's path: see --routing in jmpi simulate --help.
             """;
 
     /** A group, so that a subcommand can do without its required option. */
