@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.SocketAddress;
 import java.util.BitSet;
 import java.util.HexFormat;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class PmiClient implements Bootstrap {
     private static final int HANDSHAKE_SETTINGS = 3;
+
+    private static final long OUTPUT_NANOS = 250_000_000;
     private static final int LONGEST_KEY = 64;
     private static final char END_OF_VALUE = '.';
 
@@ -139,6 +142,11 @@ final class PmiClient implements Bootstrap {
 
     @Override
     public void abort(int exitCode) {
+        // Hydra may act on the abort before it has read the output that gives the cause, and then drops that.
+        long end = System.nanoTime() + (jmpiexec == null ? OUTPUT_NANOS : 0);
+        for (long left; (left = end - System.nanoTime()) > 0; ) {
+            LockSupport.parkNanos(left);
+        }
         try {
             connection.send("abort exitcode=" + exitCode);
         } catch (IOException _) {
