@@ -15,6 +15,8 @@ import io.jmpi.core.shm.Host;
 import io.jmpi.fabric.MemoryNetwork;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +28,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 
 /**
@@ -73,7 +76,18 @@ public final class LargeJob {
     }
 
     public static Figures run(int ranks, boolean alltoall, Path folder) throws IOException {
-        return new LargeJob(ranks).run(alltoall, folder);
+        LargeJob job = new LargeJob(ranks);
+        Figures figures = job.run(alltoall, folder);
+        Reference<LargeJob> remains = new PhantomReference<>(job, null);
+        job = null;
+        // The last rank's thread can outlive the run for a moment. What it holds would count in the next job's
+        // baseline.
+        for (int collections = 0; !remains.refersTo(null); collections++) {
+            assertTrue(collections < 1000, "a closed job is still reachable");
+            System.gc();
+            LockSupport.parkNanos(1_000_000);
+        }
+        return figures;
     }
 
     private Figures run(boolean alltoall, Path folder) throws IOException {
