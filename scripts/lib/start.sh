@@ -56,7 +56,7 @@ create_cache() {
 # The empty profile brings in the classes that read any text file, a hostfile included.
 rehearse() {
   local classes training=(-Xcomp -XX:TieredStopAtLevel=2 -XX:-Inline -XX:CompileCommand=quiet)
-  for classes in Buf Request spi.{BufView,RequestSets} datatype.ElementType {fabric,core.{progress,protocol,shm}}.\* \
+  for classes in Buf Request spi.{BufView,RequestSets} datatype.ElementType {trace,fabric,core.{progress,protocol,shm}}.\* \
     core.comm.{Communicator,Arguments,ArrayOverloads,BlockingCollectives,Board\*} core.memory.{Memory,Region} \
     core.operation.{DirectGateway,Context,OperationRequest,Spares,Messaging,Exchange,CallLog,Board\*}; do
     training+=("-XX:CompileCommand=compileonly,io.jmpi.$classes::*")

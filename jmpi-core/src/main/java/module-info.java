@@ -18,7 +18,8 @@ module io.jmpi.core {
     exports io.jmpi.core.memory to
             io.jmpi.bench,
             io.jmpi.cli,
-            io.jmpi.fabric;
+            io.jmpi.fabric,
+            io.jmpi.trace;
     exports io.jmpi.core.observe to
             io.jmpi.trace;
     exports io.jmpi.core.operation to

@@ -33,7 +33,7 @@ public final class RankJvm {
             "-XX:CompileCommand=dontinline,io.jmpi.fabric.TcpWire::look",
             "-XX:CompileCommand=dontinline,io.jmpi.fabric.TcpReader::takeStaged",
             "-XX:CompileCommand=dontinline,io.jmpi.fabric.RmaMover::*",
-            "-XX:CompileCommand=dontinline,io.jmpi.trace.*::*");
+            "-XX:CompileCommand=dontinline,io.jmpi.trace.Tracing::*");
 
     private RankJvm() {}
 

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Records the calls of one thread, to which it belongs. */
 final class Caller {
+    private static final int RECENT_NAMES = 16;
+
+    final Thread owner = Thread.currentThread();
+
     private final Recorder recorder;
     private final int thread;
     private final Entry entry = new Entry();
@@ -15,6 +19,12 @@ final class Caller {
     private long lastEndNanos;
     private boolean inside;
     private long random;
+
+    /** Spares most calls the recorder's map. */
+    private final @Nullable String[] recentNames = new String[RECENT_NAMES];
+
+    private final int[] recentNumbers = new int[RECENT_NAMES];
+    private int nextRecent;
 
     /** The outermost first. */
     private final List<OpenPhase> phases = new ArrayList<>();
@@ -58,7 +68,6 @@ final class Caller {
 
     private final class OpenPhase implements Phase {
         final String path;
-        private final Thread owner = Thread.currentThread();
 
         OpenPhase(String path) {
             this.path = path;
@@ -91,9 +100,23 @@ final class Caller {
 
     /** Starts a call's first record. The fields of its kind follow, and then {@link #enter}. */
     Entry begin(int kind, long nanos, String name, int mode, long request) {
-        stamp(kind, nanos).put(recorder.numberOf(whole == null ? name : whole)).put(mode + part);
+        stamp(kind, nanos).put(numberOf(whole == null ? name : whole)).put(mode + part);
         part = whole == null ? 0 : TraceFormat.LATER_PART;
         return entry.put(request);
+    }
+
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"}) // the names of calls are constants
+    int numberOf(String name) {
+        for (int place = 0; place < RECENT_NAMES; place++) {
+            if (recentNames[place] == name) {
+                return recentNumbers[place];
+            }
+        }
+        int number = recorder.numberOf(name);
+        recentNames[nextRecent] = name;
+        recentNumbers[nextRecent] = number;
+        nextRecent = (nextRecent + 1) % RECENT_NAMES;
+        return number;
     }
 
     void enter() {
@@ -104,7 +127,7 @@ final class Caller {
     /** Starts a call's last record. The message received follows, and then {@link #leave}. */
     Entry end(long nanos, int flags, long endedRequest) {
         stamp(TraceFormat.END, nanos);
-        String line = isSampled(lastNanos - lastEndNanos) ? CallSite.sampled().line() : null;
+        String line = isSampled(lastNanos - lastEndNanos) ? CallSite.sampledLine() : null;
         lastEndNanos = lastNanos;
         if (line == null) {
             entry.put(flags);

@@ -11,8 +11,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's trace: its file, and the numbers of its threads, names, communicators and requests. Any thread may call. */
@@ -22,8 +22,6 @@ final class Recorder {
     /** Past so many names, as when a program numbers its phases, new phases share one. */
     private static final int MOST_NAMES = 10_000;
 
-    private static final int RECENT = 16;
-
     final TraceLog log;
 
     private final long originNanos;
@@ -32,15 +30,12 @@ final class Recorder {
     @SuppressWarnings("ThreadLocalUsage") // one for each rank, since ranks can be threads of one JVM
     private final ThreadLocal<@Nullable Caller> callers = new ThreadLocal<>();
 
-    // Under this object's monitor. The keys are weak, since a program need not wait for a request.
-    private final Map<Object, Long> requests = new WeakHashMap<>();
+    /** Spares most calls the look-up. A race is harmless: a thread uses it only if its final owner is that thread. */
+    private @Nullable Caller latest;
 
-    /** The latest, by their numbers. Most end before they would move to the map, which is slow until it is compiled. */
-    private final @Nullable Object[] recent = new Object[RECENT];
+    private final AtomicLong requests = new AtomicLong();
 
-    private final long[] recentNumbers = new long[RECENT];
-    private long lastRequest;
-    private boolean hasSpilled;
+    // Under this object's monitor.
     private int threads;
     private int communicators;
 
@@ -104,14 +99,20 @@ final class Recorder {
     }
 
     /** The calling thread's. */
+    @SuppressWarnings("ReferenceEquality")
     Caller caller() {
-        Caller caller = callers.get();
+        Caller caller = latest;
+        if (caller != null && caller.owner == Thread.currentThread()) {
+            return caller;
+        }
+        caller = callers.get();
         if (caller == null) {
             synchronized (this) {
                 caller = new Caller(this, threads++, originNanos);
             }
             callers.set(caller);
         }
+        latest = caller;
         return caller;
     }
 
@@ -144,45 +145,7 @@ final class Recorder {
         return communicators++;
     }
 
-    synchronized long newRequest() {
-        return ++lastRequest;
-    }
-
-    synchronized void remember(Object operation, long request) {
-        forget(operation);
-        int place = (int) (request % RECENT);
-        Object older = recent[place];
-        if (older != null) {
-            hasSpilled = true;
-            requests.put(older, recentNumbers[place]);
-        }
-        recent[place] = operation;
-        recentNumbers[place] = request;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private int placeOf(Object operation) {
-        int place = RECENT - 1;
-        while (place >= 0 && recent[place] != operation) {
-            place--;
-        }
-        return place;
-    }
-
-    /** 0 if its start was not recorded, or it has been forgotten. */
-    synchronized long requestOf(Object operation) {
-        int place = placeOf(operation);
-        return place >= 0 ? recentNumbers[place] : requests.getOrDefault(operation, 0L);
-    }
-
-    /** Returns what {@link #requestOf} was. */
-    synchronized long forget(Object operation) {
-        int place = placeOf(operation);
-        if (place >= 0) {
-            recent[place] = null;
-            return recentNumbers[place];
-        }
-        Long request = hasSpilled ? requests.remove(operation) : null;
-        return request == null ? 0 : request;
+    long newRequest() {
+        return requests.incrementAndGet();
     }
 }

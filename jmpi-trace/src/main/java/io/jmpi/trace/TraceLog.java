@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.jmpi.core.memory.Region;
 import io.jmpi.core.settings.Warnings;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ public final class TraceLog {
     private static final int SMALLEST_WINDOW = 64 << 10;
     private static final int LARGEST_WINDOW = 1 << 20;
 
-    /** Every window keeps room for the record that ends the file. */
+    /** Every window keeps room for the record that ends the file. A record's last word may reach into it. */
     private static final int LAST_RECORD_BYTES = 16;
 
     private final Path path;
@@ -36,7 +37,8 @@ public final class TraceLog {
     private final RandomAccessFile file;
 
     private @Nullable Arena arena;
-    private ByteBuffer window = ByteBuffer.allocate(0);
+    private Region window = new Region(MemorySegment.NULL);
+    private long windowBytes;
     private long windowStart;
     private int used;
     private long reserved;
@@ -70,7 +72,7 @@ public final class TraceLog {
             return;
         }
         entry.seal();
-        if (used + entry.length + LAST_RECORD_BYTES > window.capacity()) {
+        if (used + entry.length + LAST_RECORD_BYTES > windowBytes) {
             try {
                 moveWindow(entry.length + LAST_RECORD_BYTES);
             } catch (IOException e) {
@@ -84,9 +86,12 @@ public final class TraceLog {
 
     /** The kind goes in last, so that a record is never seen in part. */
     private void store(Entry entry) {
-        window.put(used + 1, entry.bytes, 1, entry.length - 1);
+        window.setLong(used, entry.firstWordWithoutKind());
+        for (int at = Long.BYTES; at < entry.length; at += Long.BYTES) {
+            window.setLong(used + at, entry.wordAt(at));
+        }
         VarHandle.storeStoreFence();
-        window.put(used, entry.bytes[0]);
+        window.setLong(used, entry.wordAt(0));
         used += entry.length;
     }
 
@@ -105,21 +110,21 @@ public final class TraceLog {
             reserved += piece;
         }
         Arena next = Arena.ofShared();
-        window = map(start, size, next);
+        window = new Region(map(start, size, next));
+        windowBytes = size;
         unmap();
         arena = next;
         windowStart = start;
         used = 0;
     }
 
-    private ByteBuffer map(long start, long size, Arena owner) throws IOException {
+    private MemorySegment map(long start, long size, Arena owner) throws IOException {
         boolean interrupted = false;
         try {
             while (true) {
                 interrupted |= Thread.interrupted();
                 try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
-                    return channel.map(FileChannel.MapMode.READ_WRITE, start, size, owner)
-                            .asByteBuffer();
+                    return channel.map(FileChannel.MapMode.READ_WRITE, start, size, owner);
                 } catch (ClosedByInterruptException e) {
                     interrupted = true;
                 }

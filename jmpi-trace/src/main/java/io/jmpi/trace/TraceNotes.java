@@ -64,7 +64,7 @@ final class TraceNotes {
         Call call = collective.call();
         Entry entry = caller.begin(
                 TraceFormat.COLLECTIVE, System.nanoTime(), call.collective().label(), BLOCKING, 0);
-        putCall(entry.put(numberOf(collective.context())), call);
+        putCall(caller, entry.put(numberOf(collective.context())), call);
         caller.enter();
         return caller;
     }
@@ -90,7 +90,7 @@ final class TraceNotes {
             put(entry, operation, send);
             put(entry, operation, receive);
         } else if (kind == TraceFormat.COLLECTIVE) {
-            putCollective(entry, operation);
+            putCollective(caller, entry, operation);
         }
         caller.enter();
         return caller;
@@ -103,19 +103,19 @@ final class TraceNotes {
                 : operation instanceof BlockExchange;
     }
 
-    private void putCall(Entry entry, Call call) {
-        entry.put(recorder.numberOf(call.collective().label())).put(call.root());
+    private static void putCall(Caller caller, Entry entry, Call call) {
+        entry.put(caller.numberOf(call.collective().label())).put(call.root());
         entry.put(call.bytes()).put(call.elementBytes()).put(call.commutative() ? 1 : 0);
         putBlocks(entry, call, call.inputBlocks());
         putBlocks(entry, call, call.outputBlocks());
     }
 
-    private void putCollective(Entry entry, Operation operation) {
+    private static void putCollective(Caller caller, Entry entry, Operation operation) {
         if (operation instanceof Execution execution) {
-            putCall(entry, execution.call);
+            putCall(caller, entry, execution.call);
             return;
         }
-        entry.put(recorder.numberOf(Collective.ALLTOALLV.label()))
+        entry.put(caller.numberOf(Collective.ALLTOALLV.label()))
                 .put(0)
                 .put(0)
                 .put(1)

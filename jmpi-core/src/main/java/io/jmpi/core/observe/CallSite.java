@@ -1,8 +1,9 @@
 package io.jmpi.core.observe;
 
-import java.util.Arrays;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,15 +27,22 @@ public record CallSite(@Nullable String line, boolean internal, boolean layered)
             "io.jmpi.junit");
     private static final Set<String> LAYERS = Set.of("mpi", "mpjbuf", "mpjdev");
 
+    private static final Map<String, Boolean> PROGRAM_TYPES = new ConcurrentHashMap<>();
+
     static CallSite here() {
         return StackWalker.getInstance()
                 .walk(frames -> find(
                         frames.map(StackWalker.StackFrame::toStackTraceElement).iterator()));
     }
 
-    /** For a few of a rank's calls. It reads the whole stack, but has none of a {@link StackWalker}'s cost to start. */
-    public static CallSite sampled() {
-        return find(Arrays.asList(new Throwable().getStackTrace()).iterator());
+    /** The line alone, for a few of a rank's calls. It reads the whole stack, but has none of a {@link StackWalker}'s cost to start. */
+    public static @Nullable String sampledLine() {
+        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+            if (isProgram(frame.getClassName())) {
+                return lineOf(frame);
+            }
+        }
+        return null;
     }
 
     private static CallSite find(Iterator<StackTraceElement> frames) {
@@ -49,16 +57,25 @@ public record CallSite(@Nullable String line, boolean internal, boolean layered)
             } else if (SERVICES.contains(in)) {
                 internal = true;
             } else if (isProgram(type)) {
-                String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
-                String number = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
-                return new CallSite(type + "." + frame.getMethodName() + "(" + file + number + ")", internal, layered);
+                return new CallSite(lineOf(frame), internal, layered);
             }
         }
         return new CallSite(null, true, layered);
     }
 
+    private static String lineOf(StackTraceElement frame) {
+        String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
+        String number = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
+        return frame.getClassName() + "." + frame.getMethodName() + "(" + file + number + ")";
+    }
+
     public static boolean isProgram(String type) {
-        return !isJmpi(type) && !isJdk(type);
+        Boolean known = PROGRAM_TYPES.get(type);
+        if (known == null) {
+            known = !isJmpi(type) && !isJdk(type);
+            PROGRAM_TYPES.put(type, known);
+        }
+        return known;
     }
 
     /** Packages below {@code mpi} are the program's. */

@@ -21,8 +21,7 @@ public final class OperationRequest extends RuntimeRequest {
     private final @Nullable Spares lender;
 
     // That thread sets the first and then reads the second; any other does the reverse. So a receive that another
-    // thread may
-    // hold is never reused.
+    // thread may hold is never reused.
     private volatile boolean retired;
     private volatile boolean shared;
 
@@ -33,6 +32,9 @@ public final class OperationRequest extends RuntimeRequest {
     boolean handedOut;
 
     boolean active;
+
+    /** The tracer's: the number of this request in the trace, or 0 once its end is on record. */
+    public long tracedAs;
 
     OperationRequest(Context context, Operation operation, @Nullable Spares lender, boolean started) {
         this.context = context;
