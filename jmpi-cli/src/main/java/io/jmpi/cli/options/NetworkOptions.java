@@ -10,8 +10,11 @@ import io.jmpi.tune.simulation.Network;
 import io.jmpi.tune.simulation.Routing;
 import io.jmpi.tune.topology.Topology;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,6 +39,13 @@ public final class NetworkOptions {
             paramLabel = "RATE",
             description = "Of a link in each direction, as in 200mbit or 10GB/s. Default: 1GB/s.")
     private @Nullable String bandwidth;
+
+    @Option(
+            names = "--slow-router",
+            paramLabel = "ROUTER=RATE",
+            description =
+                    "A host or switch that sends at a lower rate than --bandwidth, as in 5=50mbit. Repeat it for more.")
+    private Map<String, String> slowRouters = new LinkedHashMap<>();
 
     @Option(
             names = "--memory-bandwidth",
@@ -126,7 +136,22 @@ public final class NetworkOptions {
     }
 
     public Network network(Topology topology, boolean allPorts) throws Refusal {
-        return new Network(topology, routing(topology), allPorts, costs(null));
+        return network(topology, routing(topology), allPorts, costs(null));
+    }
+
+    public Network network(Topology topology, Routing routes, boolean allPorts, Costs costs) throws Refusal {
+        Map<Integer, Double> rates = new HashMap<>();
+        for (Map.Entry<String, String> slow : slowRouters.entrySet()) {
+            double rate = Quantity.bytesPerSecond("--slow-router", slow.getValue());
+            if (rate <= 0 || rate > costs.bandwidth()) {
+                throw Refusal.usage("--slow-router takes a rate above 0 and up to --bandwidth, not " + slow.getValue());
+            }
+            rates.put(
+                    Options.wholeNumber(
+                            "the router of --slow-router", slow.getKey().strip(), 0, topology.routers() - 1),
+                    rate);
+        }
+        return new Network(topology, routes, allPorts, costs).withSendingRates(rates);
     }
 
     /** The option's eager limit wins over the profile's. */

@@ -185,7 +185,7 @@ public final class Simulate implements Callable<Integer> {
         Routing routing = options.routing(topology);
         Costs costs = options.costs(profile.settings().get(SimulatedTuning.EAGER_LIMIT));
         Prediction result = recording.replay(
-                new Network(topology, routing, allPorts, costs),
+                options.network(topology, routing, allPorts, costs),
                 mapping,
                 profile.below(Settings.ofProcess(settings)),
                 scale);

@@ -91,7 +91,7 @@ final class TuneSimulation {
         boolean isTree = topology.channels().size() == 2 * (topology.routers() - 1) && Routing.UP_DOWN.suits(topology);
         for (Routing routing : Routing.values()) {
             if (!network.fixesRouting() && !isTree && !networks.containsKey(routing) && routing.suits(topology)) {
-                networks.put(routing, new Network(topology, routing, allPorts, network.costs(null)));
+                networks.put(routing, network.network(topology, routing, allPorts, network.costs(null)));
             }
         }
         return networks;

@@ -19,6 +19,9 @@ final class Race {
     /** What a first lap may have spent on loading classes and making connections. */
     private static final long COLD_NANOS = 200_000_000;
 
+    /** Laps of this length cost much, and a cold start counts little in them. So they get fewer rounds, and less patience. */
+    private static final long LONG_NANOS = 40_000_000;
+
     /** A contender is warming up if a lap takes less than this share of its best so far. */
     private static final double WARMING = 0.85;
 
@@ -33,6 +36,7 @@ final class Race {
     private static final int LEAST_ROUNDS = 4;
 
     private static final int USUAL_ROUNDS = 6;
+
     private static final int MOST_ROUNDS = 16;
     private static final int COUNTED_LAPS = 5;
 
@@ -67,8 +71,8 @@ final class Race {
         }
 
         /** The shortest lap that it may yet prove to have. */
-        long hope() {
-            return lapCount == 1 ? best - COLD_NANOS : warming ? 0 : best;
+        long hope(long coldNanos) {
+            return lapCount == 1 ? best - coldNanos : warming ? 0 : best;
         }
     }
 
@@ -100,12 +104,15 @@ final class Race {
             running.get(place).add(median(times, place * stint, (place + 1) * stint));
         }
         rounds++;
-        double limit =
-                (rounds <= 2 ? EARLY_MARGIN : MARGIN) * (double) fastest().usual();
+        long lead = fastest().usual();
+        boolean isLong = lead >= LONG_NANOS;
+        double limit = (rounds <= (isLong ? 1 : 2) ? EARLY_MARGIN : MARGIN) * (double) lead;
+        long cold = isLong ? LONG_NANOS : COLD_NANOS;
         running.clear();
         // One that was dropped returns if the leader turns out slower than it seemed.
-        all.stream().filter(contender -> (double) contender.hope() <= limit).forEach(running::add);
-        boolean settled = rounds >= USUAL_ROUNDS && running.stream().noneMatch(contender -> contender.warming);
+        all.stream().filter(contender -> (double) contender.hope(cold) <= limit).forEach(running::add);
+        boolean settled = rounds >= (isLong ? LEAST_ROUNDS : USUAL_ROUNDS)
+                && running.stream().noneMatch(contender -> contender.warming);
         over = (running.size() == 1 && rounds >= LEAST_ROUNDS) || settled || rounds == MOST_ROUNDS;
         // So that none always runs in the wake of the same other one.
         Collections.shuffle(running, new Random(rounds));

@@ -79,6 +79,12 @@ class CallClassTest {
     }
 
     @Test
+    void longCallsGetFewTrials() {
+        run(100, (algorithm, _) -> (algorithm.equals(USUAL) ? 60 : algorithm.equals(OTHER) ? 75 : 140) * MILLISECOND);
+        assertEquals(Map.of(USUAL, 97, OTHER, 2, THIRD, 1), uses);
+    }
+
+    @Test
     void aTieGoesToTheDefaultWhichStillGetsARule() {
         run(100, (algorithm, _) -> (algorithm.equals(USUAL) ? 100 : 98) * MILLISECOND);
         assertEquals("usual", finding().algorithm());

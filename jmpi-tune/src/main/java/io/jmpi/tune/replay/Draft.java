@@ -28,10 +28,11 @@ final class Draft {
 
     private record Moment(long time, int event, boolean isEntry) {}
 
-    /** An operation that has started, and the meeting that it cannot end without. */
-    private record Open(int request, @Nullable Meeting needs) {}
+    /** An operation that has started. It {@code needs} its meeting if it cannot end without it. */
+    private record Open(int request, HostDelays.Kind kind, Meeting meeting, boolean needs) {}
 
     final List<Entry> entries = new ArrayList<>();
+    final HostDelays delays = new HostDelays();
 
     private final int rank;
     private final List<Trace.Communicator> communicators;
@@ -99,7 +100,9 @@ final class Draft {
                         "the trace is damaged: rank " + rank + " uses a communicator that it is not in");
             }
             Meeting meeting = meetings.collective(call.comm(), members, member);
-            int request = begin(call.request() == 0 ? blocking : call.request(), meeting);
+            var kind = new HostDelays.Kind(call.collective().label() + " " + call.root(), call.comm());
+            int request = begin(call.request() == 0 ? blocking : call.request(), kind, meeting, true);
+            meeting.enter(now, call.bytes() + sum(call.inputBytes()) + sum(call.outputBytes()));
             meeting.supplied++;
             add(new Line.Planned(request, numbering.applyAsInt(RecordedCall.of(call, member))), meeting);
         }
@@ -110,23 +113,31 @@ final class Draft {
         // A wildcard that remains belongs to a receive that got nothing.
         if (in != null && in.peer() != Event.Message.ANY && in.tag() != Event.Message.ANY) {
             Meeting meeting = meetings.message(call.comm(), in.peer(), rank, in.tag(), false);
-            add(new Line.Fixed(new Action.Receive(begin(key, meeting), call.comm(), in.peer(), in.tag())), meeting);
+            int request = begin(key, new HostDelays.Kind("receive", in.peer()), meeting, true);
+            meeting.enter(now, 0);
+            add(new Line.Fixed(new Action.Receive(request, call.comm(), in.peer(), in.tag())), meeting);
         }
         Event.Message out = call.sent();
         if (out != null) {
             Meeting meeting = meetings.message(call.comm(), rank, out.peer(), out.tag(), true);
             Step.SendProtocol protocol =
                     call.synchronous() ? Step.SendProtocol.SYNCHRONOUS : Step.SendProtocol.STANDARD;
-            Action send = new Action.Send(
-                    begin(key, null), call.comm(), out.peer(), out.tag(), out.bytes(), protocol, List.of());
+            int request = begin(key, new HostDelays.Kind("send", out.peer()), meeting, false);
+            meeting.enter(now, out.bytes());
+            Action send =
+                    new Action.Send(request, call.comm(), out.peer(), out.tag(), out.bytes(), protocol, List.of());
             meeting.supplied++;
             add(new Line.Fixed(send), meeting);
         }
     }
 
+    private static long sum(List<Long> bytes) {
+        return bytes.stream().mapToLong(Long::longValue).sum();
+    }
+
     /** Returns a request for the operation on the next line. */
-    private int begin(long key, @Nullable Meeting needs) {
-        open.computeIfAbsent(key, _ -> new ArrayList<>(2)).add(new Open(entries.size(), needs));
+    private int begin(long key, HostDelays.Kind kind, Meeting meeting, boolean needs) {
+        open.computeIfAbsent(key, _ -> new ArrayList<>(2)).add(new Open(entries.size(), kind, meeting, needs));
         return entries.size();
     }
 
@@ -141,12 +152,19 @@ final class Draft {
             unmodelled += Math.max(0, end - now);
             computeUntil(end);
         }
+        long start = now;
         now = Math.max(now, end);
         for (Open operation : ending == null ? List.<Open>of() : ending) {
-            if (operation.needs() != null) {
-                operation.needs().waits.add(new Meeting.Place(rank, entries.size()));
+            if (operation.needs()) {
+                operation.meeting().waits.add(new Meeting.Place(rank, entries.size()));
             }
             add(new Line.Fixed(new Action.Wait(operation.request())), null);
+        }
+        if (ending != null) {
+            Open first = ending.getFirst(); // of a sendrecv, the receive
+            add(new Line.Delayed(delays.add(first.kind(), first.meeting(), start, now)), null);
+        } else if (event instanceof Event.PointToPoint || event instanceof Event.CollectiveCall) {
+            add(new Line.Delayed(delays.add(new HostDelays.Kind(event.span().name(), 0), null, start, now)), null);
         }
     }
 

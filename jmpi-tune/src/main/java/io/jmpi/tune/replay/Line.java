@@ -9,4 +9,6 @@ sealed interface Line {
 
     /** Starts a collective, which each replay plans anew. {@code call} is an index into the recording's calls. */
     record Planned(int request, int call) implements Line {}
+
+    record Delayed(HostDelays.Delay delay) implements Line {}
 }

@@ -17,8 +17,19 @@ final class Meeting {
     int supplied;
     boolean received;
 
+    /** The recorded time at which the last rank began its part. */
+    long lastEntry;
+
+    /** What the ranks' calls name, in all. */
+    long bytes;
+
     Meeting(List<Integer> suppliers) {
         this.suppliers = suppliers;
+    }
+
+    void enter(long time, long ownBytes) {
+        lastEntry = Math.max(lastEntry, time);
+        bytes += ownBytes;
     }
 
     boolean takesPlace() {

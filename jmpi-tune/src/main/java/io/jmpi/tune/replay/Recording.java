@@ -60,6 +60,7 @@ public final class Recording {
                     call -> numbers.computeIfAbsent(call, _ -> numbers.size())));
         }
         calls.addAll(numbers.keySet());
+        drafts.forEach(draft -> draft.delays.settle());
         Cut cut = new Cut(trace, drafts);
         long until = 0;
         for (int rank = 0; rank < ranks(); rank++) {
@@ -138,7 +139,7 @@ public final class Recording {
     /**
      * Runs the ranks' scripts, with their collectives planned under these settings.
      *
-     * @param computeScale multiplies the time between calls
+     * @param computeScale multiplies the time between calls, and the hosts' delays within them
      * @throws IllegalArgumentException as {@link Simulation#run} does
      */
     public Prediction replay(Network network, Mapping mapping, Settings settings, double computeScale) {
@@ -166,6 +167,7 @@ public final class Recording {
                 return switch (lines.next()) {
                     case Line.Fixed(Action.Compute compute) -> new Action.Compute(compute.seconds() * computeScale);
                     case Line.Fixed(Action action) -> action;
+                    case Line.Delayed(HostDelays.Delay delay) -> new Action.Compute(delay.seconds() * computeScale);
                     case Line.Planned planned -> plans.start(planned);
                 };
             }

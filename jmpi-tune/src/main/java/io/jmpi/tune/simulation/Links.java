@@ -33,7 +33,7 @@ final class Links {
         double rate = network.costs().bandwidth();
         Link[] way = new Link[channels.length + (network.allPorts() ? 0 : 2)];
         for (int hop = 0; hop < channels.length; hop++) {
-            way[hop] = link(channels[hop], rate);
+            way[hop] = link(channels[hop], network.rateOf(channels[hop]));
         }
         if (!network.allPorts()) {
             way[channels.length] = ofCpu(fromCpu, PORT_OUT, rate);

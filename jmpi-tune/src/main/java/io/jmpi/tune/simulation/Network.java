@@ -2,6 +2,7 @@ package io.jmpi.tune.simulation;
 
 import io.jmpi.tune.topology.Topology;
 import java.util.List;
+import java.util.Map;
 
 /** A topology with its routes and costs. Immutable, so any number of runs can share it, at once too. */
 public final class Network {
@@ -9,13 +10,16 @@ public final class Network {
     private final Routes routes;
     private final boolean allPorts;
     private final Costs costs;
+    private final Map<Integer, Double> sendingRates;
 
     /** Without {@code allPorts}, a CPU reaches its router through one port each way, as fast as a channel. */
     public Network(Topology topology, Routing routing, boolean allPorts, Costs costs) {
-        this(topology, routing.on(topology), allPorts, costs);
+        this(topology, routing.on(topology), allPorts, costs, Map.of());
     }
 
-    private Network(Topology topology, Routes routes, boolean allPorts, Costs costs) {
+    private Network(
+            Topology topology, Routes routes, boolean allPorts, Costs costs, Map<Integer, Double> sendingRates) {
+        this.sendingRates = sendingRates;
         this.topology = topology;
         this.routes = routes;
         this.allPorts = allPorts;
@@ -24,7 +28,18 @@ public final class Network {
 
     /** Keeps the routes, which may have been dear to find. */
     public Network with(Costs others) {
-        return new Network(topology, routes, allPorts, others);
+        return new Network(topology, routes, allPorts, others, sendingRates);
+    }
+
+    /** The channels that leave each of these routers get its rate, in bytes a second. */
+    public Network withSendingRates(Map<Integer, Double> byRouter) {
+        return new Network(topology, routes, allPorts, costs, Map.copyOf(byRouter));
+    }
+
+    double rateOf(int channel) {
+        return sendingRates.isEmpty()
+                ? costs.bandwidth()
+                : sendingRates.getOrDefault(topology.channels().get(channel).from(), costs.bandwidth());
     }
 
     public Topology topology() {

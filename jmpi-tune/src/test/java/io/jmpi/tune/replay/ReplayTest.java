@@ -68,6 +68,43 @@ class ReplayTest {
         assertEquals(1, replay(script, 0, Map.of()).seconds(), CLOSE);
     }
 
+    /** The recorded network took 3 s for a message. Once the sender was late, and once the receiver's host stalled for 5 s. */
+    @Test
+    void aCallKeepsWhatItTookBeyondTheUsualTimeOfItsKind() throws IOException {
+        Script script = new Script(2);
+        long[] sent = {0, 14, 20, 30};
+        long[] received = {3, 17, 23, 38};
+        for (int round = 0; round < sent.length; round++) {
+            script.compute(0, (double) (sent[round] - (round == 0 ? 0 : sent[round - 1])))
+                    .send(0, 1, MB);
+            long from = round == 0 ? 0 : received[round - 1];
+            Event.Span span = new Event.Span(
+                    "recv",
+                    0,
+                    from * 1_000_000_000,
+                    received[round] * 1_000_000_000,
+                    Event.Outcome.RETURNED,
+                    Event.Source.UNKNOWN);
+            script.add(1, new Event.PointToPoint(span, 0, 0, null, new Event.Message(0, 0, MB), false));
+        }
+        assertEquals(30 + 4 + 5, replay(script).seconds(), CLOSE);
+        assertEquals(4, replay(script, 0, Map.of()).seconds(), CLOSE);
+    }
+
+    @Test
+    void aSlowRouterSendsAtItsOwnRate() throws IOException {
+        Topology topology = Topologies.of("fattree:4,1", 1, List.of());
+        Network network = new Network(topology, Routing.BALANCED, false, new Costs(0, 1e6, 1e9, 0, 1000))
+                .withSendingRates(Map.of(1, 0.25e6));
+        Recording there = new Recording(new Script(2).send(0, 1, MB).receive(1, 0));
+        Recording back = new Recording(new Script(2).send(1, 0, MB).receive(0, 1));
+        Settings none = new Settings(Map.of(), Map.of());
+        assertEquals(
+                1, there.replay(network, Mapping.block(topology, 2), none, 1).seconds(), CLOSE);
+        assertEquals(
+                4, back.replay(network, Mapping.block(topology, 2), none, 1).seconds(), CLOSE);
+    }
+
     @Test
     void aWildcardReceiveOverlapsComputationUntilItsWait() throws IOException {
         Event.Message any = new Event.Message(Event.Message.ANY, Event.Message.ANY, 9 * MB);

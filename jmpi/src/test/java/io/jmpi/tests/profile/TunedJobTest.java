@@ -9,8 +9,10 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
+import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.RankBody;
+import io.jmpi.Rendezvous;
 import io.jmpi.Request;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,6 +107,18 @@ class TunedJobTest {
             LockSupport.parkNanos(comm.rank() == comm.size() - 1 ? 3_000_000 : 0);
             comm.barrier();
         }
+    }
+
+    @Test
+    void ranksThatJoinWithNoLauncherAreTuned() throws IOException {
+        Map<String, String> settings = Map.of("jmpi.tune", file().toString(), "jmpi.fabric.interface", "127.0.0.0/8");
+        Mpi.runThreads(3, threads -> {
+            Rendezvous rendezvous = mine -> threads.allgatherObjects(mine).toArray(String[]::new);
+            try (MpiSession session = Mpi.join(threads.rank(), rendezvous, settings)) {
+                lateBarriers(session.world());
+            }
+        });
+        assertEquals(1, rules().size());
     }
 
     @Test

@@ -1,0 +1,76 @@
+package io.jmpi.tune.replay;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the time that one rank lost inside its calls to the JIT, the collector and other processes. A network takes about as long
+ * each time for the same transfer. So what a call took beyond the median of its kind is put down to the host, and a replay
+ * keeps it. The median is the part that the simulation replaces.
+ */
+final class HostDelays {
+
+    private final List<Delay> delays = new ArrayList<>();
+
+    /** An operation with a peer, or on a communicator. */
+    record Kind(String name, int place) {}
+
+    private record Alike(Kind kind, long bytes) {}
+
+    /** Of one call. Known once {@link #settle} has run. */
+    static final class Delay {
+        private final Kind kind;
+        private final @Nullable Meeting meeting;
+        private final long start;
+        private final long end;
+        private long nanos;
+
+        private Delay(Kind kind, @Nullable Meeting meeting, long start, long end) {
+            this.kind = kind;
+            this.meeting = meeting;
+            this.start = start;
+            this.end = end;
+        }
+
+        double seconds() {
+            return nanos * 1e-9;
+        }
+
+        /** From when nobody was missing. Negative if the call has ended without them. */
+        private long transit() {
+            return end - (meeting == null ? start : meeting.lastEntry);
+        }
+    }
+
+    /** The meeting is null for a call that waits for nobody. */
+    Delay add(Kind kind, @Nullable Meeting meeting, long start, long end) {
+        delays.add(new Delay(kind, meeting, start, end));
+        return delays.getLast();
+    }
+
+    /** Once all ranks have entered their meetings. */
+    void settle() {
+        Map<Alike, List<Delay>> groups = new HashMap<>();
+        for (Delay delay : delays) {
+            if (delay.transit() >= 0) {
+                Alike alike = new Alike(delay.kind, delay.meeting == null ? 0 : delay.meeting.bytes);
+                groups.computeIfAbsent(alike, _ -> new ArrayList<>()).add(delay);
+            }
+        }
+        groups.values().forEach(HostDelays::settle);
+    }
+
+    private static void settle(Collection<Delay> alike) {
+        long[] transits = alike.stream().mapToLong(Delay::transit).toArray();
+        Arrays.sort(transits);
+        long usual = transits[(transits.length - 1) / 2];
+        for (Delay delay : alike) {
+            delay.nanos = Math.clamp(delay.transit() - usual, 0, delay.end - delay.start);
+        }
+    }
+}
