@@ -109,13 +109,13 @@ final class ApplicationRuns {
         return Files.isRegularFile(profile) ? TunedProfile.verdicts(profile) : List.of();
     }
 
-    /** The time of the run in that folder without its start-up; all of it if the ranks never started MPI. */
+    /** The time of the run in that folder without the start-up of its attempts; all of it if the ranks never started MPI. */
     private static double running(Path folder, Outcome outcome) throws IOException {
         try (Stream<String> lines = Files.lines(folder.resolve("stderr"), StandardCharsets.ISO_8859_1)) {
             return lines.map(RUNNING::matcher)
                     .filter(Matcher::find)
                     .mapToDouble(report -> Double.parseDouble(report.group(1)))
-                    .max()
+                    .reduce(Double::sum)
                     .orElse(outcome.seconds());
         }
     }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.net.SocketAddress;
 import java.util.BitSet;
 import java.util.HexFormat;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class PmiClient implements Bootstrap {
     private static final int HANDSHAKE_SETTINGS = 3;
 
-    private static final long OUTPUT_NANOS = 250_000_000;
+    private static final long OUTPUT_MILLIS = 250;
     private static final int LONGEST_KEY = 64;
     private static final char END_OF_VALUE = '.';
 
@@ -142,15 +141,23 @@ final class PmiClient implements Bootstrap {
 
     @Override
     public void abort(int exitCode) {
-        // Hydra may act on the abort before it has read the output that gives the cause, and then drops that.
-        long end = System.nanoTime() + (jmpiexec == null ? OUTPUT_NANOS : 0);
-        for (long left; (left = end - System.nanoTime()) > 0; ) {
-            LockSupport.parkNanos(left);
+        if (jmpiexec == null) {
+            letOutputPass();
         }
         try {
             connection.send("abort exitcode=" + exitCode);
         } catch (IOException _) {
             // The launcher is gone or has been left; the caller's exit code is all that remains to say.
+        }
+    }
+
+    /** Hydra may act on an abort before it has read the output that gives the cause, and then drops that. */
+    private static void letOutputPass() {
+        try {
+            Thread.interrupted();
+            Thread.sleep(OUTPUT_MILLIS);
+        } catch (InterruptedException _) {
+            // The process is about to end.
         }
     }
 

@@ -18,8 +18,8 @@ import java.util.Set;
 /** Asks japicmp which changes between two listings would break a program, as source or as class files. */
 final class ApiBreaks {
     /** The other interfaces of {@code io.jmpi} are not for programs to implement, so they may gain methods. */
-    private static final Set<String> IMPLEMENTED_BY_PROGRAMS =
-            Set.of("io.jmpi.Codec", "io.jmpi.Combiner", "io.jmpi.RankBody", "io.jmpi.TaskPool$Task");
+    private static final Set<String> IMPLEMENTED_BY_PROGRAMS = Set.of(
+            "io.jmpi.Codec", "io.jmpi.Combiner", "io.jmpi.RankBody", "io.jmpi.Rendezvous", "io.jmpi.TaskPool$Task");
 
     private static final Set<JApiCompatibilityChangeType> GAINS = Set.of(
             JApiCompatibilityChangeType.METHOD_ADDED_TO_INTERFACE,
