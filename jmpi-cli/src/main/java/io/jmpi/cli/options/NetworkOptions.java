@@ -75,6 +75,12 @@ public final class NetworkOptions {
     private @Nullable String copyBandwidth;
 
     @Option(
+            names = "--header",
+            paramLabel = "SIZE",
+            description = "What a message between routers carries besides its data. Default: 0.")
+    private @Nullable String header;
+
+    @Option(
             names = "--eager-limit",
             paramLabel = "SIZE",
             description = "The longest message with no handshake. Default: 256k.")
@@ -167,6 +173,7 @@ public final class NetworkOptions {
                 time("--local-overhead", localOverhead, usual.localOverhead()),
                 rate("--copy-bandwidth", copyBandwidth, usual.copyBandwidth()),
                 limit == null ? usual.eagerLimit() : Quantity.bytes("--eager-limit", limit),
+                header == null ? usual.headerBytes() : Quantity.bytes("--header", header),
                 usual.rdma());
     }
 

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class TunedPlans implements Agreeing {
     private final Tuner tuner;
     private final PlanCache usual;
+
+    /** Between hosts. After a barrier with more messages, a slow link is still sending those when the timed call begins. */
+    private final PlanCache trees;
+
     private final Dispatcher dispatcher;
     private final Arguments check;
 
@@ -35,6 +39,7 @@ final class TunedPlans implements Agreeing {
     TunedPlans(Tuner tuner, PlanCache usual, Dispatcher dispatcher, Arguments check) {
         this.tuner = tuner;
         this.usual = usual;
+        trees = usual.preferring(Collective.BARRIER, new Algorithm("k-nomial", 0));
         this.dispatcher = dispatcher;
         this.check = check;
     }
@@ -67,6 +72,9 @@ final class TunedPlans implements Agreeing {
     public void barrier() {
         CallTerms terms = CallTerms.kindOnly(Mode.BLOCKING, Collective.BARRIER.label());
         PlanCache.Plan plan = usual.get(Collective.BARRIER, 0, 0, false, null, null, null);
+        if (plan.call().hosts().count() > 1) {
+            plan = trees.get(Collective.BARRIER, 0, 0, false, null, null, null);
+        }
         dispatcher.issue(terms, plan, Collectives.NONE, Collectives.NONE, null);
     }
 

@@ -69,8 +69,17 @@ final class HostDelays {
         long[] transits = alike.stream().mapToLong(Delay::transit).toArray();
         Arrays.sort(transits);
         long usual = transits[(transits.length - 1) / 2];
+        // Data moves on during a stall, so that later calls are faster than usual. Only what they do not make up is
+        // kept.
+        double beyond = Arrays.stream(transits)
+                .map(transit -> Math.max(0, transit - usual))
+                .sum();
+        double madeUp = Arrays.stream(transits)
+                .map(transit -> Math.max(0, usual - transit))
+                .sum();
+        double kept = beyond > madeUp ? 1 - madeUp / beyond : 0;
         for (Delay delay : alike) {
-            delay.nanos = Math.clamp(delay.transit() - usual, 0, delay.end - delay.start);
+            delay.nanos = Math.clamp(Math.round(kept * (double) (delay.transit() - usual)), 0, delay.end - delay.start);
         }
     }
 }

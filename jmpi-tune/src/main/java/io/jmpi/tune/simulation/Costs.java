@@ -11,6 +11,7 @@ package io.jmpi.tune.simulation;
  * @param localOverhead the most that either overhead is between the CPUs of one router; may be infinite
  * @param copyBandwidth at which a collective copies or combines data; may be infinite
  * @param eagerLimit the longest standard message that needs no handshake
+ * @param headerBytes what each message between routers carries besides its data
  * @param rdma whether algorithms are chosen as for RDMA devices, or else as for TCP
  */
 public record Costs(
@@ -22,13 +23,14 @@ public record Costs(
         double localOverhead,
         double copyBandwidth,
         long eagerLimit,
+        long headerBytes,
         boolean rdma) {
     /** Round figures for links of 100 Gbit/s that bypass the kernel: 1.6 µs across one switch. */
     public static final Costs INFINIBAND =
-            new Costs(0.3e-6, 12.5e9, 10e9, 0.5e-6, 0.5e-6, 0.1e-6, 10e9, 256 << 10, true);
+            new Costs(0.3e-6, 12.5e9, 10e9, 0.5e-6, 0.5e-6, 0.1e-6, 10e9, 256 << 10, 0, true);
 
     /** Round figures for TCP on links of 10 Gbit/s: 14 µs across one switch. */
-    public static final Costs ETHERNET = new Costs(5e-6, 1.25e9, 10e9, 2e-6, 2e-6, 0.1e-6, 10e9, 256 << 10, false);
+    public static final Costs ETHERNET = new Costs(5e-6, 1.25e9, 10e9, 2e-6, 2e-6, 0.1e-6, 10e9, 256 << 10, 0, false);
 
     public Costs {
         if (!(bandwidth > 0
@@ -57,6 +59,7 @@ public record Costs(
                 Double.POSITIVE_INFINITY,
                 Double.POSITIVE_INFINITY,
                 eagerLimit,
+                0,
                 false);
     }
 
@@ -70,6 +73,7 @@ public record Costs(
                 localOverhead,
                 copyBandwidth,
                 bytes,
+                headerBytes,
                 rdma);
     }
 

@@ -82,7 +82,7 @@ final class Messages {
         Message message = match(new Envelope(send.context(), rank, send.peer(), send.tag()), true);
         message.departure = new Departure(
                 new Connection(rank * 1_000_003L + send.peer(), send.path()),
-                send.bytes(),
+                send.bytes() + (channels.length == 0 ? 0 : network.costs().headerBytes()),
                 links.between(from, to, channels),
                 latency,
                 needsHandshake(send) ? time + latency : Double.NaN,

@@ -92,6 +92,21 @@ class ReplayTest {
     }
 
     @Test
+    void aHeaderTakesTimeOnLinksAlone() throws IOException {
+        Costs costs = new Costs(0, 1e6, 1e9, 0, 0, 0, 1e9, 1000, 500_000, false);
+        Recording recording = new Recording(new Script(2).send(0, 1, 0).receive(1, 0));
+        for (int cpusPerRouter : new int[] {1, 2}) {
+            Topology topology = Topologies.of("fattree:4,1", cpusPerRouter, List.of());
+            Prediction result = recording.replay(
+                    new Network(topology, Routing.BALANCED, false, costs),
+                    Mapping.block(topology, 2),
+                    new Settings(Map.of(), Map.of()),
+                    0);
+            assertEquals(cpusPerRouter == 1 ? 0.5 : 0, result.seconds(), CLOSE);
+        }
+    }
+
+    @Test
     void aSlowRouterSendsAtItsOwnRate() throws IOException {
         Topology topology = Topologies.of("fattree:4,1", 1, List.of());
         Network network = new Network(topology, Routing.BALANCED, false, new Costs(0, 1e6, 1e9, 0, 1000))

@@ -95,7 +95,7 @@ class ProgramTest {
     /** Both messages have long arrived. One comes from the same router, and the other is combined. */
     @Test
     void aReceiverPaysForEachMessageOnceItWaits() {
-        Costs costs = new Costs(0, 1 / BYTE, 1 / BYTE, 5e-3, 3e-3, 1e-3, 1e6, EAGER_LIMIT, false);
+        Costs costs = new Costs(0, 1 / BYTE, 1 / BYTE, 5e-3, 3e-3, 1e-3, 1e6, EAGER_LIMIT, 0, false);
         Prediction result = Networks.run(
                 new Network(Networks.topology("ring:4", 2), Routing.BALANCED, false, costs),
                 List.of(
