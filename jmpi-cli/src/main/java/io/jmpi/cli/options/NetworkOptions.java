@@ -44,7 +44,7 @@ public final class NetworkOptions {
             names = "--slow-router",
             paramLabel = "ROUTER=RATE",
             description =
-                    "A host or switch that sends at a lower rate than --bandwidth, as in 5=50mbit. Repeat it for more.")
+                    "A host or switch whose outgoing channels each have a lower rate than --bandwidth, as in 5=50mbit. Repeat it for more.")
     private Map<String, String> slowRouters = new LinkedHashMap<>();
 
     @Option(
@@ -149,8 +149,8 @@ public final class NetworkOptions {
         Map<Integer, Double> rates = new HashMap<>();
         for (Map.Entry<String, String> slow : slowRouters.entrySet()) {
             double rate = Quantity.bytesPerSecond("--slow-router", slow.getValue());
-            if (rate <= 0 || rate > costs.bandwidth()) {
-                throw Refusal.usage("--slow-router takes a rate above 0 and up to --bandwidth, not " + slow.getValue());
+            if ( rate > costs.bandwidth()) {
+                throw Refusal.usage("--slow-router takes a rate up to --bandwidth, not " + slow.getValue());
             }
             rates.put(
                     Options.wholeNumber(

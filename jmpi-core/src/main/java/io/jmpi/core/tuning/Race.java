@@ -19,7 +19,7 @@ final class Race {
     /** What a first lap may have spent on loading classes and making connections. */
     private static final long COLD_NANOS = 200_000_000;
 
-    /** Laps of this length cost much, and a cold start counts little in them. So they get fewer rounds, and less patience. */
+    /** Laps of this length cost much and vary little, so they get fewer rounds. */
     private static final long LONG_NANOS = 40_000_000;
 
     /** A contender is warming up if a lap takes less than this share of its best so far. */
@@ -71,8 +71,8 @@ final class Race {
         }
 
         /** The shortest lap that it may yet prove to have. */
-        long hope(long coldNanos) {
-            return lapCount == 1 ? best - coldNanos : warming ? 0 : best;
+        long hope() {
+            return lapCount == 1 ? best - COLD_NANOS : warming ? 0 : best;
         }
     }
 
@@ -107,10 +107,10 @@ final class Race {
         long lead = fastest().usual();
         boolean isLong = lead >= LONG_NANOS;
         double limit = (rounds <= (isLong ? 1 : 2) ? EARLY_MARGIN : MARGIN) * (double) lead;
-        long cold = isLong ? LONG_NANOS : COLD_NANOS;
+        
         running.clear();
         // One that was dropped returns if the leader turns out slower than it seemed.
-        all.stream().filter(contender -> (double) contender.hope(cold) <= limit).forEach(running::add);
+        all.stream().filter(contender -> (double) contender.hope() <= limit).forEach(running::add);
         boolean settled = rounds >= (isLong ? LEAST_ROUNDS : USUAL_ROUNDS)
                 && running.stream().noneMatch(contender -> contender.warming);
         over = (running.size() == 1 && rounds >= LEAST_ROUNDS) || settled || rounds == MOST_ROUNDS;

@@ -80,8 +80,8 @@ class CallClassTest {
 
     @Test
     void longCallsGetFewTrials() {
-        run(100, (algorithm, _) -> (algorithm.equals(USUAL) ? 60 : algorithm.equals(OTHER) ? 75 : 140) * MILLISECOND);
-        assertEquals(Map.of(USUAL, 97, OTHER, 2, THIRD, 1), uses);
+        run(100, (algorithm, _) -> (algorithm.equals(USUAL) ? 60 : algorithm.equals(OTHER) ? 75 : 61) * MILLISECOND);
+        assertEquals(Map.of(USUAL, 94, OTHER, 2, THIRD, 4), uses);
     }
 
     @Test

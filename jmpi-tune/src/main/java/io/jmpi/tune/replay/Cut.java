@@ -83,7 +83,9 @@ final class Cut {
                         send.bytes(),
                         Step.SendProtocol.READY,
                         List.of())));
-            } else {
+            } else if (entry.line() instanceof Line.Delayed(HostDelays.Delay delay)) {
+  if (delay.seconds() > 0) { script.add(new Line.Fixed(new Action.Compute(delay.seconds()))); }
+} else {
                 script.add(entry.line());
             }
         }

@@ -161,10 +161,10 @@ final class Draft {
             add(new Line.Fixed(new Action.Wait(operation.request())), null);
         }
         if (ending != null) {
-            Open first = ending.getFirst(); // of a sendrecv, the receive
-            add(new Line.Delayed(delays.add(first.kind(), first.meeting(), start, now)), null);
+            List<Meeting> awaited = ending.stream().map(Open::meeting).toList();
+            add(new Line.Delayed(delays.add(ending.getFirst().kind(), awaited, start, now)), null);
         } else if (event instanceof Event.PointToPoint || event instanceof Event.CollectiveCall) {
-            add(new Line.Delayed(delays.add(new HostDelays.Kind(event.span().name(), 0), null, start, now)), null);
+            add(new Line.Delayed(delays.add(new HostDelays.Kind(event.span().name(), 0), List.of(), start, now)), null);
         }
     }
 

@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+
 
 /**
  * Finds the time that one rank lost inside its calls to the JIT, the collector and other processes. A network takes about as long
@@ -16,40 +16,41 @@ import org.jspecify.annotations.Nullable;
 final class HostDelays {
 
     private final List<Delay> delays = new ArrayList<>();
+ private long endOfLastWait;
 
     /** An operation with a peer, or on a communicator. */
     record Kind(String name, int place) {}
 
-    private record Alike(Kind kind, long bytes) {}
+    private record Alike(Kind kind, List<Long> bytes) {}
 
     /** Of one call. Known once {@link #settle} has run. */
     static final class Delay {
         private final Kind kind;
-        private final @Nullable Meeting meeting;
+        private final List<Meeting> meetings;
+        /** The end of the wait before. Until then the links may have been busy with that one's data. */
+        private final long notBefore;
         private final long start;
         private final long end;
         private long nanos;
 
-        private Delay(Kind kind, @Nullable Meeting meeting, long start, long end) {
-            this.kind = kind;
-            this.meeting = meeting;
-            this.start = start;
-            this.end = end;
+        private Delay(Kind kind, List<Meeting> meetings, long notBefore, long start, long end) {
+            this.kind = kind; this.meetings = meetings; this.notBefore = notBefore; this.start = start; this.end = end;
         }
 
-        double seconds() {
-            return nanos * 1e-9;
-        }
+        double seconds() { return nanos * 1e-9; }
 
         /** From when nobody was missing. Negative if the call has ended without them. */
         private long transit() {
-            return end - (meeting == null ? start : meeting.lastEntry);
+            long from = notBefore;
+            for (Meeting meeting : meetings) { from = Math.max(from, meeting.lastEntry); }
+            return end - from;
         }
     }
 
-    /** The meeting is null for a call that waits for nobody. */
-    Delay add(Kind kind, @Nullable Meeting meeting, long start, long end) {
-        delays.add(new Delay(kind, meeting, start, end));
+    /** Calls come in the order of their ends. One that waits for nobody has no meetings. */
+    Delay add(Kind kind, List<Meeting> meetings, long start, long end) {
+        delays.add(new Delay(kind, meetings, meetings.isEmpty() ? start : endOfLastWait, start, end));
+        endOfLastWait = meetings.isEmpty() ? endOfLastWait : end;
         return delays.getLast();
     }
 
@@ -58,7 +59,7 @@ final class HostDelays {
         Map<Alike, List<Delay>> groups = new HashMap<>();
         for (Delay delay : delays) {
             if (delay.transit() >= 0) {
-                Alike alike = new Alike(delay.kind, delay.meeting == null ? 0 : delay.meeting.bytes);
+                Alike alike = new Alike(delay.kind, delay.meetings.stream().map(meeting -> meeting.bytes).toList());
                 groups.computeIfAbsent(alike, _ -> new ArrayList<>()).add(delay);
             }
         }

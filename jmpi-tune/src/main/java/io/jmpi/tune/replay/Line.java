@@ -10,5 +10,6 @@ sealed interface Line {
     /** Starts a collective, which each replay plans anew. {@code call} is an index into the recording's calls. */
     record Planned(int request, int call) implements Line {}
 
-    record Delayed(HostDelays.Delay delay) implements Line {}
+    /** Stands in a draft, until all ranks' times are known. */
+record Delayed(HostDelays.Delay delay) implements Line {}
 }
