@@ -112,6 +112,7 @@ find_or_make_caches() {
 start_command() {
   # In the C locale, a JVM destroys every argument and file name that is not ASCII.
   case ${LC_CTYPE:-${LANG:-C}} in C | POSIX) export LC_CTYPE=C.UTF-8 ;; esac
+  case ${LC_ALL:-} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
   # HotSpot takes SIGUSR2 for itself unless it is given another signal. RankProcess gives ranks the same.
   [[ $1 != io.jmpi.cli.JmpiExec || $OSTYPE != linux* ]] || export _JAVA_SR_SIGNUM=${_JAVA_SR_SIGNUM:-58}
   prepare

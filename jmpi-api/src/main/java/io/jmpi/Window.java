@@ -281,7 +281,7 @@ public interface Window extends AutoCloseable {
     /** Orders this thread's loads and stores to window memory, as a full memory fence. */
     void sync();
 
-    /** As {@link #close}, but it refuses a window on which an epoch is open. */
+    /** As {@link #close}, but it refuses a window on which this rank holds a lock, or has an unfinished start or post. */
     void free();
 
     /**

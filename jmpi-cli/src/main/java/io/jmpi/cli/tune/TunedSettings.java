@@ -32,10 +32,13 @@ final class TunedSettings {
         longestMessage = summary == null ? Long.MAX_VALUE : longestMessage(summary);
     }
 
-    /** @param summary null if there is no trace, so that nothing can be ruled out by size */
-    static List<Parameter> of(JobShape job, boolean sharesHosts, Settings given, @Nullable Summary summary) {
+    /**
+ * @param summary null if there is no trace, so that nothing can be ruled out by size
+ * @param knowsOwnTcp false for the journal of a release in which auto meant libfabric's tcp, whose space must stay as it was
+ */
+    static List<Parameter> of(JobShape job, boolean sharesHosts, Settings given, @Nullable Summary summary, boolean knowsOwnTcp) {
         TunedSettings settings = new TunedSettings(job, given, summary);
-        settings.addTransports(sharesHosts);
+        settings.addTransports(sharesHosts, knowsOwnTcp);
         settings.add(choice(CoreSettings.PROGRESS.name(), "on-demand", "dedicated", "none"), null);
         return settings.parameters;
     }
@@ -57,7 +60,7 @@ final class TunedSettings {
                 .orElse(0);
     }
 
-    private void addTransports(boolean sharesHosts) {
+    private void addTransports(boolean sharesHosts, boolean knowsOwnTcp) {
         FabricProvider.Report fabric = FabricProvider.required().inspect(given);
         String transport = given.get(CoreSettings.TRANSPORT);
         boolean spansHosts = job.hosts().size() > 1;
@@ -79,17 +82,18 @@ final class TunedSettings {
         if (usesFabric || switches) {
             String when = usesFabric ? null : FABRIC;
             if (!transport.equals("tcp")) {
-                add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts)), when);
+                String plain = knowsOwnTcp && spansHosts && transport.equals(AUTO) ? "none" : "tcp";
+add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts, plain)), when);
             }
             add(sizes("jmpi.fabric.eager-limit", 4 << 10, 4 << 20, 4), when);
             add(choice("jmpi.fabric.coalesce", "on", "off"), when);
         }
     }
 
-    /** auto, and those that libfabric offers here beside the one that auto stands for. */
-    private static String[] otherProviders(FabricProvider.Report fabric, boolean spansHosts) {
-        String chosen = fabric.choiceBetweenHosts().split(" on ", -1)[0];
-        String automatic = spansHosts && fabric.providers().contains(chosen) ? chosen : "tcp";
+    /** auto, and those that libfabric offers here beside the one that auto stands for: {@code plain}, unless there is RDMA. */
+    private static String[] otherProviders(FabricProvider.Report fabric, boolean spansHosts, String plain) {
+ String chosen = fabric.choiceBetweenHosts().split(" on ", -1)[0];
+        String automatic = spansHosts && fabric.providers().contains(chosen) ? chosen : plain;
         List<String> names = new ArrayList<>(fabric.providers());
         names.removeIf(name -> name.equals(automatic) || (spansHosts && name.equals("shm")));
         names.addFirst(AUTO);
