@@ -149,7 +149,7 @@ public final class NetworkOptions {
         Map<Integer, Double> rates = new HashMap<>();
         for (Map.Entry<String, String> slow : slowRouters.entrySet()) {
             double rate = Quantity.bytesPerSecond("--slow-router", slow.getValue());
-            if ( rate > costs.bandwidth()) {
+            if (rate > costs.bandwidth()) {
                 throw Refusal.usage("--slow-router takes a rate up to --bandwidth, not " + slow.getValue());
             }
             rates.put(

@@ -102,7 +102,8 @@ final class TuneApplication implements TuneTarget {
         leavesOutStartUp = application.leavesOutStartUp();
         Settings given = new Settings(JobPlan.properties(arguments.job()), variables);
         List<Parameter> parameters = new ArrayList<>(mapping.parameters());
-        parameters.addAll(TunedSettings.of(job, mapping.sharesHosts() && job.ranks() > 1, given, summary, leavesOutStartUp));
+        parameters.addAll(
+                TunedSettings.of(job, mapping.sharesHosts() && job.ranks() > 1, given, summary, leavesOutStartUp));
         List<Configuration> seeds = new ArrayList<>();
         if (summary != null) {
             seeds.addAll(mapping.seeds(summary.bytes()));

@@ -33,10 +33,11 @@ final class TunedSettings {
     }
 
     /**
- * @param summary null if there is no trace, so that nothing can be ruled out by size
- * @param knowsOwnTcp false for the journal of a release in which auto meant libfabric's tcp, whose space must stay as it was
- */
-    static List<Parameter> of(JobShape job, boolean sharesHosts, Settings given, @Nullable Summary summary, boolean knowsOwnTcp) {
+     * @param summary null if there is no trace, so that nothing can be ruled out by size
+     * @param knowsOwnTcp false for the journal of a release in which auto meant libfabric's tcp, whose space must stay as it was
+     */
+    static List<Parameter> of(
+            JobShape job, boolean sharesHosts, Settings given, @Nullable Summary summary, boolean knowsOwnTcp) {
         TunedSettings settings = new TunedSettings(job, given, summary);
         settings.addTransports(sharesHosts, knowsOwnTcp);
         settings.add(choice(CoreSettings.PROGRESS.name(), "on-demand", "dedicated", "none"), null);
@@ -83,7 +84,7 @@ final class TunedSettings {
             String when = usesFabric ? null : FABRIC;
             if (!transport.equals("tcp")) {
                 String plain = knowsOwnTcp && spansHosts && transport.equals(AUTO) ? "none" : "tcp";
-add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts, plain)), when);
+                add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts, plain)), when);
             }
             add(sizes("jmpi.fabric.eager-limit", 4 << 10, 4 << 20, 4), when);
             add(choice("jmpi.fabric.coalesce", "on", "off"), when);
@@ -92,7 +93,7 @@ add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts, plain)), w
 
     /** auto, and those that libfabric offers here beside the one that auto stands for: {@code plain}, unless there is RDMA. */
     private static String[] otherProviders(FabricProvider.Report fabric, boolean spansHosts, String plain) {
- String chosen = fabric.choiceBetweenHosts().split(" on ", -1)[0];
+        String chosen = fabric.choiceBetweenHosts().split(" on ", -1)[0];
         String automatic = spansHosts && fabric.providers().contains(chosen) ? chosen : plain;
         List<String> names = new ArrayList<>(fabric.providers());
         names.removeIf(name -> name.equals(automatic) || (spansHosts && name.equals("shm")));

@@ -107,7 +107,7 @@ final class Race {
         long lead = fastest().usual();
         boolean isLong = lead >= LONG_NANOS;
         double limit = (rounds <= (isLong ? 1 : 2) ? EARLY_MARGIN : MARGIN) * (double) lead;
-        
+
         running.clear();
         // One that was dropped returns if the leader turns out slower than it seemed.
         all.stream().filter(contender -> (double) contender.hope() <= limit).forEach(running::add);

@@ -67,16 +67,16 @@ class SimulateCommandTest {
     }
 
     /** Two hops of 1 us, and 1,000 bytes with their header at 100 MB/s. */
-@Test
-void aSlowRouterAndAHeaderLengthenAMessage() {
-  String run = "--topology switch:2 --collective bcast --bytes 1000 --header 200 --slow-router ";
-  assertPrints(run + "0=100MB/s", "time: 14 us");
-  assertPrints(run + "1=100MB/s", "time: 3.2 us");
-  for (String wrong : List.of("3=100MB/s", "0=2GB/s", "0=fast", "0")) {
-    Outcome refused = simulate(run + wrong).assertFailure();
-    assertTrue(refused.stderr().contains("--slow-router"), refused::toString);
-  }
-}
+    @Test
+    void aSlowRouterAndAHeaderLengthenAMessage() {
+        String run = "--topology switch:2 --collective bcast --bytes 1000 --header 200 --slow-router ";
+        assertPrints(run + "0=100MB/s", "time: 14 us");
+        assertPrints(run + "1=100MB/s", "time: 3.2 us");
+        for (String wrong : List.of("3=100MB/s", "0=2GB/s", "0=fast", "0")) {
+            Outcome refused = simulate(run + wrong).assertFailure();
+            assertTrue(refused.stderr().contains("--slow-router"), refused::toString);
+        }
+    }
 
     /** Each of 3 steps moves two messages from CPU 0, one of them the long way round. */
     @Test

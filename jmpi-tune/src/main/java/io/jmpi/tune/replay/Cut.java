@@ -84,8 +84,10 @@ final class Cut {
                         Step.SendProtocol.READY,
                         List.of())));
             } else if (entry.line() instanceof Line.Delayed(HostDelays.Delay delay)) {
-  if (delay.seconds() > 0) { script.add(new Line.Fixed(new Action.Compute(delay.seconds()))); }
-} else {
+                if (delay.seconds() > 0) {
+                    script.add(new Line.Fixed(new Action.Compute(delay.seconds())));
+                }
+            } else {
                 script.add(entry.line());
             }
         }

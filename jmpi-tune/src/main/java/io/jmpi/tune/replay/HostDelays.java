@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-
 /**
  * Finds the time that one rank lost inside its calls to the JIT, the collector and other processes. A network takes about as long
  * each time for the same transfer. So what a call took beyond the median of its kind is put down to the host, and a replay
@@ -16,7 +15,7 @@ import java.util.Map;
 final class HostDelays {
 
     private final List<Delay> delays = new ArrayList<>();
- private long endOfLastWait;
+    private long endOfLastWait;
 
     /** An operation with a peer, or on a communicator. */
     record Kind(String name, int place) {}
@@ -29,20 +28,29 @@ final class HostDelays {
         private final List<Meeting> meetings;
         /** The end of the wait before. Until then the links may have been busy with that one's data. */
         private final long notBefore;
+
         private final long start;
         private final long end;
         private long nanos;
 
         private Delay(Kind kind, List<Meeting> meetings, long notBefore, long start, long end) {
-            this.kind = kind; this.meetings = meetings; this.notBefore = notBefore; this.start = start; this.end = end;
+            this.kind = kind;
+            this.meetings = meetings;
+            this.notBefore = notBefore;
+            this.start = start;
+            this.end = end;
         }
 
-        double seconds() { return nanos * 1e-9; }
+        double seconds() {
+            return nanos * 1e-9;
+        }
 
         /** From when nobody was missing. Negative if the call has ended without them. */
         private long transit() {
             long from = notBefore;
-            for (Meeting meeting : meetings) { from = Math.max(from, meeting.lastEntry); }
+            for (Meeting meeting : meetings) {
+                from = Math.max(from, meeting.lastEntry);
+            }
             return end - from;
         }
     }
@@ -59,7 +67,9 @@ final class HostDelays {
         Map<Alike, List<Delay>> groups = new HashMap<>();
         for (Delay delay : delays) {
             if (delay.transit() >= 0) {
-                Alike alike = new Alike(delay.kind, delay.meetings.stream().map(meeting -> meeting.bytes).toList());
+                Alike alike = new Alike(
+                        delay.kind,
+                        delay.meetings.stream().map(meeting -> meeting.bytes).toList());
                 groups.computeIfAbsent(alike, _ -> new ArrayList<>()).add(delay);
             }
         }

@@ -11,5 +11,5 @@ sealed interface Line {
     record Planned(int request, int call) implements Line {}
 
     /** Stands in a draft, until all ranks' times are known. */
-record Delayed(HostDelays.Delay delay) implements Line {}
+    record Delayed(HostDelays.Delay delay) implements Line {}
 }

@@ -86,34 +86,53 @@ class ReplayTest {
     }
 
     private static Event.Span span(long fromSecond, long toSecond) {
-  return new Event.Span("call", 0, fromSecond * 1_000_000_000, toSecond * 1_000_000_000, Event.Outcome.RETURNED, Event.Source.UNKNOWN);
-}
+        return new Event.Span(
+                "call",
+                0,
+                fromSecond * 1_000_000_000,
+                toSecond * 1_000_000_000,
+                Event.Outcome.RETURNED,
+                Event.Source.UNKNOWN);
+    }
 
-@Test
-void aMessageThatQueuedBehindAnotherWasNotDelayedByItsHost() throws IOException {
-  Event.Message message = new Event.Message(0, 0, MB);
-  Script script = new Script(2);
-  for (long request = 1; request <= 2; request++) {
-    script.transfer(0, request, new Event.Message(1, 0, MB), null).transfer(1, request, null, message);
-  }
-  script.add(1, new Event.Wait(span(0, 1), 1, message, false)).add(1, new Event.Wait(span(1, 2), 2, message, false));
-  assertEquals(2, replay(script).seconds(), CLOSE);
-}
+    @Test
+    void aMessageThatQueuedBehindAnotherWasNotDelayedByItsHost() throws IOException {
+        Event.Message message = new Event.Message(0, 0, MB);
+        Script script = new Script(2);
+        for (long request = 1; request <= 2; request++) {
+            script.transfer(0, request, new Event.Message(1, 0, MB), null).transfer(1, request, null, message);
+        }
+        script.add(1, new Event.Wait(span(0, 1), 1, message, false))
+                .add(1, new Event.Wait(span(1, 2), 2, message, false));
+        assertEquals(2, replay(script).seconds(), CLOSE);
+    }
 
-/** In the last round, the rank to which rank 1 sends comes 5 s late. */
-@Test
-void aSendrecvWaitsForALateDestinationOnce() throws IOException {
-  Script script = new Script(3);
-  for (int round = 0; round < 4; round++) {
-    int late = round == 3 ? 5 : 0;
-    script.add(0, new Event.PointToPoint(span(round, round + 1), 0, 0, new Event.Message(1, 0, MB), null, false));
-    script.add(1, new Event.PointToPoint(span(round, round + late + 1), 0, 0, new Event.Message(2, 0, MB), new Event.Message(0, 0, MB), false));
-    script.add(2, new Event.PointToPoint(span(round + late, round + late + 1), 0, 0, null, new Event.Message(1, 0, MB), false));
-  }
-  assertEquals(9, replay(script).seconds(), CLOSE);
-}
+    /** In the last round, the rank to which rank 1 sends comes 5 s late. */
+    @Test
+    void aSendrecvWaitsForALateDestinationOnce() throws IOException {
+        Script script = new Script(3);
+        for (int round = 0; round < 4; round++) {
+            int late = round == 3 ? 5 : 0;
+            script.add(
+                    0, new Event.PointToPoint(span(round, round + 1), 0, 0, new Event.Message(1, 0, MB), null, false));
+            script.add(
+                    1,
+                    new Event.PointToPoint(
+                            span(round, round + late + 1),
+                            0,
+                            0,
+                            new Event.Message(2, 0, MB),
+                            new Event.Message(0, 0, MB),
+                            false));
+            script.add(
+                    2,
+                    new Event.PointToPoint(
+                            span(round + late, round + late + 1), 0, 0, null, new Event.Message(1, 0, MB), false));
+        }
+        assertEquals(9, replay(script).seconds(), CLOSE);
+    }
 
-@Test
+    @Test
     void aHeaderTakesTimeOnLinksAlone() throws IOException {
         Costs costs = new Costs(0, 1e6, 1e9, 0, 0, 0, 1e9, 1000, 500_000, false);
         Recording recording = new Recording(new Script(2).send(0, 1, 0).receive(1, 0));
