@@ -59,6 +59,10 @@ public final class JmpiExec {
         if (outcome.exitCode() != 0 && spec.ranks().getFirst().program() instanceof Program.Java java) {
             CompatHint.forProgram(java).ifPresent(JmpiExec::report);
         }
+        String hint = outcome.exitCode() == 0 && options.has(ExecOption.TRACE) ? TraceHint.after(spec) : null;
+        if (hint != null) {
+            report(hint);
+        }
         return outcome.exitCode();
     }
 

@@ -186,6 +186,14 @@ class SshTest {
     }
 
     @Test
+    void aTraceThatStaysOnAnotherHostIsPointedOut() {
+        Outcome outcome = script(
+                        "bin/jmpiexec -hosts localhost,h2 --trace " + folder.resolve("trace") + " examples/Hello.java")
+                .assertSuccess();
+        assertTrue(outcome.stderr().contains("lacks the files from h2. Copy them"), outcome::toString);
+    }
+
+    @Test
     void aHostWithoutAJdkIsNamed() {
         Command command = Command.jmpiexec("-hosts", "h1", "true").prefix("1");
         for (String place : List.of(System.getProperty("java.home"), "/usr/lib/jvm", "/opt")) {

@@ -82,9 +82,9 @@ public final class TraceText {
     }
 
     static String doing(Delays.Activity late) {
-        return (late.computing() ? "computing before " : "in ")
-                + call(late.call(), late.line())
-                + (late.phase().isEmpty() ? "" : ", in the phase \"" + late.phase() + "\"");
+        String phase = late.phase().isEmpty() ? "" : " in the phase \"" + late.phase() + "\"";
+        String call = call(late.call(), late.line());
+        return late.computing() ? "computing" + phase + " before " + call : "in " + call + phase;
     }
 
     static String call(String name, String line) {
