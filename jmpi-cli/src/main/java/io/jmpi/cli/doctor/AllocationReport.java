@@ -219,7 +219,9 @@ final class AllocationReport {
                             + (network.cleared == 0
                                     ? ""
                                     : "; " + Figures.exact(network.cleared) + " good only in a second trial")
-                            + (network.links.size() == 1 ? "; a link alone has nothing to be compared with" : ""));
+                            + (network.links.size() == 1
+                                    ? "; a link alone is compared only with its other direction"
+                                    : ""));
         }
         notTriedAgain(
                 "Failed once",

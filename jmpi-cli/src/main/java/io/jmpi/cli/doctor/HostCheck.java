@@ -111,7 +111,7 @@ final class HostCheck {
                     folder + " has " + (free >> 20) + " MiB free, enough for " + ranks + " ranks",
                     folder + " has " + (ranks < cores ? "no " : "") + "room for a rank on each core");
         } catch (IOException e) {
-            return new Row("Shared memory", folder + " cannot be used: " + e);
+            return new Row("Shared memory", "cannot find the free space of " + folder + ": " + e);
         }
     }
 

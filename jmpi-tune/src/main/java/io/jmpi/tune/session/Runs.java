@@ -57,7 +57,11 @@ final class Runs {
 
     /** The time on the clock that a run of this cost takes. */
     double duration(double cost) {
-        return isNoisy() ? cost + overhead() : spent / Math.max(1, count);
+        if (isNoisy()) {
+            return cost + overhead();
+        }
+        // Not the first trial, whose time includes the preparation.
+        return count < 2 ? spent : (spent - journal.trials().getFirst().spentSeconds()) / (count - 1);
     }
 
     /** What a trial takes beyond its cost, as for its verification. The first one's time includes the preparation. */
