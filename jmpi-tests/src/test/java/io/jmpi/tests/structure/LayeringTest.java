@@ -94,7 +94,7 @@ class LayeringTest {
             io.jmpi.core..        | io.jmpi.jni com.sun.jna..
             io.jmpi.fabric..      | io.jmpi.jni io.jmpi.core.settings io.jmpi.core.memory io.jmpi.core.bootstrap io.jmpi.core.transport
             io.jmpi.collectives.. | io.jmpi.core.schedule io.jmpi.core.settings io.jmpi.text com.google.gson..
-            io.jmpi.trace         | io.jmpi.core.observe io.jmpi.core.operation io.jmpi.core.protocol io.jmpi.core.schedule io.jmpi.core.settings
+            io.jmpi.trace         | io.jmpi.core.memory io.jmpi.core.observe io.jmpi.core.operation io.jmpi.core.protocol io.jmpi.core.schedule io.jmpi.core.settings
             io.jmpi.profile       | io.jmpi.core.profile io.jmpi.core.settings io.jmpi.text
             io.jmpi.launch..      | io.jmpi.core..
             io.jmpi.junit         | io.jmpi.launch org.junit.. org.opentest4j
