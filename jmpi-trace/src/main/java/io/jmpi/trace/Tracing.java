@@ -81,7 +81,7 @@ final class Tracing implements Tracer {
         OperationRequest request = null;
         try {
             request = next.isend(context, base, offset, bytes, type, dest, tag);
-            request.tracedAs = number;
+            request.traceAs(number);
             return request;
         } finally {
             end(caller, request != null);
@@ -179,7 +179,7 @@ final class Tracing implements Tracer {
         Caller caller = null;
         if (trace != null) {
             long number = trace.recorder.newRequest();
-            request.tracedAs = number;
+            request.traceAs(number);
             int mode = request.isPersistent() ? TraceFormat.PERSISTENT : TraceFormat.NONBLOCKING;
             caller = trace.begin(request.operation(), mode, number, System.nanoTime());
         }
@@ -205,7 +205,7 @@ final class Tracing implements Tracer {
             returned = true;
             return over;
         } finally {
-            endWait(trace, caller, returned, request);
+            endWait(caller, returned, request);
         }
     }
 
@@ -228,7 +228,7 @@ final class Tracing implements Tracer {
         } finally {
             caller.setInside(false);
             if (over) {
-                endWait(trace, beginWait(trace, "test", request, start), returned, request);
+                endWait(beginWait(trace, "test", request, start), returned, request);
             }
         }
     }
@@ -250,7 +250,7 @@ final class Tracing implements Tracer {
         }
         for (OperationRequest each : requests.candidates) {
             if (each.isOver()) {
-                endRequest(trace, caller, true, each);
+                endRequest(caller, true, each);
                 return;
             }
         }
@@ -260,30 +260,24 @@ final class Tracing implements Tracer {
     /** As {@link #recording}, but a request whose end is on record is not recorded again. */
     private @Nullable TraceNotes recordingEndOf(OperationRequest request) {
         TraceNotes trace = recording();
-        return trace != null && (!request.isOver() || request.tracedAs != 0) ? trace : null;
+        return trace != null && (!request.isOver() || request.tracedAs() != 0) ? trace : null;
     }
 
     private static Caller beginWait(TraceNotes trace, String name, OperationRequest request, long nanos) {
-        return trace.begin(TraceFormat.WAIT, name, BLOCKING, request.tracedAs, nanos);
+        return trace.begin(TraceFormat.WAIT, name, BLOCKING, request.tracedAs(), nanos);
     }
 
     /** A wait that timed out or was interrupted leaves its request active. */
-    private static void endWait(TraceNotes trace, Caller caller, boolean returned, OperationRequest request) {
+    private static void endWait(Caller caller, boolean returned, OperationRequest request) {
         if (request.isOver() && !request.isActive()) {
-            endRequest(trace, caller, returned, request);
+            endRequest(caller, returned, request);
         } else {
             end(caller, returned);
         }
     }
 
-    /** Of several threads that wait for a request, one records its number. */
-    private static void endRequest(TraceNotes trace, Caller caller, boolean returned, OperationRequest request) {
-        long number;
-        synchronized (trace.recorder) {
-            number = request.tracedAs;
-            request.tracedAs = 0;
-        }
-        TraceNotes.end(caller, System.nanoTime(), returned, number, request.operation());
+    private static void endRequest(Caller caller, boolean returned, OperationRequest request) {
+        TraceNotes.end(caller, System.nanoTime(), returned, request.endTrace(), request.operation());
     }
 
     private static void end(@Nullable Caller caller, boolean returned) {

@@ -10,6 +10,7 @@ import io.jmpi.spi.RuntimeRequest;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** An operation in the hands of somebody who will wait for it later. It is <em>active</em> until they have seen its end. */
@@ -25,16 +26,13 @@ public final class OperationRequest extends RuntimeRequest {
     private volatile boolean retired;
     private volatile boolean shared;
 
-    /** Of the retired receive. */
-    private @Nullable Status status;
+    /** The status of the retired receive, or before that the tracer's ticket. One field keeps a request at 32 bytes. */
+    private @Nullable Object statusOrTicket;
 
     /** Whether the program gets it, and so must wait for it. */
     boolean handedOut;
 
     boolean active;
-
-    /** The tracer's: the number of this request in the trace, or 0 once its end is on record. */
-    public long tracedAs;
 
     OperationRequest(Context context, Operation operation, @Nullable Spares lender, boolean started) {
         this.context = context;
@@ -60,7 +58,7 @@ public final class OperationRequest extends RuntimeRequest {
         }
         Receive receive = (Receive) operation;
         Status kept = receive.retire(lender.statuses);
-        status = kept;
+        statusOrTicket = kept;
         retired = true;
         if (!shared) {
             lender.takeBack(receive);
@@ -70,12 +68,27 @@ public final class OperationRequest extends RuntimeRequest {
 
     private Status status() {
         Status own = operation().status();
-        return retired ? Objects.requireNonNull(status) : own;
+        return retired ? (Status) Objects.requireNonNull(statusOrTicket) : own;
     }
 
     /** Before it starts: whether it has a persistent operation. Only that, or a lent receive, is over by then. */
     public boolean isPersistent() {
         return lender == null && operation.isOver();
+    }
+
+    /** By the thread that starts it, with its number in the trace. */
+    public void traceAs(long number) {
+        statusOrTicket = new AtomicLong(number);
+    }
+
+    /** 0 if its start was not recorded, or its end has been. */
+    public long tracedAs() {
+        return statusOrTicket instanceof AtomicLong ticket ? ticket.get() : 0;
+    }
+
+    /** Of several threads that wait for it, one gets its number, and the others 0. */
+    public long endTrace() {
+        return statusOrTicket instanceof AtomicLong ticket ? ticket.getAndSet(0) : 0;
     }
 
     public boolean isHandedOut() {
