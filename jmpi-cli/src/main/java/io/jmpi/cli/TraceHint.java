@@ -1,18 +1,18 @@
 package io.jmpi.cli;
 
+import io.jmpi.launch.HostNames;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.RankSpec;
 import io.jmpi.trace.TraceFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Tells where the files of a trace are, if the hosts do not share its folder. */
 final class TraceHint {
-    private static final int MOST_HOSTS_NAMED = 8;
 
     private TraceHint() {}
 
@@ -29,9 +29,8 @@ final class TraceHint {
         if (hosts.isEmpty()) {
             return null;
         }
-        String named = hosts.stream().limit(MOST_HOSTS_NAMED).collect(Collectors.joining(", "));
-        return "each rank writes its trace on its own host, and " + folder + " lacks the files from " + named
-                + (hosts.size() > MOST_HOSTS_NAMED ? " and others" : "")
-                + ". Copy them here before you run jmpi report.";
+
+        return "each rank writes its trace on its own host, and " + folder + " lacks the files from "
+                + HostNames.describe(List.copyOf(hosts)) + ". Copy them here before you run jmpi report.";
     }
 }

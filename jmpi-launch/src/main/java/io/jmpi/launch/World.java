@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranks that start together: it ties their processes, their PMI server and their output to one {@link Supervisor}. */
 final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
-    private static final int MOST_NAMED_HOSTS = 8;
 
     final JobSpec spec;
     final String id;
@@ -145,9 +144,9 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         }
         List<String> unprepared = unpreparedHosts();
         if (!unprepared.isEmpty()) {
-            return describe(unprepared);
+            return HostNames.describe(unprepared);
         }
-        return describe(ranks.stream()
+        return HostNames.describe(ranks.stream()
                 .mapToObj(this::hostOf)
                 .distinct()
                 .map(host -> host.equals(RankSpec.THIS_HOST) ? HostPlans.ownName() : host)
@@ -157,13 +156,6 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
     private List<String> unpreparedHosts() {
         RemoteHosts remote = remoteHosts;
         return remote == null ? List.of() : remote.unprepared();
-    }
-
-    private static String describe(List<String> hosts) {
-        int named = Math.min(hosts.size(), MOST_NAMED_HOSTS);
-        return (hosts.size() == 1 ? "host " : "hosts ")
-                + String.join(", ", hosts.subList(0, named))
-                + (named < hosts.size() ? " and " + (hosts.size() - named) + " more" : "");
     }
 
     @Override
@@ -211,7 +203,8 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             }
             List<String> late = supervisor.wasStopped() ? unpreparedHosts() : List.of();
             if (!late.isEmpty()) {
-                attempt.output.report("jmpiexec: " + prefix() + "the start was waiting for " + describe(late) + "\n");
+                attempt.output.report(
+                        "jmpiexec: " + prefix() + "the start was waiting for " + HostNames.describe(late) + "\n");
             }
             if (supervisor.wasStopped() && outcome.exitCode() == Outcome.TIMED_OUT) {
                 reportTimeout();

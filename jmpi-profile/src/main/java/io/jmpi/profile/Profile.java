@@ -165,6 +165,12 @@ public final class Profile {
         int bracket = line.key().indexOf('[');
         String name =
                 bracket < 0 ? line.key() : line.key().substring(0, bracket).strip();
+        for (Setting<?> joining : JoinSettings.ALL) {
+            if (joining.name().equals(name)) {
+                throw line.mistake(name + " is for joining a job, which a profile does not describe. Set "
+                        + joining.variable() + " instead.");
+            }
+        }
         Setting<?> setting = known.get(name);
         if (setting == null) {
             throw line.mistake("unknown key \"" + name + "\"." + advice(name));

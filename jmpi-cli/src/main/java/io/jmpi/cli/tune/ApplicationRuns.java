@@ -87,9 +87,12 @@ final class ApplicationRuns {
         return trace;
     }
 
-    /** False in the folder of an earlier release, whose trials have wall times and whose space has had no races. */
-    boolean leavesOutStartUp() {
-        return Files.isRegularFile(startUp);
+    /**
+     * Whether release 0.1.0 began this search. Its trials have wall times, its space has had no races, and its auto meant
+     * libfabric's tcp. All that must stay so for its journal to resume.
+     */
+    boolean isFromFirstRelease() {
+        return !Files.isRegularFile(startUp);
     }
 
     /** What one run with {@code --tune} finds. Like the trace, it is recorded once. */
@@ -122,7 +125,7 @@ final class ApplicationRuns {
 
     private Outcome timed(Path profile, double limitSeconds) throws IOException, InterruptedException {
         List<String> options = List.of("--profile", profile.toString());
-        if (!leavesOutStartUp()) {
+        if (isFromFirstRelease()) {
             return launch(options, latest, limitSeconds);
         }
         double usualStartUp = Double.parseDouble(TextFiles.read(startUp, 1).strip());

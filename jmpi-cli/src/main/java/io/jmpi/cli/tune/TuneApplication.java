@@ -46,7 +46,7 @@ final class TuneApplication implements TuneTarget {
     private final Map<String, String> defaults = new HashMap<>();
 
     private double firstSeconds;
-    private boolean leavesOutStartUp;
+    private boolean fromFirstRelease;
 
     TuneApplication(TuneCommand command, @Nullable String verify, Budget budget, Narrowing filter) throws Refusal {
         this.filter = filter;
@@ -76,9 +76,9 @@ final class TuneApplication implements TuneTarget {
 
     @Override
     public String times() {
-        return leavesOutStartUp
-                ? "Times are from when the ranks have started MPI until they end, or of the whole command if they never start it."
-                : "Times are of the whole command, with its start-up.";
+        return fromFirstRelease
+                ? "Times are of the whole command, with its start-up."
+                : "Times are from when the ranks have started MPI until they end, or of the whole command if they never start it.";
     }
 
     /** About how many runs the budget holds; known once it is prepared. */
@@ -99,16 +99,16 @@ final class TuneApplication implements TuneTarget {
         ApplicationRuns application = new ApplicationRuns(command, verify, folder);
         Summary summary = summary(application.trace(budget.seconds()));
         firstSeconds = application.firstSeconds();
-        leavesOutStartUp = application.leavesOutStartUp();
+        fromFirstRelease = application.isFromFirstRelease();
         Settings given = new Settings(JobPlan.properties(arguments.job()), variables);
         List<Parameter> parameters = new ArrayList<>(mapping.parameters());
         parameters.addAll(
-                TunedSettings.of(job, mapping.sharesHosts() && job.ranks() > 1, given, summary, leavesOutStartUp));
+                TunedSettings.of(job, mapping.sharesHosts() && job.ranks() > 1, given, summary, fromFirstRelease));
         List<Configuration> seeds = new ArrayList<>();
         if (summary != null) {
             seeds.addAll(mapping.seeds(summary.bytes()));
             List<Parameter> collectives = CollectiveParameters.of(summary, job.fixedSettings());
-            if (leavesOutStartUp && collectives.stream().anyMatch(filter::isWanted)) {
+            if (!fromFirstRelease && collectives.stream().anyMatch(filter::isWanted)) {
                 List<Verdict> verdicts = application.races(budget.seconds() / 2);
                 collectives = CollectiveParameters.besideRaces(summary, job.fixedSettings(), verdicts);
                 Map<String, String> winners = new LinkedHashMap<>();

@@ -34,12 +34,12 @@ final class TunedSettings {
 
     /**
      * @param summary null if there is no trace, so that nothing can be ruled out by size
-     * @param knowsOwnTcp false for the journal of a release in which auto meant libfabric's tcp, whose space must stay as it was
+     * @param fromFirstRelease see {@link ApplicationRuns#isFromFirstRelease}
      */
     static List<Parameter> of(
-            JobShape job, boolean sharesHosts, Settings given, @Nullable Summary summary, boolean knowsOwnTcp) {
+            JobShape job, boolean sharesHosts, Settings given, @Nullable Summary summary, boolean fromFirstRelease) {
         TunedSettings settings = new TunedSettings(job, given, summary);
-        settings.addTransports(sharesHosts, knowsOwnTcp);
+        settings.addTransports(sharesHosts, fromFirstRelease);
         settings.add(choice(CoreSettings.PROGRESS.name(), "on-demand", "dedicated", "none"), null);
         return settings.parameters;
     }
@@ -61,7 +61,7 @@ final class TunedSettings {
                 .orElse(0);
     }
 
-    private void addTransports(boolean sharesHosts, boolean knowsOwnTcp) {
+    private void addTransports(boolean sharesHosts, boolean fromFirstRelease) {
         FabricProvider.Report fabric = FabricProvider.required().inspect(given);
         String transport = given.get(CoreSettings.TRANSPORT);
         boolean spansHosts = job.hosts().size() > 1;
@@ -83,7 +83,7 @@ final class TunedSettings {
         if (usesFabric || switches) {
             String when = usesFabric ? null : FABRIC;
             if (!transport.equals("tcp")) {
-                String plain = knowsOwnTcp && spansHosts && transport.equals(AUTO) ? "none" : "tcp";
+                String plain = !fromFirstRelease && spansHosts && transport.equals(AUTO) ? "none" : "tcp";
                 add(choice("jmpi.fabric.provider", otherProviders(fabric, spansHosts, plain)), when);
             }
             add(sizes("jmpi.fabric.eager-limit", 4 << 10, 4 << 20, 4), when);

@@ -42,7 +42,9 @@ final class Dispatcher {
         this.plans = plans;
         runner = membership.board();
         board = runner == null ? null : new BoardCollectives(check, runner);
-        tuned = tuner == null ? null : new TunedPlans(tuner, plans, this, check);
+        tuned = tuner == null
+                ? null
+                : new TunedPlans(tuner, plans, membership.hosts().count() > 1, this, check);
     }
 
     /** Not so for the context of an intercommunicator, which addresses one group only. */

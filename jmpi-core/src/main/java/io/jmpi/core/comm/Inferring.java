@@ -13,6 +13,7 @@ import io.jmpi.datatype.ElementType;
 import io.jmpi.spi.BlocksView;
 import io.jmpi.spi.BufView;
 import io.jmpi.spi.Views;
+import java.lang.reflect.Array;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +153,11 @@ final class Inferring {
         @Override
         public int count(int rank) {
             return (int) blocks.block(rank).count();
+        }
+
+        @Override
+        public String toString() {
+            return "Gathered[" + Array.getLength(array) + " elements from " + blocks.byteOffsets().length + " ranks]";
         }
     }
 }

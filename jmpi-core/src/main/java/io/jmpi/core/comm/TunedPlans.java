@@ -22,8 +22,8 @@ final class TunedPlans implements Agreeing {
     private final Tuner tuner;
     private final PlanCache usual;
 
-    /** Between hosts. After a barrier with more messages, a slow link is still sending those when the timed call begins. */
-    private final PlanCache trees;
+    /** A tree between hosts: after a barrier with more messages, a slow link is still sending those when the timed call begins. */
+    private final PlanCache barriers;
 
     private final Dispatcher dispatcher;
     private final Arguments check;
@@ -36,10 +36,10 @@ final class TunedPlans implements Agreeing {
     /** @param plans of the algorithms in use */
     private record Tuned(CallClass calls, Map<Algorithm, PlanCache> plans) {}
 
-    TunedPlans(Tuner tuner, PlanCache usual, Dispatcher dispatcher, Arguments check) {
+    TunedPlans(Tuner tuner, PlanCache usual, boolean spansHosts, Dispatcher dispatcher, Arguments check) {
         this.tuner = tuner;
         this.usual = usual;
-        trees = usual.preferring(Collective.BARRIER, new Algorithm("k-nomial", 0));
+        barriers = spansHosts ? usual.preferring(Collective.BARRIER, new Algorithm("k-nomial", 0)) : usual;
         this.dispatcher = dispatcher;
         this.check = check;
     }
@@ -71,10 +71,7 @@ final class TunedPlans implements Agreeing {
     @Override
     public void barrier() {
         CallTerms terms = CallTerms.kindOnly(Mode.BLOCKING, Collective.BARRIER.label());
-        PlanCache.Plan plan = usual.get(Collective.BARRIER, 0, 0, false, null, null, null);
-        if (plan.call().hosts().count() > 1) {
-            plan = trees.get(Collective.BARRIER, 0, 0, false, null, null, null);
-        }
+        PlanCache.Plan plan = barriers.get(Collective.BARRIER, 0, 0, false, null, null, null);
         dispatcher.issue(terms, plan, Collectives.NONE, Collectives.NONE, null);
     }
 

@@ -190,7 +190,7 @@ class SshTest {
         Outcome outcome = script(
                         "bin/jmpiexec -hosts localhost,h2 --trace " + folder.resolve("trace") + " examples/Hello.java")
                 .assertSuccess();
-        assertTrue(outcome.stderr().contains("lacks the files from h2. Copy them"), outcome::toString);
+        assertTrue(outcome.stderr().contains("lacks the files from host h2. Copy them"), outcome::toString);
     }
 
     @Test

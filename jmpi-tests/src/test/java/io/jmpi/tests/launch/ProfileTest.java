@@ -56,6 +56,7 @@ class ProfileTest {
             ranks = 4;hosts = 2;mapping = 0 0 0 1 | p:4: the mapping puts 3 ranks on host 0 (a), which has room for 2
             ranks-per-host = 1                    | p:2: 4 ranks do not fit
             jmpi.shm.peice = 8k                   | p:2: unknown key "jmpi.shm.peice". Did you mean jmpi.shm.piece?
+            jmpi.rank = 0                         | p:2: jmpi.rank is for joining a job, which a profile does not describe. Set JMPI_RANK instead.
             """)
     void refusesWhatDoesNotFitTheJob(String lines, String message) throws IOException {
         DryRun.assertRefused(dryRun(lines, "-hosts a:2,b:2 true"), message);

@@ -51,6 +51,16 @@ class SimulateCommandTest {
     }
 
     @Test
+    void aNameSurvivesAnAsciiLocale() {
+        Outcome refused = Command.of(
+                        Checkout.file("bin/jmpi"), "simulate", "--topology", "café", "--collective", "barrier")
+                .env("LC_ALL", "C")
+                .run()
+                .assertFailure();
+        assertTrue(refused.stderr().contains("café"), refused::toString);
+    }
+
+    @Test
     void allreduceOnThousandsOfRanks() {
         assertPrints(
                 "--topology hypercube:4096 --collective allreduce --bytes 8", "time: 12.096 us", "messages: 49152");

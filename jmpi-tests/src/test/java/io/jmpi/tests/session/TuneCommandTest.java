@@ -113,6 +113,28 @@ class TuneCommandTest {
         assertHas("another command", tune(arguments + "1").run().assertFailure().stderr());
     }
 
+    /** The script stands in for the launcher's reports on a job that was restarted once. */
+    @Test
+    void aTrialCostsAllItsAttempts() throws IOException {
+        Files.writeString(folder.resolve("twice.sh"), "printf 'jmpiexec: ranks=1 running=%s\\n' 0.25 0.5 >&2\n");
+        tune("--trials 3 --only env.* --vary env.MODE=fast -- jmpiexec sh twice.sh")
+                .run()
+                .assertSuccess();
+        assertHas("\"seconds\":0.75", trialWith("fast"));
+    }
+
+    @Test
+    void betweenHostsLibfabricsTcpIsTriedBesideOurOwn() {
+
+        String space = tune("--list --only *.provider -- jmpiexec -launcher fork -hosts a,b -iface lo -n 2")
+                .append(Checkout.file("examples/Hello.java"))
+                .run()
+                .assertSuccess()
+                .stdout();
+        assertTrue(
+                space.lines().anyMatch(line -> line.matches(".*jmpi.fabric.provider = \\[auto].*, tcp(,.*)?")), space);
+    }
+
     @Test
     void aChangedProgramIsNotResumed() throws IOException {
         Path program = Files.writeString(folder.resolve("app"), "#!/bin/sh\necho 1\n");

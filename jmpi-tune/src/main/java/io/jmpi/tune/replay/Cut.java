@@ -83,12 +83,10 @@ final class Cut {
                         send.bytes(),
                         Step.SendProtocol.READY,
                         List.of())));
-            } else if (entry.line() instanceof Line.Delayed(HostDelays.Delay delay)) {
-                if (delay.seconds() > 0) {
-                    script.add(new Line.Fixed(new Action.Compute(delay.seconds())));
-                }
-            } else {
-                script.add(entry.line());
+            } else if (entry.line() instanceof Line line) {
+                script.add(line);
+            } else if (entry.line() instanceof HostDelays.Delay delay && delay.seconds() > 0) {
+                script.add(new Line.Fixed(new Action.Compute(delay.seconds())));
             }
         }
         return script;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Draft {
     /** {@code until} is the recorded time, in nanoseconds, at which the rank had done the line. */
-    record Entry(Line line, @Nullable Meeting meeting, long until) {
+    record Entry(DraftLine line, @Nullable Meeting meeting, long until) {
         boolean supplies() {
             return line instanceof Line.Planned || line instanceof Line.Fixed(Action.Send _);
         }
@@ -162,13 +162,13 @@ final class Draft {
         }
         if (ending != null) {
             List<Meeting> awaited = ending.stream().map(Open::meeting).toList();
-            add(new Line.Delayed(delays.add(ending.getFirst().kind(), awaited, start, now)), null);
+            add(delays.add(ending.getFirst().kind(), awaited, start, now), null);
         } else if (event instanceof Event.PointToPoint || event instanceof Event.CollectiveCall) {
-            add(new Line.Delayed(delays.add(new HostDelays.Kind(event.span().name(), 0), List.of(), start, now)), null);
+            add(delays.add(new HostDelays.Kind(event.span().name(), 0), List.of(), start, now), null);
         }
     }
 
-    private void add(Line line, @Nullable Meeting meeting) {
+    private void add(DraftLine line, @Nullable Meeting meeting) {
         entries.add(new Entry(line, meeting, now));
     }
 }

@@ -23,7 +23,7 @@ final class HostDelays {
     private record Alike(Kind kind, List<Long> bytes) {}
 
     /** Of one call. Known once {@link #settle} has run. */
-    static final class Delay {
+    static final class Delay implements DraftLine {
         private final Kind kind;
         private final List<Meeting> meetings;
         /** The end of the wait before. Until then the links may have been busy with that one's data. */

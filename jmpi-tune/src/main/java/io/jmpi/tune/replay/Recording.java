@@ -167,7 +167,7 @@ public final class Recording {
                 return switch (lines.next()) {
                     case Line.Fixed(Action.Compute compute) -> new Action.Compute(compute.seconds() * computeScale);
                     case Line.Fixed(Action action) -> action;
-                    case Line.Delayed _ -> throw new IllegalStateException("a draft's line in a script");
+
                     case Line.Planned planned -> plans.start(planned);
                 };
             }

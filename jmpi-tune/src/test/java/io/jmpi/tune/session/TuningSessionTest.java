@@ -16,6 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -96,6 +97,34 @@ class TuningSessionTest {
             };
             Result result = search(folder.resolve("gain" + gainOfBig), SPACE, exact, 20);
             assertEquals(gainOfBig == 0 ? Map.of() : Map.of("big", "on"), result.changes());
+        }
+    }
+
+    @Test
+    void aLongPreparationIsNotTakenForTheCostOfEachReplay() throws Exception {
+        Space wide = new Space(IntStream.range(0, 20)
+                .mapToObj(i -> Parameter.linear("p" + i, 0, 3, 1, 0))
+                .toList());
+        Objective exact = new Objective() {
+            @Override
+            public Outcome measure(Configuration tried, double limitSeconds) {
+                return Outcome.finished(10
+                        - 0.1
+                                * IntStream.range(0, 20)
+                                        .map(i -> Integer.parseInt(tried.get("p" + i)))
+                                        .sum());
+            }
+
+            @Override
+            public boolean isNoisy() {
+                return false;
+            }
+        };
+        long begun = System.nanoTime() - TimeUnit.SECONDS.toNanos(400);
+        try (Journal journal = Journal.open(folder, "subject")) {
+            Result result = Session.run(
+                    new TuningProblem(wide, List.of(), exact), journal, new Budget(1000, 100), 1, begun, _ -> {});
+            assertTrue(result.trials().size() > 50, () -> result.trials().size() + " trials");
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,6 +42,15 @@ class InferredCountsTest {
             }
             assertBlocksFor(world, rank, world.exchanged(outgoing(world)));
         });
+    }
+
+    @Test
+    void theResultDescribesItself() {
+        Mpi.runThreads(
+                3,
+                world -> assertEquals(
+                        "Gathered[6 elements from 3 ranks]",
+                        world.allgathered(Buf.of(new int[world.rank() + 1])).toString()));
     }
 
     /** Each has two phases. They must not mix with each other's, whichever a rank waits for first. */
