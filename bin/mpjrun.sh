@@ -15,8 +15,8 @@ usage() {
 usage: mpjrun.sh [options] MainClass [arguments]
        mpjrun.sh [options] -jar app.jar [arguments]
   -np N                the number of ranks (1 by default)
-  -dev DEVICE          multicore (the default) runs on this host; niodev, hybdev and mxdev
-                       run on the hosts of the machines file; native leaves them to jmpiexec
+  -dev DEVICE          multicore runs on this host; niodev, hybdev and mxdev run on the hosts of
+                       the machines file; native (the default) leaves them to jmpiexec
   -machinesfile FILE   one host on each line (./machines by default)
   -wdir FOLDER         the working folder of the ranks
   -cp PATH             the class path (CLASSPATH and the working folder by default)
@@ -76,7 +76,7 @@ done
 [ -n "$program" ] || refuse "name a main class or a jar; see mpjrun.sh -h"
 
 case $device in
-    multicore | smpdev) machines='' ;;
+    multicore | smpdev) machines='' options+=(-hosts localhost) ;;
     '' | native) ;;
     niodev | hybdev | mxdev) machines=${machines:-machines} ;;
     *) refuse "unknown device $device: use multicore, niodev, hybdev, mxdev or native" ;;

@@ -73,6 +73,22 @@ class MpjProgramsTest {
     }
 
     @Test
+    void multicoreStaysOnThisHostWhateverTheEnvironmentNames(@TempDir Path folder) throws IOException {
+        String hosts = Files.writeString(folder.resolve("hosts"), "a\nb\n").toString();
+        Outcome outcome = mpjrun("-np", "2", "-dev", "multicore", "--dry-run", "Main")
+                .env("HYDRA_HOST_FILE", hosts)
+                .run()
+                .assertSuccess();
+        assertEquals(
+                2,
+                outcome.stdout()
+                        .lines()
+                        .filter(line -> line.contains(" on localhost: "))
+                        .count(),
+                outcome::toString);
+    }
+
+    @Test
     void mpjrunTakesTheUsualOptions(@TempDir Path folder) throws IOException {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
