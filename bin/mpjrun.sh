@@ -16,8 +16,8 @@ usage: mpjrun.sh [options] MainClass [arguments]
        mpjrun.sh [options] -jar app.jar [arguments]
   -np N                the number of ranks (1 by default)
   -dev DEVICE          multicore runs on this host; niodev, hybdev and mxdev run on the hosts of
-                       the machines file; native (the default) leaves them to jmpiexec
-  -machinesfile FILE   one host on each line (./machines by default)
+                       the machines file; so does native, the default, if you name one
+  -machinesfile FILE   one host on each line (./machines for niodev, hybdev and mxdev)
   -wdir FOLDER         the working folder of the ranks
   -cp PATH             the class path (CLASSPATH and the working folder by default)
   -Dname=value, -X...  options for each JVM, as are -ea, -verbose and --enable-preview

@@ -1,6 +1,6 @@
 package io.jmpi.cli;
 
-import io.jmpi.launch.HostNames;
+import io.jmpi.launch.HostWording;
 import io.jmpi.launch.JobSpec;
 import io.jmpi.launch.RankSpec;
 import io.jmpi.trace.TraceFormat;
@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells where the files of a trace are, if the hosts do not share its folder. */
 final class TraceHint {
-
     private TraceHint() {}
 
     /** After the job. Null if there is nothing to say. */
@@ -31,6 +30,6 @@ final class TraceHint {
         }
 
         return "each rank writes its trace on its own host, and " + folder + " lacks the files from "
-                + HostNames.describe(List.copyOf(hosts)) + ". Copy them here before you run jmpi report.";
+                + HostWording.describe(List.copyOf(hosts)) + ". Copy them here before you run jmpi report.";
     }
 }

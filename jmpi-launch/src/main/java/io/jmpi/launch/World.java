@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranks that start together: it ties their processes, their PMI server and their output to one {@link Supervisor}. */
 final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
-
     final JobSpec spec;
     final String id;
     final Supervisor supervisor;
@@ -144,9 +143,9 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
         }
         List<String> unprepared = unpreparedHosts();
         if (!unprepared.isEmpty()) {
-            return HostNames.describe(unprepared);
+            return HostWording.describe(unprepared);
         }
-        return HostNames.describe(ranks.stream()
+        return HostWording.describe(ranks.stream()
                 .mapToObj(this::hostOf)
                 .distinct()
                 .map(host -> host.equals(RankSpec.THIS_HOST) ? HostPlans.ownName() : host)
@@ -204,7 +203,7 @@ final class World implements Runnable, Supervisor.Deaths, JobMonitor.Alarm {
             List<String> late = supervisor.wasStopped() ? unpreparedHosts() : List.of();
             if (!late.isEmpty()) {
                 attempt.output.report(
-                        "jmpiexec: " + prefix() + "the start was waiting for " + HostNames.describe(late) + "\n");
+                        "jmpiexec: " + prefix() + "the start was waiting for " + HostWording.describe(late) + "\n");
             }
             if (supervisor.wasStopped() && outcome.exitCode() == Outcome.TIMED_OUT) {
                 reportTimeout();

@@ -277,7 +277,9 @@ final class Tracing implements Tracer {
     }
 
     private static void endRequest(Caller caller, boolean returned, OperationRequest request) {
-        TraceNotes.end(caller, System.nanoTime(), returned, request.endTrace(), request.operation());
+        // Before the number is taken. From then on another waiter may retire the receive, and leave only a stand-in.
+        Operation operation = request.operation();
+        TraceNotes.end(caller, System.nanoTime(), returned, request.endTrace(), operation);
     }
 
     private static void end(@Nullable Caller caller, boolean returned) {

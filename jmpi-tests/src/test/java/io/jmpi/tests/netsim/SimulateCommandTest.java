@@ -52,8 +52,8 @@ class SimulateCommandTest {
 
     @Test
     void aNameSurvivesAnAsciiLocale() {
-        Outcome refused = Command.of(
-                        Checkout.file("bin/jmpi"), "simulate", "--topology", "café", "--collective", "barrier")
+        Outcome refused = Command.of(Checkout.file("bin/jmpi"), "simulate", "--collective", "barrier", "--topology")
+                .prefix("sh", "-c", "exec \"$@\" \"$(printf 'caf\\303\\251')\"", "sh")
                 .env("LC_ALL", "C")
                 .run()
                 .assertFailure();

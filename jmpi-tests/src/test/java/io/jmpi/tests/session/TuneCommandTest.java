@@ -9,6 +9,7 @@ import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Running;
+import io.jmpi.tests.support.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,7 +126,7 @@ class TuneCommandTest {
 
     @Test
     void betweenHostsLibfabricsTcpIsTriedBesideOurOwn() {
-
+        Transport.requireLibfabric();
         String space = tune("--list --only *.provider -- jmpiexec -launcher fork -hosts a,b -iface lo -n 2")
                 .append(Checkout.file("examples/Hello.java"))
                 .run()

@@ -32,7 +32,7 @@ public enum Transport {
         variables.put("FI_TCP_IFACE", "lo");
         variables.put("FI_SOCKETS_IFACE", "lo");
         if (this == TCP || this == SOCKETS) {
-            Requires.that(SystemLibfabric.PRESENT, "libfabric");
+            requireLibfabric();
         } else {
             String library = System.getenv().getOrDefault("JMPITEST_LIBFABRIC2", "");
             Requires.that(
@@ -40,6 +40,10 @@ public enum Transport {
             variables.put("JMPI_FABRIC_LIBRARY", library);
         }
         return variables;
+    }
+
+    public static void requireLibfabric() {
+        Requires.that(SystemLibfabric.PRESENT, "libfabric");
     }
 
     /** Asks another JVM, because loading libfabric can replace the signal handlers of this one. */

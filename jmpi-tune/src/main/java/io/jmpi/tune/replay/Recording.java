@@ -167,7 +167,6 @@ public final class Recording {
                 return switch (lines.next()) {
                     case Line.Fixed(Action.Compute compute) -> new Action.Compute(compute.seconds() * computeScale);
                     case Line.Fixed(Action action) -> action;
-
                     case Line.Planned planned -> plans.start(planned);
                 };
             }

@@ -61,7 +61,7 @@ final class Runs {
             return cost + overhead();
         }
         // Not the first trial, whose time includes the preparation.
-        return count < 2 ? spent : (spent - journal.trials().getFirst().spentSeconds()) / (count - 1);
+        return count < 2 ? 0 : (spent - journal.trials().getFirst().spentSeconds()) / (count - 1);
     }
 
     /** What a trial takes beyond its cost, as for its verification. The first one's time includes the preparation. */

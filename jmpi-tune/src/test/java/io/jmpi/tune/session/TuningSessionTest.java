@@ -120,7 +120,7 @@ class TuningSessionTest {
                 return false;
             }
         };
-        long begun = System.nanoTime() - TimeUnit.SECONDS.toNanos(400);
+        long begun = System.nanoTime() - TimeUnit.SECONDS.toNanos(700);
         try (Journal journal = Journal.open(folder, "subject")) {
             Result result = Session.run(
                     new TuningProblem(wide, List.of(), exact), journal, new Budget(1000, 100), 1, begun, _ -> {});

@@ -3,10 +3,10 @@ package io.jmpi.launch;
 import java.util.List;
 
 /** Names hosts in a message. */
-public final class HostNames {
+public final class HostWording {
     private static final int MOST_NAMED = 8;
 
-    private HostNames() {}
+    private HostWording() {}
 
     /** As "host a" or "hosts a, b", and with a count in place of the rest of a long list. */
     public static String describe(List<String> hosts) {
