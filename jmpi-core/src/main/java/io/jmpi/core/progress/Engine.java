@@ -114,10 +114,14 @@ public final class Engine implements Protocol.Listener {
         }
     }
 
+    /** It links no lambda, since an idle tick calls it: see {@link ProgressThread#tick}. */
     public void runLocked(Runnable work) {
-        var _ = locked(() -> {
-            work.run();
-            return work;
+        var _ = locked(new Supplier<Runnable>() {
+            @Override
+            public Runnable get() {
+                work.run();
+                return work;
+            }
         });
     }
 

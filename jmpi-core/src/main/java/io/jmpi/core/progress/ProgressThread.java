@@ -48,7 +48,10 @@ public abstract class ProgressThread extends Thread {
         }
     }
 
-    /** Without the lock. Does the periodic work if it is due. Of an engine's threads, only one should call it. */
+    /**
+     * Without the lock. Does the periodic work if it is due. Of an engine's threads, only one should call it. While the rank is idle,
+     * that work must link no lambda: if the heap is full just then, the JVM throws a linkage error, and again at every later try.
+     */
     final void tick() {
         if (isTickDue() || engine.protocol.notes.hasArrived()) {
             lastTick = engine.scheduler.nanoTime();

@@ -39,6 +39,7 @@ final class LauncherVerdicts implements Arbiter, JobControl.Deaths {
         this.engine = engine;
         this.launcher = launcher;
         this.acquaintances = acquaintances;
+        peersKnown = engine.protocol.peerCount();
     }
 
     @Override

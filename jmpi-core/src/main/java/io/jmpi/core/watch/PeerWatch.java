@@ -76,7 +76,12 @@ final class PeerWatch {
     /** Without the lock, since reading the threads' stacks or printing may take long. */
     void tick() {
         long now = engine.scheduler.nanoTime();
-        Supplier<Boolean> look = () -> engine.health.isSound() && look(now);
+        Supplier<Boolean> look = new Supplier<>() { // no lambda: see ProgressThread.tick
+                    @Override
+                    public Boolean get() {
+                        return engine.health.isSound() && look(now);
+                    }
+                };
         if (engine.locked(look)) {
             census = watch.stalls().threads().count(asleep);
             var _ = engine.locked(look);

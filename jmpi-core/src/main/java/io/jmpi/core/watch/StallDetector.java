@@ -134,13 +134,17 @@ final class StallDetector {
     }
 
     private void sample() {
-        engine.runLocked(() -> {
-            try {
-                sampleLocked();
-            } catch (OutOfMemoryError _) {
-                lastMove = lastSample; // it only reads the engine, so the rank need not fail
-            }
-        });
+        engine.runLocked(
+                new Runnable() { // no lambda: see ProgressThread.tick
+                    @Override
+                    public void run() {
+                        try {
+                            sampleLocked();
+                        } catch (OutOfMemoryError _) {
+                            lastMove = lastSample; // it only reads the engine, so the rank need not fail
+                        }
+                    }
+                });
     }
 
     private void sampleLocked() {

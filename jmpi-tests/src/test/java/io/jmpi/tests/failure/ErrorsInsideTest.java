@@ -8,15 +8,26 @@ import io.jmpi.Buf;
 import io.jmpi.Comm;
 import io.jmpi.Mpi;
 import io.jmpi.MpiException;
+import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.Request;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
+import io.jmpi.tests.support.Transport;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An overflowing stack or a full heap inside jmpi leaves the rank sound, or failed with that cause. */
@@ -135,6 +146,46 @@ class ErrorsInsideTest {
                 world.recv(data, 0, 0);
                 IO.println("got " + data[0]);
             });
+        }
+    }
+
+    /** A lambda whose linking meets a full heap stays broken. The tests above hit that only by chance. */
+    @ParameterizedTest
+    @CsvSource({"SHM, off", "SHM, on", "OWN_TCP, off"})
+    void anIdleRankLinksNoLambda(Transport transport, String survive, @TempDir Path folder) throws IOException {
+        Job.of(Idle.class, 2)
+                .transport(transport)
+                .setting("jmpi.survive", survive)
+                .jvmOptions("-Djava.lang.invoke.MethodHandle.TRACE_METHOD_LINKAGE=true")
+                .args(folder)
+                .run()
+                .assertSuccess();
+        List<String> linked = Files.readAllLines(folder.resolve("0")).stream()
+                .filter(line -> line.startsWith("linkCallSite io.jmpi."))
+                .toList();
+        assertEquals(1, linked.size(), linked::toString);
+        assertTrue(linked.getFirst().contains("ErrorsInsideTest$Idle"), linked::toString);
+    }
+
+    /** Saves what the JVM says that it links. One lambda of its own shows that the JVM does say so. */
+    static final class Idle {
+        private Idle() {}
+
+        static void main(String[] args) throws IOException, InterruptedException {
+            ByteArrayOutputStream said = new ByteArrayOutputStream();
+            System.setOut(new PrintStream(said, true, StandardCharsets.UTF_8));
+            try (MpiSession session = Mpi.init()) {
+                said.reset();
+                Runnable own = () -> {};
+                own.run();
+                Thread.sleep(1200);
+                int rank = session.world().rank();
+                Files.write(Path.of(args[0], Integer.toString(rank)), said.toByteArray());
+                // No barrier, since its message would give the other rank work.
+                while (!Files.exists(Path.of(args[0], Integer.toString(1 - rank)))) {
+                    Thread.sleep(10);
+                }
+            }
         }
     }
 
