@@ -193,9 +193,18 @@ class ReductionTest {
     private Object randomArray(ElementType<?> type, int count) {
         Object array = Array.newInstance(type.arrayClass().componentType(), count);
         for (int i = 0; i < count; i++) {
-            set(array, i, random.nextInt(3) == 0 ? 0 : random.nextLong());
+            long value = random.nextInt(3) == 0 ? 0 : random.nextLong();
+            set(array, i, type.isHalf() ? withPlainNaN(type, (short) value) : value);
         }
         return array;
+    }
+
+    /** Java leaves open which of two NaNs an operator yields, and compiled code may choose otherwise than the interpreter. */
+    private static short withPlainNaN(ElementType<?> type, short bits) {
+        if (type.equals(ElementType.FLOAT16)) {
+            return Float.isNaN(Float.float16ToFloat(bits)) ? Float.floatToFloat16(Float.NaN) : bits;
+        }
+        return Float.isNaN(BFloat16.toFloat(bits)) ? BFloat16.fromFloat(Float.NaN) : bits;
     }
 
     private static List<PredefinedOp> operators(ElementType<?> type) {
