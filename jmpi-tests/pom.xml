@@ -129,4 +129,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A long form with the tag "alone" needs nearly all of the machine's memory, so it runs after the other tests. -->
+    <profile>
+      <id>long-forms</id>
+      <activation>
+        <property>
+          <name>jmpitest.all</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludedGroups>alone</excludedGroups>
+                </configuration>
+              </execution>
+              <execution>
+                <id>alone</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>alone</groups>
+                  <forkCount>1</forkCount>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The simulated jobs of docs/scale.md, which check their own figures. They have a JVM of their own, for its heap of 16 GB. */
 @Tag("process")
+@Tag("alone")
 class ThousandsOfRanksTest {
     @Test
     void requestsAndMemoryStayWithinTheirBounds(@TempDir Path folder) {
