@@ -7,9 +7,9 @@ import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Running;
+import io.jmpi.tests.support.Tasks;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -126,10 +126,7 @@ class OptionsTest {
         Files.writeString(
                 folder.resolve("Show.java"), "void main() { IO.println(\"ran \" + Integer.getInteger(\"r\")); }");
         InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, loopback)) {
-            port = free.getLocalPort();
-        }
+        int port = Tasks.freePort();
         try (Running job =
                 withShow("-n 2 -Dr=%r --debug 1:" + port + " Show.java").start()) {
             job.awaitOutput("ran 0");

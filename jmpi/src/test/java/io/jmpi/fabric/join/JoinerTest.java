@@ -131,8 +131,9 @@ class JoinerTest {
     @Test
     void anotherKeyIsNamedOnBothSides() {
         Future<String> leader = rank(HASTY, 0, 2);
-        assertFails(start(() -> join(PATIENT, port, 1, 2, "other")), "has another key");
+        Future<GuestBootstrap> stranger = start(() -> join(PATIENT, port, 1, 2, "other"));
         assertFails(leader, "claimed rank 1 had another key");
+        assertFails(stranger, "has another key");
     }
 
     @Test
