@@ -93,10 +93,16 @@ final class LauncherVerdicts implements Arbiter, JobControl.Deaths {
             next.run();
         }
         if (peersKnown != engine.protocol.peerCount()) {
-            engine.runLocked(() -> {
-                peersKnown = engine.protocol.peerCount();
-                strangers.removeIf(this::apply);
-            });
+            engine.runLocked(
+                    new Runnable() { // no lambda: see ProgressThread.tick
+                        @Override
+                        public void run() {
+                            peersKnown = engine.protocol.peerCount();
+                            if (!strangers.isEmpty()) {
+                                strangers.removeIf(LauncherVerdicts.this::apply);
+                            }
+                        }
+                    });
         }
     }
 }

@@ -94,7 +94,13 @@ public final class Survival implements Notes.Reader {
     /** From the thread that ticks. */
     public void tick() {
         if (damage.count != 0 || agreements != null) {
-            engine.runLocked(this::reconsider);
+            engine.runLocked(
+                    new Runnable() { // no lambda: see ProgressThread.tick
+                        @Override
+                        public void run() {
+                            reconsider();
+                        }
+                    });
         }
         if (arbiter != null) {
             arbiter.afterTick();

@@ -117,7 +117,7 @@ final class PeerWatch {
     }
 
     private BitSet awaitedOn(Transport transport) {
-        if (engine.transports.size() <= 2) {
+        if (engine.transports.size() <= 2 || awaited.isEmpty()) { // an idle rank stops here: see ProgressThread.tick
             return awaited;
         }
         BitSet own = new BitSet();

@@ -151,20 +151,23 @@ class ErrorsInsideTest {
 
     /** A lambda whose linking meets a full heap stays broken. The tests above hit that only by chance. */
     @ParameterizedTest
-    @CsvSource({"SHM, off", "SHM, on", "OWN_TCP, off"})
-    void anIdleRankLinksNoLambda(Transport transport, String survive, @TempDir Path folder) throws IOException {
+    @CsvSource({"SHM, off, false", "SHM, on, false", "SHM, on, true", "OWN_TCP, off, false"})
+    void anIdleRankLinksNoLambda(Transport transport, String survive, boolean agrees, @TempDir Path folder)
+            throws IOException {
         Job.of(Idle.class, 2)
                 .transport(transport)
                 .setting("jmpi.survive", survive)
                 .jvmOptions("-Djava.lang.invoke.MethodHandle.TRACE_METHOD_LINKAGE=true")
-                .args(folder)
+                .args(folder, agrees)
                 .run()
                 .assertSuccess();
-        List<String> linked = Files.readAllLines(folder.resolve("0")).stream()
-                .filter(line -> line.startsWith("linkCallSite io.jmpi."))
-                .toList();
-        assertEquals(1, linked.size(), linked::toString);
-        assertTrue(linked.getFirst().contains("ErrorsInsideTest$Idle"), linked::toString);
+        for (String rank : List.of("0", "1")) {
+            List<String> linked = Files.readAllLines(folder.resolve(rank)).stream()
+                    .filter(line -> line.startsWith("linkCallSite io.jmpi."))
+                    .toList();
+            assertEquals(1, linked.size(), linked::toString);
+            assertTrue(linked.getFirst().contains("ErrorsInsideTest$Idle"), linked::toString);
+        }
     }
 
     /** Saves what the JVM says that it links. One lambda of its own shows that the JVM does say so. */
@@ -175,6 +178,9 @@ class ErrorsInsideTest {
             ByteArrayOutputStream said = new ByteArrayOutputStream();
             System.setOut(new PrintStream(said, true, StandardCharsets.UTF_8));
             try (MpiSession session = Mpi.init()) {
+                if (Boolean.parseBoolean(args[1])) {
+                    assertTrue(session.world().agree(true));
+                }
                 said.reset();
                 Runnable own = () -> {};
                 own.run();
