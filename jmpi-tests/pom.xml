@@ -140,6 +140,9 @@
           <value>true</value>
         </property>
       </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -148,7 +151,7 @@
               <execution>
                 <id>default-test</id>
                 <configuration>
-                  <excludedGroups>alone</excludedGroups>
+                  <excludedGroups>alone,${excludedGroups}</excludedGroups>
                 </configuration>
               </execution>
               <execution>

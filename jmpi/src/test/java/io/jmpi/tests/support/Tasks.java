@@ -80,7 +80,7 @@ public final class Tasks {
         }
     }
 
-    /** One that was free on loopback a moment ago. It is below those that Linux hands out, or any new socket could take it. */
+    /** One that was free on loopback a moment ago. It lies below Linux's ephemeral ports, which any new socket could take. */
     public static int freePort() {
         for (int tries = 1; ; tries++) {
             int port = ThreadLocalRandom.current().nextInt(10_000, 32_768);
