@@ -351,9 +351,7 @@ final class FabricTransport implements Transport {
         counters.put(name + ".bytes.sent", bytesSent + (rdma == null ? 0 : rdma.bytesStaged()));
         counters.put(name + ".packets.sent", outbox.packetsSent());
         counters.put(name + ".packets.dropped", inbox.packetsDropped());
-        if (mover != null) {
-            counters.put(name + ".bytes.pulled", mover.bytesPulled());
-        }
+        counters.put(name + ".bytes.pulled", mover == null ? 0 : mover.bytesPulled());
         if (rdma != null) {
             counters.put(name + ".bytes.copied", bytesSent + inbox.bytesReceived() + rdma.bytesCopied());
             rdma.addCounters(counters);
