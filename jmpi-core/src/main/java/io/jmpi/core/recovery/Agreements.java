@@ -78,6 +78,9 @@ final class Agreements {
     }
 
     void reconsider() {
+        if (open.isEmpty()) {
+            return; // an idle tick allocates nothing under the lock, where a full heap would fail the rank
+        }
         for (Consensus consensus : List.copyOf(open.values())) {
             consensus.reconsider();
             closeIfDecided(consensus);

@@ -98,8 +98,10 @@ final class LauncherVerdicts implements Arbiter, JobControl.Deaths {
                         @Override
                         public void run() {
                             peersKnown = engine.protocol.peerCount();
-                            if (!strangers.isEmpty()) {
-                                strangers.removeIf(LauncherVerdicts.this::apply);
+                            for (int i = 0; i < strangers.size(); i++) {
+                                if (apply(strangers.get(i))) {
+                                    strangers.remove(i--);
+                                }
                             }
                         }
                     });
