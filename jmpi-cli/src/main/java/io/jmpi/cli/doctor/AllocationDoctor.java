@@ -61,6 +61,10 @@ final class AllocationDoctor {
             return AllocationReport.JOBS_FAIL;
         }
         launcher.finish();
+        if (code != AllocationReport.SOUND) {
+            // The other ranks leave first: a launcher may kill them for this code, and then return theirs.
+            Thread.sleep(budget.delay());
+        }
         return code;
     }
 

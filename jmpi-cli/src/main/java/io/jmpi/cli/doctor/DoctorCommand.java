@@ -56,13 +56,8 @@ public final class DoctorCommand implements Callable<Integer> {
             }
             Budget budget = new Budget(Duration.ofSeconds(seconds));
             boolean speaksForHost = List.of("", "0").contains(firstSet(LOCAL_RANK_VARIABLES));
-            int code = new AllocationDoctor(launcher, settings, budget, System.out)
+            return new AllocationDoctor(launcher, settings, budget, System.out)
                     .examine(place(), speaksForHost, new ProbeProcess(settings, budget.delay()));
-            if (code != AllocationReport.SOUND) {
-                // The other ranks leave first: a launcher may kill them for this code, and then return theirs.
-                Thread.sleep(budget.delay());
-            }
-            return code;
         } catch (MpiException | UncheckedIOException e) {
             System.err.println("jmpi doctor: " + e.getMessage());
             if (launcher != null) {

@@ -36,7 +36,7 @@ class AllocationDoctorTest {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
     private final AtomicInteger requests = new AtomicInteger();
     private final AtomicInteger probes = new AtomicInteger();
-    private Budget budget = SyntheticCluster.MINUTE;
+    private Budget budget = new Budget(Duration.ofMinutes(1), Duration.ofMillis(100));
     private IntFunction<Probe> probeOfHost = FakeProbe::new;
 
     /** This rank freezes when it is about to put that name. */
