@@ -5,8 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.apache.spark.launcher.JavaModuleOptions;
@@ -56,13 +56,12 @@ final class Cluster implements AutoCloseable {
 
     /** A master, and two workers with one core each. */
     void startStandalone() throws IOException, InterruptedException {
-        String port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = String.valueOf(free.getLocalPort());
-        }
-        master = "spark://" + LOOPBACK + ":" + port;
-        startDaemon("master", "org.apache.spark.deploy.master.Master", "--port", port);
-        awaitText(home.resolve("master.log"), "New state: ALIVE");
+        startDaemon("master", "org.apache.spark.deploy.master.Master", "--port", "0");
+        Path log = home.resolve("master.log");
+        awaitText(log, "New state: ALIVE");
+        Matcher address = Pattern.compile("spark://[0-9.]+:[0-9]+").matcher(Files.readString(log));
+        assertTrue(address.find(), "the master's log lacks its address");
+        master = address.group();
         for (String name : List.of("worker1", "worker2")) {
             String folder = home.resolve(name).toString();
             workers.add(startDaemon(
