@@ -25,6 +25,9 @@ public final class TraceLog {
     private static final int SMALLEST_WINDOW = 64 << 10;
     private static final int LARGEST_WINDOW = 1 << 20;
 
+    /** Used windows stay mapped up to this size. Unmapping waits for all the JVM's threads, for milliseconds on a busy core. */
+    private static final int MOST_USED_BYTES = 4 << 20;
+
     /** Every window keeps room for the record that ends the file. A record's last word may reach into it. */
     private static final int LAST_RECORD_BYTES = 16;
 
@@ -36,7 +39,10 @@ public final class TraceLog {
     /** Not a channel, which an interrupt of the program's thread would close. */
     private final RandomAccessFile file;
 
+    /** Owns the windows from {@link #arenaStart} on. */
     private @Nullable Arena arena;
+
+    private long arenaStart;
     private Region window = new Region(MemorySegment.NULL);
     private long windowBytes;
     private long windowStart;
@@ -109,11 +115,16 @@ public final class TraceLog {
             file.write(zeros, 0, piece);
             reserved += piece;
         }
-        Arena next = Arena.ofShared();
-        window = new Region(map(start, size, next));
+        if (arena != null && start - arenaStart < MOST_USED_BYTES) {
+            window = new Region(map(start, size, arena));
+        } else {
+            Arena next = Arena.ofShared();
+            window = new Region(map(start, size, next));
+            unmap();
+            arena = next;
+            arenaStart = start;
+        }
         windowBytes = size;
-        unmap();
-        arena = next;
         windowStart = start;
         used = 0;
     }

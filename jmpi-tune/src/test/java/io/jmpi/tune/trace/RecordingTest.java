@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
@@ -147,10 +149,8 @@ class RecordingTest {
                 Summary.of(TraceFiles.open(folder)).collectives().getFirst().calls());
     }
 
-    @Test
-    void aFileStaysWithinItsLimit() throws IOException {
-        Path file = TraceFormat.fileOf(folder, 0);
-        TraceLog log = new TraceLog(file, 100_000, System.nanoTime());
+    private static TraceLog logOfOneRank(Path file, long limit) throws IOException {
+        TraceLog log = new TraceLog(file, limit, System.nanoTime());
         log.append(new Entry()
                 .begin(TraceFormat.HEADER)
                 .put(1)
@@ -160,6 +160,36 @@ class RecordingTest {
                 .put(0)
                 .put(0)
                 .put("host"));
+        return log;
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void onlyTheEndOfALongTraceIsMapped() throws IOException {
+        Path file = TraceFormat.fileOf(folder, 0);
+        TraceLog log = logOfOneRank(file, 1 << 30);
+        for (int i = 0; i < 20_000; i++) {
+            log.append(new Entry().begin(TraceFormat.NAME).put("n".repeat(1000)));
+        }
+        long windows = mappingsOf(file);
+        assertTrue(windows >= 1 && windows <= 5, windows + " windows");
+        log.finish();
+        assertEquals(0, mappingsOf(file));
+        assertTrue(Files.size(file) > 20_000_000);
+        assertEquals(List.of(), TraceFiles.open(folder).warnings());
+    }
+
+    private static long mappingsOf(Path file) throws IOException {
+        String name = file.toRealPath().toString();
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.endsWith(name))
+                .count();
+    }
+
+    @Test
+    void aFileStaysWithinItsLimit() throws IOException {
+        Path file = TraceFormat.fileOf(folder, 0);
+        TraceLog log = logOfOneRank(file, 100_000);
         for (int i = 0; i < 20_000; i++) {
             log.append(new Entry().begin(TraceFormat.NAME).put("a name"));
         }
