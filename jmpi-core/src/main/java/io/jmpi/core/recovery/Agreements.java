@@ -79,7 +79,7 @@ final class Agreements {
 
     void reconsider() {
         if (open.isEmpty()) {
-            return; // an idle tick allocates nothing under the lock, where a full heap would fail the rank
+            return; // spares an idle tick the copy: under the lock, a full heap would fail the rank
         }
         for (Consensus consensus : List.copyOf(open.values())) {
             consensus.reconsider();

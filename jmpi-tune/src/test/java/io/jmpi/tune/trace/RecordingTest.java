@@ -172,7 +172,7 @@ class RecordingTest {
             log.append(new Entry().begin(TraceFormat.NAME).put("n".repeat(1000)));
         }
         long windows = mappingsOf(file);
-        assertTrue(windows >= 1 && windows <= 5, windows + " windows");
+        assertTrue(windows >= 2 && windows <= 5, windows + " windows");
         log.finish();
         assertEquals(0, mappingsOf(file));
         assertTrue(Files.size(file) > 20_000_000);
