@@ -43,6 +43,7 @@ final class Endpoint implements OneSidedWire {
     private final long contexts;
     private final Operation[] operations;
     private final Card card;
+    private final @Nullable ProviderSockets sockets;
     private final boolean library = NativeSupport.whyNoLibrary() == null;
     private final List<Pool> pools = new ArrayList<>();
     private final Set<MemoryRegion> regions = new HashSet<>();
@@ -64,6 +65,7 @@ final class Endpoint implements OneSidedWire {
         operations = new Operation[operationCount + spareOperations];
         card = new Card(
                 domain.provider, domain.protocol(), RdmaHost.name() + ", " + domain.offer.place(), fellBack, name());
+        sockets = domain.provider.equals("sockets") ? new ProviderSockets(domain, card.name()) : null;
     }
 
     @Override
@@ -141,7 +143,20 @@ final class Endpoint implements OneSidedWire {
 
     @Override
     public long addressOf(byte[] name) {
-        return !stopped && domain.isWholeName(name, card.name()) ? calls.insert(name) : NO_ADDRESS;
+        if (stopped || !domain.isWholeName(name, card.name())) {
+            return NO_ADDRESS;
+        }
+        if (sockets != null) {
+            sockets.addPeer(name);
+        }
+        return calls.insert(name);
+    }
+
+    @Override
+    public void tend() {
+        if (sockets != null && !stopped) {
+            sockets.enlargeBuffers();
+        }
     }
 
     @Override

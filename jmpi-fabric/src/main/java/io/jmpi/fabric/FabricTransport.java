@@ -308,6 +308,7 @@ final class FabricTransport implements Transport {
         }
         directory.takeAnswers();
         retirement.sweep();
+        wire.tend();
         pulse.check();
     }
 

@@ -58,6 +58,9 @@ interface Wire {
         return false;
     }
 
+    /** Does its own upkeep. It is called several times a second. */
+    default void tend() {}
+
     /** Zero, or the error that a send to the peer would meet. */
     default long errorOf(long peer) {
         return 0;
