@@ -155,7 +155,7 @@ final class Endpoint implements OneSidedWire {
     @Override
     public void tend() {
         if (sockets != null && !stopped) {
-            sockets.enlargeBuffers();
+            sockets.enlargeBuffersIfDue();
         }
     }
 

@@ -9,13 +9,17 @@ import io.jmpi.Buf;
 import io.jmpi.Mpi;
 import io.jmpi.fabric.bindings.C;
 import io.jmpi.tests.support.Job;
+import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Transport;
 import java.io.File;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +32,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ProviderSocketsTest {
     @ParameterizedTest
     @EnumSource(names = {"SOCKETS", "SOCKETS_LIBFABRIC2"})
-    void theProvidersBuffersGrowAndTheProgramsDoNot(Transport transport) {
-        Job.of(Buffers.class, 3).transport(transport).run().assertSuccess();
+    void theProvidersBuffersGrowAndTheProgramsDoNot(Transport transport) throws IOException {
+        Job job = Job.of(Buffers.class, 3).transport(transport);
+        String limits =
+                Files.readAllLines(Path.of("/proc/sys/net/ipv4/tcp_rmem")).getFirst();
+        long largest = Long.parseLong(limits.substring(limits.lastIndexOf('\t') + 1));
+        Requires.that(largest >= 4 << 20, "a maximum of 4 MiB or more in net.ipv4.tcp_rmem");
+        job.run().assertSuccess();
     }
 
     static final class Buffers {
@@ -54,7 +63,7 @@ class ProviderSocketsTest {
                     }
                     assertTrue(buffers.size() >= world.size(), "one for each peer, and the program's: " + buffers);
                     assertEquals(ownBytes, own.getReceiveBufferSize());
-                    world.barrier();
+                    world.barrier(); // small messages still arrive
                 }
             });
         }
