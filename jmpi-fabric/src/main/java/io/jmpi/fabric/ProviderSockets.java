@@ -14,13 +14,13 @@ import java.util.concurrent.TimeUnit;
  * has come. The first bytes of one can be the last of a block that fills a default receive buffer. Linux frees a block only once
  * all of it is read, so the rest of the header never gets in. A buffer that is larger than any block prevents that, and ends it.
  *
- * <p>The provider's own variable sizes only the sockets that it accepts. It shows no descriptors, so they are found by address.
+ * <p>{@code FI_SOCKETS_MAX_BUF_SZ} sizes only accepted sockets. The provider shows no descriptors, so they are found by address.
  */
 final class ProviderSockets {
     /** A block has up to 45 parts of 32 KiB. */
     private static final int BUFFER_BYTES = 2 << 20;
 
-    /** A search tries every descriptor of the process. A new connection may stall for this long. */
+    /** A search tries every descriptor of the process. A new connection may stall until the next. */
     private static final long SEARCH_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private static final int NO_DESCRIPTOR = -1;

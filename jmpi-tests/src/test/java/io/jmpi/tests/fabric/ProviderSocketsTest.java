@@ -55,30 +55,36 @@ class ProviderSocketsTest {
                     int ownBytes = own.getReceiveBufferSize();
                     world.alltoall(Buf.of(new int[world.size()]), Buf.of(new int[world.size()]));
                     Instant deadline = Instant.now().plusSeconds(30);
-                    List<Integer> buffers = receiveBuffers();
+                    List<Integer> buffers = receiveBuffers(true);
                     while (buffers.stream().filter(bytes -> bytes < LARGE_BYTES).count() > 1) {
                         assertTrue(Instant.now().isBefore(deadline), buffers.toString());
                         Thread.sleep(50);
-                        buffers = receiveBuffers();
+                        buffers = receiveBuffers(true);
                     }
                     assertTrue(buffers.size() >= world.size(), "one for each peer, and the program's: " + buffers);
                     assertEquals(ownBytes, own.getReceiveBufferSize());
+                    List<Integer> listeners = receiveBuffers(false);
+                    assertTrue(listeners.size() >= 2, "the provider's, and the program's: " + listeners);
+                    assertTrue(listeners.stream().allMatch(bytes -> bytes < LARGE_BYTES), listeners.toString());
                     world.barrier(); // small messages still arrive
                 }
             });
         }
 
-        /** Of this process's connections over IP. */
-        private static List<Integer> receiveBuffers() {
+        /** Of this process's IP sockets that have a peer, or of those that have none. */
+        private static List<Integer> receiveBuffers(boolean connected) {
             List<Integer> buffers = new ArrayList<>();
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment result = arena.allocate(JAVA_INT);
                 for (String entry : new File("/proc/self/fd").list()) {
                     int descriptor = Integer.parseInt(entry);
                     MemorySegment length = arena.allocateFrom(JAVA_INT, Integer.BYTES);
-                    int family = C.getpeername(descriptor, result, length) == 0 ? result.get(JAVA_SHORT, 0) : 0;
+                    int family = C.getsockname(descriptor, result, length) == 0 ? result.get(JAVA_SHORT, 0) : 0;
+                    length.set(JAVA_INT, 0, Integer.BYTES);
+                    boolean hasPeer = C.getpeername(descriptor, result, length) == 0;
                     length.set(JAVA_INT, 0, Integer.BYTES);
                     if ((family == AF_INET || family == AF_INET6)
+                            && hasPeer == connected
                             && C.getsockopt(descriptor, C.SOL_SOCKET(), C.SO_RCVBUF(), result, length) == 0) {
                         buffers.add(result.get(JAVA_INT, 0));
                     }
