@@ -14,7 +14,8 @@ import java.util.concurrent.TimeUnit;
  * has come. The first bytes of one can be the last of a block that fills a default receive buffer. Linux frees a block only once
  * all of it is read, so the rest of the header never gets in. A buffer that is larger than any block prevents that, and ends it.
  *
- * <p>{@code FI_SOCKETS_MAX_BUF_SZ} sizes only accepted sockets. The provider shows no descriptors, so they are found by address.
+ * <p>{@code FI_SOCKETS_MAX_BUF_SZ} sizes only accepted sockets. The provider shows no descriptors, so its sockets are
+ * found by address.
  */
 final class ProviderSockets {
     /** A block has up to 45 parts of 32 KiB. */

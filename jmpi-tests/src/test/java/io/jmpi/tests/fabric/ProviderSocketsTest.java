@@ -34,10 +34,11 @@ class ProviderSocketsTest {
     @EnumSource(names = {"SOCKETS", "SOCKETS_LIBFABRIC2"})
     void theProvidersBuffersGrowAndTheProgramsDoNot(Transport transport) throws IOException {
         Job job = Job.of(Buffers.class, 3).transport(transport);
-        String limits =
-                Files.readAllLines(Path.of("/proc/sys/net/ipv4/tcp_rmem")).getFirst();
-        long largest = Long.parseLong(limits.substring(limits.lastIndexOf('\t') + 1));
-        Requires.that(largest >= 4 << 20, "a maximum of 4 MiB or more in net.ipv4.tcp_rmem");
+        String[] limits = Files.readAllLines(Path.of("/proc/sys/net/ipv4/tcp_rmem"))
+                .getFirst()
+                .split("\t", -1);
+        Requires.that(Long.parseLong(limits[1]) < Buffers.LARGE_BYTES, "a default below 2 MiB in net.ipv4.tcp_rmem");
+        Requires.that(Long.parseLong(limits[2]) >= 4 << 20, "a maximum of 4 MiB or more in net.ipv4.tcp_rmem");
         job.run().assertSuccess();
     }
 
