@@ -144,7 +144,7 @@ final class Discovery {
         return new Domain.Terms(
                 spareLockedBytes(offer),
                 Offer.isVerbs(offer.provider()) && !verbsQueues.shared(),
-                adapters.isSoftIwarp(offer));
+                offer.isRxd() || adapters.isSoftIwarp(offer));
     }
 
     /** What {@code ulimit -l} leaves for the program's memory. Only the need of verbs is known; the others get half. */

@@ -86,7 +86,12 @@ record Offer(String provider, String device, @Nullable InetAddress address) {
 
     /** Whether a rank may sleep on the provider's descriptor. Otherwise it looks up once a tick. */
     boolean signalsTraffic() {
-        return SIGNALLING.contains(coreOf(provider)) && !provider.contains("ofi_rxd");
+        return SIGNALLING.contains(coreOf(provider)) && !isRxd();
+    }
+
+    /** Whether it has the layer that makes datagrams reliable. */
+    boolean isRxd() {
+        return provider.contains("ofi_rxd");
     }
 
     /** Whether the address can mean something to another host. An IPv6 link-local one holds this host's scope. */

@@ -1,5 +1,6 @@
 package io.jmpi.tests.fabric;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.p2p.RandomTraffic;
@@ -31,6 +32,9 @@ class ProvidersTest {
         Outcome outcome = provider.command(job).run().assertSuccess();
         assertTrue(outcome.stdout().contains("checked 120 messages"), outcome::toString);
         assertTrue(outcome.stdout().contains("fabric.provider." + provider.core() + "=1"), outcome::toString);
+        boolean readsAreSafe = !provider.setting.contains("ofi_rxd");
+        boolean hasRead = outcome.stdout().matches("(?s).*fabric\\.bytes\\.pulled=[1-9].*");
+        assertEquals(readsAreSafe, hasRead, outcome::toString);
     }
 
     @ParameterizedTest

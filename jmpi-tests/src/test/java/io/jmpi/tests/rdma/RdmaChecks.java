@@ -51,8 +51,7 @@ public final class RdmaChecks {
     private RdmaChecks(Comm world, boolean device) {
         this.world = world;
         this.device = device;
-        writes = Stream.of("opx", "shm", "udp")
-                .noneMatch(name -> world.counters().containsKey("fabric.provider." + name));
+        writes = Stream.of("opx", "shm").noneMatch(name -> world.counters().containsKey("fabric.provider." + name));
         next = (world.rank() + 1) % world.size();
         previous = (world.rank() + world.size() - 1) % world.size();
     }

@@ -43,11 +43,12 @@ public class RdmaTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "RXD.*")
     void soItDoesInTheModesOfOtherProviders(Provider provider) {
         Requires.longFormsIf(provider != Provider.POSING_AS_CXI);
-        Job job = Job.of(RdmaChecks.class, 2).jvmOptions("-XX:TieredStopAtLevel=1");
-        job.args(provider.core().equals("udp") ? "sockets" : "device");
+        Job job = Job.of(RdmaChecks.class, 2)
+                .jvmOptions("-XX:TieredStopAtLevel=1")
+                .args("device");
         assertEquals(
                 RdmaChecks.OUTPUT, provider.command(job).run().assertSuccess().stdout());
     }
