@@ -110,6 +110,9 @@ public final class RankJvm {
             options.add("-Xms48m");
         }
         options.add("--enable-native-access=ALL-UNNAMED");
+        // A starting JVM briefly locks the others' files for jps. One that finds its own locked warns on standard
+        // output.
+        options.add("-Xlog:perf+memops=off");
         if (hasHugePages()) {
             options.add("-XX:+UseTransparentHugePages");
         }

@@ -43,7 +43,13 @@ class ByAddressTest {
 
     private static List<String> java(String classPath, String action) {
         return List.of(
-                Checkout.java(), "--enable-native-access=ALL-UNNAMED", "-cp", classPath, Rank.class.getName(), action);
+                Checkout.java(),
+                Command.QUIET_START,
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                classPath,
+                Rank.class.getName(),
+                action);
     }
 
     private Map<String, String> variables(int rank) {

@@ -127,6 +127,7 @@ class InterfaceTest {
                         RANK,
                         "rank",
                         Checkout.java(),
+                        Command.QUIET_START,
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         classPath,

@@ -66,9 +66,9 @@ public enum Launchers {
                 .timeout(DEADLINE);
     }
 
-    /** {@code java} with the class path of {@code jmpi classpath} and the tests, and no other option. */
+    /** {@code java} with the class path of {@code jmpi classpath} and the tests, and no option that jmpi needs. */
     static List<String> java(Object... arguments) {
-        List<String> words = new ArrayList<>(List.of(Checkout.java(), "-cp", classPath()));
+        List<String> words = new ArrayList<>(List.of(Checkout.java(), Command.QUIET_START, "-cp", classPath()));
         for (Object argument : arguments) {
             words.add(argument instanceof Class<?> main ? main.getName() : argument.toString());
         }

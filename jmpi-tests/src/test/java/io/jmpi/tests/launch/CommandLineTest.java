@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Outcome;
+import io.jmpi.tests.support.Requires;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,6 +81,20 @@ class CommandLineTest {
         assertEquals("", outcome.assertSuccess().stderr());
         assertTrue(outcome.stdout().contains("-XX:+UseG1GC"), outcome::toString);
         assertTrue(outcome.stdout().contains("-XX:MaxRAMPercentage=25"), outcome::toString);
+    }
+
+    /** The shell holds the lock that another starting JVM would, and then becomes the JVM. */
+    @Test
+    void aLockedFileForJpsLeavesTheOutputClean() {
+        Requires.program("flock");
+        String script = """
+                folder=/tmp/hsperfdata_$(id -un)
+                mkdir -p -m 755 "$folder" && exec 9>"$folder/$$" && flock 9 && exec "$@" -version
+                """;
+        Command plain = Command.of("sh", "-c", script, "sh", Checkout.java());
+        assertTrue(plain.run().assertSuccess().stdout().contains("locked by another process"));
+        Command rank = plain.append(jmpi("jvm-options").strip().split(" "));
+        assertEquals("", rank.run().assertSuccess().stdout());
     }
 
     @Test

@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Lost hosts, cut networks and spawning, on three hosts that are network namespaces. */
 @Tag("process")
 class SurvivingHostsTest {
-    private static final String OPTIONS = "-XX:TieredStopAtLevel=1 -Djmpi.fabric.interface=eth0 -Djmpi.peer-timeout=3";
+    private static final String OPTIONS =
+            Command.QUIET_START + " -XX:TieredStopAtLevel=1 -Djmpi.fabric.interface=eth0 -Djmpi.peer-timeout=3";
     private static final String SCENARIOS = "-cp $CLASSES " + Scenarios.class.getName();
 
     /** Prints the job's output and exit code, and waits until its processes and files are gone from every host. */

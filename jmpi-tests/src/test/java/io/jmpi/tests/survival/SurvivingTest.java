@@ -91,6 +91,7 @@ class SurvivingTest {
                 .strip();
         Command rank = Command.of(
                         Checkout.java(),
+                        Command.QUIET_START,
                         "--enable-native-access=ALL-UNNAMED",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseG1GC")
