@@ -9,9 +9,9 @@ import java.util.Map;
  * <p>Soft-iWARP completes a send before an earlier read. libfabric counts on the order that verbs promises, corrupts its list
  * of open requests, and crashes.
  *
- * <p>rxd stops serving its queue after a read, though its window has room. A new send then takes the next sequence numbers,
- * but the last place in the queue. Older entries fill the window with later numbers, which the peer drops, so the rest of
- * that send never leaves.
+ * <p>rxd stops serving its queue once it has started a queued read, though its window has room. A new send then takes the next
+ * sequence numbers, but the last place in the queue. Older entries fill the window with later numbers, which the peer drops, so
+ * the rest of that send never leaves.
  */
 final class PacketsOnly implements Wire {
     private final Endpoint wire;

@@ -112,7 +112,10 @@ public final class RankJvm {
         options.add("--enable-native-access=ALL-UNNAMED");
         // A starting JVM briefly locks the others' files for jps. One that finds its own locked warns on standard
         // output.
-        options.add("-Xlog:perf+memops=off");
+        // The variables' options come first, and this one would undo their choice of a log's format.
+        if (!allGiven(List.of(), environment).contains("-Xlog")) {
+            options.add("-Xlog:perf+memops=off");
+        }
         if (hasHugePages()) {
             options.add("-XX:+UseTransparentHugePages");
         }

@@ -18,6 +18,7 @@ record Trial(boolean succeeded, Map<String, String> findings, List<String> messa
     static Trial run() throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(
                         RankJvm.java(),
+                        "-XX:-UsePerfData",
                         "-cp",
                         System.getProperty("java.class.path"),
                         "io.jmpi.cli.JmpiExec",

@@ -11,6 +11,7 @@ import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Command;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ final class JoiningProbe {
     }
 
     private static String child(String script) throws IOException {
-        List<String> words = new ArrayList<>(List.of("sh", "-c", script, "sh", Checkout.java()));
+        List<String> words = new ArrayList<>(List.of("sh", "-c", script, "sh", Checkout.java(), Command.QUIET_START));
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), JoiningProbe.class.getName(), "size"));
         Process child = new ProcessBuilder(words)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)

@@ -167,7 +167,8 @@ class NewProjectTest {
     }
 
     private String javaOnFourRanks(String... arguments) {
-        return run(Command.jmpiexec("-n", "4", "env", Checkout.java()).append(arguments));
+        return run(Command.jmpiexec("-n", "4", "env", Checkout.java(), Command.QUIET_START)
+                .append(arguments));
     }
 
     private String onFourRanks(String jar) {

@@ -98,6 +98,15 @@ class CommandLineTest {
     }
 
     @Test
+    void aLogsFormatFromTheEnvironmentIsKept() {
+        Outcome outcome = Command.jmpiexec("-n", "1", "examples/Hello.java")
+                .env("JAVA_TOOL_OPTIONS", "-Xlog:gc::pid")
+                .run()
+                .assertSuccess();
+        assertTrue(outcome.stdout().lines().anyMatch(line -> line.matches("\\[\\d+] Using G1")), outcome::toString);
+    }
+
+    @Test
     void settingsAreListedWithTheirVariables() {
         String settings = jmpi("settings");
         assertTrue(settings.contains("jmpi.transport (JMPI_TRANSPORT)"), settings);
