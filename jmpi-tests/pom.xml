@@ -131,7 +131,7 @@
   </build>
 
   <profiles>
-    <!-- A long form with the tag "alone" needs nearly all of the machine's memory, so it runs after the other tests. -->
+    <!-- A long form with the tag "alone" needs most of the machine's memory or processor time, so it runs after the others. -->
     <profile>
       <id>long-forms</id>
       <activation>

@@ -114,7 +114,9 @@ class SshTest {
         assertEquals("", outcome.stderr());
     }
 
+    /** Its 192 JVMs would starve another test past its deadlines. */
     @Test
+    @Tag("alone")
     void requestsGrowLinearlyUpTo64Hosts() {
         Requires.longForms();
         Outcome outcome = Command.of(Checkout.file("scripts/scale-benchmark"))

@@ -43,22 +43,30 @@ class SurvivingSolverTest {
                 .append("examples/SurvivingHeat.java", "64", steps)
                 .env("TMPDIR", folder.toString())
                 .transport(transport);
-        int millis;
-        try (Running undisturbed = solver.start()) {
-            awaitRanks(undisturbed);
-            long start = System.nanoTime();
-            assertEquals(usual, undisturbed.await().assertSuccess().stdout());
-            millis = (int) TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        }
+        int millis = timeUndisturbed(solver, usual);
         int runs = Integer.getInteger("jmpitest.runs", Requires.ALL ? longRuns : 2);
         long seed = SEED;
         int[] byDeaths = new int[4];
         for (; seed - SEED - byDeaths[0] < runs; seed++) {
             assertTrue(byDeaths[0] < runs + 10, "most jobs were over before a kill");
-            byDeaths[runWithKills(solver, seed, millis, usual)]++;
+            int deaths = runWithKills(solver, seed, millis, usual);
+            byDeaths[deaths]++;
+            if (deaths == 0) {
+                millis = timeUndisturbed(solver, usual); // the machine may have been busier when it was last timed
+            }
         }
         IO.println(
                 transport + ": runs with 0 to 3 deaths " + Arrays.toString(byDeaths) + "; one takes " + millis + " ms");
+    }
+
+    /** Returns the milliseconds from the start of the last rank to the job's end. */
+    private static int timeUndisturbed(Command solver, String usual) throws InterruptedException {
+        try (Running job = solver.start()) {
+            awaitRanks(job);
+            long start = System.nanoTime();
+            assertEquals(usual, job.await().assertSuccess().stdout());
+            return (int) TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        }
     }
 
     /** Returns how many ranks died. */
