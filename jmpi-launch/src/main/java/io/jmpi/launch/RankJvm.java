@@ -49,14 +49,14 @@ public final class RankJvm {
 
     /** The same, followed by the user's own, which therefore win. */
     public static List<String> options(int ranksOnHost, List<String> userOptions) {
-        List<String> options = sharedOptions(ranksOnHost, 0, userOptions, System.getenv());
+        List<String> options = sharedOptions(ranksOnHost, 0, userOptions, inheritedOptions(System.getenv()));
         options.addAll(userOptions);
         return options;
     }
 
     /** The options without a share of memory and cores, for when another launcher divides the host. */
     public static List<String> optionsWithoutShare() {
-        return hostIndependentOptions(List.of(), System.getenv());
+        return hostIndependentOptions(List.of(), inheritedOptions(System.getenv()));
     }
 
     /**
@@ -73,8 +73,9 @@ public final class RankJvm {
             given.addAll(java.arguments());
         }
         List<String> command = new ArrayList<>(List.of(java()));
-        command.addAll(sharedOptions(ranksOnHost, ownProcessors, given, environment));
-        if (allGiven(List.of(), environment).isBlank()) {
+        String inherited = inheritedOptions(environment);
+        command.addAll(sharedOptions(ranksOnHost, ownProcessors, given, inherited));
+        if (inherited.isBlank()) {
             command.addAll(RankCache.options(java, HEAP_PERCENT_OF_HOST / 100.0 / ranksOnHost));
         }
         command.addAll(COMPILED_ONCE);
@@ -90,17 +91,17 @@ public final class RankJvm {
     }
 
     private static List<String> sharedOptions(
-            int ranksOnHost, int ownProcessors, List<String> userOptions, Map<String, String> environment) {
-        List<String> options = hostIndependentOptions(userOptions, environment);
+            int ranksOnHost, int ownProcessors, List<String> userOptions, String inherited) {
+        List<String> options = hostIndependentOptions(userOptions, inherited);
         int share = Math.max(1, Runtime.getRuntime().availableProcessors() / ranksOnHost);
         options.add("-XX:MaxRAMPercentage=" + Math.max(1, HEAP_PERCENT_OF_HOST * 100 / ranksOnHost) / 100.0);
         options.add("-XX:ActiveProcessorCount=" + (ownProcessors > 0 ? ownProcessors : share));
         return options;
     }
 
-    private static List<String> hostIndependentOptions(List<String> userOptions, Map<String, String> environment) {
+    private static List<String> hostIndependentOptions(List<String> userOptions, String inherited) {
         List<String> options = new ArrayList<>();
-        String given = allGiven(userOptions, environment);
+        String given = String.join(" ", userOptions) + inherited;
         // G1 can pin arrays, and a JVM with one core would pick Serial. Naming two collectors is an error.
         if (!namesCollector(given)) {
             options.add("-XX:+UseG1GC");
@@ -110,10 +111,9 @@ public final class RankJvm {
             options.add("-Xms48m");
         }
         options.add("--enable-native-access=ALL-UNNAMED");
-        // A starting JVM briefly locks the others' files for jps. One that finds its own locked warns on standard
-        // output.
-        // The variables' options come first, and this one would undo their choice of a log's format.
-        if (!allGiven(List.of(), environment).contains("-Xlog")) {
+        // A starting JVM briefly locks the others' files for jps, and one that finds its own locked warns on stdout.
+        // This option could undo a log's format from the variables: the JVM reads all but _JAVA_OPTIONS before it.
+        if (!inherited.contains("-Xlog")) {
             options.add("-Xlog:perf+memops=off");
         }
         if (hasHugePages()) {
@@ -122,12 +122,13 @@ public final class RankJvm {
         return options;
     }
 
-    private static String allGiven(List<String> userOptions, Map<String, String> environment) {
-        StringBuilder given = new StringBuilder(String.join(" ", userOptions));
+    /** The options that a JVM takes from these variables, with a space in front. */
+    private static String inheritedOptions(Map<String, String> environment) {
+        StringBuilder options = new StringBuilder();
         for (String variable : OPTION_VARIABLES) {
-            given.append(' ').append(environment.getOrDefault(variable, ""));
+            options.append(' ').append(environment.getOrDefault(variable, ""));
         }
-        return given.toString();
+        return options.toString();
     }
 
     private static boolean namesCollector(String given) {
