@@ -32,23 +32,14 @@ class ProvidersTest {
         Outcome outcome = provider.command(job).run().assertSuccess();
         assertTrue(outcome.stdout().contains("checked 120 messages"), outcome::toString);
         assertTrue(outcome.stdout().contains("fabric.provider." + provider.core() + "=1"), outcome::toString);
-    }
-
-    /** Its reads can block a connection. The traffic has messages that every other provider on sockets would read. */
-    @ParameterizedTest
-    @EnumSource(names = {"RXD", "RXD_LIBFABRIC2"})
-    void rxdReadsNothing(Provider provider) {
-        Job job = Job.of(RandomTraffic.class, 2)
-                .jvmOptions("-XX:TieredStopAtLevel=1")
-                .args(1, 60, 1 << 20);
-        Outcome outcome = provider.command(job).run().assertSuccess();
-        assertEquals(
-                2,
-                outcome.stdout()
-                        .lines()
-                        .filter(line -> line.contains("fabric.bytes.pulled=0,"))
-                        .count(),
-                outcome::toString);
+        if (provider.setting.endsWith("ofi_rxd")) {
+            // Its reads can block a connection. The traffic has messages long enough to be read.
+            long ranksThatReadNothing = outcome.stdout()
+                    .lines()
+                    .filter(line -> line.contains("fabric.bytes.pulled=0,"))
+                    .count();
+            assertEquals(2, ranksThatReadNothing, outcome::toString);
+        }
     }
 
     @ParameterizedTest
