@@ -161,6 +161,8 @@
                 </goals>
                 <configuration>
                   <groups>alone</groups>
+                  <!-- Or else a class with tests in both executions loses its first report. -->
+                  <reportNameSuffix>alone</reportNameSuffix>
                   <forkCount>1</forkCount>
                 </configuration>
               </execution>
