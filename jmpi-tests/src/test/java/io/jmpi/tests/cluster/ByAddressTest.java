@@ -42,14 +42,8 @@ class ByAddressTest {
     }
 
     private static List<String> java(String classPath, String action) {
-        return List.of(
-                Checkout.java(),
-                Command.QUIET_START,
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                classPath,
-                Rank.class.getName(),
-                action);
+        return List.of(Checkout.plainJvm(
+                "--enable-native-access=ALL-UNNAMED", "-cp", classPath, Rank.class.getName(), action));
     }
 
     private Map<String, String> variables(int rank) {

@@ -119,19 +119,9 @@ class InterfaceTest {
     private static Outcome run(Transport transport, String network, int connectSeconds) {
         Map<String, String> variables = transport.environment();
         boolean own = transport == Transport.OWN_TCP;
-        return Command.jmpiexec(
-                        "-n",
-                        "2",
-                        "bash",
-                        "-ec",
-                        RANK,
-                        "rank",
-                        Checkout.java(),
-                        Command.QUIET_START,
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        classPath,
-                        InterfaceProbe.class.getName())
+        return Command.jmpiexec("-n", "2", "bash", "-ec", RANK, "rank")
+                .append(Checkout.plainJvm(
+                        "--enable-native-access=ALL-UNNAMED", "-cp", classPath, InterfaceProbe.class.getName()))
                 .prefix("env", "-u", "FI_TCP_IFACE", "unshare", "-rnm", "bash", "-ec", HOSTS, "hosts")
                 .env(
                         "JMPI_FABRIC_LIBRARY",

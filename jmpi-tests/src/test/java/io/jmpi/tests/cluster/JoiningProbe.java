@@ -11,7 +11,6 @@ import io.jmpi.MpiException;
 import io.jmpi.MpiSession;
 import io.jmpi.Op;
 import io.jmpi.tests.support.Checkout;
-import io.jmpi.tests.support.Command;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -69,8 +68,9 @@ final class JoiningProbe {
     }
 
     private static String child(String script) throws IOException {
-        List<String> words = new ArrayList<>(List.of("sh", "-c", script, "sh", Checkout.java(), Command.QUIET_START));
-        words.addAll(List.of("-cp", System.getProperty("java.class.path"), JoiningProbe.class.getName(), "size"));
+        List<String> words = new ArrayList<>(List.of("sh", "-c", script, "sh"));
+        words.addAll(List.of(
+                Checkout.plainJvm("-cp", System.getProperty("java.class.path"), JoiningProbe.class.getName(), "size")));
         Process child = new ProcessBuilder(words)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();

@@ -53,12 +53,9 @@ class JoiningTest {
 
     @Test
     void aRankBehindAScriptAndAJvmWithoutJmpiJoinsEachTime() {
-        Command job = Command.jmpiexec("-n", "2", "sh", "-c", "\"$@\" && \"$@\"", "sh", Checkout.java())
-                .append(
-                        Command.QUIET_START,
-                        "-cp",
-                        Job.locationOf(JoiningProbe.class),
-                        JoiningProbe.Wrapper.class.getName())
+        Command job = Command.jmpiexec("-n", "2", "sh", "-c", "\"$@\" && \"$@\"", "sh")
+                .append(Checkout.plainJvm(
+                        "-cp", Job.locationOf(JoiningProbe.class), JoiningProbe.Wrapper.class.getName()))
                 .append(java(JoiningProbe.class, "size").toArray(String[]::new));
         assertEquals("a job of 2\n".repeat(4), job.run().assertSuccess().stdout());
     }

@@ -68,7 +68,7 @@ public enum Launchers {
 
     /** {@code java} with the class path of {@code jmpi classpath} and the tests, and no option that jmpi needs. */
     static List<String> java(Object... arguments) {
-        List<String> words = new ArrayList<>(List.of(Checkout.java(), Command.QUIET_START, "-cp", classPath()));
+        List<String> words = new ArrayList<>(List.of(Checkout.plainJvm("-cp", classPath())));
         for (Object argument : arguments) {
             words.add(argument instanceof Class<?> main ? main.getName() : argument.toString());
         }

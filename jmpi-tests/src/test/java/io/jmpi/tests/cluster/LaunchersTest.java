@@ -77,7 +77,7 @@ class LaunchersTest {
     void solver(Launchers launcher) {
         int side = Requires.CLUSTER ? 100 : 20;
         String classPath = Launchers.classPath() + File.pathSeparator + classes;
-        List<String> program = List.of(Checkout.java(), "-cp", classPath, "ConjugateGradient", String.valueOf(side));
+        List<String> program = List.of(Checkout.plainJvm("-cp", classPath, "ConjugateGradient", String.valueOf(side)));
         assertSolvedOnce(
                 side, launcher.start(RANKS, program).run().assertSuccess().stdout());
     }
@@ -161,7 +161,8 @@ class LaunchersTest {
     @Test
     void missingJnaIsNamed() {
         String withoutJna = Launchers.classPath().replaceFirst("[^:]*/jna-[^:]*:", "");
-        List<String> program = List.of(Checkout.java(), "-cp", withoutJna, LaunchersProbe.class.getName(), "describe");
+        List<String> program =
+                List.of(Checkout.plainJvm("-cp", withoutJna, LaunchersProbe.class.getName(), "describe"));
         Outcome outcome = Launchers.OPEN_MPI_4.start(1, program).run().assertFailure();
         assertTrue(outcome.stderr().contains("takes JNA"), outcome::toString);
     }

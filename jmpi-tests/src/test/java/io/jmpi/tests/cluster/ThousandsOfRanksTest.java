@@ -22,8 +22,7 @@ class ThousandsOfRanksTest {
         Requires.longForms();
         String classPath =
                 Checkout.file("jmpi/target/test-classes") + File.pathSeparator + System.getProperty("java.class.path");
-        Outcome outcome = Command.of(
-                        Checkout.java(),
+        Outcome outcome = Command.of(Checkout.plainJvm(
                         "-Xmx16g",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
@@ -33,7 +32,7 @@ class ThousandsOfRanksTest {
                         "256",
                         "1024",
                         "2048",
-                        "4096")
+                        "4096"))
                 .timeout(Duration.ofMinutes(20))
                 .run()
                 .assertSuccess();

@@ -63,8 +63,8 @@ final class VerbsGuest {
     void add(String name, int ranks, String shell, List<String> mainAndArguments, Consumer<Outcome> check) {
         List<String> command = new ArrayList<>(List.of("timeout", "-k", "10", String.valueOf(jobSeconds)));
         command.addAll(List.of(Checkout.file("bin/jmpiexec"), "-n", String.valueOf(ranks)));
-        command.addAll(List.of("bash", "-ec", OWN_HOST + shell + "\nexec \"$@\"", "rank", Checkout.java()));
-        command.add(Command.QUIET_START);
+        command.addAll(List.of("bash", "-ec", OWN_HOST + shell + "\nexec \"$@\"", "rank"));
+        command.addAll(List.of(Checkout.plainJvm()));
         // A lone rank holds the sessions of a whole job.
         command.addAll(
                 List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseG1GC", ranks == 1 ? "-Xmx2g" : "-Xmx256m"));

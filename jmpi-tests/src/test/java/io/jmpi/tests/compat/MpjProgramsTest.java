@@ -66,7 +66,7 @@ class MpjProgramsTest {
     @Test
     void initNeedsNoLauncher() {
         String jars = MpjSignaturesTest.classPath();
-        Outcome outcome = Command.of(Checkout.java(), "-cp", jars + ":" + CLASSES, ENDINGS, "return")
+        Outcome outcome = Command.of(Checkout.plainJvm("-cp", jars + ":" + CLASSES, ENDINGS, "return"))
                 .run()
                 .assertSuccess();
         assertEquals("return of 1 with null\n", outcome.stdout());

@@ -45,7 +45,7 @@ class RandomResetTest {
                 .setting("jmpi.fabric.connect-timeout", "1000")
                 .args(seed, MESSAGES, 4 << 20)
                 .command()
-                .prefix(Checkout.java(), "-cp", Job.testClassPath(), Resetter.class.getName(), Long.toString(seed));
+                .prefix(Checkout.plainJvm("-cp", Job.testClassPath(), Resetter.class.getName(), Long.toString(seed)));
         Outcome outcome = OwnNetwork.around(job).timeout(Duration.ofMinutes(2)).run();
         assertTrue(outcome.stdout().contains("reset a connection"), outcome::toString);
         if (outcome.exitCode() == 0 || transport == Transport.OWN_TCP) {

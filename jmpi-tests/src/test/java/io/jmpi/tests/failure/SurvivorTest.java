@@ -28,20 +28,14 @@ class SurvivorTest {
     @ParameterizedTest
     @CsvSource({"SHM, test", "OWN_TCP, recv", "TCP, recv"})
     void aDeathThatTheLauncherMissesIsAnError(Transport transport, String call) {
-        Outcome outcome = Command.jmpiexec(
-                        "-n",
-                        "2",
-                        "sh",
-                        "-c",
-                        "\"$@\"; test $PMI_RANK = 0 || sleep 100",
-                        "sh",
-                        Checkout.java(),
+        Outcome outcome = Command.jmpiexec("-n", "2", "sh", "-c", "\"$@\"; test $PMI_RANK = 0 || sleep 100", "sh")
+                .append(Checkout.plainJvm(
                         "-XX:TieredStopAtLevel=1",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         Job.testClassPath() + ":" + Checkout.file("jmpi-cli/target/lib") + "/*",
                         Dies.class.getName(),
-                        call)
+                        call))
                 .transport(transport)
                 .timeout(Duration.ofSeconds(40))
                 .run()

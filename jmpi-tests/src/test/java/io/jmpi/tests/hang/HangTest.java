@@ -149,12 +149,11 @@ final class HangTest {
                 .run()
                 .stdout()
                 .strip();
-        Outcome outcome = Command.of(
-                        Checkout.java(),
+        Outcome outcome = Command.of(Checkout.plainJvm(
                         "-Djmpi.hang-report=1",
                         "-cp",
                         jars + File.pathSeparator + Job.testClassPath(),
-                        LateSender.class.getName())
+                        LateSender.class.getName()))
                 .run()
                 .assertSuccess();
         assertContains(outcome.stderr(), "rank 0 has been blocked for 1 s", "receive from rank 0, tag 3");

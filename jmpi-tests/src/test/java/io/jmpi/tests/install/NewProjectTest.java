@@ -161,14 +161,12 @@ class NewProjectTest {
     /** Only a traced rank looks for the tracer's service, and uses what the core exports to it. */
     private void assertTraces(String... arguments) throws IOException {
         Path trace = Files.createTempDirectory(folder, "trace");
-        run(Command.jmpiexec("-n", "2", "--trace", trace.toString(), "env", Checkout.java())
-                .append(arguments));
+        run(Command.jmpiexec("-n", "2", "--trace", trace.toString(), "env").append(Checkout.plainJvm(arguments)));
         assertEquals(List.of(), TraceFiles.open(trace).warnings());
     }
 
     private String javaOnFourRanks(String... arguments) {
-        return run(Command.jmpiexec("-n", "4", "env", Checkout.java(), Command.QUIET_START)
-                .append(arguments));
+        return run(Command.jmpiexec("-n", "4", "env").append(Checkout.plainJvm(arguments)));
     }
 
     private String onFourRanks(String jar) {

@@ -71,14 +71,13 @@ class ModulePathTest {
         javac("-p", libraries, "-d", main, descriptor.toString(), app.toString());
         javac("-cp", libraries + File.pathSeparator + main, "-d", patch, tests.toString());
 
-        Outcome outcome = Command.of(
-                        Checkout.java(),
+        Outcome outcome = Command.of(Checkout.plainJvm(
                         "-p",
                         libraries + File.pathSeparator + main,
                         "--patch-module",
                         "app=" + patch,
                         "-m",
-                        "app/app.AppTest")
+                        "app/app.AppTest"))
                 .run()
                 .assertSuccess();
         assertEquals("2 passed\n", outcome.stdout(), outcome::toString);

@@ -104,7 +104,7 @@ class ProfileTest {
                 .assertSuccess()
                 .stdout()
                 .strip();
-        Outcome outcome = Command.of(Checkout.java(), "-Djmpi.profile=" + file)
+        Outcome outcome = Command.of(Checkout.plainJvm("-Djmpi.profile=" + file))
                 .append("-cp", jmpi + File.pathSeparator + Job.testClassPath(), Parameters.class.getName())
                 .run()
                 .assertSuccess();

@@ -78,7 +78,7 @@ class ProcessesTest {
                 .stdout()
                 .strip();
         Outcome plain =
-                Command.of(Checkout.java(), "-cp", classPath, source).run().assertSuccess();
+                Command.of(Checkout.plainJvm("-cp", classPath, source)).run().assertSuccess();
         assertEquals("[Point[x=#0]]", plain.stdout().strip());
     }
 

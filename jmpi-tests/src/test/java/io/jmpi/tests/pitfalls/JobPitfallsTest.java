@@ -72,7 +72,7 @@ class JobPitfallsTest {
                 .stdout()
                 .strip();
         String classPath = jars + File.pathSeparator + Job.testClassPath();
-        Outcome outcome = Command.of(Checkout.java(), "-cp", classPath, Program.class.getName(), "count")
+        Outcome outcome = Command.of(Checkout.plainJvm("-cp", classPath, Program.class.getName(), "count"))
                 .run();
         assertEquals("1\n", outcome.assertSuccess().stdout());
         assertEquals("", outcome.stderr());

@@ -5,7 +5,7 @@ import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Requires;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.stream.Stream;
 
 /** Runs ranks with the library {@code watch_copies.c} preloaded. */
 record CopyWatcher(Path library) {
@@ -29,16 +29,15 @@ record CopyWatcher(Path library) {
 
     /** The command line of one rank. */
     String[] rank(Class<?> main) {
-        return List.of(
-                        "env",
-                        "LD_PRELOAD=" + library,
-                        Checkout.java(),
-                        "-XX:+UseG1GC",
-                        "-XX:TieredStopAtLevel=1",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        Job.testClassPath() + ":" + Checkout.file("jmpi-cli/target/lib") + "/*",
-                        main.getName())
+        return Stream.concat(
+                        Stream.of("env", "LD_PRELOAD=" + library),
+                        Stream.of(Checkout.plainJvm(
+                                "-XX:+UseG1GC",
+                                "-XX:TieredStopAtLevel=1",
+                                "--enable-native-access=ALL-UNNAMED",
+                                "-cp",
+                                Job.testClassPath() + ":" + Checkout.file("jmpi-cli/target/lib") + "/*",
+                                main.getName())))
                 .toArray(String[]::new);
     }
 }

@@ -1,6 +1,7 @@
 package io.jmpi.tests.support;
 
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** Places in the checkout under test. */
 public final class Checkout {
@@ -21,5 +22,14 @@ public final class Checkout {
     /** The {@code java} that runs the tests. */
     public static String java() {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    /**
+     * The words that start a JVM without jmpiexec's options. One option stays: a JVM that starts beside another may warn
+     * on standard output that its hsperfdata file is locked.
+     */
+    public static String[] plainJvm(String... arguments) {
+        return Stream.concat(Stream.of(java(), "-Xlog:perf+memops=off"), Stream.of(arguments))
+                .toArray(String[]::new);
     }
 }

@@ -12,9 +12,6 @@ import java.util.Map;
 
 /** Runs a command under a deadline and captures its output. It sees the tests' JDK, and none of the caller's settings. */
 public final class Command {
-    /** For JVMs that start together without jmpiexec's options: one may warn on standard output of a lock that another holds. */
-    public static final String QUIET_START = "-Xlog:perf+memops=off";
-
     /** Set by scripts/test --quick, which builds too little for the commands and installs nothing. */
     private static final boolean QUICK = Boolean.getBoolean("jmpitest.quick");
 

@@ -22,8 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Lost hosts, cut networks and spawning, on three hosts that are network namespaces. */
 @Tag("process")
 class SurvivingHostsTest {
-    private static final String OPTIONS =
-            Command.QUIET_START + " -XX:TieredStopAtLevel=1 -Djmpi.fabric.interface=eth0 -Djmpi.peer-timeout=3";
+    private static final String OPTIONS = "-XX:TieredStopAtLevel=1 -Djmpi.fabric.interface=eth0 -Djmpi.peer-timeout=3";
     private static final String SCENARIOS = "-cp $CLASSES " + Scenarios.class.getName();
 
     /** Prints the job's output and exit code, and waits until its processes and files are gone from every host. */
@@ -94,7 +93,8 @@ class SurvivingHostsTest {
     /** Two ranks of five are cut off, and each side goes on hearing its own. */
     @Test
     void withNoLauncherOnlyTheMajorityGoesOn() {
-        Outcome outcome = inRig("""
+        Outcome outcome =
+                inRig("""
                 export JMPI_RENDEZVOUS=h1:7000 JMPI_SIZE=5 JMPI_KEY=secret JMPI_SURVIVE=on
                 CLASSES=$CLASSES:$(bin/jmpi classpath)
                 hosts=(h1 h1 h2 h2 h3)
@@ -108,7 +108,7 @@ class SurvivingHostsTest {
                 ip link set to-h1 down
                 wait
                 grep -v ready /run/output | sort -u
-                """.formatted(Checkout.java(), OPTIONS, SCENARIOS, awaitReady(5)));
+                """.formatted(String.join(" ", Checkout.plainJvm()), OPTIONS, SCENARIOS, awaitReady(5)));
         assertEquals(
                 "3 go on\nok\nrank 0 exit 1\nrank 1 exit 1\nrank 2 exit 0\nrank 3 exit 0\nrank 4 exit 0\n",
                 outcome.stdout(),

@@ -89,12 +89,8 @@ class SurvivingTest {
                 .assertSuccess()
                 .stdout()
                 .strip();
-        Command rank = Command.of(
-                        Checkout.java(),
-                        Command.QUIET_START,
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseG1GC")
+        Command rank = Command.of(Checkout.plainJvm(
+                        "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-XX:+UseG1GC"))
                 .append(
                         "-cp",
                         classPath + File.pathSeparator + Job.testClassPath(),

@@ -94,9 +94,9 @@ class RecordingProcessesTest {
         String without = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> !entry.contains("/jmpi-trace"))
                 .collect(Collectors.joining(File.pathSeparator));
-        String[] rank = {"env", Checkout.java(), "-cp", without, TracedProgram.class.getName(), "everything"};
-        Command.jmpiexec("-n", "2").append(rank).run().assertSuccess();
-        String said = Command.jmpiexec("-n", "2", "--trace", folder.toString())
+        String[] rank = Checkout.plainJvm("-cp", without, TracedProgram.class.getName(), "everything");
+        Command.jmpiexec("-n", "2", "env").append(rank).run().assertSuccess();
+        String said = Command.jmpiexec("-n", "2", "--trace", folder.toString(), "env")
                 .append(rank)
                 .run()
                 .assertFailure()
