@@ -44,8 +44,9 @@ boolean finishes(Comm comm, Snapshots<Strip> snapshots, int side, int steps) {
     try { // +
         double mean = simulate(comm, snapshots, side, steps);
         if (comm.rank() == 0) {
-            System.out.printf(
-                    Locale.ROOT, "%d x %d plate after %d steps: mean temperature %.6f%n", side, side, steps, mean);
+            // printf writes piece by piece, so a death could leave half a line.
+            System.out.print(String.format(
+                    Locale.ROOT, "%d x %d plate after %d steps: mean temperature %.6f%n", side, side, steps, mean));
         }
         comm.barrier(); // + it fails if rank 0 has died before printing; a death just after prints twice
         return true;
