@@ -13,6 +13,7 @@ import io.jmpi.tests.support.Requires;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,8 @@ class LostHostTest {
         private Waits() {}
 
         static void main() {
+            // The ranks wait for each other. Without another thread, the launcher could end them as deadlocked first.
+            Thread.ofPlatform().daemon().start(new Semaphore(0)::acquireUninterruptibly);
             Mpi.run(world -> {
                 world.barrier();
                 IO.println("ready");
