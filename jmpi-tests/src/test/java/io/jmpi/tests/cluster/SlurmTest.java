@@ -141,7 +141,10 @@ class SlurmTest {
                         sort /run/output
                         """.formatted(loss));
         assertEquals("0\nn2\nn3\n", outcome.stdout(), outcome::toString);
-        assertTrue(outcome.stderr().contains("jmpiexec: rank 0 died: host n1: "), outcome::toString);
+        // Slurm kills the rank before its agent, which may have time to report that.
+        boolean rankFirst = loss.startsWith("scontrol")
+                && outcome.stderr().contains("jmpiexec: rank 0 died: it exited with code 137 (SIGKILL)");
+        assertTrue(rankFirst || outcome.stderr().contains("jmpiexec: rank 0 died: host n1: "), outcome::toString);
     }
 
     /** Its agent does not listen, or does so behind a firewall. */
