@@ -11,7 +11,6 @@ import io.jmpi.tests.support.Transport;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -90,8 +89,8 @@ class IdleTest {
                             running += field(status, "State:").startsWith("R") ? 1 : 0;
                             wakeUps += Long.parseLong(field(status, "voluntary_ctxt_switches:"));
                         }
-                    } catch (NoSuchFileException _) {
-                        // A compiler thread has ended.
+                    } catch (IOException _) {
+                        // A compiler thread has ended, before its file was opened or before it was read.
                     }
                 }
             }

@@ -34,8 +34,8 @@ import org.junit.jupiter.api.function.Executable;
 /** The programs of {@link ClosingTest}. */
 @SuppressWarnings("try") // some bodies only throw
 final class Closings {
-    /** Longer than a close waits before it says so. */
-    private static final Duration LATE = Duration.ofSeconds(12);
+    /** Longer than a close waits before it says so, even on a busy machine. */
+    private static final Duration LATE = Duration.ofSeconds(15);
 
     private static final Path FULL_DISK = Path.of("/dev/full");
 
