@@ -76,8 +76,7 @@ class VerbsTest {
         guest.add("low memlock, automatic", 2, LOW_MEMLOCK, PROBE, fallsBack("8192 KiB", "ulimit -l unlimited"));
         guest.add("low memlock, by name", 2, LOW_MEMLOCK + VERBS, PROBE, fails("8192 KiB", "ulimit -l unlimited"));
         String mixed = "[[ $PMI_RANK == 0 ]] || export JMPI_FABRIC_PROVIDER=tcp";
-        // Either rank may be the first to report, each from its own side.
-        guest.add("two providers", 2, mixed, PROBE, fails("it uses", "uses tcp;ofi_rxm", "uses verbs;ofi_rxm"));
+        guest.add("two providers", 2, mixed, PROBE, fails().andThen(VerbsTest::assertNamesBothProviders));
         guest.add("another interface", 2, "export JMPI_FABRIC_INTERFACE=lo", PROBE, fallsBack("rxe0 (10.77.0.1)"));
         // The last two break the guest's device.
         guest.add("no address", 2, "ip -4 addr flush dev rdma0", PROBE, fallsBack("no IP address for rxe0"));
@@ -169,6 +168,13 @@ class VerbsTest {
             assertEquals(1, outcome.exitCode(), outcome::toString);
             assertHolds(outcome, outcome.stderr(), phrases);
         };
+    }
+
+    /** Either rank may be the first to report, each from its own side. */
+    private static void assertNamesBothProviders(Outcome outcome) {
+        Pattern report = Pattern.compile("rank 0 failed: .*it uses tcp.*this rank uses verbs"
+                + "|rank 1 failed: .*it uses verbs.*this rank uses tcp");
+        assertTrue(report.matcher(outcome.stderr()).find(), outcome::toString);
     }
 
     private static void assertHolds(Outcome outcome, String text, String... phrases) {
