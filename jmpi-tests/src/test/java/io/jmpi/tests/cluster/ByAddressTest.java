@@ -37,8 +37,7 @@ class ByAddressTest {
 
     @BeforeAll
     static void findJmpi() {
-        Outcome jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath").run().assertSuccess();
-        classPath = jmpi.stdout().strip() + File.pathSeparator + Job.testClassPath();
+        classPath = Checkout.classPath() + File.pathSeparator + Job.testClassPath();
     }
 
     private static List<String> java(String classPath, String action) {

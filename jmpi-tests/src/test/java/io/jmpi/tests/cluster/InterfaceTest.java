@@ -59,8 +59,7 @@ class InterfaceTest {
     static void requireNamespaces() {
         Requires.program("ip");
         Requires.that(Command.of("unshare", "-rnm", "true").run().exitCode() == 0, "user and network namespaces");
-        Outcome jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath").run().assertSuccess();
-        classPath = jmpi.stdout().strip() + File.pathSeparator + Job.locationOf(InterfaceProbe.class);
+        classPath = Checkout.classPath() + File.pathSeparator + Job.locationOf(InterfaceProbe.class);
     }
 
     @ParameterizedTest

@@ -94,11 +94,7 @@ class KubernetesTest {
 
     /** As docs/kubernetes.md does. */
     private static void buildImage(Path folder) throws IOException {
-        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
+        String classPath = Checkout.classPath();
         Path lib = Files.createDirectories(folder.resolve("lib"));
         for (String jar : classPath.split(File.pathSeparator, -1)) {
             Files.copy(Path.of(jar), lib.resolve(Path.of(jar).getFileName()));

@@ -21,11 +21,7 @@ public enum Launchers {
     OPEN_MPI_5;
 
     private static final Duration DEADLINE = Duration.ofSeconds(90);
-    private static final String RANK_CLASS_PATH = Command.of(Checkout.file("bin/jmpi"), "classpath")
-            .run()
-            .assertSuccess()
-            .stdout()
-            .strip();
+    private static final String RANK_CLASS_PATH = Checkout.classPath();
 
     /** A job of so many ranks, which Slurm spreads over two nodes. */
     Command start(int ranks, List<String> program) {

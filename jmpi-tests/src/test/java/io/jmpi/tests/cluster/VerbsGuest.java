@@ -36,11 +36,7 @@ final class VerbsGuest {
         Requires.that(System.getProperty("os.arch").equals("amd64"), "an x86-64 host, whose programs the guest runs");
         this.device = device;
         this.folder = folder;
-        String jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
+        String jmpi = Checkout.classPath();
         // The guest is too slow to compile the solver, or to prepare the launcher.
         String javac = Path.of(Checkout.java()).resolveSibling("javac").toString();
         Command.jmpiexec("-n", "1", javac, "-cp", jmpi, "-d", folder.toString(), "examples/ConjugateGradient.java")

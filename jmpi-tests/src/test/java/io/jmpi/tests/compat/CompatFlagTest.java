@@ -40,11 +40,7 @@ class CompatFlagTest {
     void runsWithTheFlagAndIsToldOfItWithout(String api, String other, String rankMethod, int arguments)
             throws IOException {
         Path source = Files.writeString(folder.resolve("Old.java"), PROGRAM.formatted(rankMethod));
-        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath", "--compat", api)
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
+        String classPath = Checkout.classPath("--compat", api);
         tool("javac", "-cp", classPath, source.toString());
         tool("jar", "cfe", folder + "/old.jar", "Old", "-C", folder.toString(), "Old.class");
 

@@ -65,7 +65,7 @@ class MpjProgramsTest {
 
     @Test
     void initNeedsNoLauncher() {
-        String jars = MpjSignaturesTest.classPath();
+        String jars = Checkout.classPath("--compat", "mpj");
         Outcome outcome = Command.of(Checkout.plainJvm("-cp", jars + ":" + CLASSES, ENDINGS, "return"))
                 .run()
                 .assertSuccess();

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.support.Checkout;
-import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Requires;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -45,21 +44,15 @@ class MpjSignaturesTest {
         return jar;
     }
 
-    static String classPath() {
-        return Command.of(Checkout.file("bin/jmpi"), "classpath", "--compat", "mpj")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
-    }
-
     @Test
     void nothingPublicIsMissing() throws Exception {
         Set<String> expected = new TreeSet<>();
         Set<String> present = new TreeSet<>();
         try (URLClassLoader original = loader(debianJar(), Path.of("/usr/share/java/log4j-1.2.jar"));
                 URLClassLoader ours = loader(
-                        Arrays.stream(classPath().split(":")).map(Path::of).toArray(Path[]::new));
+                        Arrays.stream(Checkout.classPath("--compat", "mpj").split(":"))
+                                .map(Path::of)
+                                .toArray(Path[]::new));
                 JarFile jar = new JarFile(debianJar().toFile())) {
             for (String entry : jar.stream().map(JarEntry::getName).toList()) {
                 String name = entry.replace('/', '.').replace(".class", "");

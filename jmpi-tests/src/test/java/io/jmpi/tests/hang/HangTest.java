@@ -145,10 +145,7 @@ final class HangTest {
 
     @Test
     void withoutJmpiexecARankReportsItsOwnWait() {
-        String jars = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .stdout()
-                .strip();
+        String jars = Checkout.classPath();
         Outcome outcome = Command.of(Checkout.plainJvm(
                         "-Djmpi.hang-report=1",
                         "-cp",

@@ -99,11 +99,7 @@ class ProfileTest {
     @Test
     void withoutJmpiexecItSaysWhatItCannotApply() throws IOException {
         Path file = write("ranks-per-host = 1;env.COLOUR = red;property.tile = 64");
-        String jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
+        String jmpi = Checkout.classPath();
         Outcome outcome = Command.of(Checkout.plainJvm("-Djmpi.profile=" + file))
                 .append("-cp", jmpi + File.pathSeparator + Job.testClassPath(), Parameters.class.getName())
                 .run()

@@ -65,11 +65,7 @@ class ProgramFormsTest {
 
     @Test
     void jarMainClassAndJavaCommandJoinOneJob() throws IOException {
-        String jmpi = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
+        String jmpi = Checkout.classPath();
         String classes = folder.resolve("classes").toString();
         tool("javac", "-cp", jmpi, "-d", classes, write("Sum.java", SUM).toString());
         tool("jar", "-cfe", folder.resolve("sum.jar").toString(), "Sum", "-C", classes, ".");

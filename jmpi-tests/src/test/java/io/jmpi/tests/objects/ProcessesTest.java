@@ -72,11 +72,7 @@ class ProcessesTest {
         Outcome launched = Command.jmpiexec("-n", "2", source).run().assertSuccess();
         assertEquals("[Point[x=#0], Point[x=#1]]", launched.stdout().strip());
 
-        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
+        String classPath = Checkout.classPath();
         Outcome plain =
                 Command.of(Checkout.plainJvm("-cp", classPath, source)).run().assertSuccess();
         assertEquals("[Point[x=#0]]", plain.stdout().strip());

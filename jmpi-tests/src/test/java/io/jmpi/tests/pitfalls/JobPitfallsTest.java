@@ -67,10 +67,7 @@ class JobPitfallsTest {
 
     @Test
     void plainJavaIsOneRank() {
-        String jars = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .stdout()
-                .strip();
+        String jars = Checkout.classPath();
         String classPath = jars + File.pathSeparator + Job.testClassPath();
         Outcome outcome = Command.of(Checkout.plainJvm("-cp", classPath, Program.class.getName(), "count"))
                 .run();

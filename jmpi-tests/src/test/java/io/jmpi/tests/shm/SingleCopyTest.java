@@ -106,12 +106,7 @@ class SingleCopyTest {
     private String classPathWithoutLibrary() throws IOException {
         Path jar = folder.resolve("without-library.jar");
         List<String> entries = new ArrayList<>(List.of(Job.testClassPath(), jar.toString()));
-        for (String entry : Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip()
-                .split(File.pathSeparator, -1)) {
+        for (String entry : Checkout.classPath().split(File.pathSeparator, -1)) {
             if (Path.of(entry).getFileName().toString().startsWith("jmpi-native")) {
                 Files.copy(Path.of(entry), jar);
             } else {

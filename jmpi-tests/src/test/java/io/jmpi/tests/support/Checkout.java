@@ -19,6 +19,16 @@ public final class Checkout {
         return root().resolve(relative).toString();
     }
 
+    /** The jars that a rank needs, as {@code jmpi classpath} prints them when given the options. */
+    public static String classPath(String... options) {
+        return Command.of(file("bin/jmpi"), "classpath")
+                .append(options)
+                .run()
+                .assertSuccess()
+                .stdout()
+                .strip();
+    }
+
     /** The {@code java} that runs the tests. */
     public static String java() {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();

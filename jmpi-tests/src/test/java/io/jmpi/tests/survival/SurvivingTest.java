@@ -84,11 +84,7 @@ class SurvivingTest {
     }
 
     private static List<Outcome> byAddress(int ranks, Transport transport, String scenario) {
-        String classPath = Command.of(Checkout.file("bin/jmpi"), "classpath")
-                .run()
-                .assertSuccess()
-                .stdout()
-                .strip();
+        String classPath = Checkout.classPath();
         Command rank = Command.of(Checkout.plainJvm(
                         "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-XX:+UseG1GC"))
                 .append(
