@@ -13,20 +13,20 @@ import java.util.concurrent.TimeUnit;
  */
 final class Pulse {
     /** The time between signs while the last packets are not acknowledged, and after that. Each wakes the peer. */
-    private static final long QUICK_BEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+    private static final long QUICK_BEAT_NANOS = 200_000_000;
 
-    private static final long RESTING_BEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long RESTING_BEAT_NANOS = 1_000_000_000;
 
     /**
      * A packet that is merely slow needs only its sender to poll. So it counts as lost once it has been missed for
      * this long, and later packets of that sender have come before this many checks.
      */
-    private static final long MISSING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long MISSING_NANOS = 500_000_000;
 
     private static final int TIMES_OVERTAKEN = 3;
 
     /** A connection that is merely new is up by then, so a job's first exchange does not flood the launcher. */
-    private static final long ASKING_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+    private static final long ASKING_NANOS = 300_000_000;
 
     /** With more peers than this the beat slows, so that an idle rank's work stays the same. */
     private static final int PEERS_PER_BEAT = 8;
@@ -43,7 +43,7 @@ final class Pulse {
     private static final int BEATS_OF_PATIENCE = 4;
 
     /** A longer gap between checks is a pause of this rank, and is not held against its peers. */
-    private static final long LONGEST_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long LONGEST_GAP_NANOS = 500_000_000;
 
     private final Peers peers;
     private final Inbox inbox;

@@ -2,6 +2,7 @@ package io.jmpi.core.progress;
 
 import io.jmpi.ErrorClass;
 import io.jmpi.spi.Failure;
+import java.util.concurrent.locks.LockSupport;
 
 /** A thread that makes progress while no caller does. */
 public abstract class ProgressThread extends Thread {
@@ -20,6 +21,7 @@ public abstract class ProgressThread extends Thread {
         this.tick = tick;
         lastTick = engine.scheduler.nanoTime();
         setDaemon(true);
+        LockSupport.unpark(null); // only initializes the class, which the first sleep must not do: see tick
     }
 
     /** Returns once {@link #stopped} is set. */
@@ -50,7 +52,8 @@ public abstract class ProgressThread extends Thread {
 
     /**
      * Without the lock. Does the periodic work if it is due. Of an engine's threads, only one should call it. While the rank is idle,
-     * that work must link no lambda: if the heap is full just then, the JVM throws a linkage error, and again at every later try.
+     * that work must link no lambda and run no static initializer: if the heap is full just then, the JVM throws a linkage error,
+     * and again at every later try.
      */
     final void tick() {
         if (isTickDue() || engine.protocol.notes.hasArrived()) {

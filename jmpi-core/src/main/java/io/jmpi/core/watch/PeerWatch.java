@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
  * and for waits that can never end.
  */
 final class PeerWatch {
-    private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
+    private static final long CHECK_NANOS = 120_000_000;
 
     /** Even with {@code jmpi.progress=none} a rank must take connections and signs of life, or it would seem lost. */
-    private static final long LONGEST_ABSENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final long LONGEST_ABSENCE_NANOS = 3_000_000_000L;
 
     /** A wildcard is hopeless only once all its senders have finished, so watching some of them at a time is enough. */
     private static final int SENDERS_WATCHED = 8;
 
-    private static final long DEADLOCK_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long DEADLOCK_PATIENCE_NANOS = 2_000_000_000;
 
     /** A look takes longer the more is pending, and must leave the lock to the program. */
     private static final int REST_FOR_EACH_LOOK = 20;
