@@ -172,8 +172,8 @@ class VerbsTest {
 
     /** Either rank may be the first to report, each from its own side. */
     private static void assertNamesBothProviders(Outcome outcome) {
-        Pattern report = Pattern.compile("rank 0 failed: .*it uses tcp.*this rank uses verbs"
-                + "|rank 1 failed: .*it uses verbs.*this rank uses tcp");
+        Pattern report = Pattern.compile("rank 0 failed: .*it uses tcp;ofi_rxm, but this rank uses verbs;ofi_rxm"
+                + "|rank 1 failed: .*it uses verbs;ofi_rxm, but this rank uses tcp;ofi_rxm");
         assertTrue(report.matcher(outcome.stderr()).find(), outcome::toString);
     }
 
