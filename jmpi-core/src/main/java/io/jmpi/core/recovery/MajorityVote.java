@@ -16,10 +16,10 @@ import java.util.concurrent.TimeUnit;
  */
 final class MajorityVote implements Arbiter {
     /** A rank that has heard of the suspects from another leaves the asking to that one for so long. */
-    private static final long DEFERENCE_NANOS = 1_000_000_000;
+    private static final long DEFERENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** A minority waits so long for news that its suspects are dead for certain, which may come after a broken transfer. */
-    private static final long GRACE_NANOS = 1_000_000_000;
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private static final long SPARE_SECONDS = 10;
 

@@ -16,21 +16,22 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A class whose static initializer meets a full heap stays broken, so the helper of an idle rank must run none. */
+/** A class whose static initializer meets a full heap stays broken, so the ticks of an idle rank must run none. */
 @Tag("process")
 class IdleInitializersTest {
     @ParameterizedTest
     @CsvSource({"SHM, 1", "SHM, 2", "OWN_TCP, 2", "TCP, 2"})
-    void anIdleRankRunsNoStaticInitializer(Transport transport, int ranks, @TempDir Path folder) throws IOException {
+    void anIdleTickRunsNoStaticInitializer(Transport transport, int ranks, @TempDir Path folder) throws IOException {
         Job.of(Idle.class, ranks)
                 .transport(transport)
-                .jvmOptions("-Xlog:class+init:file=" + folder.resolve("%p.log"))
+                // Without the AOT cache, which holds some classes ready initialized.
+                .jvmOptions("-Xlog:class+init:file=" + folder.resolve("%p.log"), "-Xshare:auto")
                 .args(folder)
                 .run()
                 .assertSuccess();
         for (int rank = 0; rank < ranks; rank++) {
             List<String> byHelper = Files.readAllLines(folder.resolve(Integer.toString(rank))).stream()
-                    .filter(line -> line.matches(".* Initializing .* by thread \"jmpi-helper-.*"))
+                    .filter(line -> line.matches(".* Initializing .* by thread \"jmpi-helper-\\d+-0\""))
                     .toList();
             assertTrue(byHelper.stream().anyMatch(line -> line.contains("/PeerWatch'")), byHelper::toString);
             assertEquals(
@@ -48,10 +49,14 @@ class IdleInitializersTest {
         static void main(String[] args) throws IOException, InterruptedException {
             Path folder = Path.of(args[0]);
             try (MpiSession session = Mpi.init()) {
-                Thread.sleep(1200);
-                Files.copy(
-                        folder.resolve(ProcessHandle.current().pid() + ".log"),
-                        folder.resolve(Integer.toString(session.world().rank())));
+                Path log = folder.resolve(ProcessHandle.current().pid() + ".log");
+                // A sample for stalls is the rarest work of a tick.
+                while (!Files.readString(log).contains("/StallDetector$1'")) {
+                    Thread.sleep(50);
+                }
+                Thread.sleep(200);
+                // Read first: the new file lets the other rank leave.
+                Files.write(folder.resolve(Integer.toString(session.world().rank())), Files.readAllBytes(log));
                 for (int rank = 0; rank < session.world().size(); rank++) {
                     while (!Files.exists(folder.resolve(Integer.toString(rank)))) {
                         Thread.sleep(10);
