@@ -81,8 +81,7 @@ public final class TextFiles {
     public static String decode(Path file, byte[] bytes) throws IOException {
         StringWriter decoded = new StringWriter(bytes.length);
         Charset encoding;
-        try (XmlStreamReader reader =
-                XmlStreamReader.builder().setByteArray(bytes).get()) {
+        try (XmlStreamReader reader = open(bytes)) {
             reader.transferTo(decoded);
             encoding = Charset.forName(reader.getEncoding());
         } catch (IOException e) {
@@ -97,6 +96,11 @@ public final class TextFiles {
                         || Arrays.equals(('\uFEFF' + text).getBytes(encoding), bytes)
                 ? text
                 : text.replace('\uFFFD', STRAY);
+    }
+
+    /** One thread at a time: Commons IO sorts its static table of byte order marks in place, and a race can lose one for good. */
+    private static synchronized XmlStreamReader open(byte[] bytes) throws IOException {
+        return XmlStreamReader.builder().setByteArray(bytes).get();
     }
 
     public static void write(Path file, CharSequence text) throws IOException {
