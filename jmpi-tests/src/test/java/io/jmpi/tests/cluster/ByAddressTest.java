@@ -14,7 +14,6 @@ import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Running;
 import io.jmpi.tests.support.Tasks;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +36,7 @@ class ByAddressTest {
 
     @BeforeAll
     static void findJmpi() {
-        classPath = Checkout.classPath() + File.pathSeparator + Job.testClassPath();
+        classPath = Job.wholeClassPath();
     }
 
     private static List<String> java(String classPath, String action) {

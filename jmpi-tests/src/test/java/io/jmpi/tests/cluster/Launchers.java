@@ -5,7 +5,6 @@ import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Namespaces;
 import io.jmpi.tests.support.Requires;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +20,6 @@ public enum Launchers {
     OPEN_MPI_5;
 
     private static final Duration DEADLINE = Duration.ofSeconds(90);
-    private static final String RANK_CLASS_PATH = Checkout.classPath();
 
     /** A job of so many ranks, which Slurm spreads over two nodes. */
     Command start(int ranks, List<String> program) {
@@ -64,15 +62,11 @@ public enum Launchers {
 
     /** {@code java} with the class path of {@code jmpi classpath} and the tests, and no option that jmpi needs. */
     static List<String> java(Object... arguments) {
-        List<String> words = new ArrayList<>(List.of(Checkout.plainJvm("-cp", classPath())));
+        List<String> words = new ArrayList<>(List.of(Checkout.plainJvm("-cp", Job.wholeClassPath())));
         for (Object argument : arguments) {
             words.add(argument instanceof Class<?> main ? main.getName() : argument.toString());
         }
         return words;
-    }
-
-    static String classPath() {
-        return RANK_CLASS_PATH + File.pathSeparator + Job.testClassPath();
     }
 
     static Path mpirun5() {

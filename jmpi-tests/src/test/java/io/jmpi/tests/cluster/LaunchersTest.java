@@ -42,7 +42,7 @@ class LaunchersTest {
         String source = Checkout.file("examples/ConjugateGradient.java");
         ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
         assertEquals(
-                0, javac.run(System.out, System.err, "-cp", Launchers.classPath(), "-d", classes.toString(), source));
+                0, javac.run(System.out, System.err, "-cp", Job.wholeClassPath(), "-d", classes.toString(), source));
     }
 
     /** Asserts one solution of the Laplacian: ranks that did not find each other would each print their own. */
@@ -76,7 +76,7 @@ class LaunchersTest {
     @EnumSource
     void solver(Launchers launcher) {
         int side = Requires.CLUSTER ? 100 : 20;
-        String classPath = Launchers.classPath() + File.pathSeparator + classes;
+        String classPath = Job.wholeClassPath() + File.pathSeparator + classes;
         List<String> program = List.of(Checkout.plainJvm("-cp", classPath, "ConjugateGradient", String.valueOf(side)));
         assertSolvedOnce(
                 side, launcher.start(RANKS, program).run().assertSuccess().stdout());
@@ -160,7 +160,7 @@ class LaunchersTest {
 
     @Test
     void missingJnaIsNamed() {
-        String withoutJna = Launchers.classPath().replaceFirst("[^:]*/jna-[^:]*:", "");
+        String withoutJna = Job.wholeClassPath().replaceFirst("[^:]*/jna-[^:]*:", "");
         List<String> program =
                 List.of(Checkout.plainJvm("-cp", withoutJna, LaunchersProbe.class.getName(), "describe"));
         Outcome outcome = Launchers.OPEN_MPI_4.start(1, program).run().assertFailure();

@@ -33,7 +33,7 @@ class SurvivorTest {
                         "-XX:TieredStopAtLevel=1",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
-                        Job.testClassPath() + ":" + Checkout.file("jmpi-cli/target/lib") + "/*",
+                        Job.wholeClassPath(),
                         Dies.class.getName(),
                         call))
                 .transport(transport)

@@ -15,7 +15,6 @@ import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
 import io.jmpi.tests.support.SideBySide;
 import io.jmpi.tests.support.Transport;
-import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -145,12 +144,8 @@ final class HangTest {
 
     @Test
     void withoutJmpiexecARankReportsItsOwnWait() {
-        String jars = Checkout.classPath();
         Outcome outcome = Command.of(Checkout.plainJvm(
-                        "-Djmpi.hang-report=1",
-                        "-cp",
-                        jars + File.pathSeparator + Job.testClassPath(),
-                        LateSender.class.getName()))
+                        "-Djmpi.hang-report=1", "-cp", Job.wholeClassPath(), LateSender.class.getName()))
                 .run()
                 .assertSuccess();
         assertContains(outcome.stderr(), "rank 0 has been blocked for 1 s", "receive from rank 0, tag 3");

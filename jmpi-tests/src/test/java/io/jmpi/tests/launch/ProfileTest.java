@@ -8,7 +8,6 @@ import io.jmpi.tests.support.Checkout;
 import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
-import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -99,9 +98,8 @@ class ProfileTest {
     @Test
     void withoutJmpiexecItSaysWhatItCannotApply() throws IOException {
         Path file = write("ranks-per-host = 1;env.COLOUR = red;property.tile = 64");
-        String jmpi = Checkout.classPath();
         Outcome outcome = Command.of(Checkout.plainJvm("-Djmpi.profile=" + file))
-                .append("-cp", jmpi + File.pathSeparator + Job.testClassPath(), Parameters.class.getName())
+                .append("-cp", Job.wholeClassPath(), Parameters.class.getName())
                 .run()
                 .assertSuccess();
         assertEquals("64 null\n", outcome.stdout());

@@ -15,7 +15,6 @@ import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
 import io.jmpi.tests.support.Transport;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,9 +66,7 @@ class JobPitfallsTest {
 
     @Test
     void plainJavaIsOneRank() {
-        String jars = Checkout.classPath();
-        String classPath = jars + File.pathSeparator + Job.testClassPath();
-        Outcome outcome = Command.of(Checkout.plainJvm("-cp", classPath, Program.class.getName(), "count"))
+        Outcome outcome = Command.of(Checkout.plainJvm("-cp", Job.wholeClassPath(), Program.class.getName(), "count"))
                 .run();
         assertEquals("1\n", outcome.assertSuccess().stdout());
         assertEquals("", outcome.stderr());

@@ -5,7 +5,9 @@ import io.jmpi.tests.support.Command;
 import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Requires;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** Runs ranks with the library {@code watch_copies.c} preloaded. */
 record CopyWatcher(Path library) {
@@ -29,15 +31,16 @@ record CopyWatcher(Path library) {
 
     /** The command line of one rank. */
     String[] rank(Class<?> main) {
-        return Stream.concat(
-                        Stream.of("env", "LD_PRELOAD=" + library),
-                        Stream.of(Checkout.plainJvm(
-                                "-XX:+UseG1GC",
-                                "-XX:TieredStopAtLevel=1",
-                                "--enable-native-access=ALL-UNNAMED",
-                                "-cp",
-                                Job.testClassPath() + ":" + Checkout.file("jmpi-cli/target/lib") + "/*",
-                                main.getName())))
-                .toArray(String[]::new);
+        List<String> words = new ArrayList<>(List.of("env", "LD_PRELOAD=" + library));
+        Collections.addAll(
+                words,
+                Checkout.plainJvm(
+                        "-XX:+UseG1GC",
+                        "-XX:TieredStopAtLevel=1",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        Job.wholeClassPath(),
+                        main.getName()));
+        return words.toArray(String[]::new);
     }
 }

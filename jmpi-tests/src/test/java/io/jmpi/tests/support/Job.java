@@ -84,6 +84,11 @@ public final class Job {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
+    /** The same with the runtime, for a JVM that jmpiexec does not start. */
+    public static String wholeClassPath() {
+        return Checkout.classPath() + File.pathSeparator + testClassPath();
+    }
+
     /** The jar or folder that a class was loaded from. */
     public static String locationOf(Class<?> type) {
         try {

@@ -11,7 +11,6 @@ import io.jmpi.tests.support.Requires;
 import io.jmpi.tests.support.Running;
 import io.jmpi.tests.support.Tasks;
 import io.jmpi.tests.support.Transport;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,14 +83,9 @@ class SurvivingTest {
     }
 
     private static List<Outcome> byAddress(int ranks, Transport transport, String scenario) {
-        String classPath = Checkout.classPath();
         Command rank = Command.of(Checkout.plainJvm(
                         "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-XX:+UseG1GC"))
-                .append(
-                        "-cp",
-                        classPath + File.pathSeparator + Job.testClassPath(),
-                        Scenarios.class.getName(),
-                        scenario)
+                .append("-cp", Job.wholeClassPath(), Scenarios.class.getName(), scenario)
                 .transport(transport)
                 .env(Map.of("JMPI_RENDEZVOUS", "127.0.0.1:" + Tasks.freePort(), "JMPI_SIZE", "" + ranks))
                 .env(Map.of("JMPI_KEY", "secret", "JMPI_SURVIVE", "on", "JMPI_FABRIC_INTERFACE", "lo"));
