@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.jmpi.tests.p2p.RandomTraffic;
 import io.jmpi.tests.support.Checkout;
+import io.jmpi.tests.support.Job;
 import io.jmpi.tests.support.Outcome;
 import io.jmpi.tests.support.Requires;
 import java.io.File;
