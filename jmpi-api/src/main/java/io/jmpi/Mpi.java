@@ -1,6 +1,7 @@
 package io.jmpi;
 
 import io.jmpi.spi.MpiProvider;
+import io.jmpi.spi.Providers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -99,10 +100,14 @@ public final class Mpi {
     }
 
     private static MpiProvider provider() {
-        for (MpiProvider provider : ServiceLoader.load(MpiProvider.class, Mpi.class.getClassLoader())) {
-            return provider;
+        MpiProvider provider = Providers.find(
+                MpiProvider.class,
+                "io.jmpi.core.runtime.CoreProvider",
+                ServiceLoader.load(MpiProvider.class, Mpi.class.getClassLoader()));
+        if (provider == null) {
+            throw new MpiException(
+                    ErrorClass.OTHER, "the jmpi runtime is missing: depend on io.jmpi:jmpi, not on jmpi-api alone");
         }
-        throw new MpiException(
-                ErrorClass.OTHER, "the jmpi runtime is missing: depend on io.jmpi:jmpi, not on jmpi-api alone");
+        return provider;
     }
 }

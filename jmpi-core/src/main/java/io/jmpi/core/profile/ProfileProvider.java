@@ -3,6 +3,7 @@ package io.jmpi.core.profile;
 import io.jmpi.ErrorClass;
 import io.jmpi.MpiException;
 import io.jmpi.core.settings.Setting;
+import io.jmpi.spi.Providers;
 import java.util.List;
 import java.util.ServiceLoader;
 
@@ -17,9 +18,15 @@ public interface ProfileProvider {
     void write(String file, List<Finding> findings);
 
     static ProfileProvider required(Setting<?> by) {
-        String cure = by.name() + " needs jmpi-profile, which is missing: depend on io.jmpi:jmpi";
-        return ServiceLoader.load(ProfileProvider.class, ProfileProvider.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> new MpiException(ErrorClass.UNSUPPORTED_OPERATION, cure));
+        ProfileProvider provider = Providers.find(
+                ProfileProvider.class,
+                "io.jmpi.profile.FileProfileProvider",
+                ServiceLoader.load(ProfileProvider.class, ProfileProvider.class.getClassLoader()));
+        if (provider == null) {
+            throw new MpiException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    by.name() + " needs jmpi-profile, which is missing: depend on io.jmpi:jmpi");
+        }
+        return provider;
     }
 }

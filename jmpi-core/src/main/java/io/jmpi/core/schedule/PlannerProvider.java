@@ -2,6 +2,7 @@ package io.jmpi.core.schedule;
 
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.spi.Providers;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,9 @@ public interface PlannerProvider {
     Planner planner(Settings settings);
 
     static @Nullable PlannerProvider installed() {
-        return ServiceLoader.load(PlannerProvider.class, PlannerProvider.class.getClassLoader())
-                .findFirst()
-                .orElse(null);
+        return Providers.find(
+                PlannerProvider.class,
+                "io.jmpi.collectives.StandardPlannerProvider",
+                ServiceLoader.load(PlannerProvider.class, PlannerProvider.class.getClassLoader()));
     }
 }

@@ -8,6 +8,7 @@ import io.jmpi.core.bootstrap.GuestBootstrap;
 import io.jmpi.core.bootstrap.JoinAddress;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.core.settings.Settings;
+import io.jmpi.spi.Providers;
 import java.util.BitSet;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -78,8 +79,9 @@ public interface FabricProvider {
     }
 
     static @Nullable FabricProvider installed() {
-        return ServiceLoader.load(FabricProvider.class, FabricProvider.class.getClassLoader())
-                .findFirst()
-                .orElse(null);
+        return Providers.find(
+                FabricProvider.class,
+                "io.jmpi.fabric.NetworkProvider",
+                ServiceLoader.load(FabricProvider.class, FabricProvider.class.getClassLoader()));
     }
 }
