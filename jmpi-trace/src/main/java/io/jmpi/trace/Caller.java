@@ -14,6 +14,7 @@ final class Caller {
 
     private final Recorder recorder;
     private final int thread;
+    private final long originNanos;
     private final Entry entry = new Entry();
     private long lastNanos;
     private long lastEndNanos;
@@ -37,6 +38,7 @@ final class Caller {
     Caller(Recorder recorder, int thread, long originNanos) {
         this.recorder = recorder;
         this.thread = thread;
+        this.originNanos = originNanos;
         lastNanos = originNanos;
         lastEndNanos = originNanos;
         random = originNanos;
@@ -139,7 +141,8 @@ final class Caller {
 
     private boolean isSampled(long nanos) {
         random = random * 0x5851_F42D_4C95_7F2DL + 1;
-        return ((random >>> Integer.SIZE) * TraceFormat.LINE_NANOS) >>> Integer.SIZE < nanos;
+        long certainNanos = TraceFormat.lineNanos(lastNanos - originNanos);
+        return ((random >>> Integer.SIZE) * certainNanos) >>> Integer.SIZE < nanos;
     }
 
     void leave() {

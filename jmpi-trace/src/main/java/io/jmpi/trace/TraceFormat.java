@@ -54,12 +54,6 @@ public final class TraceFormat {
 
     public static final int NO_PHASE = -1;
 
-    /**
-     * A call has its line if it took this long, together with the computation since the thread's last call. A shorter one has it
-     * with a chance in proportion, since finding a line takes several microseconds.
-     */
-    public static final long LINE_NANOS = 1_000_000;
-
     // Modes.
     public static final int BLOCKING = 0;
     public static final int NONBLOCKING = 1;
@@ -78,6 +72,9 @@ public final class TraceFormat {
     public static final int NOBODY = -2;
 
     public static final int MOST_TEXT_BYTES = 1024;
+
+    private static final long LEAST_LINE_NANOS = 1_000_000;
+    private static final long MOST_LINE_NANOS = 10_000_000;
 
     private static final String PREFIX = "rank-";
     private static final String SUFFIX = ".jmpitrace";
@@ -100,6 +97,15 @@ public final class TraceFormat {
             }
         }
         return null;
+    }
+
+    /**
+     * A call has its line if it took this long, together with the computation since the thread's last call. A shorter one has it
+     * with a chance in proportion, since finding a line takes tens of microseconds. The time is a fifth of the trace's length
+     * at the call's end, within bounds: a short job needs dense samples, and a long one pays for each.
+     */
+    public static long lineNanos(long sinceStartNanos) {
+        return Math.min(Math.max(LEAST_LINE_NANOS, sinceStartNanos / 5), MOST_LINE_NANOS);
     }
 
     /** Takes the next byte of a record into its check, which starts as 0. Any change of one byte changes the result. */

@@ -30,7 +30,7 @@ public sealed interface Event {
      * Where in the program a call comes from.
      *
      * @param phase empty outside all phases
-     * @param line as in a stack trace, or empty: see {@link io.jmpi.trace.TraceFormat#LINE_NANOS}
+     * @param line as in a stack trace, or empty: see {@link io.jmpi.trace.TraceFormat#lineNanos}
      */
     record Source(Part part, String phase, String line) {
         public static final Source UNKNOWN = new Source(Part.WHOLE, "", "");

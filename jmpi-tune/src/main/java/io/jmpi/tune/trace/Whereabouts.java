@@ -84,7 +84,8 @@ public record Whereabouts(List<Line> lines, List<Phase> phases) {
             return;
         }
         long before = span.start() - (lastEnd == null ? rankStart : lastEnd);
-        double weight = Math.max(1, TraceFormat.LINE_NANOS / Math.max(1.0, (double) (before + span.nanos())));
+        long certainNanos = TraceFormat.lineNanos(span.end() - rankStart);
+        double weight = Math.max(1, certainNanos / Math.max(1.0, (double) (before + span.nanos())));
         Tally site = tally(sites, new Site(span.source().line(), span.name()));
         site.inCalls += Math.round(weight * (double) span.nanos());
         boolean threadMayBeYounger = lastEnd == null && span.thread() > 0;

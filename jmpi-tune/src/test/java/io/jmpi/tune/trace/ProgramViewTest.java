@@ -157,7 +157,7 @@ class ProgramViewTest {
     @Test
     void sampledLinesAddUpToTheTimeOfManyShortCalls() throws IOException {
         Trace trace = trace(1, world -> {
-            for (long end = System.nanoTime() + 500_000_000; System.nanoTime() < end; ) {
+            for (long end = System.nanoTime() + 3_000_000_000L; System.nanoTime() < end; ) {
                 LockSupport.parkNanos(20_000);
                 world.barrier();
             }
