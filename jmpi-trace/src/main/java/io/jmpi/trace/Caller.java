@@ -141,7 +141,7 @@ final class Caller {
 
     private boolean isSampled(long nanos) {
         random = random * 0x5851_F42D_4C95_7F2DL + 1;
-        long certainNanos = TraceFormat.lineNanos(lastNanos - originNanos);
+        long certainNanos = TraceFormat.lineNanos(TraceFormat.VERSION, lastNanos - originNanos);
         return ((random >>> Integer.SIZE) * certainNanos) >>> Integer.SIZE < nanos;
     }
 

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * the nanoseconds since that thread's last record. A beginning goes on with its name, its mode and its request. A
  * message is a peer and, unless that is {@link #NOBODY}, a tag and bytes.
  *
- * <p>Format 1 is the same without phases, lines and parts.
+ * <p>Format 2 differs only in {@link #lineNanos}. Format 1 has no phases, lines and parts.
  */
 public final class TraceFormat {
     public static final String MAGIC = "jmpitrace\n";
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     /** Job, rank, ranks, host number, the wall clock before and after a collective call, host name. Always first. */
     public static final int HEADER = 1;
@@ -102,10 +102,11 @@ public final class TraceFormat {
     /**
      * A call has its line if it took this long, together with the computation since the thread's last call. A shorter one has it
      * with a chance in proportion, since finding a line takes tens of microseconds. The time is a fifth of the trace's length
-     * at the call's end, within bounds: a short job needs dense samples, and a long one pays for each.
+     * at the call's end, within bounds: a short job needs dense samples, and a long one pays for each. In format 2 it is
+     * always the lower bound.
      */
-    public static long lineNanos(long sinceStartNanos) {
-        return Math.min(Math.max(LEAST_LINE_NANOS, sinceStartNanos / 5), MOST_LINE_NANOS);
+    public static long lineNanos(int version, long sinceStartNanos) {
+        return version < 3 ? LEAST_LINE_NANOS : Math.clamp(sinceStartNanos / 5, LEAST_LINE_NANOS, MOST_LINE_NANOS);
     }
 
     /** Takes the next byte of a record into its check, which starts as 0. Any change of one byte changes the result. */

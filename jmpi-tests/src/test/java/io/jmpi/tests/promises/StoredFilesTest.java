@@ -28,6 +28,8 @@ import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that a release stored open whole. A sample is never changed: a new format gets a new one beside it. */
 class StoredFilesTest {
@@ -90,10 +92,11 @@ class StoredFilesTest {
         assertSays(jmpi(folder, "simulate", "--topology", "ring:4", "--trace", trace), "recorded: 112.196 ms");
     }
 
-    @Test
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
     @Tag("process")
-    void traceWithLinesAndPhasesIsReported(@TempDir Path folder) {
-        Outcome report = jmpi(folder, "report", sample("trace/format-2").toString());
+    void traceWithLinesAndPhasesIsReported(int format, @TempDir Path folder) {
+        Outcome report = jmpi(folder, "report", sample("trace/format-" + format).toString());
         assertSays(report, "4 ranks on 1 host made 320 calls", "longest for rank 2", "(Slow.java:10)", "relax <b>");
         assertEquals("", report.stderr());
     }

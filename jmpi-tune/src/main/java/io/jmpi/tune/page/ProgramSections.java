@@ -64,7 +64,7 @@ final class ProgramSections {
         page.section("lines", "Time by source line");
         page.hint(
                 "Summed over the ranks. Computing counts under the line of the next call. Calls that follow each other"
-                        + " within 10 ms are sampled, so their times are estimates." + cut(lines));
+                        + " within some milliseconds are sampled, so their times are estimates." + cut(lines));
         Table table = new Table("Line", "Call", ">In the call", ">Computing before it", ">Most computing");
         lines.stream()
                 .limit(ROWS)

@@ -30,10 +30,11 @@ public sealed interface Event {
      * Where in the program a call comes from.
      *
      * @param phase empty outside all phases
-     * @param line as in a stack trace, or empty: see {@link io.jmpi.trace.TraceFormat#lineNanos}
+     * @param line as in a stack trace, or empty
+     * @param certainNanos how long the call had to take to be sure of its line: {@link io.jmpi.trace.TraceFormat#lineNanos}
      */
-    record Source(Part part, String phase, String line) {
-        public static final Source UNKNOWN = new Source(Part.WHOLE, "", "");
+    record Source(Part part, String phase, String line, long certainNanos) {
+        public static final Source UNKNOWN = new Source(Part.WHOLE, "", "", 0);
     }
 
     /** One call of the program's, such as {@code dup}, may consist of several events, which all have its name. */

@@ -182,7 +182,7 @@ final class RankReader {
             endPhase(thread, time);
             phases.put(thread, new Trace.Stretch(phase.phase(), thread, time, time));
         }
-        Source source = new Source(part, phase == null ? "" : phase.phase(), "");
+        Source source = new Source(part, phase == null ? "" : phase.phase(), "", 0);
         Span span = new Span(
                 part == Part.WHOLE ? nameIn(mode, kind, name) : name, thread, time, time, Outcome.UNFINISHED, source);
         Event event = switch (kind) {
@@ -264,7 +264,8 @@ final class RankReader {
         advance(thread, time);
         Outcome outcome = (flags & TraceFormat.THREW) == 0 ? Outcome.RETURNED : Outcome.THREW;
         Span first = begun.span();
-        Source source = new Source(first.source().part(), first.source().phase(), line);
+        long certainNanos = TraceFormat.lineNanos(in.version(), time - offset);
+        Source source = new Source(first.source().part(), first.source().phase(), line, certainNanos);
         Span span = new Span(first.name(), thread, first.start(), time, outcome, source);
         emit(
                 switch (begun) {

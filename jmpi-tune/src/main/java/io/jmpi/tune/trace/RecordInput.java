@@ -17,6 +17,7 @@ final class RecordInput implements Closeable {
     private final FileChannel channel;
     private final ByteBuffer buffer = ByteBuffer.allocate(64 << 10).limit(0);
     private final long length;
+    private int version;
     private long position;
     private long recordStart;
     private byte check;
@@ -34,11 +35,16 @@ final class RecordInput implements Closeable {
                 throw new IOException(path + " is not a jmpi trace");
             }
         }
-        int version = next();
+        version = next();
         if (version < 1 || version > TraceFormat.VERSION) {
             throw new IOException(path + " has trace format " + version + ", but this jmpi reads formats 1 to "
                     + TraceFormat.VERSION + "; use the jmpi that recorded it");
         }
+    }
+
+    /** The format's number, once the preamble is read. */
+    int version() {
+        return version;
     }
 
     /** The kind of the next record, or 0 if there is none. */

@@ -1,6 +1,5 @@
 package io.jmpi.tune.trace;
 
-import io.jmpi.trace.TraceFormat;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -84,8 +83,7 @@ public record Whereabouts(List<Line> lines, List<Phase> phases) {
             return;
         }
         long before = span.start() - (lastEnd == null ? rankStart : lastEnd);
-        long certainNanos = TraceFormat.lineNanos(span.end() - rankStart);
-        double weight = Math.max(1, certainNanos / Math.max(1.0, (double) (before + span.nanos())));
+        double weight = Math.max(1, span.source().certainNanos() / Math.max(1.0, (double) (before + span.nanos())));
         Tally site = tally(sites, new Site(span.source().line(), span.name()));
         site.inCalls += Math.round(weight * (double) span.nanos());
         boolean threadMayBeYounger = lastEnd == null && span.thread() > 0;

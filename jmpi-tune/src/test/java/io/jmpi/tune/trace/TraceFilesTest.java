@@ -21,6 +21,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(120)
 class TraceFilesTest {
@@ -98,9 +100,39 @@ class TraceFilesTest {
         System.arraycopy(whole, 0, twice, whole.length, whole.length);
         Files.write(file, twice);
         assertRefused(folder, "is damaged");
-        whole[TraceFormat.MAGIC.length()] = 3;
+        whole[TraceFormat.MAGIC.length()] = TraceFormat.VERSION + 1;
         Files.write(file, whole);
-        assertRefused(folder, "has trace format 3");
+        assertRefused(folder, "has trace format " + (TraceFormat.VERSION + 1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 2, 1", "3, 25, 5", "3, 200, 10", "2, 200, 1"})
+    void aSampledCallStandsForTheBoundOfItsFormatAndTime(byte version, long atMillis, long boundMillis)
+            throws IOException {
+        Path made = Files.createDirectory(folder.resolve("made"));
+        Path only = TraceFormat.fileOf(made, 0);
+        TraceLog log = new TraceLog(only, 1 << 20, System.nanoTime());
+        log.append(entry(TraceFormat.HEADER, 1, 0, 1, 0, 0, 0).put("host"));
+        log.append(entry(TraceFormat.COMMUNICATOR, 0, 1, 0));
+        log.append(entry(TraceFormat.NAME).put("any"));
+        // A long call without a line, and at once a sampled one of a microsecond.
+        log.append(entry(TraceFormat.OTHER, 0, 0, 0, TraceFormat.BLOCKING, 0));
+        log.append(entry(TraceFormat.END, 0, atMillis * 1_000_000 - 1000, 0, 0, TraceFormat.NOBODY));
+        log.append(entry(TraceFormat.OTHER, 0, 0, 0, TraceFormat.BLOCKING, 0));
+        log.append(entry(TraceFormat.END, 0, 1000, TraceFormat.HAS_LINE, 0, 0, TraceFormat.NOBODY));
+        log.finish();
+        byte[] bytes = Files.readAllBytes(only);
+        bytes[TraceFormat.MAGIC.length()] = version;
+        Files.write(only, bytes);
+
+        Whereabouts.Line line = Whereabouts.of(TraceFiles.open(made)).lines().getFirst();
+        assertEquals(boundMillis * 1_000_000, line.inCallsNanos());
+    }
+
+    private static Entry entry(int kind, long... fields) {
+        Entry entry = new Entry().begin(kind);
+        Arrays.stream(fields).forEach(entry::put);
+        return entry;
     }
 
     @Test
@@ -114,14 +146,10 @@ class TraceFilesTest {
         Path made = Files.createDirectory(folder.resolve(name));
         for (int rank = 0; rank < 2; rank++) {
             TraceLog log = new TraceLog(TraceFormat.fileOf(made, rank), 1 << 20, System.nanoTime());
-            Entry header = new Entry()
-                    .begin(TraceFormat.HEADER)
-                    .put(1)
-                    .put(rank)
-                    .put(2)
-                    .put(rank);
-            header.put(rank == 0 ? 1000 : secondEnters).put(rank == 0 ? 1100 : secondEnters + 80);
-            log.append(header.put("twin"));
+            long before = rank == 0 ? 1000 : secondEnters;
+            long after = rank == 0 ? 1100 : secondEnters + 80;
+            log.append(
+                    entry(TraceFormat.HEADER, 1, rank, 2, rank, before, after).put("twin"));
             log.finish();
         }
         List<Trace.Rank> ranks = TraceFiles.open(made).ranks();
