@@ -86,7 +86,12 @@ public final class Job {
 
     /** The same with the runtime, for a JVM that jmpiexec does not start. */
     public static String wholeClassPath() {
-        return Checkout.classPath() + File.pathSeparator + testClassPath();
+        return RankJars.CLASS_PATH + File.pathSeparator + testClassPath();
+    }
+
+    /** Asking for them starts a JVM, so that is done once, and only if needed. */
+    private static final class RankJars {
+        static final String CLASS_PATH = Checkout.classPath();
     }
 
     /** The jar or folder that a class was loaded from. */
