@@ -16,10 +16,14 @@ public abstract class LocalReducer {
     static LocalReducer installed() {
         LocalReducer found = installed;
         if (found == null) {
-            found = ServiceLoader.load(LocalReducer.class, LocalReducer.class.getClassLoader())
-                    .findFirst()
-                    .orElseThrow(() -> new MpiException(
-                            ErrorClass.UNSUPPORTED_OPERATION, "a local reduction needs jmpi-core, which is missing"));
+            found = Providers.find(
+                    LocalReducer.class,
+                    "io.jmpi.core.reduce.CoreLocalReducer",
+                    ServiceLoader.load(LocalReducer.class, LocalReducer.class.getClassLoader()));
+            if (found == null) {
+                throw new MpiException(
+                        ErrorClass.UNSUPPORTED_OPERATION, "a local reduction needs jmpi-core, which is missing");
+            }
             installed = found;
         }
         return found;

@@ -5,8 +5,8 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the provider of one of jmpi's own services while a rank starts. On the class path a {@link ServiceLoader} first
- * searches every module of the JDK for the service's file, which takes milliseconds. So there the class is loaded by name.
+ * Finds the provider of one of jmpi's own services. On the class path a {@link ServiceLoader} first searches every module of
+ * the JDK for the service's file, which costs a starting rank milliseconds. So there the class is loaded by name.
  */
 public final class Providers {
     private Providers() {}

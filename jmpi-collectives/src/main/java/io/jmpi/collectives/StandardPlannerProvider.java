@@ -10,7 +10,7 @@ import java.util.List;
 public final class StandardPlannerProvider implements PlannerProvider {
     private final CollectiveSettings declared = new CollectiveSettings();
 
-    /** For the service loader. */
+    /** Called by reflection. */
     public StandardPlannerProvider() {}
 
     @Override

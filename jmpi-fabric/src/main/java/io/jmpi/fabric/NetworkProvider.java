@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The service that joins a job with no launcher, and opens bridges, ports, and a transport between hosts: jmpi's own TCP, or libfabric. */
 public final class NetworkProvider implements FabricProvider {
-    /** For the service loader. */
+    /** Called by reflection. */
     public NetworkProvider() {}
 
     @Override

@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Reads and writes profiles for the core. */
 public final class FileProfileProvider implements ProfileProvider {
-    /** For the service loader. */
+    /** Called by reflection. */
     public FileProfileProvider() {}
 
     @Override

@@ -6,7 +6,7 @@ import io.jmpi.core.operation.Gateway;
 
 /** Supplies the tracer that writes {@link TraceFormat}. */
 public final class FileTracerProvider implements TracerProvider {
-    /** For the service loader. */
+    /** Called by reflection. */
     public FileTracerProvider() {}
 
     @Override

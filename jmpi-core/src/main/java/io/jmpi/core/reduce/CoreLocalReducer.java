@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 
 /** Reduces one buffer into another on the caller's thread. */
 public final class CoreLocalReducer extends LocalReducer {
-    /** For {@link java.util.ServiceLoader}. */
+    /** Called by reflection. */
     public CoreLocalReducer() {}
 
     @Override

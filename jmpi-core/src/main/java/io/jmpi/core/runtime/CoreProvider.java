@@ -32,7 +32,7 @@ public final class CoreProvider implements MpiProvider {
      */
     private static final String JOINED_PROPERTY = "io.jmpi.joined";
 
-    /** For the service loader. */
+    /** Called by reflection. */
     public CoreProvider() {}
 
     @Override
