@@ -1,5 +1,7 @@
 package io.jmpi.spi;
 
+import io.jmpi.ErrorClass;
+import io.jmpi.MpiException;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -30,5 +32,15 @@ public final class Providers {
         } catch (ReflectiveOperationException e) {
             throw new ServiceConfigurationError("cannot make " + className, e);
         }
+    }
+
+    /** Returns what {@link #find} has found, or else fails with the name of the missing jar and of what needs it. */
+    public static <T> T require(@Nullable T found, String neededBy, String jar) {
+        if (found == null) {
+            throw new MpiException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    neededBy + " needs " + jar + ", which is missing: depend on io.jmpi:jmpi");
+        }
+        return found;
     }
 }

@@ -1,7 +1,5 @@
 package io.jmpi.core.observe;
 
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
 import io.jmpi.core.operation.Gateway;
 import io.jmpi.spi.Providers;
 import java.util.ServiceLoader;
@@ -15,11 +13,6 @@ public interface TracerProvider {
                 TracerProvider.class,
                 "io.jmpi.trace.FileTracerProvider",
                 ServiceLoader.load(TracerProvider.class, TracerProvider.class.getClassLoader()));
-        if (provider == null) {
-            throw new MpiException(
-                    ErrorClass.UNSUPPORTED_OPERATION,
-                    "jmpi.trace needs jmpi-trace, which is missing: depend on io.jmpi:jmpi");
-        }
-        return provider;
+        return Providers.require(provider, "jmpi.trace", "jmpi-trace");
     }
 }

@@ -1,7 +1,5 @@
 package io.jmpi.core.profile;
 
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
 import io.jmpi.core.settings.Setting;
 import io.jmpi.spi.Providers;
 import java.util.List;
@@ -22,11 +20,6 @@ public interface ProfileProvider {
                 ProfileProvider.class,
                 "io.jmpi.profile.FileProfileProvider",
                 ServiceLoader.load(ProfileProvider.class, ProfileProvider.class.getClassLoader()));
-        if (provider == null) {
-            throw new MpiException(
-                    ErrorClass.UNSUPPORTED_OPERATION,
-                    by.name() + " needs jmpi-profile, which is missing: depend on io.jmpi:jmpi");
-        }
-        return provider;
+        return Providers.require(provider, by.name(), "jmpi-profile");
     }
 }

@@ -1,7 +1,5 @@
 package io.jmpi.core.transport;
 
-import io.jmpi.ErrorClass;
-import io.jmpi.MpiException;
 import io.jmpi.Rendezvous;
 import io.jmpi.core.bootstrap.Bootstrap;
 import io.jmpi.core.bootstrap.GuestBootstrap;
@@ -69,13 +67,7 @@ public interface FabricProvider {
             List<String> problems) {}
 
     static FabricProvider required() {
-        FabricProvider provider = installed();
-        if (provider == null) {
-            throw new MpiException(
-                    ErrorClass.UNSUPPORTED_OPERATION,
-                    "the job needs jmpi-fabric, which is missing: depend on io.jmpi:jmpi");
-        }
-        return provider;
+        return Providers.require(installed(), "the job", "jmpi-fabric");
     }
 
     static @Nullable FabricProvider installed() {
